@@ -1,0 +1,1 @@
+"""Turn plain Python functions into a dependable AI agent."""

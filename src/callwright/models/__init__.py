@@ -1,0 +1,1 @@
+"""What a model step talks to: providers, wire protocols and retries."""

@@ -1,0 +1,1 @@
+"""What a tool step talks to: schemas, arguments and results."""
