@@ -1,0 +1,103 @@
+"""Where a JSON value ends, even a malformed one, and what JSON an untyped value stands for."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from callwright.messages import to_json
+
+# Patterns are kept as text and compiled on first use.
+regex = cache(re.compile)
+
+_STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
+_STRUCTURE = _STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)))"
+_KEY = r"""[\s,]*+["']?([\w-]++)["']?\s*+:\s*+"""
+_PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
+
+
+def skip(pattern: str, text: str, at: int) -> int:
+    found = regex(pattern).match(text, at)
+    return found.end() if found else at
+
+
+def json_end(text: str, at: int) -> int | None:
+    """The end of the object or list at `at`: its last bracket, or else a tag outside a string."""
+    depth = 0
+    for token in regex(_STRUCTURE).finditer(text, at):
+        if token.lastindex == 1:
+            depth += 1
+        elif token.lastindex == 2:
+            depth -= 1
+            if not depth:
+                return token.end()
+        elif token.lastindex == 3:
+            return token.start() if regex(r"[^<>\n]{0,99}>").match(text, token.end()) else None
+    return None
+
+
+def name_and_arguments(envelope: str) -> tuple[str, str]:
+    """Split `{"name": ..., "arguments": ...}` without decoding it, so that repair comes later."""
+    members = _members(envelope)
+    if "name" not in members and members.get("function", "").startswith("{"):
+        members = _members(members["function"])
+    name = members.pop("name", "").strip("\"' \n")
+    for key in ("arguments", "parameters"):
+        if key in members:
+            return name, members[key]
+    # Arguments written beside the name must not turn into a call with none.
+    return name, join_members(list(members.items())) if name else envelope
+
+
+def _members(text: str) -> dict[str, str]:
+    members, at = {}, 1
+    while key := regex(_KEY).match(text, at):
+        start = key.end()
+        if text.startswith(("{", "["), start):
+            at = json_end(text, start) or len(text)
+        else:
+            at = skip(_STRING + r"|[^,}]*", text, start)
+        members[key[1]] = text[start:at].rstrip()
+    if text[at:].strip(" \t\r\n,}"):
+        # Part of it is unreadable, and that part may be arguments: hand it all on, as it is.
+        return {"name": members.get("name", ""), "arguments": text[at:]}
+    return members
+
+
+def join_members(members: list[tuple[str, str]]) -> str:
+    return "{" + ",".join(f"{to_json(key)}:{value}" for key, value in members) + "}"
+
+
+def typed(text: str, key: str, parameters: dict[str, Any]) -> str:
+    """The JSON for a value that XML carried as bare text."""
+    schema = (parameters.get("properties") or {}).get(key, parameters.get("additionalProperties"))
+    types = _types(schema, parameters, set())
+    if "string" in types or (not types and text.lstrip().startswith('"')):
+        return to_json(text)
+    return decoded(_PYTHON_WORDS.get(text.strip(), text) if types else text)
+
+
+def decoded(text: str) -> str:
+    """`text` where it is JSON, and otherwise a string, which validation can then explain."""
+    try:
+        json.loads(text, parse_constant=int)  # int refuses NaN and Infinity
+    except (ValueError, RecursionError):
+        return to_json(text)
+    return text.strip()
+
+
+def _types(schema: Any, root: dict[str, Any], followed: set[str]) -> set[str]:
+    if not isinstance(schema, dict):
+        return set()
+    if declared := schema.get("type"):
+        return {declared} if isinstance(declared, str) else set(declared)
+    choices = [schema["const"]] if "const" in schema else schema.get("enum", ())
+    types = {"string" if isinstance(choice, str) else "other" for choice in choices}
+    branches = [branch for key in ("anyOf", "oneOf", "allOf") for branch in schema.get(key, ())]
+    if (reference := schema.get("$ref")) and reference not in followed:
+        followed.add(reference)
+        target: Any = root
+        for step in reference.split("/")[1:]:
+            target = target.get(step) if isinstance(target, dict) else None
+        branches.append(target)
+    return types.union(*(_types(branch, root, followed) for branch in branches))
