@@ -1,0 +1,183 @@
+"""Turn a Llama-style safetensors model into one quantised GGUF file, a tensor at a time."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from gguf import GGMLQuantizationType as Kind
+from numpy.typing import NDArray
+
+from callwright.errors import ConfigError
+
+QUANTS = ("Q4_0", "Q8_0")  # The first is the default.
+REQUIRED_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
+OPTIONAL_FILES = ("chat_template.jinja",)
+
+_STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# The steps of a Hugging Face pre-tokenizer, and llama.cpp's name for the same splitting.
+_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+
+
+class Unsupported(ConfigError):
+    """The model would convert to something that loads wrongly, or not at all."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"Callwright cannot convert this model: it has {what}. "
+            "Choose a GGUF build of it; those repositories' names usually end in -GGUF."
+        )
+
+
+@dataclass(frozen=True)
+class Tensor:
+    name: str
+    file: Path
+    offset: int
+    dtype: str
+    shape: tuple[int, ...]
+
+    def read(self) -> NDArray[np.float32]:
+        raw = np.fromfile(
+            self.file, _STORED_AS[self.dtype], math.prod(self.shape), offset=self.offset
+        )
+        if self.dtype == "BF16":  # The upper half of a float32.
+            raw = (raw.astype(np.uint32) << 16).view(np.float32)
+        return raw.astype(np.float32, copy=False).reshape(self.shape)
+
+
+def check_supported(folder: Path) -> None:
+    """Judge a model by its small files, before readable_size of weights are fetched."""
+    config = _json(folder / "config.json")
+    if config.get("model_type") != "llama":
+        raise Unsupported(f"the {config.get('model_type')!r} architecture, not 'llama'")
+    for feature in ("rope_scaling", "quantization_config", "attention_bias", "mlp_bias"):
+        if config.get(feature):
+            raise Unsupported(f"{feature} set in config.json")
+    if config.get("rope_parameters", {}).get("rope_type", "default") != "default":
+        raise Unsupported("scaled rope_parameters in config.json")
+    for name in REQUIRED_FILES:
+        if not (folder / name).exists():
+            raise Unsupported(f"no {name}")
+    _pre_tokenizer(_json(folder / "tokenizer.json"))
+
+
+def convert(folder: Path, target: Path, quant: str, progress: Callable[[float], None]) -> None:
+    """Write the model in `folder` to `target`, reporting the share that is done."""
+    config = _json(folder / "config.json")
+    tensors = [t for file in sorted(folder.glob("*.safetensors")) for t in _tensors_in(file)]
+    writer = gguf.GGUFWriter(target, "llama")
+    _describe_model(writer, config, quant)
+    _describe_tokenizer(writer, folder, config)
+    _describe_tensors(writer, tensors, config, quant)
+    try:
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for done, tensor in enumerate(tensors, 1):
+            values = _in_ggml_order(tensor.name, tensor.read(), config)
+            writer.write_tensor_data(gguf.quantize(values, _kind(tensor, quant)))
+            progress(done / len(tensors))
+    finally:
+        writer.close()
+
+
+def _json(file: Path) -> Any:
+    return json.loads(file.read_bytes())
+
+
+def _tensors_in(file: Path) -> list[Tensor]:
+    with file.open("rb") as stream:
+        length = int.from_bytes(stream.read(8), "little")
+        header = json.loads(stream.read(min(length, file.stat().st_size)))
+    return [
+        Tensor(name, file, 8 + length + t["data_offsets"][0], t["dtype"], tuple(t["shape"]))
+        for name, t in header.items()
+        if name != "__metadata__" and not name.endswith("rotary_emb.inv_freq")
+    ]
+
+
+def _kind(tensor: Tensor, quant: str) -> Kind:
+    if len(tensor.shape) == 1:
+        return Kind.F32
+    if tensor.shape[-1] % gguf.GGML_QUANT_SIZES[Kind[quant]][0]:
+        return Kind.F16
+    # These two choose every token, so they keep more bits.
+    if tensor.name in ("model.embed_tokens.weight", "lm_head.weight"):
+        return Kind.Q8_0
+    return Kind[quant]
+
+
+def _heads(config: dict[str, Any]) -> tuple[int, int]:
+    heads = config["num_attention_heads"]
+    return heads, config.get("num_key_value_heads") or heads
+
+
+def _in_ggml_order(
+    name: str, values: NDArray[np.float32], config: dict[str, Any]
+) -> NDArray[np.float32]:
+    """Transformers rotates each head's two halves; ggml rotates neighbouring pairs."""
+    for suffix, heads in zip(("q_proj.weight", "k_proj.weight"), _heads(config), strict=True):
+        if name.endswith(suffix):
+            halves = values.reshape(heads, 2, -1, values.shape[-1])
+            return halves.swapaxes(1, 2).reshape(values.shape)
+    return values
+
+
+def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any], quant: str) -> None:
+    heads, kv_heads = _heads(config)
+    head_size = config.get("head_dim") or config["hidden_size"] // heads
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quant}"])
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(heads)
+    writer.add_head_count_kv(kv_heads)
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_rope_dimension_count(head_size)
+    writer.add_rope_freq_base(config.get("rope_parameters", config).get("rope_theta", 10_000))
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def _describe_tensors(
+    writer: gguf.GGUFWriter, tensors: list[Tensor], config: dict[str, Any], quant: str
+) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for tensor in tensors:
+        name = names.get_name(tensor.name, try_suffixes=(".weight",))
+        if name is None or tensor.dtype not in _STORED_AS:
+            raise Unsupported(f"the {tensor.dtype} tensor {tensor.name!r}")
+        kind = _kind(tensor, quant)
+        size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
+        writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, kind)
+
+
+def _pre_tokenizer(tokenizer: dict[str, Any]) -> str:
+    splitter = tokenizer.get("pre_tokenizer") or {}
+    steps = tuple(step.get("type", "") for step in splitter.get("pretokenizers", [splitter]))
+    if tokenizer["model"].get("type") != "BPE" or steps not in _PRE_TOKENIZERS:
+        raise Unsupported("a tokenizer other than SmolLM's or GPT-2's byte-level BPE")
+    return _PRE_TOKENIZERS[steps]
+
+
+def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+    tokenizer = _json(folder / "tokenizer.json")
+    tokens = [f"[PAD{index}]" for index in range(config["vocab_size"])]
+    types = [gguf.TokenType.UNUSED] * len(tokens)
+    for text, index in tokenizer["model"]["vocab"].items():
+        tokens[index], types[index] = text, gguf.TokenType.NORMAL
+    for added in tokenizer.get("added_tokens", []):
+        kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+        tokens[added["id"]], types[added["id"]] = added["content"], kind
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(_pre_tokenizer(tokenizer))
+    writer.add_token_list(tokens)
+    writer.add_token_types(types)
+    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
