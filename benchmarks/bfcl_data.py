@@ -1,0 +1,55 @@
+"""Cases from the Berkeley Function Calling Leaderboard (Gorilla team, Apache 2.0).
+
+They come from the `bfcl-eval` package, installed on first use into the git-ignored .cache/.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+VERSION = "2026.3.23"
+CACHE = Path(__file__).resolve().parent.parent / ".cache"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    messages: list[dict[str, str]]
+    tools: list[dict[str, Any]]  # as BFCL writes them, with types such as "dict" and "float"
+    answers: list[dict[str, Any]]  # one {tool: {argument: accepted values}} for each call
+
+    @property
+    def question(self) -> str:
+        return "\n".join(m["content"] for m in self.messages if m["role"] == "user")
+
+
+def install() -> Path:
+    """The folder that holds the `bfcl_eval` package."""
+    target = CACHE / f"bfcl-eval-{VERSION}"
+    if not target.exists():
+        CACHE.mkdir(exist_ok=True)
+        # Renamed once whole, so that an interrupted install is not taken for a finished one.
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            staged = Path(scratch, "packages")
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+            subprocess.run([*pip, "--target", staged, f"bfcl-eval=={VERSION}"], check=True)
+            staged.rename(target)
+    return target
+
+
+def load(category: str) -> list[Case]:
+    """The cases of a single-turn category that has answers, such as "simple_python"."""
+    data, name = install() / "bfcl_eval" / "data", f"BFCL_v4_{category}.json"
+    answers = {row["id"]: row["ground_truth"] for row in _rows(data / "possible_answer" / name)}
+    return [
+        Case(row["id"], row["question"][0], row["function"], answers[row["id"]])
+        for row in _rows(data / name)
+    ]
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
