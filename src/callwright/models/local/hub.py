@@ -150,7 +150,7 @@ def _hub_errors(repo: str) -> Iterator[None]:
                 f"The hub does not serve {repo} (HTTP {status}). "
                 "Check the name; a private or gated model needs HF_TOKEN."
             ) from error
-        cause = f"HTTP {status}" if status else str(error).partition("\n")[0]
+        cause = f"HTTP {status}" if status else str(error).partition("\n")[0].rstrip(".")
         raise ServiceError(
             f"Could not download {repo}: {cause}. Check the connection and try again, "
             "set HF_ENDPOINT to a mirror, or give the path of a .gguf file."
