@@ -94,7 +94,7 @@ class Anthropic(Protocol):
     def events(self, reply: Reply, request: Received) -> Iterator[Json]:
         message = self.whole(reply, request)
         early = message["usage"] | {"output_tokens": 1, "output_tokens_details": None}
-        start = message | {"content": [], "stop_reason": None, "usage": early}
+        start: Json = message | {"content": [], "stop_reason": None, "usage": early}
         yield {"type": "message_start", "message": start}
         yield {"type": "ping"}
         arguments = (call.arguments_text for call in reply.calls)

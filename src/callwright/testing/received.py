@@ -103,7 +103,8 @@ def _system(content: Any) -> list[Json]:
 def _from_anthropic(body: Json) -> list[Json]:
     messages = _system(body.get("system"))
     for turn in body["messages"]:
-        message, parts = {"role": turn["role"]}, []
+        message: Json = {"role": turn["role"]}
+        parts: list[Json] = []
         for block in parts_of(turn["content"]):
             if block["type"] == "tool_result":
                 messages.append(_result(block["tool_use_id"], block.get("content")))
@@ -120,8 +121,9 @@ def _from_anthropic(body: Json) -> list[Json]:
 
 def _from_responses(body: Json) -> list[Json]:
     messages = _system(body.get("instructions"))
-    items = body["input"]
-    for item in [{"role": "user", "content": items}] if isinstance(items, str) else items:
+    given = body["input"]
+    items: list[Json] = [{"role": "user", "content": given}] if isinstance(given, str) else given
+    for item in items:
         kind = item.get("type", "message")
         if kind == "function_call_output":
             messages.append(_result(item["call_id"], item["output"]))
