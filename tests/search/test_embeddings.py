@@ -37,6 +37,13 @@ def test_chinese_questions_find_english_descriptions(embedder):
 
 
 @pytest.mark.real_model
+def test_agrees_with_the_reference_implementation(embedder):
+    # The same model run by transformers on PyTorch, in float32.
+    expected = [0.02209, 0.06075, -0.01062, 0.05706]
+    assert embedder(["北京明天会下雨吗？"])[0][:4] == pytest.approx(expected, abs=5e-4)
+
+
+@pytest.mark.real_model
 def test_any_text_becomes_a_unit_vector(embedder):
     vectors = embedder(["", "天气 " * 5000, "half a pair \ud83d", "\x00"])
     assert [sum(x * x for x in vector) for vector in vectors] == pytest.approx([1] * 4, abs=1e-4)

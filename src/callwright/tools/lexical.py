@@ -13,7 +13,7 @@ _LENGTH_PENALTY = 0.75  # BM25's b
 
 # Han, kana, Hangul and Thai: spaces do not mark where their words end.
 _UNSPACED = "\u3400-\u9fff\U00020000-\U000323af\u3041-\u30fa\u30fc\uac00-\ud7af\u0e01-\u0e4e"
-_RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_RUN = rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)"  # slow to compile, so left until first use
 _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=\D)|(?<=\D)(?=\d)"
 )
@@ -66,7 +66,7 @@ def best(scores: Sequence[float], limit: int) -> list[int]:
 
 
 def _terms(text: str) -> Iterator[str]:
-    for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text)):
+    for unspaced, word in re.findall(_RUN, unicodedata.normalize("NFKC", text)):
         if word:
             yield from _word_terms(word)
         else:
