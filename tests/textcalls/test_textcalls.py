@@ -99,7 +99,7 @@ def write(format, calls, text=""):
 
 @pytest.mark.parametrize("markup", SHAPES)
 @pytest.mark.parametrize(
-    "lead", ["", "OK", "It's 5\" wide. ", 'A stray " or `.\n', "```\nx\n```\n"]
+    "lead", ["", "OK", "See `a`'s size. ", "It's 5\" wide. ", 'A stray " or `.\n', "```\nx\n```\n"]
 )
 def test_a_call_is_found_and_its_markup_hidden(lead, markup):
     assert read(lead + markup + "\n") == (lead, "", B7)
@@ -159,7 +159,8 @@ def test_a_considered_call_never_runs():
 
 
 def test_react():
-    reply = 'Thought: Look.\nAction: stock\nAction Input: {"sku": "B7"}\nObservation: 3\nFinal Answer: 3'
+    reply = 'Thought: Look.\nAction: stock\nAction Input: {"sku": "B7"}\n'
+    reply += "Observation: 3\nFinal Answer: 3"
     assert read(reply, "react") == ("", "Look.\n", B7)
     assert read("Thought: So.\nFinal Answer: 3\nAction: buy", "react")[:2] == (
         "3\nAction: buy",
@@ -245,7 +246,7 @@ def test_a_result_cannot_close_its_wrapper_or_pose_as_a_call(format):
     before = prompt.write_results([("stock", "@")]).index("@")
     for _ in range(200):
         turn = prompt.write_results([("stock", noise(rng) + ".")])
-        for marker in ("<tool_", "</tool_", "<|", "<｜", "\nObservation:"):
+        for marker in ("<tool_", "</tool_", "<|", "<｜", *prompt.stop):
             assert turn.count(marker) == empty.count(marker)
         assert [c for c in scan([turn[before:]], format)[2] if c.format != "name-json"] == []
 

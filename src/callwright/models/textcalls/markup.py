@@ -181,7 +181,7 @@ class Reader:
         if text.startswith("{", start):
             self.at = start
             return self._json_body(name, format)
-        members = []
+        members: list[tuple[str, str]] = []
         while tag := regex(_TAG).match(text, skip(r"\s*", text, self.at)):
             if tag["close"] and tag["word"] != "parameter":
                 self.at = tag.end()
@@ -219,7 +219,7 @@ class Reader:
         return name, values.typed(value, name, self.tools.get(tool, {}))
 
     def _value_end(self, opener: re.Match[str]) -> re.Match[str] | None:
-        """Values have no escapes, so tags inside them are paired off and what follows is checked."""
+        """Values have no escapes, so inner tags are paired off and what follows is checked."""
         depth = 0
         for tag in regex(_TAG).finditer(self.text, opener.end()):
             if tag["word"] != "parameter" or (opener["dsml"] and not tag["dsml"]):

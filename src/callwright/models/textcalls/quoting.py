@@ -46,9 +46,9 @@ class Quoting:
         elif self._open.get(mark, self._line) < self._line and before == " " and after.strip():
             self.expect(mark)  # The mark on an earlier line was a stray one.
         elif not self.close(mark) and mark not in _PAIRS.values():
-            # After a letter or a digit, these are apostrophes and inches.
-            ends_word = _is_word(before) if mark == "'" else mark == '"' and before.isdigit()
-            if not ends_word:
+            apostrophe = mark == "'" and (_is_word(before) or before in "`)]*.é")
+            inches = mark == '"' and before.isdigit()
+            if not apostrophe and not inches:
                 self.expect(mark)
 
     def _is_literal(self, mark: str, before: str, after: str) -> bool:

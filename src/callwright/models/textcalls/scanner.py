@@ -63,7 +63,7 @@ class TextScanner:
         at = 0
         while at < len(text) and (after := self._step(text, at)) is not None:
             at = after
-        self._tail = "" if self._held else text[at:]
+        self._tail = text[at:]
         waiting = self._tail or self._held or self._line_start or self._thinking or self._trim
         self._plain = not waiting and self._out is self._text
         result = "".join(self._text), "".join(self._reasoning)
@@ -102,8 +102,9 @@ class TextScanner:
         self._before, self._line_start = text[end - 1], False
         return end
 
-    def _hold(self, text: str, at: int) -> None:
+    def _hold(self, text: str, at: int) -> int:
         self._held.append(text[at:])
+        return len(text)
 
     def _think(self, text: str, at: int) -> int | None:
         end = text.find(_END_THINK, at)

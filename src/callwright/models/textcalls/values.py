@@ -7,13 +7,16 @@ from typing import Any
 
 from callwright.messages import to_json
 
-# Patterns are kept as text and compiled on first use.
-regex = cache(re.compile)
-
 _STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
 _STRUCTURE = _STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)))"
 _KEY = r"""[\s,]*+["']?([\w-]++)["']?\s*+:\s*+"""
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
+
+
+@cache
+def regex(pattern: str) -> re.Pattern[str]:
+    """Patterns are kept as text and compiled on first use."""
+    return re.compile(pattern)
 
 
 def skip(pattern: str, text: str, at: int) -> int:
@@ -50,9 +53,9 @@ def name_and_arguments(envelope: str) -> tuple[str, str]:
 
 
 def _members(text: str) -> dict[str, str]:
-    members, at = {}, 1
+    members, starts, at = {}, {}, 1
     while key := regex(_KEY).match(text, at):
-        start = key.end()
+        start = starts[key[1]] = key.end()
         if text.startswith(("{", "["), start):
             at = json_end(text, start) or len(text)
         else:
@@ -60,7 +63,8 @@ def _members(text: str) -> dict[str, str]:
         members[key[1]] = text[start:at].rstrip()
     if text[at:].strip(" \t\r\n,}"):
         # Part of it is unreadable, and that part may be arguments: hand it all on, as it is.
-        return {"name": members.get("name", ""), "arguments": text[at:]}
+        rest = text[starts.get("arguments", at) :].removesuffix("}")
+        return {"name": members.get("name", ""), "arguments": rest}
     return members
 
 
