@@ -1,0 +1,62 @@
+"""Keyword search that answers with passages, and says where each one stands."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from callwright.tools.lexical import TextIndex
+
+PASSAGE_LENGTH = 600
+# Where to cut, best first: a paragraph, a line, a sentence, a word.
+_CUTS = (("\n\n",), ("\n",), ("。", "！", "？", ". ", "! ", "? "), ("；", "，", ",", " "))
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
+
+
+@dataclass(frozen=True)
+class Passage:
+    file: str
+    page: int  # from 1
+    text: str
+
+
+def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int) -> list[Passage]:
+    """The passages that match best, best first. `documents` maps each name to its pages."""
+    passages = [
+        Passage(file, number, text)
+        for file, pages in documents.items()
+        for number, page in enumerate(pages, 1)
+        for text in _split(page)
+    ]
+    # A PDF wraps Chinese lines in the middle of a word.
+    index = TextIndex([re.sub(r"(?<=[一-鿿])\n(?=[一-鿿])", "", p.text) for p in passages])
+    found = [passages[position] for position, _ in index.search(query, limit)]
+    return [_with_header(passage, documents[passage.file][passage.page - 1]) for passage in found]
+
+
+def _split(page: str) -> Iterator[str]:
+    start = 0
+    while start < len(page):
+        window = page[start : start + PASSAGE_LENGTH]
+        if start + len(window) < len(page):
+            for marks in _CUTS:
+                cut = max(window.rfind(mark, PASSAGE_LENGTH // 3) for mark in marks)
+                if cut > 0:
+                    window = window[: cut + 1]
+                    break
+        start += len(window)
+        if window.strip():
+            yield window.strip()
+
+
+def _with_header(passage: Passage, page: str) -> Passage:
+    """Rows mean little without their column names, which may stand below a title."""
+    if not passage.file.lower().endswith(_TABLES):
+        return passage
+    top = page[: 10 * PASSAGE_LENGTH].split("\n")[:10]
+    filled = [len(re.findall(r'(?:"[^"]*"|[^,;\t])+', line)) for line in top]
+    header = next(
+        line for line, n in zip(top, filled, strict=True) if n > max(filled) / 2 or not any(filled)
+    )
+    if header.strip() in passage.text:
+        return passage
+    return Passage(passage.file, passage.page, f"{header[:PASSAGE_LENGTH]}\n{passage.text}")
