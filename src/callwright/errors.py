@@ -25,6 +25,10 @@ class ToolError(CallwrightError):
     """Raise this in a tool or a hook to give the model exactly this message."""
 
 
+class OutcomeUnknown(ToolError):
+    """Raise this in a tool that cannot tell whether it took effect. The run will not repeat it."""
+
+
 class ModelError(CallwrightError):
     """The model service did not give a usable reply."""
 

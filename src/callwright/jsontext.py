@@ -1,0 +1,145 @@
+"""Reads the JSON that models write, mending only slips that can mean one thing.
+
+Nothing here ever closes a string or a bracket: text that stops early is refused as cut off.
+"""
+
+import json
+import math
+import re
+from typing import Any
+
+MAX_DEPTH = 64
+_MAX_ENCODINGS = 3
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_QUOTED = r"'(?:[^'\\]++|\\.)*+'"
+_FENCE = r"(?s)\A```[a-zA-Z]*+\s*+(.*)```\Z"
+_TOKEN = rf"(?s)\s*+({_STRING}|{_QUOTED}|[{{}}\[\],:，：]|[^\s{{}}\[\],:，：\"']++)"
+_WORDS = {"True": "true", "False": "false", "None": "null", "，": ",", "：": ":"}
+
+
+class BadJSON(ValueError):
+    pass
+
+
+class CutOff(BadJSON):
+    pass
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise BadJSON(f"{text[:20]} is not a finite number")
+    return number
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        for key, value in pairs:
+            if result[key] != value:
+                raise BadJSON(f"the key {key[:80]!r} appears twice, with different values")
+    return result
+
+
+# strict=False lets a string hold a raw line break, which can mean nothing else.
+_decoder = json.JSONDecoder(
+    strict=False, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_unique
+)
+
+
+def read_value(text: str) -> Any:
+    """Any JSON value, with no repair."""
+    try:
+        value = _decoder.decode(text)
+    except RecursionError:
+        raise BadJSON(f"they nest over {MAX_DEPTH} levels deep") from None
+    except ValueError as error:
+        raise BadJSON(str(error)) from None
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        _check_depth(value)
+    if "\\ud" in text or "\\uD" in text or not text.isascii():
+        try:
+            (json.dumps(value, ensure_ascii=False) if "\\" in text else text).encode()
+        except UnicodeEncodeError:
+            raise BadJSON("a string holds half of a surrogate pair") from None
+    return value
+
+
+def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """The argument objects in `text` (several, if calls were glued together), and the repairs."""
+    repairs: list[str] = []
+    for _ in range(_MAX_ENCODINGS):
+        text = text.strip()
+        if text in ("", "null"):
+            return [{}], repairs
+        try:
+            values = [read_value(text)]
+        except BadJSON as error:
+            values = _mend(text, error, repairs)
+        if all(isinstance(value, dict) for value in values):
+            return values, repairs
+        if len(values) > 1 or not isinstance(values[0], str) or not values[0].strip():
+            break
+        text = values[0]
+        repairs.append("decoded arguments that were encoded twice")
+    raise BadJSON("they are not a JSON object")
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return
+        level = [v for c in containers for v in (c.values() if isinstance(c, dict) else c)]
+    raise BadJSON(f"they nest over {MAX_DEPTH} levels deep")
+
+
+def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:
+    if fenced := re.match(_FENCE, text):
+        text = fenced[1].strip()
+        repairs.append("removed a code fence")
+    next_token = re.compile(_TOKEN).match
+    values: list[Any] = []
+    tokens: list[str] = []
+    found: dict[str, None] = {}
+    depth = at = 0
+    while at < len(text):
+        if not (match := next_token(text, at)):
+            raise CutOff  # Only an open quote matches no token.
+        token, at = match[1], match.end()
+        if depth == 0 and values and token in ("}", "]"):
+            found["dropped a surplus closing bracket"] = None
+            continue
+        if depth == 0 and token != "{":
+            raise error
+        if token in _WORDS or token[0] == "'":
+            token = _WORDS.get(token) or _requote(token)
+            found["read Python's or full-width spelling as JSON"] = None
+        if token == ":" and tokens[-1].isidentifier():
+            tokens[-1] = f'"{tokens[-1]}"'
+            found["quoted a bare key"] = None
+        if token in ("}", "]") and tokens[-1] == ",":
+            tokens.pop()
+            found["dropped a trailing comma"] = None
+        tokens.append(token)
+        depth += (token in ("{", "[")) - (token in ("}", "]"))
+        if depth > MAX_DEPTH:
+            raise BadJSON(f"they nest over {MAX_DEPTH} levels deep")
+        if depth == 0:
+            try:
+                values.append(read_value(" ".join(tokens)))
+            except BadJSON:
+                raise error from None
+            tokens = []
+    if depth or not values:
+        raise CutOff
+    if len(values) > 1:
+        found["separated calls that were glued together"] = None
+    repairs.extend(found)
+    return values
+
+
+def _requote(token: str) -> str:
+    swaps = {"\\'": "'", '"': '\\"'}
+    return '"' + re.sub(r'(?s)\\.|"', lambda m: swaps.get(m[0], m[0]), token[1:-1]) + '"'

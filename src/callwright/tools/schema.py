@@ -1,0 +1,116 @@
+"""JSON Schemas for Python types, and the tidy form in which models are shown them."""
+
+import types
+from typing import Any, Literal, Union, get_args, get_origin
+
+from callwright.errors import ConfigError
+
+Schema = dict[str, Any]
+
+MAX_SCHEMA_DEPTH = 64
+# Past this many nodes references stay references, since inlining can grow exponentially.
+_MAX_INLINED_NODES = 5000
+
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+_ONE = ("items", "additionalProperties", "not", "contains", "propertyNames", "if", "then", "else")
+_MANY = ("anyOf", "oneOf", "allOf", "prefixItems", "items")
+_NAMED = ("properties", "patternProperties")
+_DEFINITIONS = ("$defs", "definitions")
+
+
+def plain_schema(hint: Any) -> Schema | None:
+    """The schema of a type whose values are JSON as they stand, or None for any other type.
+
+    Most tools use only these, and so never pay for importing pydantic.
+    """
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if hint is Any:
+        return {}
+    if isinstance(hint, type) and hint in _SCALARS:
+        return {"type": _SCALARS[hint]}
+    if origin is Literal:
+        kinds = {_SCALARS.get(type(choice)) for choice in arguments}
+        one_kind = len(kinds) == 1 and None not in kinds
+        return {"type": kinds.pop(), "enum": list(arguments)} if one_kind else None
+    if origin is list:
+        items = plain_schema(arguments[0] if arguments else Any)
+        return None if items is None else {"type": "array", "items": items}
+    if origin is dict and arguments in ((), (str, Any)):
+        return {"type": "object"}
+    if origin in (Union, types.UnionType):
+        options = [plain_schema(argument) for argument in arguments]
+        return None if None in options else {"anyOf": options}
+    return None
+
+
+def tidy(schema: Schema) -> Schema:
+    """A copy without titles, with references inlined unless they are part of a cycle."""
+    definitions = {
+        f"#/{place}/{name}": definition
+        for place in _DEFINITIONS
+        for name, definition in (schema.get(place) or {}).items()
+    }
+    cyclic = {ref for ref in definitions if ref in _reachable(ref, definitions)}
+    kept: list[str] = []
+    nodes = 0
+
+    def visit(node: Any, depth: int) -> Any:
+        nonlocal nodes
+        if not isinstance(node, dict):
+            return node
+        if depth > MAX_SCHEMA_DEPTH:
+            raise ConfigError(f"The schema nests over {MAX_SCHEMA_DEPTH} levels. Flatten it.")
+        nodes += 1
+        ref = node.get("$ref")
+        if isinstance(ref, str) and ref in definitions:
+            if ref not in cyclic and nodes < _MAX_INLINED_NODES and definitions[ref] is not True:
+                siblings = {key: value for key, value in node.items() if key != "$ref"}
+                return visit(definitions[ref] | siblings, depth)
+            if ref not in kept:
+                kept.append(ref)
+        copy = {key: value for key, value in node.items() if key not in ("title", *_DEFINITIONS)}
+        for key, value in copy.items():
+            if key in _NAMED and isinstance(value, dict):
+                copy[key] = {name: visit(child, depth + 1) for name, child in value.items()}
+            elif key in _MANY and isinstance(value, list):
+                copy[key] = [visit(child, depth + 1) for child in value]
+            elif key in _ONE:
+                copy[key] = visit(value, depth + 1)
+        if isinstance(copy.get("discriminator"), dict):  # Its mapping names inlined definitions.
+            del copy["discriminator"]
+        return copy
+
+    root = schema.get("$ref")
+    result: Schema = visit(definitions.get(root, schema) if root else schema, 0)
+    for ref in kept:  # Grows while we walk it.
+        _, place, name = ref.split("/", 2)
+        result.setdefault(place, {})[name] = visit(definitions[ref], 0)
+    return result
+
+
+def as_parameters(schema: Schema | None) -> Schema:
+    """Providers want an object schema that spells out all three keys."""
+    if not isinstance(schema or {}, dict) or (schema or {}).get("type", "object") != "object":
+        raise ConfigError('A tool\'s parameters must be a JSON Schema of "type": "object".')
+    result = tidy(schema or {})
+    return result | {
+        "type": "object",
+        "properties": result.get("properties") or {},
+        "required": result.get("required") or [],
+    }
+
+
+def _reachable(start: str, definitions: dict[str, Any]) -> set[str]:
+    found: set[str] = set()
+    waiting = [definitions[start]]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, list):
+            waiting.extend(node)
+        elif isinstance(node, dict):
+            ref = node.get("$ref")
+            if isinstance(ref, str) and ref in definitions and ref not in found:
+                found.add(ref)
+                waiting.append(definitions[ref])
+            waiting.extend(node.values())
+    return found

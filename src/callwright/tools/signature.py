@@ -1,0 +1,138 @@
+"""Reads a function's signature: the schema for the model, and the way back to a call."""
+
+import functools
+import inspect
+import types
+import typing
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from callwright.errors import ConfigError
+from callwright.messages import to_json
+from callwright.tools.context import INJECT, ToolContext, find_value
+from callwright.tools.docstring import read_docstring
+from callwright.tools.schema import Schema, as_parameters, plain_schema
+from callwright.tools.validation import Validator
+
+_VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+
+
+class Signature:
+    def __init__(self, function: Callable[..., Any], schema: Schema | None = None) -> None:
+        """With a handwritten `schema`, the function's own annotations only select injections."""
+        target = _underlying(function)
+        # What a partial has fixed, such as a key, is not for the model to see or change.
+        fixed = function.keywords if isinstance(function, functools.partial) else {}
+        everything = inspect.signature(function).parameters.values()
+        parameters = [p for p in everything if p.kind not in _VARIADIC and p.name not in fixed]
+        hints = {p.name: _resolve(p, target, lenient=schema is not None) for p in parameters}
+        self._positional = [p for p in parameters if p.kind is Parameter.POSITIONAL_ONLY]
+        self._injected = [(p, kind) for p in parameters if (kind := _injected(hints[p.name]))]
+        self.wants_context = any(kind is ToolContext for _, kind in self._injected)
+        visible = [p for p in parameters if not _injected(hints[p.name])]
+        docstring = inspect.getdoc(target) or inspect.getdoc(type(function)) or ""
+        if not target.__doc__ and (inspect.isroutine(function) or fixed):
+            docstring = ""
+        self.description, notes = read_docstring(docstring, list(hints))
+        self._rich: Any = None
+        self._plain = schema is None
+        self.schema = as_parameters(schema) if schema is not None else self._derive(visible, hints)
+        for name, member in self.schema["properties"].items():
+            if name in notes and isinstance(member, dict):
+                member.setdefault("description", notes[name])
+        open_ended = any(p.kind is Parameter.VAR_KEYWORD for p in everything)
+        self.validator = Validator(self.schema, closed=not open_ended or bool(fixed))
+
+    def _derive(self, parameters: list[Parameter], hints: dict[str, Any]) -> Schema:
+        members = {p.name: _plain_member(p, hints[p.name]) for p in parameters}
+        required = [p.name for p in parameters if p.default is Parameter.empty]
+        if None not in members.values():
+            return {"type": "object", "properties": members, "required": required}
+        from callwright.tools.typed import TypedArguments
+
+        self._rich = TypedArguments(parameters, hints)
+        return as_parameters(self._rich.schema)
+
+    def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Python values for arguments that fit the schema. A type's own checks may still refuse."""
+        if self._rich:
+            converted: dict[str, Any] = self._rich.convert(arguments)
+            return converted
+        if any(isinstance(value, float | list | dict) for value in arguments.values()):
+            # This also copies, so that a tool which changes its arguments cannot edit the record.
+            return self.validator.whole_numbers(arguments)
+        return dict(arguments)
+
+    def bind(
+        self, values: dict[str, Any], context: Any, call: ToolContext | None
+    ) -> tuple[list[Any], dict[str, Any]]:
+        if not self._injected and not self._positional:
+            return [], values
+        given = {}
+        for parameter, kind in self._injected:
+            try:
+                given[parameter.name] = call if kind is ToolContext else find_value(context, kind)
+            except ConfigError:
+                if parameter.default is Parameter.empty:
+                    raise
+                given[parameter.name] = parameter.default
+        values = dict(values)
+        first = [
+            given.pop(p.name) if p.name in given else values.pop(p.name, p.default)
+            for p in self._positional
+        ]
+        return first, values | given
+
+
+def _underlying(function: Any) -> Any:
+    while isinstance(function, functools.partial):
+        function = function.func
+    if not (inspect.isroutine(function) or inspect.isclass(function)):
+        function = function.__call__
+    return inspect.unwrap(function)
+
+
+def _resolve(parameter: Parameter, function: Any, *, lenient: bool) -> Any:
+    """One at a time, so that a return type imported only for type checkers does no harm."""
+    if parameter.annotation is Parameter.empty:
+        return Any
+    holder = types.SimpleNamespace(__annotations__={"hint": parameter.annotation})
+    module = getattr(inspect.getmodule(function), "__dict__", {})
+    try:
+        names = getattr(function, "__globals__", module)
+        return typing.get_type_hints(holder, names, include_extras=True)["hint"]
+    except Exception as error:
+        if lenient:
+            return Any
+        raise ConfigError(
+            f"the annotation of {parameter.name!r} cannot be resolved ({error}). "
+            "Define or import that type at the top level of the tool's module."
+        ) from None
+
+
+def _injected(hint: Any) -> Any:
+    """The type to inject for this annotation, or None if the model supplies the value."""
+    if get_origin(hint) in (Union, types.UnionType):
+        return next(filter(None, map(_injected, get_args(hint))), None)
+    if get_origin(hint) is Annotated and any(mark is INJECT for mark in hint.__metadata__):
+        return hint.__origin__
+    return ToolContext if hint is ToolContext else None
+
+
+def _plain_member(parameter: Parameter, hint: Any) -> Schema | None:
+    note = None
+    if get_origin(hint) is Annotated and all(isinstance(m, str) for m in hint.__metadata__):
+        hint, note = hint.__origin__, " ".join(hint.__metadata__)
+    schema = plain_schema(hint)
+    if schema is None or type(parameter.default).__name__ == "FieldInfo":
+        return None
+    if note:
+        schema["description"] = note
+    if parameter.default is not Parameter.empty and parameter.default is not None:
+        try:
+            to_json(parameter.default)
+        except (TypeError, ValueError):
+            return schema
+        schema["default"] = parameter.default
+    return schema

@@ -1,0 +1,165 @@
+"""Checks arguments against the schema that the model was shown.
+
+Valid arguments pass untouched. Only a value of a type that its schema rules out is converted,
+and only where it can mean one thing.
+"""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from callwright.errors import ConfigError, ToolError
+from callwright.jsontext import BadJSON, read_value
+from callwright.messages import to_json
+from callwright.tools.schema import Schema
+
+_MAX_PROBLEMS = 5
+_KINDS = {
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    list: "array",
+    dict: "object",
+    type(None): "null",
+}
+
+
+class Validator:
+    def __init__(self, schema: Schema, *, closed: bool) -> None:
+        """`closed` refuses arguments that the schema does not name."""
+        import jsonschema_rs
+
+        self._schema = schema
+        self._closed = closed
+        try:
+            self._compiled = jsonschema_rs.validator_for(
+                schema, validate_formats=False, offline=True
+            )
+        except (ValueError, jsonschema_rs.ReferencingError) as error:
+            problem = str(error).partition("\n")[0]
+            raise ConfigError(f"its parameters are not a usable JSON Schema: {problem}") from None
+
+    def check(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+        """The arguments to run with and the repairs made, or a ToolError for the model."""
+        names = self._schema["properties"]
+        if self._closed and (unknown := [name for name in arguments if name not in names]):
+            raise invalid(
+                f"there is no parameter {name[:80]!r}; "
+                + (suggest(name, names) if names else "this tool takes none")
+                for name in unknown[:_MAX_PROBLEMS]
+            )
+        repairs: list[str] = []
+        if self._compiled.is_valid(arguments):
+            return arguments, repairs
+        arguments = self._convert(arguments, self._schema, "", repairs)
+        if self._compiled.is_valid(arguments):
+            return arguments, repairs
+        raise invalid(self._describe(error) for error in self._compiled.iter_errors(arguments))
+
+    def whole_numbers(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """JSON Schema counts 3.0 as an integer, but `range` does not."""
+        converted: dict[str, Any] = self._convert(arguments, self._schema, "", [])
+        return converted
+
+    def _options(self, schema: Any, depth: int = 0) -> list[Schema]:
+        """The alternatives that a schema allows, with unions and references opened."""
+        if not isinstance(schema, dict) or depth > 8:
+            return [{}]
+        if isinstance(ref := schema.get("$ref"), str):
+            place, _, name = ref.removeprefix("#/").partition("/")
+            target = self._schema if ref == "#" else self._schema.get(place, {}).get(name)
+            return self._options(target, depth + 1)
+        if "type" not in schema and (branches := schema.get("anyOf") or schema.get("oneOf")):
+            return [option for branch in branches for option in self._options(branch, depth + 1)]
+        return [schema]
+
+    def _convert(self, value: Any, schema: Any, path: str, repairs: list[str]) -> Any:
+        options = self._options(schema)
+        allowed = {kind for option in options for kind in _kinds(option)}
+        if _kind(value) not in allowed:
+            for candidate in _readings(value):
+                if _kind(candidate) in allowed:
+                    repairs.append(f"read {path} as {_kind(candidate)}, not {_kind(value)}")
+                    value = candidate
+                    break
+        fitting = [option for option in options if _kind(value) in _kinds(option)]
+        if len(fitting) != 1:
+            return value
+        (option,) = fitting
+        if isinstance(value, list) and "prefixItems" not in option:
+            items = option.get("items")
+            return [self._convert(v, items, f"{path}[{i}]", repairs) for i, v in enumerate(value)]
+        if isinstance(value, dict):
+            return self._convert_members(value, option, path, repairs)
+        return value
+
+    def _convert_members(
+        self, value: dict[str, Any], schema: Schema, path: str, repairs: list[str]
+    ) -> dict[str, Any]:
+        result = {}
+        others = None if "patternProperties" in schema else schema.get("additionalProperties")
+        for name, member in value.items():
+            child = schema.get("properties", {}).get(name, others)
+            where = f"{path}.{name}" if path else name
+            optional = member is None and name not in schema.get("required", ())
+            if optional and not any("null" in _kinds(option) for option in self._options(child)):
+                repairs.append(f"left out {where}, which was null")
+            else:
+                result[name] = self._convert(member, child, where, repairs)
+        return result
+
+    def _describe(self, error: Any) -> str:
+        path = ".".join(map(str, error.instance_path))
+        message: str = error.message
+        if error.kind.name in ("anyOf", "oneOfNotValid"):
+            reasons = dict.fromkeys(branch[0].message for branch in error.kind.context if branch)
+            message = ", and ".join(map(shorten, reasons))
+        return f"{path}: {shorten(message, 400)}" if path else shorten(message)
+
+
+def invalid(problems: Iterable[str]) -> ToolError:
+    listed = "; ".join(problem for problem, _ in zip(problems, range(_MAX_PROBLEMS), strict=False))
+    return ToolError(f"Invalid arguments: {listed}. Nothing was run; correct the call.")
+
+
+def suggest(name: str, names: Iterable[str]) -> str:
+    nearest = get_close_matches(name[:80], list(names), n=8, cutoff=0)
+    return "the nearest are " + ", ".join(nearest)
+
+
+def shorten(text: str, limit: int = 200) -> str:
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-limit // 2 :]}"
+
+
+def _kind(value: Any) -> str:
+    return _KINDS.get(type(value), "")
+
+
+def _kinds(option: Schema) -> set[str]:
+    given = option.get("type")
+    if given is None:
+        choices = [option["const"]] if "const" in option else option.get("enum")
+        return set(_KINDS.values()) if choices is None else set(map(_kind, choices))
+    kinds = {given} if isinstance(given, str) else set(given)
+    return kinds | {"integer"} if "number" in kinds else kinds
+
+
+def _readings(value: Any) -> Iterable[Any]:
+    """What else a value of the wrong type could stand for."""
+    if isinstance(value, str):
+        try:
+            decoded = read_value(value.strip().lower() if len(value) < 6 else value)
+        except BadJSON:
+            return
+        # A long fraction in quotes may be exact on purpose.
+        if not (isinstance(decoded, float) and len(re.sub(r"\D", "", value)) > 17):
+            yield decoded
+            if isinstance(decoded, float):
+                yield from _readings(decoded)
+    elif type(value) is float and value.is_integer():
+        yield int(value)
+    elif type(value) is int:
+        # Not floats: 1.10 would come back as "1.1".
+        yield to_json(value)
