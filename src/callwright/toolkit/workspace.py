@@ -1,9 +1,11 @@
 """The one folder that the toolkit may read and write."""
 
+import difflib
 import os
 from pathlib import Path
 
 from callwright.errors import ConfigError, ToolError
+from callwright.tools.documents.base import check_size
 
 
 class Workspace:
@@ -23,7 +25,7 @@ class Workspace:
     def resolve(self, path: str, *, must_exist: bool = True) -> Path:
         """The real location of `path`, once it is known to be allowed."""
         try:
-            real = Path(os.path.realpath(self.root / path))
+            real = Path(os.path.realpath(self.root / os.path.expanduser(path)))
             if not real.is_relative_to(self.root):
                 raise ToolError(
                     f"{path!r} is outside the workspace. Use a path inside it, such as 'notes.txt'."
@@ -39,8 +41,40 @@ class Workspace:
             if any(step.is_symlink() for step in (real, *real.parents)):
                 raise ToolError(f"{path!r} goes through a loop of links. Use another path.")
             if must_exist and not real.exists():
-                raise ToolError(f"{path!r} does not exist in the workspace. Check the name.")
+                raise ToolError(f"{path!r} does not exist in the workspace. {self._hint(real)}")
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise ToolError(f"{path[:200]!r} is not a usable path: {reason}.") from None
         return real
+
+    def name(self, real: Path) -> str:
+        """What to call a resolved path in front of the model."""
+        return real.relative_to(self.root).as_posix()
+
+    def read(self, path: str) -> bytes:
+        """The content of an ordinary file."""
+        real = self.resolve(path)
+        if not real.is_file():
+            raise ToolError(f"{path!r} is a folder or a device. Give the name of a file.")
+        try:
+            check_size(real.stat().st_size, path)
+            return real.read_bytes()
+        except OSError as error:
+            raise ToolError(
+                f"{path!r} could not be read: {error.strerror}. "
+                "Check its permissions, and close it if another program has it open."
+            ) from None
+
+    def would_overwrite(self, path: str) -> bool:
+        """Whether writing to `path` would replace a file. A refused path replaces nothing."""
+        try:
+            return self.resolve(path).is_file()
+        except ToolError:
+            return False
+
+    def _hint(self, missing: Path) -> str:
+        names = os.listdir(missing.parent) if missing.parent.is_dir() else []
+        visible = [name for name in names if self.hidden or not name.startswith(".")]
+        for name in difflib.get_close_matches(missing.name, visible, n=1):
+            return f"Did you mean {self.name(missing.with_name(name))!r}?"
+        return "Check the name."

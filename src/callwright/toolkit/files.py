@@ -1,0 +1,176 @@
+"""List, read, write and search the files in a workspace."""
+
+import fnmatch
+import itertools
+import os
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from callwright.errors import MissingExtra, ToolError
+from callwright.toolkit.workspace import Workspace
+from callwright.toolkit.writing import save
+from callwright.toolkit.writing.pdf import font_file
+from callwright.tools.context import ToolContext
+from callwright.tools.documents import find_passages, images, read_pages
+from callwright.tools.documents.base import MAX_CHARACTERS
+from callwright.tools.documents.reading import read_document
+from callwright.tools.tool import tool
+
+MAX_LISTED = 500
+MAX_SEARCHED = 5_000  # files
+SEARCH_SECONDS = 120  # after which a search starts on no further file
+OCR_TIMEOUT = 1_200  # seconds, for as many scanned pages as one call may ask for
+
+_PASSAGES = 5
+_GENERATED = ("node_modules", "__pycache__", "site-packages")
+
+
+class Files:
+    """The file tools. `font` is a font file for the PDFs that `write_file` makes."""
+
+    def __init__(
+        self,
+        workspace: Workspace | str | os.PathLike[str] | None = None,
+        *,
+        font: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self.workspace = Workspace.of(workspace)
+        self.font = font_file(font)
+
+    @tool(repeatable=True)
+    def list_files(self, folder: str = ".", pattern: str = "*") -> str:
+        """List the files in a folder and its subfolders, with their sizes.
+
+        Args:
+            folder: Leave out to list everything.
+            pattern: Only names like this, for example "*.pdf".
+        """
+        like = pattern.lower().removeprefix("**/")
+        like = like if "*" in like else f"*{like}*"
+        matching = (
+            f"{name} ({_size(size)})"
+            for name, size in self._walk(self.workspace.resolve(folder))
+            if any(fnmatch.fnmatchcase(n.lower(), like) for n in (name, Path(name).name))
+        )
+        lines = list(itertools.islice(matching, MAX_LISTED + 1))
+        if len(lines) > MAX_LISTED:
+            lines[-1] = f"Only the first {MAX_LISTED} are listed. Give a folder or a pattern."
+        return "\n".join(lines) or f"No files like {pattern!r} in {folder!r}."
+
+    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    def read_file(
+        self, path: str, pages: str | int = "", context: ToolContext | None = None
+    ) -> str:
+        """Read a text, Markdown, CSV, Excel, Word or PDF file.
+
+        Args:
+            path: The file, for example "notes.txt".
+            pages: Pages or sheets, for example "2" or "1-3,7". Leave out to read them all.
+        """
+        return read_text(self.workspace, path, pages, context)
+
+    @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
+    def write_file(self, path: str, content: str, context: ToolContext | None = None) -> str:
+        """Save a file. The ending of its name sets the format.
+
+        Args:
+            path: The file, for example "notes.txt".
+            content: The full text. Use CSV for .csv and .xlsx, and Markdown for .docx and .pdf.
+        """
+        return write_text(self.workspace, path, content, self.font, context)
+
+    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    def search_files(self, query: str, path: str = ".") -> str:
+        """Find passages inside files by keywords. Each comes with its file and page.
+
+        Args:
+            query: Words that the passage would contain, in the language of the files.
+            path: One file or folder. Leave out to search everything.
+        """
+        if not query.strip():
+            raise ToolError("The query is empty. Give the words to look for.")
+        start = self.workspace.resolve(path)
+        remarks: list[str] = []
+        if start.is_dir():
+            documents, remarks = self._read_folder(start)
+        else:
+            documents = {
+                self.workspace.name(start): read_pages(self.workspace.read(path), start.name)
+            }
+        passages = find_passages(documents, query, _PASSAGES)
+        found = [f"[{passage.file}, page {passage.page}]\n{passage.text}" for passage in passages]
+        nothing = f"Nothing matches in {len(documents)} file(s). Try other words."
+        return "\n\n".join([*(found or [nothing]), *remarks])
+
+    def _read_folder(self, folder: Path) -> tuple[dict[str, list[str]], list[str]]:
+        """The pages of each file, and remarks on all that was left out."""
+        documents, unread, remarks, length = {}, [], [], 0
+        deadline = time.monotonic() + SEARCH_SECONDS
+        for count, (name, _) in enumerate(self._walk(folder)):
+            if count >= MAX_SEARCHED or length > MAX_CHARACTERS or time.monotonic() > deadline:
+                remarks.append(f"Stopped before {name}: too much to search. Give a smaller folder.")
+                break
+            if name.lower().endswith(images.SUFFIXES):
+                unread.append(f"{name} is a picture. Give its path to search it.")
+                continue
+            try:
+                documents[name] = read_pages(self.workspace.read(f"./{name}"), name)
+                length += sum(map(len, documents[name]))
+            except (ToolError, MissingExtra) as error:
+                unread.insert(0, str(error) if name in str(error) else f"{name}: {error}")
+        if unread:
+            more = ["..."] if len(unread) > 5 else []
+            remarks.append("\n".join([f"{len(unread)} file(s) not searched:", *unread[:5], *more]))
+        return documents, remarks
+
+    def _walk(self, start: Path) -> Iterator[tuple[str, int]]:
+        """Names and sizes of the files that may be read, the shallowest first."""
+        waiting = deque([start])
+        while waiting:
+            entry = waiting.popleft()
+            try:
+                if entry.is_file():
+                    name = self.workspace.name(entry)
+                    name.encode()  # a name that is not Unicode cannot be sent to a model
+                    yield name, self.workspace.resolve(str(entry)).stat().st_size
+                elif entry == start or not (entry.is_symlink() or entry.name in _GENERATED):
+                    inside = sorted(entry.iterdir())
+                    waiting += (p for p in inside if self.workspace.hidden or p.name[0] != ".")
+            except (ToolError, OSError, UnicodeError) as error:
+                if entry == start:
+                    raise ToolError(
+                        f"{start.name!r} cannot be listed. Check its permissions."
+                    ) from error
+
+
+def read_text(
+    workspace: Workspace, path: str, pages: str | int, context: ToolContext | None
+) -> str:
+    """A document for the model, with each page labelled if there are several."""
+    progress = context.progress if context else None
+    document = read_document(workspace.read(path), path, str(pages), progress)
+    texts = {
+        number: text if text.strip() else "(no text)" for number, text in document.pages.items()
+    }
+    if document.total == 1:
+        return texts[1]
+    return "\n\n".join(f"[Page {n} of {document.total}]\n{text}" for n, text in texts.items())
+
+
+def write_text(
+    workspace: Workspace, path: str, content: str, font: Path | None, context: ToolContext | None
+) -> str:
+    """Save a file, and say so."""
+    target = workspace.resolve(path, must_exist=False)
+    remarks = save(target, content, font)
+    if context:
+        context.made_file(target)
+    return f"Saved {workspace.name(target)} ({_size(target.stat().st_size)}). {remarks}".strip()
+
+
+def _size(size: int) -> str:
+    if size < 1000:
+        return f"{size} B"
+    return f"{size / 1000:.0f} kB" if size < 10**6 else f"{size / 10**6:.1f} MB"

@@ -1,0 +1,45 @@
+"""Read and make PDF files in a workspace."""
+
+import os
+
+from callwright.errors import ToolError
+from callwright.toolkit.files import OCR_TIMEOUT, read_text, write_text
+from callwright.toolkit.workspace import Workspace
+from callwright.toolkit.writing.pdf import font_file
+from callwright.tools.context import ToolContext
+from callwright.tools.tool import tool
+
+
+class Pdf:
+    """The PDF tools. `font` is a font file to use ahead of the packaged Noto Sans SC."""
+
+    def __init__(
+        self,
+        workspace: Workspace | str | os.PathLike[str] | None = None,
+        *,
+        font: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self.workspace = Workspace.of(workspace)
+        self.font = font_file(font)
+
+    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    def read_pdf(self, path: str, pages: str | int = "", context: ToolContext | None = None) -> str:
+        """Read the text of a PDF file, scanned pages included.
+
+        Args:
+            path: The file, for example "report.pdf".
+            pages: For example "2" or "1-3,7". Leave out to read them all.
+        """
+        return read_text(self.workspace, path, pages, context)
+
+    @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
+    def make_pdf(self, path: str, markdown: str, context: ToolContext | None = None) -> str:
+        """Make a PDF file from Markdown, in Chinese or English.
+
+        Args:
+            path: The file to make, for example "report.pdf".
+            markdown: The document's full text, with any headings, lists and tables.
+        """
+        if self.workspace.resolve(path, must_exist=False).suffix.lower() != ".pdf":
+            raise ToolError(f"The path must end in .pdf, and {path!r} does not.")
+        return write_text(self.workspace, path, markdown, self.font, context)

@@ -1,0 +1,66 @@
+"""Turn what a model wrote into a file, in the format that the file's name asks for."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from callwright.errors import ToolError
+from callwright.toolkit.writing import pdf, sheets, word
+
+MAX_TEXT = 20_000_000  # characters
+MAX_FORMATTED = 2_000_000  # characters that become a PDF, Word or Excel file
+
+# Text saved under these names would be a file that no program opens.
+_UNWRITABLE = """.doc .xls .xlsm .ppt .pptx .odt .ods .wps .zip .png .jpg .jpeg .gif .webp"""
+
+
+def save(target: Path, content: str, font: Path | None = None) -> str:
+    """Write the whole file or nothing. Returns remarks for the model, if there are any."""
+    suffix = target.suffix.lower()
+    if suffix in _UNWRITABLE.split():
+        raise ToolError(
+            f"{suffix} files cannot be written. Use .txt, .md, .csv, .xlsx, .docx or .pdf."
+        )
+    if target.exists() and not target.is_file():
+        raise ToolError(f"{target.name} is a folder or a device. Give a file name.")
+    limit = MAX_FORMATTED if suffix in (".pdf", ".docx", ".xlsx") else MAX_TEXT
+    if len(content) > limit:
+        raise ToolError(f"The content is over {limit:,} characters. Split it into several files.")
+    try:
+        data, remarks = content.encode(), ""
+    except UnicodeEncodeError as error:
+        raise ToolError(f"Character {error.start + 1} is half an emoji. Remove it.") from None
+    if suffix == ".pdf":
+        data, remarks = pdf.from_markdown(content, font)
+    elif suffix == ".docx":
+        data = word.from_markdown(content)
+    elif suffix == ".xlsx":
+        data, remarks = sheets.xlsx(content)
+    elif suffix in (".csv", ".tsv"):
+        data, remarks = sheets.safe_csv(content)
+    try:
+        _replace(target, data)
+    except OSError as error:
+        raise ToolError(
+            f"{target.name} could not be written: {error.strerror}. "
+            "Close it if another program has it open, or choose another path."
+        ) from None
+    return remarks
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                # A rename would pass over the old file's permissions.
+                target.open("ab").close()
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
