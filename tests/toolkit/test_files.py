@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import datetime
 import io
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 
 from callwright.errors import ToolError
 from callwright.toolkit.files import Files
+from callwright.toolkit.pdf import Pdf
 from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing.sheets import safe_csv
 from callwright.tools.context import ToolContext
@@ -238,6 +240,15 @@ def test_a_long_listing_says_it_is_cut(files, tmp_path):
     assert last.startswith("Only the first 500")
 
 
+def test_only_overwriting_needs_approval(files, tmp_path):
+    (tmp_path / "old.pdf").touch()
+    (tmp_path / "link.pdf").symlink_to("old.pdf")
+    for writer in (files.write_file, Pdf(tmp_path).make_pdf):
+        paths = ("new.pdf", "old.pdf", "absent/../old.pdf", "link.pdf")
+        asked = [asyncio.run(writer.needs_approval({"path": path})) for path in paths]
+        assert asked == [False, True, True, True]
+
+
 def test_writing_reports_the_file_and_keeps_its_permissions(files, tmp_path):
     context = ToolContext()
     assert files.write_file("新/a.txt", "你好", context) == "Saved 新/a.txt (6 B)."
@@ -259,10 +270,11 @@ def test_writing_reports_the_file_and_keeps_its_permissions(files, tmp_path):
         ("a.docx", "|a|\n|-|\n|1|2|", "Line 3 has more cells"),
         ("a.docx", "> " * 200 + "deep", "nests"),
         ("a.pdf", " ", "empty"),
-        ("a.pdf", "x" * 2_000_001, "over 2,000,000"),
+        ("a.pdf", "x" * 500_001, "over 500,000"),
+        ("a.pdf", "|a|b|\n|-|-|\n" + "|||\n" * 25_000, "50,000 cells"),
         ("a.xls", "a", "cannot be written"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refused_write_leaves_the_old_file(files, tmp_path, name, content, cause):
     (tmp_path / name).write_text("old")

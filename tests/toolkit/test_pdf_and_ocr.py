@@ -113,9 +113,41 @@ def test_markup_stays_text(pdf):
     ],
     ids=["word", "heading", "code", "nested", "cell", "tall row", "tall header", "wide table"],
 )
-def test_nothing_runs_off_the_page(pdf, markdown):
+def test_nothing_runs_off_the_page(pdf, tmp_path, markdown):
     pdf.make_pdf("a.pdf", markdown)
-    assert pdf.read_pdf("a.pdf").count("q") == 600  # only text within the page's edges is read
+    with pypdfium2.PdfDocument(tmp_path / "a.pdf") as document:
+        assert sum(page.get_textpage().get_text_bounded().count("q") for page in document) == 600
+
+
+def drawn_pdf(content, font_entries=""):
+    """One page in Helvetica. Object 5 maps its letters to private-use characters."""
+    mapping = "1 beginbfrange <20> <7e> <e020> endbfrange"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 400]/Contents 4 0 R/Resources"
+        f"<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font_entries}>>>>>>>>",
+        *(f"<</Length {len(text)}>>stream\n{text}\nendstream" for text in (content, mapping)),
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
+
+
+def test_one_digit_cells_stay_apart_and_in_their_row():
+    cells = (f"BT /F 10 Tf {20 + n % 3 * 150} {300 - n // 3 * 12} Td ({n}) Tj ET" for n in range(9))
+    assert read_pages(drawn_pdf("\n".join(cells)), "a.pdf") == ["0 1 2\n3 4 5\n6 7 8"]
+
+
+def test_a_garbled_text_layer_is_read_by_ocr():
+    data = drawn_pdf("BT /F 20 Tf 50 300 Td (Invoice) Tj ET", "/ToUnicode 5 0 R")
+    with pypdfium2.PdfDocument(data) as document:
+        assert "Invoice" not in document[0].get_textpage().get_text_bounded()
+    assert read_pages(data, "a.pdf") == ["Invoice"]
+
+
+def test_rare_characters_in_names_survive(pdf):
+    pdf.make_pdf("a.pdf", "王𬀩\n刘䶮")
+    assert pdf.read_pdf("a.pdf").startswith("王𬀩\n刘䶮")
 
 
 PIECES = [
@@ -255,6 +287,11 @@ def test_too_many_scans_are_refused_before_any_is_read():
 def test_a_photo_reads_in_order_whichever_way_up(angle):
     photo = picture().rotate(angle, expand=True)
     assert read_pages(encoded(photo, "JPEG"), "a.jpg") == ["\n".join(LINES)]
+
+
+def test_lines_that_read_both_ways_do_not_decide_which_way_is_up():
+    photo = picture([*["z" * 28] * 4, *LINES], (480, 400)).rotate(180)
+    assert read_pages(encoded(photo), "a.png")[0].splitlines()[-3:] == LINES
 
 
 def test_the_cameras_orientation_is_honoured():

@@ -9,7 +9,7 @@ from callwright.errors import ToolError
 from callwright.toolkit.writing import pdf, sheets, word
 
 MAX_TEXT = 20_000_000  # characters
-MAX_FORMATTED = 2_000_000  # characters that become a PDF, Word or Excel file
+MAX_FORMATTED = {".pdf": 500_000, ".docx": 2_000_000, ".xlsx": 2_000_000}
 
 # Text saved under these names would be a file that no program opens.
 _UNWRITABLE = """.doc .xls .xlsm .ppt .pptx .odt .ods .wps .zip .png .jpg .jpeg .gif .webp"""
@@ -24,7 +24,7 @@ def save(target: Path, content: str, font: Path | None = None) -> str:
         )
     if target.exists() and not target.is_file():
         raise ToolError(f"{target.name} is a folder or a device. Give a file name.")
-    limit = MAX_FORMATTED if suffix in (".pdf", ".docx", ".xlsx") else MAX_TEXT
+    limit = MAX_FORMATTED.get(suffix, MAX_TEXT)
     if len(content) > limit:
         raise ToolError(f"The content is over {limit:,} characters. Split it into several files.")
     try:

@@ -14,6 +14,8 @@ from callwright.errors import ConfigError, ToolError
 from callwright.toolkit.writing.markdown import Block, parse
 from callwright.tools.documents.base import library
 
+MAX_CELLS = 50_000  # laying them out takes over a gigabyte
+
 _PORTRAIT, _LANDSCAPE = 480, 728  # the width of A4 between the margins, in points
 _LONGEST_WORD = 24  # characters; a longer one may be broken to fit its column
 _NO_GLYPH = re.compile(r'error: the text `"(.+?)"` could not be displayed')
@@ -60,6 +62,10 @@ def from_markdown(markdown: str, font: Path | None) -> tuple[bytes, str]:
             data = compile_pdf(described.translate(str.maketrans(names)))
         except typst.TypstError as error:
             raise ToolError(f"The PDF could not be laid out: {error.message}.") from None
+        finally:
+            # Typst keeps a layout in memory for ten more compilations, at 0.1 MB a table row.
+            for _ in range(11):
+                typst.compile(b"", root=folder, font_paths=fonts)
     return data, f"The font lacks {' '.join(list(names)[:20])}, so their names are printed instead."
 
 
@@ -92,6 +98,8 @@ def _stand_ins(diagnostic: str) -> dict[str, str]:
 def _describe(blocks: list[Block], families: list[str], markdown: str) -> str:
     """The template's input."""
     tables = list(_tables(blocks))
+    if sum(len(table["rows"]) * len(table["align"]) for table in tables) > MAX_CELLS:
+        raise ToolError(f"The tables have over {MAX_CELLS:,} cells. Split them across files.")
     landscape = any(
         sum(_ems(_word_lengths(table), _LONGEST_WORD)) * 8 > _PORTRAIT for table in tables
     )

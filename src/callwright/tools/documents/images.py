@@ -187,7 +187,7 @@ def _size(box: Box) -> tuple[float, float]:
 
 
 def _quarter_turns(pixels: Any, boxes: list[Box]) -> int:
-    """How far to turn the picture anticlockwise: the way in which its long lines read best.
+    """How far to turn the picture anticlockwise: the way in which its lines read best.
 
     The engine can turn single lines itself, but then returns them in the wrong order.
     """
@@ -195,11 +195,13 @@ def _quarter_turns(pixels: Any, boxes: list[Box]) -> int:
     along = [box for box in boxes if (_size(box)[1] >= 1.5 * _size(box)[0]) == sideways]
     if not along:
         return 0
-    longest = sorted(along, key=lambda box: max(_size(box)))[-4:]
-    crops = [crop[:, : 10 * len(crop)] for crop in _crops(pixels, longest)]
+    # A spread of lines, since some read the same both ways: 0000, or a row of dots.
+    by_length = sorted(along, key=lambda box: -max(_size(box)))
+    sample = by_length[:: math.ceil(len(along) / 12)]
+    crops = [crop[:, : 7 * len(crop)] for crop in _crops(pixels, sample)]
 
     def legibility(samples: list[Any]) -> float:
-        return sum(len(text) * score**4 for text, score in _read_lines(samples))
+        return sum(len(set(text)) * score**4 for text, score in _read_lines(samples))
 
     upside_down = legibility([crop[::-1, ::-1] for crop in crops]) > 1.1 * legibility(crops)
     return int(sideways) + 2 * upside_down

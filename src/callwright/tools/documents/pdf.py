@@ -13,7 +13,7 @@ from callwright.tools.documents.base import MAX_PAGES, check_length, library, pa
 
 _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it, even on different files
 _STAMP_LENGTH = 100  # a scanner app's watermark or a page number is shorter than this
-_UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 # Radicals that stand in for the characters they look like, and ligatures. Search misses both.
 _LOOKALIKES = re.compile("[\u2f00-\u2fd5\ufb00-\ufb06]")
 
@@ -84,7 +84,7 @@ def _text_layer(pdfium: Any, document: Any, number: int) -> tuple[str, bool]:
             # What was typed into a form then counts as the page's text.
             pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
     with closing(document[number - 1]) as page:
-        text = page.get_textpage().get_text_bounded().replace("\r\n", "\n")
+        text = _characters(pdfium, page.get_textpage())
         text = _LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         readable = _UNREADABLE.sub("", text.replace("\x02", "-")).strip()
         if len(_UNREADABLE.findall(text)) > len(text) / 4:  # a font that maps to no characters
@@ -98,6 +98,23 @@ def _text_layer(pdfium: Any, document: Any, number: int) -> tuple[str, bool]:
         if not readable:
             return "", bool(drawn)
         return readable, covered > page.get_width() * page.get_height() / 5
+
+
+def _characters(pdfium: Any, layer: Any) -> str:
+    # PDFium takes a table of one-digit cells for vertical text. Its ready-made extractions then
+    # give each cell a line, or run them together into one number.
+    count = layer.count_chars()
+    codes = (pdfium.raw.FPDFText_GetUnicode(layer.raw, index) for index in range(count))
+    text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+
+    def separator(line_break: re.Match[str]) -> str:
+        _, bottom, right, top = layer.get_charbox(line_break.start() - 1, loose=True)
+        left, next_bottom, _, next_top = layer.get_charbox(line_break.end(), loose=True)
+        return " " if left >= right and bottom < (next_bottom + next_top) / 2 < top else "\n"
+
+    text = re.sub(r"(?<=.)\r\n(?=.)", separator, text).replace("\r\n", "\n")
+    # Rare characters come as two halves.
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _picture(document: Any, number: int) -> Any:
