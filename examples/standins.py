@@ -330,13 +330,20 @@ class SmtpServer(_Loopback):
         return [message_from_bytes(d.raw, policy=policy.default) for d in self.deliveries]
 
     async def serve(self, listener):
-        from aiosmtpd.smtp import SMTP
+        from aiosmtpd.smtp import SMTP, Session
+
+        class QuietSession(Session):
+            login_data = None  # aiosmtpd sets this at each login, then warns that it is deprecated.
+
+        class QuietSMTP(SMTP):
+            def _create_session(self):
+                return QuietSession(self.loop)
 
         context = self._certify() if self.tls else None
         starttls = self.tls == "starttls"
 
         def session():
-            return SMTP(
+            return QuietSMTP(
                 self,
                 hostname="standin.test",
                 data_size_limit=self.max_bytes,

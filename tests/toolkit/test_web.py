@@ -208,8 +208,9 @@ def test_encodings(body, mime):
         (b"<div id=app></div><script>go()</script>", "text/html", "JavaScript"),
         (b"", "text/html", "no text"),
         (b"x" + b"<div>" * 3000 + b"deep", "text/html", "too deep"),
+        (b"<p " + b" ".join(b"a%d" % n for n in range(501)) + b">x", "text/html", "attributes"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_unreadable_pages_name_the_cause(body, mime, expected):
     assert expected in refusal(lambda: read(body, mime))

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urljoin
 
 from callwright.errors import MissingExtra, ToolError
@@ -20,6 +20,8 @@ _LINES = re.compile(
     "div|br|li|t[rdh]|[uo]l|d[td]|section|article|header|aside|main|(fig)?caption|form"
 )
 _TEXT_TYPES = re.compile(r"text/.*|application/(.*\+)?(json|xml|javascript|(x-)?yaml|toml)")
+MAX_DEPTH = 2_000
+MAX_ATTRIBUTES = 500
 _MAX_LINK = 300
 _MAX_INDENT = 8
 
@@ -42,19 +44,38 @@ def readable(page: Fetched) -> tuple[str, str]:
         raise ToolError("The page does not declare its encoding correctly, so it is unreadable.")
     if "html" not in kind:
         return "", text.replace("\r\n", "\n").strip()
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    text = re.sub(r"(?i)</(body|html)\s*>", "", text)  # Browsers read on after these; lxml stops.
-    root = etree.fromstring(text.encode(errors="replace"), parser)
-    if any("depth" in entry.message for entry in parser.error_log):
-        raise ToolError("The page nests its elements over 2,000 deep, too deep to read.")
+    # Browsers read on after these tags; lxml stops.
+    markup = re.sub(r"(?i)</(body|html)\s*>", "", text).encode(errors="replace")
+    options: dict[str, Any] = {"encoding": "utf-8", "huge_tree": True, "remove_comments": True}
+    etree.fromstring(markup, etree.HTMLParser(target=cast(Any, _Limits()), **options))
+    root = etree.fromstring(markup, etree.HTMLParser(**options))
     if root is None:
         return "", ""
     base = _link(page.url, next(iter(root.xpath("head/base/@href")), "")) or page.url
     title = " ".join((root.findtext("head/title") or "").split())
-    for part in (*root.xpath("(//main | //*[@role='main'])[not(@hidden)]")[:1], root):
+    for part in (*root.xpath("descendant::*[self::main or @role='main'][not(@hidden)]")[:1], root):
         if text := _Writer(base).write(etree.iterwalk(part, events=("start", "end"))):
             break
     return title[:200], text
+
+
+class _Limits:
+    """A first pass without a tree. Past these, lxml drops text silently or takes minutes."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise ToolError(f"The page nests over {MAX_DEPTH:,} elements, too deep to read.")
+        if len(attributes) > MAX_ATTRIBUTES:
+            raise ToolError(f"The page has an element with over {MAX_ATTRIBUTES} attributes.")
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        """lxml calls this when the page ends."""
 
 
 class _Writer:
