@@ -1,0 +1,205 @@
+"""Reads an `mcpServers` config, in the spellings that the common MCP hosts use."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from callwright.errors import ConfigError
+from callwright.redaction import register_secret
+
+Config = Mapping[str, Any] | str | os.PathLike[str]
+
+_EXAMPLE = '{"mcpServers": {"files": {"command": "npx", "args": ["..."]}}}'
+_URL_KEYS = ("url", "serverUrl", "baseUrl", "httpUrl")
+_TRANSPORTS = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}
+_VARIABLE = re.compile(r"\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}")
+# Masking every value would also mask folders and region names in the tools' results.
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|password|passwd|credentials?|auth|authorization|cookie|signature"
+    r"|(?<![a-z])(ak|sk|pat|pass|pwd|sig|jwt|session))(?![a-z])",
+    re.IGNORECASE,
+)
+_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/\s]+)@")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class ServerConfig:
+    name: str
+    # Tried in order, since a bare URL does not say which kind of HTTP it speaks.
+    transports: tuple[str, ...]
+    command: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    cwd: str | None = None
+    url: str = ""
+    headers: dict[str, str] = field(default_factory=dict)
+    include: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """For messages. It leaves out the URL's path and query, where services put keys."""
+        place = urlsplit(self.url).netloc.rpartition("@")[2] if self.url else self.command[0]
+        return f"MCP server '{self.name}' ({place})"
+
+    def offers(self, tool: str) -> bool:
+        return tool not in self.exclude and (self.include is None or tool in self.include)
+
+
+def read_config(config: Config) -> dict[str, ServerConfig | None]:
+    """Each server by name, with None for those that are switched off."""
+    found = _read_file(config) if isinstance(config, str | os.PathLike) else config
+    for wrapper in ("mcp", "mcpServers", "servers"):
+        if isinstance(found, Mapping) and wrapper in found and not _is_server(found[wrapper]):
+            found = found[wrapper]
+    if not isinstance(found, Mapping) or _is_server(found):
+        raise ConfigError(f"An MCP config gives each server a name, like {_EXAMPLE}")
+    servers: dict[str, ServerConfig | None] = {}
+    for name, entry in found.items():
+        try:
+            servers[name] = _read_server(name, entry)
+        except ValueError as error:
+            raise ConfigError(f"MCP server '{name}': {error}") from None
+    return servers
+
+
+def _read_file(path: str | os.PathLike[str]) -> Any:
+    if os.fspath(path).lstrip().startswith("{"):
+        raise ConfigError("An MCP config is a dict or a file's path. Parse text with json.loads.")
+    try:
+        return json.loads(Path(path).expanduser().read_bytes(), object_pairs_hook=_unique)
+    except OSError as error:
+        problem = error.strerror
+    except UnicodeError:
+        problem = "it is not UTF-8. Save it as UTF-8"
+    except json.JSONDecodeError as error:
+        problem = (
+            f"{error.msg} at line {error.lineno}, column {error.colno}. "
+            "It must be plain JSON: straight double quotes, no comments, no trailing commas"
+        )
+    except (ValueError, RecursionError) as error:
+        problem = str(error)
+    raise ConfigError(f"Cannot read the MCP config {path}: {problem}.")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise ValueError(f'"{key}" appears twice. Rename or remove one')
+    return found
+
+
+def _is_server(entry: Any) -> bool:
+    keys = ("command", *_URL_KEYS)
+    return isinstance(entry, Mapping) and any(isinstance(entry.get(k), str | Path) for k in keys)
+
+
+def _read_server(name: str, entry: Any) -> ServerConfig | None:
+    if not isinstance(entry, Mapping):
+        raise ValueError(f"its settings must be an object, as in {_EXAMPLE}")
+    switches = (("disabled", False), ("enabled", True), ("isActive", True))
+    for key, on in switches:
+        if not isinstance(entry.get(key, on), bool):
+            raise ValueError(f'"{key}" must be true or false, without quotes.')
+        if entry.get(key, on) != on:
+            return None
+    url = next((_text(entry[key], key).strip() for key in _URL_KEYS if entry.get(key)), "")
+    transports = _transports(entry, url)
+    include = _texts(entry, "includeTools") if entry.get("includeTools") is not None else None
+    exclude = _texts(entry, "excludeTools") + _texts(entry, "disabledTools")
+    if transports == ("stdio",):
+        command = (os.path.expanduser(_text(entry["command"], "command")), *_texts(entry, "args"))
+        env = _table(entry, "env")
+        _register_secrets([*env.items(), *_options(command)])
+        cwd = os.path.expanduser(_text(entry["cwd"], "cwd")) if entry.get("cwd") else None
+        return ServerConfig(name, transports, command, env, cwd, include=include, exclude=exclude)
+    headers = {key.strip(): value.strip() for key, value in _table(entry, "headers").items()}
+    _register_secrets([("", url), *headers.items()])
+    _check_address(url, headers)
+    return ServerConfig(
+        name, transports, url=url, headers=headers, include=include, exclude=exclude
+    )
+
+
+def _transports(entry: Mapping[str, Any], url: str) -> tuple[str, ...]:
+    stated = entry.get("transport") or entry.get("type") or entry.get("transportType")
+    if stated:
+        transport = _TRANSPORTS.get(re.sub("[-_ ]", "", str(stated).lower()))
+        if transport is None:
+            raise ValueError(f"the transport must be stdio, http or sse, not {stated!r}.")
+        needed, given = ("command", entry.get("command")) if transport == "stdio" else ("url", url)
+        if not given:
+            raise ValueError(f'the {stated} transport needs a "{needed}".')
+        return (transport,)
+    if bool(url) == bool(entry.get("command")):
+        raise ValueError('give it either a "command" to start or a "url" to connect to.')
+    if not url:
+        return ("stdio",)
+    return ("sse", "http") if urlsplit(url).path.rstrip("/").endswith("/sse") else ("http", "sse")
+
+
+def _check_address(url: str, headers: dict[str, str]) -> None:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError('its "url" must start with http:// or https:// and name a host.')
+    for key, value in headers.items():
+        if not (re.fullmatch(r"[\w.-]+", key, re.ASCII) and re.fullmatch(r"[ -~]*", value)):
+            raise ValueError(f"the header {key!r} must be one line of ASCII. Is it a placeholder?")
+
+
+def _text(value: Any, key: str) -> str:
+    if isinstance(value, bool | int | float):
+        return json.dumps(value)
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f'"{key}" must hold text, not null, a list or an object.')
+    return _VARIABLE.sub(_variable, os.fspath(value))
+
+
+def _variable(found: re.Match[str]) -> str:
+    name, default = found.groups()
+    value = os.environ.get(name) or default
+    if value is None:
+        raise ValueError(f"it uses {found[0]}, but no such environment variable is set.")
+    _register_secrets([(name, value)])
+    return value
+
+
+def _texts(entry: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    values = entry.get(key) or ()
+    if not isinstance(values, list | tuple):
+        raise ValueError(f'"{key}" must be a list, like ["one", "two"].')
+    return tuple(_text(value, key) for value in values)
+
+
+def _table(entry: Mapping[str, Any], key: str) -> dict[str, str]:
+    values = entry.get(key) or {}
+    if not isinstance(values, Mapping):
+        raise ValueError(f'"{key}" must be an object, like {{"NAME": "value"}}.')
+    return {str(name): _text(value, f"{key}.{name}") for name, value in values.items()}
+
+
+def _options(command: tuple[str, ...]) -> Iterable[tuple[str, str]]:
+    """Every argument with its possible name: `--key value`, `KEY=value` or `Header: value`."""
+    for before, word in pairwise(command):
+        yield before if before.startswith("-") and "=" not in before else "", word
+        if named := re.fullmatch(r"([\w-]+)[=:]\s*(.+)", word):
+            yield named[1], named[2]
+
+
+def _register_secrets(values: Iterable[tuple[str, str]]) -> None:
+    for name, value in values:
+        if _SECRET_NAME.search(name) or value.startswith(("Bearer ", "Basic ")):
+            register_secret(value.removeprefix("Bearer ").removeprefix("Basic ").strip())
+        for password in _URL_PASSWORD.findall(value):
+            register_secret(password)
+            register_secret(unquote(password))
+        for key, written in re.findall(r"[?&]([\w-]+)=([^&#\s]+)", value):
+            if _SECRET_NAME.search(key):
+                register_secret(written)
+                register_secret(unquote(written))

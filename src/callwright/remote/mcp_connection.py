@@ -1,0 +1,276 @@
+"""One connection to one MCP server, on the background loop.
+
+The SDK must be entered and left by the same task, so one owner task does both and everyone else
+only signals it. A connection that has ended stays ended; reconnecting makes a new one.
+"""
+
+import asyncio
+import contextvars
+import logging
+import math
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+import anyio
+from mcp import Client, MCPError, types
+from mcp.client.subscriptions import SubscriptionLost
+from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
+from pydantic import ValidationError
+
+from callwright import background
+from callwright.errors import OutcomeUnknown, ToolError
+from callwright.redaction import redact
+from callwright.remote.mcp_config import ServerConfig
+from callwright.remote.mcp_http import Delivery, delivery, http, sse
+from callwright.remote.mcp_stdio import stdio
+
+T = TypeVar("T")
+
+_SECONDS_TO_SUBSCRIBE = 2
+_BARE_STATUS = "Server returned an error response"  # The SDK's words when the body says nothing.
+_CHANGES = (types.ToolListChangedNotification, types.ResourceListChangedNotification)
+
+
+class SessionExpired(ToolError):
+    """The server turned the request away unread, so it is safe to send on a new connection."""
+
+
+class Connection:
+    def __init__(self, config: ServerConfig, connect_timeout: float) -> None:
+        self.config = config
+        self.loop = asyncio.get_running_loop()
+        self.usable = True
+        self.tools_changed = False
+        self._connect_timeout = connect_timeout
+        self._client: Client | None = None
+        self._reason = ""
+        self._requests = 0
+        self._transport = ""
+        self._settled = asyncio.Event()
+        self._life = anyio.CancelScope(deadline=anyio.current_time() + connect_timeout)
+        self._reading = anyio.CancelScope()
+        # An empty context, so that the connection does not keep its first caller's run alive.
+        self._owner = asyncio.create_task(self._own(), context=contextvars.Context())
+        self._open = _open_connections(self.loop)
+        self._open.add(self)
+
+    async def ready(self) -> None:
+        await self._settled.wait()
+        if self._client is None:
+            raise ToolError(redact(f"Cannot connect to {self.config.label}: {self._reason}"))
+
+    def stop(self) -> None:
+        self._explain("it was closed")
+        self._life.cancel()
+
+    async def finished(self) -> None:
+        await asyncio.shield(self._owner)
+
+    async def request(self, send: Callable[[Client], Awaitable[T]]) -> T:
+        """Raises OutcomeUnknown wherever the server may have acted without our hearing of it."""
+        if not self.usable or self._client is None:
+            raise SessionExpired(f"{self.config.label} is gone: {self._reason}")
+        sent = Delivery()
+        token = delivery.set(sent)
+        self._requests += 1
+        try:
+            return await send(self._client)
+        except (MCPError, ValidationError, RuntimeError) as error:
+            raise self._failure(error, sent) from None
+        finally:
+            delivery.reset(token)
+            self._requests -= 1
+            self._stop_if_spent()
+
+    def _failure(self, error: Exception, sent: Delivery) -> ToolError:
+        label, said = self.config.label, _describe(error)
+        closed = isinstance(error, ConnectionClosedError)
+        bare = closed or said == _BARE_STATUS
+        # Servers on the TypeScript SDK say 400 where the specification says 404.
+        unknown_to_it = sent.status in (400, 404) and (bare or "session" in said.lower())
+        if sent.refused and (unknown_to_it or isinstance(error, SessionNotFoundError)):
+            self._explain("it no longer knows the session")
+            return SessionExpired(f"{label} did not take the request: {sent.trouble}")
+        why = sent.trouble or (self._reason if closed else "") or said
+        if sent.trouble and not bare:
+            why = f"{why} ({said})"
+        if sent.refused:
+            return ToolError(redact(f"{label} did not take the request: {why}"))
+        if _is_servers_verdict(error) and not sent.trouble:
+            return ToolError(redact(f"{label} reported an error: {said}"))
+        return OutcomeUnknown(
+            redact(f"{label} gave no result, and may or may not have acted: {why}")
+        )
+
+    def _explain(self, reason: str) -> None:
+        self._reason = self._reason or reason
+        if self._client is not None or self._life.cancel_called:
+            self.usable = False
+
+    def _cut(self, reason: str) -> None:
+        self._explain(reason)
+        self._reading.cancel()
+
+    def _stop_if_spent(self) -> None:
+        # Requests still under way first get their own answers.
+        if not self.usable and not self._requests:
+            self._life.cancel()
+
+    async def _own(self) -> None:
+        try:
+            with self._life:
+                await self._try_transports()
+            self._reason = self._reason or (
+                f"no answer within {self._connect_timeout:g} s. "
+                "Check that it is an MCP server, or raise connect_timeout"
+            )
+        finally:
+            self.usable = False
+            self._settled.set()
+            self._open.discard(self)
+
+    async def _try_transports(self) -> None:
+        ways = [(kind, "legacy" if kind == "sse" else "auto") for kind in self.config.transports]
+        if self.config.command:
+            ways.append(("stdio", "legacy"))  # Older servers exit when asked for their version.
+        reasons: list[str] = []
+        for self._transport, mode in ways:
+            sent, self._reason = Delivery(), ""
+            delivery.set(sent)
+            try:
+                await self._hold(mode)
+            except Exception as error:
+                reasons.append(sent.trouble or self._reason or _describe(error))
+            if self._client is not None or self._life.cancel_called:
+                return
+            if not (sent.status in (400, 404, 405) or (self.config.command and self._reason)):
+                break
+        self._reason = reasons[-1 if self.config.command else 0]
+
+    async def _hold(self, mode: str) -> None:
+        client = Client(
+            self._streams(),
+            mode=mode,
+            client_info=types.Implementation(name="callwright", version=version("callwright")),
+            message_handler=self._notified,
+            cache=None,
+            # By then the tool has run: a result that strays from its schema beats none.
+            validate_tool_results=False,
+        )
+        async with client, anyio.create_task_group() as tasks:
+            if client.session.discover_result is not None:
+                subscribed = asyncio.Event()
+                tasks.start_soon(self._subscribe, client, subscribed)
+                with anyio.move_on_after(_SECONDS_TO_SUBSCRIBE):
+                    await subscribed.wait()
+            self._life.deadline = math.inf
+            self._client = client
+            self.usable = not self._reason
+            self._settled.set()
+            self._stop_if_spent()
+            await anyio.sleep_forever()
+
+    @asynccontextmanager
+    async def _streams(self) -> AsyncIterator[Any]:
+        """The transport's streams, relayed so that we learn of their end: the SDK does not say."""
+        self._reading = anyio.CancelScope()
+        if self._transport == "stdio":
+            transport = stdio(self.config, self._explain)
+        else:
+            transport = (
+                http(self.config) if self._transport == "http" else sse(self.config, self._cut)
+            )
+        sink, relayed = anyio.create_memory_object_stream[Any]()
+
+        async def relay() -> None:
+            with sink, self._reading, suppress(anyio.BrokenResourceError):
+                async for item in incoming:
+                    await sink.send(_mend_listing(item))
+            if self._client is not None:
+                self._explain("it closed the connection")
+                self._stop_if_spent()
+
+        with sink, relayed:
+            async with transport as (incoming, outgoing), anyio.create_task_group() as tasks:
+                tasks.start_soon(relay)
+                yield relayed, outgoing
+                tasks.cancel_scope.cancel()
+
+    async def _notified(self, message: object) -> None:
+        if isinstance(message, _CHANGES):
+            self.tools_changed = True
+
+    async def _subscribe(self, client: Client, subscribed: asyncio.Event) -> None:
+        """Since 2026-07-28, a server announces changes only to those who ask."""
+        offered = client.server_capabilities
+        tools = bool(offered.tools and offered.tools.list_changed)
+        resources = bool(offered.resources and offered.resources.list_changed)
+        pause = 0.5
+        while tools or resources:
+            with suppress(MCPError, SubscriptionLost, ValidationError):
+                async with client.listen(
+                    tools_list_changed=tools, resources_list_changed=resources
+                ) as changes:
+                    self.tools_changed = subscribed.is_set()  # Changes in the gap are not replayed.
+                    subscribed.set()
+                    async for _ in changes:
+                        self.tools_changed = True
+            subscribed.set()
+            await anyio.sleep(pause)
+            pause = min(pause * 2, 60)
+        subscribed.set()
+
+
+@cache
+def _open_connections(loop: asyncio.AbstractEventLoop) -> set[Connection]:
+    """One set for each loop, so that a forked process does not close its parent's connections."""
+    connections: set[Connection] = set()
+
+    async def close_all() -> None:
+        for connection in connections:
+            connection.stop()
+        await asyncio.gather(*(connection.finished() for connection in connections))
+
+    background.on_exit(close_all)
+    # What the SDK would print with a traceback, we raise with a reason.
+    logging.getLogger("mcp.client").addHandler(logging.NullHandler())
+    return connections
+
+
+def _is_servers_verdict(error: Exception) -> bool:
+    """The SDK and proxies also use MCP errors to say that no answer came, or none that was MCP."""
+    if type(error) is not MCPError:
+        return False
+    if error.code == types.CONNECTION_CLOSED:  # Servers use this code for errors of every kind.
+        return not re.search("SSE stream|Connection closed", error.message)
+    return error.code not in (types.PARSE_ERROR, types.INVALID_REQUEST, types.REQUEST_TIMEOUT)
+
+
+def _mend_listing(item: Any) -> Any:
+    """Servers often leave out the schema's type, for which the SDK would refuse the whole list."""
+    match getattr(item, "message", None):
+        case types.JSONRPCResponse(result={"tools": list(tools)}):
+            for tool in tools:
+                if isinstance(tool, dict) and isinstance(
+                    schema := tool.get("inputSchema") or {}, dict
+                ):
+                    tool["inputSchema"] = {"type": "object"} | schema
+    return item
+
+
+def _describe(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"its answer is malformed at {'.'.join(map(str, first['loc']))}: {first['msg']}"
+    if isinstance(error, OSError) and error.filename:
+        return (
+            f"{error.strerror}: {error.filename!r}. "
+            'Check "command" and "cwd"; the command\'s arguments belong in "args"'
+        )
+    return str(error) or type(error).__name__

@@ -1,0 +1,132 @@
+"""Reaches an MCP server over streamable HTTP or legacy SSE, noting the statuses the SDK drops."""
+
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
+
+from callwright.redaction import redact
+from callwright.remote.mcp_config import ServerConfig
+from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
+
+_UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+_LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
+_HINTS = {401: _LOGIN, 403: _LOGIN, 404: 'Check its "url"', 405: 'Check its "url" and "type"'}
+
+
+@dataclass(slots=True)
+class Delivery:
+    """What HTTP says of the last message that a task sent."""
+
+    status: int = 0
+    trouble: str = ""
+    turned_away: bool = False
+    # One call may send several messages, such as the answer to a ping while the tool works.
+    any_accepted: bool = False
+
+    @property
+    def refused(self) -> bool:
+        """The call certainly did not reach its tool."""
+        return self.turned_away and not self.any_accepted
+
+
+# The SDK sends each message in a copy of its sender's context.
+delivery: ContextVar[Delivery] = ContextVar("delivery")
+
+
+@asynccontextmanager
+async def http(config: ServerConfig) -> AsyncIterator[Any]:
+    async with (
+        _Http(config) as client,
+        streamable_http_client(
+            config.url,
+            http_client=client,
+            max_sse_event_size=MAX_MESSAGE,
+            keep_open_on_network_error=True,
+        ) as streams,
+    ):
+        yield streams
+
+
+def sse(config: ServerConfig, cut: Callable[[str], None]) -> Any:
+    """After one failed POST the SDK sends nothing more and tells nobody, so `cut` is called."""
+
+    def client(*_: Any, **__: Any) -> httpx2.AsyncClient:
+        return _Http(config, cut)
+
+    return sse_client(config.url, httpx_client_factory=client, max_sse_event_size=MAX_MESSAGE)
+
+
+class _Http(httpx2.AsyncClient):
+    def __init__(self, config: ServerConfig, cut: Callable[[str], None] | None = None) -> None:
+        super().__init__(
+            headers=config.headers,
+            # Streams stay silent for as long as a tool works; the call has its own time limit.
+            timeout=httpx2.Timeout(30, read=None),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
+            # A proxy cannot reach this machine's loopback.
+            trust_env=urlsplit(config.url).hostname not in ("localhost", "127.0.0.1", "::1"),
+        )
+        self._cut = cut
+        for name in ("httpx2", "mcp.client.sse", "mcp.client.streamable_http"):
+            logging.getLogger(name).addFilter(_mask_keys)
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        # On streamable HTTP, other methods only listen, resume or end the session.
+        if request.method != "POST" and not self._cut:
+            return await super().send(request, **options)
+        sent = delivery.get(Delivery())
+        try:
+            response = await super().send(request, **options)
+        except httpx2.RequestError as error:
+            sent.status, sent.turned_away = 0, isinstance(error, _UNSENT)
+            sent.trouble = f"{type(error).__name__}: {error}".rstrip(": .")
+            raise
+        else:
+            status = sent.status = response.status_code
+            sent.turned_away = 300 <= status < 500 and status != 408
+            sent.any_accepted |= response.is_success
+            sent.trouble = ""
+            if status >= 400:
+                sent.trouble = f"it answered HTTP {status}. {_HINTS.get(status, '')}".rstrip(". ")
+            if "text/event-stream" not in response.headers.get("content-type", ""):
+                response.stream = _Limited(response.stream, sent)
+            return response
+        finally:
+            if self._cut and sent.trouble:
+                self._cut(sent.trouble)
+
+
+class _Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: Any, sent: Delivery) -> None:
+        self._stream = stream
+        self._sent = sent
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            size += len(chunk)
+            if size > MAX_MESSAGE:
+                self._sent.trouble = TOO_LARGE
+                raise httpx2.ReadError(TOO_LARGE)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
+def _mask_keys(record: logging.LogRecord) -> bool:
+    """These libraries log whole URLs, and many services take their key in the query."""
+    text = record.getMessage()
+    if record.exc_info:
+        text += "\n" + logging.Formatter().formatException(record.exc_info)
+    if (masked := redact(text)) != text:
+        record.msg, record.args, record.exc_info = masked, (), None
+    return True

@@ -1,0 +1,269 @@
+"""One MCP server's tools, kept current across changes and reconnections."""
+
+import asyncio
+import logging
+import time
+import weakref
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from mcp import Client, MCPError, types
+
+from callwright import background
+from callwright.errors import ConfigError, ToolError
+from callwright.messages import to_json
+from callwright.remote.mcp_config import ServerConfig
+from callwright.remote.mcp_connection import Connection, SessionExpired
+from callwright.remote.mcp_results import progress_text, resource_result, tool_result
+from callwright.tools.context import ToolContext
+from callwright.tools.tool import Tool
+
+T = TypeVar("T")
+
+MAX_PAGES = 1000
+
+_SECONDS_FRESH = 300  # Unless the server says; it also bounds the harm of a lost notification.
+_SECONDS_TO_RETRY = 10
+_SECONDS_TO_REFRESH = 2  # Beyond this a run goes on with the tools it knows.
+
+_LIST_RESOURCES = types.Tool(
+    name="list_mcp_resources",
+    description="List the documents and data (resources) that {} offers, with their URIs.",
+    input_schema={
+        "type": "object",
+        "properties": {"cursor": {"type": "string", "description": "To get the next page."}},
+    },
+)
+_READ_RESOURCE = types.Tool(
+    name="read_mcp_resource",
+    description="Read one resource from {} by its URI.",
+    input_schema={"type": "object", "properties": {"uri": {"type": "string"}}, "required": ["uri"]},
+)
+
+_log = logging.getLogger("callwright.mcp")
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    trusted: bool
+    approve_all: bool
+    approve: frozenset[str]
+    timeout: float
+    connect_timeout: float
+
+
+class ServerTools:
+    """Apart from `tools` and `current`, everything here belongs to the background loop."""
+
+    def __init__(self, config: ServerConfig, policy: Policy) -> None:
+        self.config = config
+        self.tools: tuple[Tool, ...] = ()
+        self._policy = policy
+        self._listed: list[types.Tool] | None = None
+        self._expires = 0.0
+        self._connection: Connection | None = None
+        self._refreshing: asyncio.Task[Exception | None] | None = None
+        self._patience = 0.0
+        self._closed = False
+        self._finalizer: weakref.finalize[[Connection], ServerTools] | None = None
+
+    @property
+    def current(self) -> bool:
+        changed = self._connection is not None and self._connection.tools_changed
+        return not changed and time.monotonic() < self._expires
+
+    async def refresh(self) -> None:
+        """Raises only if the tools were never known. Callers share one listing."""
+        if self.current:
+            return
+        task = self._refreshing
+        if task is None or task.done() or task.get_loop() is not asyncio.get_running_loop():
+            task = self._refreshing = asyncio.create_task(self._relist())
+            self._patience = time.monotonic() + _SECONDS_TO_REFRESH
+        if self._listed is not None:
+            await asyncio.wait([task], timeout=max(0, self._patience - time.monotonic()))
+        elif error := await asyncio.shield(task):
+            raise ConfigError(str(error))
+
+    async def close(self) -> None:
+        self._closed = True
+        if connection := self._own_connection():
+            connection.stop()
+            await connection.finished()
+
+    def _own_connection(self) -> Connection | None:
+        """None after a fork, which leaves the parent's connection to the parent."""
+        connection = self._connection
+        return connection if connection and connection.loop is asyncio.get_running_loop() else None
+
+    async def _connected(self) -> Connection:
+        old = self._own_connection()
+        if old and not old.usable and self.config.command:
+            await old.finished()  # Its children may hold a port or a lock that the new one needs.
+        if self._closed:
+            raise ToolError(f"The connection to {self.config.label} was closed.")
+        connection = self._own_connection()
+        if connection is None or not connection.usable:
+            connection = self._connection = Connection(self.config, self._policy.connect_timeout)
+            self._expires = 0
+            # The connection never points back here, so a dropped `MCP` stops its servers.
+            if self._finalizer:
+                self._finalizer.detach()
+            self._finalizer = weakref.finalize(self, _abandon, connection)
+        await connection.ready()
+        return connection
+
+    async def _request(self, send: Callable[[Client], Awaitable[T]]) -> T:
+        with suppress(SessionExpired):
+            return await (await self._connected()).request(send)
+        return await (await self._connected()).request(send)
+
+    async def _relist(self) -> Exception | None:
+        self._expires = 0
+        try:
+            (await self._connected()).tools_changed = False
+            async with asyncio.timeout(self._policy.connect_timeout):
+                listed, seconds = await self._request(self._list)
+            if listed != self._listed:
+                self._check_approvals(listed)
+                self.tools, self._listed = self._build(listed), listed
+        except (ToolError, TimeoutError) as error:
+            failure = ToolError(
+                str(error) or f"{self.config.label} did not list its tools in time."
+            )
+            if self._listed is not None and self._connection:
+                _log.info("Keeping the tools already known. %s", failure)
+                self._connection.tools_changed = False
+                self._expires = time.monotonic() + _SECONDS_TO_RETRY
+            return failure
+        self._expires = time.monotonic() + seconds
+        return None
+
+    async def _list(self, client: Client) -> tuple[list[types.Tool], float]:
+        tools: dict[str, types.Tool] = {}
+        seconds: float = _SECONDS_FRESH
+        cursor = None
+        for _ in range(MAX_PAGES):
+            try:
+                page = await client.list_tools(cursor=cursor)
+            except MCPError as error:
+                if error.code != types.METHOD_NOT_FOUND or client.server_capabilities.tools:
+                    raise
+                break
+            tools.update((tool.name, tool) for tool in page.tools)
+            seconds = min(seconds, page.ttl_ms / 1000 or seconds)
+            if not page.next_cursor or page.next_cursor == cursor:
+                break
+            cursor = page.next_cursor
+        else:
+            raise ToolError(f"{self.config.label} lists its tools on over {MAX_PAGES} pages.")
+        if client.server_capabilities.resources and await _has_resources(client):
+            for tool in (_LIST_RESOURCES, _READ_RESOURCE):
+                tools.setdefault(tool.name, tool)
+        return list(tools.values()), seconds
+
+    def _check_approvals(self, listed: list[types.Tool]) -> None:
+        """A misspelt name must not leave the tool it meant unguarded."""
+        names = [tool.name for tool in listed]
+        if self._listed is None and (unknown := self._policy.approve.difference(names)):
+            raise ToolError(
+                f"approval names '{min(unknown)}', which {self.config.label} does not have. "
+                f"Its tools are: {', '.join(names)}."
+            )
+
+    def _build(self, listed: list[types.Tool]) -> tuple[Tool, ...]:
+        tools = []
+        for each in listed:
+            needs_tasks = each.execution and each.execution.task_support == "required"
+            if self.config.offers(each.name) and not needs_tasks:
+                try:
+                    tools.append(self._tool(each))
+                except ConfigError as error:
+                    _log.warning("Leaving out %r of %s: %s", each.name, self.config.label, error)
+        return tuple(tools)
+
+    def _tool(self, listed: types.Tool) -> Tool:
+        policy = self._policy
+        send = partial(_call_tool, listed.name)
+        description = listed.description or listed.title or ""
+        hints = (policy.trusted and listed.annotations) or types.ToolAnnotations()
+        if listed is _LIST_RESOURCES or listed is _READ_RESOURCE:
+            send = partial(_list_resources if listed is _LIST_RESOURCES else _read_resource)
+            description = description.format(f"the '{self.config.name}' server")
+            hints = types.ToolAnnotations(read_only_hint=policy.trusted, idempotent_hint=True)
+
+        async def call(context: ToolContext, /, **arguments: Any) -> Any:
+            try:
+                to_json(arguments).encode()
+            except UnicodeError:  # It would break the connection for every other call.
+                raise ToolError("The arguments hold half a character. Write them again.") from None
+            return await background.hop(self._request(partial(send, arguments, context)))
+
+        tool = Tool(
+            call,
+            name=listed.name,
+            description=description,
+            parameters=listed.input_schema,
+            repeatable=bool(hints.read_only_hint or hints.idempotent_hint),
+            approval=listed.name in policy.approve
+            or (policy.approve_all and not hints.read_only_hint),
+            timeout=policy.timeout,
+            source=self.config.name,
+        )
+        _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
+        return tool
+
+
+def _abandon(connection: Connection) -> None:
+    connection.loop.call_soon_threadsafe(connection.stop)
+
+
+async def _call_tool(
+    name: str, arguments: dict[str, Any], context: ToolContext, client: Client
+) -> Any:
+    async def report(progress: float, total: float | None, message: str | None) -> None:
+        context.progress(progress_text(progress, total, message))
+
+    return tool_result(await client.call_tool(name, arguments, progress_callback=report))
+
+
+async def _has_resources(client: Client) -> bool:
+    """Many servers declare resources and have none; two idle tools would only distract."""
+    with suppress(MCPError, ValueError):
+        if (await client.list_resources()).resources:
+            return True
+    return bool(await _templates(client))
+
+
+async def _templates(client: Client) -> list[types.ResourceTemplate]:
+    templates: list[types.ResourceTemplate] = []
+    cursor = None
+    with suppress(MCPError, ValueError):  # Templates are optional.
+        for _ in range(MAX_PAGES):
+            page = await client.list_resource_templates(cursor=cursor)
+            templates += page.resource_templates
+            if not (cursor := page.next_cursor):
+                break
+    return templates
+
+
+async def _list_resources(arguments: dict[str, Any], _: ToolContext, client: Client) -> Any:
+    cursor = arguments.get("cursor") or None
+    page = await client.list_resources(cursor=cursor)
+    fields = {"uri", "uri_template", "name", "description", "mime_type"}
+    templates = [] if cursor else await _templates(client)
+    listing = {
+        "resources": [
+            each.model_dump(include=fields, exclude_none=True) for each in page.resources
+        ],
+        "templates": [each.model_dump(include=fields, exclude_none=True) for each in templates],
+        "next_cursor": page.next_cursor,
+    }
+    return {key: value for key, value in listing.items() if value}
+
+
+async def _read_resource(arguments: dict[str, Any], _: ToolContext, client: Client) -> Any:
+    return resource_result((await client.read_resource(arguments["uri"])).contents)
