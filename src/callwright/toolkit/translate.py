@@ -63,7 +63,6 @@ class Translate:
 
         pieces = list(_pieces(_CODE.sub(hold_back, text), self._piece_tokens))
         done: list[str] = []
-        # In rounds, so that requests start in the same order when a run is resumed.
         for start in range(0, len(pieces), _AT_ONCE):
             batch = pieces[start : start + _AT_ONCE]
             # Each request is left to finish and be recorded, even if its neighbour fails.
