@@ -1,15 +1,61 @@
 """A conversation as plain data, in no provider's format."""
 
+import base64
 import json
+import os
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+# An id that every provider takes back, and that is safe to print in a command.
+_USABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,39}")
+_STARTS = {
+    "image/png": rb"\x89PNG",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"RIFF....WEBP",
+    "image/bmp": rb"BM....\0\0\0\0",
+    "image/tiff": rb"II\*\0|MM\0\*",
+    "image/heic": rb"....ftyp(hei|mif)",
+    "image/avif": rb"....ftypavi",
+    "audio/wav": rb"RIFF....WAVE",
+    "audio/mpeg": rb"ID3[\2-\4]|\xff[\xfb\xf3]",
+    "video/quicktime": rb"....ftypqt",
+    "video/mp4": rb"\0...ftyp",
+    "video/webm": rb"\x1aE\xdf\xa3",
+}
+
+INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
+NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
 
 
 def to_json(value: Any) -> str:
     """Compact JSON that keeps Chinese readable."""
     return _encode(value)
+
+
+def to_bytes(value: Any) -> bytes:
+    """JSON for the wire. Half a surrogate pair, which providers refuse, becomes a question mark."""
+    return _encode(value).encode(errors="replace")
+
+
+def unique_id(proposed: str, taken: set[str]) -> str:
+    """The server's own id if it is new, since some models rely on its shape. Adds it to `taken`."""
+    if proposed in taken or not _USABLE_ID.fullmatch(proposed):
+        proposed = f"call_{os.urandom(8).hex()}"
+    taken.add(proposed)
+    return proposed
+
+
+def clip(text: str, tokens: int) -> str:
+    """The head and the tail of a text that is longer than `tokens`."""
+    size = estimate_tokens(text)
+    if size <= tokens:
+        return text
+    keep = len(text) * tokens // size
+    head, tail = text[: keep * 3 // 4], text[len(text) - keep // 4 :]
+    return f"{head}\n[… {len(text) - len(head) - len(tail):,} characters left out …]\n{tail}"
 
 
 def estimate_tokens(text: str) -> int:
@@ -25,6 +71,16 @@ class Media:
     data: str = field(default="", repr=False)
     url: str = ""
     name: str = ""
+
+    @classmethod
+    def of(cls, data: bytes, mime: str, name: str = "") -> "Media":
+        return cls(mime, base64.b64encode(data).decode(), name=name)
+
+    @classmethod
+    def sniff(cls, data: bytes, name: str = "") -> "Media | None":
+        """The image, video or sound in `data`, going by its first bytes."""
+        mime = next((mime for mime, start in _STARTS.items() if re.match(start, data, re.S)), None)
+        return cls.of(data, mime, name) if mime else None
 
     @property
     def kind(self) -> str:

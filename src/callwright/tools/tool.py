@@ -79,6 +79,10 @@ class Tool:
     def parameters(self) -> Schema:
         return self.signature.schema
 
+    @property
+    def spec(self) -> dict[str, Any]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
     async def needs_approval(self, values: dict[str, Any]) -> bool:
         """A predicate names the arguments that it wants, or takes them all as one dict."""
         if isinstance(self.approval, bool):

@@ -38,13 +38,17 @@ class TypedArguments:
                     self.schema["properties"][p.name].setdefault("default", default)
 
     def convert(self, arguments: dict[str, Any]) -> Any:
-        try:
-            return self._adapter.validate_json(to_json(arguments))
-        except pydantic.ValidationError as error:
-            raise invalid(
-                f"{'.'.join(map(str, problem['loc']))}: {shorten(problem['msg'])}"
-                for problem in error.errors()
-            ) from None
+        return validate(self._adapter, to_json(arguments))
+
+
+def validate(adapter: pydantic.TypeAdapter[Any], text: str) -> Any:
+    try:
+        return adapter.validate_json(text)
+    except pydantic.ValidationError as error:
+        raise invalid(
+            f"{'.'.join(map(str, problem['loc']))}: {shorten(problem['msg'])}".removeprefix(": ")
+            for problem in error.errors()
+        ) from None
 
 
 def _is_field(default: Any) -> bool:
@@ -52,7 +56,7 @@ def _is_field(default: Any) -> bool:
 
 
 def _field(parameter: Parameter, hint: Any) -> Any:
-    hint = _portable(hint, ())
+    hint = portable(hint)
     notes = [mark for mark in getattr(hint, "__metadata__", ()) if isinstance(mark, str)]
     if notes:
         hint = Annotated[hint, pydantic.Field(description=" ".join(notes))]
@@ -61,7 +65,7 @@ def _field(parameter: Parameter, hint: Any) -> Any:
     return hint if parameter.default is Parameter.empty else NotRequired[hint]
 
 
-def _portable(hint: Any, inside: tuple[Any, ...]) -> Any:
+def portable(hint: Any, inside: tuple[Any, ...] = ()) -> Any:
     """Before Python 3.12 pydantic refuses `typing.TypedDict`, so rebuild it as the one it takes."""
     if typing.is_typeddict(hint) and hint not in inside:
         members = {
@@ -70,12 +74,12 @@ def _portable(hint: Any, inside: tuple[Any, ...]) -> Any:
             else member
             for name, member in typing.get_type_hints(hint, include_extras=True).items()
         }
-        fields = {name: _portable(member, (*inside, hint)) for name, member in members.items()}
+        fields = {name: portable(member, (*inside, hint)) for name, member in members.items()}
         rebuilt = typing_extensions.TypedDict(hint.__name__, fields)  # type: ignore[misc]
         rebuilt.__doc__ = hint.__doc__
         return rebuilt
     origin, arguments = get_origin(hint), get_args(hint)
-    changed = tuple(_portable(argument, inside) for argument in arguments)
+    changed = tuple(portable(argument, inside) for argument in arguments)
     if all(new is old for new, old in zip(changed, arguments, strict=True)):
         return hint
     origin = Union if origin is types.UnionType else origin

@@ -26,6 +26,10 @@ _KINDS = {
 }
 
 
+class InvalidArguments(ToolError):
+    pass
+
+
 class Validator:
     def __init__(self, schema: Schema, *, closed: bool) -> None:
         """`closed` refuses arguments that the schema does not name."""
@@ -121,7 +125,7 @@ class Validator:
 
 def invalid(problems: Iterable[str]) -> ToolError:
     listed = "; ".join(problem for problem, _ in zip(problems, range(_MAX_PROBLEMS), strict=False))
-    return ToolError(f"Invalid arguments: {listed}. Nothing was run; correct the call.")
+    return InvalidArguments(f"Invalid arguments: {listed}. Nothing was run; correct the call.")
 
 
 def suggest(name: str, names: Iterable[str]) -> str:

@@ -1,0 +1,325 @@
+"""A run is an append-only list of these. Streams, the journal, traces and the page all read them.
+
+Their names and fields are the stored format: add to them, with defaults, and never change them.
+"""
+
+import json
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
+
+from callwright.messages import Media, Message, ToolCall, Usage, to_json
+from callwright.redaction import redact, redact_values
+
+if TYPE_CHECKING:
+    from callwright.result import Result
+
+
+@dataclass(slots=True, kw_only=True)
+class Event:
+    # Its place in the run, from 1. Deltas and progress are streamed but not recorded, and have 0.
+    seq: int = 0
+    time: float = 0.0
+    # Empty for the agent itself; for an agent used as a tool, the id of the call to it.
+    scope: str = ""
+
+    @property
+    def type(self) -> str:
+        return type(self).__name__
+
+
+@dataclass(slots=True)
+class RunStarted(Event):
+    run_id: str
+    agent: str
+    instructions: str
+    messages: tuple[Message, ...]
+    conversation: str = ""
+    owner: str = ""
+    # The pages of each attached document that is too long to send whole.
+    documents: dict[str, list[str]] = field(default_factory=dict)
+    # For whoever started the run, such as the command line's flags. The model never sees it.
+    meta: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class RunResumed(Event):
+    run_id: str
+
+
+@dataclass(slots=True)
+class Delegated(Event):
+    """An agent used as a tool begins. `parent` is the scope that called it."""
+
+    agent: str
+    instructions: str
+    messages: tuple[Message, ...]
+    parent: str = ""
+
+
+@dataclass(slots=True)
+class ToolsOffered(Event):
+    """The tools on offer from here on. `specs` holds those not given earlier in this scope."""
+
+    names: list[str]
+    specs: list[dict[str, Any]]
+
+
+@dataclass(slots=True)
+class Routed(Event):
+    model: str
+    reason: str
+
+
+@dataclass(slots=True)
+class ModelAsked(Event):
+    """A request. It holds the conversation, unless it is an aside with messages of its own."""
+
+    key: str
+    model: str
+    provider: str = ""
+    tool_choice: str = "auto"
+    aside: tuple[Message, ...] = ()
+
+
+@dataclass(slots=True)
+class TextDelta(Event):
+    text: str
+
+
+@dataclass(slots=True)
+class ReasoningDelta(Event):
+    text: str
+
+
+@dataclass(slots=True)
+class Retrying(Event):
+    """A request will be made again. Discard the deltas shown since the last ModelAsked."""
+
+    key: str
+    model: str
+    error: str
+    wait: float = 0.0
+
+
+@dataclass(slots=True)
+class ModelReplied(Event):
+    """An `aside` is counted but does not join the conversation."""
+
+    key: str
+    model: str
+    message: Message
+    usage: Usage
+    seconds: float
+    truncated: bool = False
+    aside: bool = False
+
+
+@dataclass(slots=True)
+class Repaired(Event):
+    call_id: str
+    repairs: list[str]
+
+
+@dataclass(slots=True)
+class ApprovalNeeded(Event):
+    """A person must decide. If `outcome_unknown`, the call began once and may have taken effect."""
+
+    id: str
+    call_id: str
+    name: str
+    arguments: dict[str, Any]
+    outcome_unknown: bool = False
+
+
+@dataclass(slots=True)
+class Decided(Event):
+    """`value` is the edited arguments, the reason for a denial, or the result supplied."""
+
+    id: str
+    verdict: Literal["approve", "deny", "result"]
+    value: Any = None
+
+
+@dataclass(slots=True)
+class CallStarted(Event):
+    call_id: str
+    name: str
+    arguments: dict[str, Any]
+    repeatable: bool = False
+
+
+@dataclass(slots=True)
+class ToolProgress(Event):
+    call_id: str
+    text: str
+
+
+# ok, error: the tool returned or raised.     unknown: it began, and may have taken effect.
+# invalid, denied, skipped: it never ran.     reused: answered from an identical, earlier call.
+Outcome = Literal["ok", "error", "unknown", "invalid", "denied", "skipped", "reused"]
+
+
+@dataclass(slots=True)
+class CallFinished(Event):
+    """`text` is the whole result. `shown` is what the model sees instead, if that differs."""
+
+    call_id: str
+    name: str
+    outcome: Outcome
+    text: str
+    is_json: bool = False
+    shown: str = ""
+    media: tuple[Media, ...] = ()
+    files: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+
+    @property
+    def is_error(self) -> bool:
+        return self.outcome not in ("ok", "reused")
+
+    @property
+    def value(self) -> Any:
+        return json.loads(self.text) if self.is_json else self.text
+
+
+@dataclass(slots=True)
+class Noted(Event):
+    """Something that the run tells the model. A `lesson` opens a new attempt."""
+
+    key: str
+    text: str
+    lesson: bool = False
+
+
+@dataclass(slots=True)
+class Remembered(Event):
+    """A value that a resumed run must find unchanged, such as a checker's verdict."""
+
+    key: str
+    value: Any
+
+
+@dataclass(slots=True)
+class PlanMade(Event):
+    call_id: str
+    steps: list[dict[str, Any]]
+
+
+@dataclass(slots=True)
+class PlanProgress(Event):
+    """`call_id` names the plan, and `call_ids` the calls that the step made."""
+
+    call_id: str
+    step: str
+    status: Literal["running", "done", "failed", "skipped"]
+    call_ids: list[str] = field(default_factory=list)
+    repeats: bool = False
+
+
+@dataclass(slots=True)
+class Compacted(Event):
+    """The model's view shrinks: results before the last `keep` messages are hidden or, with a
+    summary, `messages` replaces the whole view."""
+
+    tokens: int
+    keep: int
+    messages: tuple[Message, ...] = ()
+    first_task: str = ""
+    effects: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Stopping(Event):
+    reason: str
+
+
+@dataclass(slots=True)
+class RunFailed(Event):
+    """The run raised `error`. It can be resumed."""
+
+    error: str
+    message: str
+
+
+@dataclass(slots=True)
+class RunEnded(Event):
+    status: Literal["done", "paused", "stopped"]
+    reason: str = ""
+    text: str = ""
+    # Whether `text` is the JSON of a structured output.
+    is_json: bool = False
+    # Set on the last event of a stream, and never stored.
+    result: "Result" = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
+
+
+_TYPES: dict[str, type[Event]] = {
+    name: kind
+    for name, kind in list(globals().items())
+    if isinstance(kind, type) and issubclass(kind, Event)
+}
+_NESTED: dict[str, type] = {
+    "message": Message,
+    "messages": Message,
+    "aside": Message,
+    "usage": Usage,
+    "media": Media,
+    "calls": ToolCall,
+}
+_PARTS = (Message, Media, ToolCall, Usage)
+
+
+def to_dict(event: Event) -> dict[str, Any]:
+    """Plain JSON data. Fields that have their default value are left out."""
+    return {"type": event.type, **_flatten(event)}
+
+
+def from_dict(data: dict[str, Any]) -> Event:
+    event: Event = _build(_TYPES[data["type"]], data)
+    return event
+
+
+def dumps(event: Event) -> str:
+    data = to_dict(event)
+    line = to_json(data)
+    if redact(line) != line:
+        line = to_json(redact_values(data))
+    # Half a surrogate pair, as in a file name that is not UTF-8, becomes its JSON escape.
+    return line if line.isascii() else line.encode(errors="backslashreplace").decode()
+
+
+def loads(line: str) -> Event:
+    return from_dict(json.loads(line))
+
+
+@cache
+def _defaults(kind: type) -> dict[str, Any]:
+    return {
+        f.name: f.default if f.default_factory is MISSING else f.default_factory()
+        for f in fields(kind)
+        if f.init
+    }
+
+
+def _flatten(item: Any) -> dict[str, Any]:
+    data = {}
+    for name, default in _defaults(type(item)).items():  # type: ignore[arg-type]
+        value = getattr(item, name)
+        if value != default:
+            if isinstance(value, _PARTS):
+                value = _flatten(value)
+            elif type(value) is tuple and name in _NESTED:
+                value = [_flatten(part) for part in value]
+            data[name] = value
+    return data
+
+
+def _build(kind: type, data: dict[str, Any]) -> Any:
+    values = {name: data[name] for name in _defaults(kind) if name in data}
+    for name in _NESTED.keys() & values.keys():
+        value = values[name]
+        if isinstance(value, dict):
+            values[name] = _build(_NESTED[name], value)
+        elif isinstance(value, list):
+            values[name] = tuple(_build(_NESTED[name], part) for part in value)
+    return kind(**values)

@@ -1,0 +1,155 @@
+"""What every journal does.
+
+A run has at most one writer, named by a lease. Each write is refused unless its lease is still
+the run's, so a writer that was superseded can record no intent, and hence start no side effect.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from callwright import background
+from callwright.errors import RunBusy, RunNotFound, Superseded
+from callwright.events import (
+    Decided,
+    Event,
+    ModelReplied,
+    RunEnded,
+    RunFailed,
+    RunResumed,
+    RunStarted,
+)
+from callwright.messages import Usage
+
+T = TypeVar("T")
+_TITLE_LENGTH = 200
+
+
+@dataclass(slots=True)
+class RunInfo:
+    """A run at a glance. A "running" run with no live writer was interrupted, or is queued."""
+
+    id: str
+    agent: str
+    conversation: str
+    owner: str
+    title: str
+    created: float
+    updated: float
+    # "running", "paused", "done", "stopped" or "failed".
+    status: str = "running"
+    reason: str = ""
+    # The last event's.
+    seq: int = 1
+    lease: str = ""
+    # Rises with each new run, so it orders and pages them.
+    number: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+    @classmethod
+    def of(cls, start: RunStarted, lease: str) -> "RunInfo":
+        task = next((m.text for m in reversed(start.messages) if m.role == "user"), "")
+        title = " ".join(task[: 4 * _TITLE_LENGTH].replace("\0", " ").split())[:_TITLE_LENGTH]
+        names = (start.run_id, start.agent, start.conversation, start.owner)
+        return cls(
+            *names, title.encode(errors="replace").decode(), start.time, start.time, lease=lease
+        )
+
+    def advance(self, event: Event) -> None:
+        self.seq, self.updated = event.seq, event.time
+        if isinstance(event, ModelReplied):
+            self.usage += event.usage
+        elif isinstance(event, RunResumed | Decided):
+            self.status, self.reason = "running", ""
+        elif isinstance(event, RunEnded):
+            self.status, self.reason, self.lease = event.status, event.reason, ""
+        elif isinstance(event, RunFailed):
+            self.status, self.reason, self.lease = "failed", event.error, ""
+
+
+class Journal(ABC):
+    """Methods block; from async code, use `await journal.call(journal.read, run_id)`."""
+
+    blocking = True
+    # How long a failed write is tried again before the run gives up.
+    patience = 3.0
+
+    async def call(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+        if self.blocking:
+            return await background.in_thread(method, *args, **kwargs)
+        return method(*args, **kwargs)
+
+    @abstractmethod
+    def create(self, start: RunStarted, *, named: bool, hold: bool = True) -> str | None:
+        """A new run's lease (empty unless `hold`), or None if the id is taken.
+
+        `named` says that the caller chose the id, and so may ask for it again.
+        """
+
+    @abstractmethod
+    def claim(
+        self, run_id: str, events: Sequence[Event], *, takeover: bool = False, hold: bool = True
+    ) -> str | None:
+        """Become the writer and append `events`, atomically and durably.
+
+        None if the run has moved on from the event before them. RunBusy if it has a live writer.
+        """
+
+    @abstractmethod
+    def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
+        """Safe to repeat. A `durable` event survives a power cut; any other, a crash."""
+
+    @abstractmethod
+    def release(self, run_id: str, lease: str) -> None:
+        """Stop being the writer, if this lease still is."""
+
+    @abstractmethod
+    def read(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]: ...
+
+    @abstractmethod
+    def info(self, run_id: str) -> RunInfo: ...
+
+    @abstractmethod
+    def runs(
+        self,
+        *,
+        limit: int = 50,
+        before: int | None = None,
+        search: str = "",
+        idle_since: float | None = None,
+        **equal: str,
+    ) -> list[RunInfo]:
+        """Newest first, from below the `number` in `before`.
+
+        `search` looks in titles and ids. `equal` filters on agent, conversation, owner and status.
+        """
+
+    @abstractmethod
+    def is_live(self, info: RunInfo) -> bool:
+        """Whether a process that is still alive is writing the run."""
+
+    @abstractmethod
+    def delete(self, run_id: str) -> None:
+        """RunBusy if it has a live writer."""
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of files and connections. A later use opens them again."""
+
+
+FILTERS = ("agent", "conversation", "owner", "status")
+
+
+def not_found(run_id: str) -> RunNotFound:
+    return RunNotFound(f"There is no run {run_id!r} in this journal. Check the id and the journal.")
+
+
+def busy(run_id: str) -> RunBusy:
+    return RunBusy(
+        f"Run {run_id} is being worked on. Wait for it to end or, if its process is stuck, "
+        "resume it with takeover."
+    )
+
+
+def superseded(run_id: str) -> Superseded:
+    return Superseded(f"Another writer took run {run_id} over or cancelled it, so this one stops.")

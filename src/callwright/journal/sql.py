@@ -1,0 +1,219 @@
+"""The statements that SQLite and Postgres share. `events` is the record; `runs` is its index."""
+
+import os
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import astuple
+from typing import Any
+
+from callwright import events as codec
+from callwright.errors import JournalError
+from callwright.events import Event, RunStarted
+from callwright.journal.base import FILTERS, Journal, RunInfo, busy, not_found, superseded
+from callwright.messages import Usage
+
+# Runs one statement, with ? placeholders, and returns a cursor.
+Execute = Callable[[str, Sequence[Any]], Any]
+
+# Each entry upgrades the format by one version, and is never edited once released.
+# {key} is the database's auto-numbered primary key.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        """CREATE TABLE runs (
+            number {key}, id TEXT NOT NULL UNIQUE, agent TEXT NOT NULL,
+            conversation TEXT NOT NULL, owner TEXT NOT NULL, title TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL, updated DOUBLE PRECISION NOT NULL,
+            status TEXT NOT NULL, reason TEXT NOT NULL, seq BIGINT NOT NULL, lease TEXT NOT NULL,
+            input_tokens BIGINT NOT NULL DEFAULT 0, output_tokens BIGINT NOT NULL DEFAULT 0,
+            cached_tokens BIGINT NOT NULL DEFAULT 0, reasoning_tokens BIGINT NOT NULL DEFAULT 0,
+            cost DOUBLE PRECISION, steps BIGINT NOT NULL DEFAULT 0)""",
+        """CREATE TABLE events (
+            run BIGINT NOT NULL, seq BIGINT NOT NULL, data TEXT NOT NULL,
+            PRIMARY KEY (run, seq))""",
+        "CREATE INDEX runs_by_conversation ON runs (conversation, number)",
+        "CREATE INDEX runs_by_status ON runs (status, number)",
+    ),
+)
+FORMAT_VERSION = len(MIGRATIONS)
+
+_HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
+_USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
+_SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)} FROM runs"
+_INSERT = f"INSERT INTO runs ({_HEAD}) VALUES ({', '.join('?' * 11)}) ON CONFLICT (id) DO NOTHING"
+
+
+def newer_format(where: str, version: int) -> JournalError:
+    return JournalError(
+        f"The journal {where} has format {version}, and this Callwright reads up to "
+        f"{FORMAT_VERSION}. Upgrade Callwright; the journal was not changed."
+    )
+
+
+class SQLJournal(Journal):
+    def __init__(self) -> None:
+        # The leases of runs that this object is writing now.
+        self._held: set[str] = set()
+
+    @abstractmethod
+    def _transaction(
+        self, *, write: bool = False, durable: bool = False
+    ) -> AbstractContextManager[Execute]:
+        """Opens the journal if need be, and turns the database's errors into JournalError."""
+
+    @abstractmethod
+    def _presence(self) -> str:
+        """A token for which `_is_present` holds, in any process, until this one ends."""
+
+    @abstractmethod
+    def _is_present(self, token: str) -> bool: ...
+
+    def _with_lease(self, hold: bool, take: Callable[[str], bool]) -> str | None:
+        lease = f"{self._presence()}:{os.urandom(6).hex()}" if hold else ""
+        self._held.add(lease)
+        taken = False
+        try:
+            taken = take(lease)
+        finally:
+            if not (taken and hold):
+                self._held.discard(lease)
+        return lease if taken else None
+
+    def create(self, start: RunStarted, *, named: bool, hold: bool = True) -> str | None:
+        def take(lease: str) -> bool:
+            info = RunInfo.of(start, lease)
+            with self._transaction(write=True, durable=not hold) as execute:
+                if not execute(_INSERT, astuple(info)[:11]).rowcount:
+                    return False
+                _insert(execute, _select(execute, info.id).number, start.seq, codec.dumps(start))
+                return True
+
+        return self._with_lease(hold, take)
+
+    def claim(
+        self, run_id: str, events: Sequence[Event], *, takeover: bool = False, hold: bool = True
+    ) -> str | None:
+        def take(lease: str) -> bool:
+            info = self.info(run_id)
+            if not takeover and self.is_live(info):
+                raise busy(run_id)
+            expected, info.lease = info.lease, lease
+            if info.seq != events[0].seq - 1:
+                return False
+            with self._transaction(write=True, durable=True) as execute:
+                return _advance(execute, info, expected, events)
+
+        return self._with_lease(hold, take)
+
+    def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
+        with self._transaction(write=True, durable=durable) as execute:
+            info = _select(execute, run_id)
+            if info.seq == event.seq and info.lease in (lease, ""):
+                # Perhaps an earlier try succeeded, and only its acknowledgement was lost.
+                stored = "SELECT data FROM events WHERE run = ? AND seq = ?"
+                if execute(stored, (info.number, event.seq)).fetchone()[0] == codec.dumps(event):
+                    return
+            if not _advance(execute, info, lease, [event]):
+                raise superseded(run_id)
+        if not info.lease:
+            self._held.discard(lease)
+
+    def release(self, run_id: str, lease: str) -> None:
+        if lease in self._held:
+            self._held.discard(lease)
+            with self._transaction(write=True) as execute:
+                execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
+
+    def read(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
+        with self._transaction() as execute:
+            info = _select(execute, run_id)
+            last = info.seq if limit is None else min(info.seq, after + limit)
+            query = "SELECT data FROM events WHERE run = ? AND seq > ? AND seq <= ? ORDER BY seq"
+            rows = execute(query, (info.number, after, last)).fetchall()
+        try:
+            if len(rows) != max(0, last - after):
+                raise ValueError("events are missing")
+            return [codec.loads(data) for (data,) in rows]
+        except (ValueError, KeyError, TypeError) as error:
+            raise JournalError(
+                f"The record of run {run_id} is damaged ({error!r}). Restore the journal from a "
+                "backup; other runs are not affected."
+            ) from None
+
+    def info(self, run_id: str) -> RunInfo:
+        with self._transaction() as execute:
+            return _select(execute, run_id)
+
+    def runs(
+        self,
+        *,
+        limit: int = 50,
+        before: int | None = None,
+        search: str = "",
+        idle_since: float | None = None,
+        **equal: str,
+    ) -> list[RunInfo]:
+        pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", search.lower().replace("\0", "")) + "%"
+        conditions: dict[str, Any] = {
+            "number < ?": before,
+            "updated < ?": idle_since,
+            "lower(title || ' ' || id) LIKE ? ESCAPE '!'": pattern if search else None,
+            **{f"{name} = ?": equal.pop(name, None) for name in FILTERS},
+        }
+        if equal:
+            raise TypeError(f"Runs can be filtered on {FILTERS}, not {tuple(equal)}.")
+        given = {clause: value for clause, value in conditions.items() if value is not None}
+        query = f"{_SELECT} WHERE {' AND '.join(given) or '1 = 1'} ORDER BY number DESC LIMIT ?"
+        with self._transaction() as execute:
+            return [_info(row) for row in execute(query, (*given.values(), limit)).fetchall()]
+
+    def is_live(self, info: RunInfo) -> bool:
+        if not info.lease or info.lease in self._held:
+            return bool(info.lease)
+        token = info.lease.partition(":")[0]
+        return token != self._presence() and self._is_present(token)
+
+    def delete(self, run_id: str) -> None:
+        info = self.info(run_id)
+        if self.is_live(info):
+            raise busy(run_id)
+        with self._transaction(write=True, durable=True) as execute:
+            unchanged = "DELETE FROM runs WHERE number = ? AND seq = ?"
+            if not execute(unchanged, (info.number, info.seq)).rowcount:
+                raise busy(run_id)
+            execute("DELETE FROM events WHERE run = ?", (info.number,))
+
+
+def _info(row: Sequence[Any]) -> RunInfo:
+    return RunInfo(*row[:12], usage=Usage(*row[12:]))  # type: ignore[misc]
+
+
+def _select(execute: Execute, run_id: str) -> RunInfo:
+    row = execute(f"{_SELECT} WHERE id = ?", (run_id,)).fetchone() if run_id.isprintable() else None
+    if row is None:
+        raise not_found(run_id)
+    return _info(row)
+
+
+def _insert(execute: Execute, number: int, seq: int, data: str) -> None:
+    execute("INSERT INTO events (run, seq, data) VALUES (?, ?, ?)", (number, seq, data))
+
+
+def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Event]) -> bool:
+    """The one compare-and-swap behind every write: on the lease and on the last event."""
+    status = info.status
+    for event in events:
+        info.advance(event)
+    changes = {"seq": info.seq, "updated": info.updated, "lease": info.lease, "reason": info.reason}
+    changes |= {name: getattr(info.usage, name) for name in _USAGE}
+    if info.status != status:  # Naming it at all would rewrite its index entry.
+        changes["status"] = info.status
+    update = (
+        f"UPDATE runs SET {' = ?, '.join(changes)} = ? WHERE number = ? AND lease = ? AND seq = ?"
+    )
+    if not execute(update, (*changes.values(), info.number, expected, events[0].seq - 1)).rowcount:
+        return False
+    for event in events:
+        _insert(execute, info.number, event.seq, codec.dumps(event))
+    return True

@@ -1,0 +1,209 @@
+"""Anthropic Messages."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from callwright.errors import ContextTooLong
+from callwright.messages import Media, Message, Usage, to_json
+from callwright.models import failures
+from callwright.models.draft import Draft, Piece
+from callwright.models.providers import matches
+from callwright.models.request import (
+    Json,
+    Request,
+    assemble,
+    encode_history,
+    unsupported,
+    visible,
+    wire_name,
+)
+
+if TYPE_CHECKING:
+    from callwright.models.model import Model
+
+PATH = "/messages"
+VERSION = "2026-10-21"
+DEFAULT_MAX_TOKENS = 16_000
+# These tie their thinking to the conversation before it, and cannot be forced to call a tool.
+BINDS_THINKING = r".*claude-([a-z]+-(5-[5-9]|[6-9])|fable)"
+_NEEDS_BUDGET = r".*claude-(3|[a-z]+-4(-[0-5])?(-\d{8})?$)"
+_FINISH = {
+    "max_tokens": "length",
+    "refusal": "content_filter",
+    # The calls of such a reply must not run, so it is asked for again.
+    "schema_enforcement_failed": "error",
+    "pause_turn": "error",
+}
+
+
+def headers(key: str) -> dict[str, str]:
+    return {"anthropic-version": VERSION} | ({"x-api-key": key} if key else {})
+
+
+def settings(model: "Model", request: Request) -> Json:
+    limit = model.max_tokens or DEFAULT_MAX_TOKENS
+    body: Json = {"max_tokens": limit, "cache_control": {"type": "ephemeral"}}
+    if request.instructions:
+        body["system"] = request.instructions
+    binds = matches(BINDS_THINKING, model.name)
+    if request.thinking is False:
+        body["thinking"] = {"type": "disabled"}
+    elif request.thinking and matches(_NEEDS_BUDGET, model.name):
+        body["thinking"] = {"type": "enabled", "budget_tokens": max(1024, limit // 2)}
+    elif request.thinking or (binds and _has_thought(model, request)):
+        body["thinking"] = {"type": "adaptive"}
+        if binds:  # Compaction and tool search change what came before.
+            body["thinking"]["block_binding"] = {"prefix_mismatch_behavior": "drop_block"}
+        if isinstance(request.thinking, str):
+            body["output_config"] = {"effort": request.thinking}
+    if request.offer.specs and request.tool_choice != "auto":
+        kind = {"none": "none", "required": "any"}.get(request.tool_choice)
+        named = {"type": "tool", "name": wire_name(request.tool_choice)}
+        body["tool_choice"] = {"type": kind} if kind else named
+    return body
+
+
+def _has_thought(model: "Model", request: Request) -> bool:
+    return any(m.state and m.origin == model.origin for m in reversed(request.messages))
+
+
+def encode(model: "Model", request: Request, body: Json) -> bytes:
+    parts = encode_history(
+        request.messages,
+        model.encoding,
+        lambda message: [_message(model, message)],
+        lambda _, results: [_results(model, results)],
+    )
+    tools = request.offer.encoded(_tool) if request.offer.specs else None
+    return assemble(body, b"messages", parts, tools)
+
+
+def _tool(spec: Json) -> Json:
+    schema = spec["parameters"]
+    return {"name": spec["name"], "description": spec["description"], "input_schema": schema}
+
+
+def _blocks(text: str, media: Sequence[Media]) -> list[Json]:
+    return [*map(_media, media), *([{"type": "text", "text": text}] if text.strip() else [])]
+
+
+def _media(media: Media) -> Json:
+    if media.kind not in ("image", "document"):
+        raise unsupported(media, "Anthropic")
+    inline = {"type": "base64", "media_type": media.mime, "data": media.data}
+    return {
+        "type": media.kind,
+        "source": {"type": "url", "url": media.url} if media.url else inline,
+    }
+
+
+def _message(model: "Model", message: Message) -> Json:
+    if message.role != "assistant":
+        return {"role": "user", "content": _blocks(*visible(message, model.dialect.vision))}
+    blocks = _blocks(message.text, ()) + [
+        {
+            "type": "tool_use",
+            "id": wire_name(call.id),
+            "name": wire_name(call.name),
+            "input": call.arguments,
+        }
+        for call in message.calls
+    ]
+    if message.state and message.origin == model.origin:
+        for position, thought in message.state["thoughts"]:
+            blocks.insert(position, thought)
+    return {"role": "assistant", "content": blocks}
+
+
+def _results(model: "Model", results: Sequence[Message]) -> Json:
+    blocks = [
+        {
+            "type": "tool_result",
+            "tool_use_id": wire_name(result.call_id),
+            "content": _blocks(*visible(result, model.dialect.vision)),
+            "is_error": result.is_error,
+        }
+        for result in results
+    ]
+    return {"role": "user", "content": blocks}
+
+
+class Reader:
+    def __init__(self, model: "Model", draft: Draft) -> None:
+        self._provider = model.provider.name
+        self._draft = draft
+        self._calls: dict[int, Piece] = {}
+        self._thoughts: dict[int, tuple[Json, list[str]]] = {}
+        self._usage: Json = {}
+
+    def whole(self, body: Json) -> None:
+        if body.get("error"):
+            raise failures.from_event(body, self._provider)
+        for index, block in enumerate(body["content"]):
+            self._start(index, block)
+        self._count(body.get("usage"))
+        self._stop(body.get("stop_reason"))
+        self._draft.ended = True
+
+    def event(self, event: Json) -> None:
+        match event.get("type"):
+            case "content_block_delta":
+                self._delta(event["index"], event["delta"])
+            case "content_block_start":
+                self._start(event["index"], event["content_block"])
+            case "message_start":
+                self._count(event["message"].get("usage"))
+            case "message_delta":
+                self._count(event.get("usage"))
+                self._stop(event["delta"].get("stop_reason"))
+            case "error":
+                raise failures.from_event(event, self._provider)
+
+    def _start(self, index: int, block: Json) -> None:
+        if block["type"] == "text":
+            self._draft.add_text(block["text"])
+        elif block["type"] == "tool_use":
+            piece = self._calls[index] = self._draft.open_call(block["id"], block["name"])
+            if block.get("input"):
+                self._draft.add_arguments(piece, to_json(block["input"]))
+        elif block["type"] in ("thinking", "redacted_thinking"):
+            self._thoughts[index] = block, []
+            self._draft.add_reasoning(block.get("thinking", ""))
+
+    def _delta(self, index: int, delta: Json) -> None:
+        match delta["type"]:
+            case "text_delta":
+                self._draft.add_text(delta["text"])
+            case "input_json_delta" if index in self._calls:
+                self._draft.add_arguments(self._calls[index], delta["partial_json"])
+            case "thinking_delta":
+                self._thoughts[index][1].append(delta["thinking"])
+                self._draft.add_reasoning(delta["thinking"])
+            case "signature_delta":
+                self._thoughts[index][0]["signature"] = delta["signature"]
+
+    def _count(self, usage: Json | None) -> None:
+        used = self._usage = self._usage | {k: v for k, v in (usage or {}).items() if v is not None}
+        cached = int(used.get("cache_read_input_tokens", 0))
+        fresh = int(used.get("input_tokens", 0) + used.get("cache_creation_input_tokens", 0))
+        thinking = int(used.get("output_tokens_details", {}).get("thinking_tokens") or 0)
+        self._draft.usage = Usage(
+            fresh + cached, int(used.get("output_tokens", 0)), cached, thinking
+        )
+
+    def _stop(self, reason: str | None) -> None:
+        if reason == "model_context_window_exceeded":
+            raise ContextTooLong("The reply ran into the end of the model's context window.")
+        if reason is None:
+            return
+        self._draft.finish = _FINISH.get(reason, "stop")
+        if reason == "max_tokens" and self._calls:
+            # Unstreamed, a cut-off call arrives as a tidy object that lacks its later keys.
+            self._draft.pieces[-1].cut_off = True
+        thoughts = [
+            [index, block | {"thinking": block["thinking"] + "".join(more)} if more else block]
+            for index, (block, more) in self._thoughts.items()
+            if block.get("signature") or block["type"] == "redacted_thinking"
+        ]
+        if thoughts:
+            self._draft.state["thoughts"] = thoughts

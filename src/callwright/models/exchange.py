@@ -1,0 +1,229 @@
+"""One request to one model: send it, read the reply, and name what went wrong."""
+
+import asyncio
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from callwright import errors
+from callwright.errors import ModelError, ServiceError
+from callwright.messages import Message, estimate_tokens
+from callwright.models import anthropic, chat, failures, http, providers, responses
+from callwright.models.draft import Completion, Draft, Show
+from callwright.models.model import Model
+from callwright.models.request import Request, wire_name
+from callwright.models.stream import BodyReader
+from callwright.redaction import redact
+
+_PROTOCOLS: dict[str, Any] = {"chat": chat, "anthropic": anthropic, "responses": responses}
+_MAX_ERROR_BYTES = 2**16
+_MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
+_NO_NATIVE_TOOLS = (
+    r"does not support (tools|function)|enable-auto-tool-choice|tools param requires --jinja"
+    r"|(tools?|function).{0,12} (is|are) not supported(?!.*responses)"
+)
+# Settings that a run can do without. A server that refuses one by name is not sent it again.
+_OPTIONAL = (
+    "stream_options",
+    "parallel_tool_calls",
+    "cache_control",
+    "chat_template_kwargs",
+    "reasoning_effort",
+    "enable_thinking",
+    "output_config",
+    "include",
+    "stop",
+)
+
+
+class Adapted(ServiceError):
+    """The server cannot take the request as it was, and the next one will be different."""
+
+    retry_after = 0.0
+
+
+async def exchange(model: Model, request: Request, show: Show | None) -> Completion:
+    protocol, dialect = _PROTOCOLS[model.protocol], model.dialect
+    if not model.probed and model.provider.name in ("llamacpp", "local"):
+        await _probe(model)
+    request = _within_limits(model, request)
+    settings = {"model": model.name, "stream": model.stream} | protocol.settings(model, request)
+    for name in dialect.refused:
+        settings.pop(name, None)
+    encoding = model.encoding
+    body = protocol.encode(model, request, settings | model.options)
+    tools = request.offer.on_wire(model.provider.reserved_names)
+    draft = Draft(tools, dialect.tool_format if tools else None, show)
+    reader = protocol.Reader(model, draft)
+    lines = BodyReader(reader.event, reader.whole)
+    try:
+        async with asyncio.timeout(model.timeout):
+            await (model.transport or _post)(model, body, lines)
+        draft.ended |= lines.done
+        completion = draft.complete(model.origin, settings.get("max_tokens") or model.max_tokens)
+    except TimeoutError:
+        raise ServiceError(
+            f"{model.name} did not finish within {model.timeout:g} s. Raise Model(timeout=...)."
+        ) from None
+    except ModelError as error:
+        raise _adapt(model, error, settings, encoding) or _explain(model, error) from None
+    except RecursionError:
+        raise errors.ReplyTooLarge("The reply is nested too deeply, and was dropped.") from None
+    except _MALFORMED as error:
+        if isinstance(error, errors.CallwrightError):
+            raise
+        raise ServiceError(
+            f"{model.name}: the reply is not in the {model.protocol} protocol's shape "
+            f"({type(error).__name__}). Check the base URL and Model(protocol=...)."
+        ) from error
+    usage = completion.usage
+    usage.steps = 1
+    if not usage.total_tokens:  # Limits must hold on servers that count nothing.
+        usage.input_tokens = request.offer.tokens + estimate_tokens(request.instructions)
+        usage.input_tokens += sum(message.tokens for message in request.messages)
+        usage.output_tokens = completion.message.tokens
+    if model.price:
+        usage.cost = model.price.of(usage)
+    return completion
+
+
+def _within_limits(model: Model, request: Request) -> Request:
+    """Where a call cannot be forced, ask for it in words."""
+    thinking = model.thinking if request.thinking is None else request.thinking
+    if not request.forced:
+        return request if thinking is request.thinking else replace(request, thinking=thinking)
+    forcing = "no" if model.dialect.tool_format else model.dialect.forcing
+    if model.protocol == "anthropic" and forcing != "no":
+        binds = providers.matches(anthropic.BINDS_THINKING, model.name)
+        forcing = "no" if binds or thinking else "yes"
+    if forcing == "unless thinking" and not thinking:
+        by_default = providers.matches(providers.THINKS_BY_DEFAULT, model.name)
+        return replace(request, thinking=False if by_default else thinking)
+    if forcing == "yes":
+        return replace(request, thinking=thinking)
+    name = wire_name(request.tool_choice, model.provider.reserved_names)
+    note = Message("user", f"Call {'a tool' if name == 'required' else name} before you answer.")
+    return replace(
+        request, messages=[*request.messages, note], tool_choice="auto", thinking=thinking
+    )
+
+
+def _route(model: Model) -> tuple[Any, dict[str, str], str | None]:
+    if model.route is None:
+        from yarl import URL
+
+        protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
+        url = URL(parts._replace(path=parts.path + protocol.PATH).geturl())
+        headers = {"Content-Type": "application/json", **protocol.headers(model.key())}
+        model.route = url, headers | model.headers, http.proxy_for(model.base_url)
+    return model.route
+
+
+async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
+    import aiohttp
+
+    url, headers, proxy = _route(model)
+    pool = await http.session()
+    try:
+        # A redirect could carry the key to another host.
+        async with pool.post(
+            url, data=body, headers=headers, proxy=proxy, allow_redirects=False
+        ) as response:
+            if response.status != 200:
+                raise await _refusal(model, response)
+            if not model.probed and response.headers.get("Server") == "llama.cpp":
+                await _probe(model)
+                if model.dialect.tool_format and b',"tools":[' in body:
+                    raise Adapted("llama.cpp ignores tools for this model; using the prompt.")
+            while not lines.done and (chunk := await response.content.readany()):
+                lines.feed(chunk)
+            lines.close()
+            if not response.content.is_eof():
+                with suppress(TimeoutError, aiohttp.ClientError):
+                    # Waiting a moment for the end lets the connection be used again.
+                    await asyncio.wait_for(response.content.readany(), 0.2)
+    except aiohttp.ClientSSLError as error:
+        raise errors.RequestError(
+            f"TLS to {url.host} failed: {error.__cause__ or error}. "
+            "Check the address, or name your CA bundle in SSL_CERT_FILE."
+        ) from None
+    except (aiohttp.ClientError, ConnectionError) as error:
+        cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
+        raise ServiceError(
+            redact(f"The connection to {url.host}:{url.port} failed ({str(cause)[:200]}). ")
+            + "Check the base URL, the network and any proxy."
+        ) from None
+
+
+async def _refusal(model: Model, response: Any) -> ModelError:
+    body = b""
+    while len(body) < _MAX_ERROR_BYTES and (chunk := await response.content.readany()):
+        body += chunk
+    if 300 <= response.status < 400:
+        body = f"Redirected to {response.headers.get('Location')}; correct the base URL.".encode()
+    return failures.from_response(response.status, response.headers, body, model.provider.name)
+
+
+async def _probe(model: Model) -> None:
+    """llama.cpp drops tools that its template cannot take, and says so only at /props."""
+    import aiohttp
+
+    url, headers, proxy = _route(model)
+    pool = await http.session()
+    props = url.with_path(re.sub(r"(/v1)?/chat/completions$", "/props", url.path))
+    with suppress(aiohttp.ClientError, TimeoutError, *_MALFORMED):
+        async with (
+            asyncio.timeout(model.timeout),
+            pool.get(props, headers=headers, proxy=proxy, allow_redirects=False) as response,
+        ):
+            facts = json.loads(await response.read())
+        if not facts["chat_template_caps"]["supports_tools"]:
+            model.dialect.tool_format = model.dialect.tool_format or providers.text_format(
+                model.name
+            )
+        window = facts["default_generation_settings"]["n_ctx"]
+        model.context_window = min(model.context_window, window or model.context_window)
+    model.probed = True
+
+
+def _adapt(model: Model, error: ModelError, sent: dict[str, Any], encoding: str) -> Adapted | None:
+    """Each change is judged by what this request held, since another run may have made it."""
+    words, dialect = str(error).lower(), model.dialect
+    if type(error) is not errors.RequestError or error.status not in (400, 404, 422):
+        return None
+    if model.encoding != encoding:
+        change = "what was learnt meanwhile"
+    elif (
+        model.protocol == "chat" and not dialect.tool_format and re.search(_NO_NATIVE_TOOLS, words)
+    ):
+        dialect.tool_format = providers.text_format(model.name)
+        change = "tools described in the prompt"
+    elif "tool_choice" in words and sent.get("tool_choice") not in (None, "none", {"type": "none"}):
+        dialect.forcing = "no"
+        change = "the call asked for in words"
+    elif "reasoning_content" in words and dialect.replay == "own":
+        dialect.replay = "always" if re.search("passed back|missing", words) else "never"
+        change = f"reasoning {dialect.replay} sent back"
+    elif name := next((n for n in _OPTIONAL if n in sent and re.search(rf"\b{n}\b", words)), None):
+        dialect.refused.add(name)
+        change = f"{name} left out"
+    else:
+        return None
+    return Adapted(f"{error} Trying again with {change}.")
+
+
+def _explain(model: Model, error: ModelError) -> ModelError:
+    advice = ""
+    if isinstance(error, errors.ContextTooLong):
+        model.context_window = failures.stated_window(error) or model.context_window
+    elif model.name in providers.SUCCESSORS and error.status in (400, 403, 404, 410):
+        advice = f" This model was retired; use {providers.SUCCESSORS[model.name]}."
+    elif isinstance(error, errors.AuthError):
+        advice = f" Check {model.key_variable} or api_key, and that it belongs to this region."
+    elif error.status in (404, 405):
+        advice = " Check the model's name and the base URL, which usually ends in /v1."
+    error.args = (f"{model.name}: {error}{advice}",)
+    return error

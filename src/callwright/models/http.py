@@ -1,0 +1,80 @@
+"""One connection pool for each event loop, closed when its loop shuts down."""
+
+import asyncio
+import atexit
+import os
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+if TYPE_CHECKING:
+    from aiohttp import ClientSession
+
+_CONNECT_SECONDS = 15
+
+_pools: "dict[asyncio.AbstractEventLoop, tuple[ClientSession, object]]" = {}
+_inherited: list[object] = []
+
+
+async def session() -> "ClientSession":
+    loop = asyncio.get_running_loop()
+    if loop not in _pools:
+        import aiohttp
+
+        _forget_stopped_loops(only_closed=True)
+        atexit.unregister(_forget_stopped_loops)
+        atexit.register(_forget_stopped_loops)
+        pool = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        keeper = _close_with_loop(pool)
+        _pools[loop] = pool, keeper
+        await anext(keeper)
+    return _pools[loop][0]
+
+
+async def _close_with_loop(pool: "ClientSession") -> AsyncGenerator[None, None]:
+    # asyncio has no shutdown hook, but `asyncio.run` closes unfinished generators.
+    loop = asyncio.get_running_loop()
+    try:
+        yield
+    finally:
+        if _pools.pop(loop, None):
+            await pool.close()
+
+
+def _forget_stopped_loops(only_closed: bool = False) -> None:
+    """A loop that was closed or dropped by hand can no longer close its pool."""
+    for loop in list(_pools):
+        if loop.is_closed() or not (only_closed or loop.is_running()):
+            pool, _ = _pools.pop(loop)
+            with suppress(RuntimeError):
+                pool.connector._close()  # type: ignore[union-attr]
+            pool.detach()
+
+
+def _leave_to_parent() -> None:
+    # Kept alive, because collecting a pool would close the parent's connections.
+    _inherited.append(_pools.copy())
+    _pools.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)
+
+
+def proxy_for(url: str) -> str | None:
+    """Looked up once for each model: aiohttp's `trust_env` does it on every request."""
+    from urllib.request import getproxies, proxy_bypass
+
+    parts = urlsplit(url)
+    if parts.hostname in ("127.0.0.1", "localhost", "::1"):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.hostname or ""):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"

@@ -1,0 +1,207 @@
+"""One model at one address: its settings, and what is learnt about its server."""
+
+import os
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from callwright import background
+from callwright.errors import ConfigError
+from callwright.messages import Usage
+from callwright.models import providers
+from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
+from callwright.models.request import Dialect, Thinking
+from callwright.models.textcalls import FORMATS
+from callwright.redaction import register_key, register_secret
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """For a million tokens, in any one currency. `cached` defaults to the `input` price."""
+
+    input: float
+    output: float
+    cached: float | None = None
+
+    def of(self, usage: Usage) -> float:
+        saved = usage.cached_tokens * (0 if self.cached is None else self.input - self.cached)
+        return (usage.input_tokens * self.input - saved + usage.output_tokens * self.output) / 1e6
+
+
+class Model:
+    """`name` is a model's name, or "provider:name". Every other setting has a default."""
+
+    # Stands in for HTTP: takes the model, the request's body and a reader for the reply's.
+    transport: Callable[..., Awaitable[None]] | None = None
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        protocol: Protocol | None = None,
+        thinking: Thinking = None,
+        stream: bool = True,
+        timeout: float = 600,
+        retries: int = 4,
+        max_tokens: int | None = None,
+        context_window: int | None = None,
+        price: Price | None = None,
+        vision: bool | None = None,
+        tool_format: str | None = None,
+        small: bool | None = None,
+        headers: Mapping[str, str] | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        check_thinking(thinking)
+        _check_choice("protocol", protocol, ("chat", "anthropic", "responses"))
+        _check_choice("tool_format", tool_format, tuple(FORMATS))
+        if not (timeout > 0 and retries >= 0 and (context_window or 1) > 0):
+            raise ConfigError("timeout and context_window must be above 0, and retries 0 or more.")
+        self.provider, self.name, named = _identify(name.strip(), base_url)
+        prefix = self.provider.name.upper()
+        self.protocol = protocol or ("chat" if tool_format else _protocol(self.provider, self.name))
+        if tool_format and self.protocol != "chat":
+            raise ConfigError('tool_format works only with protocol="chat".')
+        configured = base_url or os.environ.get(f"{prefix}_BASE_URL") or self.provider.base_url
+        self.base_url = _tidy_url(configured, self.provider, self.protocol) if configured else ""
+        self.thinking = thinking
+        self.stream = stream
+        self.timeout = timeout
+        self.retries = retries
+        self.max_tokens = max_tokens
+        self.price = price
+        self.headers = dict(headers or {})
+        self.options = dict(options or {})
+        self._given = (context_window, vision, tool_format, small)
+        self._api_key = api_key
+        # A provider's key goes only to that provider, never to an address of unknown owner.
+        own_address = named or not base_url
+        self.key_variable = f"{prefix}_API_KEY" if own_address else "CALLWRIGHT_API_KEY"
+        self._needs_key = bool(self.provider.key_variable) and matches(
+            self.provider.hosts, urlsplit(self.base_url).hostname or ""
+        )
+        # Worked out by the first request: the URL, headers and proxy, and what the server can do.
+        self.route: tuple[Any, dict[str, str], str | None] | None = None
+        self.probed = False
+        register_key(api_key and api_key.strip())
+        register_secret(urlsplit(self.base_url).password)
+        for header, value in self.headers.items():
+            if re.search(r"(?i)auth|key|token|secret", header):
+                register_key(value.split()[-1] if value.strip() else None)
+        self._profile()
+
+    def __repr__(self) -> str:
+        return f"Model({self.name!r}, provider={self.provider.name!r})"
+
+    def _profile(self) -> None:
+        context_window, vision, tool_format, small = self._given
+        provider, name = self.provider, self.name
+        self.context_window = context_window or providers.context_window(provider, name)
+        self.small = providers.is_small(name) if small is None else small
+        self.origin = f"{self.protocol}:{provider.name}:{name}"
+        self.dialect = Dialect(
+            provider.reasoning_field,
+            provider.replay,
+            provider.forcing,
+            not matches(providers.TEXT_ONLY, name) if vision is None else vision,
+            tool_format,
+        )
+
+    @property
+    def encoding(self) -> str:
+        """Everything that a message's encoding depends on."""
+        d = self.dialect
+        return f"{self.origin} {d.reasoning_field} {d.replay} {d.vision} {d.tool_format}"
+
+    def key(self) -> str:
+        key = (self._api_key or os.environ.get(self.key_variable) or "").strip()
+        if self._needs_key and not key:
+            raise ConfigError(
+                f"{self.name} needs a key. Set {self.key_variable}, or pass Model(api_key=...)."
+            )
+        if not (key.isascii() and key.isprintable()):
+            raise ConfigError(
+                f"The key for {self.name} holds a line break or a character outside ASCII. "
+                "Copy it again from the provider's console."
+            )
+        register_key(key)
+        return key
+
+    async def prepare(self) -> None:
+        """Start the embedded model, if this is one."""
+        if self.provider.name == "local" and not self.base_url:
+            from callwright.models import local
+
+            server = await background.in_thread(local.start, self.name)
+            if not self.base_url:
+                self.name, self._api_key = server.name, server.api_key
+                self._profile()
+                self.context_window = self._given[0] or server.context_window
+                self.options.setdefault("temperature", 0)
+                self.max_tokens = self.max_tokens or server.context_window // 4
+                self.base_url = server.base_url
+
+
+def check_thinking(thinking: Thinking) -> None:
+    _check_choice("thinking", thinking, (True, False, "low", "medium", "high", "max"))
+
+
+def _check_choice(setting: str, value: object, choices: tuple[object, ...]) -> None:
+    if value is not None and value not in choices:
+        raise ConfigError(f"{setting}={value!r}: choose from {', '.join(map(repr, choices))}.")
+
+
+def _identify(name: str, base_url: str | None) -> tuple[Provider, str, bool]:
+    """The provider, the name to send, and whether the provider was named or only guessed."""
+    prefix, colon, rest = name.partition(":")
+    if prefix in PROVIDERS and (rest or (prefix == "local" and not base_url)):
+        return PROVIDERS[prefix], rest, True
+    if not name or (colon and not rest):
+        raise ConfigError('Give a model\'s name, such as "qwen3.7-plus" or "local".')
+    if name.lower().endswith(".gguf") and not base_url:
+        return PROVIDERS["local"], name, True
+    address = _split(base_url) if base_url else None
+    for provider in PROVIDERS.values():
+        if address and re.fullmatch(provider.hosts, address.hostname or ""):
+            return provider, name, True
+    if address and address.port == urlsplit(PROVIDERS["ollama"].base_url).port:
+        return PROVIDERS["ollama"], name, False
+    # "Qwen/Qwen3-8B" and "qwen3:8b" are how self-hosted servers name their models.
+    for provider in () if "/" in name or colon else PROVIDERS.values():
+        if matches(provider.models, name):
+            return provider, name, False
+    if base_url:
+        return CUSTOM, name, False
+    raise ConfigError(
+        f'The provider of {name!r} is not known. Write "provider:{name}", where provider is one '
+        f"of {', '.join(PROVIDERS)}; or give the server's base URL."
+    )
+
+
+def _protocol(provider: Provider, name: str) -> Protocol:
+    responses = provider.name == "openai" and matches(providers.RESPONSES_ONLY, name)
+    return "responses" if responses else provider.protocol
+
+
+def _split(url: str) -> Any:
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts
+    except ValueError:
+        pass
+    raise ConfigError('The base URL must look like "https://host/v1" or "http://host:8000/v1".')
+
+
+def _tidy_url(url: str, provider: Provider, protocol: Protocol) -> str:
+    """People paste the whole endpoint, or the bare host that another SDK wants."""
+    parts = _split(url)
+    path = re.sub(r"/(chat/completions|messages|responses)$", "", parts.path.rstrip("/"))
+    bare = not path and provider.base_url.endswith("/v1") and not provider.key_variable
+    if bare or (protocol == "anthropic" and not path.endswith("/v1")):
+        path += "/v1"
+    return str(parts._replace(path=path).geturl())

@@ -1,0 +1,176 @@
+"""What is known about providers and models, as data."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Protocol = Literal["chat", "anthropic", "responses"]
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    name: str
+    base_url: str = ""
+    # Empty for servers that need no key.
+    key_variable: str = ""
+    # Patterns for the model names and the hosts that mean this provider.
+    models: str = "(?!)"
+    hosts: str = "(?!)"
+    protocol: Protocol = "chat"
+    # How `thinking=` is spelt; see chat.py.
+    thinking: str = "template"
+    # Whether earlier reasoning goes back: never, if this model wrote it, or on every turn.
+    replay: Literal["never", "own", "always"] = "own"
+    reasoning_field: str = "reasoning_content"
+    max_tokens_field: str = "max_tokens"
+    # Whether `tool_choice` can force a call.
+    forcing: Literal["yes", "no", "unless thinking"] = "yes"
+    reserved_names: tuple[str, ...] = ()
+    parallel_is_opt_in: bool = False
+    reports_cost: bool = False
+    context_window: int = 128_000
+
+
+PROVIDERS = {
+    provider.name: provider
+    for provider in (
+        Provider(
+            "dashscope",
+            "https://dashscope.aliyuncs.com/compatible-mode/v1",
+            "DASHSCOPE_API_KEY",
+            models=r"qwen|qwq|qvq",
+            hosts=r".*\.aliyuncs\.com",
+            thinking="flag",
+            forcing="unless thinking",
+            reserved_names=("search",),
+            parallel_is_opt_in=True,
+        ),
+        Provider(
+            "deepseek",
+            "https://api.deepseek.com",
+            "DEEPSEEK_API_KEY",
+            models=r"deepseek",
+            hosts=r"api\.deepseek\.com",
+            thinking="type",
+            replay="always",
+            forcing="unless thinking",
+        ),
+        Provider(
+            "openai",
+            "https://api.openai.com/v1",
+            "OPENAI_API_KEY",
+            models=r"gpt-\d|o\d|chatgpt",
+            hosts=r"api\.openai\.com",
+            thinking="effort",
+            replay="never",
+            max_tokens_field="max_completion_tokens",
+        ),
+        Provider(
+            "anthropic",
+            "https://api.anthropic.com/v1",
+            "ANTHROPIC_API_KEY",
+            models=r"claude",
+            hosts=r"api\.anthropic\.com",
+            protocol="anthropic",
+            thinking="effort",
+            replay="never",
+            context_window=200_000,
+        ),
+        Provider(
+            "gemini",
+            "https://generativelanguage.googleapis.com/v1beta/openai",
+            "GEMINI_API_KEY",
+            models=r"gemini",
+            hosts=r"generativelanguage\.googleapis\.com",
+            thinking="effort",
+            replay="never",
+        ),
+        Provider(
+            "moonshot",
+            "https://api.moonshot.cn/v1",
+            "MOONSHOT_API_KEY",
+            models=r"kimi|moonshot",
+            hosts=r"api\.moonshot\.(cn|ai)",
+            thinking="type",
+            replay="always",
+            forcing="no",
+        ),
+        Provider(
+            "zhipu",
+            "https://open.bigmodel.cn/api/paas/v4",
+            "ZHIPUAI_API_KEY",
+            models=r"glm",
+            hosts=r"open\.bigmodel\.cn|api\.z\.ai",
+            thinking="type",
+            forcing="no",
+        ),
+        Provider(
+            "openrouter",
+            "https://openrouter.ai/api/v1",
+            "OPENROUTER_API_KEY",
+            hosts=r"openrouter\.ai",
+            thinking="object",
+            reasoning_field="reasoning",
+            reports_cost=True,
+        ),
+        Provider(
+            "ollama",
+            "http://127.0.0.1:11434/v1",
+            thinking="effort",
+            reasoning_field="reasoning",
+            forcing="no",
+            # Its default on most machines. Past it, Ollama drops old messages without a word.
+            context_window=4096,
+        ),
+        Provider("vllm", "http://127.0.0.1:8000/v1", reasoning_field="reasoning"),
+        Provider("llamacpp", "http://127.0.0.1:9931/v1"),
+        Provider("local"),
+    )
+}
+CUSTOM = Provider("custom")
+
+SUCCESSORS = {
+    "qwen-turbo": "qwen3.8-flash",
+    "qwen-vl-max": "qwen3.8-max",
+    "qwen-vl-plus": "qwen3.7-plus",
+    "qwq-plus": "qwen3.7-plus",
+    "qwen3-max": "qwen3.8-max",
+    "qwen3-coder-plus": "qwen3.7-plus",
+    "deepseek-chat": "deepseek-flash",
+    "deepseek-reasoner": "deepseek-flash",
+}
+
+# Chat Completions refuses tools for these while they reason.
+RESPONSES_ONLY = r"gpt-(5\.[6-9]|[6-9])"
+THINKS_BY_DEFAULT = r"qwen(3\.[89]|[4-9])|deepseek"
+TEXT_ONLY = r"qwen3\.7-max|qwen-(plus|max|turbo)|deepseek-v4-pro|.*smollm|.*qwen3-1\.7b"
+
+_CONTEXT_WINDOWS = ((r"qwen-max", 30_720), (r"deepseek-(flash|v4)", 1_000_000))
+_TEXT_FORMATS = (
+    (r".*smollm", "smollm"),
+    (r".*qwen(3-coder|3\.[5-9]|[4-9])", "qwen-xml"),
+    (r".*deepseek-?(flash|v[4-9])", "dsml"),
+    (r".*deepseek", "deepseek"),
+)
+
+
+def matches(pattern: str, name: str) -> bool:
+    return re.match(pattern, name, re.IGNORECASE) is not None
+
+
+def context_window(provider: Provider, name: str) -> int:
+    known = (size for pattern, size in _CONTEXT_WINDOWS if matches(pattern, name))
+    return (
+        next(known, provider.context_window) if provider.key_variable else provider.context_window
+    )
+
+
+def text_format(name: str) -> str:
+    """The format in which this model was trained to write calls as text."""
+    return next((form for pattern, form in _TEXT_FORMATS if matches(pattern, name)), "hermes")
+
+
+def is_small(name: str) -> bool:
+    """Whether the name gives a size of 2B parameters or less."""
+    size = re.search(r"(?i)(?:^|[-:_/])(\d+(?:\.\d+)?)([bm])\b", name.replace("_", "-"))
+    return size is not None and (float(size[1]) <= 2 if size[2] in "bB" else float(size[1]) > 50)

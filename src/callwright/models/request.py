@@ -1,0 +1,139 @@
+"""What a model is asked, in no provider's format, and what the three protocols share."""
+
+import re
+import zlib
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from callwright.errors import RequestError
+from callwright.messages import Media, Message, estimate_tokens, to_bytes, to_json
+
+T = TypeVar("T")
+Json = dict[str, Any]
+Thinking = bool | str | None
+
+_MAX_NAME = 64
+_LEGAL_NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{_MAX_NAME}}}")
+
+
+def wire_name(name: str, reserved: Sequence[str] = ()) -> str:
+    """A name that providers accept. It depends on nothing but the name, so it is stable."""
+    if _LEGAL_NAME.fullmatch(name) and name not in reserved:
+        return name
+    readable = "_".join(re.findall(r"[A-Za-z0-9]+", name))[: _MAX_NAME - 9] or "tool"
+    return f"{readable}_{zlib.crc32(name.encode(errors='replace')):08x}"
+
+
+class Offer:
+    """The tools on offer, as `{name, description, parameters}`. Runs share one, and its cache."""
+
+    def __init__(self, specs: Sequence[Json] = ()) -> None:
+        self.specs = tuple(specs)
+        self.tokens = estimate_tokens(to_json(self.specs))
+        self._cache: dict[Hashable, Any] = {}
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._cache:
+            self._cache[key] = make()
+        value: T = self._cache[key]
+        return value
+
+    def on_wire(self, reserved: tuple[str, ...]) -> dict[str, tuple[str, Json]]:
+        """Each wire name's real name and the spec to send."""
+
+        def rename(spec: Json) -> tuple[str, tuple[str, Json]]:
+            name, alias = spec["name"], wire_name(spec["name"], reserved)
+            described = f"{name}: {spec['description']}"
+            sent = spec if alias == name else spec | {"name": alias, "description": described}
+            return alias, (name, sent)
+
+        return self.cached(("names", reserved), lambda: dict(map(rename, self.specs)))
+
+    def encoded(self, shape: Callable[[Json], Json], reserved: tuple[str, ...] = ()) -> bytes:
+        return self.cached(
+            (shape, reserved),
+            lambda: to_bytes([shape(spec) for _, spec in self.on_wire(reserved).values()]),
+        )
+
+
+NO_TOOLS = Offer()
+
+
+@dataclass(slots=True)
+class Request:
+    instructions: str
+    messages: Sequence[Message]
+    offer: Offer = NO_TOOLS
+    # "auto", "none", "required" or a tool's name.
+    tool_choice: str = "auto"
+    thinking: Thinking = None
+
+    @property
+    def forced(self) -> bool:
+        return self.tool_choice not in ("auto", "none")
+
+
+@dataclass(slots=True)
+class Dialect:
+    """How one server wants to be spoken to. It starts from the provider table and learns."""
+
+    reasoning_field: str
+    replay: str
+    forcing: str
+    vision: bool
+    # Set when tools go in the prompt.
+    tool_format: str | None
+    refused: set[str] = field(default_factory=set)
+
+
+def encode_history(
+    messages: Sequence[Message],
+    key: str,
+    encode: Callable[[Message], list[Json]],
+    encode_results: Callable[[Message, Sequence[Message]], list[Json]],
+) -> list[bytes]:
+    """Each message is encoded once and remembers it under `key`, so a step costs little more late
+    in a run than early. The results of one turn are encoded together, and kept on the last."""
+    parts: list[Any] = [message.cache.get(key) for message in messages]
+    if None not in parts:
+        return parts
+    turn = parts.index(None)
+    while turn and messages[turn].role == "tool":
+        turn -= 1
+    for at in range(turn, len(messages)):
+        message = messages[at]
+        if message.role != "tool":
+            turn = at
+        if parts[at] is not None:
+            continue
+        if message.role != "tool":
+            items = encode(message)
+        elif at - turn == len(messages[turn].calls):
+            items = encode_results(messages[turn], messages[turn + 1 : at + 1])
+        else:
+            items = []
+        parts[at] = message.cache[key] = to_bytes(items)[1:-1]
+    return parts
+
+
+def assemble(settings: Json, name: bytes, parts: Sequence[bytes], tools: bytes | None) -> bytes:
+    """A request body from its settings and its pieces that are already JSON."""
+    offered = b',"tools":' + tools if tools else b""
+    history = b",".join(filter(None, parts))
+    return b"".join((to_bytes(settings)[:-1], offered, b',"', name, b'":[', history, b"]}"))
+
+
+def visible(message: Message, vision: bool) -> tuple[str, Sequence[Media]]:
+    """Text-only models refuse media anywhere in the history, so they get a mention instead."""
+    if vision or not message.media:
+        return message.text, message.media
+    mentions = (f"[{m.kind} {m.name}, which this model cannot see]" for m in message.media)
+    return "\n".join([message.text, *mentions]).strip(), ()
+
+
+def unsupported(media: Media, protocol: str) -> RequestError:
+    return RequestError(
+        f"The {protocol} protocol cannot carry this {media.kind} ({media.name or media.mime}). "
+        "Use a model that takes it, such as qwen3.8-max for video."
+    )

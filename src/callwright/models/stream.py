@@ -1,0 +1,93 @@
+"""Turns a response's bytes, split anywhere, into JSON objects."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from callwright.errors import ReplyTooLarge, ServiceError
+from callwright.redaction import redact
+
+MAX_LINE_BYTES = 48 * 2**20
+MAX_STREAM_BYTES = 256 * 2**20
+# A reply of 400,000 tokens is that many events, of up to three lines each.
+MAX_LINES = 1_500_000
+
+_decode = json.JSONDecoder(strict=False).decode
+
+
+class BodyReader:
+    """Server-sent events go to `on_event`, and a plain JSON body to `on_whole`.
+
+    The first byte decides which it is, since gateways ignore `stream` and mislabel content.
+    """
+
+    def __init__(self, on_event: Callable[[Any], None], on_whole: Callable[[Any], None]) -> None:
+        self.done = False
+        self._on_event = on_event
+        self._on_whole = on_whole
+        self._first = b""
+        self._unfinished = bytearray()
+        self._data: list[str] = []
+        self._bytes = self._lines = 0
+
+    def feed(self, chunk: bytes) -> None:
+        self._bytes += len(chunk)
+        self._lines += chunk.count(b"\n")
+        over = len(self._unfinished) > MAX_LINE_BYTES or self._bytes > MAX_STREAM_BYTES
+        if over or self._lines > MAX_LINES:
+            raise ReplyTooLarge(
+                f"The reply did not end within {self._bytes:,} bytes and was dropped. "
+                "The model is probably repeating itself; set Model(max_tokens=...)."
+            )
+        if not self._first:
+            chunk = chunk.lstrip(b" \t\r\n\xef\xbb\xbf")
+            self._first = chunk[:1]
+        end = 0 if self._first in b"{[<" else chunk.rfind(b"\n") + 1
+        if end:
+            whole = self._unfinished + chunk[:end]
+            self._unfinished.clear()
+            self._read_lines(whole.decode(errors="replace").split("\n")[:-1])
+        self._unfinished += chunk[end:]
+
+    def close(self) -> None:
+        rest = self._unfinished.decode(errors="replace")
+        if self._first in b"{[<":
+            self._on_whole(_parse(rest))
+        else:
+            self._read_lines([rest, ""])
+
+    def _read_lines(self, lines: list[str]) -> None:
+        for line in lines:
+            if self.done:
+                return
+            if line.startswith("data:"):
+                data = line[5:].strip()
+                if data == "[DONE]":
+                    self.done = not self._data
+                elif self._data:
+                    self._data.append(data)
+                elif data:
+                    self._read_data(data)
+            elif self._data and not line.strip():
+                data, self._data = "\n".join(self._data), []
+                self._on_event(_parse(data))
+
+    def _read_data(self, data: str) -> None:
+        # Not waiting for the blank line, which some servers leave out.
+        try:
+            event = _decode(data)
+        except (ValueError, RecursionError):
+            self._data.append(data)
+        else:
+            self._on_event(event)
+
+
+def _parse(text: str) -> Any:
+    try:
+        return _decode(text)
+    except RecursionError:
+        raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
+    except ValueError:
+        hint = " That is a web page: check the base URL." if text.startswith("<") else ""
+        excerpt = redact(text[:1000])[:120]
+        raise ServiceError(f"The reply is cut short or is not JSON: {excerpt!r}.{hint}") from None

@@ -1,0 +1,138 @@
+"""`files=`: media goes to the model as it is, and a document as text, which every model reads."""
+
+import mimetypes
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from callwright import background
+from callwright.errors import ConfigError, ToolError
+from callwright.messages import Media, Message, estimate_tokens
+from callwright.openai_format import media_at
+from callwright.redaction import redact
+
+# A path, a URL, bytes, or (name, bytes).
+File = str | os.PathLike[str] | bytes | tuple[str, bytes] | Media
+
+MAX_FILES = 100
+MAX_FILE_BYTES = 100 * 2**20
+_DOWNLOAD_SECONDS = 120
+
+
+async def attach(
+    prompt: Message, files: Sequence[File] | File, window: int
+) -> tuple[Message, dict[str, list[str]]]:
+    """The prompt with its files, and the pages of the documents that were too long to include."""
+    listed: Any = files
+    named_bytes = isinstance(files, tuple) and list(map(type, files)) == [str, bytes]
+    if named_bytes or isinstance(files, str | bytes | os.PathLike | Media):
+        listed = [files]
+    listed = list(listed)
+    if len(listed) > MAX_FILES:
+        raise ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
+    media, documents = list(prompt.media), dict[str, list[str]]()
+    for number, file in enumerate(listed, 1):
+        loaded = await _load(file, f"file{number}")
+        if isinstance(loaded, Media):
+            media.append(loaded)
+        else:
+            name = f"{number}-{loaded[0]}" if loaded[0] in documents else loaded[0]
+            documents[name] = await background.in_thread(_pages, *loaded)
+    budget = min(window // 3, 50_000) // max(1, len(documents))
+    long = {n: p for n, p in documents.items() if sum(map(estimate_tokens, p)) > budget}
+    sections = [
+        f'<file name="{name}">\n'
+        + (
+            await background.in_thread(_excerpts, name, pages, prompt.text, budget)
+            if name in long
+            else "\n\n".join(pages)
+        )
+        + "\n</file>"
+        for name, pages in documents.items()
+    ]
+    return Message("user", "\n\n".join(filter(None, [prompt.text, *sections])), tuple(media)), long
+
+
+async def _load(file: File, fallback_name: str) -> Media | tuple[str, bytes]:
+    if isinstance(file, Media):
+        return file
+    if isinstance(file, bytes | tuple):
+        name, data = (fallback_name, file) if isinstance(file, bytes) else file
+    elif isinstance(file, str) and file.startswith("data:"):
+        import base64
+
+        try:
+            name, data = fallback_name, base64.b64decode(media_at(file, "text/plain").data)
+        except ValueError as error:
+            raise ConfigError(f"A file cannot be read: {error}.") from None
+    elif isinstance(file, str) and file.startswith(("http://", "https://")):
+        name = unquote(urlsplit(file).path.rpartition("/")[2]) or fallback_name
+        mime = mimetypes.guess_type(name)[0] or ""
+        if mime.startswith(("image/", "video/")):
+            return Media(mime, url=file, name=name)
+        data = await _download(file)
+    else:
+        name, data = Path(file).name, await background.in_thread(_read, Path(file).expanduser())
+    if len(data) > MAX_FILE_BYTES:
+        raise ConfigError(
+            f"{name} is over {MAX_FILE_BYTES // 2**20} MB. Send a smaller part of it."
+        )
+    return Media.sniff(data, name) or (name, data)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+async def _download(url: str) -> bytes:
+    import aiohttp
+
+    from callwright.models import http
+
+    data = bytearray()
+    try:
+        async with (await http.session()).get(
+            url,
+            proxy=http.proxy_for(url),
+            timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
+            raise_for_status=True,
+        ) as response:
+            while len(data) <= MAX_FILE_BYTES and (chunk := await response.content.readany()):
+                data += chunk
+    except (aiohttp.ClientError, TimeoutError) as error:
+        cause = getattr(error, "status", None) or type(error).__name__
+        raise ConfigError(
+            f"Cannot download {url.partition('?')[0]} ({cause}). Check the URL."
+        ) from None
+    return bytes(data)
+
+
+def _pages(name: str, data: bytes) -> list[str]:
+    from callwright.tools.documents import read_pages
+
+    try:
+        return [redact(page) for page in read_pages(data, name)]
+    except ToolError as error:
+        raise ConfigError(str(error)) from None
+
+
+def _excerpts(name: str, pages: list[str], question: str, budget: int) -> str:
+    from callwright.tools.documents import find_passages
+
+    lines = [
+        f"[Too long to show whole ({len(pages)} pages). These passages fit the question best. "
+        f'For others call read_result(id="{name}") with words as query, or with start.]'
+    ]
+    found = [f"[page {p.page}] {p.text}" for p in find_passages({name: pages}, question, 20)]
+    for passage in found or ["\n\n".join(pages)[:budget]]:
+        budget -= estimate_tokens(passage)
+        if budget < 0:
+            break
+        lines.append(passage)
+    return "\n\n".join(lines)

@@ -1,0 +1,183 @@
+"""Takes one agent from its prompt to its answer, whether its strategy ends or is stopped."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from callwright import background
+from callwright import events as ev
+from callwright.errors import ConfigError, ModelError, ToolError
+from callwright.messages import INTERRUPTED, NOT_RUN, Message
+from callwright.redaction import redact
+from callwright.run import asking
+from callwright.run.limits import Stopped
+from callwright.run.output import FINAL_ANSWER
+from callwright.run.run import Run
+from callwright.run.setup import Composite, Setup, parameters
+from callwright.run.state import State
+from callwright.tools.invocation import render
+from callwright.tools.tool import Approval
+
+# What the last answer may take, once the run's time is up.
+_GRACE_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    is_json: bool = False
+    # Why the run stopped; empty if it is done.
+    reason: str = ""
+    # The object itself, where a workflow returned one.
+    output: Any = None
+
+
+def instructions_for(setup: Setup, extra: str = "") -> str:
+    typed = f"When you have the answer, give it by calling {FINAL_ANSWER}." if setup.output else ""
+    parts = (setup.instructions, extra, getattr(setup.strategy, "guidance", ""), typed)
+    return redact("\n\n".join(filter(None, parts)))
+
+
+async def conduct(run: Run) -> Answer:
+    await run.setup.toolbox.current()
+    stop = None
+    try:
+        answer = _as_answer(run, await run.setup.strategy(run))
+        if run.conversation.stopping:  # A workflow swallowed it.
+            stop = Stopped(run.conversation.stopping, run.scope)
+        elif await objection(run, answer):
+            return Answer("", reason="rejected")
+    except (Stopped, BaseExceptionGroup) as raised:
+        stop = _stop_in(raised)
+        if stop is None or stop.scope != run.scope:
+            raise stop or raised from None
+    if stop is None:
+        return answer
+    text = await _last_answer(run, stop.reason) if stop.text is None else stop.text
+    vetoed = text and not run.setup.output and await objection(run, Answer(text))
+    return Answer("" if vetoed else text, reason=stop.reason)
+
+
+def _stop_in(raised: BaseException) -> Stopped | None:
+    if isinstance(raised, BaseExceptionGroup):
+        return next(filter(None, map(_stop_in, raised.exceptions)), None)
+    return raised if isinstance(raised, Stopped) else None
+
+
+def _as_answer(run: Run, value: Any) -> Answer:
+    if isinstance(value, Answer):
+        return value
+    if run.setup.output:
+        text = render([value]).text[1:-1]
+        try:
+            run.setup.output.parse(text)
+        except ToolError as error:
+            raise ConfigError(f"What the workflow returned is not its output=. {error}") from None
+        return Answer(text, True)
+    text, is_json, _ = render("" if value is None else value)
+    return Answer(text, is_json, output=value if is_json else None)
+
+
+def output_of(setup: Setup, text: str, is_json: bool) -> Any:
+    if not is_json:
+        return None
+    return setup.output.parse(text) if setup.output else json.loads(text)
+
+
+async def objection(run: Run, answer: Answer) -> str:
+    """What the agent's hooks have against an answer. Each answer is judged once."""
+    checks = [hooks.before_answer for hooks in run.setup.hooks if hooks.before_answer]
+    if not checks:
+        return ""
+    key = run.digest("review", answer.text)
+    if key not in run.ledger.state.memory:
+        value = output_of(run.setup, answer.text, True) if answer.is_json else answer.text
+        verdict = ""
+        with run.ledger.working():
+            try:
+                for check in checks:
+                    await background.call(check, value)
+            except ToolError as veto:
+                verdict = str(veto) or "The answer was refused."
+            await run.record(ev.Remembered(key, verdict))
+    return str(run.ledger.state.memory[key])
+
+
+async def _last_answer(run: Run, reason: str) -> str:
+    ledger, key = run.ledger, f"{run.scope}#last"
+    if not run.conversational:
+        return ""  # A workflow has no conversation for the model to conclude.
+    if (reply := ledger.state.replies.get(key)) is None:
+        with ledger.working():
+            if ledger.calls and not run.scope:
+                await asyncio.wait(ledger.calls)
+            for event in closing_events(ledger.state, run.scope):
+                await ledger.record(event)
+            await run.note(
+                f"The run must stop now ({reason}), and no more tools can be called. Answer with "
+                "what you have, and say plainly what is not done.",
+                key=f"{key}!",
+            )
+            if run.deadline is not None:
+                run.deadline = max(run.deadline, asyncio.get_running_loop().time() + _GRACE_SECONDS)
+            try:
+                reply = await asking.take_turn(run, key, "none")
+            except (ModelError, Stopped):
+                return ""  # The named reason matters more than the words.
+    return reply.message.text
+
+
+def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
+    """A result for each call, in `scope` or under it, that will now never get one."""
+
+    def within(inner: str) -> bool:
+        while inner and inner != scope:
+            inner = state.conversations[inner].parent
+        return inner == scope
+
+    waiting = {
+        call.id: (call.name, name)
+        for name, conversation in state.conversations.items()
+        for call in conversation.open.values()
+    }
+    waiting |= {call_id: (record.name, record.scope) for call_id, record in state.calls.items()}
+    events = []
+    for call_id, (name, owner) in reversed(waiting.items()):
+        record = state.calls.get(call_id)
+        if within(owner) and not (record and record.finished):
+            if record and record.started:
+                events.append(ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner))
+            else:
+                events.append(ev.CallFinished(call_id, name, "skipped", NOT_RUN, scope=owner))
+    return events
+
+
+def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
+    """An agent as a tool. Its events join the caller's run, under the call's id as their scope."""
+
+    async def delegate(parent: Run, call_id: str, /, task: str) -> Any:
+        ledger = parent.ledger
+        if call_id not in ledger.state.conversations:
+            prompt = (Message("user", task),)
+            start = ev.Delegated(setup.name, instructions_for(setup), prompt, parent.scope)
+            start.scope = call_id
+            await ledger.record(start)
+        answer = await conduct(Run(setup, ledger, parent.context, call_id, parent))
+        if answer.reason:
+            raise ToolError(f"{setup.name} stopped early ({answer.reason}). {answer.text}".rstrip())
+        return json.loads(answer.text) if answer.is_json else answer.text
+
+    task = {
+        "type": "string",
+        "minLength": 1,
+        "description": "The whole task; it sees nothing else.",
+    }
+    return Composite(
+        delegate,
+        hooked=True,
+        name=setup.name,
+        description=description,
+        parameters=parameters(["task"], task=task),
+        approval=approval,
+    )

@@ -1,0 +1,132 @@
+"""The one way in which a live run changes: write an event, fold it, then publish it."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeVar
+
+from callwright.errors import JournalError
+from callwright.events import Event
+from callwright.journal import Journal
+from callwright.run.state import State
+
+T = TypeVar("T")
+Listener = Callable[[Event], None]
+
+
+class Ledger:
+    """It also knows what is in flight, and so when a run has nothing left but to wait."""
+
+    def __init__(self, journal: Journal, lease: str, state: State) -> None:
+        self.journal = journal
+        self.lease = lease
+        self.state = state
+        self.run_id = state.start.run_id
+        self.listeners: list[Listener] = []
+        # Whether anyone wants deltas and progress.
+        self.watched = False
+        self.closed = False
+        self.busy = self.parked = 0
+        self.changed = asyncio.Event()
+        # Tool calls that have begun. Only the driver may cancel them.
+        self.calls: set[asyncio.Task[Any]] = set()
+        # From earlier writers: the model's calls, and the workflow's that it has yet to repeat.
+        self.inherited = frozenset(state.call_ids)
+        self.unclaimed = {
+            id_: call for id_, call in state.calls.items() if id_ not in state.call_ids
+        }
+        # One for each distinct call that needs approval, so that its twin waits for its outcome.
+        self.gates: dict[str, asyncio.Lock] = {}
+        self._writing = asyncio.Lock()
+        self._failure: Exception | None = None
+
+    async def record(self, event: Event, *, durable: bool = False) -> None:
+        if self.closed:  # A task that outlived its run.
+            raise asyncio.CancelledError
+        if self.journal.blocking:
+            # Shielded, so that the state never misses an event that reached the disk.
+            with self.working():
+                await asyncio.shield(_quietly(asyncio.create_task(self._write(event, durable))))
+        else:
+            event.seq, event.time = self.state.seq + 1, time.time()
+            self.journal.append(self.run_id, self.lease, event)
+            self._publish(event)
+
+    async def _write(self, event: Event, durable: bool) -> None:
+        async with self._writing:
+            event.seq, event.time = self.state.seq + 1, time.time()
+            deadline, wait = time.monotonic() + self.journal.patience, 0.05
+            while not self._failure:
+                try:
+                    await self.journal.call(
+                        self.journal.append, self.run_id, self.lease, event, durable=durable
+                    )
+                    return self._publish(event)
+                except JournalError as error:
+                    # After a lost write nothing more is written, so the record has no gap.
+                    self._failure = error if time.monotonic() + wait > deadline else None
+                await asyncio.sleep(0 if self._failure else wait)
+                wait = min(2 * wait, 1)
+            raise self._failure
+
+    async def flush(self) -> None:
+        async with self._writing:
+            pass
+
+    def _publish(self, event: Event) -> None:
+        self.state.apply(event)
+        for listener in self.listeners:
+            listener(event)
+
+    def show(self, event: Event) -> None:
+        """Publish a passing event without recording it."""
+        if not self.closed:
+            event.time = time.time()
+            for listener in self.listeners:
+                listener(event)
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self.busy += 1
+        try:
+            yield
+        finally:
+            self.busy -= 1
+            if self.parked and not self.busy:
+                self.changed.set()
+
+    async def park(self) -> NoReturn:
+        """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
+        self.parked += 1
+        self.changed.set()
+        try:
+            while True:
+                await asyncio.Future()
+        finally:
+            self.parked -= 1
+
+    async def see_through(self, call: Coroutine[Any, Any, T]) -> T:
+        """A call that has begun is finished and recorded even if its caller gives up on it."""
+        task = _quietly(asyncio.create_task(call))
+        self.calls.add(task)
+        task.add_done_callback(self.calls.discard)
+        with self.working():
+            return await asyncio.shield(task)
+
+
+def _quietly(task: "asyncio.Task[T]") -> "asyncio.Task[T]":
+    """Its waiter may have been cancelled, and asyncio would log an error that nobody read."""
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return task
+
+
+async def together(*steps: Coroutine[Any, Any, T]) -> list[T]:
+    """Like gather, but a failure is raised only after its siblings have ended."""
+    if len(steps) == 1:
+        return [await steps[0]]
+    results = await asyncio.gather(*steps, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return results  # type: ignore[return-value]

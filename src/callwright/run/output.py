@@ -1,0 +1,67 @@
+"""A typed answer, given through a tool: constraining the reply itself would forbid calls."""
+
+import re
+from typing import Any
+
+from callwright.errors import ConfigError, ToolError
+from callwright.messages import Message, to_json
+from callwright.run.setup import Composite
+from callwright.tools.schema import tidy
+
+FINAL_ANSWER = "final_answer"
+
+
+class Output:
+    def __init__(self, kind: Any) -> None:
+        import pydantic
+
+        from callwright.tools.typed import portable, validate
+
+        try:
+            adapter: pydantic.TypeAdapter[Any] = pydantic.TypeAdapter(portable(kind))
+            schema = tidy(adapter.json_schema())
+        except pydantic.PydanticUserError:
+            raise ConfigError(
+                f"output={kind!r} cannot be written as JSON. Use a pydantic model, a dataclass, "
+                "a TypedDict, or a type such as list[int]."
+            ) from None
+        wrapped = "properties" not in schema
+        if wrapped:
+            shared = {"$defs": schema.pop("$defs")} if "$defs" in schema else {}
+            schema = {"properties": {"value": schema}, "required": ["value"], **shared}
+
+        def parse(text: str) -> Any:
+            return validate(adapter, text)
+
+        async def final_answer(run: Any, call_id: str, /, **arguments: Any) -> str:
+            text = to_json(arguments["value"] if wrapped else arguments)
+            parse(text)
+            return text
+
+        self.parse = parse
+        self.tool = Composite(
+            final_answer,
+            name=FINAL_ANSWER,
+            description="Give your final answer. Call it by itself, once you have all you need.",
+            parameters=schema,
+        )
+
+    async def read(self, reply: Message) -> Any:
+        """The answer in a reply outside the conversation, or a ToolError for the model."""
+        if not reply.calls:
+            if text := self.find_in(reply.text):
+                return self.parse(text)
+            raise ToolError(f"Answer by calling {FINAL_ANSWER}.")
+        if reply.calls[0].error:
+            raise ToolError(reply.calls[0].error)
+        arguments, _ = self.tool.signature.validator.check(reply.calls[0].arguments)
+        return self.parse(await self.tool.function(None, "", **arguments))
+
+    def find_in(self, text: str) -> str | None:
+        """The answer, if the model wrote it as its reply and not as a call."""
+        text = re.sub(r"\A```\w*|```\Z", "", text.strip()).strip()
+        try:
+            self.parse(text)
+        except ToolError:
+            return None
+        return text

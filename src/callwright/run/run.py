@@ -1,0 +1,287 @@
+"""What a strategy is written against: the two steps, and little else.
+
+A resumed strategy starts again from its top. Each step has a key that comes out the same the
+second time, and a step whose key is in the record returns what was recorded.
+"""
+
+import asyncio
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Any, NoReturn
+
+from callwright import background
+from callwright import events as ev
+from callwright.errors import Diverged, ModelError, ToolError
+from callwright.messages import Message, ToolCall, to_json
+from callwright.models.model import Model
+from callwright.models.request import NO_TOOLS, Offer, Request
+from callwright.models.router import Choice, chain
+from callwright.redaction import redact
+from callwright.run import asking, calling
+from callwright.run.conversation import signature
+from callwright.run.hooks import Hooks
+from callwright.run.ledger import Ledger, together
+from callwright.run.limits import Stopped, advice, reason_to_stop
+from callwright.run.offering import FIND_TOOLS
+from callwright.run.output import FINAL_ANSWER, Output
+from callwright.run.results import READ_RESULT
+from callwright.run.setup import Setup
+from callwright.tools.invocation import render
+from callwright.tools.tool import Tool
+
+_OUTPUT_TRIES = 3
+_CATCH_UP_SECONDS = 2
+
+
+class Run:
+    """One agent's part in one run. A workflow uses `prompt`, `ask`, `call` and `remember`."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        ledger: Ledger,
+        context: Any,
+        scope: str = "",
+        parent: "Run | None" = None,
+    ) -> None:
+        self.id = ledger.run_id
+        self.setup = setup
+        self.ledger = ledger
+        self.context = context
+        self.scope = scope
+        self.conversation = ledger.state.conversations[scope]
+        self.prompt = self.conversation.task.text
+        self.hooks: tuple[Hooks, ...] = (*(parent.hooks if parent else ()), *setup.hooks)
+        self.stand_in: calling.StandIn | None = parent.stand_in if parent else None
+        self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
+        self.offer, self.offer_key = NO_TOOLS, object()
+        self.window = setup.models[0].context_window
+        self.failed: set[Model] = set()
+        self.conversational = False
+        self._parent = parent
+        self._own_deadline = None
+        if setup.limits.seconds:
+            spent = ledger.state.active - self.conversation.began
+            self._own_deadline = asyncio.get_running_loop().time() + setup.limits.seconds - spent
+        ends = [run._own_deadline for run in self._lineage() if run._own_deadline is not None]
+        self.deadline = min(ends, default=None)
+        self._in_flight = self._position = 0
+        self._occurrences: Counter[str] = Counter()
+        self._wrapped: dict[Any, Tool] = {}
+
+    # The conversation's steps. They follow one another, so a counter is their key.
+
+    async def turn(self, tool_choice: str = "auto") -> ev.ModelReplied:
+        """The model's next message, which holds text or calls."""
+        self.conversational = True
+        while True:
+            key = self._next_key()
+            if (reply := self.ledger.state.replies.get(key)) is None:
+                await self._admit()
+                with self._asking():
+                    if warning := advice(self.setup.limits, self.conversation):
+                        await self.note(warning, key=f"{key}!")
+                    reply = await asking.take_turn(self, key, tool_choice)
+            if reply.message.text or reply.message.calls:
+                return reply
+
+    async def call_all(self, calls: Sequence[ToolCall]) -> list[ev.CallFinished]:
+        return await together(*(calling.perform(self, call) for call in calls))
+
+    async def note(self, text: str, *, lesson: bool = False, key: str = "") -> None:
+        """Tell the model something, in the user's role."""
+        key = key or self._next_key()
+        if key not in self.ledger.state.memory:
+            await self.record(ev.Noted(key, redact(text), lesson))
+
+    # A workflow's steps. They may overlap, so their content is their key.
+
+    async def ask(
+        self,
+        prompt: str,
+        instructions: str | None = None,
+        *,
+        output: Any = None,
+        model: Choice | None = None,
+    ) -> Any:
+        """One question, outside the conversation and without tools: text, or an `output`."""
+        models = None if model is None else chain(model)
+        instructions = self.setup.instructions if instructions is None else instructions
+        messages = [Message("user", redact(prompt))]
+        if output is None:
+            return (await self.aside("", instructions, messages, models)).text
+        typed = Output(output)
+        for _ in range(_OUTPUT_TRIES):
+            reply = await self.aside("", instructions, messages, models, Offer([typed.tool.spec]))
+            try:
+                return await typed.read(reply)
+            except ToolError as error:
+                messages = [*messages, Message("user", f"Your answer was refused. {error}")]
+        raise ModelError(
+            f"The model gave no valid answer in {_OUTPUT_TRIES} tries. {messages[-1].text}"
+        )
+
+    async def ask_for_tool(self, call_id: str, prompt: str, instructions: str | None) -> str:
+        reply = await self.aside(
+            call_id, instructions or "", [Message("user", redact(prompt))], None
+        )
+        return reply.text
+
+    async def aside(
+        self,
+        within: str,
+        instructions: str,
+        messages: list[Message],
+        models: Sequence[Model] | None,
+        offer: Offer = NO_TOOLS,
+        *,
+        limited: bool = True,
+    ) -> Message:
+        key = self._content_key("ask", [within, instructions, *(m.text for m in messages)])
+        if (reply := self.ledger.state.replies.get(key)) is None:
+            if limited:
+                await self._admit()
+            choice = FINAL_ANSWER if offer.specs else "auto"
+            request = Request(instructions, messages, offer, choice, self.setup.thinking)
+            with self._asking():
+                reply = await asking.ask_aside(self, key, request, models)
+        if reply.truncated and limited:
+            raise ModelError("The reply was cut off. Ask for less, or raise Model(max_tokens=...).")
+        return reply.message
+
+    async def call(self, tool: Callable[..., Any] | str, /, **arguments: Any) -> Any:
+        """A tool's result as JSON data, the same live and on resume. Failure raises ToolError."""
+        chosen = await self._choose(tool)
+        name = tool if isinstance(tool, str) else chosen.name
+        plain = json.loads(render(arguments).text)
+        call = ToolCall(self._content_key("call", signature(name, plain)), name, plain)
+        await self._check_for_divergence(call, chosen)
+        result = await calling.perform(self, call, chosen)
+        if result.is_error:
+            raise ToolError(result.text)
+        return result.value
+
+    async def remember(self, name: str, compute: Callable[[], Any]) -> Any:
+        """A value, such as the time, that is worked out once and then read from the record."""
+        key = self._content_key("value", name)
+        if key not in self.ledger.state.memory:
+            with self.ledger.working():
+                value = json.loads(render([await background.call(compute)]).text)[0]
+                await self.record(ev.Remembered(key, value))
+        return self.ledger.state.memory[key]
+
+    async def _choose(self, tool: Callable[..., Any] | str) -> Tool:
+        tools = (await self.setup.toolbox.current()).by_name
+        if isinstance(tool, str):
+            if tool not in tools:
+                raise Diverged(f"The workflow calls {tool!r}, which is none of the agent's tools.")
+            return tools[tool]
+        if tool not in self._wrapped:
+            # The agent's own wrapping comes first, since it may be what asks for approval.
+            own = (known for known in tools.values() if known.function == tool)
+            self._wrapped[tool] = tool if isinstance(tool, Tool) else next(own, None) or Tool(tool)
+        return self._wrapped[tool]
+
+    async def _check_for_divergence(self, call: ToolCall, tool: Tool) -> None:
+        """With a timestamp in its arguments, a resumed workflow would send its email anew."""
+        unclaimed = self.ledger.unclaimed
+        if unclaimed.pop(call.id, None) or tool.repeatable:
+            return
+        for _ in range(_CATCH_UP_SECONDS * 100):  # A concurrent branch may be about to claim it.
+            if not any((c.name, c.scope) == (call.name, self.scope) for c in unclaimed.values()):
+                return
+            with self.ledger.working():
+                await asyncio.sleep(0.01)
+        raise Diverged(
+            f"On resume the workflow calls {call.name} with other arguments than it recorded, so "
+            "the call was not made. Get times and random values through run.remember()."
+        )
+
+    # Limits.
+
+    async def _admit(self) -> None:
+        await self.check_time()
+        for run in self._lineage():
+            for hooks in run.setup.hooks:
+                if hooks.should_stop:
+                    latest = run.conversation.latest
+                    with self.ledger.working():
+                        verdict = await background.call(
+                            hooks.should_stop, run.conversation.usage, latest
+                        )
+                    if verdict:
+                        await run.stop(verdict if isinstance(verdict, str) else "hook")
+        for run in self._lineage():
+            if reason := reason_to_stop(run.setup.limits, run.conversation, run._in_flight):
+                await run.stop(reason)
+
+    async def check_time(self) -> None:
+        for run in self._lineage():
+            if run.conversation.stopping:
+                raise Stopped(run.conversation.stopping, run.scope)
+        if self.deadline is not None and asyncio.get_running_loop().time() >= self.deadline:
+            await self.out_of_time()
+
+    async def out_of_time(self) -> NoReturn:
+        spent = next((run for run in self._lineage() if run._own_deadline == self.deadline), self)
+        await spent.stop("seconds")
+
+    def time_for(self, timeout: float | None) -> float | None:
+        if self.deadline is None:
+            return timeout
+        left = max(0.001, self.deadline - asyncio.get_running_loop().time())
+        return min(left, timeout or left)
+
+    async def stop(self, reason: str, text: str | None = None) -> NoReturn:
+        """End with `text` or, without it, with whatever answer the model can give now."""
+        if not self.conversation.stopping:
+            await self.record(ev.Stopping(reason))
+        raise Stopped(self.conversation.stopping, self.scope, text)
+
+    # Bookkeeping.
+
+    async def record(self, event: ev.Event, *, durable: bool = False) -> None:
+        event.scope = self.scope
+        await self.ledger.record(event, durable=durable)
+
+    def find_tool(self, name: str) -> Tool | None:
+        always = {READ_RESULT.name: READ_RESULT, FIND_TOOLS.name: FIND_TOOLS}
+        own = self.setup.toolbox.latest.by_name.get(name)
+        return own or self.builtins.get(name) or always.get(name)
+
+    @property
+    def result_budget(self) -> int:
+        return max(200, min(self.setup.limits.result_tokens, self.window // 8))
+
+    def _lineage(self) -> Iterator["Run"]:
+        run: Run | None = self
+        while run:
+            yield run
+            run = run._parent
+
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        for run in self._lineage():
+            run._in_flight += 1
+        try:
+            with self.ledger.working():
+                yield
+        finally:
+            for run in self._lineage():
+                run._in_flight -= 1
+
+    def _next_key(self) -> str:
+        self._position += 1
+        return f"{self.scope}#{self._position}"
+
+    def digest(self, kind: str, content: Any) -> str:
+        text = to_json([self.scope, content]).encode(errors="replace")
+        return f"{kind}_{blake2b(text, digest_size=8).hexdigest()}"
+
+    def _content_key(self, kind: str, content: Any) -> str:
+        digest = self.digest(kind, content)
+        self._occurrences[digest] += 1
+        return f"{digest}_{self._occurrences[digest]}"

@@ -1,0 +1,56 @@
+"""An agent's configuration, in the form that a run reads. Runs share it and never change it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from callwright.journal import Journal
+from callwright.models.model import Model
+from callwright.models.request import Thinking
+from callwright.models.router import Router
+from callwright.run.hooks import Hooks
+from callwright.run.limits import Limits
+from callwright.tools.search import ToolSearch
+from callwright.tools.tool import Tool
+from callwright.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from callwright.run.output import Output
+    from callwright.run.run import Run
+
+Strategy = Callable[["Run"], Awaitable[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    name: str
+    # The fallback chain or, with a router, all that it chooses from.
+    models: list[Model]
+    router: Router | None
+    summarizer: list[Model]
+    toolbox: Toolbox
+    instructions: str
+    output: "Output | None"
+    strategy: Strategy
+    limits: Limits
+    hooks: tuple[Hooks, ...]
+    tool_search: ToolSearch | None
+    thinking: Thinking
+    tool_choice: str
+    journal: Journal
+
+
+class Composite(Tool):
+    """A tool made of steps: `async function(run, call_id, /, **arguments)`.
+
+    On resume it starts over and finds its steps recorded, so it is always repeatable.
+    """
+
+    def __init__(self, function: Callable[..., Any], *, hooked: bool = False, **about: Any) -> None:
+        super().__init__(function, repeatable=True, timeout=None, **about)
+        # Hooks see calls to agents, but not the run's own machinery.
+        self.hooked = hooked
+
+
+def parameters(required: list[str], **properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": required}

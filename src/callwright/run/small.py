@@ -1,0 +1,53 @@
+"""Help for models of a billion or two parameters, which can write a call but not run a loop."""
+
+from collections.abc import Sequence
+
+from callwright.messages import Message, ToolCall, to_json
+from callwright.run.conversation import Conversation, signature
+
+
+def worthwhile(conversation: Conversation, calls: Sequence[ToolCall]) -> list[ToolCall]:
+    """Such a model repeats calls that are done, and invents the results that later calls need.
+
+    So what is done is dropped, and only the first tool that remains is called this turn.
+    """
+    done = {
+        signature(call.name, call.arguments)
+        for message in conversation.record
+        for call in message.calls
+        if (result := conversation.results.get(call.id)) and not result.is_error
+    }
+    fresh = {signature(call.name, call.arguments): call for call in reversed(calls)}
+    kept = [call for key, call in reversed(fresh.items()) if key not in done]
+    return [call for call in kept if call.name == kept[0].name]
+
+
+def as_prose(messages: Sequence[Message]) -> list[Message]:
+    """The conversation with no calls in it: each user turn is followed by what the tools said."""
+    prose: list[Message] = []
+    calls: dict[str, ToolCall] = {}
+    facts: list[str] = []
+
+    def flush() -> None:
+        if facts:
+            asked = prose.pop() if prose and prose[-1].role == "user" else Message("user")
+            text = "\n".join(
+                [asked.text, "", "These tools have already been run for this:", *facts, "", _ANSWER]
+            )
+            prose.append(Message("user", text.strip(), asked.media))
+            facts.clear()
+
+    for message in messages:
+        calls |= {call.id: call for call in message.calls}
+        if message.role == "tool":
+            call = calls[message.call_id]
+            verb = "failed" if message.is_error else "returned"
+            facts.append(f"- {call.name}({to_json(call.arguments)}) {verb}: {message.text}")
+        elif not message.calls:
+            flush()
+            prose.append(message)
+    flush()
+    return prose
+
+
+_ANSWER = "Using these results exactly as they are, reply to me in one or two full sentences."

@@ -1,0 +1,271 @@
+"""Runs that outlive the requests that start them. Every protocol of the server works through this.
+
+An `owner` is whoever a token stands for. To anyone else, an owner's runs do not exist.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from callwright import events as ev
+from callwright.agent import Agent
+from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError, RunNotFound
+from callwright.home import default_journal
+from callwright.journal import RunInfo, open_journal
+from callwright.journal.base import not_found
+from callwright.redaction import redact
+from callwright.run import control, history
+from callwright.run.attachments import File
+from callwright.run.driver import Driver
+from callwright.run.setup import Setup
+from callwright.run.state import State
+
+_PAGE = 500
+# How often a follower looks in the journal for what other processes have written.
+_POLL_SECONDS = 0.5
+
+# An event, after the seq of the last recorded one that it follows.
+Placed = tuple[int, ev.Event]
+
+
+class Overloaded(RunError):
+    """The server has as many runs as it takes, or is shutting down."""
+
+
+class Hub:
+    def __init__(
+        self,
+        agents: Iterable[Agent],
+        *,
+        journal: Any = None,
+        max_runs: int = 1000,
+        context: Callable[[str], Any] | None = None,
+    ) -> None:
+        """All agents share one journal: the given one, else their own, else the default file.
+
+        `context(owner)` gives the values for a run's `Injected` parameters.
+        """
+        listed = list(agents)
+        self.agents = {agent.name: agent for agent in listed}
+        if not listed or len(self.agents) < len(listed):
+            raise ConfigError("Serve one or more agents, each with its own name=.")
+        own = next((a.setup.journal for a in listed if a.setup.journal.blocking), None)
+        self.journal = open_journal(journal or own or default_journal())
+        self.setups = {a.name: replace(a.setup, journal=self.journal) for a in listed}
+        self.max_runs = max_runs
+        self._context = context or (lambda owner: None)
+        self._live: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
+        self._opening = 0
+        self._closing = False
+        self._followers: dict[str, set[asyncio.Queue[Placed]]] = {}
+        # The deltas of each reply in progress, for followers who arrive in the middle of it.
+        self._unfinished: dict[str, list[ev.Event]] = {}
+        self._recovery: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        """Carry on the runs that an earlier server left unfinished."""
+        self._closing = False
+        await self.journal.call(self.journal.runs, limit=1)  # A bad journal fails at start-up.
+        self._recovery = asyncio.create_task(self._recover())
+
+    async def close(self, patience: float = 30) -> None:
+        """Let calls in progress finish, and leave their runs for the next server."""
+        self._closing = True
+        if self._recovery:
+            self._recovery.cancel()
+            await asyncio.wait([self._recovery])
+        for driver, _ in self._live.values():
+            driver.suspend()
+        if self._live:
+            await asyncio.wait([task for _, task in self._live.values()], timeout=patience)
+        for driver, _ in self._live.values():
+            driver.suspend(abandon_calls=True)
+        if self._live:
+            await asyncio.wait([task for _, task in self._live.values()])
+
+    def setup(self, agent: str) -> Setup:
+        if agent not in self.setups:
+            raise RunNotFound(
+                f"There is no agent {agent!r}. Choose from: {', '.join(self.setups)}."
+            )
+        return self.setups[agent]
+
+    async def info(self, run_id: str, owner: str, agent: str | None = None) -> RunInfo:
+        """Call this before anything that takes a run's id from a caller."""
+        info = await self.journal.call(self.journal.info, run_id)
+        if info.owner != owner or agent not in (None, info.agent):
+            raise not_found(run_id)
+        return info
+
+    async def state(self, run_id: str) -> State:
+        return await self.journal.call(history.load, self.journal, run_id)
+
+    async def start(
+        self,
+        agent: str,
+        prompt: control.Prompt,
+        owner: str,
+        *,
+        files: Sequence[File] = (),
+        conversation: str | None = None,
+        run_id: str | None = None,
+        meta: dict[str, Any] | None = None,
+    ) -> str:
+        """`files` from a caller must be `(name, bytes)` or Media: a string is read or fetched."""
+        opening = partial(
+            control.start,
+            self.setup(agent),
+            prompt,
+            files=files,
+            conversation=conversation,
+            run_id=run_id,
+            context=self._context(owner),
+            owner=owner,
+            meta={"served": True, **(meta or {})},
+        )
+        try:
+            return await self._launch(opening)
+        except RunBusy:  # The same request again, while the first is at work.
+            assert run_id
+            return run_id
+
+    async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
+        setup, context = self.setup(info.agent), self._context(info.owner)
+        if decisions and info.id in self._live:
+            # Someone answered while other calls were still at work. They finish first.
+            driver, task = self._live[info.id]
+            if driver.ledger.state.pending:
+                driver.suspend()
+                await asyncio.wait([task])
+                try:
+                    return await self.resume(info, decisions)
+                except CallwrightError:
+                    await self.resume(info)
+                    raise
+        await self._launch(partial(control.reopen, setup, info.id, decisions, context=context))
+
+    async def cancel(self, info: RunInfo) -> None:
+        if info.id in self._live:
+            driver, task = self._live[info.id]
+            driver.cancel()
+            await asyncio.wait([task])
+        await control.cancel(self.journal, info.id)
+
+    async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
+        """Events past the seq `after`, recorded and then live, until the run pauses, ends or fails.
+
+        It also returns, with no such last event, when this server shuts down.
+        """
+        queue: asyncio.Queue[Placed] = asyncio.Queue()
+        self._followers.setdefault(run_id, set()).add(queue)
+        backlog = list(self._unfinished.get(run_id, ()))
+        try:
+            while True:
+                info = await self.journal.call(self.journal.info, run_id)
+                while after < info.seq:
+                    for event in await self.journal.call(self.journal.read, run_id, after, _PAGE):
+                        after = event.seq
+                        yield event
+                if after > info.seq:
+                    continue
+                if info.status != "running" or (self._closing and run_id not in self._live):
+                    return
+                if backlog and self._unfinished.get(run_id, [None])[0] is backlog[0]:
+                    for event in backlog:
+                        yield event
+                backlog = []
+                while (placed := await _next(queue)) and placed[0] <= after:
+                    position, event = placed
+                    if position == after or not (event.seq or self._is_stale(run_id, event)):
+                        after = event.seq or after
+                        yield event
+                        if isinstance(event, ev.RunEnded | ev.RunFailed):
+                            return
+        finally:
+            self._followers[run_id].discard(queue)
+            if not self._followers[run_id]:
+                del self._followers[run_id]
+
+    def _is_stale(self, run_id: str, delta: ev.Event) -> bool:
+        """Whether a delta belongs to a reply that has since been recorded whole."""
+        current = self._unfinished.get(run_id)
+        return not current or delta.time < current[0].time
+
+    def publish(self, run_id: str, position: int, event: ev.Event) -> None:
+        """Hand a live event to followers. `position` is the seq that it comes after."""
+        if isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
+            self._unfinished.setdefault(run_id, []).append(event)
+        elif isinstance(event, ev.ModelReplied | ev.Retrying | ev.RunEnded | ev.RunFailed):
+            self._unfinished.pop(run_id, None)
+        for queue in self._followers.get(run_id, ()):
+            queue.put_nowait((position, event))
+
+    async def _launch(self, opening: Callable[[], Awaitable[Driver]]) -> str:
+        if self._closing or len(self._live) + self._opening >= self.max_runs:
+            raise Overloaded("The server cannot take another run just now. Try again shortly.")
+        self._opening += 1
+        try:
+            driver = await opening()
+        finally:
+            self._opening -= 1
+        if driver.ledger.lease:
+            self._live[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
+            if self._closing:
+                driver.suspend()
+        return driver.run_id
+
+    async def _drive(self, driver: Driver) -> None:
+        run_id = driver.run_id
+
+        def listen(event: ev.Event) -> None:
+            if event.seq or not isinstance(event, ev.RunEnded):  # A suspension is not recorded.
+                self.publish(run_id, event.seq - 1 if event.seq else driver.ledger.state.seq, event)
+
+        try:
+            await driver.run(listen)
+        except Exception as error:  # The record has it, and so do the followers.
+            _log(run_id, error)
+        finally:
+            if self._live.get(run_id, (None,))[0] is driver:
+                del self._live[run_id]
+                self._unfinished.pop(run_id, None)
+
+    async def _recover(self) -> None:
+        journal, before = self.journal, None
+        while page := await journal.call(journal.runs, status="running", before=before):
+            before = page[-1].number
+            for info in page:
+                try:
+                    with suppress(RunBusy):  # Another server has it.
+                        await self._carry_on(info)
+                except CallwrightError as error:
+                    _log(info.id, error)
+
+    async def _carry_on(self, info: RunInfo) -> None:
+        (start,) = await self.journal.call(self.journal.read, info.id, 0, 1)
+        if (
+            isinstance(start, ev.RunStarted)
+            and start.meta.get("served")
+            and info.agent in self.setups
+        ):
+            while len(self._live) + self._opening >= self.max_runs:
+                await asyncio.sleep(_POLL_SECONDS)
+            await self.resume(info)
+
+
+async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
+    if not queue.empty():
+        return queue.get_nowait()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_POLL_SECONDS):
+            return await queue.get()
+    return None
+
+
+def _log(run_id: str, error: Exception) -> None:
+    message = redact(f"{type(error).__name__}: {error}")
+    logging.getLogger("callwright").warning("Run %r failed. %r", run_id, message)

@@ -1,0 +1,257 @@
+"""The model writes a whole plan as one call; the plan runs without it, as concurrently as it can.
+
+The call's result reports on every step, so the next turn is the answer or a new plan.
+"""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from callwright import events as ev
+from callwright.errors import ToolError
+from callwright.messages import ToolCall, clip, to_json
+from callwright.models.request import wire_name
+from callwright.run import calling, results
+from callwright.run.conduct import Answer
+from callwright.run.ledger import together
+from callwright.run.output import FINAL_ANSWER
+from callwright.run.run import Run
+from callwright.run.setup import Composite, parameters
+from callwright.strategies.react import react
+from callwright.tools.validation import invalid, suggest
+
+Step = dict[str, Any]
+
+MAX_STEPS = 100
+MAX_REPEATS = 10_000
+# Calls of one repeating step that run, or wait for approval, at a time.
+_AT_ONCE = 16
+_PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)((?:[^{}]|\{[^{}]*\})*?)\s*\}\}", re.ASCII)
+
+
+class Plan:
+    guidance = (
+        "When the task needs tools, do not call them one by one: put all the calls in one "
+        "run_plan call. If a step fails, call run_plan again with only the work that remains."
+    )
+
+    async def __call__(self, run: Run) -> Answer:
+        run.builtins[RUN_PLAN.name] = RUN_PLAN
+        return await react(run)
+
+
+async def _run_plan(run: Run, plan_id: str, /, steps: list[Step]) -> str:
+    if f"plan {plan_id}" not in run.ledger.state.memory:
+        steps = [step | {"tool": _real_name(run, step["tool"])} for step in steps]
+        await run.record(ev.PlanMade(plan_id, _validated(run, steps)))
+    execution = _Execution(run, plan_id, run.ledger.state.memory[f"plan {plan_id}"])
+    reports = await together(*map(execution.run_step, execution.steps))
+    if all(execution.succeeded.values()):
+        return "\n".join(reports)
+    advice = (
+        "Make a new plan for what remains; it can use the finished steps' results by their ids."
+    )
+    raise ToolError("\n".join([*reports, advice]))
+
+
+def _real_name(run: Run, name: str) -> str:
+    """The model knows a tool by the name that it was sent."""
+    names = run.setup.toolbox.latest.specs
+    return name if name in names else next((n for n in names if wire_name(n, [n]) == name), name)
+
+
+def _validated(run: Run, steps: list[Step]) -> list[Step]:
+    """The steps, each with all that it depends on listed in `after`. Nothing runs if any is bad."""
+    ids = [step["id"] for step in steps]
+    known = {*ids, *run.conversation.plan_steps}
+    problems = [
+        f"the id {id_!r} is used twice or is reserved"
+        for id_ in set(ids)
+        if ids.count(id_) > 1 or id_ == "item"
+    ]
+    checked = []
+    for step in steps:
+        mentioned = set(_mentions([step.get("arguments"), step.get("for_each")]))
+        after = {*step.get("after", ()), *(mentioned - {"item"} - set(run.conversation.results))}
+        found = [f"there is no step {name!r}" for name in sorted(after - known)]
+        if "item" in mentioned and "for_each" not in step:
+            found.append("{{item}} needs for_each")
+        found += _check_call(run, step, literal=not mentioned)
+        problems += [f"step {step['id']}: {problem}" for problem in found]
+        checked.append(step | {"after": sorted(after & set(ids))})
+    try:
+        TopologicalSorter({step["id"]: step["after"] for step in checked}).prepare()
+    except CycleError as error:
+        problems.append(f"steps wait for each other: {' → '.join(error.args[1])}")
+    if problems:
+        raise invalid(problems)
+    return checked
+
+
+def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
+    name, arguments = step["tool"], step.get("arguments", {})
+    tool = run.find_tool(name)
+    if tool is None or tool is RUN_PLAN or tool is run.builtins.get(FINAL_ANSWER):
+        return [f"there is no tool {name!r}; {suggest(name, run.setup.toolbox.latest.specs)}"]
+    if not literal:
+        return [
+            f"{key!r} is required" for key in tool.parameters["required"] if key not in arguments
+        ]
+    try:
+        tool.signature.convert(tool.signature.validator.check(arguments)[0])
+    except ToolError as error:
+        return [str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]]
+    return []
+
+
+def _mentions(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from (found[1] for found in _PLACEHOLDER.finditer(value))
+    elif isinstance(value, dict) and isinstance(value.get("$result"), str):
+        yield value["$result"]
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _mentions(member)
+
+
+class _Execution:
+    def __init__(self, run: Run, plan_id: str, steps: list[Step]) -> None:
+        self.steps = steps
+        self.succeeded: dict[str, bool] = {}
+        self._run = run
+        self._plan_id = plan_id
+        self._ended = {step["id"]: asyncio.Event() for step in steps}
+        self._budget = max(60, run.result_budget * 2 // (3 * len(steps)))
+
+    async def run_step(self, step: Step) -> str:
+        """Runs it once the steps before it have ended, and returns its line of the report."""
+        name = step["id"]
+        self.succeeded[name] = False
+        try:
+            for earlier in step["after"]:
+                await self._ended[earlier].wait()
+            if missing := [earlier for earlier in step["after"] if not self.succeeded[earlier]]:
+                await self._progress(step, "skipped")
+                return f"{name}: not run, as it needs {', '.join(missing)}"
+            await self._progress(step, "running")
+            try:
+                call_ids = await self._make_calls(step)
+            except ToolError as error:
+                await self._progress(step, "failed")
+                return f"{name}: failed: {clip(str(error), self._budget)}"
+            await self._progress(step, "done", call_ids)
+            self.succeeded[name] = True
+            value = results.look_up(self._run.conversation, name)
+            text = value if isinstance(value, str) else to_json(value)
+            shown = results.preview(name, text, max(self._budget, 300))
+            return f"{name}: done: {shown or text}"
+        finally:
+            self._ended[name].set()
+
+    async def _make_calls(self, step: Step) -> list[str]:
+        items = self._items(step) if "for_each" in step else [None]
+        cache: dict[str, Any] = {}
+        calls = [
+            ToolCall(
+                self._run.digest("step", [self._plan_id, step["id"], number]),
+                step["tool"],
+                self._fill(step.get("arguments", {}), item, cache),
+            )
+            for number, item in enumerate(items)
+        ]
+        slots = asyncio.Semaphore(_AT_ONCE)
+
+        async def perform(call: ToolCall) -> ev.CallFinished:
+            async with slots:
+                return await calling.perform(self._run, call)
+
+        finished = await together(*map(perform, calls))
+        failed = [number for number, result in enumerate(finished) if result.is_error]
+        if failed and "for_each" in step:
+            raise ToolError(
+                f"{len(failed)} of {len(calls)} calls, the first being number {failed[0]}: "
+                f"{finished[failed[0]].text} (Plan the step again as it was: side effects that "
+                "succeeded will not be repeated.)"
+            )
+        if failed:
+            raise ToolError(finished[0].text)
+        return [call.id for call in calls]
+
+    def _items(self, step: Step) -> list[Any]:
+        items = results.resolve(self._run.conversation, self._fill(step["for_each"], None, {}))
+        if not isinstance(items, list):
+            raise ToolError("for_each must come out as a list.")
+        if size := step.get("batch"):
+            items = [items[at : at + size] for at in range(0, len(items), size)]
+        if len(items) > MAX_REPEATS:
+            raise ToolError(
+                f"A step can repeat {MAX_REPEATS:,} times, not {len(items):,}. Use batch."
+            )
+        return items
+
+    def _fill(self, value: Any, item: Any, cache: dict[str, Any]) -> Any:
+        """A placeholder by itself gives its value; inside a longer string, its text."""
+
+        def evaluate(found: re.Match[str]) -> Any:
+            name, query = found[1], found[1] + found[2]
+            if name == "item" or query not in cache:
+                source = item if name == "item" else results.look_up(self._run.conversation, name)
+                cache[query] = (
+                    results.select({name: results.structured(source)}, query)
+                    if found[2].strip()
+                    else source
+                )
+            if cache[query] is None and found[2].strip():
+                raise ToolError(f"{found[0]} matches nothing in the result of {name}.")
+            return cache[query]
+
+        def as_text(found: re.Match[str]) -> str:
+            return filled if isinstance(filled := evaluate(found), str) else to_json(filled)
+
+        if isinstance(value, list):
+            return [self._fill(member, item, cache) for member in value]
+        if isinstance(value, dict):
+            return {key: self._fill(member, item, cache) for key, member in value.items()}
+        if not isinstance(value, str):
+            return value
+        whole = _PLACEHOLDER.fullmatch(value)
+        return evaluate(whole) if whole else _PLACEHOLDER.sub(as_text, value)
+
+    async def _progress(self, step: Step, status: Any, call_ids: list[str] | None = None) -> None:
+        if f"plan {self._plan_id} {step['id']} {status}" not in self._run.ledger.state.memory:
+            event = ev.PlanProgress(
+                self._plan_id, step["id"], status, call_ids or [], "for_each" in step
+            )
+            await self._run.record(event)
+
+
+_STEP = parameters(
+    ["id", "tool"],
+    id={"type": "string", "pattern": "^[A-Za-z_][A-Za-z0-9_]{0,39}$"},
+    tool={"type": "string"},
+    arguments={"type": "object"},
+    after={"type": "array", "items": {"type": "string"}, "description": "Steps to wait for."},
+    for_each={"description": "A list, or {{...}} giving one. Each element is {{item}} in turn."},
+    batch={"type": "integer", "minimum": 1, "description": "Make {{item}} a list of this many."},
+)
+RUN_PLAN = Composite(
+    _run_plan,
+    name="run_plan",
+    description=(
+        "Run many tool calls as one plan. Independent steps run at the same time. In arguments, "
+        '"{{step_id}}" is that step\'s result, and JMESPath may follow the id: '
+        '"{{flights[0].airport}}", "{{orders.items[?status==\'open\']}}". A step waits for the '
+        "steps that it mentions. The result of a for_each step is the list of its results."
+    ),
+    parameters=parameters(
+        ["steps"],
+        steps={
+            "type": "array",
+            "items": _STEP | {"additionalProperties": False},
+            "minItems": 1,
+            "maxItems": MAX_STEPS,
+        },
+    ),
+)

@@ -1,0 +1,61 @@
+"""Ask the model, run its calls, and repeat until it answers."""
+
+from callwright.events import ModelReplied
+from callwright.run.conduct import Answer, objection
+from callwright.run.output import FINAL_ANSWER
+from callwright.run.run import Run
+
+_MAX_REFUSED_ANSWERS = 3
+
+
+async def react(run: Run, rounds: float = float("inf")) -> Answer:
+    """After `rounds` rounds of calls the model must answer."""
+    typed = run.setup.output is not None
+    closing = FINAL_ANSWER if typed else "none"
+    rounds = 0 if run.setup.tool_choice == "none" else rounds
+    choice, refused = run.setup.tool_choice, 0
+    while True:
+        reply = await run.turn(choice if rounds > 0 else closing)
+        choice = "auto"
+        if reply.message.calls:
+            answer, worked = await _act(run, reply)
+            rounds -= worked
+            if answer is None:
+                continue
+        elif reply.truncated:
+            await run.stop("length", reply.message.text)
+        else:
+            answer = _read(run, reply.message.text)
+        problem = await objection(run, answer) if answer else f"Answer by calling {FINAL_ANSWER}."
+        if answer and not problem:
+            return answer
+        refused += 1
+        if refused > _MAX_REFUSED_ANSWERS:
+            await run.stop("rejected" if answer else "invalid_output", "")
+        await run.note(problem)
+        choice = "auto" if answer else FINAL_ANSWER
+
+
+async def single(run: Run) -> Answer:
+    """One round of calls, then the answer."""
+    return await react(run, rounds=1)
+
+
+async def _act(run: Run, reply: ModelReplied) -> tuple[Answer | None, bool]:
+    """The typed answer if the calls were that, and whether any other call was usable."""
+    results = await run.call_all(reply.message.calls)
+    answers = [r for r in results if r.name == FINAL_ANSWER and run.setup.output]
+    worked = any(result.outcome != "invalid" for result in results if result not in answers)
+    if not answers or answers[0].is_error:
+        return None, worked
+    if len(answers) < len(results):
+        await run.note(f"You answered before seeing those results. Call {FINAL_ANSWER} again.")
+        return None, worked
+    return Answer(answers[0].text, True), worked
+
+
+def _read(run: Run, text: str) -> Answer | None:
+    if run.setup.output is None:
+        return Answer(text)
+    found = run.setup.output.find_in(text)
+    return Answer(found, True) if found else None

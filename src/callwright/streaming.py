@@ -1,0 +1,60 @@
+"""The ways to wait for a driver: for its result, or event by event, blocking or not."""
+
+import asyncio
+import queue
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from contextlib import suppress
+
+from callwright import background
+from callwright.errors import ConfigError
+from callwright.events import Event
+from callwright.result import Result
+from callwright.run.driver import Driver
+from callwright.run.ledger import Listener
+
+# Starts or reopens a run.
+Opening = Callable[[], Awaitable[Driver]]
+
+
+async def finish(opening: Opening, listener: Listener | None = None) -> Result:
+    return await (await opening()).run(listener)
+
+
+async def _launch(opening: Opening, put: Callable[[Event | None], None]) -> "asyncio.Task[Result]":
+    task = asyncio.create_task(finish(opening, put))
+    task.add_done_callback(lambda _: put(None))
+    return task
+
+
+async def _ended(task: "asyncio.Task[Result]") -> None:
+    """Waits until a cancelled run has closed its record."""
+    await asyncio.wait([task])
+    with suppress(asyncio.CancelledError):
+        task.exception()
+
+
+async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
+    events: asyncio.Queue[Event | None] = asyncio.Queue()
+    task = await _launch(opening, events.put_nowait)
+    try:
+        while event := await events.get():
+            yield event
+        task.result()
+    finally:
+        task.cancel()
+        await _ended(task)
+
+
+def iterate(opening: Opening) -> Generator[Event, None, None]:
+    events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+    task = background.wait(_launch(opening, events.put))
+    try:
+        while event := events.get():
+            yield event
+        task.result()
+    finally:
+        if not task.done():
+            # First, because the garbage collector may close this on the loop, which cannot wait.
+            task.get_loop().call_soon_threadsafe(task.cancel)
+            with suppress(ConfigError):
+                background.wait(_ended(task))

@@ -1,0 +1,60 @@
+"""A scripted model that needs no server."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from callwright.models import failures
+from callwright.models.model import Model
+from callwright.models.stream import BodyReader
+
+from .chat import Chat
+from .protocol import Refused, encode, frame
+from .providers import Provider
+from .received import Received
+from .script import Failure, Item, Raw, Script
+
+
+class ScriptedModel(Model):
+    """Plays a script in this process, as strictly as ScriptedServer. `settings` are Model's."""
+
+    def __init__(
+        self,
+        script: Iterable[Item] | Callable[[Received], Item],
+        name: str = "scripted",
+        **settings: Any,
+    ) -> None:
+        super().__init__(name, base_url="http://scripted.invalid", protocol="chat", **settings)
+        self.requests: list[Received] = []
+        self.transport = _Player(Script(script), self.requests).answer
+
+
+class _Player:
+    def __init__(self, script: Script, requests: list[Received]) -> None:
+        self._script = script
+        self._requests = requests
+        self._chat = Chat(Provider(), 8)
+
+    async def answer(self, model: Model, body: bytes, reader: BodyReader) -> None:
+        request = Received(json.loads(body))
+        self._requests.append(request)
+        try:
+            self._chat.check(request)
+            if request.tokens > model.context_window:
+                raise self._chat.overflow(request.tokens, model.context_window) or AssertionError
+            answer = self._script.next(request)
+        except Refused as refusal:
+            answer = refusal.failure
+        except Exception as error:  # As a 400, so that the test's own bug is not retried.
+            answer = Failure(400, f"The script raised {error!r}", "script_error")
+        if isinstance(answer, Failure):
+            refusal_body, headers = encode(self._chat.error(answer)), answer.headers
+            lowered = {name.lower(): value for name, value in headers.items()}
+            raise failures.from_response(answer.status, lowered, refusal_body, "")
+        if isinstance(answer, Raw) or answer.cut is not None or answer.reset or answer.error:
+            raise failures.from_response(400, {}, b"Broken replies need a ScriptedServer.", "")
+        await asyncio.sleep(answer.delay)
+        for event in self._chat.events(answer, request):
+            reader.feed(frame(event))
+        reader.close()

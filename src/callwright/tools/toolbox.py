@@ -1,0 +1,113 @@
+"""An agent's tools, gathered from functions, objects and servers, each under its own name."""
+
+import asyncio
+import inspect
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from callwright import background
+from callwright.errors import ConfigError
+from callwright.tools.search import Embedder, ToolIndex
+from callwright.tools.tool import Tool
+
+MAX_TOOLS = 100_000
+
+
+class ToolSet:
+    """The tools at one moment. Runs share it, along with whatever they derive from it."""
+
+    def __init__(self, tools: Sequence[Tool], reserved: Collection[str]) -> None:
+        if len(tools) > MAX_TOOLS:
+            raise ConfigError(f"An agent can have up to {MAX_TOOLS:,} tools, not {len(tools):,}.")
+        counts = Counter([*(tool.name for tool in tools), *reserved])
+        self.by_name: dict[str, Tool] = {}
+        for tool in tools:
+            clashes = counts[tool.name] > 1 and tool.source
+            name = f"{tool.source}_{tool.name}" if clashes else tool.name
+            if name in self.by_name or name in reserved:
+                other = "a built-in tool" if name in reserved else "another tool"
+                raise ConfigError(f"{name!r} is the name of {other}. Rename it: tool(name=...).")
+            self.by_name[name] = tool
+        self.specs = {name: tool.spec | {"name": name} for name, tool in self.by_name.items()}
+        self.derived: dict[Any, Any] = {}
+        self._index: ToolIndex | None = None
+
+    async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
+        def find() -> list[str]:
+            self._index = self._index or ToolIndex(list(self.specs.values()), embedder)
+            names = list(self.specs)
+            return [names[position] for position in self._index.search(query, limit)]
+
+        return await background.in_thread(find)
+
+
+class Toolbox:
+    def __init__(self, items: Iterable[Any], reserved: Collection[str] = ()) -> None:
+        self._reserved = reserved
+        self._fixed: list[Tool] = []
+        # Objects with `async list_tools()`, such as MCP servers, whose tools may change.
+        self._sources: list[Any] = []
+        self._add(items)
+        self._listed: list[Sequence[Tool]] = []
+        self.latest = ToolSet(self._fixed, reserved)
+
+    def _add(self, item: Any) -> None:
+        if isinstance(item, Tool):
+            self._fixed.append(item)
+        elif isinstance(item, str | bytes | dict | None) or inspect.isclass(item):
+            raise ConfigError(
+                f"{item!r:.80} is not a tool. Pass a function, an object (not its class), an agent "
+                "or MCP(config); for a handwritten schema, tool(function, schema=...)."
+            )
+        elif inspect.iscoroutinefunction(getattr(item, "list_tools", None)):
+            self._sources.append(item)
+        elif _is_foreign(item):
+            from callwright.tools.foreign import adapt
+
+            self._fixed.append(adapt(item))
+        elif hasattr(item, "as_tool"):
+            self._fixed.append(item.as_tool())
+        elif callable(item) and not _decorated(item):
+            if getattr(item, "__name__", "") == "<lambda>":
+                raise ConfigError("A lambda has no name. Use tool(function, name=...), or def.")
+            self._fixed.append(Tool(item))
+        elif isinstance(item, Iterable) and not _decorated(item):
+            for member in item:
+                self._add(member)
+        else:
+            self._fixed += _methods(item)
+
+    async def current(self) -> ToolSet:
+        if self._sources:
+            listed = await asyncio.gather(*(source.list_tools() for source in self._sources))
+            if list(map(id, listed)) != list(map(id, self._listed)):
+                found = [tool for tools in listed for tool in tools]
+                self.latest = ToolSet([*self._fixed, *found], self._reserved)
+                self._listed = listed
+        return self.latest
+
+
+def _is_foreign(item: Any) -> bool:
+    """LangChain's and Qwen-Agent's tools, known by shape so that neither need be installed."""
+    shapes = (("name", "args_schema", "ainvoke"), ("name", "parameters", "call"))
+    return any(all(hasattr(item, name) for name in shape) for shape in shapes)
+
+
+def _members(item: Any) -> dict[str, Any]:
+    """In order of definition, and without evaluating properties."""
+    classes = reversed(type(item).__mro__[:-1])
+    return {name: member for kind in classes for name, member in vars(kind).items()}
+
+
+def _decorated(item: Any) -> list[str]:
+    return [name for name, member in _members(item).items() if isinstance(member, Tool)]
+
+
+def _methods(item: Any) -> list[Tool]:
+    """The methods marked with @tool or, if there are none, the public ones."""
+    public = (n for n, m in _members(item).items() if inspect.isfunction(m) and n[0] != "_")
+    tools = [getattr(item, n) for n in _decorated(item)] or [Tool(getattr(item, n)) for n in public]
+    if not tools:
+        raise ConfigError(f"This {type(item).__name__} has no public methods to use as tools.")
+    return tools
