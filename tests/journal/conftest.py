@@ -1,0 +1,15 @@
+"""Every test that takes `address` runs on SQLite and on Postgres."""
+
+from importlib.util import find_spec
+
+import pytest
+
+if find_spec("postgres_support"):
+    from postgres_support import *  # noqa: F403
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])
+def address(request, tmp_path):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    return str(tmp_path / "runs.db")
