@@ -1,1 +1,21 @@
 """Serves agents over HTTP."""
+
+from typing import TYPE_CHECKING, Any
+
+from callwright.errors import MissingExtra
+
+if TYPE_CHECKING:
+    from callwright.server.app import create_app
+
+__all__ = ["create_app"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on use: the hub alone, as workers use it, needs no web framework.
+    if name != "create_app":
+        raise AttributeError(f"module 'callwright.server' has no attribute {name!r}")
+    try:
+        from callwright.server.app import create_app
+    except ModuleNotFoundError as error:
+        raise MissingExtra("server", "Serving") from error
+    return create_app

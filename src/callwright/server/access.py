@@ -1,0 +1,220 @@
+"""Who may call, and what they may send. Every request passes through `Gate`."""
+
+import base64
+import hashlib
+import ipaddress
+import json
+import mimetypes
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from callwright.errors import (
+    ConfigError,
+    ModelError,
+    RunError,
+    RunNotFound,
+    ToolError,
+)
+from callwright.messages import to_bytes
+from callwright.redaction import redact, register_key
+from callwright.server.hub import Overloaded
+from callwright.toolkit import guard
+
+MAX_BODY_BYTES = 32 * 2**20
+
+# One token, several, or a mapping from each owner's name to a token.
+Tokens = str | Iterable[str] | Mapping[str, str]
+
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+_PUBLIC = re.compile(r"/?|/health|/static/.*")
+_STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
+
+
+class Gate:
+    """Checks Host, Origin, the token and the body's size, and sets `request.state.owner`."""
+
+    def __init__(self, app: ASGIApp, owners: Mapping[bytes, str], hosts: frozenset[str]) -> None:
+        self._app, self._owners, self._hosts = app, owners, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        if stranger := self._stranger(scope, headers):
+            return await refusal(403, stranger)(scope, receive, send)
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        owner = self._owner(headers)
+        if owner is not None:
+            scope["state"] = {**scope.get("state", {}), "owner": owner}
+        elif scope["method"] not in ("GET", "HEAD") or not _PUBLIC.fullmatch(path):
+            message = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN."
+            return await refusal(401, message)(scope, receive, send)
+        try:
+            body = await _read_body(Request(scope, receive), 0 if owner is None else MAX_BODY_BYTES)
+        except ClientDisconnect:
+            return None
+        if body is None:
+            message = f"The request is over {MAX_BODY_BYTES // 2**20} MB. Send less at a time."
+            return await refusal(413, message)(scope, receive, send)
+        unread = [{"type": "http.request", "body": body}]
+        del body
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send)
+
+    def _stranger(self, scope: Scope, headers: Headers) -> str:
+        host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
+        peer = (scope.get("client") or ("",))[0]
+        if not (self._owners or self._hosts) and _is_remote(peer):
+            return "Without a token, this server answers only its own machine. Give it a token."
+        # A page that rebinds its name to this address has no token, so with tokens any name does.
+        checked = self._hosts or not self._owners
+        if checked and not self._knows(_host_name(host)):
+            return f"The host {host[:100]!r} is not allowed. List it in --allow-host or hosts=."
+        if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._hosts:
+            return f"Pages at {origin[:100]!r} may not call this server. See --allow-host."
+        return ""
+
+    def _knows(self, name: str) -> bool:
+        return name in self._hosts or is_loopback(name)
+
+    def _owner(self, headers: Headers) -> str | None:
+        if not self._owners:
+            return ""
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        # Looking up a digest takes no longer for a token that is nearly right.
+        return self._owners.get(_digest(token.strip())) if scheme.lower() == "bearer" else None
+
+
+def read_tokens(tokens: Tokens) -> dict[bytes, str]:
+    """Owners by their token's digest. A token with no name is known by a slow hash of it."""
+    listed = [tokens] if isinstance(tokens, str) else tokens
+    owners: dict[bytes, str] = {}
+    for name, token in listed.items() if isinstance(listed, Mapping) else (("", t) for t in listed):
+        if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
+            raise ConfigError("A token is one or more ASCII letters, digits or signs; no spaces.")
+        register_key(token)
+        owner = name or hashlib.pbkdf2_hmac("sha256", token.encode(), b"owner", 20_000, 8).hex()
+        if owners.setdefault(_digest(token), owner) != owner:
+            raise ConfigError("Two owners have the same token. Give each its own.")
+    return owners
+
+
+def read_hosts(hosts: str | Iterable[str]) -> frozenset[str]:
+    names = frozenset(map(_host_name, [hosts] if isinstance(hosts, str) else hosts))
+    if any(not name or "*" in name for name in names):
+        raise ConfigError("List each allowed host by its whole name, such as agents.example.com.")
+    return names
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host in _LOOPBACK
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def refusal(status: int, message: str, code: str | None = None) -> Response:
+    """An error in the shape that OpenAI clients read, which every route but JSON-RPC uses."""
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
+    return Response(
+        to_bytes(error_body(status, message, code)), status, headers, "application/json"
+    )
+
+
+def error_body(status: int, message: str, code: str | None = None) -> dict[str, Any]:
+    kind = "server_error" if status >= 500 else "invalid_request_error"
+    return {"error": {"message": redact(message), "type": kind, "code": code}}
+
+
+def status_of(error: Exception) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
+
+
+async def read_json(request: Request) -> dict[str, Any]:
+    try:
+        body = json.loads(await request.body())
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise ConfigError(f"The body is not JSON in UTF-8 ({cause}). Send one object.") from None
+    if not isinstance(body, dict):
+        raise ConfigError("The body must be one JSON object.")
+    return body
+
+
+async def safe_file(source: bytes | str, name: str = "", mime: str = "") -> tuple[str, bytes]:
+    """A caller's bytes, data URL or public URL, as `Hub.start` takes it. Else a ConfigError.
+
+    Images are fetched here too: given the URL, a self-hosted model would fetch it unguarded.
+    """
+    if isinstance(source, bytes):
+        data = source
+    elif source[:5].lower() == "data:":
+        head, _, payload = source[5:].partition(",")
+        mime = mime or head.partition(";")[0]
+        data = decode(unquote(payload)) if head.endswith(";base64") else unquote_to_bytes(payload)
+    elif source[:8].lower().startswith(("http://", "https://")):
+        try:
+            data, served_as, url = await guard.fetch(source, max_bytes=MAX_BODY_BYTES)
+        except ToolError as error:
+            raise ConfigError(f"{error} Send the file's content instead.") from None
+        name, mime = name or unquote(urlsplit(url).path), mime or served_as
+    else:
+        raise ConfigError("A file must be its content, a data URL or a public http(s) URL.")
+    if not data:
+        raise ConfigError("A file is empty. Send it again, or leave it out.")
+    name = re.sub(r'[\x00-\x1f\x7f"<>]', "_", re.split(r"[/\\]", name)[-1])[-200:] or "file"
+    # The ending chooses the reader.
+    ending = mimetypes.guess_extension(mime.partition(";")[0].strip()) or ""
+    return name if re.search(r"\.[A-Za-z]\w{0,6}$", name) else name + ending, data
+
+
+def decode(text: str) -> bytes:
+    """Base64, with or without padding and line breaks, in either alphabet."""
+    bare = "".join(text.split()).rstrip("=")
+    try:
+        return base64.b64decode(bare + "=" * (-len(bare) % 4), b"-_", validate=True)
+    except ValueError:
+        raise ConfigError("A file's content is not valid base64. Encode it again.") from None
+
+
+async def _read_body(request: Request, limit: int) -> bytes | None:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > limit:
+        return None
+    chunks, size = [], 0
+    async for chunk in request.stream():
+        if (size := size + len(chunk)) > limit:
+            return None
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _host_name(address: str) -> str:
+    try:
+        return urlsplit(address if "://" in address else f"//{address}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_remote(peer: str) -> bool:
+    """Unix sockets and in-process test clients have no IP address, and are local."""
+    try:
+        ipaddress.ip_address(peer)
+    except ValueError:
+        return False
+    return not is_loopback(peer)
