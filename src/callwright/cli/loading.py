@@ -1,0 +1,113 @@
+"""Finds agents and tools in the user's Python files."""
+
+import copy
+import inspect
+import sys
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from callwright.agent import Agent
+from callwright.errors import ConfigError
+from callwright.home import default_journal
+from callwright.journal import Journal, open_journal
+from callwright.journal.memory import MemoryJournal
+from callwright.tools.tool import Tool
+
+
+def load_agents(target: str, journal: str | Journal | None = None) -> list[Agent]:
+    """The agents that "file.py:name" or "module:name" names; without a name, all that it holds.
+
+    They record in `journal` if given, else in their own, else in the default one.
+    """
+    module, name = _open(target)
+    if name:
+        value = _member(module, name, target)
+        found = list(value) if isinstance(value, list | tuple) else [value]
+    else:
+        found = list({id(v): v for v in vars(module).values() if isinstance(v, Agent)}.values())
+    if not found or not all(isinstance(agent, Agent) for agent in found):
+        raise ConfigError(
+            f"{target} holds no Agent. Write `agent = Agent(...)` at the top level of the file, "
+            "and name it as FILE.py:agent."
+        )
+    shared = open_journal(journal or default_journal())
+    agents = [copy.copy(agent) for agent in found]
+    for agent in agents:
+        if journal or isinstance(agent.setup.journal, MemoryJournal):
+            agent.setup = replace(agent.setup, journal=shared)
+    return agents
+
+
+def load_tools(target: str) -> list[Any]:
+    """The named object, or else `__all__`, or else the file's own public functions but `main`."""
+    module, name = _open(target)
+    if names := ([name] if name else getattr(module, "__all__", None)):
+        return [_member(module, name, target) for name in names]
+    found = {
+        id(value): value
+        for name, value in vars(module).items()
+        if not name.startswith("_") and name != "main"
+        if isinstance(value, Tool)
+        or (callable(value) and inspect.isfunction(inspect.unwrap(value)))
+        if isinstance(value, Tool) or value.__module__ == module.__name__
+    }
+    if not found:
+        raise ConfigError(
+            f"{target} defines no public function. Add one, or name an object as {target}:NAME."
+        )
+    return list(found.values())
+
+
+def split_target(target: str) -> tuple[str, str]:
+    place, _, name = target.rpartition(":")
+    return (place, name) if place and name.isidentifier() else (target, "")
+
+
+def _open(target: str) -> tuple[ModuleType, str]:
+    place, name = split_target(target)
+    path = Path(place).expanduser().resolve()
+    dotted = all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py"
+    if not dotted and not (path.suffix == ".py" and path.is_file()):
+        raise ConfigError(f"There is no Python file {place}. Check the path.")
+    # Last, so that a file such as email.py cannot hide the standard library's.
+    if (folder := str(Path.cwd() if dotted else path.parent)) not in sys.path:
+        sys.path.append(folder)
+    try:
+        with redirect_stdout(sys.stderr):
+            return import_module(place) if dotted else _execute(path), name
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
+        raise ConfigError(
+            f"Loading {place} failed{line}: {type(error).__name__}: {error}"
+        ) from None
+
+
+@cache
+def _execute(path: Path) -> ModuleType:
+    name = path.stem.replace(".", "_")
+    known = getattr(sys.modules.get(name), "__file__", None)
+    if known == str(path):
+        return sys.modules[name]
+    while name in sys.modules or getattr(find_spec(name), "origin", str(path)) != str(path):
+        name += "_"
+    spec = spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _member(module: ModuleType, name: str, target: str) -> Any:
+    if not hasattr(module, name):
+        usable = [n for n, v in vars(module).items() if isinstance(v, Agent | Tool)]
+        hint = f"It has: {', '.join(usable)}." if usable else "Check the name."
+        raise ConfigError(f"{split_target(target)[0]} has nothing called {name!r}. {hint}")
+    return getattr(module, name)

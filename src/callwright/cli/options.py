@@ -1,0 +1,166 @@
+"""The flags that describe an agent, shared by every command that runs one."""
+
+import os
+import re
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Group, Parameter
+
+from callwright import toolkit
+from callwright.agent import Agent
+from callwright.cli.loading import load_agents, load_tools
+from callwright.errors import ConfigError
+from callwright.home import default_journal
+from callwright.journal import Journal
+from callwright.models.model import Model, Price
+from callwright.models.providers import PROVIDERS
+from callwright.redaction import register_key
+from callwright.run.limits import Limits
+
+__all__ = ["AgentOptions", "load_agents"]
+
+# With no model named, the first of these whose key is set.
+_DEFAULT_MODELS = {
+    "dashscope": "qwen3.7-plus",
+    "deepseek": "deepseek-flash",
+    "anthropic": "claude-sonnet-5-6",
+}
+_LIMITS = ("steps", "tokens", "cost", "seconds")
+
+
+@Parameter(name="*", group=Group("Agent", sort_key=1), show_default=False)
+@dataclass(kw_only=True)
+class AgentOptions:
+    """What the agent is made of.
+
+    Args:
+        model: Such as qwen3.7-plus, ollama:qwen3 or local. Further ones are fallbacks. Default:
+            CALLWRIGHT_MODEL, else a model whose provider's key is set, else local.
+        base_url: The model server's address. Default: CALLWRIGHT_BASE_URL.
+        api_key: The model's key. Default: its provider's variable, or CALLWRIGHT_API_KEY.
+        tools: Separated by commas: FILE.py, FILE.py:NAME, calculator, weather, email, web, pdf,
+            ocr, translate, files, clock.
+        mcp: A JSON file of MCP servers whose tools to use.
+        workspace: The folder that the toolkit's file tools may use.
+        instructions: The system prompt.
+        strategy: react (the default), single, plan or reflexion.
+        thinking: How much the model reasons.
+        context_window: The model's context size, in tokens.
+        price: INPUT,OUTPUT or INPUT,OUTPUT,CACHED: the price of a million tokens.
+        max_steps: Stop after this many model requests. Default: 50.
+        max_tokens: Stop after this many tokens in all.
+        max_cost: Stop at this cost.
+        max_seconds: Stop after this long.
+    """
+
+    model: Annotated[list[str], Parameter(alias="-m")] = field(default_factory=list)
+    base_url: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+    tools: Annotated[list[str], Parameter(alias="-t")] = field(default_factory=list)
+    mcp: list[Path] = field(default_factory=list)
+    workspace: Path | None = None
+    instructions: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    strategy: str | None = None
+    thinking: Literal["off", "on", "low", "medium", "high", "max"] | None = None
+    context_window: int | None = None
+    price: str | None = None
+    max_steps: int | None = None
+    max_tokens: int | None = None
+    max_cost: float | None = None
+    max_seconds: float | None = None
+
+    def __post_init__(self) -> None:
+        self.model, self.tools = split_commas(self.model), split_commas(self.tools)
+        register_key(self.api_key)
+
+    def given(self) -> dict[str, Any]:
+        """The flags that were set."""
+        values = {f.name: getattr(self, f.name) for f in fields(self)}
+        return {name: value for name, value in values.items() if value not in (None, [])}
+
+    def resolved(self) -> "AgentOptions":
+        """With the model and its address filled in from the environment."""
+        names = self.model or split_commas([os.environ.get("CALLWRIGHT_MODEL", "")])
+        embedded = names and all(name.partition(":")[0] == "local" for name in names)
+        base_url = self.base_url or (None if embedded else os.environ.get("CALLWRIGHT_BASE_URL"))
+        if not names and (base_url or self.api_key):
+            raise ConfigError("Say which model to use, with --model NAME or CALLWRIGHT_MODEL.")
+        return replace(self, model=names or [_default_model()], base_url=base_url or None)
+
+    def build(self, journal: str | Journal | None = None, name: str | None = None) -> Agent:
+        """Runs are recorded in `journal`, or in the default one."""
+        return Agent(
+            self.models(),
+            tools=self.load_tools(),
+            instructions=self.instructions,
+            name=name,
+            strategy=self.strategy or "react",
+            limits=self.limits(Limits()),
+            journal=journal or default_journal(),
+        )
+
+    def models(self) -> list[Model]:
+        chosen = self.resolved()
+        thinking: Any = {"off": False, "on": True}.get(self.thinking or "", self.thinking)
+        return [
+            Model(
+                name,
+                base_url=None if name.partition(":")[0] == "local" else chosen.base_url,
+                api_key=self.api_key,
+                thinking=thinking,
+                context_window=self.context_window,
+                price=_price(self.price) if self.price else None,
+            )
+            for name in chosen.model
+        ]
+
+    def load_tools(self) -> list[Any]:
+        tools: list[Any] = []
+        for name in self.tools:
+            if name.isidentifier():
+                tools.append(toolkit.load(name, self.workspace))
+            else:
+                tools += load_tools(name)
+        if self.mcp:
+            from callwright.remote.mcp import MCP
+
+            tools += [MCP(path) for path in self.mcp]
+        return tools
+
+    def limits(self, base: Limits) -> Limits:
+        given = {name: getattr(self, f"max_{name}") for name in _LIMITS}
+        for name, value in given.items():
+            if value is not None and not value > 0:
+                raise ConfigError(f"--max-{name} takes a number above 0.")
+        return replace(base, **{name: value for name, value in given.items() if value})
+
+
+def split_commas(values: list[str]) -> list[str]:
+    """A file whose name holds a comma stays whole."""
+    parts = (p for v in values for p in ([v] if os.path.isfile(v) else re.split("[,，]", v)))
+    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def _default_model() -> str:
+    keyed = [p for p in PROVIDERS.values() if os.environ.get(p.key_variable, "").strip()]
+    for provider in keyed:
+        if provider.name in _DEFAULT_MODELS:
+            return _DEFAULT_MODELS[provider.name]
+    if keyed:
+        raise ConfigError(
+            f"{keyed[0].key_variable} is set, but no model is. Pass --model {keyed[0].name}:NAME "
+            "or --model local, or set CALLWRIGHT_MODEL."
+        )
+    return "local"
+
+
+def _price(text: str) -> Price:
+    try:
+        numbers = [float(part) for part in re.split("[,，]", text)]
+        if all(0 <= number < float("inf") for number in numbers):
+            return Price(*numbers)
+    except (ValueError, TypeError):
+        pass
+    raise ConfigError("--price takes INPUT,OUTPUT for a million tokens, such as 0.8,2.")
