@@ -6,8 +6,7 @@ from pathlib import Path
 
 from scripted import model
 
-from callwright import Agent
-from callwright.remote.mcp import MCP
+from callwright import MCP, Agent
 from callwright.testing import Call
 
 SERVERS = Path(__file__).parent / "mcp_servers"
