@@ -1,0 +1,1 @@
+"""Runs on many machines: Postgres holds the journal, and Temporal hands out the work."""

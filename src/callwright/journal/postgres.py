@@ -1,0 +1,204 @@
+"""A journal in Postgres, shared by any number of machines. Its tables have their own schema."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple
+from functools import partial
+from typing import Any
+
+from callwright.errors import ConfigError, JournalError, MissingExtra
+from callwright.events import Event, RunStarted, dumps
+from callwright.journal import sql
+from callwright.journal.base import RunInfo
+from callwright.redaction import redact, register_key
+
+try:
+    import psycopg
+    from psycopg.conninfo import conninfo_to_dict
+    from psycopg_pool import ConnectionPool
+except ImportError as error:
+    raise MissingExtra("postgres", "A Postgres journal") from error
+
+_POOL_SIZE = 10
+_WAIT_SECONDS = 10
+_MIGRATION_LOCK = int.from_bytes(b"CWRT")
+# The URL's own values win. Without these, a server that vanished is waited on for many minutes.
+_DEFAULTS = {
+    "application_name": "callwright",
+    "connect_timeout": _WAIT_SECONDS,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
+# Every commit waits for the disk: Postgres can crash, and forget one, under a writer that lives on.
+# The idle limit ends the transaction of a frozen process, whose row lock would block a takeover.
+_SESSION = """
+    SET search_path = callwright;
+    SET idle_in_transaction_session_timeout = '4s';
+    SET lock_timeout = '30s';
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'"""
+_inherited: list[object] = []
+
+
+class PostgresJournal(sql.SQLJournal):
+    # Long enough for a restart or a failover.
+    patience = 60.0
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        try:
+            given = conninfo_to_dict(url)
+        except (psycopg.Error, ValueError):  # Its text would quote the password.
+            given = None
+        # An unescaped @ leaves the end of the password in the host, which errors name.
+        if given is None or "@" in str(given.get("host")):
+            raise ConfigError(
+                "The journal's URL is not valid. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
+                ", with special characters percent-encoded."
+            )
+        register_key(str(given.get("password", "")))
+        self.name = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
+        self.settings: dict[str, Any] = {**_DEFAULTS, **given, "client_encoding": "UTF8"}
+        self._reset()
+
+    def _reset(self) -> None:
+        self._pid = os.getpid()
+        self._lock = threading.Lock()
+        self._pool: ConnectionPool | None = None
+        # Each pooled connection holds the advisory lock of this number until the process ends.
+        self._token = int.from_bytes(os.urandom(7))
+
+    def _leave_parent(self) -> None:
+        if self._pid != os.getpid():
+            _inherited.append(self._pool)
+            self._held.clear()
+            self._reset()
+
+    @contextmanager
+    def _transaction(self, *, write: bool = False, durable: bool = False) -> Iterator[sql.Execute]:
+        try:
+            pool = self._open()
+            db = _begin(pool, "READ COMMITTED" if write else "REPEATABLE READ READ ONLY")
+            try:
+                with db:
+                    cursor = db.cursor()
+                    yield lambda query, values: cursor.execute(query.replace("?", "%s"), values)
+            finally:
+                pool.putconn(db)
+        except psycopg.Error as error:
+            cause = redact(" ".join(str(error).split())).rstrip(".")
+            raise JournalError(
+                f"The journal {self.name} cannot be used: {cause}. Check that Postgres is up, and "
+                "that the URL names a database in which its user may create and write tables."
+            ) from None
+
+    def _open(self) -> ConnectionPool:
+        self._leave_parent()
+        if pool := self._pool:
+            return pool
+        # Not through the pool, which would hide the reason for a refusal behind a timeout.
+        with psycopg.connect(**self.settings, autocommit=True) as db, self._lock:
+            if self._pool is None:
+                self._migrate(db)
+                self._pool = ConnectionPool(
+                    kwargs={**self.settings, "autocommit": True},
+                    min_size=2,
+                    max_size=_POOL_SIZE,
+                    open=True,
+                    configure=partial(_configure, self._token),
+                    timeout=_WAIT_SECONDS,
+                    # Start over, or the pauses between tries would outgrow the outage.
+                    reconnect_timeout=2,
+                    reconnect_failed=ConnectionPool.check,
+                )
+                self._closer = weakref.finalize(self, _close, self._pid, self._pool)
+            return self._pool
+
+    def _migrate(self, db: psycopg.Connection[Any]) -> None:
+        if (encoding := db.info.parameter_status("server_encoding")) != "UTF8":
+            raise JournalError(
+                f"The database {self.name} is encoded in {encoding}, which cannot hold every "
+                "language. Make one with: createdb --encoding=UTF8 --template=template0 NAME"
+            )
+        db.execute(_SESSION)
+        db.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+        with db.transaction():
+            db.execute("SELECT pg_advisory_xact_lock(%s)", (_MIGRATION_LOCK,))
+            # Looked up, since IF NOT EXISTS needs rights that a worker's user may lack.
+            if not db.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'callwright'").rowcount:
+                db.execute("CREATE SCHEMA callwright")
+            known = (
+                "SELECT 1 FROM pg_tables WHERE (schemaname, tablename) = ('callwright', 'format')"
+            )
+            if not db.execute(known).rowcount:
+                db.execute("CREATE TABLE format (version INTEGER PRIMARY KEY)")
+                db.execute("INSERT INTO format VALUES (0)")
+            ((version,),) = db.execute("SELECT version FROM format").fetchall()
+            if version > sql.FORMAT_VERSION:
+                raise sql.newer_format(self.name, version)
+            for migration in sql.MIGRATIONS[version:]:
+                for statement in migration:
+                    db.execute(statement.format(key="BIGSERIAL PRIMARY KEY"))
+                db.execute("UPDATE format SET version = version + 1")
+
+    def _presence(self) -> str:
+        self._leave_parent()
+        return str(self._token)
+
+    def _is_present(self, token: str) -> bool:
+        held = (
+            "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' "
+            "AND (classid::bigint << 32 | objid::bigint)::text = ?"
+        )
+        with self._transaction() as execute:
+            return bool(execute(held, (token,)).rowcount)
+
+    def revoke(self, run_id: str, lease: str) -> None:
+        """Refuse this lease's writes from now on. A later writer's lease is left alone."""
+        with self._transaction(write=True) as execute:
+            execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
+
+    def adopt(self, events: Sequence[Event]) -> bool:
+        """Add a whole run at once, so no worker finds half of it. False if the id is taken."""
+        start, *rest = events
+        assert isinstance(start, RunStarted)
+        with self._transaction(write=True) as execute:
+            if not execute(sql._INSERT, astuple(RunInfo.of(start, ""))[:11]).rowcount:
+                return False
+            info = sql._select(execute, start.run_id)
+            sql._insert(execute, info.number, start.seq, dumps(start))
+            return not rest or sql._advance(execute, info, "", rest)
+
+    def close(self) -> None:
+        self._leave_parent()
+        with self._lock:
+            if self._pool:
+                self._closer()
+                self._pool = None
+
+
+def _configure(token: int, db: psycopg.Connection[Any]) -> None:
+    db.execute(f"{_SESSION}; SELECT pg_advisory_lock_shared({token})")
+
+
+def _begin(pool: ConnectionPool, isolation: str) -> psycopg.Connection[Any]:
+    """BEGIN also finds the connections that a restart broke, at no cost to the healthy ones."""
+    for tries_left in reversed(range(_POOL_SIZE + 1)):
+        db = pool.getconn()
+        try:
+            db.execute(f"BEGIN ISOLATION LEVEL {isolation}", prepare=False)
+            break
+        except BaseException as error:
+            pool.putconn(db)
+            if not (tries_left and isinstance(error, psycopg.OperationalError)):
+                raise
+    return db
+
+
+def _close(pid: int, pool: ConnectionPool) -> None:
+    if pid == os.getpid():  # A child's goodbye would end its parent's sessions.
+        pool.close(timeout=1)
