@@ -139,6 +139,8 @@ class Decided(Event):
     id: str
     verdict: Literal["approve", "deny", "result"]
     value: Any = None
+    # The id of the message that carried it, so that a resent "yes" cannot answer a later question.
+    message_id: str = ""
 
 
 @dataclass(slots=True)
