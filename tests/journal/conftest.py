@@ -1,8 +1,10 @@
 """Every test that takes `address` runs on SQLite and on Postgres."""
 
+from contextlib import closing
 from importlib.util import find_spec
 
 import pytest
+from journal_processes import Nursery
 
 if find_spec("postgres_support"):
     from postgres_support import *  # noqa: F403
@@ -13,3 +15,9 @@ def address(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return str(tmp_path / "runs.db")
+
+
+@pytest.fixture(scope="session")
+def processes():
+    with closing(Nursery()) as warm:
+        yield warm
