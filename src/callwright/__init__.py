@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from callwright.messages import Media, Usage
     from callwright.models.model import Model, Price
     from callwright.models.router import Router
+    from callwright.remote.a2a import A2A
     from callwright.remote.mcp import MCP
     from callwright.result import Pending, Result
     from callwright.run.hooks import Hooks
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "A2A",
     "MCP",
     "Agent",
     "CallwrightError",
@@ -52,6 +54,7 @@ _HOMES = {
     "messages": "Media Usage",
     "models.model": "Model Price",
     "models.router": "Router",
+    "remote.a2a": "A2A",
     "remote.mcp": "MCP",
     "result": "Pending Result",
     "run.hooks": "Hooks",

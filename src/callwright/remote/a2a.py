@@ -1,0 +1,84 @@
+"""A remote agent as a tool, for `Agent(tools=[A2A(url)])`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+from callwright import background
+from callwright.errors import ConfigError, MissingExtra
+from callwright.remote.mcp_config import _register_secrets
+from callwright.tools.tool import Tool
+
+__all__ = ["A2A"]
+
+
+class A2A:
+    """Reads the agent's card on first use. It holds no connection, so it needs no closing.
+
+    Args:
+        url: The agent's address, or that of its card if it ends in ".json".
+        token: Sent as `Authorization: Bearer TOKEN`.
+        headers: Sent with every request.
+        name: The tool's name, in place of the card's.
+        endpoint: Where to send tasks, in place of the address on the card.
+        approval: Whether each message needs approval.
+        timeout: Seconds allowed for each call, after which the remote task is cancelled.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        name: str | None = None,
+        endpoint: str | None = None,
+        approval: bool = False,
+        timeout: float = 600,
+    ) -> None:
+        if find_spec("a2a") is None:
+            raise MissingExtra("a2a", "Using an A2A agent")
+        self._url = _address("url", url)
+        self._endpoint = _address("endpoint", endpoint) if endpoint else ""
+        self._headers = {key: str(value).strip() for key, value in (headers or {}).items()}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token.strip()}"
+        _register_secrets([("", self._url), ("", self._endpoint), *self._headers.items()])
+        for key, value in self._headers.items():
+            if not (re.fullmatch(r"[\w-]+", key, re.A) and value.isascii() and value.isprintable()):
+                raise ConfigError(f"The header {key!r} must be one line of ASCII. Copy it again.")
+        if not isinstance(timeout, int | float) or not timeout > 0:
+            raise ConfigError("timeout must be a positive number of seconds.")
+        if not isinstance(approval, bool):
+            raise ConfigError("approval= takes True or False.")
+        self._name, self._approval, self._timeout = name, approval, timeout
+        self._tools: tuple[Tool, ...] = ()
+
+    async def list_tools(self) -> Sequence[Tool]:
+        if not self._tools:
+            try:  # In a thread: the import is slow, and other runs share this loop.
+                await background.in_thread(import_module, "callwright.remote.a2a_tool")
+            except ImportError as error:
+                raise MissingExtra("a2a", "Using an A2A agent") from error
+            from callwright.remote.a2a_http import discover
+            from callwright.remote.a2a_tool import make_tool
+
+            remote = await discover(self._url, self._endpoint, self._headers)
+            tool = make_tool(remote, self._name, self._approval, self._timeout)
+            self._tools = self._tools or (tool,)
+        return self._tools
+
+    def __repr__(self) -> str:
+        return f"<A2A {urlsplit(self._url).hostname}>"
+
+
+def _address(option: str, url: object) -> str:
+    try:
+        parts = urlsplit(url.strip() if isinstance(url, str) else "")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.geturl()
+    except ValueError:
+        pass
+    raise ConfigError(f"{option} must be an address such as http://127.0.0.1:8000/a2a/agent.")

@@ -1,0 +1,44 @@
+"""What both ends of A2A need: parts that protobuf can carry, and the approval extension."""
+
+import math
+from typing import Any
+
+from a2a.types import Part
+from google.protobuf.json_format import ParseDict
+
+from callwright.messages import to_json
+
+# Marks a card whose tasks may wait for approval, and each message that asks for one.
+APPROVAL = "urn:callwright:approval:1"
+
+# Protobuf refuses messages nested 100 deep, and spends three levels on each object.
+_MAX_DEPTH = 24
+
+
+def text_part(text: str) -> Part:
+    return Part(text=encodable(text))
+
+
+def data_part(value: Any) -> Part:
+    part = Part(media_type="application/json")
+    ParseDict(portable(value), part.data)
+    return part
+
+
+def encodable(text: str) -> str:
+    """Protobuf refuses half a surrogate pair."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def portable(value: Any, depth: int = 0) -> Any:
+    """Protobuf's numbers are doubles. What it would round or refuse becomes its JSON text."""
+    if isinstance(value, dict) and depth < _MAX_DEPTH:
+        return {encodable(key): portable(member, depth + 1) for key, member in value.items()}
+    if isinstance(value, list) and depth < _MAX_DEPTH:
+        return [portable(item, depth + 1) for item in value]
+    if isinstance(value, str):
+        return encodable(value)
+    exact = isinstance(value, int) and abs(value) <= 2**53
+    if value is None or exact or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return encodable(to_json(value))

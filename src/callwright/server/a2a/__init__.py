@@ -1,0 +1,5 @@
+"""Serves each agent over A2A 1.0 and 0.3, as JSON-RPC at /a2a/{agent}."""
+
+from callwright.server.a2a.endpoint import routes
+
+__all__ = ["routes"]

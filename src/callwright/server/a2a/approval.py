@@ -1,0 +1,67 @@
+"""Asks for approval in a message, and reads the reply. Only a plain yes approves."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from a2a import types
+from a2a.helpers import get_data_parts, get_message_text
+
+from callwright.errors import ConfigError
+from callwright.events import Decided
+from callwright.messages import to_json
+from callwright.remote.a2a_parts import data_part, text_part
+from callwright.result import Pending
+from callwright.run.decisions import gather
+
+_YES = re.compile(r"(y|yes|ok|okay|approved?|是的?|好的?|同意|批准|确认|可以)[\s.!。]*", re.I)
+_NO = re.compile(
+    r"(?:n|no|deny|denied|否|不|不要|不行|不同意|不可以|拒绝)(?:\s*[,.:;!。]+(.*))?", re.I | re.S
+)
+_KINDS = ("approve", "deny", "results")
+_HOW = 'Reply in this task with "yes" (同意), or with "no" (拒绝) and any reason after a comma.'
+
+
+def question(pending: Sequence[Pending]) -> list[types.Part]:
+    lines = [
+        f"{call.name}({to_json(call.arguments)})"
+        + (" was interrupted and may have taken effect; yes runs it again." * call.outcome_unknown)
+        for call in pending
+    ]
+    return [
+        text_part("\n".join(["Waiting for approval:", *lines, _HOW])),
+        data_part({"pending": [asdict(call) for call in pending]}),
+    ]
+
+
+def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decided]:
+    words = get_message_text(message).strip()
+    plain = unicodedata.normalize("NFKC", words)  # Full-width letters and punctuation.
+    if data := get_data_parts(message.parts):
+        decisions = _read_data(data)
+    elif _YES.fullmatch(plain):
+        decisions = gather(approve=pending)
+    elif refusal := _NO.fullmatch(plain):
+        decisions = gather(deny={call.id: words if refusal[1] else None for call in pending})
+    else:
+        raise ConfigError(f"The task is still waiting for approval. {_HOW}")
+    return [replace(decision, message_id=message.message_id) for decision in decisions]
+
+
+def _read_data(parts: list[object]) -> list[Decided]:
+    given = parts[0] if len(parts) == 1 and isinstance(parts[0], dict) else {}
+    usable = all(
+        kind in _KINDS
+        and (
+            isinstance(ids, dict)
+            or (kind != "results" and isinstance(ids, list) and set(map(type, ids)) <= {str})
+        )
+        for kind, ids in given.items()
+    )
+    if not (usable and any(given.values())):
+        raise ConfigError(
+            'The task is still waiting. Send one data part, such as {"approve": [ID]}, '
+            '{"deny": {ID: REASON}} or {"results": {ID: VALUE}}.'
+        )
+    return gather(**given)

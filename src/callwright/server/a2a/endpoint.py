@@ -1,0 +1,94 @@
+"""HTTP around the SDK's dispatcher, with what it leaves out: 429, and 0.3's `final`."""
+
+import json
+import logging
+import os
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import Any
+from urllib.parse import quote
+
+from a2a.server.request_handlers.response_helpers import agent_card_to_dict
+from a2a.server.routes.jsonrpc_dispatcher import JsonRpcDispatcher
+from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
+from sse_starlette import EventSourceResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from callwright.remote.a2a_parts import portable
+from callwright.server.a2a.card import describe
+from callwright.server.a2a.handler import Handler
+from callwright.server.hub import Hub
+
+
+def routes(hub: Hub) -> list[Route]:
+    # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
+    for name in ("a2a.server.routes.jsonrpc_dispatcher", "a2a.compat.v0_3.jsonrpc_adapter"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+
+    def named(request: Request) -> str:
+        return hub.setup(request.path_params.get("agent", next(iter(hub.agents)))).name
+
+    async def card(request: Request) -> Response:
+        name, root = named(request), quote(request.scope.get("root_path", ""))
+        url = f"{request.url.scheme}://{request.url.netloc}{root}/a2a/{quote(name, safe='')}"
+        described = describe(hub.agents[name], url, needs_token=bool(request.state.owner))
+        return JSONResponse(agent_card_to_dict(described))
+
+    async def call(request: Request) -> Response:
+        handler = Handler(hub, named(request), request.state.owner)
+        dispatcher = JsonRpcDispatcher(handler, enable_v0_3_compat=True)
+        lenient = _Lenient(request.scope, request.receive)
+        response = await dispatcher.handle_requests(lenient)
+        if isinstance(response, EventSourceResponse) and lenient.legacy:
+            # A 0.3 stream does nothing until it is read, which is too late to set a status.
+            events: Any = response.body_iterator
+            first = await anext(events)
+            if handler.overloaded:
+                response = Response(first["data"], media_type="application/json")
+            else:
+                response.body_iterator = _with_final(first, events)
+        if handler.overloaded:
+            response.status_code = 429
+            response.headers["Retry-After"] = "1"
+        return response
+
+    return [
+        Route(AGENT_CARD_WELL_KNOWN_PATH, card),
+        Route(f"/a2a/{{agent:path}}{AGENT_CARD_WELL_KNOWN_PATH}", card),
+        Route("/a2a/{agent:path}", call, methods=["POST"]),
+    ]
+
+
+class _Lenient(Request):
+    """Takes a message typed by hand, with no id, and keeps long numbers from being rounded."""
+
+    legacy = False
+
+    async def json(self) -> Any:
+        body = await super().json()
+        with suppress(LookupError, TypeError, AttributeError):  # The SDK names what is malformed.
+            self.legacy = "/" in body["method"]
+            params = body["params"]
+            message = params["message"]
+            if not (message.get("messageId") or message.get("message_id")):
+                message["messageId"] = params.get("messageId") or os.urandom(16).hex()
+            for part in message["parts"]:
+                part.update({key: portable(part[key]) for key in ("text", "data") if key in part})
+        return body
+
+
+async def _with_final(
+    first: dict[str, str], rest: AsyncGenerator[dict[str, str]]
+) -> AsyncGenerator[dict[str, str]]:
+    """0.3 clients read until `final`, which the SDK does not set when a task waits for input."""
+    async with aclosing(rest):
+        yield first
+        async for event in rest:
+            if '"state":"input-required"' in event["data"]:
+                reply = json.loads(event["data"])
+                if reply.get("result", {}).get("kind") == "status-update":
+                    reply["result"]["final"] = True
+                    event = {"data": json.dumps(reply)}
+            yield event

@@ -1,0 +1,289 @@
+"""A2A's methods, for one caller and one agent.
+
+The SDK's own handler keeps tasks in a store that resumes nothing. Here a task is a run, and its id
+comes from the first message's, so that the same message always finds the same task.
+"""
+
+import hashlib
+import json
+import logging
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager, suppress
+from typing import Any, NoReturn
+
+from a2a import types
+from a2a.helpers import get_data_parts
+from a2a.server.context import ServerCallContext
+from a2a.server.request_handlers.request_handler import RequestHandler, validate_request_params
+from a2a.types import TaskState
+from a2a.utils import errors
+from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE, TERMINAL_TASK_STATES
+from a2a.utils.task import (
+    ListTasksCursor,
+    apply_history_length,
+    decode_list_tasks_cursor,
+    encode_list_tasks_cursor,
+    validate_history_length,
+    validate_page_size,
+)
+
+from callwright import background
+from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
+from callwright.journal import RunInfo
+from callwright.messages import to_json
+from callwright.redaction import redact
+from callwright.run.attachments import MAX_FILES
+from callwright.server import access
+from callwright.server.a2a import approval, tasks
+from callwright.server.a2a.tasks import Record, Update, Updates
+from callwright.server.hub import Hub, Overloaded
+
+MAX_ID_LENGTH = 128
+MAX_LISTED = 10_000
+
+
+class Handler(RequestHandler):
+    def __init__(self, hub: Hub, agent: str, owner: str) -> None:
+        self._hub, self._agent, self._owner = hub, agent, owner
+        # Whether the request was turned away for now, which HTTP must say too.
+        self.overloaded = False
+
+    @validate_request_params
+    async def on_message_send(
+        self, params: types.SendMessageRequest, context: ServerCallContext
+    ) -> types.Task:
+        with self._translating():
+            record = await self._accept(params)
+            if not params.configuration.return_immediately:
+                async for _ in self._hub.follow(record.id, record.info.seq):
+                    pass
+                record = await self._read(record.id)
+            return await _task(record, params.configuration)
+
+    @validate_request_params
+    async def on_message_send_stream(
+        self, params: types.SendMessageRequest, context: ServerCallContext
+    ) -> AsyncGenerator[types.Task | Update]:
+        with self._translating():
+            record = await self._accept(params)
+            async with aclosing(self._stream(record, params.configuration)) as stream:
+                async for update in stream:
+                    yield update
+
+    @validate_request_params
+    async def on_subscribe_to_task(
+        self, params: types.SubscribeToTaskRequest, context: ServerCallContext
+    ) -> AsyncGenerator[types.Task | Update]:
+        with self._translating():
+            record = await self._read(params.id)
+            if record.state in TERMINAL_TASK_STATES:
+                raise errors.UnsupportedOperationError("The task has ended. Get it instead.")
+            async with aclosing(self._stream(record, None)) as stream:
+                async for update in stream:
+                    yield update
+
+    @validate_request_params
+    async def on_get_task(
+        self, params: types.GetTaskRequest, context: ServerCallContext
+    ) -> types.Task:
+        validate_history_length(params)
+        with self._translating():
+            return await _task(await self._read(params.id), params)
+
+    @validate_request_params
+    async def on_cancel_task(
+        self, params: types.CancelTaskRequest, context: ServerCallContext
+    ) -> types.Task:
+        with self._translating():
+            record = await self._read(params.id)
+            if record.state not in TERMINAL_TASK_STATES:
+                await self._hub.cancel(record.info)
+                record = await self._read(record.id)
+            if record.state != TaskState.TASK_STATE_CANCELED:
+                raise errors.TaskNotCancelableError("The task has already ended.")
+            return await _task(record, None)
+
+    async def on_list_tasks(
+        self, params: types.ListTasksRequest, context: ServerCallContext
+    ) -> types.ListTasksResponse:
+        size = params.page_size if params.HasField("page_size") else DEFAULT_LIST_TASKS_PAGE_SIZE
+        validate_page_size(size)
+        validate_history_length(params)
+        with self._translating():
+            found = await self._matching(params)
+            page = types.ListTasksResponse(page_size=size, total_size=len(found))
+            if params.page_token:
+                if not (cursor := decode_list_tasks_cursor(params.page_token)):
+                    raise ConfigError("pageToken must be the nextPageToken of an earlier page.")
+                found = [info for info in found if _place(info).sort_key() < cursor.sort_key()]
+            for info in found[:size]:
+                with suppress(RunNotFound):  # Deleted just now.
+                    record = await self._read(info.id)
+                    page.tasks.append(await _task(record, params, params.include_artifacts))
+            if len(found) > size:
+                page.next_page_token = encode_list_tasks_cursor(_place(found[size - 1]))
+            return page
+
+    async def _no_push(self, params: Any, context: ServerCallContext) -> NoReturn:
+        raise errors.PushNotificationNotSupportedError("Stream the task, or poll it, instead.")
+
+    on_create_task_push_notification_config = on_get_task_push_notification_config = _no_push
+    on_list_task_push_notification_configs = on_delete_task_push_notification_config = _no_push
+
+    async def on_get_extended_agent_card(self, params: Any, context: ServerCallContext) -> NoReturn:
+        raise errors.UnsupportedOperationError("This agent has only its public card.")
+
+    async def _accept(self, params: types.SendMessageRequest) -> Record:
+        message = params.message
+        validate_history_length(params.configuration)
+        if params.configuration.HasField("task_push_notification_config"):
+            raise errors.PushNotificationNotSupportedError("Stream the task, or poll it, instead.")
+        _check_id("messageId", message.message_id)
+        _check_id("contextId", message.context_id)
+        return await (self._reply(message) if message.task_id else self._begin(message))
+
+    async def _begin(self, message: types.Message) -> Record:
+        run_id = _digest(to_json([self._owner, self._agent, message.message_id]).encode())
+        text, files = _content(message)
+        sent = [text, *(part.url or _digest(part.raw) for part in files)]
+        request = {"message_id": message.message_id, "digest": _digest(to_json(sent).encode())}
+        try:
+            record = await self._read(run_id)
+        except RunNotFound:
+            await self._hub.start(
+                self._agent,
+                text,
+                self._owner,
+                files=await _fetch(files),
+                conversation=tasks.conversation_of(
+                    self._agent, message.context_id or _digest(run_id.encode())
+                ),
+                run_id=run_id,
+                # With files, the prompt holds their text too, which a history should not repeat.
+                meta={"a2a": request | {"text": text} if files else request},
+            )
+            record = await self._read(run_id)
+        same = record.request.get("digest") == request["digest"]
+        if not same or message.context_id not in ("", record.context_id):
+            raise ConfigError("That messageId was used for a different message. Use a new one.")
+        return record
+
+    async def _reply(self, message: types.Message) -> Record:
+        record = await self._read(message.task_id)
+        if message.context_id not in ("", record.context_id):
+            raise ConfigError("The task belongs to another contextId. Leave contextId out.")
+        if message.message_id in (*record.replies, record.request.get("message_id")):
+            return record
+        if record.state != TaskState.TASK_STATE_INPUT_REQUIRED:
+            raise errors.UnsupportedOperationError(
+                "The task is not waiting for a reply. To carry on the conversation, send its "
+                "contextId with no taskId."
+            )
+        try:
+            await self._hub.resume(record.info, approval.read_reply(message, record.pending))
+        except RunBusy:
+            if message.message_id not in (await self._read(record.id)).replies:
+                raise
+        return await self._read(record.id)
+
+    async def _stream(self, record: Record, wanted: Any) -> AsyncGenerator[types.Task | Update]:
+        task = await _task(record, wanted)
+        yield task
+        updates = Updates(record)
+        if record.state == TaskState.TASK_STATE_WORKING:
+            async with aclosing(self._hub.follow(record.id, record.info.seq)) as events:
+                async for event in events:
+                    for update in updates.of(event):
+                        yield update
+            task = await _task(await self._read(record.id), None)
+        else:
+            task = types.Task(status=task.status)
+        for update in updates.closing(task):
+            yield update
+
+    async def _read(self, task_id: str) -> Record:
+        journal = self._hub.journal
+        if not tasks.is_task(await self._hub.info(task_id, self._owner, self._agent)):
+            raise RunNotFound
+        return await journal.call(lambda: Record(journal.read(task_id)))
+
+    async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
+        """Most recently changed first."""
+        journal, equal = self._hub.journal, {"agent": self._agent, "owner": self._owner}
+        if params.context_id:
+            _check_id("contextId", params.context_id)
+            equal["conversation"] = tasks.conversation_of(self._agent, params.context_id)
+        since = params.status_timestamp_after.ToNanoseconds()
+        found = [
+            info
+            for info in await journal.call(journal.runs, limit=MAX_LISTED, **equal)
+            if tasks.is_task(info)
+            and params.status in (TaskState.TASK_STATE_UNSPECIFIED, tasks.state_of(info))
+            and (_place(info).timestamp_ns or 0) >= since
+        ]
+        return sorted(found, key=lambda info: _place(info).sort_key(), reverse=True)
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except errors.A2AError:
+            raise
+        except RunNotFound:
+            raise errors.TaskNotFoundError("This agent has no task with that id.") from None
+        except Overloaded as error:
+            self.overloaded = True
+            raise errors.InternalError(str(error)) from None
+        except (ConfigError, RunError) as error:
+            raise errors.InvalidParamsError(redact(str(error))) from None
+        except Exception as error:
+            cause = redact(f"{type(error).__name__}: {error}")
+            logging.getLogger("callwright").warning("An A2A request failed. %r", cause)
+            raise errors.InternalError(cause) from None
+
+
+async def _task(record: Record, wanted: Any, artifacts: bool = True) -> types.Task:
+    task = await background.in_thread(record.task, artifacts=artifacts)
+    return apply_history_length(task, wanted)
+
+
+def _content(message: types.Message) -> tuple[str, list[types.Part]]:
+    """The text and data parts as one prompt, and the file parts."""
+    texts, files = [], []
+    for part in message.parts:
+        kind = part.WhichOneof("content")
+        if kind == "text":
+            texts.append(part.text)
+        elif kind == "data":
+            texts.append(json.dumps(get_data_parts([part])[0], ensure_ascii=False, sort_keys=True))
+        elif kind:
+            files.append(part)
+        else:
+            raise ConfigError("Each part must have one of text, data, raw and url.")
+    if not (files or any(text.strip() for text in texts)):
+        raise ConfigError("The message is empty. Say what you want done.")
+    return "\n\n".join(texts), files
+
+
+async def _fetch(parts: list[types.Part]) -> list[tuple[str, bytes]]:
+    if len(parts) > MAX_FILES:
+        raise ConfigError(f"A message takes up to {MAX_FILES} files, not {len(parts)}.")
+    files, room = [], access.MAX_BODY_BYTES
+    for part in parts:
+        files.append(await access.safe_file(part.url or part.raw, part.filename, part.media_type))
+        if (room := room - len(files[-1][1])) < 0:
+            raise ConfigError(f"The files are over {access.MAX_BODY_BYTES // 2**20} MB in all.")
+    return files
+
+
+def _check_id(name: str, value: str) -> None:
+    if len(value) > MAX_ID_LENGTH or not value.isprintable():
+        raise ConfigError(f"{name} must be printable text of up to {MAX_ID_LENGTH} characters.")
+
+
+def _place(info: RunInfo) -> ListTasksCursor:
+    return ListTasksCursor(round(info.updated * 1e6) * 1000, info.id)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
