@@ -13,6 +13,13 @@ from callwright.errors import CallwrightError
 
 _COMMANDS = {
     "run": ("run:run", "Do one task."),
+    "chat": ("chat:chat", "Talk with an agent."),
+    "resume": ("run:resume", "Carry on a paused, failed or interrupted run."),
+    "runs": ("records:runs", "List runs, newest first."),
+    "show": ("records:show", "Show a run's timeline."),
+    "cancel": ("records:cancel", "End a run for good."),
+    "export": ("records:export", "Write a run as JSON Lines."),
+    "delete": ("records:delete", "Delete runs, by id or by age."),
     "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),
     "mcp": ("serve:mcp", "Serve tools or agents over MCP on standard input and output."),
     "worker": ("worker:worker", "Work on a cluster's runs."),

@@ -1,10 +1,16 @@
 """How a command ends."""
 
-import sys
 from enum import IntEnum
 
-from callwright.cli.text import harmless
+from callwright.cli.text import note
 from callwright.errors import ConfigError, JournalError, ModelError, RunError
+
+_REMEDIES = {
+    "pass Model(api_key=...)": "pass --api-key",
+    "give the server's base URL": "give the server's --base-url",
+    "resume it with takeover": "resume it with --takeover",
+    ", or give `async def workflow(run)`": "",
+}
 
 
 class Exit(IntEnum):
@@ -28,4 +34,7 @@ def exit_code(error: BaseException) -> Exit:
 
 
 def complain(error: BaseException) -> None:
-    print(f"Error: {harmless(str(error))}", file=sys.stderr)
+    message = str(error)
+    for in_python, as_flag in _REMEDIES.items():
+        message = message.replace(in_python, as_flag)
+    note(f"Error: {message}")

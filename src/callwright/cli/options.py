@@ -1,5 +1,6 @@
 """The flags that describe an agent, shared by every command that runs one."""
 
+import copy
 import os
 import re
 from dataclasses import dataclass, field, fields, replace
@@ -18,16 +19,32 @@ from callwright.models.model import Model, Price
 from callwright.models.providers import PROVIDERS
 from callwright.redaction import register_key
 from callwright.run.limits import Limits
+from callwright.strategies import find_strategy
 
-__all__ = ["AgentOptions", "load_agents"]
+__all__ = ["AgentFlag", "AgentOptions", "JournalFlag", "load_agents"]
+
+AgentFlag = Annotated[
+    str | None, Parameter(help="FILE.py:NAME: an Agent of your own, which other flags adjust.")
+]
+JournalFlag = Annotated[
+    str | None,
+    Parameter(
+        help="A SQLite path or a Postgres URL. Default: CALLWRIGHT_JOURNAL, "
+        "else journal.db in CALLWRIGHT_HOME."
+    ),
+]
 
 # With no model named, the first of these whose key is set.
 _DEFAULT_MODELS = {
     "dashscope": "qwen3.7-plus",
     "deepseek": "deepseek-flash",
     "anthropic": "claude-sonnet-5-6",
+    "openai": "gpt-5.4",
+    "gemini": "gemini-3.8-flash",
 }
+_TOOLS_HELP = f"Separated by commas: FILE.py, FILE.py:NAME, {', '.join(toolkit.NAMES)}."
 _LIMITS = ("steps", "tokens", "cost", "seconds")
+_MODEL_FLAGS = ("base_url", "api_key", "thinking", "context_window", "price")
 
 
 @Parameter(name="*", group=Group("Agent", sort_key=1), show_default=False)
@@ -36,12 +53,9 @@ class AgentOptions:
     """What the agent is made of.
 
     Args:
-        model: Such as qwen3.7-plus, ollama:qwen3 or local. Further ones are fallbacks. Default:
-            CALLWRIGHT_MODEL, else a model whose provider's key is set, else local.
+        model: Such as qwen3.7-plus, ollama:qwen3 or local. Further ones are fallbacks.
         base_url: The model server's address. Default: CALLWRIGHT_BASE_URL.
         api_key: The model's key. Default: its provider's variable, or CALLWRIGHT_API_KEY.
-        tools: Separated by commas: FILE.py, FILE.py:NAME, calculator, weather, email, web, pdf,
-            ocr, translate, files, clock.
         mcp: A JSON file of MCP servers whose tools to use.
         workspace: The folder that the toolkit's file tools may use.
         instructions: The system prompt.
@@ -58,7 +72,9 @@ class AgentOptions:
     model: Annotated[list[str], Parameter(alias="-m")] = field(default_factory=list)
     base_url: str | None = None
     api_key: str | None = field(default=None, repr=False)
-    tools: Annotated[list[str], Parameter(alias="-t")] = field(default_factory=list)
+    tools: Annotated[list[str], Parameter(alias="-t", help=_TOOLS_HELP)] = field(
+        default_factory=list
+    )
     mcp: list[Path] = field(default_factory=list)
     workspace: Path | None = None
     instructions: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
@@ -91,8 +107,11 @@ class AgentOptions:
 
     def build(self, journal: str | Journal | None = None, name: str | None = None) -> Agent:
         """Runs are recorded in `journal`, or in the default one."""
+        models = self.models()
+        if self.max_cost and not all(m.price or m.provider.reports_cost for m in models):
+            raise ConfigError("--max-cost needs the model's price. Add --price INPUT,OUTPUT.")
         return Agent(
-            self.models(),
+            models,
             tools=self.load_tools(),
             instructions=self.instructions,
             name=name,
@@ -100,6 +119,35 @@ class AgentOptions:
             limits=self.limits(Limits()),
             journal=journal or default_journal(),
         )
+
+    def adjust(self, agent: Agent) -> Agent:
+        """A copy of the user's own agent, with the flags that were set in place of its settings."""
+        if self.tools or self.mcp or self.workspace:
+            raise ConfigError("An agent brings its own tools. Drop --tools, --mcp and --workspace.")
+        changes: dict[str, Any] = {"limits": self.limits(agent.setup.limits)}
+        if self.model:
+            changes |= {"models": self.models(), "router": None}
+        elif stray := [name for name in _MODEL_FLAGS if name in self.given()]:
+            raise ConfigError(f"With your own agent, --{stray[0].replace('_', '-')} needs --model.")
+        if self.strategy:
+            changes["strategy"] = find_strategy(self.strategy)
+        if self.instructions is not None:
+            changes["instructions"] = self.instructions
+        adjusted = copy.copy(agent)
+        adjusted.setup = replace(agent.setup, **changes)
+        return adjusted
+
+    def choose(
+        self, target: str | None, journal: str | Journal | None = None, name: str | None = None
+    ) -> Agent:
+        """The one agent that `--agent` names or, without it, that the flags describe."""
+        if target is None:
+            return self.build(journal, name)
+        agents = load_agents(target, journal)
+        agents = [agent for agent in agents if agent.name == name] or agents
+        if len(agents) > 1:
+            raise ConfigError(f"{target} holds several agents. Name one, as FILE.py:VARIABLE.")
+        return self.adjust(agents[0])
 
     def models(self) -> list[Model]:
         chosen = self.resolved()

@@ -1,12 +1,119 @@
-"""`callwright run`."""
+"""`callwright run` and `callwright resume`."""
 
-from callwright.cli.exits import Exit
-from callwright.cli.options import AgentOptions
-from callwright.cli.text import harmless
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from callwright.cli.approval import read_arguments, read_result
+from callwright.cli.launch import Launch
+from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, load_agents
+from callwright.cli.session import Session, report_failure
+from callwright.errors import CallwrightError, ConfigError
+from callwright.events import RunStarted
+from callwright.home import default_journal
+from callwright.journal import open_journal
+from callwright.run.decisions import gather
+
+Yes = Annotated[
+    bool, Parameter(alias="-y", help="Approve every call, except one that may have run already.")
+]
+Json = Annotated[bool, Parameter(help="Print one JSON object, and ask no questions.")]
+Quiet = Annotated[bool, Parameter(alias="-q", help="Show only the answer.")]
+Files = Annotated[list[Path] | None, Parameter(alias="-f", help="An image or document to attach.")]
+
+MAX_PROMPT_BYTES = 16_000_000
 
 
-def run(prompt: str, /, *, options: AgentOptions | None = None) -> int:
-    """Do one task."""
-    result = (options or AgentOptions()).build().run(prompt)
-    print(harmless(result.text))
-    return {"done": Exit.DONE, "paused": Exit.PAUSED, "stopped": Exit.STOPPED}[result.status]
+def run(
+    prompt: str | None = None,
+    /,
+    *,
+    file: Files = None,
+    conversation: str | None = None,
+    run_id: str | None = None,
+    yes: Yes = False,
+    json: Json = False,
+    quiet: Quiet = False,
+    agent: AgentFlag = None,
+    journal: JournalFlag = None,
+    options: AgentOptions | None = None,
+) -> int:
+    """Do one task.
+
+    Args:
+        prompt: What to do. Default: standard input.
+        conversation: Continue the conversation of this name, or begin it.
+        run_id: Name the run. A run of that name is carried on, and never started twice.
+    """
+    try:
+        text = _standard_input() if prompt in (None, "-") else prompt
+        launch = Launch(options or AgentOptions(), agent, journal)
+        session = Session(launch, yes=yes, json=json, quiet=quiet)
+    except CallwrightError as error:
+        return report_failure(error, json=json)
+    return session.start(text or "", file or (), conversation, run_id)
+
+
+def resume(
+    run_id: str,
+    /,
+    *,
+    approve: list[str] | None = None,
+    deny: list[str] | None = None,
+    result: list[str] | None = None,
+    takeover: bool = False,
+    yes: Yes = False,
+    json: Json = False,
+    quiet: Quiet = False,
+    agent: AgentFlag = None,
+    journal: JournalFlag = None,
+    options: AgentOptions | None = None,
+) -> int:
+    """Carry on a paused, failed or interrupted run.
+
+    Args:
+        run_id: The run. It keeps the folder and the flags that it started with.
+        approve: ID, or ID=JSON to run the call with other arguments.
+        deny: ID, or ID=REASON to tell the model why.
+        result: ID=TEXT: what happened, for a call whose outcome is unknown.
+        takeover: Displace a process that is stuck on the run.
+    """
+    try:
+        results = _pairs(result, read_result)
+        if None in results.values():
+            raise ConfigError("--result takes ID=TEXT, where the text says what happened.")
+        decisions = gather(_pairs(approve, read_arguments), _pairs(deny, str), results)
+        if agent and not journal:
+            record = load_agents(agent)[0].setup.journal
+        else:
+            record = open_journal(journal or default_journal())
+        (start,) = record.read(run_id, limit=1)
+        assert isinstance(start, RunStarted)
+        launch = Launch.again(start, options or AgentOptions(), agent, journal)
+        launch.record = record
+        session = Session(launch, name=start.agent, yes=yes, json=json, quiet=quiet)
+    except CallwrightError as error:
+        return report_failure(error, json=json)
+    return session.resume(run_id, decisions, takeover)
+
+
+def _pairs(given: list[str] | None, read: Callable[[str], Any]) -> dict[str, Any]:
+    split = (item.partition("=") for item in given or ())
+    return {name.strip(): read(value) if value else None for name, _, value in split}
+
+
+def _standard_input() -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise ConfigError('Say what to do: callwright run "PROMPT". Or use callwright chat.')
+    data = sys.stdin.buffer.read(MAX_PROMPT_BYTES + 1)
+    if len(data) > MAX_PROMPT_BYTES:
+        raise ConfigError("The prompt is over 16 MB. Attach long documents with --file.")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").strip()
+    except UnicodeDecodeError:
+        raise ConfigError(
+            "Standard input is not UTF-8 text. Convert it, or attach the file with --file."
+        ) from None

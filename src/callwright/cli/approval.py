@@ -1,0 +1,116 @@
+"""Asks the person at the terminal what to do with a call that waits."""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from rich.console import Console
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from callwright.cli.text import brief, harmless, note
+from callwright.errors import ConfigError
+from callwright.events import Decided
+from callwright.messages import to_json
+from callwright.result import Pending
+from callwright.run.decisions import gather
+
+UNKNOWN = "began before the run was interrupted, and may have taken effect"
+_ANSWERS = {
+    "y": ("y", "yes", "是", "好"),
+    "n": ("n", "no", "否", "不"),
+    "e": ("e", "edit"),
+    "r": ("r", "result"),
+    "l": ("l", "later"),
+}
+
+
+def at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
+def ask(call: Pending, console: Console, check: Callable[[Decided], None]) -> Decided | None:
+    """None leaves the call waiting. `check` raises ConfigError for arguments that will not do."""
+    console.print(_card(call))
+    question = (
+        "[r] say what happened  [y] run it again  [n] do not  [l] later: "
+        if call.outcome_unknown
+        else "[y] approve  [n] deny  [e] edit  [l] later: "
+    )
+    draft = harmless(json.dumps(call.arguments, ensure_ascii=False))
+    _forget_typing()
+    while True:
+        typed = _read(question).lower()
+        answer = next((key for key, words in _ANSWERS.items() if typed in words), "")
+        try:
+            if answer == "l":
+                return None
+            if answer == "n":
+                reason = _read("Reason for the model (optional): ")
+                return gather(deny={call.id: reason or None})[0]
+            if answer == "r" and call.outcome_unknown and (told := _read("What happened: ")):
+                return gather(results={call.id: read_result(told)})[0]
+            if answer in ("y", "e"):
+                edited = None
+                if answer == "e":
+                    edited = read_arguments(draft := _read("Arguments: ", draft))
+                check(decision := gather(approve={call.id: edited})[0])
+                return decision
+        except ConfigError as error:
+            note(str(error))
+
+
+def read_arguments(text: str) -> dict[str, Any]:
+    try:
+        if isinstance(arguments := json.loads(text), dict):
+            return arguments
+        problem = "this is another kind of value"
+    except (ValueError, RecursionError) as error:
+        problem = str(error)
+    raise ConfigError(f'Arguments are a JSON object, such as {{"city": "北京"}}: {problem}.')
+
+
+def read_result(text: str) -> Any:
+    """A JSON object or list stays data, so that a plan or a workflow can use its parts."""
+    try:
+        return json.loads(text) if text.startswith(("{", "[")) else text
+    except (ValueError, RecursionError):
+        return text
+
+
+def _card(call: Pending) -> Panel:
+    """Nothing is cut: what is approved is what runs."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", overflow="fold")
+    grid.add_column(overflow="fold")
+    for name, value in call.arguments.items():
+        plain = isinstance(value, str) and value and value == value.strip()
+        grid.add_row(Text(brief(name)), Text(harmless(value if plain else to_json(value))))
+    why = "may have taken effect" if call.outcome_unknown else "needs approval"
+    colour = "red" if call.outcome_unknown else "yellow"
+    body = grid if call.arguments else Text("no arguments")
+    return Panel(
+        body, title=Text(f"{brief(call.name)} {why}"), title_align="left", border_style=colour
+    )
+
+
+def _read(question: str, default: str = "") -> str:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.output import create_output
+
+    session: PromptSession[str] = PromptSession(output=create_output(sys.stderr))
+    return session.prompt(question, default=default).strip()
+
+
+def _forget_typing() -> None:
+    """What was typed before the call was shown must not approve it."""
+    from prompt_toolkit.application import get_app_session
+    from prompt_toolkit.input.typeahead import clear_typeahead
+
+    clear_typeahead(get_app_session().input)
+    if sys.platform != "win32":
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)

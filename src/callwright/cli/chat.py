@@ -1,0 +1,93 @@
+"""`callwright chat`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from callwright.cli.approval import at_terminal
+from callwright.cli.exits import Exit
+from callwright.cli.launch import Launch
+from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag
+from callwright.cli.run import Files, Quiet, Yes
+from callwright.cli.session import Session
+from callwright.cli.text import note
+from callwright.errors import ConfigError
+
+_HELP = "/file PATH attaches a file, /new starts afresh, /exit leaves. Alt-Enter adds a line."
+
+
+def chat(
+    *,
+    file: Files = None,
+    conversation: str | None = None,
+    yes: Yes = False,
+    quiet: Quiet = False,
+    agent: AgentFlag = None,
+    journal: JournalFlag = None,
+    options: AgentOptions | None = None,
+) -> int:
+    """Talk with an agent.
+
+    Args:
+        conversation: Continue the conversation of this name, or begin it.
+    """
+    session = Session(Launch(options or AgentOptions(), agent, journal), yes=yes, quiet=quiet)
+    files, interactive = list(file or ()), at_terminal()
+    conversation = conversation or _new_name()
+    if interactive:
+        note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}. {_HELP}")
+    for line in _typed() if interactive else _piped():
+        word, _, rest = line.partition(" ")
+        if line in ("/exit", "/quit"):
+            break
+        if line == "/help":
+            note(_HELP)
+        elif line == "/new":
+            conversation, files = _new_name(), []
+            note("This is a new conversation.")
+        elif word == "/file":
+            path = Path(os.path.expanduser(rest.strip().strip("'\"")))
+            if os.path.isfile(path):
+                files.append(path)
+                note(f"{path.name} will go with your next message.")
+            else:
+                note(f"There is no file {rest.strip()!r}. Write /file PATH.")
+        elif line:
+            code, files = session.start(line, files, conversation), []
+            # A script's later lines count on its earlier ones.
+            if code and not interactive:
+                return code
+    if not quiet and session.agent.setup.journal.runs(conversation=conversation, limit=1):
+        note(f"To continue this chat later, add: --conversation {conversation}")
+    return Exit.DONE
+
+
+def _new_name() -> str:
+    return f"chat-{os.urandom(4).hex()}"
+
+
+def _piped() -> Iterator[str]:
+    try:
+        for line in sys.stdin.buffer:
+            yield line.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise ConfigError("Standard input is not UTF-8 text. Convert it to UTF-8.") from None
+
+
+def _typed() -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.key_binding import KeyBindings
+    from prompt_toolkit.output import create_output
+
+    keys = KeyBindings()
+    keys.add("escape", "enter")(lambda event: event.current_buffer.insert_text("\n"))
+    editor: PromptSession[str] = PromptSession(key_bindings=keys, output=create_output(sys.stderr))
+    while True:
+        try:
+            note("")
+            yield editor.prompt([("bold", "> ")]).strip()
+        except KeyboardInterrupt:
+            note("To leave, press Ctrl-D or type /exit.")
+        except EOFError:
+            return

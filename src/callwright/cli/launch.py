@@ -1,0 +1,132 @@
+"""How a run was started, kept in its record so that `resume` needs only its id."""
+
+import os
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from callwright.agent import Agent
+from callwright.cli.loading import split_target
+from callwright.cli.options import AgentOptions
+from callwright.errors import ConfigError
+from callwright.events import RunStarted
+from callwright.journal import Journal
+from callwright.journal.sqlite import SQLiteJournal
+
+_META = "command_line"
+# Worked out before a resumed run changes folder.
+_SCRIPT = os.path.abspath(sys.argv[0])
+_OF_THE_MODEL = ("base_url", "context_window", "price", "thinking")
+
+
+@dataclass
+class Launch:
+    options: AgentOptions
+    # The values of --agent and --journal.
+    target: str | None = None
+    journal: str | None = None
+    # The journal in which a resumed run was found.
+    record: Journal | None = None
+
+    def __post_init__(self) -> None:
+        if self.target is None or self.options.model:
+            self.options = self.options.resolved()
+
+    def build(self, name: str | None = None) -> Agent:
+        return self.options.choose(self.target, self.record or self.journal, name)
+
+    def meta(self) -> dict[str, Any]:
+        """Never the key."""
+        flags = self.options.given() | {"api_key": None, "mcp": list(map(str, self.options.mcp))}
+        flags["workspace"] = self.options.workspace and str(self.options.workspace)
+        flags["base_url"] = self.options.base_url and _public(self.options.base_url)
+        kept = {name: value for name, value in flags.items() if value not in (None, [])}
+        return {_META: {"folder": os.getcwd(), "agent": self.target, "flags": kept}}
+
+    @classmethod
+    def again(
+        cls, start: RunStarted, options: AgentOptions, target: str | None, journal: str | None
+    ) -> "Launch":
+        """The recorded launch, under the flags given now. Moves to the folder that it was in."""
+        recorded = start.meta.get(_META)
+        if recorded is None:
+            if not (target or options.given()):
+                raise ConfigError(
+                    f"Run {start.run_id} was not started by `callwright run` or `chat`, so its "
+                    "tools are not known. Name its agent with --agent FILE.py:NAME."
+                )
+            return cls(options, target, journal)
+        known = {field.name for field in fields(AgentOptions)}
+        flags = {name: value for name, value in recorded["flags"].items() if name in known}
+        if target and not recorded["agent"]:
+            flags = {}
+        if options.model and options.model != flags.get("model"):
+            flags = {name: value for name, value in flags.items() if name not in _OF_THE_MODEL}
+        given = replace(
+            options,
+            tools=[name if name.isidentifier() else _anchored(name) for name in options.tools],
+            mcp=[path.absolute() for path in options.mcp],
+            workspace=options.workspace and options.workspace.absolute(),
+        ).given()
+        target = _anchored(target) if target else recorded["agent"]
+        try:
+            os.chdir(recorded["folder"])
+        except OSError:
+            if not (given.keys() & {"tools", "mcp"} or target != recorded["agent"]):
+                raise ConfigError(
+                    f"The run was started in {recorded['folder']}, which is gone. Restore it, or "
+                    "say where the tools are now, with --tools or --agent."
+                ) from None
+        return cls(AgentOptions(**flags | given), target, journal)
+
+    def resume_command(self, agent: Agent, run_id: str, *flags: str) -> str:
+        """Works from any folder, and holds no key or password."""
+        journal, where = agent.setup.journal, []
+        if isinstance(journal, SQLiteJournal):
+            moved = {"CALLWRIGHT_HOME", "CALLWRIGHT_JOURNAL"} & os.environ.keys()
+            if moved or self.journal or self.target:
+                where = ["--journal", str(journal.path)]
+        elif self.journal and self.journal != os.environ.get("CALLWRIGHT_JOURNAL"):
+            where = ["--journal", _public(self.journal)]
+        elif self.target:
+            where = ["--agent", _anchored(self.target)]
+        words = [*where, *flags, "--", run_id] if run_id[0] == "-" else [run_id, *where, *flags]
+        return shlex.join([*_program(), "resume", *words])
+
+    def secrets_needed(self, agent: Agent) -> list[str]:
+        """What the resume command leaves out."""
+        needed = []
+        if self.options.api_key:
+            variable = agent.setup.models[0].key_variable
+            needed.append(f"The key is not stored: set {variable}, or add --api-key.")
+        if (url := self.options.base_url) and _public(url) != url:
+            needed.append("The address is stored without its password or query: add --base-url.")
+        if self.journal and _public(self.journal) != self.journal:
+            needed.append("The journal's address is shown without its password or options.")
+        return needed
+
+
+def _public(address: str) -> str:
+    if "://" not in address:
+        return address
+    parts = urlsplit(address.strip())
+    user, _, host = parts.netloc.rpartition("@")
+    login = f"{user.partition(':')[0]}@" if user and parts.scheme.startswith("postgres") else ""
+    return f"{parts.scheme}://{login}{host}{parts.path}"
+
+
+def _anchored(target: str) -> str:
+    place, name = split_target(target)
+    if not place.endswith(".py"):
+        return target
+    return str(Path(place).expanduser().absolute()) + (name and f":{name}")
+
+
+def _program() -> list[str]:
+    if Path(sys.argv[0]).stem != "callwright":
+        return [sys.executable, "-m", "callwright"]
+    return ["callwright" if shutil.which("callwright") == _SCRIPT else _SCRIPT]

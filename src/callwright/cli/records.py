@@ -1,0 +1,246 @@
+"""The commands that read and tidy the journal."""
+
+import json as jsonlib
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter, validators
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from callwright import background
+from callwright.cli.narration import totals
+from callwright.cli.options import JournalFlag
+from callwright.cli.text import brief, count, emit, harmless, money, note
+from callwright.cli.timeline import timeline
+from callwright.errors import ConfigError, RunBusy, RunNotFound
+from callwright.home import default_journal
+from callwright.journal import Journal, RunInfo, open_journal
+from callwright.messages import to_json
+from callwright.run import control, history
+from callwright.run.export import export_lines
+
+Status = Literal["running", "interrupted", "paused", "done", "stopped", "failed"]
+
+_COLOURS = {"done": "green", "running": "cyan", "failed": "red"}
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def runs(
+    *,
+    limit: Annotated[int, Parameter(alias="-n", validator=validators.Number(gt=0))] = 20,
+    status: Status | None = None,
+    conversation: str | None = None,
+    search: str | None = None,
+    json: bool = False,
+    journal: JournalFlag = None,
+) -> None:
+    """List runs, newest first.
+
+    Args:
+        limit: How many to list.
+        status: Only runs in this state.
+        conversation: Only this conversation's runs.
+        search: Only runs whose id or prompt's opening holds this text.
+        json: Print a JSON list.
+    """
+    record = _open(journal)
+    stored = "running" if status == "interrupted" else status
+    every = _every(record, status=stored, conversation=conversation, search=search or "")
+    states = ((info, _status(record, info)) for info in every)
+    found = list(islice((pair for pair in states if status in (None, pair[1])), limit))
+    if json:
+        shown = ("id", "agent", "conversation", "title", "created", "updated", "reason", "usage")
+        listed = [
+            {k: v for k, v in asdict(i).items() if k in shown} | {"status": s} for i, s in found
+        ]
+        emit(to_json(listed))
+    elif found:
+        _print_runs(found)
+    else:
+        note("No runs match." if status or conversation or search else "There are no runs yet.")
+
+
+def show(
+    run_id: str | None = None,
+    /,
+    *,
+    full: bool = False,
+    request: int | None = None,
+    journal: JournalFlag = None,
+) -> None:
+    """Show a run's timeline.
+
+    Args:
+        run_id: Default: the newest run.
+        full: Show whole texts, arguments and results, and the model's reasoning.
+        request: Print what the model was sent in the request of this number, as JSON.
+    """
+    record = _open(journal)
+    info = _find(record, run_id)
+    if request is not None:
+        sent = history.request_at(record, info.id, request)
+        return emit(jsonlib.dumps(sent, ensure_ascii=False, indent=2))
+    console = _console()
+    within = f" · conversation {info.conversation}" if info.conversation else ""
+    heading = f"Run {info.id} · {info.agent}{within} · {_when(info.created)}"
+    console.print(Text(harmless(heading), "bold"), soft_wrap=True)
+    for when, indent, line in timeline(record.read(info.id), None if full else 200):
+        if not console.is_terminal:
+            print(
+                f"{when:>7}  {' ' * indent}" + line.plain.replace("\n", "\n" + " " * (9 + indent))
+            )
+            continue
+        row = Table.grid()
+        row.add_column(width=9 + indent, style="dim")
+        row.add_column(overflow="fold")
+        row.add_row(f"{when:>7}", line)
+        console.print(row)
+    seconds = history.load(record, info.id).active
+    ending = totals(_status(record, info), info.reason, info.usage, seconds)
+    return console.print(Text(ending, "bold"), soft_wrap=True)
+
+
+def cancel(run_id: str, /, *, journal: JournalFlag = None) -> None:
+    """End a run for good.
+
+    Args:
+        run_id: A run that is paused, failed, interrupted, or at work in another process.
+    """
+    record = _open(journal)
+    if (status := record.info(run_id).status) in ("done", "stopped"):
+        return note(f"Run {run_id} had already ended ({status}).")
+    background.wait(control.cancel(record, run_id))
+    return note(f"Cancelled run {run_id}.")
+
+
+def export(
+    run_id: str | None = None,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    journal: JournalFlag = None,
+) -> None:
+    """Write a run as JSON Lines.
+
+    Args:
+        run_id: Default: the newest run.
+        output: A new file, which only you can read. Default: standard output.
+    """
+    record = _open(journal)
+    lines = export_lines(record, _find(record, run_id).id)
+    if output is None:
+        for line in lines:
+            emit(line)
+        return
+    try:
+        with open(output, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.writelines(f"{line}\n".encode() for line in lines)
+    except OSError as error:
+        raise ConfigError(f"Cannot write {output}: {error.strerror}. Give another path.") from None
+
+
+def delete(
+    *run_ids: str, older_than: str | None = None, dry_run: bool = False, journal: JournalFlag = None
+) -> None:
+    """Delete runs, by id or by age.
+
+    Args:
+        run_ids: The runs to delete.
+        older_than: Delete the runs that ended or failed this long ago, such as 12h, 30d or 8w.
+        dry_run: List what would be deleted.
+    """
+    if bool(run_ids) == (older_than is not None):
+        raise ConfigError("Give either the ids of runs, or --older-than 30d.")
+    record = _open(journal)
+    if older_than is None:
+        chosen = [record.info(run_id) for run_id in dict.fromkeys(run_ids)]
+        if live := [info.id for info in chosen if record.is_live(info)]:
+            raise RunBusy(f"Run {live[0]} is at work, so nothing was deleted. Cancel it first.")
+    else:
+        old = list(_every(record, idle_since=time.time() - _seconds(older_than)))
+        chosen = [info for info in old if info.status not in ("paused", "running")]
+        if kept := len(old) - len(chosen):
+            note(f"Keeping {count(kept, 'unfinished run')}. Cancel those, or delete them by id.")
+    if dry_run:
+        if chosen:
+            _print_runs([(info, _status(record, info)) for info in chosen])
+        return note(f"Would delete {count(len(chosen), 'run')}.")
+    deleted = 0
+    for info in chosen:
+        with suppress(RunBusy, RunNotFound):  # Another process resumed or deleted it meanwhile.
+            record.delete(info.id)
+            deleted += 1
+    return note(f"Deleted {count(deleted, 'run')}.")
+
+
+def _open(journal: str | None) -> Journal:
+    if journal and "://" not in journal and not os.path.exists(os.path.expanduser(journal)):
+        raise ConfigError(f"There is no journal at {journal}. Check the path.")
+    return open_journal(journal or default_journal())
+
+
+def _console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False, force_terminal=sys.stdout.isatty())
+
+
+def _every(record: Journal, **filters: Any) -> Iterator[RunInfo]:
+    before = None
+    while page := record.runs(limit=200, before=before, **filters):
+        yield from page
+        before = page[-1].number
+
+
+def _find(record: Journal, run_id: str | None) -> RunInfo:
+    if run_id is not None:
+        return record.info(run_id)
+    if newest := record.runs(limit=1):
+        return newest[0]
+    raise RunNotFound("There are no runs yet. Start one with `callwright run`.")
+
+
+def _status(record: Journal, info: RunInfo) -> str:
+    return "interrupted" if info.status == "running" and not record.is_live(info) else info.status
+
+
+def _print_runs(found: list[tuple[RunInfo, str]]) -> None:
+    priced = any(info.usage.cost is not None for info, _ in found)
+    rows = [["RUN", "STARTED", "STATUS", "STEPS", "TOKENS", *["COST"] * priced, "PROMPT"]]
+    for info, status in found:
+        usage = info.usage
+        figures = [str(usage.steps), str(usage.total_tokens), *[money(usage.cost) or "-"] * priced]
+        rows.append([brief(info.id), _when(info.created), status, *figures, brief(info.title)])
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    console = _console()
+    for row in rows:
+        line = Text(style="bold" if row is rows[0] else "", no_wrap=True, overflow="ellipsis")
+        for column, cell in enumerate(row[:-1]):
+            gap = " " * (widths[column] - cell_len(cell))
+            style = _COLOURS.get(cell, "yellow") if column == 2 and row is not rows[0] else ""
+            line.append(f"{gap + cell if column > 2 else cell + gap}  ", style)
+        line.append(row[-1])
+        if console.is_terminal:
+            console.print(line, no_wrap=True, overflow="ellipsis")
+        else:
+            print(line.plain)
+
+
+def _when(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+
+
+def _seconds(age: str) -> float:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw])", age.strip())
+    if not found:
+        raise ConfigError("--older-than takes a number and s, m, h, d or w, such as 30d.")
+    return float(found[1]) * _UNITS[found[2]]

@@ -1,0 +1,188 @@
+"""Takes a run as far as it can go from this terminal, and reports how it ended."""
+
+import traceback
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from callwright import background
+from callwright import events as ev
+from callwright.cli import approval
+from callwright.cli.display import Display
+from callwright.cli.exits import Exit, complain, exit_code
+from callwright.cli.launch import Launch
+from callwright.cli.narration import Narrator, totals
+from callwright.cli.text import brief, emit, note
+from callwright.errors import CallwrightError, RunError
+from callwright.messages import to_json
+from callwright.result import Result
+from callwright.run import control, history
+from callwright.run.decisions import check_approvals
+from callwright.streaming import Opening, iterate
+
+_EXITS = {"done": Exit.DONE, "paused": Exit.PAUSED, "stopped": Exit.STOPPED}
+
+
+class Session:
+    def __init__(
+        self,
+        launch: Launch,
+        *,
+        name: str | None = None,
+        yes: bool = False,
+        json: bool = False,
+        quiet: bool = False,
+    ) -> None:
+        self.launch = launch
+        self.agent = launch.build(name)
+        self.display = Display(quiet=quiet, json=json)
+        self._setup = self.agent.setup
+        self._yes, self._json, self._quiet = yes, json, quiet
+        self._run_id = ""
+
+    def start(
+        self,
+        prompt: str,
+        files: Sequence[Path] = (),
+        conversation: str | None = None,
+        run_id: str | None = None,
+    ) -> Exit:
+        about: dict[str, Any] = {"files": files, "conversation": conversation, "run_id": run_id}
+        self._run_id = ""
+        return self._see_through(
+            partial(control.start, self._setup, prompt, meta=self.launch.meta(), **about)
+        )
+
+    def resume(self, run_id: str, decisions: Sequence[ev.Decided], takeover: bool) -> Exit:
+        self.display.catch_up(self._setup.journal.read(run_id))
+        self._run_id = ""
+        return self._see_through(
+            partial(control.reopen, self._setup, run_id, decisions, takeover=takeover)
+        )
+
+    def _see_through(self, opening: Opening) -> Exit:
+        deferred: set[str] = set()
+        try:
+            while True:
+                result = self._watch(opening)
+                try:
+                    decisions = self._decide(result, deferred)
+                except (KeyboardInterrupt, EOFError):
+                    self._report(result)
+                    return Exit.INTERRUPTED
+                if not decisions:
+                    self._report(result)
+                    return _EXITS[result.status]
+                opening = partial(control.reopen, self._setup, result.run_id, decisions)
+        except KeyboardInterrupt:
+            self._interrupted()
+            return Exit.INTERRUPTED
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            return self._failed(error)
+
+    def _watch(self, opening: Opening) -> Result:
+        with self.display.watching(), closing(iterate(opening)) as events:
+            for event in events:
+                if isinstance(event, ev.RunStarted | ev.RunResumed):
+                    self._run_id = event.run_id
+                self.display.show(event)
+        assert isinstance(event, ev.RunEnded)
+        return event.result
+
+    def _decide(self, result: Result, deferred: set[str]) -> list[ev.Decided]:
+        # Even --yes does not run again what may already have taken effect.
+        if self._yes and (plain := [call for call in result.pending if not call.outcome_unknown]):
+            return [ev.Decided(call.id, "approve") for call in plain]
+        if self._json or not approval.at_terminal():
+            return []
+        decisions = []
+        for call in result.pending:
+            if call.id not in deferred:
+                check = partial(self._check, result.run_id)
+                if decision := approval.ask(call, self.display.console, check):
+                    decisions.append(decision)
+                else:
+                    deferred.add(call.id)
+        return decisions
+
+    def _check(self, run_id: str, decision: ev.Decided) -> None:
+        tools = background.wait(self._setup.toolbox.current())
+        check_approvals(history.load(self._setup.journal, run_id), [decision], tools)
+
+    def _command(self, run_id: str, *flags: str) -> str:
+        return self.launch.resume_command(self.agent, run_id, *flags, *["--yes"] * self._yes)
+
+    def _report(self, result: Result) -> None:
+        if self._json:
+            typed = result.output is not None
+            report = {
+                "text": result.text,
+                "status": result.status,
+                "run_id": result.run_id,
+                "reason": result.reason,
+                "output": approval.read_result(result.text) if typed else None,
+                "pending": [asdict(call) for call in result.pending],
+                "usage": asdict(result.usage),
+            }
+            emit(to_json(report))
+        else:
+            self.display.answer(result.text)
+        if not self._quiet or result.status != "done":
+            seconds = history.load(self._setup.journal, result.run_id).active
+            line = totals(result.status, result.reason, result.usage, seconds)
+            line = " · ".join([line, *map(brief, result.usage_by_model), f"run {result.run_id}"])
+            self.display.say(Text(line, "dim" if result.status == "done" else "yellow"))
+        if result.status == "paused":
+            self._explain_pause(result)
+
+    def _explain_pause(self, result: Result) -> None:
+        flags = []
+        for call in result.pending:
+            why = approval.UNKNOWN if call.outcome_unknown else "needs approval"
+            note(f"{call.id}: {Narrator(None).call(call.name, call.arguments)} {why}.")
+            flags += [] if call.outcome_unknown else ["--approve", call.id]
+        if flags:
+            note(f"To approve, run:\n  {self._command(result.run_id, *flags)}")
+            note("Or use --deny ID, --deny ID=REASON, or --approve ID=JSON for other arguments.")
+        if unknown := [call.id for call in result.pending if call.outcome_unknown]:
+            told = [word for id_ in unknown for word in ("--result", f"{id_}=It took effect.")]
+            note(f"If you find that it did, run:\n  {self._command(result.run_id, *told)}")
+            note("If it did not, use --approve ID to run it again, or --deny ID to go on without.")
+        for line in self.launch.secrets_needed(self.agent):
+            note(line)
+
+    def _interrupted(self) -> None:
+        if self._run_id:
+            for event in self._setup.journal.read(self._run_id):
+                if isinstance(event, ev.CallFinished) and event.outcome == "unknown":
+                    note(f"The call to {brief(event.name)} may have taken effect.")
+        note(f"Cancelled run {self._run_id}." if self._run_id else "Cancelled.")
+        if self._json:
+            ending = {"status": "stopped", "run_id": self._run_id or None, "reason": "cancelled"}
+            emit(to_json({"text": "", **ending}))
+
+    def _failed(self, error: Exception) -> Exit:
+        code = report_failure(error, json=self._json)
+        if self._run_id and not isinstance(error, RunError):
+            note(f"Once that is put right, carry on with:\n  {self._command(self._run_id)}")
+            for line in self.launch.secrets_needed(self.agent):
+                note(line)
+        return code
+
+
+def report_failure(error: Exception, *, json: bool) -> Exit:
+    if isinstance(error, CallwrightError):
+        complain(error)
+    else:  # From a workflow or a hook, whose author needs to see where.
+        note("".join(traceback.format_exception(error)).rstrip())
+    if json:
+        report = {"text": "", "status": "failed", "run_id": getattr(error, "run_id", None)}
+        emit(to_json(report | {"reason": type(error).__name__, "error": str(error)}))
+    return exit_code(error)

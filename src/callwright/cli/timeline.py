@@ -1,0 +1,73 @@
+"""A recorded run, step by step."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from callwright import events as ev
+from callwright.cli.narration import Narrator
+from callwright.cli.text import brief, money
+
+
+def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[str, int, Text]]:
+    """For each line: when, how far it is indented, and what happened."""
+    narrator, asked = Narrator(limit), {}
+    for event in events:
+        lines = narrator.lines(event)
+        match event:
+            case ev.RunStarted():
+                lines = [
+                    Text.assemble((f"{message.role}: ", "bold"), brief(message.text, limit))
+                    for message in event.messages
+                ]
+            case ev.ModelAsked():
+                asked[event.key] = event.seq
+            case ev.ModelReplied():
+                lines = [_reply(event, asked.get(event.key.rstrip("~"), 0))]
+                if event.message.reasoning and limit is None:
+                    lines.append(Text(brief(event.message.reasoning, limit), "dim italic"))
+                if event.message.text.strip():
+                    lines.append(Text(brief(event.message.text, limit)))
+            case ev.CallFinished() if lines and event.seconds:
+                lines[0].append(f" · {event.seconds:.2f} s")
+            case ev.ApprovalNeeded():
+                why = "Outcome unknown" if event.outcome_unknown else "Needs approval"
+                call = narrator.call(event.name, event.arguments)
+                lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow")]
+            case ev.Noted() if not lines:
+                lines = [Text(f"Told the model: {brief(event.text, limit)}", "dim")]
+            case ev.RunResumed():
+                lines = [Text("Resumed", "yellow")]
+            case ev.RunFailed():
+                lines = [Text(f"Failed: {brief(f'{event.error}: {event.message}', None)}", "red")]
+            case ev.RunEnded() if event.text and event.text != _last_said(events):
+                lines = [Text.assemble(("answer: ", "bold"), brief(event.text, limit))]
+        for number, line in enumerate(lines):
+            when = "" if number else _elapsed(event.time - events[0].time)
+            yield when, narrator.indent(event), line
+
+
+def _reply(event: ev.ModelReplied, request: int) -> Text:
+    usage = event.usage
+    cached = f" ({usage.cached_tokens:,} cached)" if usage.cached_tokens else ""
+    reasoning = f" ({usage.reasoning_tokens:,} reasoning)" if usage.reasoning_tokens else ""
+    parts = [
+        f"{usage.input_tokens:,} in{cached}, {usage.output_tokens:,} out{reasoning}",
+        "" if usage.cost is None else f"cost {money(usage.cost)}",
+        f"{event.seconds:.2f} s",
+        "cut off" if event.truncated else "",
+        f"request {request}",
+    ]
+    return Text.assemble((brief(event.model), "magenta"), *(f" · {p}" for p in parts if p))
+
+
+def _last_said(events: Sequence[ev.Event]) -> str:
+    replies = (event for event in reversed(events) if isinstance(event, ev.ModelReplied))
+    return next((reply.message.text for reply in replies), "")
+
+
+def _elapsed(seconds: float) -> str:
+    for unit, size in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.1f}{unit}"
+    return f"{seconds:.2f}s"
