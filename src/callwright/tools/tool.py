@@ -103,6 +103,12 @@ class Tool:
         return bool(await background.call(self.approval, **given))
 
 
+def is_foreign(item: Any) -> bool:
+    """LangChain's and Qwen-Agent's tools, known by shape so that neither need be installed."""
+    shapes = (("name", "args_schema", "ainvoke"), ("name", "parameters", "call"))
+    return any(all(hasattr(item, name) for name in shape) for shape in shapes)
+
+
 @overload
 def tool(
     function: Callable[..., Any],
@@ -145,6 +151,19 @@ def tool(
         written = {"parameters": written}
 
     def decorate(function: Callable[..., Any]) -> Tool:
+        if is_foreign(function):
+            from callwright.tools.foreign import adapt
+
+            function = adapt(function)
+            return tool(
+                function,
+                repeatable=repeatable,
+                approval=approval,
+                timeout=timeout,
+                name=name,
+                description=description,
+                schema=schema or function.spec,
+            )
         return Tool(
             function.function if isinstance(function, Tool) else function,
             name=name or written.get("name"),

@@ -9,7 +9,7 @@ from typing import Any
 from callwright import background
 from callwright.errors import ConfigError
 from callwright.tools.search import Embedder, ToolIndex
-from callwright.tools.tool import Tool
+from callwright.tools.tool import Tool, is_foreign
 
 MAX_TOOLS = 100_000
 
@@ -62,7 +62,7 @@ class Toolbox:
             )
         elif inspect.iscoroutinefunction(getattr(item, "list_tools", None)):
             self._sources.append(item)
-        elif _is_foreign(item):
+        elif is_foreign(item):
             from callwright.tools.foreign import adapt
 
             self._fixed.append(adapt(item))
@@ -86,12 +86,6 @@ class Toolbox:
                 self.latest = ToolSet([*self._fixed, *found], self._reserved)
                 self._listed = listed
         return self.latest
-
-
-def _is_foreign(item: Any) -> bool:
-    """LangChain's and Qwen-Agent's tools, known by shape so that neither need be installed."""
-    shapes = (("name", "args_schema", "ainvoke"), ("name", "parameters", "call"))
-    return any(all(hasattr(item, name) for name in shape) for shape in shapes)
 
 
 def _members(item: Any) -> dict[str, Any]:
