@@ -1,0 +1,138 @@
+"""Our tools in a loop that you write yourself around an OpenAI client."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from typing import Any
+
+from callwright import background
+from callwright.errors import ConfigError, ToolError
+from callwright.jsontext import BadJSON, CutOff, read_arguments
+from callwright.messages import Message, ToolCall
+from callwright.models.draft import MAX_CALLS
+from callwright.models.request import Offer, visible
+from callwright.redaction import redact
+from callwright.run.setup import Composite
+from callwright.tools.context import ToolContext
+from callwright.tools.invocation import invoke, render
+from callwright.tools.tool import Tool
+from callwright.tools.toolbox import Toolbox
+from callwright.tools.validation import invalid, suggest
+
+__all__ = ["Tools"]
+
+# The client may be pointed at any provider, and DashScope refuses this name.
+_RESERVED = ("search",)
+
+
+class Tools:
+    """Takes what `Agent(tools=...)` takes. `approve(call)` judges calls that need approval."""
+
+    def __init__(
+        self, tools: Iterable[Any], *, approve: Callable[[ToolCall], Any] | None = None
+    ) -> None:
+        self._toolbox = Toolbox(tools)
+        self._approve = approve
+
+    def schemas(self) -> list[Any]:
+        """The value for the request's `tools`."""
+        return background.wait(self.aschemas())
+
+    async def aschemas(self) -> list[Any]:
+        offered = (await self._offered()).values()
+        return [{"type": "function", "function": deepcopy(spec)} for _, spec in offered]
+
+    def run(self, tool_calls: Iterable[Any] | None, *, context: Any = None) -> list[Any]:
+        """One `tool` message for each call, in order. A failure is a message too."""
+        return background.wait(self.arun(tool_calls, context=context))
+
+    async def arun(self, tool_calls: Iterable[Any] | None, *, context: Any = None) -> list[Any]:
+        calls = [_read(call) for call in tool_calls or ()]
+        if len(calls) > MAX_CALLS:
+            raise ConfigError(f"Up to {MAX_CALLS} calls can run at once, not {len(calls)}.")
+        tools = {name: tool for name, (tool, _) in (await self._offered()).items()}
+        run_id = os.urandom(8).hex()
+        # Whatever can raise does so here, before any call has acted.
+        prepared = [
+            await self._prepare(tools, ToolContext(run_id, f"{at}:{id_}"), context, id_, *rest)
+            for at, (id_, *rest) in enumerate(calls)
+        ]
+        texts = await asyncio.gather(*map(_execute, prepared))
+        return [
+            {"role": "tool", "tool_call_id": call[0], "content": text}
+            for call, text in zip(calls, texts, strict=True)
+        ]
+
+    async def _offered(self) -> dict[str, tuple[Tool, dict[str, Any]]]:
+        tools = await self._toolbox.current()
+        for name, tool in tools.by_name.items():
+            if isinstance(tool, Composite):
+                raise ConfigError(f"{name} is an agent. Wrap its run() in a function of your own.")
+            if tool.approval is not False and self._approve is None:
+                raise ConfigError(f"{name} needs approval. Pass Tools(..., approve=function).")
+        if Offer not in tools.derived:
+            tools.derived[Offer] = Offer(list(tools.specs.values())).on_wire(_RESERVED)
+        return {
+            sent: (tools.by_name[name], spec) for sent, (name, spec) in tools.derived[Offer].items()
+        }
+
+    async def _prepare(
+        self,
+        tools: dict[str, Tool],
+        about: ToolContext,
+        context: Any,
+        call_id: str,
+        name: str,
+        written: Any,
+    ) -> str | tuple[Tool, list[Any], dict[str, Any]]:
+        """A refusal, or what to call."""
+        if (tool := tools.get(name)) is None:
+            advice = suggest(name, tools) if tools else "there are no tools"
+            return f"There is no tool {name[:80]!r}; {advice}."
+        try:
+            arguments, _ = tool.signature.validator.check(_arguments(written))
+            values = tool.signature.convert(arguments)
+        except ToolError as error:
+            return redact(str(error))
+        if self._approve and await tool.needs_approval(values):
+            asked = ToolCall(call_id, tool.name, deepcopy(arguments))
+            if not await background.call(self._approve, asked):
+                return "Not run: the user denied this call."
+        return tool, *tool.signature.bind(values, context, about)
+
+
+def _read(call: Any) -> tuple[str, str, Any]:
+    try:
+        item = call if isinstance(call, Mapping) else call.model_dump()
+        return item["id"], item["function"]["name"] or "", item["function"].get("arguments")
+    except (AttributeError, KeyError, TypeError):
+        raise ConfigError(
+            "Pass the `tool_calls` of a Chat Completions message. "
+            "Each has an id, and a function with a name and arguments."
+        ) from None
+
+
+def _arguments(written: Any) -> dict[str, Any]:
+    if isinstance(written, dict):
+        return written
+    try:
+        objects, _ = read_arguments(str(written or ""))
+    except BadJSON as error:
+        cut_off = isinstance(error, CutOff)
+        raise invalid(["they were cut off" if cut_off else f"not valid JSON ({error})"]) from None
+    first, *others = [each for each in objects if each] or [{}]
+    if any(other != first for other in others):
+        raise invalid(["there are several objects, and a call takes one"])
+    return first
+
+
+async def _execute(prepared: str | tuple[Tool, list[Any], dict[str, Any]]) -> str:
+    if isinstance(prepared, str):
+        return prepared
+    try:
+        text, _, media = render(await invoke(*prepared, prepared[0].timeout))
+    except ToolError as error:
+        return redact(str(error))
+    # A tool message holds only text, and some servers refuse an empty one.
+    return visible(Message("tool", text, media), vision=False)[0] or "(no output)"

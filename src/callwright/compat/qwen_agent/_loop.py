@@ -1,0 +1,120 @@
+"""Runs Callwright's loop for a Qwen-Agent program.
+
+The loop runs in the background. Each of its tools only waits for a value, which this generator
+works out when the program asks for more: on the program's thread, one call at a time, in order.
+"""
+
+import asyncio
+import json
+import logging
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from typing import Any
+
+from callwright import events as ev
+from callwright.agent import Agent
+from callwright.errors import ConfigError, ModelError
+from callwright.messages import ToolCall
+from callwright.run.limits import Limits
+from callwright.run.run import Run
+from callwright.tools.context import ToolContext
+from callwright.tools.foreign import qwen_result, qwen_schema
+from callwright.tools.tool import Tool
+
+from ._reply import Reply
+from .llm._history import to_openai
+from .llm.base import BaseChatModel, ModelServiceError
+from .llm.schema import Message
+
+# Takes a tool's name, its arguments as JSON, and the reply so far.
+CallTool = Callable[[str, str, list[Message]], Any]
+
+
+def converse(
+    llm: BaseChatModel,
+    messages: Sequence[Message],
+    functions: Sequence[Mapping[str, Any]],
+    generate_cfg: Mapping[str, Any],
+    call_tool: CallTool | None = None,
+    *,
+    files: Sequence[str] = (),
+    tool_format: str | None = None,
+) -> Iterator[list[Message]]:
+    """The new messages so far, again and again. Without `call_tool`, it ends after one reply."""
+    model, choice = llm._native(generate_cfg, bool(functions), tool_format)
+    values: dict[str, Future[Any]] = {}
+
+    async def wait(context: ToolContext, /, **arguments: Any) -> Any:
+        return await asyncio.wrap_future(values.setdefault(context.call_id, Future()))
+
+    tools = [_tool(wait, function.get("function", function)) for function in functions]
+    agent = Agent(
+        model,
+        tools=tools,
+        strategy="react" if call_tool else _one_reply,
+        limits=Limits(steps=_steps(), result_tokens=model.context_window),
+        tool_choice=choice,
+        tool_search=None,
+    )
+    reply = Reply(prompted=bool(tools and model.dialect.tool_format))
+    own = {tool.name for tool in tools}
+    waiting: deque[ToolCall] = deque()
+    ready: dict[str, ev.CallStarted | ev.CallFinished] = {}
+
+    def answer(call: ToolCall, event: ev.CallStarted | ev.CallFinished) -> Iterator[list[Message]]:
+        if isinstance(event, ev.CallFinished):  # Refused, or answered by the loop itself.
+            reply.add_result(call, event.text)
+            yield reply.messages
+        elif call_tool:
+            params = json.dumps(event.arguments, ensure_ascii=False)
+            value = call_tool(call.name, params, reply.messages)
+            reply.add_result(call, value)
+            yield reply.messages
+            values.setdefault(call.id, Future()).set_result(qwen_result(value))
+
+    try:
+        with closing(agent.stream(to_openai(messages, model.dialect.vision), files=files)) as run:
+            for event in run:
+                if reply.hear(event):
+                    yield reply.messages
+                elif isinstance(event, ev.ModelReplied) and not event.aside:
+                    reply.close_turn(event)
+                    if reply.messages:
+                        yield reply.messages
+                    waiting.extend(event.message.calls if call_tool else ())
+                elif isinstance(event, ev.CallFinished) or (
+                    isinstance(event, ev.CallStarted) and event.name in own
+                ):
+                    ready.setdefault(event.call_id, event)
+                    while waiting and waiting[0].id in ready:
+                        call = waiting.popleft()
+                        yield from answer(call, ready[call.id])
+                elif isinstance(event, ev.RunEnded) and event.reason:
+                    logging.getLogger("callwright").warning("Stopped early: %s.", event.reason)
+    except ModelError as error:
+        failure = ModelServiceError(error, str(error.status or type(error).__name__), str(error))
+        failure.status = error.status
+        raise failure from error
+    yield reply.messages
+
+
+async def _one_reply(run: Run) -> None:
+    await run.turn(run.setup.tool_choice)
+
+
+def _tool(function: Callable[..., Any], spec: Mapping[str, Any]) -> Tool:
+    if not (name := spec.get("name") or spec.get("name_for_model")):
+        raise ConfigError("Each function is a dict with a name, a description and parameters.")
+    description = spec.get("description") or spec.get("description_for_model") or ""
+    parameters = qwen_schema(spec.get("parameters"))
+    return Tool(function, name=name, description=description, parameters=parameters, timeout=None)
+
+
+def _steps() -> int:
+    written = os.environ.get("QWEN_AGENT_MAX_LLM_CALL_PER_RUN", "").strip() or "20"
+    if not (written.isdecimal() and int(written)):
+        raise ConfigError("QWEN_AGENT_MAX_LLM_CALL_PER_RUN must be a whole number above 0.")
+    return int(written)

@@ -1,0 +1,50 @@
+"""What Qwen-Agent has and this layer has not, each with what to use in its place."""
+
+from callwright.errors import ConfigError
+
+_PACKAGE = __name__.rpartition(".")[0]
+_ADVICE = {
+    "groupchat groupchatautorouter groupchatcreator router multiagenthub useragent "
+    "dialoguesimulator humansimulator": "Give agents to another as its tools: "
+    "callwright.Agent(model, tools=[agent, ...]).",
+    "docqa docqaagent basicdocqa paralleldocqa virtualmemoryagent dialogueretrievalagent memory "
+    "retrieval docparser simpledocparser extractdocvocabulary keywordsearch vectorsearch "
+    "hybridsearch frontpagesearch": "Pass documents as Assistant(files=[...]), or your own "
+    "passages as run(messages, knowledge=...).",
+    "codeinterpreter pythonexecutor tirmathagent": "Add a sandbox's MCP server to function_list, "
+    "or callwright.toolkit.calculator for arithmetic.",
+    "imagegen imagesearch imagezoomintool imagezoomintoolqwen3vl storage": "Write it as a "
+    "BaseTool, or add an MCP server that has it.",
+    "basetoolwithfileaccess": "Subclass BaseTool with file_access = True; call() then gets files=.",
+    "mcpmanager": "Put {'mcpServers': {...}} in function_list.",
+    "basicagent articleagent writefromscratch": "Use Assistant with a system_message.",
+    "oai azure qwendashscope textchatatoai textchatatazure qwenchatatds qwenvlchatatds "
+    "qwenvlchatatoai openvino transformers registerllm functioncalling": "Serve the model on an "
+    "OpenAI-compatible URL, and use get_chat_model({'model': ..., 'model_server': URL}).",
+    "multimodaltypewriterprint": "Use typewriter_print.",
+    "log": "Use the standard logging module.",
+}
+
+
+class NotOffered(ConfigError, ImportError):
+    def __init__(self, what: str, advice: str = "") -> None:
+        advice = advice or advice_on(what) or "docs/migration.md lists what it does offer."
+        super().__init__(f"Callwright's Qwen-Agent layer does not offer {what}. {advice}")
+
+
+def advice_on(name: str) -> str:
+    word = name.rpartition(".")[2].replace("_", "").lower()
+    return next((advice for names, advice in _ADVICE.items() if word in names.split()), "")
+
+
+class Finder:
+    """Python's last resort for a module, and for a name imported from a package."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name.startswith(f"{_PACKAGE}."):
+            raise NotOffered(name.removeprefix(f"{_PACKAGE}."))
+
+
+def attribute(name: str) -> object:
+    """The `__getattr__` of a module that is not a package."""
+    raise NotOffered(name) if advice_on(name) else AttributeError(name)

@@ -1,0 +1,69 @@
+"""The agent that calls tools until the model answers."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from .._loop import converse
+from .._missing import NotOffered
+from ..agent import Agent
+from ..llm._history import places
+from ..llm.schema import Message
+
+
+class FnCallAgent(Agent):
+    _tool_format: str | None = None
+
+    def __init__(
+        self,
+        function_list: Iterable[Any] | None = None,
+        llm: Any = None,
+        system_message: str | None = "",
+        name: str | None = None,
+        description: str | None = None,
+        files: Sequence[str] | None = None,
+        rag_cfg: dict[str, Any] | None = None,
+    ) -> None:
+        if rag_cfg:
+            raise NotOffered(
+                "rag_cfg",
+                "Leave it out: long files are searched by keyword, and the model can read on. "
+                "For your own retrieval, pass run(messages, knowledge=...).",
+            )
+        super().__init__(function_list, llm, system_message, name, description)
+        listed = [files] if isinstance(files, str | os.PathLike) else files or ()
+        self._files = [os.fspath(file) for file in listed]
+
+    def _run(
+        self, messages: list[Message], lang: str = "en", **kwargs: Any
+    ) -> Iterator[list[Message]]:
+        return self._converse(messages, (), kwargs)
+
+    def _converse(
+        self, messages: list[Message], documents: Sequence[str], kwargs: dict[str, Any]
+    ) -> Iterator[list[Message]]:
+        for method in ("_call_llm", "_detect_tool"):
+            if getattr(getattr(self, method), "__func__", None) is not getattr(Agent, method):
+                raise NotOffered(
+                    f"overriding {method} under the built-in loop",
+                    "Write the loop in your own _run, or use callwright.Hooks on a native agent.",
+                )
+
+        def call_tool(name: str, params: str, reply: list[Message]) -> Any:
+            return self._call_tool(name, params, messages=[*messages, *reply], **kwargs)
+
+        seed = {} if kwargs.get("seed") is None else {"seed": kwargs["seed"]}
+        return converse(
+            self._model(),
+            messages,
+            [tool.function for tool in self.function_map.values()],
+            self.extra_generate_cfg | seed,
+            call_tool,
+            files=documents,
+            tool_format=self._tool_format,
+        )
+
+    def _call_tool(self, tool_name: str, tool_args: Any = "{}", **kwargs: Any) -> Any:
+        if getattr(self.function_map.get(tool_name), "file_access", False):
+            kwargs["files"] = [*places(kwargs.get("messages", ()), "file", "image"), *self._files]
+        return super()._call_tool(tool_name, tool_args, **kwargs)

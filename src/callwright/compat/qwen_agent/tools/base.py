@@ -1,0 +1,84 @@
+"""The base class of tools, and the registry that lets `function_list` name them."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from callwright.errors import CallwrightError, ConfigError, ToolError
+from callwright.jsontext import BadJSON, read_arguments
+from callwright.tools.foreign import qwen_schema
+from callwright.tools.schema import as_parameters
+from callwright.tools.validation import Validator
+
+from .._missing import attribute
+
+__getattr__ = attribute
+
+Kind = TypeVar("Kind", bound="type[BaseTool]")
+
+TOOL_REGISTRY: dict[str, type["BaseTool"]] = {}
+
+
+class ToolServiceError(CallwrightError):
+    """Raised in a tool, it ends the run and reaches the program."""
+
+    def __init__(
+        self,
+        exception: Exception | None = None,
+        code: str | None = None,
+        message: str | None = None,
+        extra: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(exception or f"{code}: {message}")
+        self.exception, self.code, self.message, self.extra = exception, code, message, extra
+
+
+def register_tool(name: str, allow_overwrite: bool = False) -> Callable[[Kind], Kind]:
+    def register(kind: Kind) -> Kind:
+        if name in TOOL_REGISTRY and not allow_overwrite:
+            raise ConfigError(f"A tool named {name!r} already exists. Pass allow_overwrite=True.")
+        if kind.name not in ("", name):
+            raise ConfigError(f"{kind.__name__}.name is {kind.name!r}, not {name!r}. Use one name.")
+        kind.name = name
+        TOOL_REGISTRY[name] = kind
+        return kind
+
+    return register
+
+
+class BaseTool(ABC):
+    name: str = ""
+    description: str = ""
+    parameters: Any = []  # noqa: RUF012
+    file_access: bool = False
+
+    def __init__(self, cfg: dict[str, Any] | None = None) -> None:
+        self.cfg = cfg or {}
+        if not self.name:
+            raise ConfigError(f"{type(self).__name__} needs a name, or @register_tool(name).")
+        try:
+            self._validator()
+        except ConfigError as error:
+            raise ConfigError(f"Cannot use {self.name} as a tool: {error}") from None
+
+    @abstractmethod
+    def call(self, params: Any, **kwargs: Any) -> Any:
+        """`params` is a JSON string."""
+
+    @property
+    def function(self) -> dict[str, Any]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+    def _validator(self) -> Validator:
+        return Validator(as_parameters(qwen_schema(self.parameters)), closed=False)
+
+    def _verify_json_format_args(self, params: Any, strict_json: bool = False) -> dict[str, Any]:
+        try:
+            if isinstance(params, str):
+                params = json.loads(params) if strict_json else read_arguments(params)[0][0]
+            return self._validator().check(params)[0]
+        except (BadJSON, json.JSONDecodeError) as error:
+            raise ValueError(f"The arguments are not valid JSON: {error}") from None
+        except ToolError as error:
+            raise ValueError(str(error)) from None
