@@ -65,7 +65,7 @@ class Session:
 
 
 DOCSTRINGS = {
-    "google": "Find it.\n\nArgs:\n    city (str): The city,\n        by name.\n\nReturns:\n    Text.",
+    "google": "Find it.\n\nArgs:\n  city (str): The city,\n    by name.\n\nReturns:\n  Text.",
     "numpy": "Find it.\n\nParameters\n----------\ncity : str\n    The city, by name.\n",
     "sphinx": "Find it.\n\n:param city: The city, by name.\n:type city: str\n:return: Text.",
     "chinese": "Find it.\n\n参数：\n    city：The city, by name.\n\n返回：\n    文本。",

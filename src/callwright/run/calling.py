@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,9 +24,6 @@ from callwright.tools.validation import InvalidArguments, suggest
 
 if TYPE_CHECKING:
     from callwright.run.run import Run
-
-# Answers a call in place of its tool, as a replay does.
-StandIn = Callable[[ToolCall], Awaitable[Any]]
 
 
 async def perform(run: "Run", call: ToolCall, tool: Tool | None = None) -> ev.CallFinished:
@@ -179,19 +176,20 @@ class _Call:
 
     async def _start(self, tool: Tool) -> ev.CallFinished:
         run, call = self.run, self.call
+        intent = ev.CallStarted(call.id, call.name, self.arguments, tool.repeatable)
+        if run.stand_in:
+            return await run.ledger.see_through(run.stand_in.result(run, intent))
         context = self._context() if tool.signature.wants_context else None
         positional, named = tool.signature.bind(self.values or {}, run.context, context)
         files = context._files if context else []
 
         async def execute() -> ev.CallFinished:
-            intent = ev.CallStarted(call.id, call.name, self.arguments, tool.repeatable)
             await run.record(intent, durable=not tool.repeatable)
+            if run.ledger.spans:
+                run.ledger.spans.enter(call.id)
             began = time.perf_counter()
             try:
-                if run.stand_in:
-                    value = await run.stand_in(self._seen())
-                else:
-                    value = await invoke(tool, positional, named, run.time_for(tool.timeout))
+                value = await invoke(tool, positional, named, run.time_for(tool.timeout))
             except ToolError as error:
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable
                 failure = Rendered(redact(str(error)))

@@ -1,6 +1,7 @@
 """Drives a run until it ends, pauses, fails, or is cancelled or suspended."""
 
 import asyncio
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +11,10 @@ from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
 from callwright.redaction import redact
 from callwright.result import Result
-from callwright.run.calling import StandIn
 from callwright.run.conduct import Answer, closing_events, conduct, output_of
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
-from callwright.run.setup import Setup
+from callwright.run.setup import Setup, StandIn
 from callwright.run.state import State
 
 # Turns of the event loop for a strategy to get from one step to its next.
@@ -63,6 +63,12 @@ class Driver:
         if listener:
             ledger.watched = True
             ledger.listeners.append(forward)
+        if "opentelemetry.trace" in sys.modules:
+            from callwright.run.tracing import spans_for
+
+            if spans := spans_for(ledger.state):
+                ledger.spans = spans
+                ledger.listeners.append(spans.see)
         for event in self._opening:
             for each in ledger.listeners:
                 each(event)
@@ -94,6 +100,9 @@ class Driver:
             raise
         finally:
             ledger.closed = True
+            if ledger.spans:
+                ledger.listeners.remove(ledger.spans.see)
+                ledger.spans.close()
             for task in (work, *ledger.calls):
                 task.cancel()
             with suppress(JournalError):

@@ -4,12 +4,15 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from callwright.errors import JournalError
 from callwright.events import Event
 from callwright.journal import Journal
 from callwright.run.state import State
+
+if TYPE_CHECKING:
+    from callwright.run.tracing import Spans
 
 T = TypeVar("T")
 Listener = Callable[[Event], None]
@@ -24,6 +27,7 @@ class Ledger:
         self.state = state
         self.run_id = state.start.run_id
         self.listeners: list[Listener] = []
+        self.spans: Spans | None = None
         # Whether anyone wants deltas and progress.
         self.watched = False
         self.closed = False

@@ -1,0 +1,182 @@
+"""OpenTelemetry spans, made from a run's events and named as the GenAI conventions ask.
+
+This module is imported only by programs that have imported OpenTelemetry themselves.
+"""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from opentelemetry import context, trace
+
+from callwright import __version__
+from callwright import events as ev
+from callwright.messages import Message, to_json
+from callwright.run.state import State
+
+_CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
+_PROVIDERS = {"gemini": "gcp.gemini"}
+# What happens between steps, with the fields of it that hold no message content.
+_MOMENTS = {
+    ev.Routed: ("model",),
+    ev.Retrying: ("model", "wait"),
+    ev.Repaired: ("call_id",),
+    ev.Compacted: ("tokens",),
+    ev.ApprovalNeeded: ("call_id", "name", "outcome_unknown"),
+    ev.Decided: ("id", "verdict"),
+    ev.Stopping: ("reason",),
+}
+
+
+def spans_for(state: State) -> "Spans | None":
+    """None unless an SDK is configured."""
+    provider = trace.get_tracer_provider()
+    if isinstance(provider, trace.ProxyTracerProvider | trace.NoOpTracerProvider):
+        return None
+    return Spans(provider.get_tracer("callwright", __version__), state)
+
+
+class Spans:
+    """One stretch of a run: from its start or a resume, to its pause, end or failure."""
+
+    def __init__(self, tracer: trace.Tracer, state: State) -> None:
+        self._tracer, self._state = tracer, state
+        self._capture = os.environ.get(_CAPTURE, "").lower().startswith(("true", "span"))
+        self._requests: dict[str, trace.Span] = {}
+        self._calls: dict[str, trace.Span] = {}
+        self._plans: dict[str, trace.Span] = {}
+        self._agents = {"": self._agent(state.start.agent, None)}
+        self._agents[""].set_attribute("callwright.run.id", state.start.run_id)
+
+    def enter(self, call_id: str) -> None:
+        """Make the spans that a tool opens children of its own. The task's end undoes this."""
+        if span := self._calls.get(call_id):
+            context.attach(trace.set_span_in_context(span))
+
+    def close(self) -> None:
+        for spans in (self._requests, self._calls, self._agents):
+            while spans:
+                spans.popitem()[1].end()
+
+    def see(self, event: ev.Event) -> None:
+        agent = self._agents.get(event.scope) or self._agents[""]
+        match event:
+            case ev.Delegated():
+                self._agents[event.scope] = self._agent(event.agent, self._calls.get(event.scope))
+            case ev.ModelAsked():
+                self._asked(event, agent)
+            case ev.ModelReplied():
+                self._replied(event)
+            case ev.CallStarted():
+                self._started(event, agent)
+            case ev.CallFinished():
+                self._finished(event, agent)
+            case ev.RunFailed():
+                for span in (*self._requests.values(), agent):
+                    _fail(span, event.error)
+            case ev.RunEnded():
+                usage = self._state.conversations[""].usage
+                ending = {"callwright.status": event.status, "callwright.reason": event.reason}
+                agent.set_attributes(ending | _usage(usage))
+            case _ if fields := _MOMENTS.get(type(event)):
+                agent.add_event(f"callwright.{event.type}", {f: getattr(event, f) for f in fields})
+
+    def _open(
+        self, operation: str, name: str, parent: trace.Span | None, attributes: dict[str, Any]
+    ) -> trace.Span:
+        attributes["gen_ai.operation.name"] = operation
+        if conversation := self._state.start.conversation:
+            attributes["gen_ai.conversation.id"] = conversation
+        kind = trace.SpanKind.CLIENT if operation == "chat" else trace.SpanKind.INTERNAL
+        within = trace.set_span_in_context(parent) if parent else None
+        return self._tracer.start_span(f"{operation} {name}", within, kind, attributes)
+
+    def _agent(self, name: str, parent: trace.Span | None) -> trace.Span:
+        return self._open("invoke_agent", name, parent, {"gen_ai.agent.name": name})
+
+    def _asked(self, event: ev.ModelAsked, agent: trace.Span) -> None:
+        if abandoned := self._requests.pop(event.key, None):
+            _fail(abandoned, "ModelError")
+            abandoned.end()
+        attributes = {
+            "gen_ai.provider.name": _PROVIDERS.get(event.provider, event.provider),
+            "gen_ai.request.model": event.model,
+        }
+        if self._capture:
+            view = self._state.conversations[event.scope]
+            sent = event.aside or (Message("system", view.instructions), *view.messages)
+            attributes["gen_ai.input.messages"] = to_json(_messages(sent))
+        self._requests[event.key] = self._open("chat", event.model, agent, attributes)
+
+    def _replied(self, event: ev.ModelReplied) -> None:
+        # A reply that was set aside has its request's key, and a mark.
+        if span := self._requests.pop(event.key.removesuffix("~"), None):
+            finish = "length" if event.truncated else "tool_call" if event.message.calls else "stop"
+            span.set_attributes(_usage(event.usage) | {"gen_ai.response.finish_reasons": [finish]})
+            if self._capture:
+                said = [
+                    message | {"finish_reason": finish} for message in _messages([event.message])
+                ]
+                span.set_attribute("gen_ai.output.messages", to_json(said))
+            span.end()
+
+    def _started(self, event: ev.CallStarted | ev.CallFinished, agent: trace.Span) -> trace.Span:
+        attributes = {
+            "gen_ai.tool.name": event.name,
+            "gen_ai.tool.call.id": event.call_id,
+            "gen_ai.tool.type": "function",
+        }
+        if self._capture and isinstance(event, ev.CallStarted):
+            attributes["gen_ai.tool.call.arguments"] = to_json(event.arguments)
+        # A call that the model did not make itself is a step of the plan in progress.
+        plan = None if event.call_id in self._state.call_ids else self._plans.get(event.scope)
+        span = self._open("execute_tool", event.name, plan or agent, attributes)
+        self._calls[event.call_id] = span
+        if event.name == "run_plan":
+            self._plans[event.scope] = span
+        return span
+
+    def _finished(self, event: ev.CallFinished, agent: trace.Span) -> None:
+        span = self._calls.get(event.call_id) or self._started(event, agent)
+        if delegate := self._agents.pop(event.call_id, None):
+            delegate.set_attributes(_usage(self._state.conversations[event.call_id].usage))
+            delegate.end()
+        span.set_attribute("callwright.outcome", event.outcome)
+        if event.is_error:
+            _fail(span, event.outcome)
+        if self._capture:
+            span.set_attribute("gen_ai.tool.call.result", event.shown or event.text)
+        self._calls.pop(event.call_id).end()
+
+
+def _fail(span: trace.Span, kind: str) -> None:
+    span.set_attribute("error.type", kind)
+    span.set_status(trace.StatusCode.ERROR)
+
+
+def _usage(usage: Any) -> dict[str, Any]:
+    return {
+        "gen_ai.usage.input_tokens": usage.input_tokens,
+        "gen_ai.usage.output_tokens": usage.output_tokens,
+        "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
+        "gen_ai.usage.reasoning.output_tokens": usage.reasoning_tokens,
+    } | ({} if usage.cost is None else {"callwright.cost": usage.cost})
+
+
+def _messages(messages: Iterable[Message]) -> list[dict[str, Any]]:
+    listed = []
+    for message in messages:
+        parts: list[dict[str, Any]] = []
+        if message.role == "tool":
+            parts += [
+                {"type": "tool_call_response", "id": message.call_id, "response": message.text}
+            ]
+        elif message.text:
+            parts += [{"type": "text", "content": message.text}]
+        parts += [
+            {"type": "tool_call", "id": call.id, "name": call.name, "arguments": call.arguments}
+            for call in message.calls
+        ]
+        if parts:
+            listed.append({"role": message.role, "parts": parts})
+    return listed
