@@ -137,7 +137,7 @@ def serve():
         for name in EFFECTS:
             effects = Effects(f"{folder}/{name}")
             carry_on(build(name, effects), effects, "warm")
-    import callwright.journal.sqlite  # noqa: F401
+    import callwright.journal.sqlite
 
     gc.freeze()
     for line in sys.stdin:

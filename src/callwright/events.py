@@ -40,6 +40,8 @@ class RunStarted(Event):
     documents: dict[str, list[str]] = field(default_factory=dict)
     # For whoever started the run, such as the command line's flags. The model never sees it.
     meta: dict[str, Any] = field(default_factory=dict)
+    # The part of `instructions` that came with the prompt, and not from the agent.
+    system: str = ""
 
 
 @dataclass(slots=True)

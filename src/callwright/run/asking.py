@@ -50,7 +50,10 @@ async def take_turn(run: "Run", key: str, tool_choice: str) -> ev.ModelReplied:
     situation = Situation(
         run.prompt, conversation.has_media, conversation.tokens, conversation.stumbles
     )
-    return await _with_fallbacks(run, key, await _route(run, situation), ask)
+    models = await _route(run, situation)
+    if run.stand_in:
+        return await run.stand_in.reply(run, key, models, Request("", (), offer, tool_choice))
+    return await _with_fallbacks(run, key, models, ask)
 
 
 async def _turn(
@@ -103,6 +106,8 @@ async def ask_aside(
 
     first = request.messages[0]
     models = models or await _route(run, Situation(first.text, bool(first.media), first.tokens))
+    if run.stand_in:
+        return await run.stand_in.reply(run, key, models, request)
     return await _with_fallbacks(run, key, models, ask)
 
 

@@ -180,7 +180,8 @@ async def _prepare(
             raise ConfigError(f"{name} must be printable text of 1 to {MAX_ID_LENGTH} characters.")
     journal, state = setup.journal, State()
     if conversation:
-        state = State(await journal.call(history.earlier_runs, journal, conversation, owner))
+        earlier = await journal.call(history.earlier_runs, journal, conversation, owner)
+        state = State(history.with_distinct_ids(earlier))
     listed = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if not isinstance(listed, list | tuple):
         raise ConfigError("A prompt is text, or a list of OpenAI-style message dicts.")
@@ -204,6 +205,7 @@ async def _prepare(
         owner,
         documents,
         meta or {},
+        redact(system),
         seq=1,
         time=time.time(),
     )

@@ -10,6 +10,7 @@ from callwright.errors import ConfigError
 from callwright.journal import Journal
 from callwright.messages import to_json
 from callwright.run import history
+from callwright.run.state import State
 
 FORMAT = "callwright-run"
 VERSION = 1
@@ -61,4 +62,8 @@ def read_export(path: str | os.PathLike[str]) -> list[list[ev.Event]]:
         runs[-1].append(event)
     if not runs or len(numbered) - 1 != header.get("events"):
         raise ConfigError(f"{path} is cut short, or has lines added. {remedy}")
+    try:
+        State(runs)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise ConfigError(f"The events in {path} do not fit together. {remedy}") from None
     return runs

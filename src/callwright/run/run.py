@@ -9,6 +9,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from hashlib import blake2b
 from typing import Any, NoReturn
 
@@ -28,7 +29,7 @@ from callwright.run.limits import Stopped, advice, reason_to_stop
 from callwright.run.offering import FIND_TOOLS
 from callwright.run.output import FINAL_ANSWER, Output
 from callwright.run.results import READ_RESULT
-from callwright.run.setup import Setup
+from callwright.run.setup import Setup, StandIn
 from callwright.tools.invocation import render
 from callwright.tools.tool import Tool
 
@@ -55,7 +56,7 @@ class Run:
         self.conversation = ledger.state.conversations[scope]
         self.prompt = self.conversation.task.text
         self.hooks: tuple[Hooks, ...] = (*(parent.hooks if parent else ()), *setup.hooks)
-        self.stand_in: calling.StandIn | None = parent.stand_in if parent else None
+        self.stand_in: StandIn | None = parent.stand_in if parent else None
         self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
         self.offer, self.offer_key = NO_TOOLS, object()
         self.window = setup.models[0].context_window
@@ -169,6 +170,8 @@ class Run:
         key = self._content_key("value", name)
         if key not in self.ledger.state.memory:
             with self.ledger.working():
+                if self.stand_in:
+                    compute = partial(self.stand_in.value, self, key)
                 value = json.loads(render([await background.call(compute)]).text)[0]
                 await self.record(ev.Remembered(key, value))
         return self.ledger.state.memory[key]

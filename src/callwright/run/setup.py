@@ -1,12 +1,13 @@
 """An agent's configuration, in the form that a run reads. Runs share it and never change it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from callwright.events import CallFinished, CallStarted, ModelReplied
 from callwright.journal import Journal
 from callwright.models.model import Model
-from callwright.models.request import Thinking
+from callwright.models.request import Request, Thinking
 from callwright.models.router import Router
 from callwright.run.hooks import Hooks
 from callwright.run.limits import Limits
@@ -19,6 +20,18 @@ if TYPE_CHECKING:
     from callwright.run.run import Run
 
 Strategy = Callable[["Run"], Awaitable[Any]]
+
+
+class StandIn(Protocol):
+    """Takes a run's steps in place of its models and tools, as a replay does."""
+
+    async def reply(
+        self, run: "Run", key: str, models: Sequence[Model], request: Request
+    ) -> ModelReplied: ...
+
+    async def result(self, run: "Run", intent: CallStarted) -> CallFinished: ...
+
+    async def value(self, run: "Run", key: str) -> Any: ...
 
 
 @dataclass(frozen=True, slots=True)
