@@ -1,4 +1,4 @@
-"""A Postgres that the tests start themselves. Import `postgres_url` and `postgres` in a conftest."""
+"""A Postgres that the tests start themselves. Import these fixtures in a conftest."""
 
 import atexit
 import os

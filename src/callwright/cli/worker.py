@@ -1,0 +1,53 @@
+"""`callwright worker`."""
+
+import asyncio
+import logging
+import signal
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from callwright.cli.loading import load_agents
+
+
+def worker(
+    target: str,
+    /,
+    *,
+    temporal: Annotated[str, Parameter(env_var="TEMPORAL_ADDRESS")],
+    journal: str | None = None,
+    max_runs: int = 100,
+    approval_timeout: float | None = None,
+) -> None:
+    """Work on a cluster's runs until SIGTERM or Ctrl-C, and then let calls in progress finish.
+
+    Args:
+        target: FILE.py:NAME, or FILE.py for all its agents.
+        temporal: Temporal's HOST:PORT.
+        journal: A Postgres URL. Default: the agent's own, else CALLWRIGHT_JOURNAL.
+        max_runs: How many runs of each agent to work on at once.
+        approval_timeout: Stop a run whose approval has not come within this many seconds.
+    """
+    from callwright.cluster import Worker
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("callwright").setLevel(logging.INFO)
+    working = Worker(
+        load_agents(target, journal),
+        temporal=temporal,
+        max_runs=max_runs,
+        approval_timeout=approval_timeout,
+    )
+
+    def drain() -> None:
+        logging.getLogger("callwright").info("Draining. A second signal ends this at once.")
+        working.stop()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, signal.SIG_DFL)
+
+    async def work() -> None:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, drain)
+        await working.run()
+
+    asyncio.run(work())

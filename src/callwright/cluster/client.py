@@ -1,0 +1,90 @@
+"""Hands runs to the workers from Python."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from callwright import events as ev
+from callwright.agent import Agent
+from callwright.cluster.hub import ClusterHub
+from callwright.errors import ConfigError, RunError
+from callwright.journal import RunInfo
+from callwright.journal.base import not_found
+from callwright.result import Result
+from callwright.run import decisions
+from callwright.run.attachments import File
+from callwright.run.control import Prompt
+from callwright.run.decisions import Answers
+from callwright.run.driver import result_of
+
+
+class Cluster:
+    """Use it with `async with`. A run outlives the block, and any process can await its result."""
+
+    def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
+        self._agent = agent.name
+        self._hub = ClusterHub([agent], temporal=temporal, journal=journal)
+        self._entered = False
+
+    async def __aenter__(self) -> Self:
+        await self._hub.open()
+        self._entered = True
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._entered = False
+        await self._hub.close()
+
+    async def submit(
+        self,
+        prompt: Prompt,
+        *,
+        files: Sequence[File] = (),
+        conversation: str | None = None,
+        run_id: str | None = None,
+    ) -> str:
+        """Queue a run and return its id. With a `run_id`, submitting again is harmless."""
+        return await self._open().start(
+            self._agent, prompt, "", files=files, conversation=conversation, run_id=run_id
+        )
+
+    async def result(self, run_id: str) -> Result:
+        """Wait until the run is done, stopped or paused. A failed run raises RunError."""
+        while (info := await self._info(run_id)).status == "running":
+            async for _ in self._hub.follow(run_id, info.seq):
+                pass
+        hub = self._hub
+        if info.status != "failed" and (state := await hub.state(run_id)).end:
+            return result_of(hub.setup(self._agent), state, state.end)
+        (last,) = await hub.journal.call(hub.journal.read, run_id, info.seq - 1, 1)
+        if not isinstance(last, ev.RunFailed):  # Someone has just resumed it.
+            return await self.result(run_id)
+        error = RunError(f"Run {run_id} failed, and can be resumed. {last.error}: {last.message}")
+        error.run_id = run_id
+        raise error
+
+    async def resume(
+        self,
+        run_id: str,
+        *,
+        approve: Answers = (),
+        deny: Answers = (),
+        results: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Queue a paused or failed run again. The arguments are those of `Agent.resume`."""
+        given = decisions.gather(approve, deny, results)
+        await self._hub.resume(await self._info(run_id), given)
+
+    async def cancel(self, run_id: str) -> None:
+        await self._hub.cancel(await self._info(run_id))
+
+    def _open(self) -> ClusterHub:
+        if not self._entered:
+            raise ConfigError("Use the cluster inside `async with Cluster(...) as cluster:`.")
+        return self._hub
+
+    async def _info(self, run_id: str) -> RunInfo:
+        journal = self._open().journal
+        info = await journal.call(journal.info, run_id)
+        if info.agent != self._agent:
+            raise not_found(run_id)
+        return info

@@ -1,0 +1,171 @@
+"""A hub that only records what is asked of a run, and then wakes a worker to do it.
+
+The record comes first. If this process dies before the wake, a worker's sweep finds the run.
+"""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncGenerator, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from callwright import events as ev
+from callwright.agent import Agent
+from callwright.cluster import engine
+from callwright.cluster.channel import CANCELLED, EVENTS, Channels
+from callwright.cluster.relay import BOUNDARIES, Audience, Placed, message
+from callwright.errors import ConfigError, RunBusy
+from callwright.journal import Journal, RunInfo
+from callwright.journal.postgres import PostgresJournal
+from callwright.run import control
+from callwright.run.attachments import File
+from callwright.server.hub import Hub, Overloaded
+
+_PAGE = 500
+# How long a follower waits for a message before it looks in the journal anyway.
+_POLL_SECONDS = 2
+# How long a decision waits for the run's other calls to finish.
+_DECIDE_SECONDS = 60
+
+
+class ClusterHub(Hub):
+    def __init__(self, agents: Iterable[Agent], *, temporal: str, journal: Any = None) -> None:
+        super().__init__(agents, journal=journal)
+        self._postgres = shared(self.journal)
+        self._temporal = temporal
+        self._audience = Audience()
+        self._closing = True
+
+    async def open(self) -> None:
+        await self.journal.call(self.journal.runs, limit=1)
+        self._client = await engine.connect(self._temporal)
+        self._channels = Channels(self._postgres, EVENTS, self._audience.hear)
+        await self._channels.ready()
+        self._closing = False
+
+    async def close(self, patience: float = 30) -> None:
+        """The runs carry on without this process."""
+        if not self._closing:
+            self._closing = True
+            self._audience.rouse()
+            await self._channels.close()
+
+    async def start(
+        self,
+        agent: str,
+        prompt: control.Prompt,
+        owner: str,
+        *,
+        files: Sequence[File] = (),
+        conversation: str | None = None,
+        run_id: str | None = None,
+        meta: dict[str, Any] | None = None,
+    ) -> str:
+        self._check_open()
+        submitted = await control.submit(
+            self.setup(agent),
+            prompt,
+            files=files,
+            conversation=conversation,
+            run_id=run_id,
+            owner=owner,
+            meta={"served": True, **(meta or {})},
+        )
+        if run_id:  # Perhaps the same request again.
+            await self._hand_over(run_id)
+        else:
+            await engine.wake(self._client, agent, submitted)
+        return submitted
+
+    async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
+        self._check_open()
+        setup, deadline = self.setup(info.agent), time.monotonic() + _DECIDE_SECONDS
+        while decisions:
+            try:
+                await control.decide(self.journal, info.id, decisions, setup)
+                break
+            except RunBusy:
+                if time.monotonic() > deadline or self._closing:
+                    raise
+                await asyncio.sleep(0.25)
+        await self._hand_over(info.id)
+
+    async def _hand_over(self, run_id: str) -> None:
+        info = await self.journal.call(self.journal.info, run_id)
+        if info.status == "failed":  # Workers leave a failed run alone.
+            await write(self.journal, run_id, info.seq, [ev.RunResumed(run_id)])
+        if info.status in ("running", "failed"):
+            await engine.wake(self._client, info.agent, run_id)
+
+    async def cancel(self, info: RunInfo) -> None:
+        self._check_open()
+        await control.cancel(self.journal, info.id)
+        ended = await self.journal.call(self.journal.info, info.id)
+        self._channels.send(CANCELLED, json.dumps(info.id))
+        self._channels.send(EVENTS, message(info.id, ended.seq))
+
+    def _check_open(self) -> None:
+        if self._closing:
+            raise Overloaded("The server cannot take another run just now. Try again shortly.")
+
+    async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
+        """The journal is read only as far as the messages have come, which keeps their order."""
+        journal, start = self.journal, after
+        boundaries: dict[str, int] = {}
+        with self._audience.seat(run_id) as queue:
+            placed: Placed | None = None
+            while True:
+                running = True
+                if placed is None:
+                    info = await journal.call(journal.info, run_id)
+                    placed, running = (info.seq, None), info.status == "running"
+                seq, passing = placed
+                while after < seq:
+                    page = await journal.call(journal.read, run_id, after, min(_PAGE, seq - after))
+                    for event in page:
+                        if isinstance(event, BOUNDARIES):
+                            boundaries[event.scope] = event.seq
+                        yield event
+                    after = page[-1].seq if page else seq
+                    if after == seq and page and isinstance(page[-1], ev.RunEnded | ev.RunFailed):
+                        return
+                if not running or self._closing:
+                    return
+                if passing and seq >= boundaries.get(passing.scope, start):
+                    yield passing
+                placed = await _next(queue)
+
+
+async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
+    if queue.empty():
+        try:
+            async with asyncio.timeout(_POLL_SECONDS):
+                placed = await queue.get()
+        except TimeoutError:
+            return None
+    else:
+        placed = queue.get_nowait()
+    while placed[1] is None and not queue.empty():  # One read serves several messages.
+        seq, passing = queue.get_nowait()
+        if seq >= placed[0]:
+            placed = seq, passing
+    return placed
+
+
+def shared(journal: Journal) -> PostgresJournal:
+    if not isinstance(journal, PostgresJournal):
+        raise ConfigError(
+            "A cluster needs a Postgres journal. Set CALLWRIGHT_JOURNAL=postgresql://..., or give "
+            "that URL as the journal."
+        )
+    return journal
+
+
+async def write(journal: Journal, run_id: str, after: int, events: Sequence[ev.Event]) -> bool:
+    """Append to a run that has no writer, unless it has moved on from the seq `after`."""
+    placed = [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]
+    try:
+        return await journal.call(journal.claim, run_id, placed, hold=False) is not None
+    except RunBusy:
+        return False

@@ -1,0 +1,234 @@
+"""Does a cluster's runs. Temporal says which run to look at; the journal says what is left to do.
+
+Temporal decides when a worker has gone. The journal's lease makes that safe even if it is wrong.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any
+
+from temporalio import activity
+from temporalio import worker as temporal_worker
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
+
+from callwright import events as ev
+from callwright.agent import Agent
+from callwright.cluster import engine
+from callwright.cluster.channel import CANCELLED, EVENTS, Channels
+from callwright.cluster.hub import shared, write
+from callwright.cluster.relay import Narrator, message
+from callwright.cluster.sweep import keep_sweeping
+from callwright.cluster.workflow import ADVANCE, RunWorkflow
+from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
+from callwright.journal import RunInfo
+from callwright.redaction import redact
+from callwright.run import control
+from callwright.run.conduct import closing_events
+from callwright.run.driver import Driver
+from callwright.run.state import State
+from callwright.server.hub import Hub
+
+_BEAT_SECONDS = 1.5
+_DRAIN_SECONDS = 30
+# A run that outlives this many workers without finishing a step is probably what kills them.
+_MAX_TAKEOVERS = 5
+
+
+class Worker:
+    def __init__(
+        self,
+        agents: Agent | Iterable[Agent],
+        *,
+        temporal: str,
+        journal: Any = None,
+        max_runs: int = 100,
+        approval_timeout: float | None = None,
+        context: Callable[[str], Any] | None = None,
+    ) -> None:
+        """`max_runs` is for each agent. `context(owner)` gives the values for `Injected`."""
+        if max_runs < 1:
+            raise ConfigError("A worker's limit on runs must be 1 or more.")
+        if approval_timeout is not None and not 0 < approval_timeout < 1e9:
+            raise ConfigError("The approval timeout must be a number of seconds above 0.")
+        self._hub = Hub([agents] if isinstance(agents, Agent) else agents, journal=journal)
+        self._journal = shared(self._hub.journal)
+        self._temporal, self._max_runs = temporal, max_runs
+        self._approval_timeout = approval_timeout
+        self._context = context or (lambda owner: None)
+        self._drivers: dict[str, Driver] = {}
+        self._stopping = asyncio.Event()
+
+    def stop(self) -> None:
+        """Drain: calls in progress finish, and their runs go to other workers."""
+        self._stopping.set()
+        for driver in self._drivers.values():
+            driver.suspend()
+
+    async def run(self) -> None:
+        """Work until `stop()`."""
+        for setup in self._hub.setups.values():
+            control._check_models(setup)  # Or this worker would fail its share of the runs.
+        await self._journal.call(self._journal.runs, limit=1)
+        self._client = await engine.connect(self._temporal)
+        self._channels = Channels(self._journal, CANCELLED, self._cancelled)
+        try:
+            await self._channels.ready()
+            async with asyncio.TaskGroup() as group:
+                for agent in self._hub.setups:
+                    group.create_task(self._serve(agent))
+        finally:
+            await self._channels.close()
+
+    async def _serve(self, agent: str) -> None:
+        # Each open poll, and each cached workflow, is work that a frozen worker would hold up.
+        one_poll = temporal_worker.PollerBehaviorSimpleMaximum(1)
+        async with temporal_worker.Worker(
+            self._client,
+            task_queue=engine.queue_of(agent),
+            workflows=[RunWorkflow],
+            activities=[self._advance],
+            workflow_runner=temporal_worker.UnsandboxedWorkflowRunner(),
+            max_cached_workflows=0,
+            workflow_task_poller_behavior=one_poll,
+            activity_task_poller_behavior=one_poll,
+            max_concurrent_activities=self._max_runs,
+            max_heartbeat_throttle_interval=timedelta(seconds=_BEAT_SECONDS / 2),
+            graceful_shutdown_timeout=timedelta(seconds=_DRAIN_SECONDS),
+        ):
+            sweeping = asyncio.create_task(keep_sweeping(self._client, self._journal, agent))
+            engine.log.info("Working for %s, on up to %d runs at once.", agent, self._max_runs)
+            try:
+                await self._stopping.wait()
+            finally:
+                sweeping.cancel()
+
+    def _cancelled(self, run_id: str) -> None:
+        if driver := self._drivers.get(run_id):
+            driver.cancel()
+
+    @activity.defn(name=ADVANCE)
+    async def _advance(self, run_id: str) -> float | None:
+        beating = asyncio.create_task(_beat())
+        try:
+            return await self._look(run_id)
+        except RunNotFound:
+            engine.log.warning("Run %r was deleted, or is in another journal.", run_id)
+            return None
+        except Exception as error:
+            _log(run_id, "will be tried again", error)
+            # Only the kind of error, so that Temporal's history holds no run's text.
+            raise ApplicationError(
+                type(error).__name__, category=ApplicationErrorCategory.BENIGN
+            ) from None
+        finally:
+            beating.cancel()
+
+    async def _look(self, run_id: str) -> float | None:
+        """Take the run as far as it goes, and say in how many seconds to look again."""
+        journal, attempt = self._journal, activity.info().attempt
+        info = await journal.call(journal.info, run_id)
+        if info.status not in ("running", "paused"):
+            return None
+        if info.lease and attempt > 1:
+            await self._take_over(info)
+        elif info.lease and await journal.call(journal.is_live, info):
+            return None  # Someone resumed it in a process of their own.
+        if self._approval_timeout and info.seq > 1:
+            state = await self._hub.state(run_id)
+            if (left := self._time_left(state)) is not None and left <= 0:
+                closing = [*closing_events(state), ev.RunEnded("stopped", "expired")]
+                return await self._end(run_id, state.seq, closing)
+            if state.end:
+                return left
+        if attempt > _MAX_TAKEOVERS and await self._is_stuck(info):
+            why = f"{_MAX_TAKEOVERS} workers in a row were lost at this step. Check their logs."
+            return await self._end(run_id, info.seq, [ev.RunFailed("RunError", why)])
+        if self._stopping.is_set():
+            return 0
+        try:
+            setup, context = self._hub.setup(info.agent), self._context(info.owner)
+            driver = await control.reopen(setup, run_id, context=context)
+        except (JournalError, RunBusy, RunNotFound):
+            raise
+        except Exception as error:  # Recorded, so that nobody waits for the run for ever.
+            _log(run_id, "failed", error)
+            failure = ev.RunFailed(type(error).__name__, redact(str(error))[:2000])
+            return await self._end(run_id, info.seq, [failure])
+        return await self._drive(driver) if driver.ledger.lease else None
+
+    async def _take_over(self, info: RunInfo) -> None:
+        # This attempt may itself be stale, if we were frozen; then Temporal refuses the beat. And
+        # if we freeze after it, only the lease seen before it is revoked, never a successor's.
+        handle = self._client.get_async_activity_handle(task_token=activity.info().task_token)
+        await handle.heartbeat(rpc_timeout=engine.RPC_TIMEOUT)
+        await self._journal.call(self._journal.revoke, info.id, info.lease)
+        engine.log.info("Taking run %r over.", info.id)
+
+    async def _is_stuck(self, info: RunInfo) -> bool:
+        after, takeovers = max(0, info.seq - 100), 0
+        for event in await self._journal.call(self._journal.read, info.id, after):
+            if isinstance(event, ev.ModelReplied | ev.CallFinished | ev.Decided | ev.RunFailed):
+                takeovers = 0
+            takeovers += isinstance(event, ev.RunResumed)
+        return takeovers >= _MAX_TAKEOVERS
+
+    async def _end(self, run_id: str, after: int, events: list[ev.Event]) -> None:
+        if not await write(self._journal, run_id, after, events):
+            raise RunBusy(f"Run {run_id} changed meanwhile.")
+        self._channels.send(EVENTS, message(run_id, after + len(events)))
+
+    def _time_left(self, state: State) -> float | None:
+        """An approval that came late, while no worker was up, is as good as none."""
+        if self._approval_timeout is None or state.final:
+            return None
+        deadlines = []
+        for call in state.calls.values():
+            if call.request and not (call.finished or call.request.outcome_unknown):
+                deadline, given = call.request.time + self._approval_timeout, call.decision
+                if given is None or (given.verdict == "approve" and given.time > deadline):
+                    deadlines.append(deadline)
+        return min(deadlines) - time.time() if deadlines else None
+
+    async def _drive(self, driver: Driver) -> float | None:
+        run_id, state, narrator = driver.run_id, driver.ledger.state, Narrator(driver.run_id)
+
+        def listen(event: ev.Event) -> None:
+            if event.seq or not isinstance(event, ev.RunEnded):  # A suspension is not recorded.
+                self._channels.send(EVENTS, narrator.tell(event))
+
+        self._drivers[run_id] = driver
+        if self._stopping.is_set():
+            driver.suspend()
+        driving = asyncio.create_task(driver.run(listen))
+        while not driving.done():
+            try:
+                await asyncio.wait([driving])
+            except asyncio.CancelledError:
+                # Temporal gave the run to another worker, or the drain is out of time. Passing
+                # the cancellation on would end the run for good.
+                driver.suspend(abandon_calls=activity.is_worker_shutdown())
+        if self._drivers.get(run_id) is driver:
+            del self._drivers[run_id]
+        if error := driving.exception():
+            info = await self._journal.call(self._journal.info, run_id)
+            if info.status == "running":
+                raise error
+            if not isinstance(error, Superseded):
+                _log(run_id, "failed", error)
+            return None
+        if state.end is None:
+            return 0
+        left = self._time_left(state)
+        return None if left is None else max(0.0, left)
+
+
+async def _beat() -> None:
+    while True:
+        await asyncio.sleep(_BEAT_SECONDS)
+        activity.heartbeat()
+
+
+def _log(run_id: str, what: str, error: BaseException) -> None:
+    engine.log.warning("Run %r %s. %r", run_id, what, redact(f"{type(error).__name__}: {error}"))

@@ -1,0 +1,163 @@
+"""Workers are killed and frozen, and Postgres and Temporal go away."""
+
+import asyncio
+import signal
+import time
+from collections import Counter
+
+import pytest
+from cluster_support import task, until
+
+from callwright import background
+from callwright import events as ev
+
+pytestmark = pytest.mark.cluster
+
+RUNS = 200
+TAKEOVER_SECONDS = 15
+
+
+def held_by(site, worker):
+    """The runs whose lease is that of a worker that has acted, found through one of its effects."""
+    labels = [label for label, pid in site.effects() if pid == worker.process.pid]
+    running = site.journal.runs(status="running", limit=RUNS)
+    mine = {f"{site.name}-{label.partition('.')[0]}" for label in labels}
+    tokens = {i.lease.partition(":")[0] for i in running if i.lease and i.id in mine}
+    return {i.id: i.seq for i in running if i.lease.partition(":")[0] in tokens}
+
+
+@pytest.mark.timeout(300)
+def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
+    killed, frozen, _ = site.workers(3, "--max-runs", "200").values()
+    cluster = site.cluster
+
+    def submit(numbers):
+        async def all_of_them():
+            for n in numbers:
+                turns = f"send {n}.a 1", f"send {n}.b 0.5, send {n}.c 1"
+                await cluster.submit(task(*turns), run_id=f"{site.name}-{n}")
+
+        return asyncio.run_coroutine_threadsafe(all_of_them(), background.loop())
+
+    def strike(worker, number):
+        """Catch the worker with runs in hand, and say which they are."""
+        while True:
+            until(lambda: held_by(site, worker))
+            worker.process.send_signal(signal.SIGSTOP)
+            struck = time.time()
+            if held := held_by(site, worker):
+                worker.process.send_signal(number)
+                return struck, held
+            worker.process.send_signal(signal.SIGCONT)
+
+    def resumed(run_id, after):
+        """When the run was taken over. One whose last write was on its way needs no takeover."""
+        moved = ev.RunResumed | ev.RunEnded
+        return next((e.time for e in site.journal.read(run_id, after) if isinstance(e, moved)), 0)
+
+    first = submit(range(RUNS // 2))
+    strikes = [strike(killed, signal.SIGKILL), strike(frozen, signal.SIGSTOP)]
+    takeovers = [
+        until(lambda run=run: resumed(*run)) - struck
+        for struck, held in strikes
+        for run in held.items()
+    ]
+    first.result()
+    frozen.process.send_signal(signal.SIGCONT)
+
+    submit(range(RUNS // 2, RUNS)).result()
+    until(lambda: any(info.lease for info in site.journal.runs(status="running", limit=RUNS)))
+    postgres.process.send_signal(signal.SIGQUIT)  # No checkpoint and no goodbye, as in a crash.
+    postgres.process.wait()
+    postgres.start()
+
+    results = [site.result(f"{site.name}-{n}") for n in range(RUNS)]
+    paused = [result for result in results if result.status != "done"]
+    assert {(result.status, result.reason) for result in paused} == {("paused", "outcome_unknown")}
+    # As a person would: look at the world, and run again only what did not happen. The thawed
+    # worker must first have finished the calls that it had begun.
+    frozen.stop()
+    assert frozen.process.returncode == 0
+    done = site.done()
+    for result in paused:
+        happened = {c.id: "seen" for c in result.pending if c.arguments["label"] in done}
+        missing = [call.id for call in result.pending if call.id not in happened]
+        site.resume(result.run_id, approve=missing, results=happened)
+    assert {site.result(result.run_id).status for result in paused} == {"done"}
+
+    assert Counter(site.done()) == {f"{n}.{step}": 1 for n in range(RUNS) for step in "abc"}
+    print(
+        f"{len(paused)} runs paused; {len(takeovers)} takeovers, in {max(takeovers):.1f} s at most"
+    )
+    assert max(takeovers) < TAKEOVER_SECONDS
+
+
+def test_a_thawed_worker_cannot_write_or_start_another_effect(site):
+    crew = site.workers(2)
+    run_id = site.submit("look a", "send b")
+    frozen = crew.pop(site.doer("a"))
+    frozen.process.send_signal(signal.SIGSTOP)
+    struck = time.time()
+    (successor,) = crew
+    until(lambda: ("a", successor) in site.effects())
+    assert time.time() - struck < TAKEOVER_SECONDS
+    site.open_gate("a")
+    assert site.result(run_id).status == "done"
+    record = site.journal.read(run_id)
+
+    frozen.process.send_signal(signal.SIGCONT)
+    frozen.stop()  # It drains, so whatever it could do has been done.
+    assert frozen.process.returncode == 0
+    assert site.journal.read(run_id) == record
+    assert site.effects() == [("a", frozen.process.pid), ("a", successor), ("b", successor)]
+
+
+def test_a_stale_attempt_cannot_take_a_run_from_its_successor(site):
+    """As when a worker freezes after Temporal hands it a takeover, and before it claims the run."""
+    from dataclasses import replace
+
+    from temporalio.exceptions import ApplicationError
+    from temporalio.testing import ActivityEnvironment
+
+    from callwright.cluster import Worker
+
+    tokens = []
+
+    async def scenario():
+        from temporalio import activity
+
+        def context(owner):
+            tokens.append(activity.info().task_token)
+
+        worker = Worker(site.agent, temporal=site.temporal, journal=site.url, context=context)
+        working = asyncio.create_task(worker.run())
+        paused = await asyncio.to_thread(lambda: site.result(site.submit("pay a", "hold b")))
+        await asyncio.to_thread(site.resume, paused.run_id, approve=paused.pending)
+        await asyncio.to_thread(site.doer, "b")
+        held = site.journal.info(paused.run_id)
+
+        stale = ActivityEnvironment()
+        stale.info = replace(stale.info, attempt=2, task_token=tokens[0])
+        with pytest.raises(ApplicationError, match="RPCError"):
+            await stale.run(worker._advance, paused.run_id)
+        assert site.journal.info(paused.run_id) == held
+        site.open_gate("b")
+        result = await asyncio.to_thread(site.result, paused.run_id)
+        worker.stop()
+        await working
+        return result
+
+    assert asyncio.run(scenario()).text == "完成: did a; did b"
+
+
+def test_a_run_submitted_while_temporal_is_down_is_done_when_it_returns(site, temporal):
+    site.workers(1)
+    assert site.result(site.submit("send before")).status == "done"
+    temporal.process.kill()
+    temporal.process.wait()
+    try:
+        run_id = site.submit("send during")
+    finally:
+        temporal.start()
+    assert site.result(run_id).status == "done"
+    assert site.done() == ["before", "during"]
