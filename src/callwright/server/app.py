@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
 from callwright.errors import CallwrightError
-from callwright.server import access
+from callwright.server import a2a, access, chat, mcp
 from callwright.server.hub import Hub
 
 
@@ -36,16 +36,31 @@ def create_app(
     besides loopback, that callers use. `context(owner)` gives the values for `Injected`.
     """
     listed = [agents] if isinstance(agents, Agent) else list(agents)
-    hub = Hub(listed, journal=journal, max_runs=max_runs, context=context)
+    if temporal:
+        from callwright.cluster.hub import ClusterHub
+
+        hub: Hub = ClusterHub(listed, journal=journal, temporal=temporal)
+    else:
+        hub = Hub(listed, journal=journal, max_runs=max_runs, context=context)
+    endpoint = mcp.Endpoint(hub, tools, context)
     routes: list[BaseRoute] = [
         Route("/health", _health),
+        *a2a.routes(hub),
+        *chat.routes(hub),
+        Route("/mcp", endpoint),
     ]
-    return App(hub, routes, access.read_tokens(tokens), access.read_hosts(hosts))
+    return App(
+        [hub, endpoint.catalog.direct], routes, access.read_tokens(tokens), access.read_hosts(hosts)
+    )
 
 
 class App(Starlette):
     def __init__(
-        self, hub: Hub, routes: list[BaseRoute], owners: dict[bytes, str], hosts: frozenset[str]
+        self,
+        hubs: list[Hub],
+        routes: list[BaseRoute],
+        owners: dict[bytes, str],
+        hosts: frozenset[str],
     ) -> None:
         super().__init__(
             routes=routes,
@@ -53,26 +68,33 @@ class App(Starlette):
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )
-        self.hub = hub
+        self.hub, self._hubs = hubs[0], hubs
         self._opening: asyncio.Task[None] | None = None
 
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
         """Give this to an app that mounts this one, so that a shutdown waits for calls."""
-        await self._open()
+        await self.open()
         try:
             yield
         finally:
-            await self.hub.close()
+            await self.close()
             self._opening = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":  # A mounted app is told of no start-up.
-            await self._open()
+            await self.open()
         await super().__call__(scope, receive, send)
 
-    async def _open(self) -> None:
-        self._opening = self._opening or asyncio.create_task(self.hub.open())
+    async def close(self, patience: float = 30) -> None:
+        await asyncio.gather(*(hub.close(patience) for hub in self._hubs))
+
+    async def open(self) -> None:
+        async def open_hubs() -> None:
+            for hub in self._hubs:
+                await hub.open()
+
+        self._opening = self._opening or asyncio.create_task(open_hubs())
         try:
             await asyncio.shield(self._opening)
         except Exception:
