@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
 from callwright.errors import CallwrightError
-from callwright.server import a2a, access, chat, mcp
+from callwright.server import a2a, access, chat, mcp, page
 from callwright.server.hub import Hub
 
 
@@ -45,6 +45,7 @@ def create_app(
     endpoint = mcp.Endpoint(hub, tools, context)
     routes: list[BaseRoute] = [
         Route("/health", _health),
+        *page.routes(hub),
         *a2a.routes(hub),
         *chat.routes(hub),
         Route("/mcp", endpoint),

@@ -1,0 +1,135 @@
+// How a call, its arguments, its result and its files are shown, in the chat and in a run.
+
+import { download, getBlob, save } from "./api.js";
+import { button, fill, fold, h, icon, report } from "./dom.js";
+import { badge, duration, stateName } from "./format.js";
+import { t } from "./words.js";
+
+const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/avif"];
+// Characters that hide or reorder text, so that what a person reads is not what would run.
+const UNSEEN = /(?![\t\n\r])[\p{Cc}\p{Cf}]/gu;
+
+export const revealed = (text) =>
+  text.replace(UNSEEN, (found) => `\\u{${found.codePointAt(0).toString(16)}}`);
+
+export const section = (heading, ...content) => h("section.part", h("h3", heading), content);
+export const block = (text) => h("pre", { tabindex: 0 }, text);
+
+export function argumentList(fields) {
+  if (!fields.length) return h("p.muted", t("No arguments"));
+  const row = ({ name, text }) => [h("dt", revealed(name)), h("dd", revealed(text) || '""')];
+  return h("dl.arguments", fields.map(row));
+}
+
+export function inOneLine(fields) {
+  const parts = fields.map(({ name, text }) => `${name}: ${text.slice(0, 200)}`);
+  return revealed(parts.join(", ").replace(/\s+/g, " ").slice(0, 200));
+}
+
+/** `call` has `arguments`, and may have `raw`, `repairs`, `decision` and `finished`. */
+export function callDetails(run, { arguments: fields, raw, repairs, decision, finished }) {
+  const whole = () => download("result", { run, seq: finished.seq }, "result.txt");
+  return [
+    section(t("Arguments"), argumentList(fields)),
+    raw && section(t("As the model wrote them"), block(raw)),
+    repairs?.length && section(t("Repairs"), block(repairs.join("\n"))),
+    decision && section(verdict(decision), decision.value && block(decision.value)),
+    finished &&
+      section(
+        t("Result"),
+        block(finished.text || t("No output")),
+        finished.clipped && button("", t("Download the whole result"), whole),
+      ),
+    finished?.shown && section(t("What the model saw of it"), block(finished.shown)),
+  ];
+}
+
+export function verdict(decision) {
+  if (decision.verdict === "deny") return t("Denied");
+  if (decision.verdict === "result") return t("Result given by a person");
+  return decision.value ? t("Approved with changes") : t("Approved");
+}
+
+/** The media and files that an event holds, or nothing. */
+export function attachments(run, event) {
+  const media = (event.media ?? []).map((item, index) => mediaItem(item, { run, seq: event.seq, index }));
+  const files = (event.files ?? []).map((path, index) => {
+    const name = path.split(/[/\\]/).pop();
+    return fileButton(name, () => download("file", { run, seq: event.seq, index }, name));
+  });
+  return media.length + files.length > 0 && h(".files", media, files);
+}
+
+const fileButton = (name, action) => button(".chip", [icon("file"), h("span", revealed(name))], action);
+
+function mediaItem({ mime, name, url }, query) {
+  if (url) return h("span.chip", icon("file"), h("span", url));
+  name ||= mime.replace("/", ".");
+  if (!PICTURES.includes(mime)) return fileButton(name, () => download("media", query, name));
+  const image = h("img", { alt: name });
+  image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
+  const loading = getBlob("media", query);
+  loading.then((blob) => (image.src = URL.createObjectURL(blob.slice(0, blob.size, mime))), report);
+  return button(".picture", image, async () => save(await loading, name));
+}
+
+/** One call in the chat. What belongs under it, such as a plan or an approval, goes in `below`. */
+export class CallCard {
+  below = h(".below");
+  #run;
+  #summary = h("span.line");
+  #fold = fold(".card", this.#summary, () => callDetails(this.#run, this.call));
+  element = h(".call", this.#fold, this.below);
+
+  constructor(run, call) {
+    this.#run = run;
+    this.call = { arguments: [], state: "queued" };
+    this.update(call);
+  }
+
+  update(change) {
+    const { name, state, progress, finished, arguments: fields } = Object.assign(this.call, change);
+    this.element.dataset.state = state;
+    fill(
+      this.#summary,
+      h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
+      h("strong", revealed(name)),
+      h("span.brief", (state === "running" && progress) || inOneLine(fields)),
+      !["ok", "running", "queued"].includes(state) && badge(state),
+      finished?.seconds && h("span.took", duration(finished.seconds)),
+    );
+    if (!("progress" in change)) this.#fold.refresh();
+  }
+}
+
+export class Checklist {
+  element = h("ol.plan", { "aria-label": t("Plan") });
+  #steps = new Map();
+
+  constructor(steps) {
+    for (const step of steps) {
+      this.#steps.set(step.id, { ...step, element: this.element.appendChild(h("li.line")) });
+      this.set(step.id, "queued");
+    }
+  }
+
+  set(id, state) {
+    const { element, tool, arguments: fields } = this.#steps.get(id);
+    element.dataset.state = state;
+    fill(
+      element,
+      h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
+      h("strong", id),
+      h("span.brief", `${tool}(${inOneLine(fields)})`),
+      ["failed", "skipped", "stopped"].includes(state) && badge(state),
+    );
+  }
+
+  /** The plan's call has ended, so nothing in it is still to come. */
+  close() {
+    for (const [id, { element }] of this.#steps) {
+      if (element.dataset.state === "queued") this.set(id, "skipped");
+      if (element.dataset.state === "running") this.set(id, "stopped");
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Numbers, times and states in the reader's language.
+
+import { h } from "./dom.js";
+import { language, t } from "./words.js";
+
+const STATES = {
+  queued: () => t("Queued"),
+  running: () => t("Running"),
+  paused: () => t("Needs approval"),
+  idle: () => t("Interrupted"),
+  done: () => t("Done"),
+  ok: () => t("Done"),
+  stopped: () => t("Stopped"),
+  failed: () => t("Failed"),
+  error: () => t("Failed"),
+  unknown: () => t("Outcome unknown"),
+  invalid: () => t("Invalid call"),
+  denied: () => t("Denied"),
+  skipped: () => t("Not run"),
+  reused: () => t("Earlier result reused"),
+};
+
+const REASONS = {
+  cancelled: () => t("someone cancelled it"),
+  steps: () => t("it reached its limit of steps"),
+  tokens: () => t("it reached its limit of tokens"),
+  cost: () => t("it reached its limit of cost"),
+  seconds: () => t("it ran out of time"),
+  loop: () => t("the model kept repeating itself"),
+  length: () => t("the reply was cut off"),
+  empty_reply: () => t("the model kept giving empty replies"),
+  invalid_calls: () => t("the model kept making invalid calls"),
+  invalid_output: () => t("the answer did not fit its type"),
+  rejected: () => t("a check refused the answer"),
+};
+
+const count = new Intl.NumberFormat("en").format;
+const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+
+export const number = (value) => count(value ?? 0);
+export const cost = (value) => (value >= 1 ? value.toFixed(2) : precise(value));
+export const stateName = (state) => STATES[state]?.() ?? state;
+export const reason = (name) => (Object.hasOwn(REASONS, name) ? REASONS[name]() : name);
+export const badge = (state) => h("span.badge", { "data-state": state }, stateName(state));
+export const totalTokens = (usage) => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+
+/** A run's title, without the text of the documents attached to its prompt. */
+export function title(text) {
+  const [, prompt, file] = text.match(/^(.*?)(?:<file name="([^"]*).*)?$/s);
+  return prompt.trim() || file || t("Untitled");
+}
+
+export function duration(seconds = 0) {
+  if (seconds < 0.001) return "<1 ms";
+  if (seconds < 1) return `${Math.floor(seconds * 1000)} ms`;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+}
+
+export function moment(seconds) {
+  const date = new Date(seconds * 1000);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const parts = { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
+  const text = date.toLocaleString(language(), { ...parts, hourCycle: "h23" });
+  return h("time", { datetime: date.toISOString() }, text);
+}
+
+export function usageParts(usage) {
+  return [
+    t("{} in", number(usage.input_tokens)),
+    usage.cached_tokens && t("{} cached", number(usage.cached_tokens)),
+    t("{} out", number(usage.output_tokens)),
+    usage.cost != null && t("cost {}", cost(usage.cost)),
+  ].filter(Boolean);
+}

@@ -1,0 +1,108 @@
+// Starts the page: signs in if need be, draws the frame, and shows the view that the address names.
+
+import { bus, get, online, setToken, token } from "./api.js";
+import { chatView } from "./chat.js";
+import { button, fill, h, iconButton } from "./dom.js";
+import { inboxView } from "./inbox.js";
+import { runView } from "./run.js";
+import { runsView } from "./runs.js";
+import { sidebar } from "./sidebar.js";
+import { language, t } from "./words.js";
+
+// Aborting it ends every listener, stream and poll of the frame on screen.
+let life = new AbortController();
+
+function route() {
+  const [path, query] = location.hash.slice(2).split("?");
+  const [name, id = ""] = path.split("/");
+  const view = ["runs", "approvals"].includes(name) ? name : "chat";
+  return { view, id: new URLSearchParams(`id=${id}`).get("id"), query: new URLSearchParams(query) };
+}
+
+function applySettings() {
+  document.documentElement.lang = language();
+  document.documentElement.dataset.theme = localStorage.getItem("callwright.theme") ?? "";
+}
+
+const failure = (error, retry) => h(".empty", h("p", { role: "alert" }, error.message), button("", t("Try again"), retry));
+
+async function start() {
+  life.abort();
+  const { signal } = (life = new AbortController());
+  applySettings();
+  try {
+    await frame(await get("agents", {}, signal), signal);
+  } catch (error) {
+    if (!signal.aborted) fill(document.body, failure(error, start));
+  }
+}
+
+async function frame(agents, signal) {
+  const main = h("main", { tabindex: -1 });
+  const banner = h(".banner", { role: "status", hidden: true }, t("Connection lost. Reconnecting…"));
+  const menu = iconButton("menu", t("Menu"), () => setDrawer(menu.ariaExpanded !== "true"));
+  const nav = sidebar(route, redraw, signal);
+  const skip = button(".skip", t("Skip to the content"), () => main.focus());
+  let viewing = new AbortController();
+
+  function setDrawer(open) {
+    menu.ariaExpanded = String(open);
+    main.inert = open;
+    document.body.classList.toggle("drawer", open);
+  }
+
+  async function redraw(setting) {
+    applySettings();
+    if (setting !== "language") return;
+    await start();
+    document.querySelector("select[name=language]")?.focus();
+  }
+
+  async function show() {
+    viewing.abort();
+    viewing = new AbortController();
+    const current = { ...route(), agents, signal: AbortSignal.any([signal, viewing.signal]) };
+    const view = { chat: chatView, approvals: inboxView, runs: current.id ? runView : runsView }[current.view];
+    setDrawer(false);
+    fill(main).focus();
+    bus.dispatchEvent(new Event("moved"));
+    try {
+      await view(main, current);
+    } catch (error) {
+      if (!current.signal.aborted) fill(main, failure(error, show));
+    }
+  }
+
+  nav.addEventListener("click", ({ target }) => target.closest("a") && setDrawer(false));
+  matchMedia("(width <= 760px)").addEventListener("change", () => setDrawer(false), { signal });
+  window.addEventListener("hashchange", show, { signal });
+  window.addEventListener("keydown", ({ key }) => key === "Escape" && main.inert && (setDrawer(false), menu.focus()), { signal });
+  bus.addEventListener("connection", () => (banner.hidden = online), { signal });
+  const shade = h(".shade", { onclick: () => setDrawer(false) });
+  fill(document.body, skip, h("header.top", menu, "Callwright"), nav, shade, h(".stage", banner, main));
+  await show();
+}
+
+function signIn() {
+  life.abort();
+  const input = h("input", { type: "password", required: true, autocomplete: "current-password", pattern: "\\s*[!-~]+\\s*" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    setToken(input.value.trim());
+    start();
+  };
+  const form = h(
+    "form.sign-in",
+    { onsubmit },
+    h(".brand", h("img", { src: "static/icon.svg", alt: "" }), "Callwright"),
+    h("label", h("span", t("Access token")), input),
+    token() && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
+    h("button.primary", t("Sign in")),
+  );
+  setToken(null);
+  fill(document.body, form);
+  input.focus();
+}
+
+bus.addEventListener("unauthorized", signIn);
+start();

@@ -1,0 +1,12 @@
+// The page's words. The English text is the key, and each {} takes the next value.
+
+import { chinese } from "./chinese.js";
+
+const preferred = navigator.language.startsWith("zh") ? "zh-CN" : "en";
+
+export const language = () => localStorage.getItem("callwright.language") ?? preferred;
+
+export function t(text, ...values) {
+  const template = document.documentElement.lang === "zh-CN" ? chinese[text] : text;
+  return template.replaceAll("{}", () => values.shift());
+}
