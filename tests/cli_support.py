@@ -99,7 +99,7 @@ class Cli:
         return Outcome(done.returncode, done.stdout.decode(), done.stderr.decode())
 
     def spawn(self, *words, **streams):
-        pipes = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen([PROGRAM, *words], **pipes | streams)
         self._stack.enter_context(process)
         self._stack.callback(process.kill)

@@ -1,15 +1,18 @@
 """The `callwright` command. Each subcommand is imported only when it is used."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownCommandError
 
 from callwright import __version__
 from callwright.cli.exits import Exit, complain, exit_code
+from callwright.cli.text import note
 from callwright.errors import CallwrightError
+from callwright.redaction import register_key
 
 _COMMANDS = {
     "run": ("run:run", "Do one task."),
@@ -20,6 +23,7 @@ _COMMANDS = {
     "cancel": ("records:cancel", "End a run for good."),
     "export": ("records:export", "Write a run as JSON Lines."),
     "delete": ("records:delete", "Delete runs, by id or by age."),
+    "eval": ("evaluate:evaluate", "Score models and strategies on your own cases."),
     "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),
     "mcp": ("serve:mcp", "Serve tools or agents over MCP on standard input and output."),
     "worker": ("worker:worker", "Work on a cluster's runs."),
@@ -36,6 +40,7 @@ def application() -> App:
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
         result_action="return_value",
+        print_error=False,
         exit_on_error=False,
         suppress_keyboard_interrupt=False,
     )
@@ -51,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     try:
         code = application()(arguments)
         sys.stdout.flush()
-    except CycloptsError:  # Already explained.
+    except CycloptsError as error:
+        note(f"Error: {_explain(error)}")
         code = Exit.USAGE
     except CallwrightError as error:
         complain(error)
@@ -62,3 +68,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = Exit.CLOSED_PIPE
     sys.exit(code)
+
+
+def _explain(error: CycloptsError) -> str:
+    words = error.root_input_tokens or [""]
+    for value in re.findall(r"--[\w-]*(?:key|token)[= ](\S+)", " ".join(words)):
+        register_key(value)
+    if isinstance(error, UnknownCommandError) or words[0] not in _COMMANDS:
+        # Its own message would import every command.
+        return f"{words[0]!r} is not a command. Choose from: {', '.join(_COMMANDS)}."
+    quoting = "Put a prompt in quotes, and after -- if it starts with a hyphen. "
+    stray = words[0] == "run" and re.match(r"Unused|Unknown option: -[^-]", str(error))
+    return f"{error}\n{quoting if stray else ''}For the flags, see: callwright {words[0]} --help"

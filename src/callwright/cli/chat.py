@@ -36,7 +36,7 @@ def chat(
     files, interactive = list(file or ()), at_terminal()
     conversation = conversation or _new_name()
     if interactive:
-        note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}. {_HELP}")
+        note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}.\n{_HELP}")
     for line in _typed() if interactive else _piped():
         word, _, rest = line.partition(" ")
         if line in ("/exit", "/quit"):

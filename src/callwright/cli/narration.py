@@ -43,7 +43,8 @@ class Narrator:
 
     def _line(self, head: str, style: str, detail: str = "") -> Text:
         detail = brief(detail, self._limit)
-        return Text.assemble((brief(head), style), (detail and f" {detail}", "dim"))
+        head = " " * (len(head) - len(head.lstrip())) + brief(head)
+        return Text.assemble((head, style), (detail and f" {detail}", "dim"))
 
     def _lines(self, event: ev.Event) -> Iterator[Text]:
         match event:

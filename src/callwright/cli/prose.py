@@ -1,4 +1,4 @@
-"""A model's Markdown, drawn so that none of it is lost and none of it acts."""
+"""A model's Markdown, drawn so that none of it acts on the terminal."""
 
 from markdown_it import MarkdownIt
 from rich.console import Console, ConsoleOptions, RenderResult

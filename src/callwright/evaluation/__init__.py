@@ -1,0 +1,1 @@
+"""Runs cases against agents, and judges what they did."""
