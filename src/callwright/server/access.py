@@ -11,17 +11,13 @@ from typing import Any
 from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from callwright.errors import (
-    ConfigError,
-    ModelError,
-    RunError,
-    RunNotFound,
-    ToolError,
-)
+from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.messages import to_bytes
 from callwright.redaction import redact, register_key
 from callwright.server.hub import Overloaded
@@ -35,6 +31,18 @@ Tokens = str | Iterable[str] | Mapping[str, str]
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _PUBLIC = re.compile(r"/?|/health|/static/.*")
 _STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
+
+
+def middleware(owners: Mapping[bytes, str], hosts: frozenset[str]) -> list[Middleware]:
+    names = "|".join(map(re.escape, hosts))
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origin_regex=rf"\w+://\[?({names})\]?(:\d+)?",
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "X-Should-Retry"],
+    )
+    return [*([cors] if hosts else []), Middleware(Gate, owners, hosts)]
 
 
 class Gate:
@@ -96,17 +104,22 @@ class Gate:
 
 
 def read_tokens(tokens: Tokens) -> dict[bytes, str]:
-    """Owners by their token's digest. A token with no name is known by a slow hash of it."""
+    """Owners by their token's digest."""
     listed = [tokens] if isinstance(tokens, str) else tokens
     owners: dict[bytes, str] = {}
     for name, token in listed.items() if isinstance(listed, Mapping) else (("", t) for t in listed):
         if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
             raise ConfigError("A token is one or more ASCII letters, digits or signs; no spaces.")
         register_key(token)
-        owner = name or hashlib.pbkdf2_hmac("sha256", token.encode(), b"owner", 20_000, 8).hex()
+        owner = name or owner_of(token)
         if owners.setdefault(_digest(token), owner) != owner:
             raise ConfigError("Two owners have the same token. Give each its own.")
     return owners
+
+
+def owner_of(token: str) -> str:
+    """For a token with no name. The journal keeps it, so it is slow to guess the token from."""
+    return hashlib.pbkdf2_hmac("sha256", token.encode(errors="replace"), b"owner", 20_000, 8).hex()
 
 
 def read_hosts(hosts: str | Iterable[str]) -> frozenset[str]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -65,7 +64,7 @@ class App(Starlette):
     ) -> None:
         super().__init__(
             routes=routes,
-            middleware=[Middleware(access.Gate, owners, hosts)],
+            middleware=access.middleware(owners, hosts),
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )

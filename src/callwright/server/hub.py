@@ -5,11 +5,11 @@ An `owner` is whoever a token stands for. To anyone else, an owner's runs do not
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.agent import Agent
@@ -20,13 +20,18 @@ from callwright.journal.base import not_found
 from callwright.redaction import redact
 from callwright.run import control, history
 from callwright.run.attachments import File
+from callwright.run.decisions import still_open
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 from callwright.run.state import State
 
+T = TypeVar("T")
+
 _PAGE = 500
 # How often a follower looks in the journal for what other processes have written.
 _POLL_SECONDS = 0.5
+# The same for a run that this process drives, which others can only cancel.
+_OWN_POLL_SECONDS = 5
 
 # An event, after the seq of the last recorded one that it follows.
 Placed = tuple[int, ev.Event]
@@ -49,6 +54,8 @@ class Hub:
 
         `context(owner)` gives the values for a run's `Injected` parameters.
         """
+        if max_runs < 1:
+            raise ConfigError("The number of runs at once must be 1 or more.")
         listed = list(agents)
         self.agents = {agent.name: agent for agent in listed}
         if not listed or len(self.agents) < len(listed):
@@ -61,9 +68,10 @@ class Hub:
         self._live: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
         self._opening = 0
         self._closing = False
-        self._followers: dict[str, set[asyncio.Queue[Placed]]] = {}
+        self._followers: dict[str, set[asyncio.Queue[Placed | None]]] = {}
         # The deltas of each reply in progress, for followers who arrive in the middle of it.
-        self._unfinished: dict[str, list[ev.Event]] = {}
+        self._unfinished: dict[str, list[Placed]] = {}
+        self._errands: set[asyncio.Task[Any]] = set()
         self._recovery: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -78,14 +86,21 @@ class Hub:
         if self._recovery:
             self._recovery.cancel()
             await asyncio.wait([self._recovery])
-        for driver, _ in self._live.values():
-            driver.suspend()
-        if self._live:
-            await asyncio.wait([task for _, task in self._live.values()], timeout=patience)
-        for driver, _ in self._live.values():
-            driver.suspend(abandon_calls=True)
-        if self._live:
-            await asyncio.wait([task for _, task in self._live.values()])
+        try:
+            await asyncio.wait_for(self._drain(abandon_calls=False), patience)
+        except TimeoutError:
+            await self._drain(abandon_calls=True)
+        for run_id in self._followers:
+            self._wake(run_id)
+
+    async def _drain(self, *, abandon_calls: bool) -> None:
+        while tasks := [*self._errands, *(task for _, task in self._live.values())]:
+            for driver, _ in self._live.values():
+                driver.suspend(abandon_calls=abandon_calls)
+            for errand in self._errands if abandon_calls else ():
+                errand.cancel()
+            # Errands can launch runs, so look again after each.
+            await asyncio.wait(self._errands or tasks, timeout=_POLL_SECONDS)
 
     def setup(self, agent: str) -> Setup:
         if agent not in self.setups:
@@ -134,19 +149,41 @@ class Hub:
             return run_id
 
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
+        # A caller who hangs up half way must not leave the run suspended.
+        await asyncio.shield(self._errand(self._resume(info, decisions)))
+
+    async def _resume(self, info: RunInfo, decisions: Sequence[ev.Decided]) -> None:
         setup, context = self.setup(info.agent), self._context(info.owner)
-        if decisions and info.id in self._live:
-            # Someone answered while other calls were still at work. They finish first.
+        opening = partial(control.reopen, setup, info.id, context=context)
+        if info.id in self._live:
             driver, task = self._live[info.id]
-            if driver.ledger.state.pending:
+            if decisions and not still_open(driver.ledger.state, decisions):
+                return  # The same answer again.
+            if decisions:  # Someone answered while other calls were at work. They finish first.
                 driver.suspend()
                 await asyncio.wait([task])
                 try:
-                    return await self.resume(info, decisions)
+                    await self._launch(partial(opening, decisions), admitted=True)
                 except CallwrightError:
-                    await self.resume(info)
+                    with suppress(RunError):
+                        await self._launch(opening, admitted=True)
                     raise
-        await self._launch(partial(control.reopen, setup, info.id, decisions, context=context))
+                return
+        await self._launch(partial(opening, decisions))
+
+    def abandon(self, run_id: str) -> None:
+        """Its caller gave up: cancel the run, once its calls in progress have finished."""
+
+        async def stop() -> None:
+            if run_id in self._live:
+                driver, task = self._live[run_id]
+                driver.suspend()
+                await asyncio.wait([task])
+            info = await self.journal.call(self.journal.info, run_id)
+            await self.cancel(info)
+
+        if not self._closing:  # A shutdown cuts callers off, and that is not their wish.
+            self._errand(stop())
 
     async def cancel(self, info: RunInfo) -> None:
         if info.id in self._live:
@@ -154,69 +191,98 @@ class Hub:
             driver.cancel()
             await asyncio.wait([task])
         await control.cancel(self.journal, info.id)
+        self._wake(info.id)
 
     async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
         """Events past the seq `after`, recorded and then live, until the run pauses, ends or fails.
 
         It also returns, with no such last event, when this server shuts down.
         """
-        queue: asyncio.Queue[Placed] = asyncio.Queue()
+        queue: asyncio.Queue[Placed | None] = asyncio.Queue()
+        for unfinished in self._unfinished.get(run_id, ()):
+            queue.put_nowait(unfinished)
         self._followers.setdefault(run_id, set()).add(queue)
-        backlog = list(self._unfinished.get(run_id, ()))
+        # The seq that last closed each reply and each call. Their deltas may arrive later.
+        closed: dict[tuple[str, str], int] = {}
+        patience = 0.0
         try:
             while True:
-                info = await self.journal.call(self.journal.info, run_id)
-                while after < info.seq:
-                    for event in await self.journal.call(self.journal.read, run_id, after, _PAGE):
-                        after = event.seq
-                        yield event
-                if after > info.seq:
-                    continue
-                if info.status != "running" or (self._closing and run_id not in self._live):
-                    return
-                if backlog and self._unfinished.get(run_id, [None])[0] is backlog[0]:
-                    for event in backlog:
-                        yield event
-                backlog = []
-                while (placed := await _next(queue)) and placed[0] <= after:
+                event, ended = None, False
+                if placed := await _next(queue, patience):
                     position, event = placed
-                    if position == after or not (event.seq or self._is_stale(run_id, event)):
-                        after = event.seq or after
+                else:
+                    leaving = self._closing and run_id not in self._live
+                    info = await self.journal.call(self.journal.info, run_id)
+                    if not queue.empty():  # Only the queue has the deltas between these events.
+                        patience = 0
+                        continue
+                    position, ended = info.seq, leaving or info.status != "running"
+                    patience = _OWN_POLL_SECONDS if run_id in self._live else _POLL_SECONDS
+                while after < position:
+                    count = min(_PAGE, position - after)
+                    page = await self.journal.call(self.journal.read, run_id, after, count)
+                    if not page:  # The run was deleted, and its id used again.
+                        return
+                    for recorded in page:
+                        after = recorded.seq
+                        _note_closing(closed, recorded)
+                        yield recorded
+                if event and not event.seq:
+                    if closed.get(_subject(event), 0) <= position:
                         yield event
-                        if isinstance(event, ev.RunEnded | ev.RunFailed):
-                            return
+                elif event and position == after:
+                    after, ended = event.seq, isinstance(event, ev.RunEnded | ev.RunFailed)
+                    _note_closing(closed, event)
+                    yield event
+                if ended:
+                    return
         finally:
             self._followers[run_id].discard(queue)
             if not self._followers[run_id]:
                 del self._followers[run_id]
 
-    def _is_stale(self, run_id: str, delta: ev.Event) -> bool:
-        """Whether a delta belongs to a reply that has since been recorded whole."""
-        current = self._unfinished.get(run_id)
-        return not current or delta.time < current[0].time
-
     def publish(self, run_id: str, position: int, event: ev.Event) -> None:
         """Hand a live event to followers. `position` is the seq that it comes after."""
         if isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
-            self._unfinished.setdefault(run_id, []).append(event)
+            self._unfinished.setdefault(run_id, []).append((position, event))
         elif isinstance(event, ev.ModelReplied | ev.Retrying | ev.RunEnded | ev.RunFailed):
             self._unfinished.pop(run_id, None)
         for queue in self._followers.get(run_id, ()):
             queue.put_nowait((position, event))
 
-    async def _launch(self, opening: Callable[[], Awaitable[Driver]]) -> str:
-        if self._closing or len(self._live) + self._opening >= self.max_runs:
+    def _wake(self, run_id: str) -> None:
+        """Have the run's followers look in the journal now."""
+        for queue in self._followers.get(run_id, ()):
+            queue.put_nowait(None)
+
+    def _errand(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Work that goes on without its caller, and that a shutdown waits for."""
+        task = asyncio.create_task(work)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return task
+
+    async def _launch(
+        self, opening: Callable[[], Awaitable[Driver]], *, admitted: bool = False
+    ) -> str:
+        full = not admitted and len(self._live) + self._opening >= self.max_runs
+        if self._closing or full:
             raise Overloaded("The server cannot take another run just now. Try again shortly.")
+
+        async def launch() -> str:
+            try:
+                driver = await opening()
+            finally:
+                self._opening -= 1
+            if driver.ledger.lease:
+                self._live[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
+                if self._closing:
+                    driver.suspend()
+            return driver.run_id
+
         self._opening += 1
-        try:
-            driver = await opening()
-        finally:
-            self._opening -= 1
-        if driver.ledger.lease:
-            self._live[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
-            if self._closing:
-                driver.suspend()
-        return driver.run_id
+        return await asyncio.shield(self._errand(launch()))
 
     async def _drive(self, driver: Driver) -> None:
         run_id = driver.run_id
@@ -233,6 +299,7 @@ class Hub:
             if self._live.get(run_id, (None,))[0] is driver:
                 del self._live[run_id]
                 self._unfinished.pop(run_id, None)
+            self._wake(run_id)
 
     async def _recover(self) -> None:
         journal, before = self.journal, None
@@ -242,7 +309,7 @@ class Hub:
                 try:
                     with suppress(RunBusy):  # Another server has it.
                         await self._carry_on(info)
-                except CallwrightError as error:
+                except Exception as error:  # Such as the user's `context` raising.
                     _log(info.id, error)
 
     async def _carry_on(self, info: RunInfo) -> None:
@@ -257,13 +324,22 @@ class Hub:
             await self.resume(info)
 
 
-async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
+async def _next(queue: "asyncio.Queue[Placed | None]", patience: float) -> Placed | None:
     if not queue.empty():
         return queue.get_nowait()
     with suppress(TimeoutError):
-        async with asyncio.timeout(_POLL_SECONDS):
+        async with asyncio.timeout(patience):
             return await queue.get()
     return None
+
+
+def _subject(event: ev.Event) -> tuple[str, str]:
+    return event.scope, getattr(event, "call_id", "")
+
+
+def _note_closing(closed: dict[tuple[str, str], int], event: ev.Event) -> None:
+    if isinstance(event, ev.ModelReplied | ev.Retrying | ev.CallFinished):
+        closed[_subject(event)] = event.seq
 
 
 def _log(run_id: str, error: Exception) -> None:

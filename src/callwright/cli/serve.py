@@ -1,0 +1,109 @@
+"""`callwright serve` and `callwright mcp`."""
+
+import asyncio
+import os
+
+from callwright.agent import Agent
+from callwright.cli.options import AgentOptions, load_agents, split_commas
+from callwright.cli.text import harmless
+from callwright.errors import ConfigError, MissingExtra
+
+_SHORTEST_PUBLIC_TOKEN = 16
+_MODEL_FLAGS = {"model", "base_url", "api_key", "thinking", "context_window", "price"}
+
+
+def serve(
+    *agents: str,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    token: list[str] | None = None,
+    allow_host: list[str] | None = None,
+    mcp_tools: list[str] | None = None,
+    max_runs: int = 1000,
+    journal: str | None = None,
+    options: AgentOptions | None = None,
+) -> None:
+    """Serve agents over HTTP: a page, the OpenAI API, MCP and A2A.
+
+    Args:
+        agents: FILE.py:NAME, or FILE.py for all its agents. Default: one made from the flags.
+        host: The address to listen on. Any but loopback needs a token.
+        port: 0 takes a free one.
+        token: TOKEN or OWNER:TOKEN for each caller. Default: CALLWRIGHT_TOKENS.
+        allow_host: A name that callers use for this server, or that of a page which may call it.
+        mcp_tools: Tools that MCP clients may call directly, named as for --tools.
+        max_runs: How many runs may be at work at once.
+        journal: A SQLite path or a Postgres URL.
+    """
+    try:
+        from callwright.server import access, create_app, listening
+    except ModuleNotFoundError as error:
+        raise MissingExtra("server", "Serving") from error
+
+    options, tokens = options or AgentOptions(), {}
+    from_environment = os.environ.get("CALLWRIGHT_TOKENS", "").strip()
+    for entry in token or ([from_environment] if from_environment else []):
+        for item in entry.replace("，", ",").split(","):
+            name, _, secret = (part.strip() for part in item.rpartition(":"))
+            if (owner := name or access.owner_of(secret)) in tokens:
+                raise ConfigError("A token or an owner is given twice. List each once.")
+            tokens[owner] = secret
+    host = host.strip("[]")
+    shortest = min(map(len, tokens.values()), default=0)
+    if not access.is_loopback(host) and shortest < _SHORTEST_PUBLIC_TOKEN:
+        raise ConfigError(
+            f"Other machines can reach {host!r}, so it needs a token of {_SHORTEST_PUBLIC_TOKEN} "
+            "characters or more. Make one with `openssl rand -hex 16`; set CALLWRIGHT_TOKENS."
+        )
+    if agents:
+        _refuse_flags(options, {"workspace"} if mcp_tools else set(), "The file sets its agent")
+    served = _load(agents, journal) or [options.build(journal=journal)]
+    app = create_app(
+        served,
+        tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
+        tokens=tokens,
+        hosts=split_commas(allow_host or []),
+        max_runs=max_runs,
+    )
+    with listening.listen(host, port) as listener:
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        lines = [
+            f"Serving {', '.join(app.hub.agents)} at {url}",
+            f"  OpenAI  {url}/v1",
+            f"  MCP     {url}/mcp",
+            *(f"  A2A     {url}/a2a/{name}" for name in app.hub.agents),
+        ]
+        listening.run(app, listener, lambda: print(harmless("\n".join(lines)), flush=True))
+
+
+def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None = None) -> None:
+    """Serve tools or agents over MCP on standard input and output.
+
+    Args:
+        agents: FILE.py:NAME, or FILE.py for all its agents. Each is a tool, beside --tools.
+        journal: A SQLite path or a Postgres URL.
+    """
+    try:
+        from callwright.server.mcp import catalog, transports
+    except ModuleNotFoundError as error:
+        raise MissingExtra("mcp", "The MCP server") from error
+    from callwright.server.hub import Hub
+
+    options = options or AgentOptions()
+    usable = {"tools", "mcp", "workspace", *(() if agents else _MODEL_FLAGS)}
+    _refuse_flags(options, usable, "This command takes its agents from files")
+    if not (agents or options.tools or options.mcp):
+        raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
+    served = _load(agents, journal) or [catalog.direct_agent(options.models(), ())]
+    hub = Hub(served, journal=None if agents else journal)
+    asyncio.run(transports.stdio(catalog.Catalog(hub, options.load_tools())))
+
+
+def _load(targets: tuple[str, ...], journal: str | None) -> list[Agent]:
+    return [agent for target in targets for agent in load_agents(target, journal)]
+
+
+def _refuse_flags(options: AgentOptions, usable: set[str], why: str) -> None:
+    if unused := sorted(options.given().keys() - usable):
+        flag = unused[0].replace("_", "-")
+        raise ConfigError(f"{why}, so --{flag} would do nothing. Set it in Agent(...) instead.")

@@ -1,0 +1,242 @@
+"""The routes. A request starts a run or rejoins one, and the reply follows it."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import AsyncGenerator, Coroutine
+from contextlib import aclosing
+from dataclasses import asdict
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from callwright import events as ev
+from callwright.errors import CallwrightError
+from callwright.messages import Usage, to_bytes
+from callwright.result import Pending
+from callwright.server import access
+from callwright.server.chat import pauses
+from callwright.server.chat.narration import Narration, can_stream
+from callwright.server.chat.reading import Json, Prompt, check_options
+from callwright.server.hub import Hub
+
+_KEEP_ALIVE_SECONDS = 15
+_MAX_UNANSWERED = 10_000
+_CALLERS_FAULT = ("ContextTooLong", "ModerationError")
+_MODELS_FAULT = ("Model", "Auth", "Billing", "Request", "Reply", "Service")
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-cache"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+def routes(hub: Hub) -> list[Route]:
+    created = int(time.time())
+    # Runs whose answer has not been delivered, by their request's digest.
+    unanswered: dict[str, str] = {}
+
+    def card(name: str) -> Json:
+        hub.setup(name)
+        return {"id": name, "object": "model", "created": created, "owned_by": "callwright"}
+
+    async def models(request: Request) -> Response:
+        return _json({"object": "list", "data": [card(name) for name in hub.agents]})
+
+    async def model(request: Request) -> Response:
+        return _json(card(request.path_params["name"]))
+
+    async def complete(request: Request) -> Response:
+        body, owner = await access.read_json(request), request.state.owner
+        # Many clients have a model's name built in, and with one agent there is no doubt.
+        agent = next(iter(hub.agents)) if len(hub.agents) == 1 else str(body.get("model"))[:200]
+        check_options(body, hub.setup(agent))
+        key = request.headers.get("idempotency-key", "")
+        digest = _digest(owner, agent, key.encode() or await request.body())
+        # OpenAI's clients send a request again when it times out, and count their tries.
+        again = request.headers.get("x-stainless-retry-count", "0") != "0"
+        after = 0
+        if decision := await pauses.read_decision(hub, body["messages"], owner, agent):
+            info, decisions, after = decision
+            await hub.resume(info, decisions)
+            run_id = info.id
+        elif again and not key and digest in unanswered:
+            run_id = unanswered[digest]
+        else:
+            await (prompt := Prompt()).read(body["messages"])
+            run_id = await hub.start(
+                agent, prompt.messages, owner, files=prompt.files, run_id=digest if key else None
+            )
+        reply = _Reply(hub, agent, run_id, after)
+        if body.get("stream"):
+            options = body.get("stream_options")
+            counted = isinstance(options, dict) and bool(options.get("include_usage"))
+            return _Stream(reply, counted, stops=not key)
+        unanswered[digest] = run_id
+        if len(unanswered) > _MAX_UNANSWERED:
+            del unanswered[next(iter(unanswered))]
+        response = await _unless_gone(reply.whole(), request.receive)
+        if response and unanswered.get(digest) == run_id:
+            del unanswered[digest]
+        return response or Response(status_code=499)
+
+    return [
+        Route("/v1/models", models),
+        Route("/v1/models/{name:path}", model),
+        Route("/v1/chat/completions", complete, methods=["POST"]),
+    ]
+
+
+class _Reply:
+    def __init__(self, hub: Hub, agent: str, run_id: str, after: int) -> None:
+        self.hub, self.run_id = hub, run_id
+        self._after = after
+        self._head = {"id": f"chatcmpl-{run_id}", "created": int(time.time()), "model": agent}
+        self._live = can_stream(hub.setup(agent))
+        self._usage = Usage()
+        self._last: ev.Event | None = None
+        self._pending: list[Pending] = []
+
+    async def whole(self) -> Response:
+        try:
+            async for _ in self._events():
+                pass
+            if not isinstance(end := self._last, ev.RunEnded):
+                response = access.refusal(*self._failure())
+            else:
+                message = {"role": "assistant", "content": await self._text(end)}
+                choice = {"index": 0, "message": message, "finish_reason": _finish(end)}
+                body = {"object": "chat.completion", "choices": [choice], "usage": self._counts()}
+                return _json(self._head | body | self._about(end))
+        except CallwrightError as error:
+            response = access.refusal(500, f"{error} (run {self.run_id})", type(error).__name__)
+        # The run may have acted, and a new request would act again.
+        response.headers["x-should-retry"] = "false"
+        return response
+
+    async def chunks(self, counted: bool) -> AsyncGenerator[Json, None]:
+        narration = Narration()
+        yield self._chunk({"role": "assistant", "content": ""})
+        async with aclosing(self._events()) as events:
+            async for event in events:
+                if self._live and not event.scope:
+                    if isinstance(event, ev.ReasoningDelta):
+                        yield self._chunk({"reasoning_content": event.text})
+                    elif text := narration.add(event):
+                        yield self._chunk({"content": text})
+        if not isinstance(end := self._last, ev.RunEnded):
+            yield access.error_body(*self._failure())
+            return
+        if text := narration.conclude(await self._text(end)):
+            yield self._chunk({"content": text})
+        yield self._chunk({}, _finish(end)) | self._about(end)
+        if counted:
+            yield self._chunk({}) | {"choices": [], "usage": self._counts()}
+
+    @property
+    def ended(self) -> bool:
+        return isinstance(self._last, ev.RunEnded | ev.RunFailed)
+
+    async def _events(self) -> AsyncGenerator[ev.Event, None]:
+        async with aclosing(self.hub.follow(self.run_id, self._after)) as events:
+            async for event in events:
+                self._last = event
+                if isinstance(event, ev.ModelReplied):
+                    self._usage += event.usage
+                yield event
+
+    async def _text(self, end: ev.RunEnded) -> str:
+        if end.status == "paused":
+            state = await pauses.state_at(self.hub, self.run_id, end.seq)
+            self._pending = state.pending
+            return pauses.notice(state)
+        return end.text or (f"The run stopped early ({end.reason})." if end.reason else "")
+
+    def _failure(self) -> tuple[int, str, str]:
+        if not isinstance(failed := self._last, ev.RunFailed):
+            message = f"The server is shutting down. Run {self.run_id} goes on when it is back."
+            return 503, message, "ShuttingDown"
+        status = 502 if failed.error.startswith(_MODELS_FAULT) else 500
+        message = f"{failed.message} (run {self.run_id})"
+        return 400 if failed.error in _CALLERS_FAULT else status, message, failed.error
+
+    def _chunk(self, delta: Json, finish: str | None = None) -> Json:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish}
+        return self._head | {"object": "chat.completion.chunk", "choices": [choice]}
+
+    def _about(self, end: ev.RunEnded) -> Json:
+        about = {"run_id": self.run_id, "status": end.status, "reason": end.reason}
+        return {"callwright": about | {"pending": [asdict(call) for call in self._pending]}}
+
+    def _counts(self) -> Json:
+        return {
+            "prompt_tokens": self._usage.input_tokens,
+            "completion_tokens": self._usage.output_tokens,
+            "total_tokens": self._usage.total_tokens,
+            "prompt_tokens_details": {"cached_tokens": self._usage.cached_tokens},
+            "completion_tokens_details": {"reasoning_tokens": self._usage.reasoning_tokens},
+        }
+
+
+class _Stream(Response):
+    """Notices at once when the caller leaves, and keeps proxies from closing a quiet stream."""
+
+    def __init__(self, reply: _Reply, counted: bool, *, stops: bool) -> None:
+        super().__init__()
+        self._reply, self._counted, self._stops = reply, counted, stops
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def write(data: bytes) -> None:
+            await send({"type": "http.response.body", "body": data, "more_body": True})
+
+        async def keep_alive() -> None:
+            while True:
+                await asyncio.sleep(_KEEP_ALIVE_SECONDS)
+                await write(b": working\n\n")
+
+        async def relay() -> Response:
+            try:
+                async with aclosing(self._reply.chunks(self._counted)) as chunks:
+                    async for chunk in chunks:
+                        await write(b"data: %b\n\n" % to_bytes(chunk))
+            except CallwrightError as error:
+                failure = access.error_body(500, str(error), type(error).__name__)
+                await write(b"data: %b\n\n" % to_bytes(failure))
+            return self
+
+        delivered = None
+        await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        pinging = asyncio.create_task(keep_alive())
+        try:
+            delivered = await _unless_gone(relay(), receive)
+        finally:
+            pinging.cancel()
+            if self._stops and not (delivered or self._reply.ended):  # A front end's Stop button.
+                self._reply.hub.abandon(self._reply.run_id)
+        await send({"type": "http.response.body", "body": b"data: [DONE]\n\n"})
+
+
+async def _unless_gone(work: Coroutine[Any, Any, Response], receive: Receive) -> Response | None:
+    """The body has been read, so the next message says that the caller has left."""
+    working, leaving = asyncio.create_task(work), asyncio.ensure_future(receive())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        return None if leaving.done() else working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
+def _finish(end: ev.RunEnded) -> str:
+    return "length" if end.status == "stopped" else "stop"
+
+
+def _digest(owner: str, agent: str, content: bytes) -> str:
+    return hashlib.sha256(to_bytes([owner, agent]) + content).hexdigest()[:32]
+
+
+def _json(body: Json) -> Response:
+    return Response(to_bytes(body), media_type="application/json")

@@ -1,0 +1,62 @@
+"""What MCP callers can call. Every call is a run, and so has a record, approval and a limit."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from callwright.agent import Agent
+from callwright.errors import ConfigError, ToolError
+from callwright.messages import to_json
+from callwright.run.conduct import delegation
+from callwright.run.run import Run
+from callwright.server.hub import Hub
+from callwright.tools.tool import Tool
+
+# The agent under which the journal lists direct calls to tools.
+DIRECT = "mcp-tools"
+
+
+def direct_agent(models: Any, tools: Iterable[Any]) -> Agent:
+    """Its model is asked only by tools that use one."""
+    return Agent(models, tools=tools, name=DIRECT, strategy=_call_once)
+
+
+async def _call_once(run: Run) -> None:
+    call = run.ledger.state.start.meta
+    with suppress(ToolError):  # The caller reads the call's own event.
+        await run.call(call["tool"], **call["arguments"])
+        return
+    await run.stop("tool_error", "")
+
+
+class Catalog:
+    def __init__(
+        self, hub: Hub, tools: Iterable[Any] = (), context: Callable[[str], Any] | None = None
+    ) -> None:
+        self.hub = hub
+        self.agents = {
+            name: delegation(agent.setup, agent.description or f"Hand a task to {name}.", False)
+            for name, agent in hub.agents.items()
+            if name != DIRECT
+        }
+        agent = direct_agent(next(iter(hub.setups.values())).models, tools)
+        # A hub of its own, which never hands a call to a cluster.
+        self.direct = Hub([agent], journal=hub.journal, max_runs=hub.max_runs, context=context)
+        self._toolbox = agent.setup.toolbox
+        if shared := self.agents.keys() & self._toolbox.latest.by_name.keys():
+            raise ConfigError(f"An agent and a tool are both named {min(shared)!r}. Rename one.")
+
+    async def tools(self) -> dict[str, Tool]:
+        return (await self._toolbox.current()).by_name | self.agents
+
+    def runner(self, name: str) -> tuple[Hub, str]:
+        """The hub and the agent that carry out calls to `name`."""
+        return (self.hub, name) if name in self.agents else (self.direct, DIRECT)
+
+    async def start(self, name: str, arguments: dict[str, Any], owner: str) -> str:
+        if name in self.agents:
+            task = self.agents[name].signature.validator.check(arguments)[0]["task"]
+            return await self.hub.start(name, task, owner)
+        title = f"{name} {to_json(arguments)[:200]}"
+        meta = {"served": False, "tool": name, "arguments": arguments}
+        return await self.direct.start(DIRECT, title, owner, meta=meta)

@@ -1,0 +1,207 @@
+"""Answers tools/list and tools/call."""
+
+import base64
+import json
+from contextlib import aclosing, suppress
+from typing import Any
+from urllib.parse import quote
+
+import anyio
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+
+from callwright import __version__
+from callwright import events as ev
+from callwright.errors import CallwrightError
+from callwright.messages import Media
+from callwright.redaction import redact
+from callwright.result import Pending
+from callwright.server.approvals import describe
+from callwright.server.mcp.catalog import DIRECT, Catalog
+
+Context = ServerRequestContext[Any, Any]
+Answer = types.CallToolResult | types.InputRequiredResult
+
+# From this revision on, a server asks by returning its question, and the client calls again.
+_STATELESS = "2026-07-28"
+_FORM: dict[str, Any] = {
+    "type": "object",
+    "properties": {"approve": {"type": "boolean", "title": "Approve 批准"}},
+    "required": ["approve"],
+}
+
+
+def make_server(catalog: Catalog) -> Server[Any]:
+    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+        try:
+            tools = await catalog.tools()
+        except CallwrightError as error:
+            raise MCPError(types.INTERNAL_ERROR, redact(str(error))) from None
+        listed = []
+        for name, tool in tools.items():
+            repeatable = tool.repeatable and name not in catalog.agents
+            hints = types.ToolAnnotations(idempotent_hint=repeatable)
+            about = {"description": tool.description, "input_schema": tool.parameters}
+            listed.append(types.Tool(name=name, annotations=hints, **about))  # type: ignore[arg-type]
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Answer:
+        try:
+            if params.name not in await catalog.tools():
+                raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name[:200]!r}.")
+            return await _Call(catalog, context, params).answer()
+        except CallwrightError as error:
+            return _result(redact(str(error)), is_error=True)
+
+    return Server(
+        "callwright", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+class _Call:
+    def __init__(
+        self, catalog: Catalog, context: Context, params: types.CallToolRequestParams
+    ) -> None:
+        self._catalog, self._context, self._params = catalog, context, params
+        self._hub, self._agent = catalog.runner(params.name)
+        self._owner: str = context.request.state.owner if context.request else ""
+        self._run_id = ""
+        self._seq = self._steps = 0
+        self._finished: ev.CallFinished | None = None
+
+    async def answer(self) -> Answer:
+        params = self._params
+        try:
+            # Shielded, so that a caller who gives up leaves no run that nobody knows of.
+            with anyio.CancelScope(shield=True):
+                if params.request_state is None:
+                    arguments = params.arguments or {}
+                    self._run_id = await self._catalog.start(params.name, arguments, self._owner)
+                else:
+                    await self._decide(params.request_state, params.input_responses or {})
+            while isinstance(end := await self._follow(), ev.RunEnded) and end.status == "paused":
+                if question := await self._ask((await self._hub.state(self._run_id)).pending):
+                    return question
+        except anyio.get_cancelled_exc_class():
+            self._hub.abandon(self._run_id)
+            raise
+        return self._conclude(end)
+
+    async def _follow(self) -> ev.Event | None:
+        event = None
+        async with aclosing(self._hub.follow(self._run_id, self._seq)) as events:
+            async for event in events:
+                self._seq = event.seq or self._seq
+                if isinstance(event, ev.CallFinished) and not event.scope:
+                    self._finished = event
+                elif isinstance(event, ev.ToolProgress):
+                    await self._report(event.text)
+                elif isinstance(event, ev.CallStarted) and self._agent != DIRECT:
+                    await self._report(f"Calling {event.name}")
+        return event
+
+    async def _report(self, text: str) -> None:
+        self._steps += 1
+        await self._context.session.report_progress(self._steps, message=_whole(text))
+
+    async def _ask(self, pending: list[Pending]) -> Answer | None:
+        """Puts the waiting calls to the client's user. None once their answers are in."""
+        session = self._context.session
+        offered = session.client_capabilities and session.client_capabilities.elicitation
+        questions = {call.id: f"Run this call? 是否执行？\n{describe([call])}" for call in pending}
+        if offered and (offered.form is not None or offered.url is None):
+            if self._context.protocol_version >= _STATELESS:
+                return types.InputRequiredResult(
+                    request_state=self._run_id,
+                    input_requests={
+                        key: types.ElicitRequest(
+                            params=types.ElicitRequestFormParams(
+                                message=text, requested_schema=_FORM
+                            )
+                        )
+                        for key, text in questions.items()
+                    },
+                )
+            with suppress(MCPError):
+                request = self._context.request_id
+                answers = {
+                    k: await session.elicit_form(t, _FORM, request) for k, t in questions.items()
+                }
+                await self._decide(self._run_id, answers)
+                return None
+        if self._agent == DIRECT:
+            await self._hub.cancel(await self._hub.info(self._run_id, self._owner))
+            remedy = "Use a client that supports elicitation, over stdio or on revision 2026-07-28."
+        else:
+            remedy = (
+                f"Run {self._run_id} is paused: do not send the task again. The user can decide "
+                "on the server's page, or with `callwright resume`."
+            )
+        text = (
+            f"Not run: this needs approval, and the client cannot ask for it.\n{describe(pending)}"
+        )
+        return _result(f"{text}\n{remedy}", is_error=True)
+
+    async def _decide(self, run_id: str, answers: dict[str, Any]) -> None:
+        info = await self._hub.info(run_id, self._owner, self._agent)
+        decisions = [
+            ev.Decided(key, "approve" if _approves(answer) else "deny")
+            for key, answer in answers.items()
+        ]
+        await self._hub.resume(info, decisions)
+        self._run_id = run_id
+        # A direct call is read from its start, so that a repeated answer finds its result.
+        self._seq = 0 if self._agent == DIRECT else info.seq - 1
+
+    def _conclude(self, end: ev.Event | None) -> types.CallToolResult:
+        if self._agent == DIRECT and (call := self._finished):
+            return _result(call.text, call.is_json, call.media, is_error=call.is_error)
+        if isinstance(end, ev.RunEnded) and end.status == "done":
+            return _result(end.text, end.is_json)
+        if isinstance(end, ev.RunEnded):
+            text = f"The run stopped early ({end.reason}). {end.text}".rstrip()
+        elif isinstance(end, ev.RunFailed):
+            text = end.message
+        else:
+            text = "The server is shutting down. The call may have taken effect; do not repeat it."
+        return _result(f"{text} (run {self._run_id})", is_error=True)
+
+
+def _approves(answer: Any) -> bool:
+    accepted = isinstance(answer, types.ElicitResult) and answer.action == "accept"
+    return accepted and (answer.content or {}).get("approve") is True
+
+
+def _result(
+    text: str, is_json: bool = False, media: tuple[Media, ...] = (), *, is_error: bool = False
+) -> types.CallToolResult:
+    text = _whole(text)
+    content: list[types.ContentBlock] = [types.TextContent(text=text), *map(_block, media)]
+    result = types.CallToolResult(content=content, is_error=is_error)
+    if is_json and text.startswith("{"):
+        result.structured_content = json.loads(text, parse_constant=lambda name: None)
+    return result
+
+
+def _block(media: Media) -> types.ContentBlock:
+    if media.url:
+        return types.ResourceLink(uri=media.url, name=media.name or "file", mime_type=media.mime)
+    if media.kind == "image":
+        return types.ImageContent(data=media.data, mime_type=media.mime)
+    if media.kind == "audio":
+        return types.AudioContent(data=media.data, mime_type=media.mime)
+    uri = f"callwright:///{quote(_whole(media.name) or 'file')}"
+    if media.mime.startswith("text/"):
+        with suppress(ValueError):
+            text = base64.b64decode(media.data).decode()
+            plain = types.TextResourceContents(uri=uri, mime_type=media.mime, text=text)
+            return types.EmbeddedResource(resource=plain)
+    blob = types.BlobResourceContents(uri=uri, mime_type=media.mime, blob=media.data)
+    return types.EmbeddedResource(resource=blob)
+
+
+def _whole(text: str) -> str:
+    """Half a surrogate pair, as in a file name that is not UTF-8, would stop the SDK's writer."""
+    return text.encode(errors="replace").decode()
