@@ -1,8 +1,10 @@
 """What both ends of A2A need: parts that protobuf can carry, and the approval extension."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+from a2a.helpers import get_data_parts
 from a2a.types import Part
 from google.protobuf.json_format import ParseDict
 
@@ -23,6 +25,20 @@ def data_part(value: Any) -> Part:
     part = Part(media_type="application/json")
     ParseDict(portable(value), part.data)
     return part
+
+
+def read_data(parts: Sequence[Part]) -> list[Any]:
+    """The values of the data parts, with order 123 not turned into 123.0, and keys in order."""
+    return [_restored(value) for value in get_data_parts(parts)]
+
+
+def _restored(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _restored(value[key]) for key in sorted(value)}
+    if isinstance(value, list):
+        return list(map(_restored, value))
+    whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
+    return int(value) if whole else value
 
 
 def encodable(text: str) -> str:

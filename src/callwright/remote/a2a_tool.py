@@ -11,7 +11,6 @@ from typing import Any
 
 from a2a import types
 from a2a.client import Client
-from a2a.helpers import get_data_parts
 from a2a.types import TaskState
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
@@ -20,7 +19,7 @@ from callwright.messages import Media, clip, to_json
 from callwright.redaction import redact
 from callwright.remote.a2a_call import Call
 from callwright.remote.a2a_http import Remote
-from callwright.remote.a2a_parts import APPROVAL, data_part, portable, text_part
+from callwright.remote.a2a_parts import APPROVAL, data_part, portable, read_data, text_part
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
 
@@ -129,7 +128,7 @@ def _pending(task: types.Task) -> list[dict[str, Any]]:
         return []
     return [
         {key: call[key] for key in ("id", "name", "arguments", "outcome_unknown") if call.get(key)}
-        for data in get_data_parts(asking.parts)
+        for data in read_data(asking.parts)
         for call in data["pending"]
     ]
 
@@ -149,7 +148,10 @@ def _result(task: types.Task) -> Any:
     elif state != TaskState.TASK_STATE_INPUT_REQUIRED:
         how = TaskState.Name(state).removeprefix("TASK_STATE_").lower().replace("_", "-")
         words = _joined([item for item in (*said, *made) if not isinstance(item, Media)])
-        raise ToolError(redact(clip(f"The agent's task ended as {how}. {words}".strip(), 2000)))
+        text = redact(clip(f"The agent's task ended as {how}. {words}".strip(), 2000))
+        if state in (TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_CANCELED):
+            raise OutcomeUnknown(f"{text}\nPart of it may have been done, so do not send it again.")
+        raise ToolError(text)
     elif pending := _pending(task):
         result = {"pending": pending, "thread": f"task:{task.id}", "next": _DECIDE}
     else:
@@ -163,7 +165,7 @@ def _read(parts: Iterable[types.Part]) -> Iterator[Any]:
         if kind == "text":
             yield from filter(None, ["".join(part.text for part in run)])
         elif kind == "data":
-            yield from get_data_parts(list(run))
+            yield from read_data(list(run))
         elif kind:
             yield from map(_file, run)
 

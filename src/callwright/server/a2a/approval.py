@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from a2a import types
-from a2a.helpers import get_data_parts, get_message_text
+from a2a.helpers import get_message_text
 
 from callwright.errors import ConfigError
 from callwright.events import Decided
 from callwright.messages import to_json
-from callwright.remote.a2a_parts import data_part, text_part
+from callwright.remote.a2a_parts import data_part, read_data, text_part
 from callwright.result import Pending
 from callwright.run.decisions import gather
 
@@ -38,8 +38,8 @@ def question(pending: Sequence[Pending]) -> list[types.Part]:
 def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decided]:
     words = get_message_text(message).strip()
     plain = unicodedata.normalize("NFKC", words)  # Full-width letters and punctuation.
-    if data := get_data_parts(message.parts):
-        decisions = _read_data(data)
+    if data := read_data(message.parts):
+        decisions = _decisions_in(data)
     elif _YES.fullmatch(plain):
         decisions = gather(approve=pending)
     elif refusal := _NO.fullmatch(plain):
@@ -49,7 +49,7 @@ def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decid
     return [replace(decision, message_id=message.message_id) for decision in decisions]
 
 
-def _read_data(parts: list[object]) -> list[Decided]:
+def _decisions_in(parts: list[object]) -> list[Decided]:
     given = parts[0] if len(parts) == 1 and isinstance(parts[0], dict) else {}
     usable = all(
         kind in _KINDS

@@ -5,14 +5,12 @@ comes from the first message's, so that the same message always finds the same t
 """
 
 import hashlib
-import json
 import logging
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from typing import Any, NoReturn
 
 from a2a import types
-from a2a.helpers import get_data_parts
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers.request_handler import RequestHandler, validate_request_params
 from a2a.types import TaskState
@@ -32,6 +30,7 @@ from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.redaction import redact
+from callwright.remote.a2a_parts import read_data
 from callwright.run.attachments import MAX_FILES
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
@@ -255,7 +254,7 @@ def _content(message: types.Message) -> tuple[str, list[types.Part]]:
         if kind == "text":
             texts.append(part.text)
         elif kind == "data":
-            texts.append(json.dumps(get_data_parts([part])[0], ensure_ascii=False, sort_keys=True))
+            texts.append(to_json(read_data([part])[0]))
         elif kind:
             files.append(part)
         else:
