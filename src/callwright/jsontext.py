@@ -10,9 +10,12 @@ from typing import Any
 
 MAX_DEPTH = 64
 _MAX_ENCODINGS = 3
+# Mending is a Python loop, so it is kept to what a model could write. A string is one token.
+_MAX_MENDED_TOKENS = 200_000
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_QUOTED = r"'(?:[^'\\]++|\\.)*+'"
+_QUOTED = r"'(?:[^'\\]++|\\.)*+'|“[^“”]*+”"
+_TRAILING_TAGS = r"(?:\s*+<[/|｜][^<>{}]{1,40}>)++\Z"
 _FENCE = r"(?s)\A```[a-zA-Z]*+\s*+(.*)```\Z"
 _TOKEN = rf"(?s)\s*+({_STRING}|{_QUOTED}|[{{}}\[\],:，：]|[^\s{{}}\[\],:，：\"']++)"
 _WORDS = {"True": "true", "False": "false", "None": "null", "，": ",", "：": ":"}
@@ -56,7 +59,7 @@ def read_value(text: str) -> Any:
     except ValueError as error:
         raise BadJSON(str(error)) from None
     if text.count("[") + text.count("{") > MAX_DEPTH:
-        _check_depth(value)
+        check_depth(value)
     if "\\ud" in text or "\\uD" in text or not text.isascii():
         try:
             (json.dumps(value, ensure_ascii=False) if "\\" in text else text).encode()
@@ -70,7 +73,7 @@ def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
     repairs: list[str] = []
     for _ in range(_MAX_ENCODINGS):
         text = text.strip()
-        if text in ("", "null"):
+        if text in ("", "null", "[]"):  # PHP gateways write an empty object as a list.
             return [{}], repairs
         try:
             values = [read_value(text)]
@@ -78,14 +81,14 @@ def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
             values = _mend(text, error, repairs)
         if all(isinstance(value, dict) for value in values):
             return values, repairs
-        if len(values) > 1 or not isinstance(values[0], str) or not values[0].strip():
+        if len(values) > 1 or not isinstance(values[0], str):
             break
         text = values[0]
         repairs.append("decoded arguments that were encoded twice")
     raise BadJSON("they are not a JSON object")
 
 
-def _check_depth(value: Any) -> None:
+def check_depth(value: Any) -> None:
     level = [value]
     for _ in range(MAX_DEPTH + 1):
         containers = [item for item in level if isinstance(item, dict | list)]
@@ -104,16 +107,21 @@ def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:
     tokens: list[str] = []
     found: dict[str, None] = {}
     depth = at = 0
-    while at < len(text):
+    for _ in range(_MAX_MENDED_TOKENS):
+        if at == len(text):
+            break
         if not (match := next_token(text, at)):
             raise CutOff  # Only an open quote matches no token.
         token, at = match[1], match.end()
         if depth == 0 and values and token in ("}", "]"):
             found["dropped a surplus closing bracket"] = None
             continue
+        if depth == 0 and values and re.compile(_TRAILING_TAGS).match(text, match.start()):
+            found["dropped markup after the arguments"] = None
+            break
         if depth == 0 and token != "{":
             raise error
-        if token in _WORDS or token[0] == "'":
+        if token in _WORDS or token[0] == "'" or token[0] + token[-1] == "“”":
             token = _WORDS.get(token) or _requote(token)
             found["read Python's or full-width spelling as JSON"] = None
         if token == ":" and tokens[-1].isidentifier():
@@ -132,10 +140,12 @@ def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:
             except BadJSON:
                 raise error from None
             tokens = []
+    else:
+        raise error
     if depth or not values:
         raise CutOff
     if len(values) > 1:
-        found["separated calls that were glued together"] = None
+        found["separated objects that were glued together"] = None
     repairs.extend(found)
     return values
 

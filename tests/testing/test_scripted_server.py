@@ -187,7 +187,9 @@ def test_anthropic_thinking_must_come_back_unchanged():
         moved = replay(thought, use) | {"system": "New.", "model": "claude-opus-5-5"}
         assert "different conversation" in refusal(server, MESSAGES, **moved)
         drop = {"type": "adaptive", "block_binding": {"prefix_mismatch_behavior": "drop_block"}}
-        assert post(server, MESSAGES, **moved, thinking=drop)[0] == 200
+        assert "block_binding" in refusal(server, MESSAGES, **moved, thinking=drop)
+        beta = VERSION | {"anthropic-beta": "thinking-binding-controls-2026-08-01"}
+        assert post(server, MESSAGES, **moved, thinking=drop, headers=beta)[0] == 200
 
 
 def test_responses_reasoning_must_come_back_from_the_done_event():

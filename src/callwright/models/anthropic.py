@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from callwright.errors import ContextTooLong
 from callwright.messages import Media, Message, Usage, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
@@ -13,7 +12,6 @@ from callwright.models.request import (
     Request,
     assemble,
     encode_history,
-    unsupported,
     visible,
     wire_name,
 )
@@ -24,20 +22,23 @@ if TYPE_CHECKING:
 PATH = "/messages"
 VERSION = "2026-10-21"
 DEFAULT_MAX_TOKENS = 16_000
-# These tie their thinking to the conversation before it, and cannot be forced to call a tool.
-BINDS_THINKING = r".*claude-([a-z]+-(5-[5-9]|[6-9])|fable)"
+# These tie their thinking to the conversation before it. All but Haiku refuse a forced call.
+_BINDS_THINKING = r".*claude-([a-z]+-(5-[5-9]|[6-9])|fable|mythos)"
+_BINDING_BETA = "thinking-binding-controls-2026-08-01"
+_ALWAYS_THINKS = r".*claude-(fable|mythos|opus-(5-[5-9]|[6-9]))"
+_NEVER_DISABLED = r".*claude-sonnet-(5-[5-9]|[6-9])"
 _NEEDS_BUDGET = r".*claude-(3|[a-z]+-4(-[0-5])?(-\d{8})?$)"
-_FINISH = {
-    "max_tokens": "length",
-    "refusal": "content_filter",
-    # The calls of such a reply must not run, so it is asked for again.
-    "schema_enforcement_failed": "error",
-    "pause_turn": "error",
-}
 
 
-def headers(key: str) -> dict[str, str]:
-    return {"anthropic-version": VERSION} | ({"x-api-key": key} if key else {})
+def headers(model: "Model") -> dict[str, str]:
+    fields = {"anthropic-version": VERSION}
+    if matches(_BINDS_THINKING, model.name):
+        fields["anthropic-beta"] = _BINDING_BETA
+    return fields | ({"x-api-key": key} if (key := model.key()) else {})
+
+
+def can_force(model: "Model") -> bool:
+    return "haiku" in model.name or not matches(_BINDS_THINKING, model.name)
 
 
 def settings(model: "Model", request: Request) -> Json:
@@ -45,9 +46,13 @@ def settings(model: "Model", request: Request) -> Json:
     body: Json = {"max_tokens": limit, "cache_control": {"type": "ephemeral"}}
     if request.instructions:
         body["system"] = request.instructions
-    binds = matches(BINDS_THINKING, model.name)
+    binds = matches(_BINDS_THINKING, model.name)
     if request.thinking is False:
-        body["thinking"] = {"type": "disabled"}
+        if matches(_ALWAYS_THINKS, model.name):
+            body["output_config"] = {"effort": "low"}
+        else:
+            pauses = matches(_NEVER_DISABLED, model.name)
+            body["thinking"] = {"type": "between_tools" if pauses else "disabled"}
     elif request.thinking and matches(_NEEDS_BUDGET, model.name):
         body["thinking"] = {"type": "enabled", "budget_tokens": max(1024, limit // 2)}
     elif request.thinking or (binds and _has_thought(model, request)):
@@ -88,8 +93,6 @@ def _blocks(text: str, media: Sequence[Media]) -> list[Json]:
 
 
 def _media(media: Media) -> Json:
-    if media.kind not in ("image", "document"):
-        raise unsupported(media, "Anthropic")
     inline = {"type": "base64", "media_type": media.mime, "data": media.data}
     return {
         "type": media.kind,
@@ -99,7 +102,7 @@ def _media(media: Media) -> Json:
 
 def _message(model: "Model", message: Message) -> Json:
     if message.role != "assistant":
-        return {"role": "user", "content": _blocks(*visible(message, model.dialect.vision))}
+        return {"role": "user", "content": _blocks(*visible(message, model.dialect.media))}
     blocks = _blocks(message.text, ()) + [
         {
             "type": "tool_use",
@@ -120,7 +123,7 @@ def _results(model: "Model", results: Sequence[Message]) -> Json:
         {
             "type": "tool_result",
             "tool_use_id": wire_name(result.call_id),
-            "content": _blocks(*visible(result, model.dialect.vision)),
+            "content": _blocks(*visible(result, model.dialect.media)),
             "is_error": result.is_error,
         }
         for result in results
@@ -136,16 +139,27 @@ class Reader:
         self._thoughts: dict[int, tuple[Json, list[str]]] = {}
         self._usage: Json = {}
 
+    def state(self) -> Json:
+        thoughts = [
+            [
+                index,
+                block | {"thinking": block.get("thinking", "") + "".join(more)} if more else block,
+            ]
+            for index, (block, more) in self._thoughts.items()
+            if block.get("signature") or block["type"] == "redacted_thinking"
+        ]
+        return {"thoughts": thoughts} if thoughts else {}
+
     def whole(self, body: Json) -> None:
-        if body.get("error"):
+        if "content" not in body:
             raise failures.from_event(body, self._provider)
         for index, block in enumerate(body["content"]):
             self._start(index, block)
         self._count(body.get("usage"))
-        self._stop(body.get("stop_reason"))
+        self._draft.finish = body.get("stop_reason") or ""
         self._draft.ended = True
 
-    def event(self, event: Json) -> None:
+    def event(self, event: Json) -> bool:
         match event.get("type"):
             case "content_block_delta":
                 self._delta(event["index"], event["delta"])
@@ -155,20 +169,28 @@ class Reader:
                 self._count(event["message"].get("usage"))
             case "message_delta":
                 self._count(event.get("usage"))
-                self._stop(event["delta"].get("stop_reason"))
-            case "error":
+                self._draft.finish = event["delta"].get("stop_reason") or self._draft.finish
+            case "message_stop":
+                return True
+            case "message":
+                self.whole(event)
+            case "error" | None if event.get("error"):
                 raise failures.from_event(event, self._provider)
+        return False
 
     def _start(self, index: int, block: Json) -> None:
         if block["type"] == "text":
             self._draft.add_text(block["text"])
         elif block["type"] == "tool_use":
-            piece = self._calls[index] = self._draft.open_call(block["id"], block["name"])
+            piece = self._calls[index] = self._draft.open_call(block.get("id"), block["name"])
             if block.get("input"):
-                self._draft.add_arguments(piece, to_json(block["input"]))
+                self._draft.set_arguments(piece, block["input"])
+                if isinstance(block["input"], str):
+                    piece.repairs.append("decoded arguments that came as text")
         elif block["type"] in ("thinking", "redacted_thinking"):
             self._thoughts[index] = block, []
-            self._draft.add_reasoning(block.get("thinking", ""))
+            self._draft.charge(len(to_json(block | {"thinking": ""})))
+            self._draft.add_reasoning(block.get("thinking") or "")
 
     def _delta(self, index: int, delta: Json) -> None:
         match delta["type"]:
@@ -190,20 +212,3 @@ class Reader:
         self._draft.usage = Usage(
             fresh + cached, int(used.get("output_tokens", 0)), cached, thinking
         )
-
-    def _stop(self, reason: str | None) -> None:
-        if reason == "model_context_window_exceeded":
-            raise ContextTooLong("The reply ran into the end of the model's context window.")
-        if reason is None:
-            return
-        self._draft.finish = _FINISH.get(reason, "stop")
-        if reason == "max_tokens" and self._calls:
-            # Unstreamed, a cut-off call arrives as a tidy object that lacks its later keys.
-            self._draft.pieces[-1].cut_off = True
-        thoughts = [
-            [index, block | {"thinking": block["thinking"] + "".join(more)} if more else block]
-            for index, (block, more) in self._thoughts.items()
-            if block.get("signature") or block["type"] == "redacted_thinking"
-        ]
-        if thoughts:
-            self._draft.state["thoughts"] = thoughts

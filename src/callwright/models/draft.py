@@ -1,12 +1,13 @@
 """A reply as it arrives, whatever the protocol, and the judgement of it once it has ended."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from callwright.errors import ModerationError, ReplyTooLarge, ServiceError
-from callwright.jsontext import BadJSON, CutOff, read_arguments
-from callwright.messages import Message, ToolCall, Usage
+from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
+from callwright.jsontext import BadJSON, CutOff, check_depth, read_arguments
+from callwright.messages import Message, ToolCall, Usage, to_json
 from callwright.models.request import Json
 from callwright.models.textcalls import TextCall, TextScanner, calls_ending_reasoning
 
@@ -16,9 +17,18 @@ MAX_CALLS = 256
 # Called with a piece of the reply, and whether it is reasoning.
 Show = Callable[[str, bool], None]
 
+_HALF = re.compile("[\ud800-\udfff]")
+RECEIVED = " Received: "
 _CUT_OFF = (
     "This call was cut off before its arguments ended, so it was not run. "
     "Send it again in full; if it is very long, split the work into smaller calls."
+)
+# Why a model stopped, in the words of all three protocols and of the gateways between them.
+_OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens", "model_length")
+_FILTERED = ("content_filter", "sensitive", "refusal", "safety", "prohibited_content")
+_INTERRUPTED = (
+    *("error", "network_error", "abort", "failed", "cancelled", "insufficient_system_resource"),
+    *("schema_enforcement_failed", "pause_turn"),
 )
 
 
@@ -42,6 +52,8 @@ class Completion:
     truncated: bool = False
     # For each call, what was mended.
     repairs: list[list[str]] = field(default_factory=list)
+    # Its calls were read out of its text.
+    written: bool = False
 
 
 class Draft:
@@ -51,8 +63,7 @@ class Draft:
         self.tools = tools
         self.pieces: list[Piece] = []
         self.usage: Usage | None = None
-        self.state: Json = {}
-        # Why the model stopped, in Chat Completions' words, and whether the stream said it ended.
+        # Why the model stopped, in the server's words, and whether the stream said it ended.
         self.finish = ""
         self.ended = False
         self._schemas = {alias: spec["parameters"] for alias, (_, spec) in tools.items()}
@@ -69,32 +80,42 @@ class Draft:
         return bool(self._size or self.pieces)
 
     def add_text(self, delta: str) -> None:
-        self._keep(*self._scanner.feed(self._admit(delta)))
+        self._keep(*self._scanner.feed(self._readable(delta)))
 
     def add_reasoning(self, delta: str) -> None:
-        self._keep("", self._admit(delta))
+        self._keep("", self._readable(delta))
 
     def add_arguments(self, piece: Piece, delta: str) -> None:
-        piece.arguments.append(self._admit(delta))
+        self.charge(len(delta))
+        piece.arguments.append(delta)
 
-    def open_call(self, call_id: str = "", name: str = "") -> Piece:
-        self.pieces.append(Piece(call_id, name))
+    def set_arguments(self, piece: Piece, whole: Any) -> None:
+        self.charge(-sum(map(len, piece.arguments)))
+        piece.arguments.clear()
+        self.add_arguments(piece, whole if isinstance(whole, str) else to_json(whole))
+
+    def open_call(self, call_id: Any = "", name: Any = "") -> Piece:
+        self.pieces.append(Piece(str(call_id or ""), str(name or "")))
         _check_count(len(self.pieces))
         return self.pieces[-1]
 
-    def _admit(self, delta: str) -> str:
-        self._size += len(delta)
+    def charge(self, characters: int) -> None:
+        self._size += characters
         if self._size > MAX_REPLY_CHARACTERS:
             raise ReplyTooLarge(
                 f"The reply passed {MAX_REPLY_CHARACTERS:,} characters and was dropped. "
                 "The model is probably repeating itself; set Model(max_tokens=...)."
             )
-        if self._half:  # Some gateways split an emoji between two deltas.
-            pair = (self._half + delta[:1]).encode("utf-16", "surrogatepass")
-            delta, self._half = pair.decode("utf-16", "replace") + delta[1:], ""
-        if "\ud800" <= delta[-1:] <= "\udbff":
+
+    def _readable(self, delta: str) -> str:
+        """Some gateways split an emoji between two deltas, and half of one cannot be printed."""
+        self.charge(len(delta))
+        if not self._half and (delta.isascii() or not _HALF.search(delta)):
+            return delta
+        delta, self._half = self._half + delta, ""
+        if "\ud800" <= delta[-1] <= "\udbff":
             delta, self._half = delta[:-1], delta[-1]
-        return delta
+        return _paired(delta, "replace")
 
     def _keep(self, text: str, reasoning: str) -> None:
         if reasoning:
@@ -106,18 +127,18 @@ class Draft:
             if self._show:
                 self._show(text, False)
 
-    def complete(self, origin: str, max_tokens: int | None) -> Completion:
-        self._check_ending()
+    def complete(self, origin: str, state: Json, max_tokens: int | None) -> Completion:
         usage = self.usage or Usage()
-        truncated = self.finish == "length" or usage.output_tokens >= (max_tokens or 2**62)
-        # Without a finish reason nobody has vouched for the last thing in the reply.
-        doubtful = truncated or not self.finish
+        # A count above the limit shows that the limit did not apply to it, as with Qwen's thinking.
+        counts = (usage.output_tokens, usage.output_tokens - usage.reasoning_tokens)
+        truncated = self._ran_out() or max_tokens in counts
         held, thought, written = self._scanner.finish(truncated)
         self._keep(held, thought)
         text, reasoning = "".join(self._text), "".join(self._reasoning)
-        pieces = [piece for piece in self.pieces if piece.name or any(piece.arguments)]
-        if pieces:
-            pieces[-1].cut_off |= doubtful and not "".join(pieces[-1].arguments).strip()
+        if (start := self._scanner.answer_starts) and not reasoning:
+            text, reasoning = text[start:].lstrip(), text[:start]
+        if pieces := self._native_calls(truncated):
+            written = []
         else:
             if reasoning and not (written or truncated or text.strip()):
                 written = calls_ending_reasoning(reasoning, self._schemas)
@@ -127,25 +148,49 @@ class Draft:
                 pieces[-1].cut_off |= truncated  # A value can hold what looks like the end tags.
         read = [pair for piece in pieces for pair in self._read(piece)]
         _check_count(len(read))
+        for kept in (state, *(piece.extra for piece in pieces)):
+            if kept:
+                _check_nesting(kept)
         message = Message(
             "assistant",
             text.rstrip() if read or text.isspace() else text,
             calls=tuple(call for call, _ in read),
             reasoning=reasoning,
-            state=self.state or None,
+            state=state or None,
             origin=origin,
         )
-        return Completion(message, usage, truncated, [repairs for _, repairs in read])
+        return Completion(message, usage, truncated, [fixes for _, fixes in read], bool(written))
 
-    def _check_ending(self) -> None:
-        if self.finish in ("content_filter", "sensitive"):
+    def _ran_out(self) -> bool:
+        """Whether the model ran out of tokens. Any worse ending raises."""
+        finish = self.finish.lower()
+        if finish in _FILTERED:
             raise ModerationError(
                 "The service's content filter stopped the reply. Reword the task."
             )
-        if self.finish in ("insufficient_system_resource", "error", "network_error", "abort"):
-            raise ServiceError(f"The service interrupted the reply ({self.finish}).")
-        if not (self.finish or self.ended):
+        if finish in _INTERRUPTED:
+            raise ServiceError(f"The service interrupted the reply ({finish}).")
+        if finish == "model_context_window_exceeded":
+            raise ContextTooLong("The reply ran into the end of the model's context window.")
+        if not (finish or self.ended):
             raise ServiceError("The connection closed before the reply ended.")
+        return finish in _OUT_OF_TOKENS
+
+    def _native_calls(self, truncated: bool) -> list[Piece]:
+        pieces: list[Piece] = []
+        for piece in self.pieces:
+            if pieces and not piece.name and piece.id in ("", pieces[-1].id):
+                pieces[-1].arguments += piece.arguments  # The index rose with each delta.
+            elif piece.name or any(piece.arguments):
+                pieces.append(piece)
+        if pieces and truncated:
+            # Servers close the brackets themselves, so even tidy JSON may lack its end.
+            pieces[-1].cut_off = True
+        if truncated or not self.finish:  # Nobody has said that no arguments were to come.
+            for piece in pieces:
+                takes_some = self._schemas.get(piece.name, {}).get("properties")
+                piece.cut_off |= bool(takes_some) and "".join(piece.arguments).strip() in ("", "{}")
+        return pieces
 
     def _from_text(self, call: TextCall) -> Piece:
         repairs = [] if self._prompted else [f"recovered a call written as {call.format} text"]
@@ -155,6 +200,7 @@ class Draft:
         name = piece.name.strip()[:200]
         name = self.tools[name][0] if name in self.tools else name
         raw = "".join(piece.arguments)
+        raw = raw if raw.isascii() else _paired(raw, "surrogatepass")
         try:
             if piece.cut_off:
                 raise CutOff
@@ -162,11 +208,12 @@ class Draft:
         except BadJSON as problem:
             excerpt = raw if len(raw) <= 200 else f"{raw[:100]}…{raw[-100:]}"
             why = f"The arguments are not valid JSON ({problem}), so the call was not run."
-            error = f"{_CUT_OFF if isinstance(problem, CutOff) else why} Received: {excerpt}"
+            error = f"{_CUT_OFF if isinstance(problem, CutOff) else why}{RECEIVED}{excerpt}"
             return [(ToolCall(piece.id, name, {}, error, raw, piece.extra), [])]
         # Servers also open with an empty object, or end by repeating the whole one.
         distinct: list[dict[str, Any]] = []
-        for arguments in objects[: MAX_CALLS + 1]:
+        _check_count(len(objects))
+        for arguments in objects:
             if arguments and arguments not in distinct:
                 distinct.append(arguments)
         kept = raw if repairs else ""
@@ -174,6 +221,17 @@ class Draft:
             (ToolCall(piece.id, name, arguments, "", kept, piece.extra), piece.repairs + repairs)
             for arguments in distinct or [{}]
         ]
+
+
+def _paired(text: str, lone_halves: str) -> str:
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", lone_halves)
+
+
+def _check_nesting(state: object) -> None:
+    try:
+        check_depth(state)
+    except BadJSON:
+        raise RecursionError from None
 
 
 def _check_count(calls: int) -> None:

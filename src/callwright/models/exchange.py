@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,9 @@ from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.messages import Message, estimate_tokens
 from callwright.models import anthropic, chat, failures, http, providers, responses
+from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
+from callwright.models.echoes import refuse_echoes
 from callwright.models.model import Model
 from callwright.models.request import Request, wire_name
 from callwright.models.stream import BodyReader
@@ -20,56 +23,40 @@ from callwright.redaction import redact
 
 _PROTOCOLS: dict[str, Any] = {"chat": chat, "anthropic": anthropic, "responses": responses}
 _MAX_ERROR_BYTES = 2**16
+_MAX_PROPS_BYTES = 2**20
+_PROBE_SECONDS = 30
 _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
-_NO_NATIVE_TOOLS = (
-    r"does not support (tools|function)|enable-auto-tool-choice|tools param requires --jinja"
-    r"|(tools?|function).{0,12} (is|are) not supported(?!.*responses)"
-)
-# Settings that a run can do without. A server that refuses one by name is not sent it again.
-_OPTIONAL = (
-    "stream_options",
-    "parallel_tool_calls",
-    "cache_control",
-    "chat_template_kwargs",
-    "reasoning_effort",
-    "enable_thinking",
-    "output_config",
-    "include",
-    "stop",
-)
-
-
-class Adapted(ServiceError):
-    """The server cannot take the request as it was, and the next one will be different."""
-
-    retry_after = 0.0
 
 
 async def exchange(model: Model, request: Request, show: Show | None) -> Completion:
     protocol, dialect = _PROTOCOLS[model.protocol], model.dialect
-    if not model.probed and model.provider.name in ("llamacpp", "local"):
+    if not model.probed and model.provider.name in ("llamacpp", "local") and not model.transport:
         await _probe(model)
     request = _within_limits(model, request)
     settings = {"model": model.name, "stream": model.stream} | protocol.settings(model, request)
-    for name in dialect.refused:
-        settings.pop(name, None)
-    encoding = model.encoding
-    body = protocol.encode(model, request, settings | model.options)
+    for name, value in dialect.refused:
+        if settings.get(name) == value:
+            del settings[name]
+    lessons, sent = dialect.lessons, settings | model.options
+    body = protocol.encode(model, request, sent)
     tools = request.offer.on_wire(model.provider.reserved_names)
     draft = Draft(tools, dialect.tool_format if tools else None, show)
     reader = protocol.Reader(model, draft)
     lines = BodyReader(reader.event, reader.whole)
+    limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
     try:
         async with asyncio.timeout(model.timeout):
             await (model.transport or _post)(model, body, lines)
         draft.ended |= lines.done
-        completion = draft.complete(model.origin, settings.get("max_tokens") or model.max_tokens)
+        completion = draft.complete(
+            model.origin, reader.state(), limit or sent.get("max_output_tokens")
+        )
     except TimeoutError:
         raise ServiceError(
             f"{model.name} did not finish within {model.timeout:g} s. Raise Model(timeout=...)."
         ) from None
     except ModelError as error:
-        raise _adapt(model, error, settings, encoding) or _explain(model, error) from None
+        raise adapt(model, error, request, settings, lessons) or _explain(model, error) from None
     except RecursionError:
         raise errors.ReplyTooLarge("The reply is nested too deeply, and was dropped.") from None
     except _MALFORMED as error:
@@ -79,6 +66,8 @@ async def exchange(model: Model, request: Request, show: Show | None) -> Complet
             f"{model.name}: the reply is not in the {model.protocol} protocol's shape "
             f"({type(error).__name__}). Check the base URL and Model(protocol=...)."
         ) from error
+    if completion.written:
+        refuse_echoes(completion.message.calls, request.messages, tools)
     usage = completion.usage
     usage.steps = 1
     if not usage.total_tokens:  # Limits must hold on servers that count nothing.
@@ -97,8 +86,7 @@ def _within_limits(model: Model, request: Request) -> Request:
         return request if thinking is request.thinking else replace(request, thinking=thinking)
     forcing = "no" if model.dialect.tool_format else model.dialect.forcing
     if model.protocol == "anthropic" and forcing != "no":
-        binds = providers.matches(anthropic.BINDS_THINKING, model.name)
-        forcing = "no" if binds or thinking else "yes"
+        forcing = "yes" if anthropic.can_force(model) and not thinking else "no"
     if forcing == "unless thinking" and not thinking:
         by_default = providers.matches(providers.THINKS_BY_DEFAULT, model.name)
         return replace(request, thinking=False if by_default else thinking)
@@ -117,7 +105,15 @@ def _route(model: Model) -> tuple[Any, dict[str, str], str | None]:
 
         protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
         url = URL(parts._replace(path=parts.path + protocol.PATH).geturl())
-        headers = {"Content-Type": "application/json", **protocol.headers(model.key())}
+        headers = {"Content-Type": "application/json", **protocol.headers(model)}
+        if url.user or url.password:
+            login = f"{url.user or ''}:{url.password or ''}".encode()
+            url, headers["Authorization"] = (
+                url.with_user(None),
+                f"Basic {b64encode(login).decode()}",
+            )
+        given = {name.lower() for name in model.headers}
+        headers = {name: value for name, value in headers.items() if name.lower() not in given}
         model.route = url, headers | model.headers, http.proxy_for(model.base_url)
     return model.route
 
@@ -136,8 +132,8 @@ async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
                 raise await _refusal(model, response)
             if not model.probed and response.headers.get("Server") == "llama.cpp":
                 await _probe(model)
-                if model.dialect.tool_format and b',"tools":[' in body:
-                    raise Adapted("llama.cpp ignores tools for this model; using the prompt.")
+            if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
+                raise Adapted("The server ignores tools for this model; using the prompt.")
             while not lines.done and (chunk := await response.content.readany()):
                 lines.feed(chunk)
             lines.close()
@@ -158,10 +154,15 @@ async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
         ) from None
 
 
-async def _refusal(model: Model, response: Any) -> ModelError:
+async def _start_of(response: Any, limit: int) -> bytes:
     body = b""
-    while len(body) < _MAX_ERROR_BYTES and (chunk := await response.content.readany()):
+    while len(body) < limit and (chunk := await response.content.readany()):
         body += chunk
+    return body
+
+
+async def _refusal(model: Model, response: Any) -> ModelError:
+    body = await _start_of(response, _MAX_ERROR_BYTES)
     if 300 <= response.status < 400:
         body = f"Redirected to {response.headers.get('Location')}; correct the base URL.".encode()
     return failures.from_response(response.status, response.headers, body, model.provider.name)
@@ -173,52 +174,32 @@ async def _probe(model: Model) -> None:
 
     url, headers, proxy = _route(model)
     pool = await http.session()
-    props = url.with_path(re.sub(r"(/v1)?/chat/completions$", "/props", url.path))
-    with suppress(aiohttp.ClientError, TimeoutError, *_MALFORMED):
+    props = url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", url.path))
+    try:
         async with (
-            asyncio.timeout(model.timeout),
+            asyncio.timeout(min(model.timeout, _PROBE_SECONDS)),
             pool.get(props, headers=headers, proxy=proxy, allow_redirects=False) as response,
         ):
-            facts = json.loads(await response.read())
-        if not facts["chat_template_caps"]["supports_tools"]:
+            body = await _start_of(response, _MAX_PROPS_BYTES)
+    except (aiohttp.ClientError, TimeoutError):
+        return  # It may not have started yet, so the next request asks again.
+    with suppress(RecursionError, *_MALFORMED):
+        facts = json.loads(body)
+        if model.protocol == "chat" and not facts["chat_template_caps"]["supports_tools"]:
             model.dialect.tool_format = model.dialect.tool_format or providers.text_format(
                 model.name
             )
         window = facts["default_generation_settings"]["n_ctx"]
         model.context_window = min(model.context_window, window or model.context_window)
-    model.probed = True
-
-
-def _adapt(model: Model, error: ModelError, sent: dict[str, Any], encoding: str) -> Adapted | None:
-    """Each change is judged by what this request held, since another run may have made it."""
-    words, dialect = str(error).lower(), model.dialect
-    if type(error) is not errors.RequestError or error.status not in (400, 404, 422):
-        return None
-    if model.encoding != encoding:
-        change = "what was learnt meanwhile"
-    elif (
-        model.protocol == "chat" and not dialect.tool_format and re.search(_NO_NATIVE_TOOLS, words)
-    ):
-        dialect.tool_format = providers.text_format(model.name)
-        change = "tools described in the prompt"
-    elif "tool_choice" in words and sent.get("tool_choice") not in (None, "none", {"type": "none"}):
-        dialect.forcing = "no"
-        change = "the call asked for in words"
-    elif "reasoning_content" in words and dialect.replay == "own":
-        dialect.replay = "always" if re.search("passed back|missing", words) else "never"
-        change = f"reasoning {dialect.replay} sent back"
-    elif name := next((n for n in _OPTIONAL if n in sent and re.search(rf"\b{n}\b", words)), None):
-        dialect.refused.add(name)
-        change = f"{name} left out"
-    else:
-        return None
-    return Adapted(f"{error} Trying again with {change}.")
+    model.probed = response.status != 503  # Still loading the model.
 
 
 def _explain(model: Model, error: ModelError) -> ModelError:
     advice = ""
     if isinstance(error, errors.ContextTooLong):
         model.context_window = failures.stated_window(error) or model.context_window
+    elif isinstance(error, errors.BillingError | errors.ModerationError):
+        pass
     elif model.name in providers.SUCCESSORS and error.status in (400, 403, 404, 410):
         advice = f" This model was retired; use {providers.SUCCESSORS[model.name]}."
     elif isinstance(error, errors.AuthError):

@@ -11,7 +11,10 @@ from callwright import errors
 from callwright.errors import ModelError
 from callwright.redaction import redact
 
-_MODERATION = r"data_?inspection_?failed|content_filter|content_policy|inappropriate content"
+_MODERATION = (
+    r"data_?inspection_?failed|content_filter|content_policy|inappropriate content|敏感内容"
+    r"|input was flagged|content exists risk|invalid_prompt|bio_policy|policy_violation"
+)
 _BILLING = (
     r"arrearage|freetieronly|billoverdue|commoditynotpurchased|budgetlimitexceeded|billing_error"
     r"|credit.balance|spend_limit|insufficient.balance|free.{0,30}(quota|tier).{0,30}"
@@ -29,6 +32,8 @@ _STATUS_OF_TYPE = {
     "invalid_api_key": 401,
     "permission_error": 403,
     "not_found_error": 404,
+    "model_not_found": 404,
+    "rate_limit_exceeded": 429,
 }
 
 
@@ -94,7 +99,8 @@ def _message(payload: Any) -> str:
     inner = payload.get("error") or payload.get("detail") or payload
     if not isinstance(inner, dict) or "message" not in inner:
         return str(inner)
-    return f"{inner['message']} ({inner['code']})" if inner.get("code") else str(inner["message"])
+    labels = ", ".join(str(inner[key]) for key in ("code", "param") if inner.get(key))
+    return f"{inner['message']} ({labels})" if labels else str(inner["message"])
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

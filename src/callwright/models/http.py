@@ -8,6 +8,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from callwright.errors import ConfigError
+from callwright.redaction import register_secret
+
 if TYPE_CHECKING:
     from aiohttp import ClientSession
 
@@ -77,4 +80,11 @@ def proxy_for(url: str) -> str | None:
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(parts.hostname or ""):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    if proxy.startswith("socks"):
+        raise ConfigError(
+            "The proxy in your environment is a SOCKS proxy, which cannot be used. Set "
+            f"{parts.scheme.upper()}_PROXY to its HTTP port, or list {parts.hostname} in NO_PROXY."
+        )
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    register_secret(urlsplit(proxy).password)
+    return proxy

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
 from callwright import background
-from callwright.errors import ConfigError
-from callwright.messages import Usage
+from callwright.errors import ConfigError, RequestError
+from callwright.messages import Media, Usage, to_json
 from callwright.models import providers
 from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
 from callwright.models.request import Dialect, Thinking
@@ -59,14 +59,21 @@ class Model:
         check_thinking(thinking)
         _check_choice("protocol", protocol, ("chat", "anthropic", "responses"))
         _check_choice("tool_format", tool_format, tuple(FORMATS))
-        if not (timeout > 0 and retries >= 0 and (context_window or 1) > 0):
-            raise ConfigError("timeout and context_window must be above 0, and retries 0 or more.")
+        _check_number("timeout", timeout, 0)
+        _check_number("retries", retries, -1)
+        _check_number("max_tokens", 1 if max_tokens is None else max_tokens, 0)
+        _check_number("context_window", 1 if context_window is None else context_window, 0)
+        _check_extras(price, headers or {}, options or {})
+        if not isinstance(name, str):
+            raise ConfigError('Give a model\'s name, such as "qwen3.7-plus" or "local".')
         self.provider, self.name, named = _identify(name.strip(), base_url)
         prefix = self.provider.name.upper()
-        self.protocol = protocol or ("chat" if tool_format else _protocol(self.provider, self.name))
+        configured = base_url or os.environ.get(f"{prefix}_BASE_URL") or self.provider.base_url
+        self.protocol = protocol or (
+            "chat" if tool_format else _protocol(self.provider, self.name, configured)
+        )
         if tool_format and self.protocol != "chat":
             raise ConfigError('tool_format works only with protocol="chat".')
-        configured = base_url or os.environ.get(f"{prefix}_BASE_URL") or self.provider.base_url
         self.base_url = _tidy_url(configured, self.provider, self.protocol) if configured else ""
         self.thinking = thinking
         self.stream = stream
@@ -80,9 +87,11 @@ class Model:
         self._api_key = api_key
         # A provider's key goes only to that provider, never to an address of unknown owner.
         own_address = named or not base_url
-        self.key_variable = f"{prefix}_API_KEY" if own_address else "CALLWRIGHT_API_KEY"
-        self._needs_key = bool(self.provider.key_variable) and matches(
-            self.provider.hosts, urlsplit(self.base_url).hostname or ""
+        own_variable = self.provider.key_variable or f"{prefix}_API_KEY"
+        self.key_variable = own_variable if own_address else "CALLWRIGHT_API_KEY"
+        # At the provider's own service, as opposed to a gateway or the user's server.
+        self.hosted = bool(
+            re.fullmatch(self.provider.hosts, urlsplit(self.base_url).hostname or "")
         )
         # Worked out by the first request: the URL, headers and proxy, and what the server can do.
         self.route: tuple[Any, dict[str, str], str | None] | None = None
@@ -103,11 +112,14 @@ class Model:
         self.context_window = context_window or providers.context_window(provider, name)
         self.small = providers.is_small(name) if small is None else small
         self.origin = f"{self.protocol}:{provider.name}:{name}"
+        media = provider.media if self.protocol == "chat" else ("image", "document")
+        sees = not matches(providers.TEXT_ONLY, name) if vision is None else vision
         self.dialect = Dialect(
             provider.reasoning_field,
             provider.replay,
             provider.forcing,
-            not matches(providers.TEXT_ONLY, name) if vision is None else vision,
+            media if sees else (),
+            provider.max_tokens_field,
             tool_format,
         )
 
@@ -115,11 +127,21 @@ class Model:
     def encoding(self) -> str:
         """Everything that a message's encoding depends on."""
         d = self.dialect
-        return f"{self.origin} {d.reasoning_field} {d.replay} {d.vision} {d.tool_format}"
+        return f"{self.origin} {d.reasoning_field} {d.replay} {len(d.media)} {d.tool_format}"
+
+    def check_media(self, media: Sequence[Media]) -> None:
+        """For the task's own files. Media elsewhere in a conversation may be left out."""
+        for item in media:
+            if item.kind not in self.dialect.media:
+                takes = ", ".join(("text", *self.dialect.media))
+                raise RequestError(
+                    f"{self.name} reads only {takes}, and {item.name or 'a file'} is {item.mime}. "
+                    "Use a vision model that takes it, such as qwen3.8-max, or a Router."
+                )
 
     def key(self) -> str:
         key = (self._api_key or os.environ.get(self.key_variable) or "").strip()
-        if self._needs_key and not key:
+        if self.hosted and not key:
             raise ConfigError(
                 f"{self.name} needs a key. Set {self.key_variable}, or pass Model(api_key=...)."
             )
@@ -155,6 +177,27 @@ def _check_choice(setting: str, value: object, choices: tuple[object, ...]) -> N
         raise ConfigError(f"{setting}={value!r}: choose from {', '.join(map(repr, choices))}.")
 
 
+def _check_number(setting: str, value: object, above: int) -> None:
+    if not (isinstance(value, int | float) and value > above):
+        raise ConfigError(
+            f"{setting}={value!r}: give a number, {'0 or more' if above else 'above 0'}."
+        )
+
+
+def _check_extras(price: object, headers: Mapping[str, str], options: Mapping[str, Any]) -> None:
+    if not isinstance(price, Price | None):
+        raise ConfigError("price= takes Price(input, output), each for a million tokens.")
+    for name, value in headers.items():
+        if not (isinstance(value, str) and f"{name}{value}".isprintable()):
+            raise ConfigError(f"The header {name!r} must be text on one line.")
+    if taken := options.keys() & {"messages", "input", "tools", "stream"}:
+        raise ConfigError(f"options= cannot hold {min(taken)!r}, which Agent or Model sets.")
+    try:
+        to_json(dict(options))
+    except (TypeError, ValueError) as error:
+        raise ConfigError(f"options= must be JSON data: {error}.") from None
+
+
 def _identify(name: str, base_url: str | None) -> tuple[Provider, str, bool]:
     """The provider, the name to send, and whether the provider was named or only guessed."""
     prefix, colon, rest = name.partition(":")
@@ -182,7 +225,12 @@ def _identify(name: str, base_url: str | None) -> tuple[Provider, str, bool]:
     )
 
 
-def _protocol(provider: Provider, name: str) -> Protocol:
+def _protocol(provider: Provider, name: str, url: str) -> Protocol:
+    path = _split(url).path.rstrip("/") if url else ""
+    if path.endswith(("/messages", "/anthropic", "/anthropic/v1")):
+        return "anthropic"
+    if path.endswith(("/responses", "/chat/completions")):
+        return "responses" if path.endswith("/responses") else "chat"
     responses = provider.name == "openai" and matches(providers.RESPONSES_ONLY, name)
     return "responses" if responses else provider.protocol
 

@@ -28,6 +28,9 @@ class Provider:
     reserved_names: tuple[str, ...] = ()
     parallel_is_opt_in: bool = False
     reports_cost: bool = False
+    media: tuple[str, ...] = ("image", "video", "audio", "document")
+    # Whether it fetches an image from its URL.
+    takes_links: bool = True
     context_window: int = 128_000
 
 
@@ -39,7 +42,7 @@ PROVIDERS = {
             "https://dashscope.aliyuncs.com/compatible-mode/v1",
             "DASHSCOPE_API_KEY",
             models=r"qwen|qwq|qvq",
-            hosts=r".*\.aliyuncs\.com",
+            hosts=r"([\w-]+\.)?dashscope(-intl|-us)?\.aliyuncs\.com|.*\.maas\.aliyuncs\.com",
             thinking="flag",
             forcing="unless thinking",
             reserved_names=("search",),
@@ -54,6 +57,7 @@ PROVIDERS = {
             thinking="type",
             replay="always",
             forcing="unless thinking",
+            media=("image",),
         ),
         Provider(
             "openai",
@@ -64,6 +68,7 @@ PROVIDERS = {
             thinking="effort",
             replay="never",
             max_tokens_field="max_completion_tokens",
+            media=("image", "audio", "document"),
         ),
         Provider(
             "anthropic",
@@ -94,6 +99,7 @@ PROVIDERS = {
             thinking="type",
             replay="always",
             forcing="no",
+            takes_links=False,
         ),
         Provider(
             "zhipu",
@@ -119,12 +125,14 @@ PROVIDERS = {
             thinking="effort",
             reasoning_field="reasoning",
             forcing="no",
+            media=("image",),
+            takes_links=False,
             # Its default on most machines. Past it, Ollama drops old messages without a word.
             context_window=4096,
         ),
         Provider("vllm", "http://127.0.0.1:8000/v1", reasoning_field="reasoning"),
         Provider("llamacpp", "http://127.0.0.1:9931/v1"),
-        Provider("local"),
+        Provider("local", takes_links=False),
     )
 }
 CUSTOM = Provider("custom")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from callwright.errors import RequestError
 from callwright.messages import Media, Message, estimate_tokens, to_bytes, to_json
 
 T = TypeVar("T")
@@ -81,10 +80,21 @@ class Dialect:
     reasoning_field: str
     replay: str
     forcing: str
-    vision: bool
+    # The kinds of media that the model takes.
+    media: tuple[str, ...]
+    max_tokens_field: str
     # Set when tools go in the prompt.
     tool_format: str | None
-    refused: set[str] = field(default_factory=set)
+    # The chat template takes only user and assistant turns, one after the other.
+    alternates: bool = False
+    # Settings, each with the value that the server would not take.
+    refused: list[tuple[str, Any]] = field(default_factory=list)
+    # Rises with each thing learnt from a refusal.
+    lessons: int = 0
+
+    @property
+    def vision(self) -> bool:
+        return "image" in self.media
 
 
 def encode_history(
@@ -124,16 +134,11 @@ def assemble(settings: Json, name: bytes, parts: Sequence[bytes], tools: bytes |
     return b"".join((to_bytes(settings)[:-1], offered, b',"', name, b'":[', history, b"]}"))
 
 
-def visible(message: Message, vision: bool) -> tuple[str, Sequence[Media]]:
-    """Text-only models refuse media anywhere in the history, so they get a mention instead."""
-    if vision or not message.media:
-        return message.text, message.media
-    mentions = (f"[{m.kind} {m.name}, which this model cannot see]" for m in message.media)
-    return "\n".join([message.text, *mentions]).strip(), ()
-
-
-def unsupported(media: Media, protocol: str) -> RequestError:
-    return RequestError(
-        f"The {protocol} protocol cannot carry this {media.kind} ({media.name or media.mime}). "
-        "Use a model that takes it, such as qwen3.8-max for video."
-    )
+def visible(message: Message, kinds: tuple[str, ...]) -> tuple[str, Sequence[Media]]:
+    """Models refuse media of other kinds anywhere in the history, so they get a mention instead."""
+    if not message.media:
+        return message.text, ()
+    unseen = (m for m in message.media if m.kind not in kinds)
+    mentions = (f"[{m.kind} {m.name}, which this model cannot see]" for m in unseen)
+    text = "\n".join(filter(None, [message.text, *mentions]))
+    return text, [media for media in message.media if media.kind in kinds]

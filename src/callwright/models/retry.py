@@ -5,8 +5,9 @@ import random
 from collections.abc import Awaitable, Callable
 
 from callwright.errors import ServiceError
+from callwright.models.adapting import Adapted
 from callwright.models.draft import Completion, Show
-from callwright.models.exchange import Adapted, exchange
+from callwright.models.exchange import exchange
 from callwright.models.model import Model
 from callwright.models.request import Request
 
@@ -27,17 +28,21 @@ async def complete(
         try:
             return await exchange(model, request, show)
         except ServiceError as error:
-            adaptations += isinstance(error, Adapted)
-            failures += not isinstance(error, Adapted)
+            if isinstance(error, Adapted):
+                adaptations += 1
+                request = error.change(request) if error.change else request
+            else:
+                failures += 1
             wait = error.retry_after
             if wait is None:
-                wait = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** (failures - 1)) * random.uniform(
-                    0.5, 1
-                )
+                wait = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(failures - 1, 20))
             spent = failures > model.retries or adaptations > _MAX_ADAPTATIONS
             if spent or wait > _LONGEST_RETRY_AFTER:
                 later = f"in {wait:.0f} s" if error.retry_after else "later"
-                error.args = (f"{error} Gave up after {failures} tries; resume the run {later}.",)
+                tries = "one try" if (count := failures + adaptations) == 1 else f"{count} tries"
+                error.args = (f"{error} Gave up after {tries}; resume the run {later}.",)
                 raise
+            # Runs that were refused together must not all come back together.
+            wait *= random.uniform(1, 1.2) if error.retry_after else random.uniform(0.5, 1)
             await on_retry(error, wait)
         await asyncio.sleep(wait)

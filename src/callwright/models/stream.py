@@ -12,6 +12,7 @@ MAX_STREAM_BYTES = 256 * 2**20
 # A reply of 400,000 tokens is that many events, of up to three lines each.
 MAX_LINES = 1_500_000
 
+_KEEP_ALIVES = ("", "null", "ping", "keep-alive")
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -19,21 +20,24 @@ class BodyReader:
     """Server-sent events go to `on_event`, and a plain JSON body to `on_whole`.
 
     The first byte decides which it is, since gateways ignore `stream` and mislabel content.
+    `on_event` returns True for the last event, since some leave the connection open after it.
     """
 
-    def __init__(self, on_event: Callable[[Any], None], on_whole: Callable[[Any], None]) -> None:
+    def __init__(self, on_event: Callable[[Any], object], on_whole: Callable[[Any], None]) -> None:
         self.done = False
         self._on_event = on_event
         self._on_whole = on_whole
         self._first = b""
         self._unfinished = bytearray()
         self._data: list[str] = []
-        self._bytes = self._lines = 0
+        self._bytes = self._lines = self._waiting = 0
 
     def feed(self, chunk: bytes) -> None:
         self._bytes += len(chunk)
         self._lines += chunk.count(b"\n")
-        over = len(self._unfinished) > MAX_LINE_BYTES or self._bytes > MAX_STREAM_BYTES
+        over = (
+            len(self._unfinished) + self._waiting > MAX_LINE_BYTES or self._bytes > MAX_STREAM_BYTES
+        )
         if over or self._lines > MAX_LINES:
             raise ReplyTooLarge(
                 f"The reply did not end within {self._bytes:,} bytes and was dropped. "
@@ -65,21 +69,30 @@ class BodyReader:
                 if data == "[DONE]":
                     self.done = not self._data
                 elif self._data:
-                    self._data.append(data)
-                elif data:
+                    self._wait_for_rest(data)
+                elif data not in _KEEP_ALIVES:
                     self._read_data(data)
-            elif self._data and not line.strip():
-                data, self._data = "\n".join(self._data), []
-                self._on_event(_parse(data))
+            elif self._data:
+                if not line.strip():
+                    data, self._data, self._waiting = "\n".join(self._data), [], 0
+                    self.done = bool(self._on_event(_parse(data)))
+            elif line.startswith("{"):  # An error, or the whole reply, after keep-alive comments.
+                self._read_data(line)
+            elif line.startswith("error:"):  # Older llama.cpp, which then sends [DONE].
+                self._on_event({"type": "error", "error": _parse(line[6:])})
 
     def _read_data(self, data: str) -> None:
         # Not waiting for the blank line, which some servers leave out.
         try:
             event = _decode(data)
         except (ValueError, RecursionError):
-            self._data.append(data)
+            self._wait_for_rest(data)
         else:
-            self._on_event(event)
+            self.done = bool(self._on_event(event))
+
+    def _wait_for_rest(self, data: str) -> None:
+        self._data.append(data)
+        self._waiting += len(data)
 
 
 def _parse(text: str) -> Any:

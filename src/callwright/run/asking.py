@@ -30,8 +30,7 @@ async def take_turn(run: "Run", key: str, tool_choice: str) -> ev.ModelReplied:
     offer = await current_offer(run)
 
     async def ask(model: Model) -> ev.ModelReplied:
-        if conversation.task.media and not model.dialect.vision:
-            raise RequestError(f"{model.name} reads only text. Use a vision model, or a Router.")
+        model.check_media(conversation.task.media)
         run.window = model.context_window
         overhead = offer.tokens + estimate_tokens(conversation.instructions)
         window = int(model.context_window / conversation.scale)
@@ -61,10 +60,13 @@ async def _turn(
 ) -> ev.ModelReplied:
     conversation = run.conversation
     conversation.verify()
+    helped = model.small and bool(offer.specs)
+    postponed = run.ledger.state.memory.get(f"{run.scope}#postponed", []) if helped else []
+    if postponed and tool_choice == "auto":
+        tool_choice = small.next_tool(conversation, postponed)
     request = Request(
         conversation.instructions, conversation.messages, offer, tool_choice, run.setup.thinking
     )
-    helped = model.small and bool(offer.specs)
     if not (helped and tool_choice == "none"):
         # SmolLM's prompt allows nothing but calls, so whatever else it says is no answer.
         def speaks() -> bool:
@@ -83,7 +85,10 @@ async def _turn(
                 _keep(reply, [c for c in reply.message.calls if c.name == tool_choice != "none"])
             proposed = reply.message.calls
             if helped:
-                _keep(reply, small.worthwhile(conversation, proposed))
+                now, later = small.triage(conversation, proposed, postponed)
+                _keep(reply, now)
+                if later != postponed:
+                    await run.record(ev.Remembered(f"{run.scope}#postponed", later))
             answered = reply.message.text and speaks() and not proposed
             if reply.message.calls or answered or not helped:
                 return await _record(run, key, model, reply, seconds, aside=False)

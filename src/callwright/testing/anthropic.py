@@ -12,6 +12,10 @@ _VERSION, _OLD_VERSION = "2026-10-21", "2023-06-01"
 _UNANSWERED = "`tool_use` ids were found without `tool_result` blocks immediately after: {}."
 _ORPHAN = "unexpected `tool_use_id` found in `tool_result` blocks: {}."
 _BINDS_THINKING = r"claude-((opus|sonnet|haiku)-5-5|fable-5-[12])"
+_REFUSES_OFF: dict[str | None, str] = {
+    "disabled": r"claude-(fable|(opus|sonnet)-5-5)",
+    "between_tools": r"(?!claude-sonnet-5-5)",
+}
 _BLOCKS = ("text", "image", "document", "tool_use", "tool_result", "thinking")
 _STOP_REASONS: dict[str | None, str] = {
     "stop": "end_turn",
@@ -133,6 +137,12 @@ def _check_options(request: Received) -> None:
         require(not bound, "tool_choice: forced tool use is not supported for this model.")
         words = "Thinking may not be enabled when tool_choice forces tool use."
         require(_thinking(body) != "enabled", words)
+    off = _REFUSES_OFF.get(_thinking(body))
+    words = f'"thinking.type.{_thinking(body)}" is not supported for this model.'
+    require(not (off and re.match(off, body["model"])), words)
+    if "block_binding" in (body.get("thinking") or {}):
+        enabled = "thinking-binding-controls" in request.headers.get("anthropic-beta", "")
+        require(enabled, "thinking.adaptive.block_binding: Extra inputs are not permitted")
     require(
         _thinking(body) != "enabled" or not re.match(r"claude-[a-z]+-[5-9]", body["model"]),
         '"thinking.type.enabled" is not supported for this model. Use "thinking.type.adaptive".',

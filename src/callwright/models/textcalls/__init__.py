@@ -2,6 +2,13 @@
 
 from callwright.models.textcalls.markup import TextCall
 from callwright.models.textcalls.prompts import FORMATS, PromptFormat
-from callwright.models.textcalls.scanner import TextScanner, calls_ending_reasoning
+from callwright.models.textcalls.scanner import TextScanner, calls_anywhere, calls_ending_reasoning
 
-__all__ = ["FORMATS", "PromptFormat", "TextCall", "TextScanner", "calls_ending_reasoning"]
+__all__ = [
+    "FORMATS",
+    "PromptFormat",
+    "TextCall",
+    "TextScanner",
+    "calls_anywhere",
+    "calls_ending_reasoning",
+]

@@ -51,7 +51,9 @@ class PromptFormat:
 
     def write_results(self, results: Sequence[tuple[str, str]]) -> str:
         """Pairs of a tool's name and its result, in the order of the calls, as one user turn."""
-        return "\n".join(self._result.format(_defuse(text)) for _, text in results)
+        return "\n".join(
+            self._result.format(_defuse(text), name=_defuse(name)) for name, text in results
+        )
 
 
 class _ReAct(PromptFormat):
@@ -135,6 +137,8 @@ FORMATS: dict[str, PromptFormat] = {
         '{"name": "function_name", "arguments": {"argument1": "value1", "argument2": "value2"}},\n'
         "... (further calls, if needed)\n]</tool_call>",
         _envelope,
+        # Shown a tag around a result, SmolLM2 writes its next call in that tag.
+        "{name} returned: {}",
         _around=("<tool_call>[", ", ", "]</tool_call>"),
     ),
     "react": _ReAct(

@@ -5,6 +5,8 @@ marker on, the reply is held and read once when it ends. So the call parsers nev
 boundary, and a huge argument costs one list append for each delta.
 """
 
+from collections.abc import Iterator
+
 from callwright.models.textcalls.markup import BARS, Reader, TextCall, Tools
 from callwright.models.textcalls.quoting import MARKS, Quoting
 from callwright.models.textcalls.values import regex, skip
@@ -16,6 +18,11 @@ _MARKER = (
     rf"</?(?:tool_call|function[=>]|parameter>|{BARS}DSML|{BARS}tool[▁_](?:call|sep))|{_RESULT}"
 )
 _MARKER_PREFIX = rf"</?{BARS}(?:[tfpD][\w▁]{{0,18}}>?)?\Z"
+_ANY_START = (
+    rf"(?P<tag><(?:tool_call|function[=>]|{BARS}DSML{BARS}invoke|{BARS}tool[▁_]call[▁_]begin))"
+    r"|(?P<action>Action:)|(?<![A-Za-z0-9_.-])(?P<name>[A-Za-z0-9_.-]++)\s{0,8}\{"
+)
+_WINDOW = 20_000
 _STEMS = ("<tool_call", "<function=", "<｜DSML", "<|DSML", "<｜tool▁call", "<|tool▁call")
 _LABELS = ("Thought:", "Action:", "Observation:", "Final Answer:")
 _THINK, _END_THINK = "<think>", "</think>"
@@ -26,6 +33,9 @@ class TextScanner:
 
     def __init__(self, tools: Tools, prompt_format: str | None = None) -> None:
         self.declined = False
+        # How much of the text proved to be thinking, in a block that the chat template opened.
+        self.answer_starts = 0
+        self._shown = 0
         self._tools = tools
         self._labels = _LABELS if prompt_format == "react" else ()
         self._find_special = regex(_SPECIAL).search
@@ -46,6 +56,7 @@ class TextScanner:
         """The text that is safe to show now, and any reasoning."""
         if self._plain and delta and not self._find_special(delta):
             self._before = delta[-1]
+            self._shown += len(delta)
             return delta, ""
         if self._held:
             self._held.append(delta)
@@ -67,6 +78,7 @@ class TextScanner:
         waiting = self._tail or self._held or self._line_start or self._thinking or self._trim
         self._plain = not waiting and self._out is self._text
         result = "".join(self._text), "".join(self._reasoning)
+        self._shown += len(result[0])
         self._text.clear()
         self._reasoning.clear()
         return result
@@ -204,6 +216,8 @@ class TextScanner:
         end = at + len(_END_THINK)
         if skip(r"\s*", text, end) < len(text):
             self._calls.clear()
+        if self._line_start and not self.answer_starts:
+            self.answer_starts = self._shown + sum(map(len, self._text))
         return end
 
     def _markup(self, text: str, at: int) -> int:
@@ -244,3 +258,21 @@ def calls_ending_reasoning(reasoning: str, tools: Tools) -> list[TextCall]:
     scanner.finish(truncated=False)
     calls = scanner._closing_calls
     return [] if any(call.cut_off for call in calls) else calls
+
+
+def calls_anywhere(text: str, tools: Tools) -> Iterator[TextCall]:
+    """Every whole call in `text`, in any format, quoted or not."""
+    for start in regex(_ANY_START).finditer(text):
+        if start["tag"] or start["action"] or start["name"] in tools:
+            # A window keeps text that is nothing but opening tags from costing its square.
+            reader = Reader(
+                text[start.start() : start.start() + _WINDOW], 0, tools, truncated=False
+            )
+            (
+                reader.tagged
+                if start["tag"]
+                else reader.action
+                if start["action"]
+                else reader.named
+            )()
+            yield from (call for call in reader.calls if not call.cut_off)
