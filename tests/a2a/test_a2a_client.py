@@ -137,7 +137,7 @@ def test_our_own_server_remembers_the_thread_and_takes_a_token():
 
     with served(recall, app={"tokens": "token-12345"}) as (url, _):
         assert ask(url, GO, follow_up("more"), token="token-12345").value["answer"] == "go+more"
-        with pytest.raises(ConfigError, match="HTTP 401. Check token="):
+        with pytest.raises(ConfigError, match=r"HTTP 401\. Check token="):
             ask(url)
         for thread in ("nonsense", "task:gone"):
             wrong = Call("remote", {"message": "go", "thread": thread})
@@ -232,7 +232,7 @@ def test_a_card_cannot_send_the_token_to_another_server():
     with plain_server(lambda _: JSONResponse(DONE)) as (other, seen):
         elsewhere = other.replace("127.0.0.1", "127.1")  # The same socket, by another name.
         with plain_server(None, url=f"{elsewhere}/rpc") as (url, _):
-            with pytest.raises(ConfigError, match="names another server.*endpoint="):
+            with pytest.raises(ConfigError, match=r"names another server.*endpoint="):
                 ask(url)
             assert not seen
             assert ask(url, endpoint=f"{other}/rpc").value["answer"] == "ok"

@@ -70,7 +70,8 @@ def test_resubscribing_carries_on_to_the_end(version):
         assert state(task) == "working" and slow.began.wait(60)
         updates = client.subscribe(task.id, lambda _: slow.release.set())
         assert sum(u.artifact_update.append for u in updates) > 1
-        assert (state(task := fold(updates)), answer(task)) == ("completed", "finished at last")
+        task = fold(updates)
+        assert (state(task), answer(task)) == ("completed", "finished at last")
         with pytest.raises(errors.UnsupportedOperationError, match="has ended"):
             client.subscribe(task.id)
 

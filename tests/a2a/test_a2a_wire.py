@@ -138,7 +138,7 @@ def test_bad_requests_get_a_named_error_and_start_nothing(caplog):
     def sending(**fields):
         return {"message": {"role": "ROLE_USER", "parts": [{"text": "hi"}], **fields}}
 
-    push = {"configuration": {"taskPushNotificationConfig": {"token": "t"}}}
+    push = {"configuration": {"taskPushNotificationConfig": {"url": "unused"}}}
     cases = [
         ("SendMessage", {}, -32602),
         ("SendMessage", {"message": "hi"}, -32602),

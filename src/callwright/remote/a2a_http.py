@@ -35,7 +35,7 @@ class Refused(Exception):
 
 
 class TooLarge(Exception):
-    pass
+    """The reply is over the limit, or compressed, which could hide that."""
 
 
 @dataclass(frozen=True)

@@ -161,7 +161,7 @@ class Handler(RequestHandler):
                 # With files, the prompt holds their text too, which a history should not repeat.
                 meta={"a2a": request | {"text": text} if files else request},
             )
-            record = await self._read(run_id)
+            record = await self._read(run_id, limit=1)  # So that a stream misses no call.
         same = record.request.get("digest") == request["digest"]
         if not same or message.context_id not in ("", record.context_id):
             raise ConfigError("That messageId was used for a different message. Use a new one.")
@@ -200,11 +200,11 @@ class Handler(RequestHandler):
         for update in updates.closing(task):
             yield update
 
-    async def _read(self, task_id: str) -> Record:
+    async def _read(self, task_id: str, limit: int | None = None) -> Record:
         journal = self._hub.journal
         if not tasks.is_task(await self._hub.info(task_id, self._owner, self._agent)):
             raise RunNotFound
-        return await journal.call(lambda: Record(journal.read(task_id)))
+        return await journal.call(lambda: Record(journal.read(task_id, limit=limit)))
 
     async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
         """Most recently changed first."""
