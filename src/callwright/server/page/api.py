@@ -163,7 +163,10 @@ class Api:
         return _json({})
 
     async def events(self, request: Request) -> Response:
-        stream = wire.event_stream(self._hub, (await self._info(request)).id, _query(request).seq)
+        info, after = await self._info(request), _query(request).seq
+        if after > info.seq:  # The run was deleted, and its id used again.
+            raise RunNotFound(f"The run has no event {after}. Reload the page.")
+        stream = wire.event_stream(self._hub, info.id, after)
         headers = _HEADERS | {"X-Accel-Buffering": "no"}
         return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
 

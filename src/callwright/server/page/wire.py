@@ -23,6 +23,7 @@ MAX_RESULT_LENGTH = 20_000
 # The page takes three missed beats for a lost connection.
 _HEARTBEAT_SECONDS = 10
 _BATCH = 500
+_LINE_LENGTH = 70
 
 
 def summary(info: RunInfo) -> Json:
@@ -89,7 +90,10 @@ def event_data(event: ev.Event) -> Json:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+    if isinstance(value, str):
+        return value
+    line = json.dumps(value, ensure_ascii=False)
+    return line if len(line) <= _LINE_LENGTH else json.dumps(value, ensure_ascii=False, indent=2)
 
 
 async def event_stream(hub: Hub, run_id: str, after: int) -> AsyncIterator[bytes]:

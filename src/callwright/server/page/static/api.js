@@ -90,7 +90,7 @@ export async function follow(id, signal, show) {
     try {
       for await (const events of stream({ run: id, seq }, signal)) {
         for (const event of events) {
-          if (event.type === "Unreadable") throw Object.assign(event, { status: 404 });
+          if (event.type === "Unreadable") throw Object.assign(event, { status: 500 });
           if (event.type === "Status") run = event;
           else if (event.seq > run.seq) run = { ...run, status: "running", idle: false };
           if (event.type !== "Status" && event.seq) seq = event.seq;
@@ -99,7 +99,10 @@ export async function follow(id, signal, show) {
       }
     } catch (error) {
       if (signal.aborted) return;
-      if (error.status === 404) return show([], { ...run, status: "gone", reason: error.message });
+      if ([404, 500].includes(error.status)) {
+        show([], (run = { ...run, status: "unreadable", reason: error.message }));
+      }
+      if (error.status === 404) return;
     }
     if (["done", "stopped"].includes(run.status) && seq >= run.seq) return;
     await (run.status === "running" ? rest(1000) : changed);

@@ -2,8 +2,11 @@
 
 import { post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { t } from "./words.js";
+
+// By run. A run takes one decision at a time, so each waits for the one before it.
+const lastDecisions = new Map();
 
 export function approvalCard(run, request) {
   const { id, name, arguments: fields, outcome_unknown: unknown } = request;
@@ -19,15 +22,21 @@ export function approvalCard(run, request) {
     unknown && h("p", warning),
     content,
   );
-
-  // The second half of a double click must not land on the card that moves up into its place.
-  card.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+  ignoreDoubleClicks(card);
 
   async function decide(kind, json) {
-    await post("resume", { run }, `{"${kind}": {${JSON.stringify(id)}: ${json}}}`);
-    // The keyboard stays here, and not on a button that a second Enter would press.
-    card.closest("[tabindex='-1']:not(.approval)")?.focus({ preventScroll: true });
-    card.remove();
+    const body = `{"${kind}": {${JSON.stringify(id)}: ${json}}}`;
+    const send = () => post("resume", { run }, body);
+    lastDecisions.set(run, (lastDecisions.get(run) ?? Promise.resolve()).then(send, send));
+    // The keyboard stays nearby, and not on a button that a second Enter would press.
+    card.parentElement.closest("[tabindex]").focus({ preventScroll: true });
+    card.inert = true;
+    try {
+      await lastDecisions.get(run);
+      card.remove();
+    } finally {
+      card.inert = false;
+    }
   }
 
   function offer() {
@@ -53,6 +62,7 @@ export function approvalCard(run, request) {
         await submit();
       } catch (error) {
         problem.textContent = error.message;
+        confirm.focus();
       }
     });
     const back = button("", t("Back"), () => (offer(), card.focus()));

@@ -94,7 +94,7 @@ export class CallCard {
       this.#summary,
       h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
       h("strong", revealed(name)),
-      h("span.brief", (state === "running" && progress) || inOneLine(fields)),
+      h("span.brief", (state === "running" && progress) || this.call.brief || inOneLine(fields)),
       !["ok", "running", "queued"].includes(state) && badge(state),
       finished?.seconds && h("span.took", duration(finished.seconds)),
     );

@@ -12,7 +12,7 @@ export async function chatView(main, { id, agents, signal }) {
   const turns = h(".turns");
   const picker = h("select", { "aria-label": t("Agent") }, agents.map(({ name }) => h("option", { value: name }, name)));
   const agent = () => agents[picker.selectedIndex] ?? agents[0];
-  const greeting = () => h(".empty", h("h1", t("What should be done?")), h("p", agent().description));
+  const greeting = () => h(".empty", h("h1", t("What do you need done?")), h("p", agent().description));
   let empty = greeting();
   picker.onchange = () => empty.replaceWith((empty = greeting()));
   const composer = new Composer(id, { send, stop }, agents.length > 1 && picker);
@@ -41,7 +41,7 @@ export async function chatView(main, { id, agents, signal }) {
     const run = await post("start", {}, { ...message, run_id: unanswered.id });
     unanswered = {};
     bus.dispatchEvent(new CustomEvent("sent", { detail: run }));
-    if (signal.aborted) return;
+    if (signal.aborted) return conversation;
     if (!id) history.replaceState(null, "", link("chat", conversation));
     bus.dispatchEvent(new Event("moved"));
     empty.remove();
@@ -49,6 +49,7 @@ export async function chatView(main, { id, agents, signal }) {
     turns.append(transcripts.at(-1).element);
     composer.busy = !!open();
     stickToEnd();
+    return conversation;
   }
 
   async function stop() {

@@ -1,6 +1,6 @@
 // The box in which a message is written. What is typed survives a reload and a failed send.
 
-import { fill, h, icon, iconButton, report } from "./dom.js";
+import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
 import { t } from "./words.js";
 
 // As base64 this fits in the server's limit on a request.
@@ -9,23 +9,25 @@ const MAX_FILES = 100;
 
 // By conversation. Files cannot be kept across a reload, but can across a change of view.
 const attached = new Map();
+const draftKey = (conversation) => `callwright.draft ${conversation}`;
 
 export class Composer {
   #box = h("textarea", { rows: 1, "aria-label": t("Message"), placeholder: t("Ask anything") });
   #picker = h("input", { type: "file", multiple: true, hidden: true });
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
-  #stop = iconButton("stop", t("Stop"), () => this.#actions.stop(), ".primary");
+  #stop = iconButton("stop", t("Stop"), () => this.#actions.stop(), ".primary.stop");
   #actions;
   #key;
 
-  /** `actions` has `send(text, files)` and `stop()`. `extra` goes beside the buttons. */
-  constructor(conversation, actions, extra) {
+  /** `actions` has `stop()`, and `send(text, files)`, which gives the conversation's id. */
+  constructor(conversation, actions, agentPicker) {
     this.#actions = actions;
-    this.#key = `callwright.draft ${conversation}`;
+    this.#key = draftKey(conversation);
     const attach = iconButton("attach", t("Attach files"), () => this.#picker.click());
-    const tools = h(".tools", attach, this.#picker, extra, h("span.spacer"), this.#send, this.#stop);
+    const tools = h(".tools", attach, this.#picker, agentPicker, h("span.spacer"), this.#send, this.#stop);
     this.element = h(".composer", this.#chips, this.#box, tools);
+    ignoreDoubleClicks(tools);
     this.#box.value = sessionStorage.getItem(this.#key) ?? "";
     this.#box.oninput = () => this.#changed();
     this.#box.onkeydown = (event) => this.#onKey(event);
@@ -93,10 +95,15 @@ export class Composer {
   async #submit() {
     const [text, files] = [this.#box.value, this.#files];
     if (!text.trim() && !files.length) return;
-    await this.#actions.send(text.trim(), await Promise.all(files.map(encode)));
+    const conversation = await this.#actions.send(text.trim(), await Promise.all(files.map(encode)));
     // More may have been typed while the message was on its way.
     if (this.#box.value.startsWith(text)) this.#box.value = this.#box.value.slice(text.length);
-    this.#keep(this.#files.filter((file) => !files.includes(file)));
+    const unsent = this.#files.filter((file) => !files.includes(file));
+    // A new chat has its id from now on.
+    attached.delete(this.#key);
+    sessionStorage.removeItem(this.#key);
+    this.#key = draftKey(conversation);
+    this.#keep(unsent);
     this.#changed();
   }
 }

@@ -61,6 +61,11 @@ export function button(style, label, action) {
   return element;
 }
 
+/** The second half of a double click must not land on what the first half brought into its place. */
+export function ignoreDoubleClicks(element) {
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+}
+
 export function iconButton(name, label, action, style = "") {
   const element = button(`.icon${style}`, icon(name), action);
   element.title = element.ariaLabel = label;

@@ -13,6 +13,7 @@ const STATES = {
   stopped: () => t("Stopped"),
   failed: () => t("Failed"),
   error: () => t("Failed"),
+  unreadable: () => t("Failed"),
   unknown: () => t("Outcome unknown"),
   invalid: () => t("Invalid call"),
   denied: () => t("Denied"),

@@ -14,7 +14,7 @@ export function runNotice(run, failure) {
   if (run.status === "failed") {
     return h(".notice.bad", h("span", failure ?? run.reason), resume(t("Try again")));
   }
-  if (run.status === "gone") return h(".notice.bad", run.reason);
+  if (run.status === "unreadable") return h(".notice.bad", run.reason);
   if (run.status === "stopped") return h(".notice", t("The run stopped: {}.", reason(run.reason)));
   return null;
 }

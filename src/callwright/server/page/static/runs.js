@@ -16,7 +16,7 @@ export async function runsView(main, { query, signal }) {
   let latest = 0;
   let timer;
 
-  const label = t("Search by prompt or id");
+  const label = t("Search prompt or id");
   const search = h("input", { type: "search", placeholder: label, "aria-label": label, maxlength: 500 });
   const states = ["running", "paused", "done", "stopped", "failed"];
   const status = h(

@@ -122,7 +122,7 @@ export class Transcript {
 
   Retrying(event) {
     this.#discard(event.scope);
-    const summary = event.wait ? t("Trying again in {}", duration(event.wait)) : t("Trying again");
+    const summary = event.wait ? t("Retry after {}", duration(event.wait)) : t("Retry");
     this.#place(event, fold(".note", summary, () => event.error));
   }
 
@@ -177,6 +177,7 @@ export class Transcript {
 
   PlanMade(event) {
     this.#plans.set(event.call_id, new Checklist(event.steps));
+    this.#card(event).update({ brief: event.steps.map(({ id }) => id).join(", ") });
     this.#card(event).below.append(this.#plans.get(event.call_id).element);
   }
 

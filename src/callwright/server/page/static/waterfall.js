@@ -116,7 +116,7 @@ export class Waterfall {
 
   Retrying(event) {
     const name = event.wait ? t("Retry after {}", duration(event.wait)) : t("Retry");
-    this.#moment(event, name, `${event.model}: ${event.error}`, "moment.trouble");
+    this.#moment(event, name, event.error, "moment.trouble");
   }
 
   ModelReplied(event) {
