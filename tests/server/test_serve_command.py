@@ -87,7 +87,7 @@ def test_mcp_over_stdio(mode, tmp_path):
             env={"MODEL_URL": model.url, "CALLWRIGHT_HOME": str(tmp_path)},
         )
         async with Client(program, mode=mode, elicitation_callback=decide) as client:
-            calls = [("calculate", {"expression": "(3+5)*12"}), ("office", {"task": "add"})]
+            calls = [("calculator", {"expression": "(3+5)*12"}), ("office", {"task": "add"})]
             calls += [("send", {"to": "李雷"})] * 2
             return [(await client.call_tool(*call)).content[0].text for call in calls]
 

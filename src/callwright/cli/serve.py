@@ -21,6 +21,7 @@ def serve(
     mcp_tools: list[str] | None = None,
     max_runs: int = 1000,
     journal: str | None = None,
+    temporal: str | None = None,
     options: AgentOptions | None = None,
 ) -> None:
     """Serve agents over HTTP: a page, the OpenAI API, MCP and A2A.
@@ -34,6 +35,7 @@ def serve(
         mcp_tools: Tools that MCP clients may call directly, named as for --tools.
         max_runs: How many runs may be at work at once.
         journal: A SQLite path or a Postgres URL.
+        temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
     """
     try:
         from callwright.server import access, create_app, listening
@@ -55,6 +57,8 @@ def serve(
             f"Other machines can reach {host!r}, so it needs a token of {_SHORTEST_PUBLIC_TOKEN} "
             "characters or more. Make one with `openssl rand -hex 16`; set CALLWRIGHT_TOKENS."
         )
+    if temporal and not agents:
+        raise ConfigError("--temporal needs the FILE.py:agent that the workers are given.")
     if agents:
         _refuse_flags(options, {"workspace"} if mcp_tools else set(), "The file sets its agent")
     served = _load(agents, journal) or [options.build(journal=journal)]
@@ -64,6 +68,7 @@ def serve(
         tokens=tokens,
         hosts=split_commas(allow_host or []),
         max_runs=max_runs,
+        temporal=temporal,
     )
     with listening.listen(host, port) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from callwright import events as ev
 from callwright.agent import Agent
@@ -24,17 +25,11 @@ from callwright.run.decisions import still_open
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 from callwright.run.state import State
+from callwright.server.following import Followers
 
 T = TypeVar("T")
 
-_PAGE = 500
-# How often a follower looks in the journal for what other processes have written.
-_POLL_SECONDS = 0.5
-# The same for a run that this process drives, which others can only cancel.
-_OWN_POLL_SECONDS = 5
-
-# An event, after the seq of the last recorded one that it follows.
-Placed = tuple[int, ev.Event]
+_RECHECK_SECONDS = 0.5
 
 
 class Overloaded(RunError):
@@ -68,9 +63,9 @@ class Hub:
         self._live: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
         self._opening = 0
         self._closing = False
-        self._followers: dict[str, set[asyncio.Queue[Placed | None]]] = {}
-        # The deltas of each reply in progress, for followers who arrive in the middle of it.
-        self._unfinished: dict[str, list[Placed]] = {}
+        self._followers = Followers(self.journal, self._live)
+        # One answer to a run at a time, so that a second click finds the first one's effect.
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._errands: set[asyncio.Task[Any]] = set()
         self._recovery: asyncio.Task[None] | None = None
 
@@ -90,8 +85,7 @@ class Hub:
             await asyncio.wait_for(self._drain(abandon_calls=False), patience)
         except TimeoutError:
             await self._drain(abandon_calls=True)
-        for run_id in self._followers:
-            self._wake(run_id)
+        self._followers.wake_all()
 
     async def _drain(self, *, abandon_calls: bool) -> None:
         while tasks := [*self._errands, *(task for _, task in self._live.values())]:
@@ -100,7 +94,7 @@ class Hub:
             for errand in self._errands if abandon_calls else ():
                 errand.cancel()
             # Errands can launch runs, so look again after each.
-            await asyncio.wait(self._errands or tasks, timeout=_POLL_SECONDS)
+            await asyncio.wait(self._errands or tasks, timeout=_RECHECK_SECONDS)
 
     def setup(self, agent: str) -> Setup:
         if agent not in self.setups:
@@ -149,8 +143,12 @@ class Hub:
             return run_id
 
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
+        async def in_turn() -> None:
+            async with self._turns.setdefault(info.id, asyncio.Lock()):
+                await self._resume(info, decisions)
+
         # A caller who hangs up half way must not leave the run suspended.
-        await asyncio.shield(self._errand(self._resume(info, decisions)))
+        await asyncio.shield(self._errand(in_turn()))
 
     async def _resume(self, info: RunInfo, decisions: Sequence[ev.Decided]) -> None:
         setup, context = self.setup(info.agent), self._context(info.owner)
@@ -191,69 +189,18 @@ class Hub:
             driver.cancel()
             await asyncio.wait([task])
         await control.cancel(self.journal, info.id)
-        self._wake(info.id)
+        self._followers.wake(info.id)
 
-    async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
+    def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
         """Events past the seq `after`, recorded and then live, until the run pauses, ends or fails.
 
         It also returns, with no such last event, when this server shuts down.
         """
-        queue: asyncio.Queue[Placed | None] = asyncio.Queue()
-        for unfinished in self._unfinished.get(run_id, ()):
-            queue.put_nowait(unfinished)
-        self._followers.setdefault(run_id, set()).add(queue)
-        # The seq that last closed each reply and each call. Their deltas may arrive later.
-        closed: dict[tuple[str, str], int] = {}
-        patience = 0.0
-        try:
-            while True:
-                event, ended = None, False
-                if placed := await _next(queue, patience):
-                    position, event = placed
-                else:
-                    leaving = self._closing and run_id not in self._live
-                    info = await self.journal.call(self.journal.info, run_id)
-                    if not queue.empty():  # Only the queue has the deltas between these events.
-                        patience = 0
-                        continue
-                    position, ended = info.seq, leaving or info.status != "running"
-                    patience = _OWN_POLL_SECONDS if run_id in self._live else _POLL_SECONDS
-                while after < position:
-                    count = min(_PAGE, position - after)
-                    page = await self.journal.call(self.journal.read, run_id, after, count)
-                    if not page:  # The run was deleted, and its id used again.
-                        return
-                    for recorded in page:
-                        after = recorded.seq
-                        _note_closing(closed, recorded)
-                        yield recorded
-                if event and not event.seq:
-                    if closed.get(_subject(event), 0) <= position:
-                        yield event
-                elif event and position == after:
-                    after, ended = event.seq, isinstance(event, ev.RunEnded | ev.RunFailed)
-                    _note_closing(closed, event)
-                    yield event
-                if ended:
-                    return
-        finally:
-            self._followers[run_id].discard(queue)
-            if not self._followers[run_id]:
-                del self._followers[run_id]
+        return self._followers.follow(run_id, after, lambda: self._closing)
 
     def publish(self, run_id: str, position: int, event: ev.Event) -> None:
         """Hand a live event to followers. `position` is the seq that it comes after."""
-        if isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
-            self._unfinished.setdefault(run_id, []).append((position, event))
-        elif isinstance(event, ev.ModelReplied | ev.Retrying | ev.RunEnded | ev.RunFailed):
-            self._unfinished.pop(run_id, None)
-        for queue in self._followers.get(run_id, ()):
-            queue.put_nowait((position, event))
-
-    def _wake(self, run_id: str) -> None:
-        """Have the run's followers look in the journal now."""
-        for queue in self._followers.get(run_id, ()):
-            queue.put_nowait(None)
+        self._followers.publish(run_id, position, event)
 
     def _errand(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
         """Work that goes on without its caller, and that a shutdown waits for."""
@@ -298,8 +245,8 @@ class Hub:
         finally:
             if self._live.get(run_id, (None,))[0] is driver:
                 del self._live[run_id]
-                self._unfinished.pop(run_id, None)
-            self._wake(run_id)
+                self._followers.forget(run_id)
+            self._followers.wake(run_id)
 
     async def _recover(self) -> None:
         journal, before = self.journal, None
@@ -320,26 +267,8 @@ class Hub:
             and info.agent in self.setups
         ):
             while len(self._live) + self._opening >= self.max_runs:
-                await asyncio.sleep(_POLL_SECONDS)
+                await asyncio.sleep(_RECHECK_SECONDS)
             await self.resume(info)
-
-
-async def _next(queue: "asyncio.Queue[Placed | None]", patience: float) -> Placed | None:
-    if not queue.empty():
-        return queue.get_nowait()
-    with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
-            return await queue.get()
-    return None
-
-
-def _subject(event: ev.Event) -> tuple[str, str]:
-    return event.scope, getattr(event, "call_id", "")
-
-
-def _note_closing(closed: dict[tuple[str, str], int], event: ev.Event) -> None:
-    if isinstance(event, ev.ModelReplied | ev.Retrying | ev.CallFinished):
-        closed[_subject(event)] = event.seq
 
 
 def _log(run_id: str, error: Exception) -> None:
