@@ -5,6 +5,7 @@ import gc
 import itertools
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -71,6 +72,15 @@ def die():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+async def play(agent, effects, run_id, listener):
+    """A listener, unlike a stream, holds the run still at the event that it hears."""
+    opening = partial(control.start, agent.setup, PROMPT, run_id=run_id)
+    while (result := await finish(opening, listener)).status == "paused":
+        given = decisions.gather(**decide(result.pending, effects))
+        opening = partial(control.reopen, agent.setup, run_id, given)
+    return result
+
+
 def work(scenario, address, log, run_id, die_at_event=0, die_at_effect=0):
     """Plays a scenario, and reports each event that the run says is recorded. It never exits."""
     count = itertools.count(1)
@@ -85,17 +95,10 @@ def work(scenario, address, log, run_id, die_at_event=0, die_at_effect=0):
             if event.seq == die_at_event:
                 die()
 
-    async def play():
-        opening = partial(control.start, agent.setup, PROMPT, run_id=run_id)
-        # A listener, unlike a stream, holds the run still at the event that it hears.
-        while (result := await finish(opening, witness)).status == "paused":
-            given = decisions.gather(**decide(result.pending, effects))
-            opening = partial(control.reopen, agent.setup, run_id, given)
-
     effects = Effects(log, after_effect)
     agent = build(scenario, effects, address)
     say(pid=os.getpid())
-    asyncio.run(play())
+    asyncio.run(play(agent, effects, run_id, witness))
     say(idle=True)
     signal.pause()
 
@@ -110,6 +113,19 @@ def freeze(scenario, address, log, run_id):
 
     effects = Effects(log, stop)
     report(lambda: carry_on(build(scenario, effects, address), effects, run_id))
+
+
+def fill_disk(scenario, address, log, run_id, at_event):
+    """From `at_event` on, the system lets no file of the journal grow."""
+
+    def fill(event):
+        if event.seq == at_event:
+            size = os.path.getsize(f"{address}-wal")
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    agent = build(scenario, Effects(log), address)
+    agent.setup.journal.patience = 0
+    report(lambda: asyncio.run(play(agent, Effects(log), run_id, fill)))
 
 
 def resume(scenario, address, log, run_id, **answers):
@@ -129,7 +145,7 @@ def report(act):
     try:
         say(outcome=act().status)
     except errors.CallwrightError as error:
-        say(outcome=type(error).__name__)
+        say(outcome=type(error).__name__, message=str(error))
 
 
 def serve():

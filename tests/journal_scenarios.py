@@ -77,7 +77,7 @@ async def workflow(run):
     return [*sent, await run.call("pay", to="甲")]
 
 
-def build(name, effects, journal=None, **changes):
+def build(scenario, effects, journal=None, **changes):
     tools = tools_for(effects)
     clerk = Agent(by_turn([B, PAY]), tools=tools, name="clerk")
     settings = {
@@ -94,7 +94,7 @@ def build(name, effects, journal=None, **changes):
             "model": by_turn([A, Call("clerk", {"task": "Pay."})]),
             "tools": [tools[0], clerk],
         },
-    }[name]
+    }[scenario]
     return Agent(**{"tools": tools, "journal": journal, **settings, **changes})
 
 

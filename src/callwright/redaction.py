@@ -1,5 +1,6 @@
 """Keeps the keys that Callwright was given out of errors, the journal and the model's view."""
 
+import json
 from typing import Any
 
 # Shorter values are placeholders such as "EMPTY"; masking them would damage ordinary text.
@@ -11,7 +12,8 @@ _secrets: tuple[str, ...] = ()
 def register_secret(value: str | None) -> None:
     global _secrets
     if value and len(value) >= _SHORTEST_SECRET and value not in _secrets:
-        _secrets = (*_secrets, value)
+        # Inside JSON text, a quote or a backslash in it is spelled another way.
+        _secrets = (*_secrets, *dict.fromkeys([json.dumps(value, ensure_ascii=False)[1:-1], value]))
 
 
 def register_key(value: str | None) -> None:
@@ -26,10 +28,13 @@ def redact(text: str) -> str:
     return text
 
 
-def redact_values(value: Any) -> Any:
+def redact_values(value: Any, *, names: bool = False) -> Any:
     """Redacts the strings in JSON data, and so cannot break its syntax."""
     if isinstance(value, dict):
-        return {key: redact_values(member) for key, member in value.items()}
+        return {
+            redact(key) if names else key: redact_values(member, names=names)
+            for key, member in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [redact_values(item) for item in value]
+        return [redact_values(item, names=names) for item in value]
     return redact(value) if isinstance(value, str) else value

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 from journal_processes import Nursery
+from journal_scenarios import Effects
 
 if find_spec("postgres_support"):
     from postgres_support import *  # noqa: F403
@@ -21,3 +22,8 @@ def address(request, tmp_path):
 def processes():
     with closing(Nursery()) as warm:
         yield warm
+
+
+@pytest.fixture
+def effects(tmp_path):
+    return Effects(tmp_path / "effects.log")

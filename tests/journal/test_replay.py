@@ -4,17 +4,12 @@ import time
 
 import pytest
 from agent_helpers import last_result
-from journal_scenarios import EFFECTS, PROMPT, A, B, Effects, build, by_turn, carry_on, tools_for
+from journal_scenarios import EFFECTS, PROMPT, A, B, build, by_turn, carry_on, tools_for
 
 from callwright import Agent, Hooks, Injected, Limits, Model, Router, ToolContext, errors, tool
 from callwright.replay import replay
 from callwright.run.export import export_lines
 from callwright.testing import Call, Failure, ScriptedModel
-
-
-@pytest.fixture
-def effects(tmp_path):
-    return Effects(tmp_path / "effects.log")
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ def open_journal(where: "str | os.PathLike[str] | Journal | None") -> Journal:
         return MemoryJournal()
     if isinstance(where, Journal):
         return where
-    address = os.fspath(where)
+    address = os.fspath(where) if isinstance(where, str | os.PathLike) else ""
     if address.startswith(("postgresql://", "postgres://")):
         from callwright.journal.postgres import PostgresJournal
 

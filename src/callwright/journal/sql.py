@@ -38,6 +38,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 FORMAT_VERSION = len(MIGRATIONS)
 
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
 _SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)} FROM runs"
@@ -132,12 +133,13 @@ class SQLJournal(Journal):
             query = "SELECT data FROM events WHERE run = ? AND seq > ? AND seq <= ? ORDER BY seq"
             rows = execute(query, (info.number, after, last)).fetchall()
         try:
-            if len(rows) != max(0, last - after):
+            events = [codec.loads(data) for (data,) in rows]
+            if [event.seq for event in events] != list(range(after + 1, last + 1)):
                 raise ValueError("events are missing")
-            return [codec.loads(data) for (data,) in rows]
+            return events
         except (ValueError, KeyError, TypeError) as error:
             raise JournalError(
-                f"The record of run {run_id} is damaged ({error!r}). Restore the journal from a "
+                f"The record of run {run_id} is damaged ({error}). Restore the journal from a "
                 "backup; other runs are not affected."
             ) from None
 
@@ -154,11 +156,13 @@ class SQLJournal(Journal):
         idle_since: float | None = None,
         **equal: str,
     ) -> list[RunInfo]:
-        pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", search.lower().replace("\0", "")) + "%"
+        if _UNSTORABLE.search("".join([search, *filter(None, equal.values())])):
+            return []
+        pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", search) + "%"
         conditions: dict[str, Any] = {
             "number < ?": before,
             "updated < ?": idle_since,
-            "lower(title || ' ' || id) LIKE ? ESCAPE '!'": pattern if search else None,
+            "lower(title || ' ' || id) LIKE lower(?) ESCAPE '!'": pattern if search else None,
             **{f"{name} = ?": equal.pop(name, None) for name in FILTERS},
         }
         if equal:

@@ -1,19 +1,22 @@
 """A journal in one SQLite file, shared by any number of processes on one machine."""
 
+import atexit
 import os
 import sqlite3
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from callwright.errors import JournalError
 from callwright.journal.sql import FORMAT_VERSION, MIGRATIONS, Execute, SQLJournal, newer_format
 
 _APPLICATION_ID = int.from_bytes(b"CWRT")
-_LOCK_WAIT_SECONDS = 10
+# A younger mark may belong to a process that is just about to lock it.
+_SETTLED_SECONDS = 60
 _REMEDIES = {
     "SQLITE_FULL": "Free some disk space, then resume the run.",
     "SQLITE_IOERR": "The disk may be full or failing. Free some space, then resume the run.",
@@ -21,33 +24,36 @@ _REMEDIES = {
     "SQLITE_CORRUPT": "Restore it from a backup, or salvage a copy with `sqlite3 FILE .recover`.",
     "SQLITE_NOTADB": "It is damaged or is not a journal. Restore it, or choose another path.",
 }
-_inherited: list[object] = []
+_journals: "weakref.WeakSet[SQLiteJournal]" = weakref.WeakSet()
+_registry = threading.Lock()
 
 
 class SQLiteJournal(SQLJournal):
+    # Seconds to wait for another program's lock.
+    lock_wait = 10.0
+
     def __init__(self, path: str) -> None:
         super().__init__()
         self.path = Path(path).expanduser().resolve()
-        # Each writing process keeps a file here locked, which the system unlocks when it dies.
+        # Each writing process keeps a mark here locked, which the system unlocks when it dies.
         self._writers = self.path.with_name(self.path.name + "-writers")
-        self._reset()
-
-    def _reset(self) -> None:
-        self._pid = os.getpid()
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
         self._token = ""
-        self._closers: list[weakref.finalize[..., SQLiteJournal]] = []
+        self._close_db: Callable[[], object] = tuple
+        self._close_mark: Callable[[], object] = tuple
+        with _registry:
+            _journals.add(self)
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
-        if self._pid != os.getpid():  # Closing a parent's connection could damage the file.
-            _inherited.extend(closer.detach() for closer in self._closers)
-            self._held.clear()
-            self._reset()
         with self._lock:
             try:
                 yield
+            except UnicodeDecodeError:
+                raise JournalError(
+                    f"The journal {self.path} is damaged. {_REMEDIES['SQLITE_CORRUPT']}"
+                ) from None
             except (sqlite3.Error, OSError) as error:
                 code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
                 remedy = _REMEDIES.get(code, "Check the path, its permissions and the free space.")
@@ -74,7 +80,8 @@ class SQLiteJournal(SQLJournal):
         # Opening and closing an existing file would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
             self.path.touch(mode=0o600, exist_ok=False)
-        db = _connect(self.path, _LOCK_WAIT_SECONDS)
+        db = _connect(self.path, self.lock_wait)
+        db.text_factory = bytes.decode  # So that damaged text raises an error of its own kind.
         try:
             if self._version(db) < FORMAT_VERSION:
                 self._migrate(db)
@@ -84,7 +91,7 @@ class SQLiteJournal(SQLJournal):
         except BaseException:
             db.close()
             raise
-        self._closers.append(weakref.finalize(self, _close, self._pid, db, None))
+        self._close_db = self._when_dropped(db.close)
         self._db = db
         return db
 
@@ -100,7 +107,10 @@ class SQLiteJournal(SQLJournal):
         return int(version)
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+        if not self.path.stat().st_size:  # Perhaps made by `touch`, for anyone to read.
+            with suppress(PermissionError):
+                self.path.chmod(0o600)
+        deadline = time.monotonic() + self.lock_wait
         while True:  # SQLite does not wait for this lock by itself.
             try:
                 db.execute("PRAGMA journal_mode = WAL")
@@ -123,21 +133,24 @@ class SQLiteJournal(SQLJournal):
                 if self._db is None:
                     self._open()
                 self._writers.mkdir(mode=0o700, exist_ok=True)
-                token = os.urandom(8).hex()
-                lock = _connect(self._writers / token, _LOCK_WAIT_SECONDS)
-                self._closers.append(
-                    weakref.finalize(self, _close, self._pid, lock, self._writers / token)
-                )
-                lock.execute("PRAGMA journal_mode = OFF")
-                lock.execute("BEGIN EXCLUSIVE")
-                self._token = token
+                for old in self._writers.iterdir():
+                    with suppress(OSError, JournalError):
+                        if old.stat().st_mtime < time.time() - _SETTLED_SECONDS:
+                            self._is_present(old.name)
+                path = self._writers / os.urandom(8).hex()
+                mark = _connect(path, self.lock_wait)
+                self._close_mark = self._when_dropped(partial(_unmark, os.getpid(), mark, path))
+                mark.execute("PRAGMA journal_mode = OFF")
+                mark.execute("BEGIN EXCLUSIVE")
+                self._token = path.name
             return self._token
 
     def _is_present(self, token: str) -> bool:
+        """Also clears the mark of a process that has died."""
         path = self._writers / token
-        if not (token.isalnum() and path.exists()):
-            return False
         with self._guard():
+            if not (token.isalnum() and path.exists()):
+                return False
             try:
                 with closing(_connect(path, 0)) as probe:
                     probe.execute("SELECT count(*) FROM sqlite_master")
@@ -147,21 +160,78 @@ class SQLiteJournal(SQLJournal):
             path.unlink(missing_ok=True)
         return False
 
+    def _with_lease(self, hold: bool, take: Callable[[str], bool]) -> str | None:
+        with self._lock:  # So that `release` cannot drop the mark that this lease names.
+            return super()._with_lease(hold, take)
+
+    def release(self, run_id: str, lease: str) -> None:
+        with self._lock:
+            try:
+                super().release(run_id, lease)
+            except JournalError:
+                if not self._held:  # Without its mark, the lease counts as a dead process's.
+                    self.close()
+                raise
+
+    def _when_dropped(self, close: Callable[[], None]) -> Callable[[], object]:
+        finalizer = weakref.finalize(self, close)
+        finalizer.atexit = False  # A run that is cancelled at exit still has events to write.
+        return finalizer
+
+    def _disconnect(self) -> None:
+        self._db = None
+        self._close_db()
+
     def close(self) -> None:
         with self._guard():
-            for closer in self._closers:
-                closer()
-            self._db, self._token, self._closers = None, "", []
+            self._token = ""
+            self._disconnect()
+            self._close_mark()
 
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout, isolation_level=None, check_same_thread=False)
 
 
-def _close(pid: int, db: sqlite3.Connection, file: Path | None) -> None:
-    if pid != os.getpid():
-        _inherited.append(db)
-        return
-    db.close()
-    if file:
-        file.unlink(missing_ok=True)
+def _unmark(pid: int, mark: sqlite3.Connection, path: Path) -> None:
+    mark.close()
+    if pid == os.getpid():
+        path.unlink(missing_ok=True)
+
+
+@atexit.register
+def _close_all() -> None:
+    for journal in list(_journals):
+        with suppress(JournalError):
+            journal.close()
+
+
+def _before_fork() -> None:
+    """A child would believe that it held its parent's locks, and write to a log that the parent
+    is free to delete. So no connection is open during a fork."""
+    _registry.acquire()
+    for journal in _journals:
+        journal._lock.acquire()
+        journal._disconnect()
+
+
+def _after_fork_in_parent() -> None:
+    for journal in _journals:
+        journal._lock.release()
+    _registry.release()
+
+
+def _after_fork_in_child() -> None:
+    for journal in _journals:
+        journal._lock = threading.RLock()
+        journal._held.clear()
+        journal.close()
+    _registry.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork,
+        after_in_parent=_after_fork_in_parent,
+        after_in_child=_after_fork_in_child,
+    )

@@ -70,7 +70,7 @@ def render(value: Any) -> Rendered:
     if (safe := redact(result.text)) == result.text:
         return result
     return (
-        Rendered(to_json(redact_values(json.loads(result.text))), True)
+        Rendered(to_json(redact_values(json.loads(result.text), names=True)), True)
         if result.is_json
         else Rendered(safe)
     )
