@@ -38,7 +38,7 @@ def obey(request):
         return "完成: " + "; ".join(request.results)
     calls = [call.split() for call in turns[turn].split(",")]
     return [
-        Call(name, {"label": label, **{"seconds": float(s) for s in seconds}})
+        Call(name, {"label": label} | ({"seconds": float(*seconds)} if seconds else {}))
         for name, label, *seconds in calls
     ]
 

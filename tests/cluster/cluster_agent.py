@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 from pathlib import Path
 
 from callwright import Agent, Injected, Model, ToolContext, tool
@@ -47,18 +46,12 @@ async def look(label: str, call: ToolContext) -> str:
     return await hold(label, call)
 
 
-@tool(repeatable=True)
-def crash(label: str) -> None:
-    _act(label)
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
 def whose(label: str, owner: Injected[str]) -> str:
     return owner
 
 
 agent = Agent(
     Model("m", base_url=os.environ["TEST_MODEL"]),
-    tools=[send, pay, hold, look, crash, whose],
+    tools=[send, pay, hold, look, whose],
     name=os.environ["TEST_AGENT"],
 )

@@ -3,9 +3,6 @@
 import asyncio
 import logging
 import signal
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from callwright.cli.loading import load_agents
 
@@ -14,7 +11,7 @@ def worker(
     target: str,
     /,
     *,
-    temporal: Annotated[str, Parameter(env_var="TEMPORAL_ADDRESS")],
+    temporal: str,
     journal: str | None = None,
     max_runs: int = 100,
     approval_timeout: float | None = None,
@@ -32,6 +29,7 @@ def worker(
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("callwright").setLevel(logging.INFO)
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # It reports every try to connect.
     working = Worker(
         load_agents(target, journal),
         temporal=temporal,

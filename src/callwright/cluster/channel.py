@@ -10,8 +10,8 @@ from psycopg import AsyncConnection, Error
 
 from callwright.journal.postgres import PostgresJournal
 
-# Live events go to servers and clients; the ids of cancelled runs, to workers.
-EVENTS, CANCELLED = "callwright_events", "callwright_cancelled"
+# Live events go to servers and clients; orders to stop a run, to workers.
+EVENTS, ORDERS = "callwright_events", "callwright_orders"
 # A payload holds 8,000 bytes, and a character takes up to four.
 _PART = 1990
 _BATCH_SECONDS = 0.04

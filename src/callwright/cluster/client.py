@@ -10,7 +10,7 @@ from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
 from callwright.result import Result
-from callwright.run import decisions
+from callwright.run import decisions, history
 from callwright.run.attachments import File
 from callwright.run.control import Prompt
 from callwright.run.decisions import Answers
@@ -53,9 +53,12 @@ class Cluster:
             async for _ in self._hub.follow(run_id, info.seq):
                 pass
         hub = self._hub
-        if info.status != "failed" and (state := await hub.state(run_id)).end:
+        if (
+            info.status != "failed"
+            and (state := await hub.patiently(history.load, hub.journal, run_id)).end
+        ):
             return result_of(hub.setup(self._agent), state, state.end)
-        (last,) = await hub.journal.call(hub.journal.read, run_id, info.seq - 1, 1)
+        (last,) = await hub.patiently(hub.journal.read, run_id, info.seq - 1, 1)
         if not isinstance(last, ev.RunFailed):  # Someone has just resumed it.
             return await self.result(run_id)
         error = RunError(f"Run {run_id} failed, and can be resumed. {last.error}: {last.message}")
@@ -83,8 +86,8 @@ class Cluster:
         return self._hub
 
     async def _info(self, run_id: str) -> RunInfo:
-        journal = self._open().journal
-        info = await journal.call(journal.info, run_id)
+        hub = self._open()
+        info = await hub.patiently(hub.journal.info, run_id)
         if info.agent != self._agent:
             raise not_found(run_id)
         return info

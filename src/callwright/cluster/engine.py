@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from datetime import timedelta
+from functools import cache
 
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError
 
 from callwright.cluster.workflow import SILENCE, RunWorkflow
@@ -14,7 +16,7 @@ from callwright.errors import ConfigError
 from callwright.redaction import redact, register_key
 
 log = logging.getLogger("callwright")
-RPC_TIMEOUT = timedelta(seconds=5)
+RPC_TIMEOUT = timedelta(seconds=3)
 _CONNECT_SECONDS = 20
 
 
@@ -25,17 +27,24 @@ async def connect(address: str) -> Client:
         settings["target_host"] = address
         register_key(settings.get("api_key"))
         async with asyncio.timeout(_CONNECT_SECONDS):
-            client = await Client.connect(**settings)
+            client = await Client.connect(**settings, runtime=_runtime())
             await client.workflow_service.describe_namespace(
                 DescribeNamespaceRequest(namespace=client.namespace)
             )
     except (RuntimeError, ValueError, OSError, RPCError) as error:
         raise ConfigError(
-            f"Temporal at {address} cannot be used: {redact(str(error)) or 'no answer'}. Check that "
-            "it is up at that HOST:PORT, and check TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and "
+            f"Temporal at {address} cannot be used: {redact(str(error)) or 'no answer'}. Check "
+            "that it is up at that HOST:PORT, and check TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and "
             "TEMPORAL_TLS."
         ) from None
     return client
+
+
+@cache
+def _runtime() -> Runtime:
+    """Temporal's core would otherwise write its warnings to standard output."""
+    forwarding = LogForwardingConfig(logging.getLogger("temporalio"))
+    return Runtime(telemetry=TelemetryConfig(logging=LoggingConfig("WARN", forwarding)))
 
 
 def queue_of(agent: str) -> str:
@@ -45,16 +54,16 @@ def queue_of(agent: str) -> str:
 async def wake(client: Client, agent: str, run_id: str) -> bool:
     """Have a worker look at the run's record. Harmless to repeat, and made up for if it fails."""
     try:
-        await client.start_workflow(
-            RunWorkflow.run,
-            run_id,
-            id=f"callwright/{run_id}",
-            task_queue=queue_of(agent),
-            task_timeout=SILENCE,
-            start_signal="wake",
-            rpc_timeout=RPC_TIMEOUT,
-        )
-    except RPCError as error:
-        log.warning("Run %r is recorded, and waits for Temporal. %r", run_id, redact(str(error)))
+        async with asyncio.timeout(RPC_TIMEOUT.total_seconds()):  # The client retries for longer.
+            await client.start_workflow(
+                RunWorkflow.run,
+                run_id,
+                id=f"callwright/{run_id}",
+                task_queue=queue_of(agent),
+                task_timeout=SILENCE,
+                start_signal="wake",
+            )
+    except (RPCError, TimeoutError) as error:
+        log.warning("Run %r is recorded, and waits for Temporal. %s", run_id, redact(repr(error)))
         return False
     return True

@@ -6,21 +6,23 @@ The record comes first. If this process dies before the wake, a worker's sweep f
 import asyncio
 import json
 import time
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.cluster import engine
-from callwright.cluster.channel import CANCELLED, EVENTS, Channels
+from callwright.cluster.channel import EVENTS, ORDERS, Channels
 from callwright.cluster.relay import BOUNDARIES, Audience, Placed, message
 from callwright.errors import ConfigError, RunBusy
 from callwright.journal import Journal, RunInfo
-from callwright.journal.postgres import PostgresJournal
+from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.run import control
 from callwright.run.attachments import File
 from callwright.server.hub import Hub, Overloaded
+
+T = TypeVar("T")
 
 _PAGE = 500
 # How long a follower waits for a message before it looks in the journal anyway.
@@ -49,6 +51,7 @@ class ClusterHub(Hub):
         if not self._closing:
             self._closing = True
             self._audience.rouse()
+            await super().close(patience)
             await self._channels.close()
 
     async def start(
@@ -99,11 +102,21 @@ class ClusterHub(Hub):
             await engine.wake(self._client, info.agent, run_id)
 
     async def cancel(self, info: RunInfo) -> None:
-        self._check_open()
         await control.cancel(self.journal, info.id)
         ended = await self.journal.call(self.journal.info, info.id)
-        self._channels.send(CANCELLED, json.dumps(info.id))
+        self._channels.send(ORDERS, json.dumps(["cancel", info.id]))
         self._channels.send(EVENTS, message(info.id, ended.seq))
+
+    def abandon(self, run_id: str) -> None:
+        async def stop() -> None:
+            info = await self.journal.call(self.journal.info, run_id)
+            if await self.journal.call(self.journal.is_live, info):
+                self._channels.send(ORDERS, json.dumps(["abandon", run_id]))
+            else:
+                await self.cancel(info)
+
+        if not self._closing:
+            self._errand(stop())
 
     def _check_open(self) -> None:
         if self._closing:
@@ -112,29 +125,43 @@ class ClusterHub(Hub):
     async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
         """The journal is read only as far as the messages have come, which keeps their order."""
         journal, start = self.journal, after
-        boundaries: dict[str, int] = {}
+        # The seq that last closed each reply and each call. Their deltas may arrive later.
+        closed: dict[tuple[str, str], int] = {}
         with self._audience.seat(run_id) as queue:
             placed: Placed | None = None
             while True:
                 running = True
                 if placed is None:
-                    info = await journal.call(journal.info, run_id)
+                    info = await self.patiently(journal.info, run_id)
                     placed, running = (info.seq, None), info.status == "running"
                 seq, passing = placed
                 while after < seq:
-                    page = await journal.call(journal.read, run_id, after, min(_PAGE, seq - after))
+                    page = await self.patiently(
+                        journal.read, run_id, after, min(_PAGE, seq - after)
+                    )
                     for event in page:
-                        if isinstance(event, BOUNDARIES):
-                            boundaries[event.scope] = event.seq
+                        if isinstance(event, (*BOUNDARIES, ev.CallFinished)):
+                            closed[_subject(event)] = event.seq
                         yield event
                     after = page[-1].seq if page else seq
                     if after == seq and page and isinstance(page[-1], ev.RunEnded | ev.RunFailed):
                         return
                 if not running or self._closing:
                     return
-                if passing and seq >= boundaries.get(passing.scope, start):
+                if passing and seq >= closed.get(_subject(passing), start):
                     yield passing
                 placed = await _next(queue)
+
+    async def patiently(self, read: Callable[..., T], *args: Any) -> T:
+        """Runs outlast a restart of Postgres, so those who wait for them do too."""
+        deadline = time.monotonic() + self.journal.patience
+        while True:
+            try:
+                return await self.journal.call(read, *args)
+            except Unreachable:
+                if self._closing or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(0.5)
 
 
 async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
@@ -151,6 +178,10 @@ async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
         if seq >= placed[0]:
             placed = seq, passing
     return placed
+
+
+def _subject(event: ev.Event) -> tuple[str, str]:
+    return event.scope, getattr(event, "call_id", "")
 
 
 def shared(journal: Journal) -> PostgresJournal:

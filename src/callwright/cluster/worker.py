@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any
+from weakref import WeakSet
 
 from temporalio import activity
 from temporalio import worker as temporal_worker
@@ -16,7 +17,7 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.cluster import engine
-from callwright.cluster.channel import CANCELLED, EVENTS, Channels
+from callwright.cluster.channel import EVENTS, ORDERS, Channels
 from callwright.cluster.hub import shared, write
 from callwright.cluster.relay import Narrator, message
 from callwright.cluster.sweep import keep_sweeping
@@ -58,6 +59,7 @@ class Worker:
         self._approval_timeout = approval_timeout
         self._context = context or (lambda owner: None)
         self._drivers: dict[str, Driver] = {}
+        self._abandoned: WeakSet[Driver] = WeakSet()
         self._stopping = asyncio.Event()
 
     def stop(self) -> None:
@@ -72,7 +74,7 @@ class Worker:
             control._check_models(setup)  # Or this worker would fail its share of the runs.
         await self._journal.call(self._journal.runs, limit=1)
         self._client = await engine.connect(self._temporal)
-        self._channels = Channels(self._journal, CANCELLED, self._cancelled)
+        self._channels = Channels(self._journal, ORDERS, self._obey)
         try:
             await self._channels.ready()
             async with asyncio.TaskGroup() as group:
@@ -104,9 +106,14 @@ class Worker:
             finally:
                 sweeping.cancel()
 
-    def _cancelled(self, run_id: str) -> None:
+    def _obey(self, order: list[str]) -> None:
+        verb, run_id = order
         if driver := self._drivers.get(run_id):
-            driver.cancel()
+            if verb == "cancel":
+                driver.cancel()
+            elif verb == "abandon":  # Its caller hung up: calls in progress finish first.
+                self._abandoned.add(driver)
+                driver.suspend()
 
     @activity.defn(name=ADVANCE)
     async def _advance(self, run_id: str) -> float | None:
@@ -116,8 +123,8 @@ class Worker:
         except RunNotFound:
             engine.log.warning("Run %r was deleted, or is in another journal.", run_id)
             return None
-        except Exception as error:
-            _log(run_id, "will be tried again", error)
+        except (Exception, asyncio.CancelledError) as error:
+            _log(run_id, "is left for another attempt", error)
             # Only the kind of error, so that Temporal's history holds no run's text.
             raise ApplicationError(
                 type(error).__name__, category=ApplicationErrorCategory.BENIGN
@@ -133,18 +140,19 @@ class Worker:
             return None
         if info.lease and attempt > 1:
             await self._take_over(info)
-        elif info.lease and await journal.call(journal.is_live, info):
+        elif info.lease != "" and await journal.call(journal.is_live, info):
             return None  # Someone resumed it in a process of their own.
         if self._approval_timeout and info.seq > 1:
             state = await self._hub.state(run_id)
             if (left := self._time_left(state)) is not None and left <= 0:
-                closing = [*closing_events(state), ev.RunEnded("stopped", "expired")]
-                return await self._end(run_id, state.seq, closing)
+                await self._stop(state, "expired")
+                return None
             if state.end:
                 return left
         if attempt > _MAX_TAKEOVERS and await self._is_stuck(info):
             why = f"{_MAX_TAKEOVERS} workers in a row were lost at this step. Check their logs."
-            return await self._end(run_id, info.seq, [ev.RunFailed("RunError", why)])
+            await self._end(run_id, info.seq, [ev.RunFailed("RunError", why)])
+            return None
         if self._stopping.is_set():
             return 0
         try:
@@ -155,7 +163,8 @@ class Worker:
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.
             _log(run_id, "failed", error)
             failure = ev.RunFailed(type(error).__name__, redact(str(error))[:2000])
-            return await self._end(run_id, info.seq, [failure])
+            await self._end(run_id, info.seq, [failure])
+            return None
         return await self._drive(driver) if driver.ledger.lease else None
 
     async def _take_over(self, info: RunInfo) -> None:
@@ -173,6 +182,10 @@ class Worker:
                 takeovers = 0
             takeovers += isinstance(event, ev.RunResumed)
         return takeovers >= _MAX_TAKEOVERS
+
+    async def _stop(self, state: State, reason: str) -> None:
+        closing = [*closing_events(state), ev.RunEnded("stopped", reason)]
+        await self._end(state.start.run_id, state.seq, closing)
 
     async def _end(self, run_id: str, after: int, events: list[ev.Event]) -> None:
         if not await write(self._journal, run_id, after, events):
@@ -217,6 +230,9 @@ class Worker:
                 raise error
             if not isinstance(error, Superseded):
                 _log(run_id, "failed", error)
+            return None
+        if driver in self._abandoned and not state.final:
+            await self._stop(state, "cancelled")
             return None
         if state.end is None:
             return 0

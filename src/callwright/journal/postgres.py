@@ -44,6 +44,10 @@ _SESSION = """
 _inherited: list[object] = []
 
 
+class Unreachable(JournalError):
+    """Postgres did not answer, which may pass."""
+
+
 class PostgresJournal(sql.SQLJournal):
     # Long enough for a restart or a failover.
     patience = 60.0
@@ -54,8 +58,8 @@ class PostgresJournal(sql.SQLJournal):
             given = conninfo_to_dict(url)
         except (psycopg.Error, ValueError):  # Its text would quote the password.
             given = None
-        # An unescaped @ leaves the end of the password in the host, which errors name.
-        if given is None or "@" in str(given.get("host")):
+        # An unescaped @ or / leaves part of the password in a field that errors quote.
+        if given is None or any("@" in str(given.get(n)) for n in ("host", "port", "dbname")):
             raise ConfigError(
                 "The journal's URL is not valid. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
                 ", with special characters percent-encoded."
@@ -91,7 +95,8 @@ class PostgresJournal(sql.SQLJournal):
                 pool.putconn(db)
         except psycopg.Error as error:
             cause = redact(" ".join(str(error).split())).rstrip(".")
-            raise JournalError(
+            passing = isinstance(error, psycopg.OperationalError)
+            raise (Unreachable if passing else JournalError)(
                 f"The journal {self.name} cannot be used: {cause}. Check that Postgres is up, and "
                 "that the URL names a database in which its user may create and write tables."
             ) from None
