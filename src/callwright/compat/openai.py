@@ -9,9 +9,9 @@ from typing import Any
 from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.jsontext import BadJSON, CutOff, read_arguments
-from callwright.messages import Message, ToolCall
+from callwright.messages import ToolCall
 from callwright.models.draft import MAX_CALLS
-from callwright.models.request import Offer, visible
+from callwright.models.request import Offer
 from callwright.redaction import redact
 from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
@@ -134,5 +134,6 @@ async def _execute(prepared: str | tuple[Tool, list[Any], dict[str, Any]]) -> st
         text, _, media = render(await invoke(*prepared, prepared[0].timeout))
     except ToolError as error:
         return redact(str(error))
-    # A tool message holds only text, and some servers refuse an empty one.
-    return visible(Message("tool", text, media), vision=False)[0] or "(no output)"
+    # Some servers refuse an empty message.
+    left_out = [f"[{item.kind}, which a tool message cannot carry]" for item in media]
+    return "\n".join([text, *left_out]) or "(no output)"

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import traceback
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,6 +20,9 @@ from .tools._loading import load_tools
 from .tools.base import BaseTool, ToolServiceError
 
 __getattr__ = attribute
+
+# Programs look for these words in a result.
+FAILED = "An error occurred when calling tool"
 
 
 class Agent(ABC):
@@ -87,9 +91,10 @@ class Agent(ABC):
         except ToolServiceError:
             raise
         except Exception as error:
-            # Programs look for these words. The traceback is not for the model's eyes.
-            text = f"An error occurred when calling tool `{tool_name}`:\n{type(error).__name__}: "
-            logging.getLogger("callwright").warning("%s", text := redact(f"{text}{error}"))
+            text = redact(f"{FAILED} `{tool_name}`:\n{type(error).__name__}: {error}")
+            # The traceback is for the programmer, not for the model.
+            trace = redact("".join(traceback.format_exception(error)))
+            logging.getLogger("callwright").warning("%s raised:\n%s", tool_name, trace)
             return text
         items = isinstance(value, list) and value and all(isinstance(v, ContentItem) for v in value)
         if items or isinstance(value, str):

@@ -1,0 +1,164 @@
+"""A Qwen-Agent agent as a native one: what its `run` yields is recorded as events.
+
+Going through `run` lets the page show any subclass, whatever it overrides.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import callwright
+from callwright import background
+from callwright import events as ev
+from callwright import messages as ours
+from callwright.errors import RunError
+from callwright.jsontext import BadJSON, read_arguments
+from callwright.redaction import redact
+from callwright.run.run import Run
+from callwright.tools.foreign import qwen_result
+from callwright.tools.invocation import render
+
+from ..agent import FAILED, Agent
+from ..llm._history import text_of
+from ..llm.schema import ContentItem, FunctionCall, Message
+
+
+def as_native(
+    agent: Agent, name: str, opening: list[Message], kwargs: dict[str, Any]
+) -> callwright.Agent:
+    # The agent asks its own model. This one only gives a name and a window for uploads.
+    if agent.llm:
+        model = agent._model()._native({}, False)[0]
+    else:
+        from callwright.testing import ScriptedModel
+
+        model = ScriptedModel([], name=name)
+
+    async def show(run: Run) -> str:
+        if run.ledger.state.calls:
+            raise RunError("Starting this run again would repeat its calls. Send a new message.")
+        loop, mirror = asyncio.get_running_loop(), _Mirror(run, model.name)
+        system = run.conversation.instructions
+        history = [Message(role="system", content=system)] if system else []
+        history += [*opening, *_history(run.conversation.messages)]
+
+        def pump() -> None:
+            for reply in agent.run(history, **kwargs):
+                asyncio.run_coroutine_threadsafe(mirror.follow(reply), loop).result()
+                if mirror.abandoned:  # Asking for more could run a tool.
+                    return
+
+        try:
+            await background.in_thread(pump)
+        finally:
+            mirror.abandoned = True
+        await mirror.close_turn()
+        return mirror.answer
+
+    return callwright.Agent(model, name=name, description=agent.description, strategy=show)
+
+
+def _history(messages: Sequence[ours.Message]) -> Iterator[Message]:
+    names = {call.id: call.name for message in messages for call in message.calls}
+    for message in messages:
+        media = [ContentItem(**{m.kind: m.address}) for m in message.media if m.kind != "document"]
+        content = [ContentItem(text=message.text), *media] if media else message.text
+        if message.role == "tool":
+            extra = {"function_id": message.call_id}
+            yield Message(
+                role="function", content=content, name=names[message.call_id], extra=extra
+            )
+        elif content or message.reasoning:
+            thought = message.reasoning or None
+            yield Message(role=message.role, content=content, reasoning_content=thought)
+        for call in message.calls:
+            asked = FunctionCall(name=call.name, arguments=ours.to_json(call.arguments))
+            yield Message(role="assistant", function_call=asked, extra={"function_id": call.id})
+
+
+class _Mirror:
+    def __init__(self, run: Run, model: str) -> None:
+        self.abandoned = False
+        self.answer = ""
+        self._run, self._model = run, model
+        self._recorded: list[Message] = []
+        self._turn: list[Message] = []
+        # The reasoning and the text on the page, or None between turns.
+        self._shown: tuple[str, str] | None = None
+        self._waiting: deque[ours.ToolCall] = deque()
+        self._key = ""
+        self._began = time.perf_counter()
+
+    async def follow(self, reply: list[Message]) -> None:
+        if reply[: len(self._recorded)] != self._recorded:  # A subclass began a list afresh.
+            self._recorded = []
+        self._turn = []
+        for message in reply[len(self._recorded) :]:
+            if message.role == "function":
+                await self.close_turn()
+                await self._finish_call(message)
+            else:
+                self._turn.append(message)
+        if self._turn and self._turn[-1].function_call:
+            await self.close_turn()
+        elif self._turn:
+            await self._show()
+
+    async def _show(self) -> tuple[str, str]:
+        said = [m for m in self._turn if not m.get("extra", {}).get("interrupted")]
+        reasoning, text = (
+            redact("\n\n".join(filter(None, (text_of(message[key]) for message in said))))
+            for key in ("reasoning_content", "content")
+        )
+        shown = self._shown
+        if not (shown and reasoning.startswith(shown[0]) and text.startswith(shown[1])):
+            # This also clears whatever the page had of the turn.
+            self._key, shown = f"#{self._run.ledger.state.seq}", ("", "")
+            await self._run.record(ev.ModelAsked(self._key, self._model))
+        if more := reasoning[len(shown[0]) :]:
+            self._run.ledger.show(ev.ReasoningDelta(more))
+        if more := text[len(shown[1]) :]:
+            self._run.ledger.show(ev.TextDelta(more))
+        self._shown = reasoning, text
+        return self._shown
+
+    async def close_turn(self) -> None:
+        if not self._turn:
+            return
+        reasoning, self.answer = await self._show()
+        calls = tuple(self._call(m.function_call) for m in self._turn if m.function_call)
+        said = ours.Message("assistant", self.answer, calls=calls, reasoning=reasoning)
+        usage = ours.Usage(steps=1)
+        await self._run.record(ev.ModelReplied(self._key, self._model, said, usage, self._lap()))
+        self._recorded += self._turn
+        self._turn, self._shown, self._waiting = [], None, deque(calls)
+        await self._start_call()
+
+    def _call(self, asked: FunctionCall) -> ours.ToolCall:
+        call = ours.ToolCall(ours.unique_id("", self._run.ledger.state.call_ids), asked.name, {})
+        with suppress(BadJSON):
+            call.arguments = read_arguments(asked.arguments)[0][0]
+        return call
+
+    async def _start_call(self) -> None:
+        if self._waiting:
+            call = self._waiting[0]
+            await self._run.record(ev.CallStarted(call.id, call.name, call.arguments))
+
+    async def _finish_call(self, message: Message) -> None:
+        unasked = FunctionCall(name=message.name or "", arguments="")
+        call = self._waiting.popleft() if self._waiting else self._call(unasked)
+        text, _, media = await background.in_thread(lambda: render(qwen_result(message.content)))
+        outcome: ev.Outcome = "error" if text.startswith(FAILED) else "ok"
+        await self._run.record(
+            ev.CallFinished(call.id, call.name, outcome, text, media=media, seconds=self._lap())
+        )
+        self._recorded.append(message)
+        await self._start_call()
+
+    def _lap(self) -> float:
+        began, self._began = self._began, time.perf_counter()
+        return self._began - began
