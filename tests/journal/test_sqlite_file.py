@@ -177,6 +177,25 @@ os.wait()
 """
 
 
+EXITS = """
+import sys, threading
+from callwright import Agent
+from callwright.testing import Call, ScriptedModel
+
+def hang():
+    threading.Event().wait()
+
+stream = Agent(ScriptedModel([Call("hang")]), tools=[hang], journal=sys.argv[1]).stream("x")
+next(event for event in stream if event.type == "CallStarted")
+"""
+
+
+def test_a_process_that_exits_closes_its_run_and_leaves_one_file(path):
+    subprocess.run([sys.executable, "-c", EXITS, path], check=True)
+    assert [file for file in path.parent.rglob("*") if file.is_file()] == [path]
+    assert open_journal(path).runs()[0].reason == "cancelled"
+
+
 def test_a_forked_child_keeps_its_runs_when_the_parent_closes_the_file(path):
     subprocess.run([sys.executable, "-c", FORKS, path], check=True)
     runs = open_journal(path).runs(status="done")

@@ -176,7 +176,7 @@ class SQLiteJournal(SQLJournal):
     def _when_dropped(self, close: Callable[[], None]) -> Callable[[], object]:
         finalizer = weakref.finalize(self, close)
         finalizer.atexit = False  # A run that is cancelled at exit still has events to write.
-        return finalizer
+        return lambda: close() if finalizer.detach() else None
 
     def _disconnect(self) -> None:
         self._db = None

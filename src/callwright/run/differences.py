@@ -102,7 +102,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
             case ev.ToolsOffered():
                 specs |= {(scope, spec["name"]): spec for spec in event.specs}
                 # Whether read_result is on offer depends on the server's context window.
-                tools = {n: specs[scope, n] for n in event.names if n != READ_RESULT.name}
+                tools = {n: specs.get((scope, n)) for n in event.names if n != READ_RESULT.name}
                 ahead.setdefault(scope, {})["tools"] = tools
                 continue
             case ev.Routed():
@@ -116,7 +116,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                     details = {"tools": {}, **ahead.get(scope, {})}
                     details["tool_choice"] = event.tool_choice
                 if event.key in models:
-                    yield name, _Fact(event.seq, agents[scope] + what, details)
+                    yield name, _Fact(event.seq, agents.get(scope, "") + what, details)
                     name, details = ("model", event.key), {"model": models[event.key]}
             case ev.ApprovalNeeded() if not event.outcome_unknown:
                 name, what = ("approval", event.id), f"the request to approve {event.name}"
@@ -143,4 +143,4 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 details = {"status": event.status, "reason": event.reason, "text": event.text}
             case _:
                 continue
-        yield name, _Fact(event.seq, agents[scope] + what, details)
+        yield name, _Fact(event.seq, agents.get(scope, "") + what, details)

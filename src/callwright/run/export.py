@@ -3,7 +3,10 @@
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import fields
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from callwright import events as ev
 from callwright.errors import ConfigError
@@ -52,7 +55,7 @@ def read_export(path: str | os.PathLike[str]) -> list[list[ev.Event]]:
     runs: list[list[ev.Event]] = []
     for number, line in numbered[1:]:
         try:
-            event = ev.loads(line)
+            event = _checked(ev.loads(line))
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ConfigError(f"Line {number} of {path} is not an event. {remedy}") from None
         if isinstance(event, ev.RunStarted):
@@ -67,3 +70,18 @@ def read_export(path: str | os.PathLike[str]) -> list[list[ev.Event]]:
     except (LookupError, TypeError, AttributeError, ValueError):
         raise ConfigError(f"The events in {path} do not fit together. {remedy}") from None
     return runs
+
+
+def _checked(event: ev.Event) -> ev.Event:
+    """People edit exports. ValueError if a field no longer has its type."""
+    for field in fields(event):
+        if field.init:
+            _adapter(field.type).validate_python(getattr(event, field.name), strict=True)
+    return event
+
+
+@cache
+def _adapter(kind: Any) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
