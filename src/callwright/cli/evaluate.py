@@ -53,7 +53,7 @@ def evaluate(
     if min_accuracy and all(case.calls is None and case.answer is None for case in listed):
         raise ConfigError('--min-accuracy needs cases that expect "calls" or an "answer".')
     file = ResultsFile(results or cases.with_suffix(".results.jsonl"))
-    record = file.path.with_name(f"{file.path.name}.db")
+    record = file.path.with_suffix(".runs") / "journal.db"
     contestants = _contestants(options or AgentOptions(), agent or [], open_journal(record))
     evaluation = Evaluation(listed, contestants, file, approve=yes, fresh=fresh)
     if known := evaluation.total - len(evaluation.waiting):
@@ -90,8 +90,9 @@ def _contestants(options: AgentOptions, targets: list[str], journal: Journal) ->
     agents = [agent for target in targets for agent in load_agents(target, journal)]
     if len({agent.name for agent in agents}) < len(agents):
         raise ConfigError("Two of the agents have the same name. Give each an Agent(name=...).")
-    if not agents:
+    if options.model or not agents:
         options = options.resolved()
+        options.models()  # Refuses one --api-key for several providers.
     # Built once, so that contestants share their tools and MCP servers.
     shared = [] if agents else [replace(options, strategy=None).build(journal)]
     if shared:

@@ -1,10 +1,11 @@
 """How a run was started, kept in its record so that `resume` needs only its id."""
 
+import json
 import os
 import shlex
 import shutil
 import sys
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,7 +21,7 @@ from callwright.journal.sqlite import SQLiteJournal
 _META = "command_line"
 # Worked out before a resumed run changes folder.
 _SCRIPT = os.path.abspath(sys.argv[0])
-_OF_THE_MODEL = ("base_url", "context_window", "price", "thinking")
+_OF_THE_MODEL = {"base_url", "context_window", "price", "thinking"}
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Launch:
     # The values of --agent and --journal.
     target: str | None = None
     journal: str | None = None
+    # Flags given to `resume`. The record lacks them, so the next resume needs them again.
+    changes: dict[str, Any] = field(default_factory=dict)
     # The journal in which a resumed run was found.
     record: Journal | None = None
 
@@ -40,48 +43,43 @@ class Launch:
         return self.options.choose(self.target, self.record or self.journal, name)
 
     def meta(self) -> dict[str, Any]:
-        """Never the key."""
-        flags = self.options.given() | {"api_key": None, "mcp": list(map(str, self.options.mcp))}
-        flags["workspace"] = self.options.workspace and str(self.options.workspace)
-        flags["base_url"] = self.options.base_url and _public(self.options.base_url)
-        kept = {name: value for name, value in flags.items() if value not in (None, [])}
-        return {_META: {"folder": os.getcwd(), "agent": self.target, "flags": kept}}
+        flags = _storable(self.options.given())
+        return {_META: {"folder": os.getcwd(), "agent": self.target, "flags": flags}}
 
     @classmethod
     def again(
         cls, start: RunStarted, options: AgentOptions, target: str | None, journal: str | None
     ) -> "Launch":
         """The recorded launch, under the flags given now. Moves to the folder that it was in."""
-        recorded = start.meta.get(_META)
-        if recorded is None:
-            if not (target or options.given()):
-                raise ConfigError(
-                    f"Run {start.run_id} was not started by `callwright run` or `chat`, so its "
-                    "tools are not known. Name its agent with --agent FILE.py:NAME."
-                )
-            return cls(options, target, journal)
-        known = {field.name for field in fields(AgentOptions)}
-        flags = {name: value for name, value in recorded["flags"].items() if name in known}
-        if target and not recorded["agent"]:
-            flags = {}
-        if options.model and options.model != flags.get("model"):
-            flags = {name: value for name, value in flags.items() if name not in _OF_THE_MODEL}
         given = replace(
             options,
             tools=[name if name.isidentifier() else _anchored(name) for name in options.tools],
             mcp=[path.absolute() for path in options.mcp],
             workspace=options.workspace and options.workspace.absolute(),
         ).given()
-        target = _anchored(target) if target else recorded["agent"]
+        target = target and _anchored(target)
+        changes = _storable(given) | ({"agent": target} if target else {})
+        recorded = start.meta.get(_META) or {"folder": ".", "agent": None, "flags": {}}
+        if _META not in start.meta and not changes:
+            raise ConfigError(
+                f"Run {start.run_id} was not started by `callwright run` or `chat`, so its "
+                "tools are not known. Name its agent with --agent FILE.py:NAME."
+            )
+        known = {each.name for each in fields(AgentOptions)}
+        if target and not recorded["agent"]:
+            known = set()
+        if options.model and options.model != recorded["flags"].get("model"):
+            known -= _OF_THE_MODEL
+        flags = {name: value for name, value in recorded["flags"].items() if name in known}
         try:
             os.chdir(recorded["folder"])
         except OSError:
-            if not (given.keys() & {"tools", "mcp"} or target != recorded["agent"]):
+            if not changes.keys() & {"tools", "mcp", "agent"}:
                 raise ConfigError(
                     f"The run was started in {recorded['folder']}, which is gone. Restore it, or "
                     "say where the tools are now, with --tools or --agent."
                 ) from None
-        return cls(AgentOptions(**flags | given), target, journal)
+        return cls(AgentOptions(**flags | given), target or recorded["agent"], journal, changes)
 
     def resume_command(self, agent: Agent, run_id: str, *flags: str) -> str:
         """Works from any folder, and holds no key or password."""
@@ -92,8 +90,11 @@ class Launch:
                 where = ["--journal", str(journal.path)]
         elif self.journal and self.journal != os.environ.get("CALLWRIGHT_JOURNAL"):
             where = ["--journal", _public(self.journal)]
-        elif self.target:
+        elif self.target and "agent" not in self.changes:
             where = ["--agent", _anchored(self.target)]
+        for name, value in self.changes.items():
+            values = value if isinstance(value, list) else [value]
+            where += [f"--{name.replace('_', '-')}={each}" for each in values]
         words = [*where, *flags, "--", run_id] if run_id[0] == "-" else [run_id, *where, *flags]
         return shlex.join([*_program(), "resume", *words])
 
@@ -108,6 +109,13 @@ class Launch:
         if self.journal and _public(self.journal) != self.journal:
             needed.append("The journal's address is shown without its password or options.")
         return needed
+
+
+def _storable(flags: dict[str, Any]) -> dict[str, Any]:
+    """As JSON data, with no key or password."""
+    plain: dict[str, Any] = json.loads(json.dumps(flags, default=str))
+    plain.pop("api_key", None)
+    return plain | ({"base_url": _public(plain["base_url"])} if "base_url" in plain else {})
 
 
 def _public(address: str) -> str:

@@ -152,7 +152,7 @@ class AgentOptions:
     def models(self) -> list[Model]:
         chosen = self.resolved()
         thinking: Any = {"off": False, "on": True}.get(self.thinking or "", self.thinking)
-        return [
+        models = [
             Model(
                 name,
                 base_url=None if name.partition(":")[0] == "local" else chosen.base_url,
@@ -163,6 +163,12 @@ class AgentOptions:
             )
             for name in chosen.model
         ]
+        if self.api_key and len({model.base_url for model in models} - {""}) > 1:
+            raise ConfigError(
+                "--api-key would go to several providers. Set each one's variable instead: "
+                f"{', '.join(dict.fromkeys(model.key_variable for model in models))}."
+            )
+        return models
 
     def load_tools(self) -> list[Any]:
         tools: list[Any] = []

@@ -49,12 +49,12 @@ def run(
         run_id: Name the run. A run of that name is carried on, and never started twice.
     """
     try:
-        text = _standard_input() if prompt in (None, "-") else prompt
+        text = _standard_input() if prompt is None else prompt
         launch = Launch(options or AgentOptions(), agent, journal)
         session = Session(launch, yes=yes, json=json, quiet=quiet)
     except CallwrightError as error:
         return report_failure(error, json=json)
-    return session.start(text or "", file or (), conversation, run_id)
+    return session.start(text, file or (), conversation, run_id)
 
 
 def resume(

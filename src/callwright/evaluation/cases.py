@@ -104,8 +104,7 @@ def _calls(calls: Any) -> list[dict[str, Any]]:
         named = shaped and isinstance(call.get("name"), str)
         if not (named and isinstance(call.get("arguments", {}), dict)):
             raise ConfigError('a call looks like {"name": "add", "arguments": {"a": 1}}.')
-        for value in call.get("arguments", {}).values():
-            _check_pattern(value, 0)
+        _check_pattern(call.get("arguments"), 0)
     return calls
 
 

@@ -31,6 +31,7 @@ def contains(text: str, wanted: Any) -> bool:
     needle = _plain(str(wanted))
     before = r"(?<!\d)(?<!\d\.)(?<!(?<![\da-z)])-)" if needle[:1].isdigit() else ""
     after = r"(?!\.?\d)" if needle[-1:].isdigit() else ""
+    before += r"(?<!\d)" if needle.startswith("-") else ""
     before += "(?<![a-z])" if re.match("[a-z]", needle) else ""
     after += "(?![a-z])" if re.search("[a-z]$", needle) else ""
     return re.search(before + re.escape(needle) + after, _plain(text)) is not None
