@@ -83,7 +83,8 @@ def read_messages(items: Iterable[Any], taken: set[str]) -> tuple[str, list[Mess
                 waiting += [
                     (c.get("id"), _read_call(c, taken)) for c in item.get("tool_calls") or ()
                 ]
-                calls, thought = tuple(c for _, c in waiting), item.get("reasoning_content") or ""
+                calls = tuple(c for _, c in waiting)
+                thought = str(item.get("reasoning_content") or item.get("reasoning") or "")
                 if calls or text.strip():
                     messages.append(Message("assistant", text, calls=calls, reasoning=thought))
             elif role not in ("user", "system", "developer"):

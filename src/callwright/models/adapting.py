@@ -11,7 +11,8 @@ from callwright.models.request import Json, Request
 
 _NO_NATIVE_TOOLS = (
     r"does not support (tools|function)|enable-auto-tool-choice|tools param requires --jinja"
-    r"|(tools?|function).{0,12} (is|are) not supported(?!.*responses)|that support tool use"
+    r"|(?<!parallel )\b(tools?|functions?)( use| calls| calling)? (is|are) not supported"
+    r"|that support tool use"
 )
 _ONLY_STREAMS = r"only supports? stream|false for non-streaming|streaming is required"
 _ALTERNATION = r"roles must alternate|system role not supported|role 'user' after role 'tool'"
@@ -25,7 +26,7 @@ _STALE_STATE = (
 # Settings that a run can do without, and how a refusal names each.
 _OPTIONAL = {
     "stream_options": r"stream_options",
-    "parallel_tool_calls": r"parallel_tool_calls",
+    "parallel_tool_calls": r"parallel.tool.calls",
     "cache_control": r"cache_control",
     "chat_template_kwargs": r"chat_template_kwargs",
     "reasoning_effort": r"reasoning.effort|does not support thinking",

@@ -1,15 +1,18 @@
 """`files=`: media goes to the model as it is, and a document as text, which every model reads."""
 
+import html
 import mimetypes
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import Media, Message, estimate_tokens
+from callwright.models.model import Model
 from callwright.openai_format import media_at
 from callwright.redaction import redact
 
@@ -22,28 +25,33 @@ _DOWNLOAD_SECONDS = 120
 
 
 async def attach(
-    prompt: Message, files: Sequence[File] | File, window: int
+    prompt: Message, files: Sequence[File] | File, models: Sequence[Model]
 ) -> tuple[Message, dict[str, list[str]]]:
     """The prompt with its files, and the pages of the documents that were too long to include."""
     listed: Any = files
     named_bytes = isinstance(files, tuple) and list(map(type, files)) == [str, bytes]
-    if named_bytes or isinstance(files, str | bytes | os.PathLike | Media):
-        listed = [files]
-    listed = list(listed)
+    single = isinstance(files, str | bytes | bytearray) or not isinstance(files, Iterable)
+    listed = [files] if named_bytes or single or hasattr(files, "read") else list(listed)
     if len(listed) > MAX_FILES:
         raise ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
     media, documents = list(prompt.media), dict[str, list[str]]()
+    links = all(model.provider.takes_links for model in models)
     for number, file in enumerate(listed, 1):
-        loaded = await _load(file, f"file{number}")
+        loaded = await _load(file, f"file{number}", links)
         if isinstance(loaded, Media):
             media.append(loaded)
+            if sum(len(item.data) for item in media) * 3 // 4 > MAX_FILE_BYTES:
+                raise ConfigError(
+                    f"The images, video and sound come to over {MAX_FILE_BYTES // 2**20} MB. "
+                    "Send fewer of them, or give URLs."
+                )
         else:
             name = f"{number}-{loaded[0]}" if loaded[0] in documents else loaded[0]
             documents[name] = await background.in_thread(_pages, *loaded)
-    budget = min(window // 3, 50_000) // max(1, len(documents))
+    budget = min(models[0].context_window // 3, 50_000) // max(1, len(documents))
     long = {n: p for n, p in documents.items() if sum(map(estimate_tokens, p)) > budget}
     sections = [
-        f'<file name="{name}">\n'
+        f'<file name="{html.escape(name)}">\n'
         + (
             await background.in_thread(_excerpts, name, pages, prompt.text, budget)
             if name in long
@@ -55,11 +63,13 @@ async def attach(
     return Message("user", "\n\n".join(filter(None, [prompt.text, *sections])), tuple(media)), long
 
 
-async def _load(file: File, fallback_name: str) -> Media | tuple[str, bytes]:
+async def _load(file: File, fallback_name: str, links: bool) -> Media | tuple[str, bytes]:
     if isinstance(file, Media):
         return file
-    if isinstance(file, bytes | tuple):
-        name, data = (fallback_name, file) if isinstance(file, bytes) else file
+    if isinstance(file, bytes | bytearray):
+        name, data = fallback_name, bytes(file)
+    elif isinstance(file, tuple) and list(map(type, file)) == [str, bytes]:
+        name, data = file
     elif isinstance(file, str) and file.startswith("data:"):
         import base64
 
@@ -68,26 +78,43 @@ async def _load(file: File, fallback_name: str) -> Media | tuple[str, bytes]:
         except ValueError as error:
             raise ConfigError(f"A file cannot be read: {error}.") from None
     elif isinstance(file, str) and file.startswith(("http://", "https://")):
-        name = unquote(urlsplit(file).path.rpartition("/")[2]) or fallback_name
+        name = unquote(re.split("[?#]", file)[0].rpartition("/")[2]) or fallback_name
         mime = mimetypes.guess_type(name)[0] or ""
-        if mime.startswith(("image/", "video/")):
+        if links and mime.startswith(("image/", "video/")) and "svg" not in mime:
             return Media(mime, url=file, name=name)
         data = await _download(file)
+    elif isinstance(file, str | os.PathLike):
+        name, data = Path(file).name, await background.in_thread(_read, Path(file))
     else:
-        name, data = Path(file).name, await background.in_thread(_read, Path(file).expanduser())
+        raise ConfigError(
+            f"files= takes paths, URLs, bytes and (name, bytes), not {type(file).__name__}. "
+            "For an open file, pass (name, file.read())."
+        )
+    if not data:
+        raise ConfigError(f"{name} is empty. Check that it was saved or sent in full.")
     if len(data) > MAX_FILE_BYTES:
         raise ConfigError(
             f"{name} is over {MAX_FILE_BYTES // 2**20} MB. Send a smaller part of it."
         )
-    return Media.sniff(data, name) or (name, data)
+    return Media.sniff(data, name) or (_with_suffix(name, data), data)
+
+
+def _with_suffix(name: str, data: bytes) -> str:
+    """Readers go by the ending, which bytes and many URLs do not have."""
+    suffix = ".pdf" if data.startswith(b"%PDF-") else ""
+    if data.startswith(b"PK\3\4") and "." not in name:
+        parts = {".docx": b"word/document.xml", ".xlsx": b"xl/workbook.xml"}
+        suffix = next((ending for ending, part in parts.items() if part in data), "")
+    return name if name.lower().endswith(suffix) else name + suffix
 
 
 def _read(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with path.expanduser().open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ConfigError(f"Cannot read {str(path)[:300]}: {cause}. Check the path.") from None
 
 
 async def _download(url: str) -> bytes:
@@ -105,11 +132,12 @@ async def _download(url: str) -> bytes:
         ) as response:
             while len(data) <= MAX_FILE_BYTES and (chunk := await response.content.readany()):
                 data += chunk
-    except (aiohttp.ClientError, TimeoutError) as error:
+    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+        if isinstance(error, ConfigError):
+            raise
         cause = getattr(error, "status", None) or type(error).__name__
-        raise ConfigError(
-            f"Cannot download {url.partition('?')[0]} ({cause}). Check the URL."
-        ) from None
+        public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
+        raise ConfigError(f"Cannot download {public} ({cause}). Check the URL.") from None
     return bytes(data)
 
 

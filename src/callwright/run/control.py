@@ -190,7 +190,7 @@ async def _prepare(
     if files:
         last = messages.pop() if messages and messages[-1].role == "user" else Message("user")
         await setup.models[0].prepare()
-        last, documents = await attach(last, files, setup.models[0].context_window)
+        last, documents = await attach(last, files, setup.models)
         messages.append(last)
     if not messages:
         raise ConfigError("The prompt is empty. Say what you want done.")

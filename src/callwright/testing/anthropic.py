@@ -16,7 +16,7 @@ _REFUSES_OFF: dict[str | None, str] = {
     "disabled": r"claude-(fable|(opus|sonnet)-5-5)",
     "between_tools": r"(?!claude-sonnet-5-5)",
 }
-_BLOCKS = ("text", "image", "document", "tool_use", "tool_result", "thinking")
+_BLOCKS = ("text", "image", "document", "tool_use", "tool_result", "thinking", "redacted_thinking")
 _STOP_REASONS: dict[str | None, str] = {
     "stop": "end_turn",
     "tool_calls": "tool_use",

@@ -55,6 +55,9 @@ class _Player:
         if isinstance(answer, Raw) or answer.cut is not None or answer.reset or answer.error:
             raise failures.from_response(400, {}, b"Broken replies need a ScriptedServer.", "")
         await asyncio.sleep(answer.delay)
-        for event in self._chat.events(answer, request):
-            reader.feed(frame(event))
+        if request.body["stream"]:
+            for event in self._chat.events(answer, request):
+                reader.feed(frame(event))
+        else:
+            reader.feed(encode(self._chat.whole(answer, request)))
         reader.close()

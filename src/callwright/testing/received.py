@@ -112,7 +112,7 @@ def _from_anthropic(body: Json) -> list[Json]:
                 _add_call(message, block["id"], block["name"], dumps(block["input"]))
             elif block["type"] == "thinking":
                 message["reasoning_content"] = block["thinking"]
-            else:
+            elif block["type"] != "redacted_thinking":
                 parts.append(block)
         if parts or turn["role"] == "assistant":
             messages.append(message | {"content": _chat_content(parts)})
