@@ -22,7 +22,7 @@ def best(): return "北京"
 
 
 @pytest.fixture
-def gates():
+def gates(serve):
     """Events for tools and streams to wait on. None stays shut once the test is over."""
     made = [threading.Event() for _ in range(3)]
     yield made
@@ -32,8 +32,8 @@ def gates():
 
 def test_a_streamed_run_with_parallel_calls(serve, visit, gates):
     def weather(city: str, context: ToolContext) -> dict:
-        context.progress(f"asking about {city}")
-        gates[city == "上海"].wait(60)
+        while not gates[city == "上海"].wait(0.1):
+            context.progress(f"asking about {city}")
         return {"sky": f"clear over {city}"}
 
     calls = [Call("weather", {"city": "北京"}), Call("weather", {"city": "上海"})]

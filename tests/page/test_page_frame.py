@@ -14,7 +14,8 @@ pytestmark = pytest.mark.external
 
 # The addresses are the test's own server, under a path that the page never asks for.
 HOSTILE = """<script>window.ran = 1</script><img src="{url}/leak" onerror="window.ran = 1">
-<svg onload="window.ran = 1"></svg><iframe src="{url}/leak"></iframe><style>* {{ color: red }}</style>
+<svg onload="window.ran = 1"></svg><iframe src="{url}/leak"></iframe>
+<style>* {{ color: red }}</style>
 
 ![secret]({url}/leak?q=1) [a](javascript:window.ran=1) [b](data:text/html,x) [c](#/approvals)
 

@@ -5,7 +5,7 @@ import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { t } from "./words.js";
 
-// By run. A run takes one decision at a time, so each waits for the one before it.
+// By run. A decision waits for the calls at work, and a browser has only six connections to hold.
 const lastDecisions = new Map();
 
 export function approvalCard(run, request) {
