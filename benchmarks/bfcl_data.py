@@ -42,11 +42,12 @@ def install() -> Path:
 
 
 def load(category: str) -> list[Case]:
-    """The cases of a single-turn category that has answers, such as "simple_python"."""
+    """The cases of a single-turn category, such as "simple_python"."""
     data, name = install() / "bfcl_eval" / "data", f"BFCL_v4_{category}.json"
-    answers = {row["id"]: row["ground_truth"] for row in _rows(data / "possible_answer" / name)}
+    keyed = [] if category == "irrelevance" else _rows(data / "possible_answer" / name)
+    answers = {row["id"]: row["ground_truth"] for row in keyed}
     return [
-        Case(row["id"], row["question"][0], row["function"], answers[row["id"]])
+        Case(row["id"], row["question"][0], row["function"], answers.get(row["id"], []))
         for row in _rows(data / name)
     ]
 
