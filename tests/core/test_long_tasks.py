@@ -211,6 +211,8 @@ def test_a_small_model_is_kept_from_its_bad_habits():
     model = ScriptedModel([both, again, again, "I sent it."], small=True)
     assert Agent(model, tools=tools).run("mail the weather").text == "I sent it."
     assert sent == ["sunny"]
+    reminded = [request.body.get("tool_choice") for request in model.requests]
+    assert reminded == [None, {"type": "function", "function": {"name": "mail"}}, None, None]
     (question,) = model.requests[-1].messages
     assert not model.requests[-1].tools and "weather({}) returned: sunny" in question["content"]
 

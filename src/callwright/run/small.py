@@ -6,10 +6,19 @@ from callwright.messages import Message, ToolCall, to_json
 from callwright.run.conversation import Conversation, signature
 
 
-def worthwhile(conversation: Conversation, calls: Sequence[ToolCall]) -> list[ToolCall]:
-    """Such a model repeats calls that are done, and invents the results that later calls need.
+def next_tool(conversation: Conversation, postponed: Sequence[str]) -> str:
+    """Such a model forgets the rest of its own plan, so it is reminded, unless a call failed."""
+    failed = conversation.latest is None or conversation.latest.is_error
+    return postponed[0] if postponed and not failed else "auto"
 
-    So what is done is dropped, and only the first tool that remains is called this turn.
+
+def triage(
+    conversation: Conversation, calls: Sequence[ToolCall], postponed: Sequence[str]
+) -> tuple[list[ToolCall], list[str]]:
+    """The calls to make now, and the tools to come back to.
+
+    Such a model repeats calls that are done, and invents the results that later calls need.
+    So what is done is dropped, and only one tool is called in a turn.
     """
     done = {
         signature(call.name, call.arguments)
@@ -19,7 +28,13 @@ def worthwhile(conversation: Conversation, calls: Sequence[ToolCall]) -> list[To
     }
     fresh = {signature(call.name, call.arguments): call for call in reversed(calls)}
     kept = [call for key, call in reversed(fresh.items()) if key not in done]
-    return [call for call in kept if call.name == kept[0].name]
+    names = list(dict.fromkeys(call.name for call in kept))
+    due = next_tool(conversation, postponed)
+    now = due if due in names else next(iter(names), None)
+    # A reminder is given once.
+    later = [name for name in dict.fromkeys([*postponed, *names]) if name not in (now, due)]
+    offered = [name for name in later if name in conversation.offered]
+    return [call for call in kept if call.name == now], offered
 
 
 def as_prose(messages: Sequence[Message]) -> list[Message]:
