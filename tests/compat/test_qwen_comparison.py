@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -163,3 +164,28 @@ def test_both_packages_print_the_same(printed, name):
     real, ours = (each[name] for each in printed)
     assert "CRASHED" not in real and SCRIPTS[name][1] in real, real
     assert ours == real
+
+
+NATIVE_PROGRAM = """
+import site, sys
+from qwen_agent.llm.schema import ContentItem
+from qwen_agent.tools import BaseTool
+
+site.addsitedir(sys.argv[2])
+from callwright import Agent, Model
+
+class Shout(BaseTool):
+    name = "shout"
+    parameters = [{"name": "text", "type": "string", "required": True}]
+
+    def call(self, params, **kwargs):
+        return [ContentItem(text=self._verify_json_format_args(params)["text"].upper())]
+
+print(Agent(Model("m", base_url=sys.argv[1]), tools=[Shout()]).run("Go.").text)
+"""
+
+
+def test_a_tool_of_the_real_package_runs_in_a_native_agent(tmp_path):
+    with ScriptedServer([Call("shout", {"text": "hi"}), lambda r: r.results[0]]) as server:
+        command = [REAL_PYTHON, "-c", NATIVE_PROGRAM, server.url, sysconfig.get_path("purelib")]
+        assert subprocess.check_output(command, cwd=tmp_path, env={}, text=True) == "HI\n"
