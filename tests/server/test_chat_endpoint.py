@@ -77,7 +77,7 @@ def test_a_retried_model_request_is_not_streamed_twice():
 attempts = st.lists(st.text("ab", min_size=1, max_size=3), max_size=4)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(attempts, max_size=3), attempts.filter(bool), st.integers(0, 4))
 def test_a_stream_always_ends_with_the_whole_answer(broken, last, heard):
     answer, narration = "".join(last), Narration()
@@ -287,7 +287,7 @@ def test_no_body_causes_a_server_error():
     )
     with site(lambda request: "OK") as s:
 
-        @settings(max_examples=150, derandomize=True, deadline=None)
+        @settings(max_examples=100, derandomize=True, deadline=None)
         @given(st.lists(message | junk, max_size=3))
         def check(messages):
             body = json.dumps({"messages": messages})

@@ -33,7 +33,7 @@ def test_official_clients_complete_a_task(tmp_path):
             delegated = await client.call_tool("office", {"task": "123加456是多少？"})
             return direct.content[0].text, delegated.content[0].text
 
-    flags = [f"{OFFICE}:agent", "--mcp-tools", f"{OFFICE}:add"]
+    flags = [f"{OFFICE}:agent", "--mcp-tools", f"{OFFICE}:add", "--journal", ":memory:"]
     with (
         ScriptedServer(ADD) as model,
         serve_process(tmp_path, *flags, env={"MODEL_URL": model.url}) as served,
@@ -45,6 +45,7 @@ def test_official_clients_complete_a_task(tmp_path):
             assert stream.get_final_completion().choices[0].message.content == "579"
         assert asyncio.run(over_mcp("auto")) == asyncio.run(over_mcp("legacy")) == ("3", "579")
     assert served.process.returncode == 0 and "Traceback" not in served.log.read_text()
+    assert not (tmp_path / "home").exists()
 
 
 def test_a_shutdown_finishes_the_call_and_the_next_server_finishes_the_run(tmp_path):

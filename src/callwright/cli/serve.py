@@ -65,6 +65,7 @@ def serve(
     app = create_app(
         served,
         tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
+        journal=journal,
         tokens=tokens,
         hosts=split_commas(allow_host or []),
         max_runs=max_runs,
@@ -100,7 +101,7 @@ def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None =
     if not (agents or options.tools or options.mcp):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
     served = _load(agents, journal) or [catalog.direct_agent(options.models(), ())]
-    hub = Hub(served, journal=None if agents else journal)
+    hub = Hub(served, journal=journal)
     asyncio.run(transports.stdio(catalog.Catalog(hub, options.load_tools())))
 
 

@@ -36,9 +36,9 @@ async def stdio(catalog: Catalog) -> None:
         signal.signal(number, lambda got, _: loop.call_soon_threadsafe(signalled.put_nowait, got))
 
     async def serve() -> None:
-        async with stdio_server() as streams:
+        async with stdio_server() as (reading, writing):
             with redirect_stdout(sys.stderr):
-                await server.run(*streams, server.create_initialization_options())
+                await server.run(reading, writing, server.create_initialization_options())
 
     serving, stopping = asyncio.create_task(serve()), asyncio.create_task(signalled.get())
     await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
