@@ -14,6 +14,7 @@ import pytest
 import trustme
 from cluster_support import AGENT_FILE, CALLWRIGHT, task, until
 
+from callwright import background
 from callwright.cluster import Cluster, Worker
 from callwright.cluster.local import accepts, free_port
 from callwright.errors import ConfigError
@@ -58,7 +59,7 @@ def test_a_wrong_address_or_namespace_is_explained(site, monkeypatch):
 
 
 def test_tls_and_a_client_certificate_come_from_the_environment(site, monkeypatch, tmp_path):
-    authority, sent = trustme.CA(), bytearray()
+    authority = trustme.CA()
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.verify_mode = ssl.CERT_REQUIRED
     tls.set_alpn_protocols(["h2"])
@@ -77,7 +78,6 @@ def test_tls_and_a_client_certificate_come_from_the_environment(site, monkeypatc
     async def pipe(reader, writer):
         with suppress(OSError):
             while chunk := await reader.read(65536):
-                sent.extend(chunk)
                 writer.write(chunk)
         writer.close()
 
@@ -94,4 +94,8 @@ def test_tls_and_a_client_certificate_come_from_the_environment(site, monkeypatc
         server.close()
         return run_id
 
-    assert asyncio.run(scenario()).encode() in sent
+    run_id = asyncio.run(scenario())
+    for name in files:
+        monkeypatch.delenv(f"TEMPORAL_TLS_{name}_PATH")
+    queued = site.cluster._hub._client.get_workflow_handle(f"callwright/{run_id}")
+    assert background.wait(queued.describe()).task_queue == f"callwright/{site.name}"

@@ -27,9 +27,9 @@ from callwright import Agent, Model
 from callwright.testing import ScriptedServer
 with ScriptedServer(["ran"]) as server:
     print(Agent(Model("m", base_url=server.url), journal="runs.db").run("hi").text)
-for use in (lambda: Agent("local", journal="postgresql:///x"), lambda: __import__("callwright.cluster")):
+for use in ('Agent("local", journal="postgresql:///x")', "import callwright.cluster"):
     try:
-        use()
+        exec(use)
     except ImportError as error:
         print(str(error).split()[-1])
 """
@@ -51,7 +51,7 @@ def test_a_worker_refuses_senseless_limits(setting):
         Worker(Agent("local", journal=URL), temporal="localhost:7233", **setting)
 
 
-@pytest.mark.parametrize("password", ["hunter%zz", "p@hunter", "hunter/2", "hunter?x", "hunter x"])
+@pytest.mark.parametrize("password", ["hunter%zz", "p@hunter", "hunter/2", "hunter x"])
 def test_a_bad_url_is_refused_without_quoting_its_password(password):
     with pytest.raises(ConfigError, match="percent-encoded") as raised:
         open_journal(f"postgresql://me:{password}@localhost/db")

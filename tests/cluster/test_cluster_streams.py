@@ -41,7 +41,7 @@ def test_any_replica_streams_decides_and_cancels(site):
 
 
 def through_the_page(site, http, one, two):
-    def post(server, verb, run_id, **body):
+    def post(server, verb, run_id, /, **body):
         http.post(f"{server}/api/{verb}", params={"run": run_id}, json=body).raise_for_status()
 
     def start(label, *turns):

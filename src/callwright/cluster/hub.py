@@ -14,7 +14,7 @@ from callwright import events as ev
 from callwright.agent import Agent
 from callwright.cluster import engine
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
-from callwright.cluster.relay import BOUNDARIES, Audience, Placed, message
+from callwright.cluster.relay import BOUNDARIES, Audience, Placed, ended
 from callwright.errors import ConfigError, RunBusy
 from callwright.journal import Journal, RunInfo
 from callwright.journal.postgres import PostgresJournal, Unreachable
@@ -103,9 +103,9 @@ class ClusterHub(Hub):
 
     async def cancel(self, info: RunInfo) -> None:
         await control.cancel(self.journal, info.id)
-        ended = await self.journal.call(self.journal.info, info.id)
+        last = await self.journal.call(self.journal.info, info.id)
         self._channels.send(ORDERS, json.dumps(["cancel", info.id]))
-        self._channels.send(EVENTS, message(info.id, ended.seq))
+        self._channels.send(EVENTS, ended(info.id, last.seq))
 
     def abandon(self, run_id: str) -> None:
         async def stop() -> None:

@@ -1,9 +1,9 @@
 """Carries a run's live events from its worker to every server. It does no I/O.
 
-A message is `[run id, seq, index, event]`. With no event, it says that the journal now reaches
-`seq`. With one, the event is a passing one that came after `seq`. `index` counts the deltas of the
-reply in progress, so that after a lost message a follower gets no more of that reply, rather than
-text with a hole in it. It is None for events that are no part of the agent's own reply.
+A message is `[run id, seq, reply, index, event]`. With no event, it says that the journal now
+reaches `seq`. With one, the event is a passing one that came after `seq`. `reply` is the seq at
+which the agent's latest reply began or ended, and `index` counts that reply's deltas, so that after
+a lost message a follower gets no more of the reply, rather than text with a hole in it.
 """
 
 import asyncio
@@ -21,9 +21,15 @@ _MAX_REPLIES = 10_000
 Placed = tuple[int, ev.Event | None]
 
 
-def message(run_id: str, seq: int, index: int | None = 0, event: ev.Event | None = None) -> str:
-    head = json.dumps([run_id, seq, index])[:-1]
+def message(
+    run_id: str, seq: int, reply: int, index: int | None = None, event: ev.Event | None = None
+) -> str:
+    head = json.dumps([run_id, seq, reply, index])[:-1]
     return f"{head},{ev.dumps(event) if event else 'null'}]"
+
+
+def ended(run_id: str, seq: int) -> str:
+    return message(run_id, seq, seq)
 
 
 class Narrator:
@@ -31,18 +37,15 @@ class Narrator:
 
     def __init__(self, run_id: str) -> None:
         self._run_id = run_id
-        self._seq = self._index = 0
+        self._seq = self._reply = self._deltas = 0
 
     def tell(self, event: ev.Event) -> str:
-        if event.seq:
-            self._seq = event.seq
-            if isinstance(event, BOUNDARIES) and not event.scope:
-                self._index = 0
-            return message(self._run_id, self._seq, self._index)
-        if event.scope or not isinstance(event, ev.TextDelta | ev.ReasoningDelta):
-            return message(self._run_id, self._seq, None, event)
-        self._index += 1
-        return message(self._run_id, self._seq, self._index - 1, event)
+        index, self._seq = None, event.seq or self._seq
+        if isinstance(event, BOUNDARIES) and not event.scope:
+            self._reply, self._deltas = self._seq, 0
+        elif isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
+            index, self._deltas = self._deltas, self._deltas + 1
+        return message(self._run_id, self._seq, self._reply, index, None if event.seq else event)
 
 
 class Audience:
@@ -51,12 +54,12 @@ class Audience:
     def __init__(self) -> None:
         self._followers: dict[str, set[asyncio.Queue[Placed]]] = {}
         # The deltas of each reply in progress, for followers who arrive in the middle of it.
-        self._replies: dict[str, list[Placed]] = {}
+        self._replies: dict[str, tuple[int, list[Placed]]] = {}
 
     @contextmanager
     def seat(self, run_id: str) -> Iterator["asyncio.Queue[Placed]"]:
         queue: asyncio.Queue[Placed] = asyncio.Queue()
-        for placed in self._replies.get(run_id, ()):
+        for placed in self._replies.get(run_id, (0, []))[1]:
             queue.put_nowait(placed)
         self._followers.setdefault(run_id, set()).add(queue)
         try:
@@ -67,18 +70,19 @@ class Audience:
                 del self._followers[run_id]
 
     def hear(self, heard: list[Any]) -> None:
-        run_id, seq, index, data = heard
+        run_id, seq, reply, index, data = heard
         placed = seq, ev.from_dict(data) if data else None
-        reply = self._replies.get(run_id)
-        if reply and seq < reply[0][0]:
+        current, deltas = self._replies.get(run_id, (reply, []))
+        if reply < current:
             return  # From a writer that has been replaced.
-        if index == 0:
-            self._replies.pop(run_id, None)
-            reply = None
-        if data and index is not None:
-            if index != len(reply or ()):
+        if reply > current:
+            del self._replies[run_id]
+            deltas = []
+        if index is not None:
+            if index != len(deltas):
                 return
-            self._replies.setdefault(run_id, []).append(placed)
+            deltas.append(placed)
+            self._replies[run_id] = reply, deltas
             if len(self._replies) > _MAX_REPLIES:  # Some end with no word, as in an outage.
                 del self._replies[next(iter(self._replies))]
         for queue in self._followers.get(run_id, ()):

@@ -19,7 +19,7 @@ from callwright.agent import Agent
 from callwright.cluster import engine
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
 from callwright.cluster.hub import shared, write
-from callwright.cluster.relay import Narrator, message
+from callwright.cluster.relay import Narrator, ended
 from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
@@ -190,7 +190,7 @@ class Worker:
     async def _end(self, run_id: str, after: int, events: list[ev.Event]) -> None:
         if not await write(self._journal, run_id, after, events):
             raise RunBusy(f"Run {run_id} changed meanwhile.")
-        self._channels.send(EVENTS, message(run_id, after + len(events)))
+        self._channels.send(EVENTS, ended(run_id, after + len(events)))
 
     def _time_left(self, state: State) -> float | None:
         """An approval that came late, while no worker was up, is as good as none."""
