@@ -1,7 +1,6 @@
 """Keeps the reference in docs/cli.md true. Run this file with Python to write it again."""
 
 from pathlib import Path
-from typing import Literal, get_args, get_origin
 
 from callwright.cli import application
 
@@ -13,8 +12,8 @@ HEAD = ["| Argument | Meaning |", "|---|---|"]
 def row(argument):
     names = "`, `".join(argument.positives)
     meaning = " ".join((argument.parameter.help or "").split()).replace("|", "\\|")
-    if get_origin(argument.hint) is Literal:
-        meaning += f" One of {', '.join(map(str, get_args(argument.hint)))}."
+    if choices := argument.get_choices():
+        meaning += f" One of {', '.join(choices)}."
     default = argument.field_info.default
     if type(default) in (int, float, str) and default and "Default" not in meaning:
         meaning += f" Default: {default}."
