@@ -1,4 +1,6 @@
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from page_support import press
@@ -7,6 +9,7 @@ from server_support import running
 
 from callwright import Agent, Model, Router
 from callwright.models.model import Price
+from callwright.run import control
 from callwright.server import create_app
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
@@ -77,3 +80,21 @@ def test_the_waterfall_shows_every_step_and_what_the_model_was_sent(visit, tmp_p
             press(page, "Export")
         header = download.value.path().read_text().partition("\n")[0]
         assert json.loads(header)["run_id"] == "a/b?c #1"
+
+
+def test_a_run_that_nobody_works_on_can_be_carried_on(serve, visit):
+    def count() -> int:
+        return 3
+
+    async def workflow(run):
+        return {"total": await run.call(count), "note": await run.ask("A word?")}
+
+    site = serve(["Fine."], strategy=workflow)
+    with ThreadPoolExecutor() as pool:  # This thread's loop is Playwright's.
+        pool.submit(asyncio.run, control.submit(site.agent.setup, "Go", conversation="c")).result()
+    page = visit(f"{site.url}/#/chat/c")
+    expect(page.get_by_text("No process is working on this run")).to_be_visible()
+    press(page, "Carry on")
+    expect(page.locator(".steps > pre")).to_have_text('{"total":3,"note":"Fine."}')
+    expect(page.locator(".call")).to_have_attribute("data-state", "ok")
+    expect(page.locator(".notice")).to_have_count(0)

@@ -6,6 +6,8 @@ import { t } from "./words.js";
 const TOKEN = `callwright.token ${location.pathname}`;
 const SILENCE_MS = 30_000;
 const WAITING_MS = 3000;
+// A long record is drawn this many events at a time, with room for input in between.
+const BATCH = 300;
 
 /** Says "unauthorized", "connection" (see `online`) and "change" (something was posted). */
 export const bus = new EventTarget();
@@ -118,16 +120,21 @@ async function* stream(query, signal) {
   };
   try {
     expectMore();
-    const response = await send("events", query, { signal: AbortSignal.any([signal, silence.signal]) });
+    const response = await send("events", query, {
+      signal: AbortSignal.any([signal, silence.signal]),
+    });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let partial = "";
-    for (let chunk; !(chunk = await reader.read()).done; ) {
+    for (let chunk; !(chunk = await reader.read()).done;) {
       expectMore();
       const lines = chunk.value.split("\n");
       lines[0] = partial + lines[0];
       partial = lines.pop();
       const data = lines.filter((line) => line.startsWith("data: "));
-      if (data.length) yield data.map((line) => JSON.parse(line.slice(6)));
+      for (let at = 0; at < data.length; at += BATCH) {
+        if (at) await new Promise((resolve) => setTimeout(resolve));
+        yield data.slice(at, at + BATCH).map((line) => JSON.parse(line.slice(6)));
+      }
     }
   } finally {
     clearTimeout(timer);

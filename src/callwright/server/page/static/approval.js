@@ -11,7 +11,9 @@ const lastDecisions = new Map();
 export function approvalCard(run, request) {
   const { id, name, arguments: fields, outcome_unknown: unknown } = request;
   const content = h(".content");
-  const heading = unknown ? t("Outcome unknown: {}", revealed(name)) : t("Allow {}?", revealed(name));
+  const heading = unknown
+    ? t("Outcome unknown: {}", revealed(name))
+    : t("Allow {}?", revealed(name));
   const warning = t(
     "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.",
   );
@@ -72,9 +74,13 @@ export function approvalCard(run, request) {
 
   function edit() {
     const boxes = fields.map(({ text }) => textBox(text));
-    const labels = fields.map(({ name, json }, at) => h("label", h("span", name, json && " (JSON)"), boxes[at]));
+    const labels = fields.map(({ name, json }, at) =>
+      h("label", h("span", name, json && " (JSON)"), boxes[at]),
+    );
     form(labels, t("Approve with changes"), () => {
-      const members = fields.map((field, at) => `${JSON.stringify(field.name)}: ${edited(field, boxes[at])}`);
+      const members = fields.map(
+        (field, at) => `${JSON.stringify(field.name)}: ${edited(field, boxes[at])}`,
+      );
       return decide("approve", `{${members.join(", ")}}`);
     });
   }
@@ -111,7 +117,9 @@ function edited({ name, text, json }, box) {
   try {
     JSON.parse(box.value);
   } catch {
-    throw new Error(t("{} is not valid JSON. Use straight quotes and half-width punctuation.", name));
+    throw new Error(
+      t("{} is not valid JSON. Use straight quotes and half-width punctuation.", name),
+    );
   }
   return box.value;
 }

@@ -52,7 +52,9 @@ export function verdict(decision) {
 
 /** The media and files that an event holds, or nothing. */
 export function attachments(run, event) {
-  const media = (event.media ?? []).map((item, index) => mediaItem(item, { run, seq: event.seq, index }));
+  const media = (event.media ?? []).map((item, index) =>
+    mediaItem(item, { run, seq: event.seq, index }),
+  );
   const files = (event.files ?? []).map((path, index) => {
     const name = path.split(/[/\\]/).pop();
     return fileButton(name, () => download("file", { run, seq: event.seq, index }, name));
@@ -60,7 +62,8 @@ export function attachments(run, event) {
   return media.length + files.length > 0 && h(".files", media, files);
 }
 
-const fileButton = (name, action) => button(".chip", [icon("file"), h("span", revealed(name))], action);
+const fileButton = (name, action) =>
+  button(".chip", [icon("file"), h("span", revealed(name))], action);
 
 function mediaItem({ mime, name, url }, query) {
   if (url) return h("span.chip", icon("file"), h("span", url));

@@ -10,14 +10,24 @@ export async function chatView(main, { id, agents, signal }) {
   const conversation = id || newId();
   const transcripts = [];
   const turns = h(".turns");
-  const picker = h("select", { "aria-label": t("Agent") }, agents.map(({ name }) => h("option", { value: name }, name)));
+  const picker = h(
+    "select",
+    { "aria-label": t("Agent") },
+    agents.map(({ name }) => h("option", { value: name }, name)),
+  );
   const agent = () => agents[picker.selectedIndex] ?? agents[0];
-  const greeting = () => h(".empty", h("h1", t("What do you need done?")), h("p", agent().description));
+  const greeting = () =>
+    h(".empty", h("h1", t("What do you need done?")), h("p", agent().description));
   let empty = greeting();
   picker.onchange = () => empty.replaceWith((empty = greeting()));
   const composer = new Composer(id, { send, stop }, agents.length > 1 && picker);
-  const scroller = h(".scroller", turns);
-  const toEnd = iconButton("down", t("Go to the end"), () => (scroller.scrollTop = scroller.scrollHeight), ".to-end");
+  const scroller = h(".scroller", { tabindex: -1 }, turns);
+  const toEnd = iconButton(
+    "down",
+    t("Go to the end"),
+    () => (scroller.scrollTop = scroller.scrollHeight),
+    ".to-end",
+  );
   const view = h(".chat", scroller, h(".dock", toEnd, composer.element));
   const stickToEnd = keepAtEnd(scroller, turns, toEnd);
   const open = () => transcripts.findLast(({ run }) => ["running", "paused"].includes(run.status));
@@ -75,7 +85,11 @@ export async function chatView(main, { id, agents, signal }) {
     composer.attach(event.dataTransfer.files);
   };
   if (id) await load();
-  if (transcripts.length) picker.selectedIndex = Math.max(0, agents.findIndex(({ name }) => name === transcripts.at(-1).run.agent));
+  if (transcripts.length)
+    picker.selectedIndex = Math.max(
+      0,
+      agents.findIndex(({ name }) => name === transcripts.at(-1).run.agent),
+    );
   else turns.append(empty);
   main.append(view);
   composer.focus();
@@ -99,7 +113,8 @@ function keepAtEnd(scroller, content, toEnd) {
   };
   // Opening a card must not push it out of sight.
   content.addEventListener("click", ({ target }) => {
-    if (target.closest("summary") && scroller.scrollHeight > scroller.clientHeight) following = false;
+    if (target.closest("summary") && scroller.scrollHeight > scroller.clientHeight)
+      following = false;
   });
   const observer = new ResizeObserver(settle);
   observer.observe(content);

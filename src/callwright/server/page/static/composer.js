@@ -25,7 +25,15 @@ export class Composer {
     this.#actions = actions;
     this.#key = draftKey(conversation);
     const attach = iconButton("attach", t("Attach files"), () => this.#picker.click());
-    const tools = h(".tools", attach, this.#picker, agentPicker, h("span.spacer"), this.#send, this.#stop);
+    const tools = h(
+      ".tools",
+      attach,
+      this.#picker,
+      agentPicker,
+      h("span.spacer"),
+      this.#send,
+      this.#stop,
+    );
     this.element = h(".composer", this.#chips, this.#box, tools);
     ignoreDoubleClicks(tools);
     this.#box.value = sessionStorage.getItem(this.#key) ?? "";
@@ -61,8 +69,15 @@ export class Composer {
 
   attach(files) {
     const all = [...this.#files, ...files];
-    if (all.length > MAX_FILES || all.reduce((sum, file) => sum + file.size, 0) > MAX_MEGABYTES * 2 ** 20) {
-      const text = t("A message takes up to {} files and {} MB. Send less at a time.", MAX_FILES, MAX_MEGABYTES);
+    if (
+      all.length > MAX_FILES ||
+      all.reduce((sum, file) => sum + file.size, 0) > MAX_MEGABYTES * 2 ** 20
+    ) {
+      const text = t(
+        "A message takes up to {} files and {} MB. Send less at a time.",
+        MAX_FILES,
+        MAX_MEGABYTES,
+      );
       return report(new Error(text));
     }
     this.#keep(all);
@@ -71,8 +86,16 @@ export class Composer {
   #keep(files) {
     attached.set(this.#key, files);
     const chip = (file) => {
-      const remove = () => (this.#keep(this.#files.filter((other) => other !== file)), this.focus());
-      return h("span.chip", icon("file"), h("span", file.name), iconButton("close", t("Remove {}", file.name), remove));
+      const remove = () => (
+        this.#keep(this.#files.filter((other) => other !== file)),
+        this.focus()
+      );
+      return h(
+        "span.chip",
+        icon("file"),
+        h("span", file.name),
+        iconButton("close", t("Remove {}", file.name), remove),
+      );
     };
     fill(this.#chips, files.map(chip));
   }
@@ -95,7 +118,10 @@ export class Composer {
   async #submit() {
     const [text, files] = [this.#box.value, this.#files];
     if (!text.trim() && !files.length) return;
-    const conversation = await this.#actions.send(text.trim(), await Promise.all(files.map(encode)));
+    const conversation = await this.#actions.send(
+      text.trim(),
+      await Promise.all(files.map(encode)),
+    );
     // More may have been typed while the message was on its way.
     if (this.#box.value.startsWith(text)) this.#box.value = this.#box.value.slice(text.length);
     const unsent = this.#files.filter((file) => !files.includes(file));

@@ -40,7 +40,9 @@ export function icon(name) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(svg.namespaceURI, "path")).setAttribute("d", ICONS[name]);
+  svg
+    .appendChild(document.createElementNS(svg.namespaceURI, "path"))
+    .setAttribute("d", ICONS[name]);
   return svg;
 }
 

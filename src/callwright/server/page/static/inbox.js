@@ -10,7 +10,11 @@ const REFRESH_MS = 3000;
 
 export async function inboxView(main, { signal }) {
   const list = h(".inbox", { tabindex: -1 });
-  const empty = h(".empty", h("h2", t("Nothing is waiting")), h("p", t("Calls that need approval appear here.")));
+  const empty = h(
+    ".empty",
+    h("h2", t("Nothing is waiting")),
+    h("p", t("Calls that need approval appear here.")),
+  );
   const more = button(".more", t("Show more"), () => (pages++, refresh()));
   // By run id. Cards are kept and not drawn again, since someone may be typing in one.
   const groups = new Map();
@@ -18,7 +22,12 @@ export async function inboxView(main, { signal }) {
 
   function group(run) {
     const href = run.conversation ? link("chat", run.conversation) : link("runs", run.id);
-    const header = h("header", h("a", { href }, title(run.title)), h("span", run.agent), moment(run.updated));
+    const header = h(
+      "header",
+      h("a", { href }, title(run.title)),
+      h("span", run.agent),
+      moment(run.updated),
+    );
     return { element: h("article", header), cards: new Map(), seq: 0 };
   }
 
@@ -27,7 +36,8 @@ export async function inboxView(main, { signal }) {
     const gone = (error) => (error.status === 404 ? [] : Promise.reject(error));
     const pending = await get("pending", { run: id }, signal).catch(gone);
     entry.seq = run?.seq ?? 0;
-    for (const [key, card] of entry.cards) if (!pending.some((call) => call.id === key)) card.remove();
+    for (const [key, card] of entry.cards)
+      if (!pending.some((call) => call.id === key)) card.remove();
     for (const call of pending.filter((call) => !entry.cards.has(call.id))) {
       entry.cards.set(call.id, entry.element.appendChild(approvalCard(id, call)));
     }
@@ -55,9 +65,15 @@ export async function inboxView(main, { signal }) {
   }
 
   await refresh();
-  main.append(h(".scroller", h(".sheet.narrow", h("h1", t("Approvals")), empty, list, more)));
+  main.append(
+    h(
+      ".scroller",
+      { tabindex: -1 },
+      h(".sheet.narrow", h("h1", t("Approvals")), empty, list, more),
+    ),
+  );
   (async () => {
-    for (let pause = rest(REFRESH_MS); !signal.aborted; ) {
+    for (let pause = rest(REFRESH_MS); !signal.aborted;) {
       await pause;
       pause = rest(REFRESH_MS);
       await refresh().catch(() => {}); // The banner tells of a lost connection.

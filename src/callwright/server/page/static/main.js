@@ -24,7 +24,8 @@ function applySettings() {
   document.documentElement.dataset.theme = localStorage.getItem("callwright.theme") ?? "";
 }
 
-const failure = (error, retry) => h(".empty", h("p", { role: "alert" }, error.message), button("", t("Try again"), retry));
+const failure = (error, retry) =>
+  h(".empty", h("p", { role: "alert" }, error.message), button("", t("Try again"), retry));
 
 async function start() {
   life.abort();
@@ -39,7 +40,11 @@ async function start() {
 
 async function frame(agents, signal) {
   const main = h("main", { tabindex: -1 });
-  const banner = h(".banner", { role: "status", hidden: true }, t("Connection lost. Reconnecting…"));
+  const banner = h(
+    ".banner",
+    { role: "status", hidden: true },
+    t("Connection lost. Reconnecting…"),
+  );
   const menu = iconButton("menu", t("Menu"), () => setDrawer(menu.ariaExpanded !== "true"));
   const nav = sidebar(route, redraw, signal);
   const skip = button(".skip", t("Skip to the content"), () => main.focus());
@@ -62,12 +67,16 @@ async function frame(agents, signal) {
     viewing.abort();
     viewing = new AbortController();
     const current = { ...route(), agents, signal: AbortSignal.any([signal, viewing.signal]) };
-    const view = { chat: chatView, approvals: inboxView, runs: current.id ? runView : runsView }[current.view];
+    const view = { chat: chatView, approvals: inboxView, runs: current.id ? runView : runsView }[
+      current.view
+    ];
     setDrawer(false);
     fill(main).focus();
     bus.dispatchEvent(new Event("moved"));
     try {
       await view(main, current);
+      // So that Page Down and the arrow keys scroll.
+      if (document.activeElement === main) main.querySelector(".scroller")?.focus();
     } catch (error) {
       if (!current.signal.aborted) fill(main, failure(error, show));
     }
@@ -76,16 +85,32 @@ async function frame(agents, signal) {
   nav.addEventListener("click", ({ target }) => target.closest("a") && setDrawer(false));
   matchMedia("(width <= 760px)").addEventListener("change", () => setDrawer(false), { signal });
   window.addEventListener("hashchange", show, { signal });
-  window.addEventListener("keydown", ({ key }) => key === "Escape" && main.inert && (setDrawer(false), menu.focus()), { signal });
+  window.addEventListener(
+    "keydown",
+    ({ key }) => key === "Escape" && main.inert && (setDrawer(false), menu.focus()),
+    { signal },
+  );
   bus.addEventListener("connection", () => (banner.hidden = online), { signal });
   const shade = h(".shade", { onclick: () => setDrawer(false) });
-  fill(document.body, skip, h("header.top", menu, "Callwright"), nav, shade, h(".stage", banner, main));
+  fill(
+    document.body,
+    skip,
+    h("header.top", menu, "Callwright"),
+    nav,
+    shade,
+    h(".stage", banner, main),
+  );
   await show();
 }
 
 function signIn() {
   life.abort();
-  const input = h("input", { type: "password", required: true, autocomplete: "current-password", pattern: "\\s*[!-~]+\\s*" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     setToken(input.value.trim());

@@ -10,7 +10,9 @@ import { t } from "./words.js";
 const LATEST = 30;
 
 export function replyDetails({ message, usage, truncated, aside }) {
-  const calls = message.calls.map((call) => `${call.name}(${call.raw || inOneLine(call.arguments)})`);
+  const calls = message.calls.map(
+    (call) => `${call.name}(${call.raw || inOneLine(call.arguments)})`,
+  );
   const facts = [
     ...usageParts(usage),
     usage.reasoning_tokens && t("{} reasoning", number(usage.reasoning_tokens)),
@@ -45,10 +47,12 @@ function listing(request, fileName) {
   const json = (value) => JSON.stringify(value, null, 2);
   const names = tools.map((tool) => tool.function.name).join(", ");
   return [
-    earlier.length && button(".more", t("Show {} earlier messages", number(earlier.length)), showAll),
+    earlier.length &&
+      button(".more", t("Show {} earlier messages", number(earlier.length)), showAll),
     messages.slice(-LATEST).map(messageRow),
     tools.length && row("tools", names, () => json(tools)),
-    request.tool_choice !== "auto" && row("tool_choice", request.tool_choice, () => request.tool_choice),
+    request.tool_choice !== "auto" &&
+      row("tool_choice", request.tool_choice, () => request.tool_choice),
     button("", t("Download as JSON"), () => save(new Blob([json(request)]), fileName)),
   ];
 }
@@ -59,8 +63,12 @@ function row(role, brief, read) {
 }
 
 function messageRow({ role, content, tool_calls: calls = [], reasoning_content: reasoning }) {
-  const parts = Array.isArray(content) ? content.map((part) => part.text ?? `[${part.type}]`) : [content];
+  const parts = Array.isArray(content)
+    ? content.map((part) => part.text ?? `[${part.type}]`)
+    : [content];
   const lines = calls.map((call) => `${call.function.name}(${call.function.arguments})`);
   const text = [...parts, ...lines].filter(Boolean).join("\n");
-  return row(role, text, () => (reasoning ? `[reasoning]\n${reasoning}\n[/reasoning]\n${text}` : text));
+  return row(role, text, () =>
+    reasoning ? `[reasoning]\n${reasoning}\n[/reasoning]\n${text}` : text,
+  );
 }

@@ -10,11 +10,17 @@ import { t } from "./words.js";
 
 export function runView(main, { id, signal }) {
   const waterfall = new Waterfall(id);
-  const [header, totals, waiting] = [h("header.run"), h("dl.totals"), h(".waiting", { tabindex: -1 })];
+  const [header, totals, waiting] = [
+    h("header.run"),
+    h("dl.totals"),
+    h(".waiting", { tabindex: -1 }),
+  ];
   const approvals = new Map();
   let drawn = "";
   const back = h("a.back", { href: "#/runs" }, `← ${t("Runs")}`);
-  main.append(h(".scroller", h(".sheet", back, header, totals, waiting, waterfall.element)));
+  main.append(
+    h(".scroller", { tabindex: -1 }, h(".sheet", back, header, totals, waiting, waterfall.element)),
+  );
 
   follow(id, signal, (events, run) => {
     for (const event of events) {
@@ -52,16 +58,20 @@ function heading(run) {
       h("span.spacer"),
       h(
         ".actions",
-        run.conversation && h("a.button", { href: link("chat", run.conversation) }, t("Open the chat")),
+        run.conversation &&
+          h("a.button", { href: link("chat", run.conversation) }, t("Open the chat")),
         button("", t("Export"), () => download("export", query, `${run.id}.jsonl`)),
-        ["running", "paused"].includes(run.status) && button("", t("Stop"), () => post("stop", query)),
+        ["running", "paused"].includes(run.status) &&
+          button("", t("Stop"), () => post("stop", query)),
       ),
     ),
   ];
 }
 
 function figures({ usage, clock, requests, calls }) {
-  const share = usage.input_tokens ? Math.round((100 * usage.cached_tokens) / usage.input_tokens) : 0;
+  const share = usage.input_tokens
+    ? Math.round((100 * usage.cached_tokens) / usage.input_tokens)
+    : 0;
   return [
     [t("Working time"), duration(clock)],
     [t("Model requests"), number(requests)],

@@ -17,7 +17,12 @@ export async function runsView(main, { query, signal }) {
   let timer;
 
   const label = t("Search prompt or id");
-  const search = h("input", { type: "search", placeholder: label, "aria-label": label, maxlength: 500 });
+  const search = h("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    maxlength: 500,
+  });
   const states = ["running", "paused", "done", "stopped", "failed"];
   const status = h(
     "select",
@@ -28,14 +33,36 @@ export async function runsView(main, { query, signal }) {
   search.value = query.get("search") ?? "";
   status.value = query.get("status") ?? "";
   const rows = h("tbody");
-  const headings = [t("Prompt"), t("Status"), t("Agent"), t("Steps"), t("Tokens"), t("Cost"), t("Started")];
-  const table = h("table.runs", h("thead", h("tr", headings.map((text) => h("th", text)))), rows);
+  const headings = [
+    t("Prompt"),
+    t("Status"),
+    t("Agent"),
+    t("Steps"),
+    t("Tokens"),
+    t("Cost"),
+    t("Started"),
+  ];
+  const table = h(
+    "table.runs",
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((text) => h("th", text)),
+      ),
+    ),
+    rows,
+  );
   const empty = h(".empty", h("h2", t("No runs found")));
   const newer = button("", t("Newer"), () => go(trail.slice(0, -1)));
   const older = button("", t("Older"), () => go([...trail, next]));
   const position = h("span.muted", { role: "status" });
   const pager = h(".pager", newer, position, older);
-  const scroller = h(".scroller", h(".sheet", h("h1", t("Runs")), h(".filters", search, status), table, empty, pager));
+  const scroller = h(
+    ".scroller",
+    { tabindex: -1 },
+    h(".sheet", h("h1", t("Runs")), h(".filters", search, status), table, empty, pager),
+  );
 
   async function load() {
     const turn = ++latest;
@@ -58,8 +85,16 @@ export async function runsView(main, { query, signal }) {
   async function go(pages) {
     if (signal.aborted) return;
     trail = pages;
-    const parts = [["search", search.value], ["status", status.value], ...trail.map((at) => ["before", at])];
-    history.replaceState(null, "", `#/runs?${new URLSearchParams(parts.filter(([, value]) => value))}`);
+    const parts = [
+      ["search", search.value],
+      ["status", status.value],
+      ...trail.map((at) => ["before", at]),
+    ];
+    history.replaceState(
+      null,
+      "",
+      `#/runs?${new URLSearchParams(parts.filter(([, value]) => value))}`,
+    );
     await load().catch(report);
     scroller.scrollTop = 0;
   }
@@ -72,7 +107,10 @@ export async function runsView(main, { query, signal }) {
   await load();
   main.append(scroller);
   (async () => {
-    while (!signal.aborted) await rest(REFRESH_MS).then(load).catch(() => {});
+    while (!signal.aborted)
+      await rest(REFRESH_MS)
+        .then(load)
+        .catch(() => {});
   })();
 }
 

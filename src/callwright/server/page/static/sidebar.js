@@ -9,7 +9,8 @@ const REFRESH_MS = 5000;
 
 export function sidebar(route, redraw, signal) {
   const waiting = h("span.count");
-  const item = (href, name, label, extra) => h("a.item", { href }, icon(name), h("span", label), extra);
+  const item = (href, name, label, extra) =>
+    h("a.item", { href }, icon(name), h("span", label), extra);
   const list = h("ul.conversations", { "aria-label": t("Conversations") });
   const more = button(".quiet", t("Show more"), () => load());
   const element = h(
@@ -49,7 +50,8 @@ export function sidebar(route, redraw, signal) {
 
   async function load() {
     const page = await get("conversations", { before }, signal);
-    for (const { id, title } of page.conversations) if (!entries.has(id)) list.append(entry(id, title));
+    for (const { id, title } of page.conversations)
+      if (!entries.has(id)) list.append(entry(id, title));
     before = page.before;
     more.hidden = !before;
     markCurrent();
@@ -62,7 +64,11 @@ export function sidebar(route, redraw, signal) {
     document.title = text ? `(${text}) Callwright` : "Callwright";
   }
 
-  bus.addEventListener("sent", ({ detail }) => list.prepend(entry(detail.conversation, detail.title)), { signal });
+  bus.addEventListener(
+    "sent",
+    ({ detail }) => list.prepend(entry(detail.conversation, detail.title)),
+    { signal },
+  );
   bus.addEventListener("moved", markCurrent, { signal });
   more.hidden = true;
   load().catch(report);
@@ -74,7 +80,11 @@ export function sidebar(route, redraw, signal) {
 
 function settings(redraw) {
   const choice = (name, label, current, options) => {
-    const select = h("select", { name, "aria-label": label }, options.map(([value, text]) => h("option", { value }, text)));
+    const select = h(
+      "select",
+      { name, "aria-label": label },
+      options.map(([value, text]) => h("option", { value }, text)),
+    );
     select.value = current;
     select.onchange = () => {
       localStorage.setItem(`callwright.${name}`, select.value);
@@ -82,11 +92,23 @@ function settings(redraw) {
     };
     return select;
   };
-  const themes = [["", t("System")], ["light", t("Light")], ["dark", t("Dark")]];
+  const themes = [
+    ["", t("System")],
+    ["light", t("Light")],
+    ["dark", t("Dark")],
+  ];
   return h(
     ".settings",
-    choice("language", t("Language"), language(), [["en", "English"], ["zh-CN", "中文"]]),
+    choice("language", t("Language"), language(), [
+      ["en", "English"],
+      ["zh-CN", "中文"],
+    ]),
     choice("theme", t("Theme"), document.documentElement.dataset.theme, themes),
-    token() && button(".quiet", t("Sign out"), () => (setToken(null), sessionStorage.clear(), location.reload())),
+    token() &&
+      button(
+        ".quiet",
+        t("Sign out"),
+        () => (setToken(null), sessionStorage.clear(), location.reload()),
+      ),
   );
 }

@@ -40,7 +40,9 @@ export class Transcript {
     const over = ["done", "stopped"].includes(run.status);
     fill(
       this.#footer,
-      run.status === "running" && !run.idle && h("span.working", { role: "img", "aria-label": t("Running") }),
+      run.status === "running" &&
+        !run.idle &&
+        h("span.working", { role: "img", "aria-label": t("Running") }),
       h("a", { href: link("runs", run.id) }, t("View run")),
       over && this.#tokens && h("span", t("{} tokens", number(this.#tokens))),
       over && this.#answer && copyButton(() => this.#answer),
@@ -99,7 +101,11 @@ export class Transcript {
     fill(
       this.#prompt,
       attachments(this.run.id, event),
-      names.length && h(".files", names.map((name) => h("span.chip", icon("file"), h("span", name)))),
+      names.length &&
+        h(
+          ".files",
+          names.map((name) => h("span.chip", icon("file"), h("span", name))),
+        ),
       text && h("p", text),
     );
   }
@@ -123,7 +129,10 @@ export class Transcript {
   Retrying(event) {
     this.#discard(event.scope);
     const summary = event.wait ? t("Retry after {}", duration(event.wait)) : t("Retry");
-    this.#place(event, fold(".note", summary, () => event.error));
+    this.#place(
+      event,
+      fold(".note", summary, () => event.error),
+    );
   }
 
   ModelReplied(event) {
@@ -145,7 +154,10 @@ export class Transcript {
 
   ApprovalNeeded(event) {
     const call = this.#card(event);
-    call.update({ arguments: event.arguments, state: event.outcome_unknown ? "unknown" : "paused" });
+    call.update({
+      arguments: event.arguments,
+      state: event.outcome_unknown ? "unknown" : "paused",
+    });
     this.#withdraw(event.call_id);
     const card = call.below.appendChild(approvalCard(this.run.id, event));
     this.#approvals.set(event.call_id, { id: event.id, card });
@@ -186,7 +198,10 @@ export class Transcript {
   }
 
   Noted(event) {
-    this.#place(event, fold(".note", event.lesson ? t("New attempt") : t("Note to the model"), () => event.text));
+    this.#place(
+      event,
+      fold(".note", event.lesson ? t("New attempt") : t("Note to the model"), () => event.text),
+    );
   }
 
   Compacted(event) {

@@ -42,7 +42,12 @@ export class Waterfall {
   }
 
   #row(event, kind, name, brief, details) {
-    const row = { began: this.clock, figures: h("span.figures"), bar: h("span.bar"), took: h("span.took") };
+    const row = {
+      began: this.clock,
+      figures: h("span.figures"),
+      bar: h("span.bar"),
+      took: h("span.took"),
+    };
     const label = h("span.label", h("strong", name), h("span.brief", brief.slice(0, 200)));
     label.style.setProperty("--depth", this.#depths.get(event.scope) ?? 0);
     row.bar.style.setProperty("--start", row.began);
@@ -85,7 +90,10 @@ export class Waterfall {
   }
 
   RunStarted(event) {
-    this.#row(event, "moment", t("Prompt"), event.prompt, () => [block(event.prompt), attachments(this.#run, event)]);
+    this.#row(event, "moment", t("Prompt"), event.prompt, () => [
+      block(event.prompt),
+      attachments(this.#run, event),
+    ]);
   }
 
   RunResumed(event) {
@@ -109,7 +117,10 @@ export class Waterfall {
   ModelAsked(event) {
     this.#end(event.key, "failed");
     let sent;
-    const details = () => [row.reply && replyDetails(row.reply), (sent ??= sentRequest(this.#run, event.seq))];
+    const details = () => [
+      row.reply && replyDetails(row.reply),
+      (sent ??= sentRequest(this.#run, event.seq)),
+    ];
     const row = this.#begin(event.key, this.#row(event, "model", event.model, "", details));
     this.requests++;
   }
@@ -120,7 +131,8 @@ export class Waterfall {
   }
 
   ModelReplied(event) {
-    for (const [name, value] of Object.entries(event.usage)) this.usage[name] = (this.usage[name] ?? 0) + value;
+    for (const [name, value] of Object.entries(event.usage))
+      this.usage[name] = (this.usage[name] ?? 0) + value;
     for (const call of event.message.calls) this.#calls.set(call.id, { ...call });
     // A reply that was set aside has a ~ after its request's key.
     const key = event.key.replace(/~$/, "");
@@ -128,14 +140,19 @@ export class Waterfall {
     if (!row) return;
     row.reply = event;
     const said = event.message.calls.map(({ name }) => name).join(", ");
-    row.element.querySelector(".brief").textContent = said ? `→ ${said}` : event.message.text.slice(0, 200);
+    row.element.querySelector(".brief").textContent = said
+      ? `→ ${said}`
+      : event.message.text.slice(0, 200);
     this.#end(key, "ok", usageParts(event.usage).join(" · "));
   }
 
   Repaired(event) {
     const call = this.#call(event.call_id);
     call.repairs = [...(call.repairs ?? []), ...event.repairs];
-    const details = () => [block(event.repairs.join("\n")), call.raw && section(t("As the model wrote them"), block(call.raw))];
+    const details = () => [
+      block(event.repairs.join("\n")),
+      call.raw && section(t("As the model wrote them"), block(call.raw)),
+    ];
     this.#row(event, "moment.trouble", t("Repaired"), event.repairs.join("; "), details);
   }
 
@@ -149,14 +166,25 @@ export class Waterfall {
 
   Decided(event) {
     const { name } = this.#approvals.get(event.id);
-    this.#moment(event, verdict(event), event.value ? `${name}: ${event.value}` : name, "moment.choice");
+    this.#moment(
+      event,
+      verdict(event),
+      event.value ? `${name}: ${event.value}` : name,
+      "moment.choice",
+    );
   }
 
   CallStarted(event) {
     const call = this.#call(event.call_id);
     call.arguments = event.arguments ?? call.arguments;
-    const details = () => [callDetails(this.#run, call), call.finished && attachments(this.#run, call.finished)];
-    this.#begin(event.call_id, this.#row(event, "tool", event.name, inOneLine(call.arguments), details));
+    const details = () => [
+      callDetails(this.#run, call),
+      call.finished && attachments(this.#run, call.finished),
+    ];
+    this.#begin(
+      event.call_id,
+      this.#row(event, "tool", event.name, inOneLine(call.arguments), details),
+    );
     this.calls++;
   }
 
@@ -168,12 +196,19 @@ export class Waterfall {
   }
 
   PlanMade(event) {
-    const lines = event.steps.map((step) => `${step.id}: ${step.tool}(${inOneLine(step.arguments)})`);
+    const lines = event.steps.map(
+      (step) => `${step.id}: ${step.tool}(${inOneLine(step.arguments)})`,
+    );
     this.#moment(event, t("Plan"), lines.join("\n"), "moment.choice");
   }
 
   Noted(event) {
-    this.#moment(event, event.lesson ? t("New attempt") : t("Note to the model"), event.text, "moment.trouble");
+    this.#moment(
+      event,
+      event.lesson ? t("New attempt") : t("Note to the model"),
+      event.text,
+      "moment.trouble",
+    );
   }
 
   Remembered(event) {
@@ -181,7 +216,9 @@ export class Waterfall {
   }
 
   Compacted(event) {
-    const what = event.summary ? t("Summarised at {} tokens", number(event.tokens)) : t("Old results hidden at {} tokens", number(event.tokens));
+    const what = event.summary
+      ? t("Summarised at {} tokens", number(event.tokens))
+      : t("Old results hidden at {} tokens", number(event.tokens));
     this.#row(event, "moment.choice", t("Compacted"), what, () => block(event.summary || what));
   }
 
@@ -198,6 +235,10 @@ export class Waterfall {
   RunEnded(event) {
     if (event.status === "paused") return this.#endAll("paused");
     this.#endAll("stopped");
-    this.#moment(event, event.status === "done" ? t("Answer") : t("Stopped"), event.text || reason(event.reason ?? ""));
+    this.#moment(
+      event,
+      event.status === "done" ? t("Answer") : t("Stopped"),
+      event.text || reason(event.reason ?? ""),
+    );
   }
 }
