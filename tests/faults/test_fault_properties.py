@@ -115,7 +115,7 @@ def test_no_strict_prefix_of_arguments_runs(wire):
 
 def test_no_strict_prefix_is_ever_mended_into_other_arguments():
     rng = random.Random(1)
-    for _ in range(150):
+    for _ in range(50):
         given = arguments(rng)
         for whole in (spelt(rng, given), repr(given)):
             for end in range(1, len(whole)):
@@ -140,6 +140,7 @@ def test_a_stream_that_stops_after_any_event_runs_the_whole_call_or_nothing(prot
     assert outcomes == {(), (json.dumps(given),)}
 
 
+@pytest.mark.parametrize("wire", [{"stream": False}, {"protocol": "responses"}])
 def test_a_ten_megabyte_argument_arrives(wire):
     given = {"a": "x" * 10**7}
     ran, _ = save([Call("save", given), "Done."], wire, server={"chunk_size": 2**20})

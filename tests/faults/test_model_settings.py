@@ -63,6 +63,16 @@ def test_each_provider_is_reached_through_its_variables(provider, stream, monkey
         assert Agent(Model(f"{provider}:m", stream=stream)).run("Hi").text == "Hi."
 
 
+def test_a_bare_host_gets_its_providers_path():
+    for name, host, path in [
+        ("m", "https://dashscope-intl.aliyuncs.com", "/compatible-mode/v1"),
+        ("m", "https://api.anthropic.com", "/v1"),
+        ("qwen3:8b", "http://127.0.0.1:11434", "/v1"),
+        ("m", "http://127.0.0.1:1", ""),
+    ]:
+        assert Model(name, base_url=host).base_url == host + path
+
+
 def test_a_providers_key_does_not_go_to_another_address(monkeypatch):
     monkeypatch.setenv("DASHSCOPE_API_KEY", "k-1")
     assert "Authorization" not in play(["Hi."], name="qwen3.8-max").requests[0].headers
@@ -148,7 +158,7 @@ def test_one_thinking_switch(name, thinking, spelling):
 @pytest.mark.parametrize(
     ("name", "provider", "thinking", "forced"),
     [
-        ("gpt-5.4", "openai", True, True),
+        ("gpt-5.4", "openai", None, True),
         ("gpt-6.2-sol", "openai", True, True),
         ("qwen3.8-max", "dashscope", None, True),
         ("qwen3.8-max", "dashscope", True, False),
@@ -215,6 +225,13 @@ def test_a_refusal_of_parallel_calls_is_no_refusal_of_tools(words):
     script = [Failure(400, f"{words} not supported"), "Hi."]
     second = play(script, name="qwen3.8-max").requests[1]
     assert second.tools and "parallel_tool_calls" not in second.body
+
+
+def test_a_model_that_reasons_with_tools_only_on_responses_moves_there():
+    script, server = [Call(*B7), "Done."], {"provider": "openai"}
+    played = play(script, name="gpt-5.4", server=server, thinking="high", refused=1)
+    assert [request.path for request in played.requests[1:]] == ["/v1/responses"] * 2
+    assert (played.ran, played.bodies[2]["reasoning"]["effort"]) == ([B7], "high")
 
 
 def test_a_model_that_only_streams_is_streamed():

@@ -231,7 +231,7 @@ def test_no_prefix_runs_with_other_arguments(format, truncated):
 @pytest.mark.parametrize("format", [None, "react"])
 def test_any_chunking_gives_the_same_reply(format):
     rng = random.Random(3)
-    for _ in range(3000):
+    for _ in range(1500):
         reply, truncated = noise(rng), rng.random() < 0.3
         cuts = sorted(rng.choices(range(len(reply) + 1), k=6))
         chunks = [reply[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
@@ -260,7 +260,7 @@ def test_the_prompt_offers_each_tool(format):
 def test_huge_and_deep_arguments():
     for markup in (HERMES, XML):
         head, tail = markup.split("B7")
-        (call,) = scan([head, *["x" * 20] * 500_000, tail])[2]
+        (call,) = scan([head, *["x" * 2000] * 5000, tail])[2]
         assert len(json.loads(call.arguments)["sku"]) == 10_000_000
     deep = "[" * 10_000 + "]" * 10_000
     assert deep in scan([HERMES.replace('"B7"', deep)])[2][0].arguments

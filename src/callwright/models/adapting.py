@@ -91,6 +91,8 @@ def _learn(model: Model, words: str, request: Request, sent: Json) -> str:
 
 def _learn_chat(model: Model, words: str, sent: Json) -> str:
     dialect = model.dialect
+    if "/v1/responses" in words and model.move_to_responses():
+        return "the Responses protocol"
     if not dialect.tool_format and re.search(_NO_NATIVE_TOOLS, words):
         dialect.tool_format = providers.text_format(model.name)
         return "tools described in the prompt"

@@ -34,7 +34,10 @@ def headers(model: "Model") -> dict[str, str]:
     fields = {"anthropic-version": VERSION}
     if matches(_BINDS_THINKING, model.name):
         fields["anthropic-beta"] = _BINDING_BETA
-    return fields | ({"x-api-key": key} if (key := model.key()) else {})
+    if key := model.key():
+        # Of the servers that imitate this protocol, some read only the other header.
+        fields |= {"x-api-key": key} | ({} if model.hosted else {"Authorization": f"Bearer {key}"})
+    return fields
 
 
 def can_force(model: "Model") -> bool:

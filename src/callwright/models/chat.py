@@ -63,6 +63,7 @@ def _thinking(spelling: str, thinking: bool | str) -> Json:
     effort = {"reasoning_effort": thinking} if isinstance(thinking, str) else {}
     match spelling:
         case "flag":
+            effort = {"reasoning_effort": "xhigh"} if thinking == "max" else effort
             return {"enable_thinking": bool(thinking)} | effort
         case "type":
             effort = {"reasoning_effort": "high"} if thinking == "medium" else effort

@@ -217,10 +217,9 @@ class Draft:
             if arguments and arguments not in distinct:
                 distinct.append(arguments)
         kept = raw if repairs else ""
-        return [
-            (ToolCall(piece.id, name, arguments, "", kept, piece.extra), piece.repairs + repairs)
-            for arguments in distinct or [{}]
-        ]
+        calls = [ToolCall(piece.id, name, arguments, "", kept) for arguments in distinct or [{}]]
+        calls[0].extra = piece.extra
+        return [(call, piece.repairs + repairs) for call in calls]
 
 
 def _paired(text: str, lone_halves: str) -> str:

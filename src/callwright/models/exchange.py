@@ -206,5 +206,7 @@ def _explain(model: Model, error: ModelError) -> ModelError:
         advice = f" Check {model.key_variable} or api_key, and that it belongs to this region."
     elif error.status in (404, 405):
         advice = " Check the model's name and the base URL, which usually ends in /v1."
+        if model.protocol != "chat" and not model.hosted:
+            advice += ' If the server has only Chat Completions, pass Model(protocol="chat").'
     error.args = (f"{model.name}: {error}{advice}",)
     return error

@@ -83,6 +83,7 @@ class Model:
         self.price = price
         self.headers = dict(headers or {})
         self.options = dict(options or {})
+        self._protocol_given = protocol is not None
         self._given = (context_window, vision, tool_format, small)
         self._api_key = api_key
         # A provider's key goes only to that provider, never to an address of unknown owner.
@@ -122,6 +123,16 @@ class Model:
             provider.max_tokens_field,
             tool_format,
         )
+
+    def move_to_responses(self) -> bool:
+        """For a model that takes tools only there, unless the user chose the protocol."""
+        if self._protocol_given or self.protocol != "chat":
+            return False
+        lessons = self.dialect.lessons
+        self.protocol, self.route = "responses", None
+        self._profile()
+        self.dialect.lessons = lessons
+        return True
 
     @property
     def encoding(self) -> str:
@@ -249,7 +260,8 @@ def _tidy_url(url: str, provider: Provider, protocol: Protocol) -> str:
     """People paste the whole endpoint, or the bare host that another SDK wants."""
     parts = _split(url)
     path = re.sub(r"/(chat/completions|messages|responses)$", "", parts.path.rstrip("/"))
-    bare = not path and provider.base_url.endswith("/v1") and not provider.key_variable
-    if bare or (protocol == "anthropic" and not path.endswith("/v1")):
+    if not path and (not provider.key_variable or re.fullmatch(provider.hosts, parts.hostname)):
+        path = urlsplit(provider.base_url).path
+    if protocol == "anthropic" and not path.endswith("/v1"):
         path += "/v1"
     return str(parts._replace(path=path).geturl())

@@ -87,6 +87,7 @@ PROVIDERS = {
             "GEMINI_API_KEY",
             models=r"gemini",
             hosts=r"generativelanguage\.googleapis\.com",
+            takes_links=False,
             thinking="effort",
             replay="never",
         ),

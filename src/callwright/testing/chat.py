@@ -16,7 +16,7 @@ _UNANSWERED = (
 _ORPHAN = "Messages with role 'tool' must be a response to a preceding message with 'tool_calls'."
 _FORCED = "The tool_choice parameter does not support 'required' or an object in thinking mode."
 _ROLES = ("system", "developer", "user", "assistant", "tool")
-_TOOLS_ONLY_WITHOUT_REASONING = r"gpt-5\.6-|gpt-6-(sol|luna)|gpt-6\.1-terra"
+_TOOLS_ONLY_WITHOUT_REASONING = r"gpt-5\.4|gpt-5\.6-|gpt-6-(sol|luna)|gpt-6\.1-terra"
 _TOOLS_ONLY_ON_RESPONSES = r"gpt-6(\.[23])?-astra|gpt-6\.[12]-sol"
 # Gemini takes this placeholder for calls that another model made.
 _GEMINI_SIGNATURES = (sign("gemini"), "skip_thought_signature_validator")
@@ -159,7 +159,9 @@ def _check_message(message: Json, where: str) -> None:
 
 
 def _check_openai(body: Json) -> None:
-    model, reasons = body["model"], body.get("reasoning_effort") != "none"
+    model = body["model"]
+    default = "none" if model.startswith("gpt-5.4") else "medium"
+    reasons = body.get("reasoning_effort", default) != "none"
     refused = re.match(_TOOLS_ONLY_ON_RESPONSES, model) or (
         reasons and re.match(_TOOLS_ONLY_WITHOUT_REASONING, model)
     )

@@ -6,7 +6,9 @@ boundary, and a huge argument costs one list append for each delta.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
+from callwright.errors import ReplyTooLarge
 from callwright.models.textcalls.markup import BARS, Reader, TextCall, Tools
 from callwright.models.textcalls.quoting import MARKS, Quoting
 from callwright.models.textcalls.values import regex, skip
@@ -22,7 +24,9 @@ _ANY_START = (
     rf"(?P<tag><(?:tool_call|function[=>]|{BARS}DSML{BARS}invoke|{BARS}tool[▁_]call[▁_]begin))"
     r"|(?P<action>Action:)|(?<![A-Za-z0-9_.-])(?P<name>[A-Za-z0-9_.-]++)\s{0,8}\{"
 )
-_WINDOW = 20_000
+_WINDOW, _MAX_STARTS = 20_000, 200
+# Each line break, quotation mark or tag is a step or two. No model writes this many in one reply.
+_MAX_STEPS = 1_000_000
 _STEMS = ("<tool_call", "<function=", "<｜DSML", "<|DSML", "<｜tool▁call", "<|tool▁call")
 _LABELS = ("Thought:", "Action:", "Observation:", "Final Answer:")
 _THINK, _END_THINK = "<think>", "</think>"
@@ -35,7 +39,7 @@ class TextScanner:
         self.declined = False
         # How much of the text proved to be thinking, in a block that the chat template opened.
         self.answer_starts = 0
-        self._shown = 0
+        self._shown = self._steps = 0
         self._tools = tools
         self._labels = _LABELS if prompt_format == "react" else ()
         self._find_special = regex(_SPECIAL).search
@@ -74,6 +78,12 @@ class TextScanner:
         at = 0
         while at < len(text) and (after := self._step(text, at)) is not None:
             at = after
+            self._steps += 1
+            if self._steps > _MAX_STEPS:
+                raise ReplyTooLarge(
+                    "The reply holds too many lines and marks to read, and was dropped. "
+                    "The model is probably repeating itself; set Model(max_tokens=...)."
+                )
         self._tail = text[at:]
         waiting = self._tail or self._held or self._line_start or self._thinking or self._trim
         self._plain = not waiting and self._out is self._text
@@ -262,17 +272,9 @@ def calls_ending_reasoning(reasoning: str, tools: Tools) -> list[TextCall]:
 
 def calls_anywhere(text: str, tools: Tools) -> Iterator[TextCall]:
     """Every whole call in `text`, in any format, quoted or not."""
-    for start in regex(_ANY_START).finditer(text):
-        if start["tag"] or start["action"] or start["name"] in tools:
-            # A window keeps text that is nothing but opening tags from costing its square.
-            reader = Reader(
-                text[start.start() : start.start() + _WINDOW], 0, tools, truncated=False
-            )
-            (
-                reader.tagged
-                if start["tag"]
-                else reader.action
-                if start["action"]
-                else reader.named
-            )()
-            yield from (call for call in reader.calls if not call.cut_off)
+    found = regex(_ANY_START).finditer(text)
+    # Both limits keep text that is nothing but opening tags from costing its square.
+    for start in islice((s for s in found if not s["name"] or s["name"] in tools), _MAX_STARTS):
+        reader = Reader(text[start.start() : start.start() + _WINDOW], 0, tools, truncated=False)
+        (reader.tagged if start["tag"] else reader.action if start["action"] else reader.named)()
+        yield from (call for call in reader.calls if not call.cut_off)
