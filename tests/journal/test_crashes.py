@@ -14,6 +14,8 @@ from journal_scenarios import EFFECTS, Effects, build, carry_on
 from callwright import errors
 from callwright import events as ev
 
+pytestmark = pytest.mark.timeout(600)
+
 
 class Trials:
     """Runs of one scenario, each compared with a run that nobody disturbed."""

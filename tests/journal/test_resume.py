@@ -61,6 +61,19 @@ def test_a_tool_does_not_start_unless_its_intent_is_stored(address, effects):
     assert build("single", effects, address).resume("r").status == "done"
 
 
+def test_the_intent_of_a_side_effect_waits_for_the_disk_before_the_tool_starts(address, effects):
+    synced = {}
+
+    class Watched(type(open_journal(address))):
+        def append(self, run_id, lease, event, *, durable=False):
+            super().append(run_id, lease, event, durable=durable)
+            if isinstance(event, ev.CallStarted):
+                synced[event.name] = (durable, effects.done)
+
+    Agent(by_turn(Call("look"), A), tools=tools_for(effects), journal=Watched(address)).run("go")
+    assert synced == {"look": (False, []), "send": (True, [])}
+
+
 @pytest.mark.parametrize(
     ("answer", "value", "times", "told"),
     [

@@ -10,9 +10,10 @@ from callwright.journal import open_journal
 from callwright.messages import Message, Usage
 
 
-@pytest.fixture(params=["stored", "memory"])
-def journal(request, address):
-    journal = open_journal(address if request.param == "stored" else None)
+@pytest.fixture(params=["memory", "sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])
+def journal(request, tmp_path):
+    local = {"memory": ":memory:", "sqlite": tmp_path / "runs.db"}.get(request.param)
+    journal = open_journal(local or request.getfixturevalue("postgres_url"))
     yield journal
     journal.close()
 
