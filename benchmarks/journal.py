@@ -61,10 +61,11 @@ def multiply(path, runs):
 
 def open_one(path, run_id):
     """What a resume in a new process does: open the file, and rebuild the run's state."""
-    began, journal = time.perf_counter(), open_journal(path)
+    wall, cpu = time.perf_counter(), time.process_time()
+    journal = open_journal(path)
     assert history.load(journal, run_id).final
     journal.close()
-    return time.perf_counter() - began
+    return time.perf_counter() - wall, time.process_time() - cpu
 
 
 def growth(folder, steps):
@@ -90,12 +91,10 @@ def opening(folder, runs):
     for _ in range(SAMPLES):
         for count, path in paths.items():
             times[count].append(open_one(path, f"run-{chance.randint(1, count)}"))
-    few, many = (statistics.median(times[count]) * 1e3 for count in (FEW_RUNS, runs))
-    size = paths[runs].stat().st_size / 1e6
-    print(
-        f"Opening one run of {FEW_RUNS}: {few:.2f} ms; of {runs:,} ({size:.0f} MB): {many:.2f} ms"
-    )
-    print(f"  ratio {many / few:.2f}")
+    print(f"Opening one run among {FEW_RUNS}, and among {runs:,}:")
+    for column, clock in enumerate(("wall", "CPU")):
+        few, many = (statistics.median(t[column] for t in times[n]) * 1e3 for n in (FEW_RUNS, runs))
+        print(f"  {clock} time {few:.2f} ms and {many:.2f} ms, ratio {many / few:.2f}")
 
 
 def main():

@@ -34,6 +34,7 @@ __all__ = ["replay"]
 _SETTLE = 20
 # How long a slow hook may hold up the answer to a parallel step.
 _PATIENCE_SECONDS = 10
+_POSTPONED = "#postponed"
 
 
 def replay(agent: Agent, path: str | os.PathLike[str], *, context: Any = None) -> Result:
@@ -130,7 +131,7 @@ class _Player:
             if call_id in self._calls and not is_closing(event):
                 self._calls[call_id].append(event)
             key = getattr(event, "key", "")
-            if isinstance(event, ev.Compacted) or is_aside(key) or key.endswith("~"):
+            if isinstance(event, ev.Compacted) or is_aside(key) or key.endswith(("~", _POSTPONED)):
                 self._inner[event.scope].append(event)
 
     async def play(self, driver: Driver) -> Result:
@@ -150,7 +151,9 @@ class _Player:
         self._taken.add(key)
         asked, reply = self._asked.get(key), self._replies.get(key)
         aside, choice = is_aside(key), request.tool_choice
-        if asked and asked.aside and choice == "none":  # A small model answered from prose.
+        # A small model is reminded of a tool, or answers from prose, whatever the strategy chose.
+        reminded = choice == "auto" and run.ledger.state.memory.get(run.scope + _POSTPONED)
+        if asked and (reminded or (asked.aside and choice == "none")):
             choice = asked.tool_choice
         # The embedded model learns its name only when it starts.
         same = (

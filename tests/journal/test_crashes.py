@@ -13,6 +13,8 @@ from journal_scenarios import EFFECTS, Effects, build, carry_on
 
 from callwright import errors
 from callwright import events as ev
+from callwright.replay import replay
+from callwright.run.export import export_lines
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -97,6 +99,9 @@ def test_killed_between_each_effect_and_its_result(processes, scenario, address,
         events = trials.finish()
         assert any(asked.outcome_unknown for asked in of_type(events, ev.ApprovalNeeded))
         assert "result" in [decision.verdict for decision in of_type(events, ev.Decided)]
+        export = tmp_path / "run.jsonl"
+        export.write_text("\n".join(export_lines(trials.journal, events[0].run_id)), "utf-8")
+        assert replay(trials.agent, export).text == trials.expected.text
 
 
 def test_killed_at_200_random_moments(processes, address, tmp_path):

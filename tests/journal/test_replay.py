@@ -223,7 +223,8 @@ def test_a_compacted_conversation_replays(export):
 
 @pytest.mark.parametrize("strategy", ["react", "single"])
 def test_a_small_models_run_replays(strategy, effects, export):
-    model = ScriptedModel([A, *[A] * (strategy == "react"), "Sent."], small=True)
+    more = [Call("look"), A] if strategy == "react" else []
+    model = ScriptedModel([[A, Call("look")], *more, "Sent."], small=True)
     agent = Agent(model, tools=tools_for(effects), strategy=strategy)
     recorded = agent.run("x", run_id="r")
     assert (replay(agent, export(agent)).usage, recorded.text) == (recorded.usage, "Sent.")
