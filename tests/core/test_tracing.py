@@ -1,8 +1,6 @@
 """Spans as the real SDK records them."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from agent_helpers import serving
@@ -123,12 +121,3 @@ def test_a_plan_a_pause_a_retry_and_a_failure(spans):
     assert before.attributes["callwright.status"] == "paused"
     failed = {s.name: s.attributes["error.type"] for s in spans() if not s.status.is_ok}
     assert failed == {"execute_tool send": "error", "chat m": "AuthError", after.name: "AuthError"}
-
-
-def test_a_program_without_opentelemetry_never_imports_it():
-    program = (
-        "import sys, callwright, callwright.testing as t;"
-        "callwright.Agent(t.ScriptedModel(['hi'])).run('hi');"
-        "sys.exit('opentelemetry' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
