@@ -77,7 +77,7 @@ export function approvalCard(run, request) {
     const labels = fields.map(({ name, json }, at) =>
       h("label", h("span", name, json && " (JSON)"), boxes[at]),
     );
-    form(labels, t("Approve with changes"), () => {
+    form(labels, unknown ? t("Run it again") : t("Approve with changes"), () => {
       const members = fields.map(
         (field, at) => `${JSON.stringify(field.name)}: ${edited(field, boxes[at])}`,
       );

@@ -36,7 +36,7 @@ export async function chatView(main, { id, agents, signal }) {
     const transcript = new Transcript(run);
     follow(run.id, signal, (events, status) => {
       transcript.show(events, status);
-      composer.busy = !!open();
+      composer.status = open()?.run.status;
     });
     return transcript;
   }
@@ -57,7 +57,7 @@ export async function chatView(main, { id, agents, signal }) {
     empty.remove();
     transcripts.push(show(run));
     turns.append(transcripts.at(-1).element);
-    composer.busy = !!open();
+    composer.status = open()?.run.status;
     stickToEnd();
     return conversation;
   }
@@ -73,7 +73,7 @@ export async function chatView(main, { id, agents, signal }) {
     turns.prepend(...earlier.map(({ element }) => element));
     const more = async (element) => (await load(page.before), element.remove());
     if (page.before) turns.prepend(button(".more", t("Show earlier messages"), more));
-    composer.busy = !!open();
+    composer.status = open()?.run.status;
   }
 
   view.ondragover = (event) => {

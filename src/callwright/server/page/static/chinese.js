@@ -30,6 +30,7 @@ export const chinese = {
   Cost: "费用",
   "cost {}": "费用 {}",
   Dark: "深色",
+  "Decide on the call first": "请先处理待审批的调用",
   "Delete {}": "删除 {}",
   "Delete “{}” and its runs? This cannot be undone.": "删除“{}”及其运行记录？此操作无法撤销。",
   Denied: "已拒绝",

@@ -12,7 +12,7 @@ const attached = new Map();
 const draftKey = (conversation) => `callwright.draft ${conversation}`;
 
 export class Composer {
-  #box = h("textarea", { rows: 1, "aria-label": t("Message"), placeholder: t("Ask anything") });
+  #box = h("textarea", { rows: 1, "aria-label": t("Message") });
   #picker = h("input", { type: "file", multiple: true, hidden: true });
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
@@ -47,16 +47,17 @@ export class Composer {
       this.attach(this.#picker.files);
       this.#picker.value = "";
     };
-    this.busy = false;
+    this.status = null;
     this.attach([]);
     requestAnimationFrame(() => this.#changed());
   }
 
   /** While a run is at work or waits for approval, it can be stopped and nothing can be sent. */
-  set busy(value) {
-    if ((value ? this.#send : this.#stop) === document.activeElement) this.focus();
-    this.#send.hidden = value;
-    this.#stop.hidden = !value;
+  set status(status) {
+    if ((status ? this.#send : this.#stop) === document.activeElement) this.focus();
+    this.#send.hidden = !!status;
+    this.#stop.hidden = !status;
+    this.#box.placeholder = status === "paused" ? t("Decide on the call first") : t("Ask anything");
   }
 
   get #files() {
