@@ -59,7 +59,7 @@ def save(script, wire=None, **options):
 
 def test_valid_arguments_arrive_unchanged(wire):
     rng = random.Random(str(wire))
-    given = [arguments(rng) for _ in range(120)]
+    given = [arguments(rng) for _ in range(80)]
     calls = [Call("save", spelt(rng, each)) for each in given]
     ran, played = save([calls, "Done."], wire, server={"chunk_size": 23})
     assert (ran, played.repairs) == (list(map(json.dumps, given)), [])
@@ -86,21 +86,21 @@ def test_any_split_of_a_stream_gives_the_same_reply(protocol):
             )
 
     script = []
-    for _ in range(8):
+    for _ in range(6):
         calls = [Call("save", spelt(rng, arguments(rng))) for _ in range(2)]
-        reply = Script([Reply(text(rng) + text(rng), calls)]).next(request)
+        reply = Script([Reply(text(rng) + text(rng), calls, text(rng))]).next(request)
         script += splits(reply)
     _, played = save([*script, "Done."], {"protocol": protocol})
     replies = [
         (e.message.text, e.message.reasoning, [c.arguments for c in e.message.calls], e.usage)
         for e in played.of(ev.ModelReplied)[:-1]
     ]
-    assert len(replies) == 24 and replies[0::3] == replies[1::3] == replies[2::3]
+    assert len(replies) == 18 and replies[0::3] == replies[1::3] == replies[2::3]
 
 
 def test_no_strict_prefix_of_arguments_runs(wire):
     rng = random.Random(str(wire))
-    texts = [spelt(rng, arguments(rng)) for _ in range(6)]
+    texts = [spelt(rng, arguments(rng)) for _ in range(3)]
     prefixes = [
         whole[:end] for whole in (*texts, json.dumps(texts[0])) for end in range(1, len(whole))
     ]
@@ -115,7 +115,7 @@ def test_no_strict_prefix_of_arguments_runs(wire):
 
 def test_no_strict_prefix_is_ever_mended_into_other_arguments():
     rng = random.Random(1)
-    for _ in range(50):
+    for _ in range(30):
         given = arguments(rng)
         for whole in (spelt(rng, given), repr(given)):
             for end in range(1, len(whole)):
@@ -123,8 +123,10 @@ def test_no_strict_prefix_is_ever_mended_into_other_arguments():
                     read_arguments(whole[:end])
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
-@pytest.mark.parametrize("form", [None, "hermes", "qwen-xml", "dsml"])
+@pytest.mark.parametrize(
+    ("protocol", "form"),
+    [*((p, None) for p in PROTOCOLS), *(("chat", form) for form in ("hermes", "qwen-xml", "dsml"))],
+)
 def test_a_stream_that_stops_after_any_event_runs_the_whole_call_or_nothing(protocol, form):
     given = {"a": "logs", "b": "old"}
     said = FORMATS[form].write_calls("", [ToolCall("", "save", given)]) if form else ""

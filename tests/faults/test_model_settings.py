@@ -1,6 +1,7 @@
 """How a name becomes a request, and what is learnt from a server that refuses it."""
 
 import os
+import socket
 from urllib.parse import urlsplit
 
 import pytest
@@ -88,9 +89,10 @@ def test_a_login_in_the_url_and_headers_of_the_users_own():
 
 
 def test_proxy_variables_are_honoured(monkeypatch):
-    with ScriptedServer(["Hi."]) as proxy:
-        # Not an address that bypasses proxies, though it is the same server.
-        url = proxy.url.replace("127.0.0.1", "127.0.0.2")
+    with ScriptedServer(["Hi."]) as proxy, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        # Spelt so that it does not bypass proxies, as loopback addresses do.
+        url = f"http://[::ffff:127.0.0.1]:{deaf.getsockname()[1]}/v1"
         monkeypatch.setenv("HTTP_PROXY", urlsplit(proxy.url).netloc)
         assert Agent(Model("m", base_url=url, retries=0)).run("Hi").text == "Hi."
         monkeypatch.setenv("HTTP_PROXY", f"socks5://{urlsplit(proxy.url).netloc}")

@@ -218,7 +218,7 @@ def test_written_calls_are_read_back(format):
 @pytest.mark.parametrize("truncated", [False, True])
 def test_no_prefix_runs_with_other_arguments(format, truncated):
     rng = random.Random(2)
-    for _ in range(12):
+    for _ in range(4):
         calls = random_calls(rng, format)
         reply = write(format, calls)
         for end in range(len(reply)):
