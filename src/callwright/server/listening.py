@@ -48,6 +48,9 @@ def run(app: App, listener: socket.socket, ready: Callable[[], object]) -> None:
             for server in self.servers:
                 server.close()
             closing = asyncio.create_task(app.close())
+            await asyncio.wait([closing], timeout=1)
+            if not closing.done():
+                print("Waiting for calls in progress. Ctrl-C stops at once.", file=sys.stderr)
             while not (closing.done() or self.force_exit):
                 await asyncio.wait([closing], timeout=0.1)
             await app.close(patience=0)
