@@ -48,7 +48,7 @@ class Nursery:
         print(json.dumps(order, default=str), file=parent.stdin, flush=True)
         self._alive = count
         while self._alive:
-            said = json.loads(parent.stdout.readline())
+            said = json.loads(parent.stdout.readline() or '{"crash": "The warm parent died."}')
             assert "crash" not in said, said["crash"]
             self._alive -= "exit" in said
             yield said

@@ -68,7 +68,7 @@ def changed(effects, name, **settings):
         ("react", {"tools": []}, ["event 3, the model request > tools > send", "today:    absent"]),
         ("react", ("send", {"description": "Post."}), ["send > description", '"Post."']),
         ("react", ("send", {"approval": True}), ["recorded: the call to send", "approve send"]),
-        ("react", ("pay", {}), ["recorded: the request to approve pay"]),
+        ("react", ("pay", {}), ["recorded: the request to approve pay", "today:    the"]),
         ("react", ("look", {}), ["the call to look > repeatable"]),
         ("react", {"model": Model("other", base_url="http://x.invalid")}, ["> model", '"other"']),
         ("react", {"strategy": "single"}, ["tool_choice", '"none"']),

@@ -50,6 +50,8 @@ def first_difference(recorded: Sequence[ev.Event], today: Sequence[ev.Event]) ->
         seq = 1 + max(old[name].seq for name in before)
         return _report(seq, "", "no such step", str(new[now]))
     fact = old[was]
+    if now is None:  # Today only leaves something out, so show what it goes on to.
+        now = next((name for name in new if old[name].seq > fact.seq), None)
     if was not in new or now not in old:
         return _report(fact.seq, "", str(fact), str(new[now]) if now else "no such step")
     path, then, since = _narrow("", fact.details, new[was].details)
