@@ -27,7 +27,7 @@ def test_one_command_starts_everything_and_stops_it(site, tmp_path):
     flags = ["--port", str(port), "--data", str(data)]
     cluster = site.spawn("cluster", f"{AGENT_FILE}:agent", *flags, ready=partial(accepts, port))
     site.callback(cluster.stop)
-    until(lambda: "TEMPORAL_ADDRESS" in cluster.log.read_text())
+    until(lambda: "callwright worker" in cluster.log.read_text())
     pid = cluster.process.pid
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     assert len(children) == 5

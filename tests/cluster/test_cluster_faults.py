@@ -9,12 +9,14 @@ from dataclasses import replace
 import pytest
 from cluster_support import task, until
 from temporalio import activity
+from temporalio.api.enums.v1 import PendingActivityState
 from temporalio.exceptions import ApplicationError
 from temporalio.testing import ActivityEnvironment
 
 from callwright import background
 from callwright import events as ev
 from callwright.cluster import Worker
+from callwright.cluster.workflow import SILENCE
 from callwright.errors import RunError
 from callwright.run import control
 
@@ -136,8 +138,10 @@ def test_a_stale_attempt_cannot_take_a_run_from_its_successor(site):
 
         stale = ActivityEnvironment()
         stale.info = replace(stale.info, attempt=2, task_token=tokens[0])
+        thawed = Worker(site.agent, temporal=site.temporal, journal=site.url)
+        thawed._client = worker._client
         with pytest.raises(ApplicationError, match="RPCError"):
-            await stale.run(worker._advance, paused.run_id)
+            await stale.run(thawed._advance, paused.run_id)
         assert site.journal.info(paused.run_id) == held
         site.open_gate("b")
         result = await asyncio.to_thread(site.result, paused.run_id)
@@ -148,16 +152,29 @@ def test_a_stale_attempt_cannot_take_a_run_from_its_successor(site):
     assert asyncio.run(scenario()).text == "完成: did a; did b"
 
 
-def test_a_run_submitted_while_temporal_is_down_is_done_when_it_returns(site, temporal):
-    site.workers(1)
-    assert site.result(site.submit("send before")).status == "done"
+def test_runs_outlast_an_outage_of_temporal(site, temporal):
+    site.worker()
+    begun = site.submit("hold before")
+    site.doer("before")
     temporal.process.kill()
     temporal.process.wait()
+    back = time.monotonic() + SILENCE.total_seconds()
     try:
         run_id = site.submit("send during")
+        until(lambda: time.monotonic() > back)
     finally:
         temporal.start()
     assert site.result(run_id).status == "done"
+
+    def attempt():
+        workflow = site.cluster._hub._client.get_workflow_handle(f"callwright/{begun}")
+        (advancing,) = background.wait(workflow.describe()).raw_description.pending_activities
+        started = advancing.state == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED
+        return advancing.attempt if started else 0
+
+    until(lambda: attempt() > 1)  # Temporal takes the worker for lost, and tries the same one.
+    site.open_gate("before")
+    assert site.result(begun).status == "done"
     assert site.done() == ["before", "during"]
 
 

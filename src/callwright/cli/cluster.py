@@ -45,7 +45,6 @@ def cluster(
     except OSError as error:
         raise ConfigError(f"{folder} cannot be used: {error.strerror}. Change --data.") from None
     postgres, temporal = LocalPostgres(folder), LocalTemporal(folder)
-    settings = {"CALLWRIGHT_JOURNAL": postgres.url(), "TEMPORAL_ADDRESS": temporal.address}
     # The keys and namespace of a real deployment do not apply to this one.
     environment = {k: v for k, v in os.environ.items() if not k.startswith("TEMPORAL_")}
     environment["TEMPORAL_CONFIG_FILE"] = os.devnull
@@ -65,9 +64,10 @@ def cluster(
             for service in (postgres, temporal, *crew, page):
                 running.enter_context(service)
             running.callback(_finish_undisturbed)
-            print(f"The cluster is up: http://127.0.0.1:{port}/\nTo use it from another terminal:")
-            for name, value in settings.items():
-                print(f"  export {name}={shlex.quote(value)}", flush=True)
+            print(f"The cluster is up: http://127.0.0.1:{port}/\nTo join it from another terminal:")
+            print(f"  export CALLWRIGHT_JOURNAL={shlex.quote(postgres.url())}")
+            print(f"  callwright worker {shlex.quote(target)} --temporal {temporal.address}")
+            sys.stdout.flush()
             while True:
                 time.sleep(0.5)
                 for service in (postgres, temporal, page, *crew):

@@ -135,6 +135,8 @@ class Worker:
     async def _look(self, run_id: str) -> float | None:
         """Take the run as far as it goes, and say in how many seconds to look again."""
         journal, attempt = self._journal, activity.info().attempt
+        while run_id in self._drivers:  # A false alarm: its calls are still at work, right here.
+            await asyncio.sleep(0.1)
         info = await journal.call(journal.info, run_id)
         if info.status not in ("running", "paused"):
             return None
