@@ -1,9 +1,9 @@
 """BFCL on the local model, scored by BFCL's own checker: Callwright beside a stock client.
 
-    python benchmarks/bfcl.py callwright own aware [--each 38] [--tuning]
+    python benchmarks/bfcl.py [--each 38] [--tuning] [--report]
 
 All arms use the same model file, llama.cpp build and settings, and decode greedily. Replies are
-kept under .cache/bfcl, so a second run carries on. It takes about two hours on two cores.
+kept under .cache/bfcl, so a second run carries on. It takes about an hour on two cores.
 """
 
 import argparse
@@ -13,14 +13,17 @@ import random
 import secrets
 import subprocess
 import sys
+import tempfile
 import types
 from collections import defaultdict
 from multiprocessing import Process
 from pathlib import Path
 
 import bfcl_data
+import openai
 
 from callwright.evaluation.judging import interval
+from callwright.models.local import llama_server, store
 
 CATEGORIES = ("simple_python", "multiple", "parallel", "irrelevance")
 ARMS = {
@@ -29,6 +32,8 @@ ARMS = {
     "aware": "Stock client, a tool-aware template",
 }
 FOLDER = bfcl_data.CACHE / "bfcl"
+TEMPLATE = Path(__file__).with_name("tool_aware.jinja")
+MAX_TOKENS = 512
 TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 
 
@@ -59,52 +64,89 @@ def tools_of(case):
     return [{"type": "function", "function": function} for function in functions]
 
 
-def ask_callwright(cases, results):
-    listed = FOLDER / "cases.jsonl"
-    rows = ({"id": c.id, "prompt": c.messages, "tools": tools_of(c)} for _, c in cases)
-    listed.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    command = ["eval", listed, "--model", "local", "--concurrency", "1", "--results", results]
-    subprocess.run([sys.executable, "-m", "callwright", *command], stdout=subprocess.DEVNULL)
+AGENT = """
+from callwright import Agent, Model
+
+# What "local" comes to, which would otherwise use this server's template.
+settings = {{"tool_format": "smollm", "options": {{"temperature": 0}}, "max_tokens": {max_tokens}}}
+agent = Agent(Model("llamacpp:{name}", base_url="{url}", **settings))
+"""
 
 
-def ask_stock_client(cases, results, template):
-    import openai
+def ask_callwright(cases, name, url, key):
+    with tempfile.TemporaryDirectory() as folder:
+        rows = ({"id": c.id, "prompt": c.messages, "tools": tools_of(c)} for c in cases)
+        Path(folder, "cases.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+        Path(folder, "app.py").write_text(AGENT.format(name=name, url=url, max_tokens=MAX_TOKENS))
+        command = [
+            "-m",
+            "callwright",
+            "eval",
+            "cases.jsonl",
+            "--agent",
+            "app.py",
+            "--concurrency",
+            "1",
+        ]
+        env = os.environ | {"LLAMACPP_API_KEY": key}
+        subprocess.run([sys.executable, *command], cwd=folder, env=env, stdout=subprocess.DEVNULL)
+        return list(map(json.loads, Path(folder, "cases.results.jsonl").read_bytes().splitlines()))
+
+
+def ask_stock_client(case, name, client, max_tokens):
+    try:
+        reply = client.chat.completions.create(
+            model=name,
+            messages=case.messages,
+            tools=tools_of(case),
+            temperature=0,
+            max_tokens=max_tokens,
+        )
+        message = reply.choices[0].message
+        calls = [
+            {"name": call.function.name, "arguments": json.loads(call.function.arguments)}
+            for call in message.tool_calls or ()
+        ]
+    except (openai.APIStatusError, ValueError) as error:
+        return {"id": case.id, "calls": [], "text": str(error), "status": "failed"}
+    return {"id": case.id, "calls": calls, "text": message.content}
+
+
+def ask(cases, tool_aware):
+    """Starts a server, which can be stopped only by ending the process."""
     import xllamacpp
-
-    from callwright.models.local import llama_server, store
 
     name, path = store.obtain("", print)
     key = secrets.token_hex()
     settings = llama_server._configure(xllamacpp.CommonParams(), name, str(path), key)
-    settings.chat_template = template
+    settings.chat_template = TEMPLATE.read_text() if tool_aware else ""
+    settings.cache_ram_mib = 3072
     server = xllamacpp.Server(settings)
-    client = openai.OpenAI(base_url=f"{server.listening_address}/v1", api_key=key, max_retries=0)
-    known = read(results)
-    for _, case in cases:
-        if case.id in known:
-            continue
-        row = {"id": case.id, "calls": []}
-        try:
-            reply = client.chat.completions.create(
-                model=name,
-                messages=case.messages,
-                tools=tools_of(case),
-                temperature=0,
-                # Its own template drops the tools, so the reply is prose however long it runs.
-                max_tokens=2048 if template else 32,
-            )
-            row["text"] = reply.choices[0].message.content
-            for call in reply.choices[0].message.tool_calls or ():
-                arguments = json.loads(call.function.arguments)
-                row["calls"].append({"name": call.function.name, "arguments": arguments})
-        except (openai.APIStatusError, ValueError) as error:
-            row |= {"calls": [], "text": str(error), "status": "failed"}
-        with results.open("a") as file:
-            print(json.dumps(row), file=file)
-    os._exit(0)  # The server's own shutdown can wait forever.
+    url = f"{server.listening_address}/v1"
+    client = openai.OpenAI(base_url=url, api_key=key, max_retries=0)
+    arm = "aware" if tool_aware else "own"
+    # A few at a time, so that the second arm finds the first one's prompts in the server's cache.
+    while batch := unanswered(cases, arm)[:4]:
+        if tool_aware:
+            keep("callwright", ask_callwright(batch, name, url, key))
+        # The model's own template drops the tools, so that reply is prose however long it runs.
+        limit = MAX_TOKENS if tool_aware else 16
+        keep(arm, [ask_stock_client(case, name, client, limit) for case in batch])
+    os._exit(0)
 
 
-def read(results):
+def unanswered(cases, arm):
+    known = read(arm)
+    return [case for _, case in cases if case.id not in known]
+
+
+def keep(arm, rows):
+    with (FOLDER / f"{arm}.jsonl").open("a") as file:
+        file.write("".join(f"{json.dumps(row)}\n" for row in rows))
+
+
+def read(arm):
+    results = FOLDER / f"{arm}.jsonl"
     lines = results.read_bytes().splitlines() if results.exists() else []
     return {row["id"]: row for row in map(json.loads, lines)}
 
@@ -133,7 +175,7 @@ def report(cases):
     print("| | Simple | Multiple | Parallel | Irrelevance | All (95% interval) | Errors |")
     print("|---" + "|--:" * 6 + "|")
     for arm, label in ARMS.items():
-        rows, marks = read(FOLDER / f"{arm}.jsonl"), defaultdict(list)
+        rows, marks = read(arm), defaultdict(list)
         answered = [(category, case) for category, case in cases if case.id in rows]
         for category, case in answered:
             marks[category].append(check(category, case, rows[case.id]))
@@ -148,22 +190,17 @@ def report(cases):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("arms", nargs="*", help=f"some of {', '.join(ARMS)}; none only reports")
+    parser.add_argument("--report", action="store_true", help="only score the replies so far")
     parser.add_argument("--each", type=int, default=38, help="cases from each category")
     parser.add_argument("--tuning", action="store_true", help="use cases that are not reported")
     options = parser.parse_args()
     cases = sample(options.each, options.tuning)
     FOLDER.mkdir(parents=True, exist_ok=True)
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
-    templates = {"own": "", "aware": Path(__file__).with_name("tool_aware.jinja").read_text()}
-    for arm in options.arms:
-        results = FOLDER / f"{arm}.jsonl"
-        if arm == "callwright":
-            ask_callwright(cases, results)
-        else:
-            asking = Process(target=ask_stock_client, args=(cases, results, templates[arm]))
-            asking.start()
-            asking.join()
+    for tool_aware in () if options.report else (True, False):
+        asking = Process(target=ask, args=(cases, tool_aware))
+        asking.start()
+        asking.join()
     report(cases)
 
 

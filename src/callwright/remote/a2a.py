@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from callwright import background
 from callwright.errors import ConfigError, MissingExtra
-from callwright.remote.mcp_config import _register_secrets
+from callwright.remote.credentials import register_secrets
 from callwright.tools.tool import Tool
 
 __all__ = ["A2A"]
@@ -45,7 +45,7 @@ class A2A:
         self._headers = {key: str(value).strip() for key, value in (headers or {}).items()}
         if token:
             self._headers["Authorization"] = f"Bearer {token.strip()}"
-        _register_secrets([("", self._url), ("", self._endpoint), *self._headers.items()])
+        register_secrets([("", self._url), ("", self._endpoint), *self._headers.items()])
         for key, value in self._headers.items():
             if not (re.fullmatch(r"[\w-]+", key, re.A) and value.isascii() and value.isprintable()):
                 raise ConfigError(f"The header {key!r} must be one line of ASCII. Copy it again.")

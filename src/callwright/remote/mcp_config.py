@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from callwright.errors import ConfigError
-from callwright.redaction import register_secret
+from callwright.remote.credentials import register_secrets
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -19,13 +19,6 @@ _EXAMPLE = '{"mcpServers": {"files": {"command": "npx", "args": ["..."]}}}'
 _URL_KEYS = ("url", "serverUrl", "baseUrl", "httpUrl")
 _TRANSPORTS = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}
 _VARIABLE = re.compile(r"\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}")
-# Masking every value would also mask folders and region names in the tools' results.
-_SECRET_NAME = re.compile(
-    r"(key|token|secret|password|passwd|credentials?|auth|authorization|cookie|signature"
-    r"|(?<![a-z])(ak|sk|pat|pass|pwd|sig|jwt|session))(?![a-z])",
-    re.IGNORECASE,
-)
-_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/\s]+)@")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -116,11 +109,11 @@ def _read_server(name: str, entry: Any) -> ServerConfig | None:
     if transports == ("stdio",):
         command = (os.path.expanduser(_text(entry["command"], "command")), *_texts(entry, "args"))
         env = _table(entry, "env")
-        _register_secrets([*env.items(), *_options(command)])
+        register_secrets([*env.items(), *_options(command)])
         cwd = os.path.expanduser(_text(entry["cwd"], "cwd")) if entry.get("cwd") else None
         return ServerConfig(name, transports, command, env, cwd, include=include, exclude=exclude)
     headers = {key.strip(): value.strip() for key, value in _table(entry, "headers").items()}
-    _register_secrets([("", url), *headers.items()])
+    register_secrets([("", url), *headers.items()])
     _check_address(url, headers)
     return ServerConfig(
         name, transports, url=url, headers=headers, include=include, exclude=exclude
@@ -166,7 +159,7 @@ def _variable(found: re.Match[str]) -> str:
     value = os.environ.get(name) or default
     if value is None:
         raise ValueError(f"it uses {found[0]}, but no such environment variable is set.")
-    _register_secrets([(name, value)])
+    register_secrets([(name, value)])
     return value
 
 
@@ -190,16 +183,3 @@ def _options(command: tuple[str, ...]) -> Iterable[tuple[str, str]]:
         yield before if before.startswith("-") and "=" not in before else "", word
         if named := re.fullmatch(r"([\w-]+)[=:]\s*(.+)", word):
             yield named[1], named[2]
-
-
-def _register_secrets(values: Iterable[tuple[str, str]]) -> None:
-    for name, value in values:
-        if _SECRET_NAME.search(name) or value.startswith(("Bearer ", "Basic ")):
-            register_secret(value.removeprefix("Bearer ").removeprefix("Basic ").strip())
-        for password in _URL_PASSWORD.findall(value):
-            register_secret(password)
-            register_secret(unquote(password))
-        for key, written in re.findall(r"[?&]([\w-]+)=([^&#\s]+)", value):
-            if _SECRET_NAME.search(key):
-                register_secret(written)
-                register_secret(unquote(written))

@@ -76,7 +76,8 @@ def _checked(event: ev.Event) -> ev.Event:
     """People edit exports. ValueError if a field no longer has its type."""
     for field in fields(event):
         if field.init:
-            _adapter(field.type).validate_python(getattr(event, field.name), strict=True)
+            kind: Any = field.type
+            _adapter(kind).validate_python(getattr(event, field.name), strict=True)
     return event
 
 

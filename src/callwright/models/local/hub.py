@@ -11,7 +11,7 @@ from typing import Any
 import httpx2
 import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
-from tqdm import tqdm  # type: ignore[import-untyped]
+from tqdm import tqdm
 
 from callwright.errors import ConfigError, ServiceError
 from callwright.models.local import convert
@@ -88,15 +88,15 @@ class _Source:
         return paths
 
     def download(self, file: str, report: Callable[[int], None] = lambda received: None) -> Path:
-        class Reporter(tqdm):  # type: ignore[misc]
+        class Reporter(tqdm):  # type: ignore[type-arg]
             """The hub client reports progress only to a tqdm class."""
 
             def __init__(self, **options: Any) -> None:
                 super().__init__(disable=True)
 
-            def update(self, n: int = 1) -> None:
-                self.n += n
-                report(self.n)
+            def update(self, n: float | None = 1) -> None:
+                self.n += n or 0
+                report(int(self.n))
 
         with _hub_errors(self.repo):
             path = huggingface_hub.hf_hub_download(
