@@ -16,6 +16,8 @@ import sys
 import tempfile
 import types
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from multiprocessing import Process
 from pathlib import Path
 
@@ -34,6 +36,8 @@ ARMS = {
 FOLDER = bfcl_data.CACHE / "bfcl"
 TEMPLATE = Path(__file__).with_name("tool_aware.jinja")
 MAX_TOKENS = 512
+# Replies that are generated together, which halves their cost on a CPU.
+SLOTS = 8
 TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 
 
@@ -69,7 +73,7 @@ from callwright import Agent, Model
 
 # What "local" comes to, which would otherwise use this server's template.
 settings = {{"tool_format": "smollm", "options": {{"temperature": 0}}, "max_tokens": {max_tokens}}}
-agent = Agent(Model("llamacpp:{name}", base_url="{url}", **settings))
+agent = Agent(Model("llamacpp:{name}", base_url="{url}", timeout=3600, **settings))
 """
 
 
@@ -78,22 +82,14 @@ def ask_callwright(cases, name, url, key):
         rows = ({"id": c.id, "prompt": c.messages, "tools": tools_of(c)} for c in cases)
         Path(folder, "cases.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
         Path(folder, "app.py").write_text(AGENT.format(name=name, url=url, max_tokens=MAX_TOKENS))
-        command = [
-            "-m",
-            "callwright",
-            "eval",
-            "cases.jsonl",
-            "--agent",
-            "app.py",
-            "--concurrency",
-            "1",
-        ]
+        command = ["eval", "cases.jsonl", "--agent", "app.py", "--concurrency", str(SLOTS)]
         env = os.environ | {"LLAMACPP_API_KEY": key}
-        subprocess.run([sys.executable, *command], cwd=folder, env=env, stdout=subprocess.DEVNULL)
+        program = [sys.executable, "-m", "callwright"]
+        subprocess.run([*program, *command], cwd=folder, env=env, stdout=subprocess.DEVNULL)
         return list(map(json.loads, Path(folder, "cases.results.jsonl").read_bytes().splitlines()))
 
 
-def ask_stock_client(case, name, client, max_tokens):
+def ask_stock_client(name, client, max_tokens, case):
     try:
         reply = client.chat.completions.create(
             model=name,
@@ -120,18 +116,19 @@ def ask(cases, tool_aware):
     key = secrets.token_hex()
     settings = llama_server._configure(xllamacpp.CommonParams(), name, str(path), key)
     settings.chat_template = TEMPLATE.read_text() if tool_aware else ""
-    settings.cache_ram_mib = 3072
+    settings.n_parallel, settings.n_ctx, settings.cache_ram_mib = SLOTS, SLOTS * 2048, 3072
     server = xllamacpp.Server(settings)
     url = f"{server.listening_address}/v1"
-    client = openai.OpenAI(base_url=url, api_key=key, max_retries=0)
+    client = openai.OpenAI(base_url=url, api_key=key, max_retries=0, timeout=3600)
     arm = "aware" if tool_aware else "own"
     # A few at a time, so that the second arm finds the first one's prompts in the server's cache.
-    while batch := unanswered(cases, arm)[:4]:
+    while batch := unanswered(cases, arm)[: 2 * SLOTS]:
         if tool_aware:
             keep("callwright", ask_callwright(batch, name, url, key))
         # The model's own template drops the tools, so that reply is prose however long it runs.
         limit = MAX_TOKENS if tool_aware else 16
-        keep(arm, [ask_stock_client(case, name, client, limit) for case in batch])
+        with ThreadPoolExecutor(SLOTS) as threads:
+            keep(arm, threads.map(partial(ask_stock_client, name, client, limit), batch))
     os._exit(0)
 
 
