@@ -7,6 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import psycopg
 import pytest
 
 __all__ = ["postgres", "postgres_url"]
@@ -30,6 +31,10 @@ def _server():
     atexit.register(shutil.rmtree, folder)
     server = LocalPostgres(folder).start()
     atexit.register(server.stop)
+    # Tests crash Postgres but not the machine, and syncing each new database's files is slow.
+    with psycopg.connect(server.url(), autocommit=True) as db:
+        db.execute("ALTER SYSTEM SET fsync = off")
+        db.execute("SELECT pg_reload_conf()")
     return server
 
 
@@ -42,8 +47,6 @@ def postgres():
 @pytest.fixture
 def postgres_url(postgres):
     """An empty database."""
-    import psycopg
-
     name = f"test_{os.urandom(6).hex()}"
     with psycopg.connect(postgres.url(), autocommit=True) as db:
         db.execute(f"CREATE DATABASE {name}")

@@ -28,6 +28,12 @@ def pay(label: str) -> str:
     return _act(label)
 
 
+@tool(repeatable=True)
+async def wait(label: str) -> None:
+    while not (folder / f"open-{label}").exists():
+        await asyncio.sleep(0.1)
+
+
 async def hold(label: str, call: ToolContext) -> str:
     """Acts, and returns when the test opens its gate."""
     result = _act(label)
@@ -52,6 +58,6 @@ def whose(label: str, owner: Injected[str]) -> str:
 
 agent = Agent(
     Model("m", base_url=os.environ["TEST_MODEL"]),
-    tools=[send, pay, hold, look, whose],
+    tools=[send, pay, wait, hold, look, whose],
     name=os.environ["TEST_AGENT"],
 )

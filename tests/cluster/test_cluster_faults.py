@@ -26,56 +26,44 @@ RUNS = 200
 TAKEOVER_SECONDS = 15
 
 
-def held_by(site, worker):
-    """The runs whose lease is that of a worker that has acted, found through one of its effects."""
-    labels = [label for label, pid in site.effects() if pid == worker.process.pid]
-    running = site.journal.runs(status="running", limit=RUNS)
-    mine = {f"{site.name}-{label.partition('.')[0]}" for label in labels}
-    tokens = {i.lease.partition(":")[0] for i in running if i.lease and i.id in mine}
-    return {i.id: i.seq for i in running if i.lease.partition(":")[0] in tokens}
-
-
 @pytest.mark.timeout(300)
 def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
-    killed, frozen, _ = site.workers(3, "--max-runs", "200").values()
-    cluster = site.cluster
+    killed, frozen, _ = site.workers(3).values()
 
-    def submit(numbers):
-        async def all_of_them():
-            for n in numbers:
-                turns = f"send {n}.a 1", f"send {n}.b 0.5, send {n}.c 1"
-                await cluster.submit(task(*turns), run_id=f"{site.name}-{n}")
-
-        return asyncio.run_coroutine_threadsafe(all_of_them(), background.loop())
+    def gather(numbers, gate):
+        """Get runs into the workers' hands, and then let them all go on at once."""
+        for n in numbers:
+            turns = f"send {n}.a, wait {gate}", f"send {n}.b 0.5, send {n}.c 2"
+            site.submit(*turns, run_id=f"{site.name}-{n}")
+        until(lambda: {f"{n}.a" for n in numbers} <= set(site.done()))
+        site.open_gate(gate)
 
     def strike(worker, number):
-        """Catch the worker with runs in hand, and say which they are."""
-        while True:
-            until(lambda: held_by(site, worker))
-            worker.process.send_signal(signal.SIGSTOP)
-            struck = time.time()
-            if held := held_by(site, worker):
-                worker.process.send_signal(number)
-                return struck, held
-            worker.process.send_signal(signal.SIGCONT)
+        """Catch the worker between one effect and the next, and say which runs it had."""
 
-    def resumed(run_id, after):
-        """When the run was taken over. One whose last write was on its way needs no takeover."""
-        moved = ev.RunResumed | ev.RunEnded
-        return next((e.time for e in site.journal.read(run_id, after) if isinstance(e, moved)), 0)
+        def acted():
+            return [label for label, pid in site.effects() if pid == worker.process.pid]
 
-    first = submit(range(RUNS // 2))
+        until(lambda: any(label.endswith(".b") for label in acted()))
+        worker.process.send_signal(number)
+        return time.time(), {f"{site.name}-{label.partition('.')[0]}" for label in acted()}
+
+    def taken_over(run_id, struck):
+        moves = [e for e in site.journal.read(run_id) if isinstance(e, ev.RunResumed)]
+        return next((move.time - struck for move in moves if move.time > struck), None)
+
+    gather(range(RUNS // 2), "first")
     strikes = [strike(killed, signal.SIGKILL), strike(frozen, signal.SIGSTOP)]
-    takeovers = [
-        until(lambda run=run: resumed(*run)) - struck
-        for struck, held in strikes
-        for run in held.items()
-    ]
-    first.result()
+    until(lambda: not site.journal.runs(status="running", limit=1))
+    takeovers = []
+    for struck, run_ids in strikes:
+        seconds = [taken for run_id in run_ids if (taken := taken_over(run_id, struck))]
+        assert seconds
+        takeovers += seconds
     frozen.process.send_signal(signal.SIGCONT)
 
-    submit(range(RUNS // 2, RUNS)).result()
-    until(lambda: any(info.lease for info in site.journal.runs(status="running", limit=RUNS)))
+    gather(range(RUNS // 2, RUNS), "second")
+    until(lambda: f"{RUNS // 2}.b" in site.done())
     postgres.process.send_signal(signal.SIGQUIT)  # No checkpoint and no goodbye, as in a crash.
     postgres.process.wait()
     postgres.start()
