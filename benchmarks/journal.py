@@ -32,16 +32,16 @@ async def save_many(run):
 
 
 def record(path, steps, strategy="react"):
-    """The seconds that one run of `steps` calls takes, and the bytes that it adds to the file."""
+    """The CPU seconds that one run of `steps` calls takes, and the bytes that it adds to the file."""
     script = [*(Call("save", {"number": number}) for number in range(steps)), "Done."]
     model = ScriptedModel(script, context_window=10**7)
     agent = Agent(model, tools=[save], strategy=strategy, journal=path, limits=Limits(steps=None))
     journal = agent.setup.journal
     journal.runs()
     journal.close()
-    empty, began = path.stat().st_size, time.perf_counter()
+    empty, began = path.stat().st_size, time.process_time()
     assert agent.run(str(steps), run_id="run-1", conversation="chat-1").status == "done"
-    seconds = time.perf_counter() - began
+    seconds = time.process_time() - began
     journal.close()
     return seconds, path.stat().st_size - empty
 
@@ -49,6 +49,7 @@ def record(path, steps, strategy="react"):
 def multiply(path, runs):
     """Copies the first run until there are `runs`, each in a conversation of its own."""
     with closing(sqlite3.connect(path)) as db, db:
+        db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF")
         own = {"number": "n", "id": "'run-' || n", "conversation": "'chat-' || n"}
         columns = ", ".join(
             own.get(row[1], row[1]) for row in db.execute("PRAGMA table_info(runs)")
@@ -56,7 +57,10 @@ def multiply(path, runs):
         db.execute("CREATE TEMP TABLE copies (n INTEGER PRIMARY KEY)")
         db.executemany("INSERT INTO copies VALUES (?)", ((n,) for n in range(2, runs + 1)))
         db.execute(f"INSERT INTO runs SELECT {columns} FROM copies, runs WHERE number = 1")
-        db.execute("INSERT INTO events SELECT n, seq, data FROM copies, events WHERE run = 1")
+        db.execute(
+            "INSERT INTO events SELECT n, seq, data FROM copies CROSS JOIN events WHERE run = 1"
+        )
+        db.executescript("PRAGMA journal_mode = WAL")
 
 
 def open_one(path, run_id):
@@ -76,9 +80,7 @@ def growth(folder, steps):
     print(f"  ratio {long / short:.2f}")
     # A workflow, since the scripted model's own time grows with the history that it checks.
     short, long = (record(folder / f"fixed-{n}.db", n, save_many)[0] * 1e3 / n for n in sizes)
-    print(
-        f"Time a call in a run of {sizes[0]:,} calls: {short:.2f} ms; of {steps:,}: {long:.2f} ms"
-    )
+    print(f"CPU a call in a run of {sizes[0]:,} calls: {short:.2f} ms; of {steps:,}: {long:.2f} ms")
     print(f"  ratio {long / short:.2f}")
 
 
