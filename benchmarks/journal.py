@@ -32,7 +32,7 @@ async def save_many(run):
 
 
 def record(path, steps, strategy="react"):
-    """The CPU seconds that one run of `steps` calls takes, and the bytes that it adds to the file."""
+    """The CPU seconds that a run of `steps` calls takes, and the bytes that it adds."""
     script = [*(Call("save", {"number": number}) for number in range(steps)), "Done."]
     model = ScriptedModel(script, context_window=10**7)
     agent = Agent(model, tools=[save], strategy=strategy, journal=path, limits=Limits(steps=None))
