@@ -33,7 +33,7 @@ export class Waterfall {
     if (!event.seq || event.type === "Status") return;
     const waited = this.#time === null || ["RunResumed", "Decided"].includes(event.type);
     if (!waited) this.clock += Math.max(0, event.time - this.#time);
-    this.#time = event.time;
+    this.#time = ["RunEnded", "RunFailed"].includes(event.type) ? null : event.time;
     this[event.type]?.(event);
   }
 
@@ -75,7 +75,8 @@ export class Waterfall {
     this.#open.delete(key);
     row.element.dataset.state = state;
     row.bar.style.setProperty("--length", this.clock - row.began);
-    row.took.textContent = duration(this.clock - row.began);
+    // Nobody recorded when an interrupted step ended.
+    row.took.textContent = state === "idle" ? "" : duration(this.clock - row.began);
     fill(row.figures, figures);
     row.element.refresh();
   }
