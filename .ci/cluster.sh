@@ -6,7 +6,7 @@ root="$(cd "$(dirname "$0")/.." && pwd)/.cache/external"
 
 # install FOLDER PACKAGE: a second run does nothing.
 install() {
-    local folder="$root/$1"
+    local folder="$1"
     if [[ -f "$folder/.pins" && "$(<"$folder/.pins")" == "$folder $2" ]]; then return; fi
     rm -rf "$folder"
     micromamba create --quiet --yes --prefix "$folder" --override-channels -c conda-forge "$2"
@@ -14,6 +14,12 @@ install() {
 }
 
 mkdir -p "$root"
-command -v temporal >/dev/null || install temporal temporalio-cli
-command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null ||
-    install postgres postgresql
+command -v temporal >/dev/null || install "$root/temporal" temporalio-cli
+if command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+    exit
+elif [[ $EUID != 0 ]] || setpriv --reuid 65534 --regid 65534 --clear-groups test -x "$root"; then
+    install "$root/postgres" postgresql
+else # Under root, Postgres runs as nobody, who cannot reach this checkout.
+    install /var/cache/callwright-postgres postgresql
+    ln -sfn /var/cache/callwright-postgres "$root/postgres"
+fi

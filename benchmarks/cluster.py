@@ -157,7 +157,7 @@ async def measure(stack: ExitStack, folder: Path, model_url: str, size: argparse
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=300, help="for each runs-a-second figure")
+    parser.add_argument("--runs", type=int, default=200, help="for each runs-a-second figure")
     parser.add_argument("--samples", type=int, default=20, help="for each latency figure")
     parser.add_argument("--model-seconds", type=float, default=0, help="for each model reply")
     size = parser.parse_args()

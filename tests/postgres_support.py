@@ -53,5 +53,4 @@ def postgres_url(postgres):
     yield postgres.url(name)
     # Journals that the test left open would use up the server's connections.
     with psycopg.connect(postgres.url(), autocommit=True) as db:
-        ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
-        db.execute(ending, (name,))
+        db.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -125,6 +125,11 @@ class LocalPostgres(Service):
                 self._create(data, folder)
             settings = ["-D", data, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
             self.process = self._spawn([f"{self._programs}/postgres", *settings], pass_fds=[folder])
+        except PermissionError as error:
+            raise ConfigError(
+                f"Postgres cannot start: {error}. Under root it runs as the user nobody, so "
+                "install it where every user can read it."
+            ) from None
         finally:
             os.close(folder)
 
