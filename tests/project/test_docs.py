@@ -25,6 +25,7 @@ BLOCKS = [
     for number, found in enumerate(
         re.finditer(r"(?ms)(^<!-- real model -->\n)?^```python\n(.*?)^```", text), 1
     )
+    if path.stem != "cluster"  # The cluster's own tests run that page.
 ]
 
 
@@ -41,9 +42,9 @@ def environment():
 @pytest.mark.parametrize("code", BLOCKS)
 def test_a_block_runs(code, environment, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    (tmp_path / "block.py").write_text(code, encoding="utf-8")
+    (tmp_path / ".block.py").write_text(code, encoding="utf-8")
     done = subprocess.run(
-        [sys.executable, "block.py"],
+        [sys.executable, ".block.py"],
         cwd=tmp_path,
         env=environment | {"CALLWRIGHT_HOME": str(tmp_path / "home")},
         stdin=subprocess.DEVNULL,

@@ -17,7 +17,9 @@ def test_the_command_line_multiplies(tmp_path):
     command += ["--journal", tmp_path / "runs.db", "--tools", "calculator"]
     done = subprocess.run([*command, "What is 48317 times 2903?"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    answer = json.loads(done.stdout)["text"]
+    result = json.loads(done.stdout)
+    answer = result["text"]
+    assert result["usage"]["steps"] <= 3  # The call, the end of calls, and the answer.
     assert "140264251" in answer.replace(",", "")
     assert len(answer.split()) > 3
 

@@ -33,6 +33,7 @@ class PromptFormat:
     stop: tuple[str, ...] = ("\n<tool_response>",)
     # What opens, separates and closes the calls of one turn.
     _around: tuple[str, str, str] = ("", "\n", "")
+    _after_results: str = ""
 
     def describe(self, tools: Sequence[dict[str, Any]]) -> str:
         """The part of the system prompt that offers `tools`."""
@@ -51,9 +52,8 @@ class PromptFormat:
 
     def write_results(self, results: Sequence[tuple[str, str]]) -> str:
         """Pairs of a tool's name and its result, in the order of the calls, as one user turn."""
-        return "\n".join(
-            self._result.format(_defuse(text), name=_defuse(name)) for name, text in results
-        )
+        shown = (self._result.format(_defuse(text), name=_defuse(name)) for name, text in results)
+        return "\n".join(shown) + self._after_results
 
 
 class _ReAct(PromptFormat):
@@ -140,6 +140,8 @@ FORMATS: dict[str, PromptFormat] = {
         # Shown a tag around a result, SmolLM2 writes its next call in that tag.
         "{name} returned: {}",
         _around=("<tool_call>[", ", ", "]</tool_call>"),
+        # Without this it makes up another call.
+        _after_results="\n\nIf that answers my request, leave the list empty.",
     ),
     "react": _ReAct(
         "You can use these tools:\n\n$TOOLS\n\nTo use one, write these lines and stop:\n\n"
