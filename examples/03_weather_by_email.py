@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import date
 
 from scripted import model
 from standins import AmapServer, SmtpServer
@@ -20,7 +21,10 @@ def write_email(request):
 
 script = [Call("get_weather", {"city": "北京"}), write_email, "天气已发给 admin@example.com。"]
 
-with AmapServer() as amap, SmtpServer(tls="starttls", login=("ops", "standin-password")) as smtp:
+with (
+    AmapServer(today=date(2026, 12, 25)) as amap,  # So that a real model gets the same text daily.
+    SmtpServer(tls="starttls", login=("ops", "standin-password")) as smtp,
+):
     weather = Weather(amap_key=amap.key, amap_url=amap.url)
     email = Email(smtp.url, sender=smtp.sender, ca_file=smtp.ca_file)
     agent = Agent(model(script), tools=[weather.get_weather, email])

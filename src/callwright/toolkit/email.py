@@ -60,7 +60,7 @@ class Email:
             to: The recipient's address, such as "name@example.com", or several.
             subject: The subject line.
             body: The complete message, as plain text.
-            attachments: Paths of existing files to attach, if any.
+            attachments: Leave this out, unless the user asks to attach files: then their paths.
         """
         try:
             recipients = self._recipients(to if isinstance(to, str) else ",".join(to))
