@@ -2,6 +2,7 @@
 
 import asyncio
 import queue
+from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from contextlib import suppress
 
@@ -34,10 +35,20 @@ async def _ended(task: "asyncio.Task[Result]") -> None:
 
 
 async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
-    events: asyncio.Queue[Event | None] = asyncio.Queue()
-    task = await _launch(opening, events.put_nowait)
+    # Not an asyncio.Queue, which would add a twentieth to a step's cost.
+    events: deque[Event | None] = deque()
+    arrived = asyncio.Event()
+
+    def put(event: Event | None) -> None:
+        events.append(event)
+        arrived.set()
+
+    task = await _launch(opening, put)
     try:
-        while event := await events.get():
+        while events or await arrived.wait():
+            if (event := events.popleft()) is None:
+                break
+            arrived.clear()
             yield event
         task.result()
     finally:

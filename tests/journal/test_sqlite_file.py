@@ -1,5 +1,6 @@
 """The SQLite file, and what can go wrong with it."""
 
+import asyncio
 import os
 import random
 import sqlite3
@@ -11,8 +12,9 @@ from contextlib import closing
 import pytest
 from journal_scenarios import EFFECTS, PROMPT, build, carry_on
 
-from callwright import errors
+from callwright import Agent, errors
 from callwright.journal import open_journal
+from callwright.testing import ScriptedModel
 
 
 @pytest.fixture
@@ -200,3 +202,24 @@ def test_a_forked_child_keeps_its_runs_when_the_parent_closes_the_file(path):
     subprocess.run([sys.executable, "-c", FORKS, path], check=True)
     runs = open_journal(path).runs(status="done")
     assert [info.id for info in runs] == ["child-2", "child-1", "parent"]
+
+
+def test_waiting_for_a_lock_leaves_the_event_loop_free(path):
+    async def workflow(run):
+        with closing(sqlite3.connect(path)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            asyncio.get_running_loop().call_later(0.05, other.rollback)
+            await run.note("Only this loop can unlock the file.")
+
+    agent = Agent(ScriptedModel([]), strategy=workflow, journal=path)
+    agent.setup.journal.lock_wait = 1000  # Past the test's own time limit.
+    assert agent.run("go").status == "done"
+
+
+def test_the_log_does_not_grow_with_the_run(path):
+    async def workflow(run):
+        for number in range(3000):
+            await run.note(str(number))
+        return os.path.getsize(f"{path}-wal")
+
+    assert Agent(ScriptedModel([]), strategy=workflow, journal=path).run("go").output < 8_000_000

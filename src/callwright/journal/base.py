@@ -100,6 +100,10 @@ class Journal(ABC):
     def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
         """Safe to repeat. A `durable` event survives a power cut; any other, a crash."""
 
+    def try_append(self, run_id: str, lease: str, event: Event) -> bool:
+        """Append, not durably, if that needs no waiting. An event loop may call this."""
+        return False
+
     @abstractmethod
     def release(self, run_id: str, lease: str) -> None:
         """Stop being the writer, if this lease still is."""

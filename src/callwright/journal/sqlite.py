@@ -12,11 +12,14 @@ from functools import partial
 from pathlib import Path
 
 from callwright.errors import JournalError
+from callwright.events import Event
 from callwright.journal.sql import FORMAT_VERSION, MIGRATIONS, Execute, SQLJournal, newer_format
 
 _APPLICATION_ID = int.from_bytes(b"CWRT")
 # A younger mark may belong to a process that is just about to lock it.
 _SETTLED_SECONDS = 60
+# Then one write goes the slow way, which also moves the log into the database.
+_MAX_HURRIED = 100
 _REMEDIES = {
     "SQLITE_FULL": "Free some disk space, then resume the run.",
     "SQLITE_IOERR": "The disk may be full or failing. Free some space, then resume the run.",
@@ -40,6 +43,9 @@ class SQLiteJournal(SQLJournal):
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
         self._token = ""
+        # Whether the write in hand may not wait, and whether the connection is set up for that.
+        self._hurry = self._hurried = False
+        self._unchecked = 0
         self._close_db: Callable[[], object] = tuple
         self._close_mark: Callable[[], object] = tuple
         with _registry:
@@ -65,6 +71,12 @@ class SQLiteJournal(SQLJournal):
     def _transaction(self, *, write: bool = False, durable: bool = False) -> Iterator[Execute]:
         with self._guard():
             db = self._db or self._open()
+            if self._hurry != self._hurried:
+                db.execute(
+                    f"PRAGMA busy_timeout = {0 if self._hurry else self.lock_wait * 1000:.0f}"
+                )
+                db.execute(f"PRAGMA wal_autocheckpoint = {0 if self._hurry else 1000}")
+                self._hurried = self._hurry
             if durable:
                 db.execute("PRAGMA synchronous = FULL")
             try:
@@ -74,6 +86,22 @@ class SQLiteJournal(SQLJournal):
             finally:
                 if durable:
                     db.execute("PRAGMA synchronous = NORMAL")
+
+    def try_append(self, run_id: str, lease: str, event: Event) -> bool:
+        """Handing a write to a thread costs more than the write, which only reaches the cache."""
+        if not self._lock.acquire(blocking=False):
+            return False
+        try:
+            self._hurry = self._db is not None and self._unchecked < _MAX_HURRIED
+            self._unchecked = self._unchecked + 1 if self._hurry else 0
+            if self._hurry:
+                self.append(run_id, lease, event)
+            return self._hurry
+        except JournalError:
+            return False
+        finally:
+            self._hurry = False
+            self._lock.release()
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -92,7 +120,7 @@ class SQLiteJournal(SQLJournal):
             db.close()
             raise
         self._close_db = self._when_dropped(db.close)
-        self._db = db
+        self._db, self._hurried = db, False
         return db
 
     def _version(self, db: sqlite3.Connection) -> int:

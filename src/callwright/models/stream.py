@@ -13,7 +13,7 @@ MAX_STREAM_BYTES = 256 * 2**20
 MAX_LINES = 1_500_000
 
 _KEEP_ALIVES = ("", "null", "ping", "keep-alive")
-_decode = json.JSONDecoder(strict=False).decode
+_decoder = json.JSONDecoder(strict=False)
 
 
 class BodyReader:
@@ -77,18 +77,20 @@ class BodyReader:
                     data, self._data, self._waiting = "\n".join(self._data), [], 0
                     self.done = bool(self._on_event(_parse(data)))
             elif line.startswith("{"):  # An error, or the whole reply, after keep-alive comments.
-                self._read_data(line)
+                self._read_data(line.rstrip())
             elif line.startswith("error:"):  # Older llama.cpp, which then sends [DONE].
                 self._on_event({"type": "error", "error": _parse(line[6:])})
 
     def _read_data(self, data: str) -> None:
         # Not waiting for the blank line, which some servers leave out.
         try:
-            event = _decode(data)
+            event, end = _decoder.raw_decode(data)
         except (ValueError, RecursionError):
-            self._wait_for_rest(data)
-        else:
+            end = -1
+        if end == len(data):
             self.done = bool(self._on_event(event))
+        else:
+            self._wait_for_rest(data)
 
     def _wait_for_rest(self, data: str) -> None:
         self._data.append(data)
@@ -97,7 +99,7 @@ class BodyReader:
 
 def _parse(text: str) -> Any:
     try:
-        return _decode(text)
+        return _decoder.decode(text)
     except RecursionError:
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
     except ValueError:

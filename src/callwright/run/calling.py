@@ -80,7 +80,7 @@ class _Call:
         try:
             if call.error:
                 raise ToolError(call.error)
-            if tool.name != "run_plan" and "$result" in to_json(arguments):
+            if tool.name != "run_plan" and "$result" in repr(arguments):
                 arguments = results.resolve(run.conversation, arguments)
             self.arguments, repairs = tool.signature.validator.check(arguments)
             self.values = tool.signature.convert(self.arguments)

@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import JournalError
 from callwright.events import Event
@@ -42,24 +41,31 @@ class Ledger:
         }
         # One for each distinct call that needs approval, so that its twin waits for its outcome.
         self.gates: dict[str, asyncio.Lock] = {}
+        self._writes: set[asyncio.Task[Any]] = set()
         self._writing = asyncio.Lock()
         self._failure: Exception | None = None
 
     async def record(self, event: Event, *, durable: bool = False) -> None:
         if self.closed:  # A task that outlived its run.
             raise asyncio.CancelledError
-        if self.journal.blocking:
-            # Shielded, so that the state never misses an event that reached the disk.
-            with self.working():
-                await asyncio.shield(_quietly(asyncio.create_task(self._write(event, durable))))
-        else:
-            event.seq, event.time = self.state.seq + 1, time.time()
-            self.journal.append(self.run_id, self.lease, event)
-            self._publish(event)
+        journal = self.journal
+        event.seq, event.time = self.state.seq + 1, time.time()
+        if not journal.blocking:
+            journal.append(self.run_id, self.lease, event)
+        elif (
+            durable
+            or self._writes
+            or self._failure
+            or not journal.try_append(self.run_id, self.lease, event)
+        ):
+            # Apart, so that the state never misses an event that reached the disk.
+            return await self._apart(self._write(event, durable), self._writes)
+        self._publish(event)
 
     async def _write(self, event: Event, durable: bool) -> None:
         async with self._writing:
-            event.seq, event.time = self.state.seq + 1, time.time()
+            if event.seq <= self.state.seq:  # Otherwise left alone: it may be stored already.
+                event.seq, event.time = self.state.seq + 1, time.time()
             deadline, wait = time.monotonic() + self.journal.patience, 0.05
             while not self._failure:
                 try:
@@ -90,15 +96,17 @@ class Ledger:
             for listener in self.listeners:
                 listener(event)
 
-    @contextmanager
-    def working(self) -> Iterator[None]:
+    def working(self) -> Self:
+        """A context in which the run is busy, and so does not pause."""
+        return self
+
+    def __enter__(self) -> None:
         self.busy += 1
-        try:
-            yield
-        finally:
-            self.busy -= 1
-            if self.parked and not self.busy:
-                self.changed.set()
+
+    def __exit__(self, *exception: object) -> None:
+        self.busy -= 1
+        if self.parked and not self.busy:
+            self.changed.set()
 
     async def park(self) -> NoReturn:
         """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
@@ -112,17 +120,25 @@ class Ledger:
 
     async def see_through(self, call: Coroutine[Any, Any, T]) -> T:
         """A call that has begun is finished and recorded even if its caller gives up on it."""
-        task = _quietly(asyncio.create_task(call))
-        self.calls.add(task)
-        task.add_done_callback(self.calls.discard)
+        return await self._apart(call, self.calls)
+
+    async def _apart(self, work: Coroutine[Any, Any, T], tasks: "set[asyncio.Task[Any]]") -> T:
+        """Like asyncio.shield, with a third of its callbacks: this is on every step's path."""
+
+        def ended(task: "asyncio.Task[T]") -> None:
+            tasks.discard(task)
+            # Read, or asyncio would log an error whose waiter was cancelled.
+            task.cancelled() or task.exception()
+            if not waiter.done():
+                waiter.set_result(None)
+
+        loop = asyncio.get_running_loop()
+        task, waiter = loop.create_task(work), loop.create_future()
+        tasks.add(task)
+        task.add_done_callback(ended)
         with self.working():
-            return await asyncio.shield(task)
-
-
-def _quietly(task: "asyncio.Task[T]") -> "asyncio.Task[T]":
-    """Its waiter may have been cancelled, and asyncio would log an error that nobody read."""
-    task.add_done_callback(lambda done: done.cancelled() or done.exception())
-    return task
+            await waiter
+        return task.result()
 
 
 async def together(*steps: Coroutine[Any, Any, T]) -> list[T]:

@@ -62,7 +62,7 @@ class Run:
         self.window = setup.models[0].context_window
         self.failed: set[Model] = set()
         self.conversational = False
-        self._parent = parent
+        self._ancestors = parent._lineage() if parent else ()
         self._own_deadline = None
         if setup.limits.seconds:
             spent = ledger.state.active - self.conversation.began
@@ -259,11 +259,8 @@ class Run:
     def result_budget(self) -> int:
         return max(200, min(self.setup.limits.result_tokens, self.window // 8))
 
-    def _lineage(self) -> Iterator["Run"]:
-        run: Run | None = self
-        while run:
-            yield run
-            run = run._parent
+    def _lineage(self) -> tuple["Run", ...]:
+        return (self, *self._ancestors)
 
     @contextmanager
     def _asking(self) -> Iterator[None]:
