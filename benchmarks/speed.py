@@ -3,7 +3,8 @@
     python benchmarks/speed.py [--no-peers] [--rounds 3] [--chart docs/images/speed.svg]
 
 The peers are installed with uv, each into its own environment under .cache/peers. Contenders
-take turns within each round, and each figure is the median of the rounds.
+take turns within each round, and each figure is the median of the rounds; a trial that takes over
+eight seconds is run once. It all takes about seven minutes.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from speed_chart import draw
@@ -27,8 +29,8 @@ PEERS = {
     "Qwen-Agent": ["qwen-agent==0.0.34", "numpy", "python-dateutil", "soundfile", "tqdm"],
 }
 # The path, steps a run, runs in a row and runs at once.
-SHORT, LONG, LONGEST = ("v1", 10, 30, 1), ("v1", 100, 3, 1), ("v1", 1000, 1, 1)
-COLD, LOAD = ("v1", 2, 0, 1), ("slow/v1", 10, 2, 200)
+SHORT, LONG, LONGEST = ("v1", 10, 20, 1), ("v1", 100, 2, 1), ("v1", 1000, 1, 1)
+COLD, LOAD = ("v1", 2, 0, 1), ("slow/v1", 10, 1, 200)
 ROWS = {
     "CPU ms a step, 10-step run": (SHORT, "cpu_ms"),
     "CPU ms a step, 100-step run": (LONG, "cpu_ms"),
@@ -71,8 +73,11 @@ def measure(commands, port, rounds):
     seen = {key: [] for key in trials}
     for number in range(rounds):
         print(f"Round {number + 1} of {rounds}", file=sys.stderr)
-        for name, *rest in trials:
+        for name, *rest in trials.copy():
+            began = time.monotonic()
             seen[name, *rest].append(trial(commands[name], port, *rest))
+            if time.monotonic() - began > 8:
+                trials.remove((name, *rest))
     return lambda name, test, figure, *more: statistics.median(
         figures[figure] for figures in seen[name, test, *more]
     )
