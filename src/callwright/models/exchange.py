@@ -174,6 +174,8 @@ async def _probe(model: Model) -> None:
 
     url, headers, proxy = _route(model)
     pool = await http.session()
+    # It closes a connection after a stream without saying so, which would cost a retry.
+    headers["Connection"] = "close"
     props = url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", url.path))
     try:
         async with (

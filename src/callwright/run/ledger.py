@@ -59,7 +59,8 @@ class Ledger:
             or not journal.try_append(self.run_id, self.lease, event)
         ):
             # Apart, so that the state never misses an event that reached the disk.
-            return await self._apart(self._write(event, durable), self._writes)
+            await self._apart(self._write(event, durable), self._writes)
+            return
         self._publish(event)
 
     async def _write(self, event: Event, durable: bool) -> None:
