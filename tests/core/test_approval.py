@@ -98,6 +98,17 @@ def test_twins_are_approved_and_run_once(make):
     assert len(make.done) == 1
 
 
+def test_a_resume_can_be_streamed_asynchronously(make):
+    agent = make([REFUND, "done"])
+    paused = agent.run("go")
+
+    async def resume():
+        return [e async for e in agent.astream_resume(paused.run_id, approve=paused.pending)]
+
+    assert asyncio.run(resume())[-1].result.text == "done"
+    assert len(make.done) == 1
+
+
 def test_decisions_may_come_one_at_a_time(make):
     agent = make([[REFUND, Call("refund", {"order": "B2"})], "done"])
     paused = agent.run("go")
