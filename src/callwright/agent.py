@@ -58,6 +58,8 @@ class Agent:
             raise ConfigError("hooks= takes Hooks(before_call=...), or a list of them.")
         if not isinstance(limits, Limits):
             raise ConfigError("limits= takes Limits(steps=..., tokens=..., cost=..., seconds=...).")
+        if not all(isinstance(text, str | None) for text in (instructions, name, description)):
+            raise ConfigError("instructions=, name= and description= take text.")
         typed = None if output in (None, str) else Output(output)
         self.name = name or "agent"
         self.description = description or (instructions or "")[:300]

@@ -42,6 +42,8 @@ class RunStarted(Event):
     meta: dict[str, Any] = field(default_factory=dict)
     # The part of `instructions` that came with the prompt, and not from the agent.
     system: str = ""
+    # What the model sees in place of each large result among `messages`.
+    previews: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

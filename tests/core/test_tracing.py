@@ -121,3 +121,13 @@ def test_a_plan_a_pause_a_retry_and_a_failure(spans):
     assert before.attributes["callwright.status"] == "paused"
     failed = {s.name: s.attributes["error.type"] for s in spans() if not s.status.is_ok}
     assert failed == {"execute_tool send": "error", "chat m": "AuthError", after.name: "AuthError"}
+
+
+def test_an_agent_used_as_a_tool_gets_a_span_again_after_a_pause(spans):
+    send = tool(lambda: "sent", name="send", approval=True)
+    helper = Agent(ScriptedModel([Call("send"), "ok"], "inner"), tools=[send], name="helper")
+    with serving([Call("helper", {"task": "send"}), "done"], tools=[helper]) as (agent, _):
+        paused = agent.run("go")
+        agent.resume(paused.run_id, approve=paused.pending)
+    _, (_, resumed) = tree(spans())
+    assert resumed[0] == ("invoke_agent helper", ["execute_tool send", "chat inner"])

@@ -90,7 +90,8 @@ class _Call:
             await run.record(ev.Repaired(call.id, repairs[:20]))
         try:
             for hook in self._hooks(tool, "before_call"):
-                await background.call(hook, self._seen())
+                if await background.call(hook, self._seen()) is False:
+                    raise ToolError("a check refused this call.")
         except ToolError as veto:
             return await self.finish("denied", Rendered(redact(f"Not run: {veto}")))
         return None

@@ -1,6 +1,7 @@
 """Takes one agent from its prompt to its answer, whether its strategy ends or is stopped."""
 
 import asyncio
+import inspect
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +44,9 @@ async def conduct(run: Run) -> Answer:
     await run.setup.toolbox.current()
     stop = None
     try:
-        answer = _as_answer(run, await run.setup.strategy(run))
+        value = await run.setup.strategy(run)
+        # `return run.call(...)`, without its await, can mean only one thing.
+        answer = _as_answer(run, await value if inspect.isawaitable(value) else value)
         if run.conversation.stopping:  # A workflow swallowed it.
             stop = Stopped(run.conversation.stopping, run.scope)
         elif await objection(run, answer):
@@ -97,7 +100,8 @@ async def objection(run: Run, answer: Answer) -> str:
         with run.ledger.working():
             try:
                 for check in checks:
-                    await background.call(check, value)
+                    if await background.call(check, value) is False:
+                        raise ToolError
             except ToolError as veto:
                 verdict = str(veto) or "The answer was refused."
             await run.record(ev.Remembered(key, verdict))

@@ -15,7 +15,7 @@ from callwright.journal.base import busy
 from callwright.messages import Message
 from callwright.openai_format import read_messages
 from callwright.redaction import redact
-from callwright.run import history
+from callwright.run import history, results
 from callwright.run.attachments import File, attach
 from callwright.run.conduct import closing_events, instructions_for
 from callwright.run.decisions import check_approvals, still_open
@@ -131,6 +131,8 @@ async def _claim(
     hold: bool,
 ) -> tuple[State, str, list[ev.Event]]:
     """Read, decide, and write only if nobody else wrote in between."""
+    if not isinstance(run_id, str):
+        raise ConfigError("A run is named by its id, which is text: result.run_id.")
     try:
         for _ in range(_CLAIM_TRIES):
             state = await journal.call(history.load, journal, run_id)
@@ -196,6 +198,10 @@ async def _prepare(
         raise ConfigError("The prompt is empty. Say what you want done.")
     for message in messages:
         message.text = redact(message.text)
+    budget = results.budget_for(setup.limits, setup.models[0].context_window)
+    previews = {
+        m.call_id: results.preview(m.call_id, m.text, budget) for m in messages if m.call_id
+    }
     return state, ev.RunStarted(
         run_id or os.urandom(8).hex(),
         setup.name,
@@ -206,6 +212,7 @@ async def _prepare(
         documents,
         meta or {},
         redact(system),
+        {call_id: shown for call_id, shown in previews.items() if shown},
         seq=1,
         time=time.time(),
     )

@@ -40,7 +40,13 @@ class Conversation:
         self._ids: set[str] = set()
         self.begin("", (), "")
 
-    def begin(self, instructions: str, prompt: tuple[Message, ...], parent: str) -> None:
+    def begin(
+        self,
+        instructions: str,
+        prompt: tuple[Message, ...],
+        parent: str,
+        previews: dict[str, str] | None = None,
+    ) -> None:
         self._close_round()
         self.instructions = instructions
         self.parent = parent
@@ -62,7 +68,11 @@ class Conversation:
         self.stumbles = 0
         self._seen: set[int] = set()
         for message in prompt:
-            self._add(message)
+            if id_ := message.call_id:  # A result that was passed back can be read like any other.
+                outcome: ev.Outcome = "error" if message.is_error else "ok"
+                self.results[id_] = ev.CallFinished(id_, "", outcome, message.text)
+            shown = previews and previews.get(id_)
+            self._add(replace(message, text=shown) if shown else message, message)
 
     def _add(self, message: Message, whole: Message | None = None) -> None:
         self.messages.append(message)

@@ -22,6 +22,8 @@ def gather(
     decisions: dict[str, Decided] = {}
     for verdict, given in (("approve", approve), ("deny", deny), ("result", results or {})):
         listed = [given] if isinstance(given, str | Pending) else given
+        if not isinstance(listed, Iterable):
+            raise ConfigError("Name the calls to decide, as in approve=[result.pending[0].id].")
         for item in listed:
             value = listed[item] if isinstance(listed, Mapping) else None
             pending_id = item.id if isinstance(item, Pending) else item

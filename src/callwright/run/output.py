@@ -14,15 +14,16 @@ FINAL_ANSWER = "final_answer"
 class Output:
     def __init__(self, kind: Any) -> None:
         import pydantic
+        from pydantic_core import SchemaError
 
         from callwright.tools.typed import portable, validate
 
         try:
             adapter: pydantic.TypeAdapter[Any] = pydantic.TypeAdapter(portable(kind))
             schema = tidy(adapter.json_schema())
-        except pydantic.PydanticUserError:
+        except (pydantic.PydanticUserError, SchemaError, AttributeError, TypeError):
             raise ConfigError(
-                f"output={kind!r} cannot be written as JSON. Use a pydantic model, a dataclass, "
+                f"output={kind!r} is not a JSON-like type. Use a pydantic model, a dataclass, "
                 "a TypedDict, or a type such as list[int]."
             ) from None
         wrapped = "properties" not in schema

@@ -8,6 +8,7 @@ from callwright import background
 from callwright.errors import ToolError
 from callwright.messages import clip, estimate_tokens, to_json
 from callwright.run.conversation import Conversation
+from callwright.run.limits import Limits
 from callwright.run.setup import Composite, parameters
 from callwright.tools.validation import shorten
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 _MAX_QUERY_LENGTH = 2000
 _SHAPE_KEYS = 30
+
+
+def budget_for(limits: Limits, window: int) -> int:
+    return max(200, min(limits.result_tokens, window // 8))
 
 
 def preview(result_id: str, text: str, budget: int) -> str:

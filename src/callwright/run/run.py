@@ -28,7 +28,7 @@ from callwright.run.ledger import Ledger, together
 from callwright.run.limits import Stopped, advice, reason_to_stop
 from callwright.run.offering import FIND_TOOLS
 from callwright.run.output import FINAL_ANSWER, Output
-from callwright.run.results import READ_RESULT
+from callwright.run.results import READ_RESULT, budget_for
 from callwright.run.setup import Setup, StandIn
 from callwright.tools.invocation import render
 from callwright.tools.tool import Tool
@@ -257,7 +257,7 @@ class Run:
 
     @property
     def result_budget(self) -> int:
-        return max(200, min(self.setup.limits.result_tokens, self.window // 8))
+        return budget_for(self.setup.limits, self.window)
 
     def _lineage(self) -> tuple["Run", ...]:
         return (self, *self._ancestors)

@@ -84,9 +84,9 @@ class State:
     def _started(self, event: ev.RunStarted) -> None:
         self.start = event
         conversation = self.conversations[""]
-        conversation.begin(event.instructions, event.messages, "")
+        conversation.begin(event.instructions, event.messages, "", event.previews)
         conversation.documents |= event.documents
-        conversation.held_back |= bool(event.documents)
+        conversation.held_back |= bool(event.documents or event.previews)
         self.call_ids.update(call.id for message in event.messages for call in message.calls)
 
     def _delegated(self, event: ev.Delegated) -> None:

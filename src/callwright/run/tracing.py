@@ -59,10 +59,8 @@ class Spans:
                 spans.popitem()[1].end()
 
     def see(self, event: ev.Event) -> None:
-        agent = self._agents.get(event.scope) or self._agents[""]
+        agent = self._span_of(event.scope)
         match event:
-            case ev.Delegated():
-                self._agents[event.scope] = self._agent(event.agent, self._calls.get(event.scope))
             case ev.ModelAsked():
                 self._asked(event, agent)
             case ev.ModelReplied():
@@ -90,6 +88,15 @@ class Spans:
         kind = trace.SpanKind.CLIENT if operation == "chat" else trace.SpanKind.INTERNAL
         within = trace.set_span_in_context(parent) if parent else None
         return self._tracer.start_span(f"{operation} {name}", within, kind, attributes)
+
+    def _span_of(self, scope: str) -> trace.Span:
+        """An agent used as a tool gets its span with its first event, after a resume too."""
+        if scope not in self._agents:
+            caller = self._calls.get(scope) or self._span_of(
+                self._state.conversations[scope].parent
+            )
+            self._agents[scope] = self._agent(self._state.calls[scope].name, caller)
+        return self._agents[scope]
 
     def _agent(self, name: str, parent: trace.Span | None) -> trace.Span:
         return self._open("invoke_agent", name, parent, {"gen_ai.agent.name": name})

@@ -21,6 +21,8 @@ NAMES: dict[str, Strategy] = {
 def find_strategy(strategy: str | Strategy) -> Strategy:
     if isinstance(strategy, str) and strategy in NAMES:
         return NAMES[strategy]
+    if inspect.isclass(strategy):
+        raise ConfigError(f"strategy= takes an object, not its class. Write {strategy.__name__}().")
     if callable(strategy) and (
         inspect.iscoroutinefunction(strategy) or inspect.iscoroutinefunction(strategy.__call__)  # type: ignore[operator]
     ):

@@ -170,10 +170,13 @@ class _Execution:
         finished = await together(*map(perform, calls))
         failed = [number for number, result in enumerate(finished) if result.is_error]
         if failed and "for_each" in step:
+            again = (
+                " (Plan the step again as it was: side effects that succeeded are not repeated.)"
+            )
+            worth_it = any(finished[number].outcome == "error" for number in failed)
             raise ToolError(
                 f"{len(failed)} of {len(calls)} calls, the first being number {failed[0]}: "
-                f"{finished[failed[0]].text} (Plan the step again as it was: side effects that "
-                "succeeded will not be repeated.)"
+                f"{finished[failed[0]].text}{again if worth_it else ''}"
             )
         if failed:
             raise ToolError(finished[0].text)

@@ -3,7 +3,7 @@
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, overload
 
 from callwright import background
@@ -67,9 +67,22 @@ class Tool:
     def signature(self) -> Signature:
         # Not at decoration, when the types that the annotations name may not exist yet.
         try:
-            return Signature(self.function, self._parameters)
+            signature = Signature(self.function, self._parameters)
+            self._check_approval(signature.schema["properties"])
+            return signature
         except (ValueError, TypeError) as error:
             raise ConfigError(f"Cannot use {self.name} as a tool: {error}") from None
+
+    def _check_approval(self, names: Iterable[str]) -> None:
+        """A predicate that misspelt a name could otherwise let every call through."""
+        wanted = inspect.signature(self.approval).parameters if callable(self.approval) else {}
+        for name, p in wanted.items():
+            needed = p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+            if needed and name not in (*names, "self", "arguments"):
+                raise ConfigError(
+                    f"its approval function takes {name!r}. Choose from the tool's parameters "
+                    f"({', '.join(names) or 'none'}), or take `arguments` for a dict of them all."
+                )
 
     @property
     def description(self) -> str:
@@ -84,7 +97,7 @@ class Tool:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
     async def needs_approval(self, values: dict[str, Any]) -> bool:
-        """A predicate names the arguments that it wants, or takes them all as one dict."""
+        """A predicate names the arguments that it wants, or takes them all as `arguments`."""
         if isinstance(self.approval, bool):
             return self.approval
         defaults = inspect.signature(self.function).parameters.values()
@@ -94,11 +107,9 @@ class Tool:
         }
         known |= values
         wanted = inspect.signature(self.approval).parameters
-        offered = {"self": getattr(self.function, "__self__", None)} | known
+        offered = {"self": getattr(self.function, "__self__", None), "arguments": known} | known
         if any(p.kind is p.VAR_KEYWORD for p in wanted.values()):
             wanted = {**known, **{name: None for name in wanted if name in offered}}  # type: ignore[assignment]
-        elif len(wanted) == 1 and not wanted.keys() <= offered.keys():
-            return bool(await background.call(self.approval, known))
         given = {name: offered[name] for name in wanted if name in offered}
         return bool(await background.call(self.approval, **given))
 

@@ -57,7 +57,15 @@ def event_data(event: ev.Event) -> Json:
         case ev.RunStarted() | ev.Delegated():
             task = next((m for m in reversed(event.messages) if m.role == "user"), Message("user"))
             data["prompt"] = task.text
-            for name in ("messages", "instructions", "system", "documents", "meta", "owner"):
+            for name in (
+                "messages",
+                "instructions",
+                "system",
+                "documents",
+                "previews",
+                "meta",
+                "owner",
+            ):
                 data.pop(name, None)
         case ev.ToolsOffered():
             del data["specs"]
