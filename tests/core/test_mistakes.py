@@ -1,11 +1,13 @@
 """What people get wrong at first: each is refused with its remedy, or does what was meant."""
 
+import sys
 from dataclasses import dataclass
 
 import pytest
 from agent_helpers import last_result, serving
 
 from callwright import Agent, Hooks, Reflexion, tool
+from callwright.cli.options import load_agents
 from callwright.errors import ConfigError
 from callwright.testing import Call, ScriptedModel
 
@@ -78,3 +80,11 @@ def test_a_denied_batch_is_not_urged_again():
         paused = agent.run("go")
         told = agent.resume(paused.run_id, deny=paused.pending).text
     assert "denied" in told and "again" not in told
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_a_tools_file_in_another_encoding(encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    (tmp_path / "mine.py").write_text('def f():\n    """查询天气。"""\n', encoding=encoding)
+    with pytest.raises(ConfigError, match="Save the file as UTF-8"):
+        load_agents(f"{tmp_path / 'mine.py'}:agent")
