@@ -6,7 +6,7 @@ checkout="$(cd "$(dirname "$0")/.." && pwd)"
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-export CALLWRIGHT_HOME="$scratch/home"
+export CALLWRIGHT_JOURNAL="$scratch/journal.db"
 
 uv build --quiet --wheel --out-dir dist "$checkout"
 for source in "file://$(echo "$scratch"/dist/*.whl)" "git+file://$checkout"; do
