@@ -3,7 +3,7 @@
     python benchmarks/bfcl.py [--each 38] [--tuning] [--report]
 
 All arms use the same model file, llama.cpp build and settings, and decode greedily. Replies are
-kept under .cache/bfcl, so a second run carries on. It takes about an hour on two cores.
+kept under .cache/bfcl, so a second run carries on. It takes over an hour on two cores.
 """
 
 import argparse
