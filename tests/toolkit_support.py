@@ -17,7 +17,7 @@ def no_real_services(monkeypatch):
     """A developer's own keys and proxies must not send a test to a real service."""
     for name in list(os.environ):
         if re.match(
-            r"(AMAP|OPEN_METEO|SMTP|BOCHA|TAVILY|SEARXNG|CALLWRIGHT)_|.*_PROXY", name.upper()
+            r"(AMAP|OPEN_METEO|SMTP|BOCHA|TAVILY|SEARXNG|SERPER|CALLWRIGHT)_|.*_PROXY", name.upper()
         ):
             monkeypatch.delenv(name)
 

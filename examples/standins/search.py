@@ -6,7 +6,7 @@ from .loopback import HttpServer
 
 
 class SearchServer(HttpServer):
-    """Bocha, Tavily and SearXNG on one port. It searches `articles`, and serves them as pages."""
+    """Bocha, Tavily, SearXNG and Serper on one port. It searches `articles`, and serves them."""
 
     ARTICLES = (
         ("北京地铁运营时间", "北京地铁多数线路首班车在5点左右，末班车在23点左右。"),
@@ -30,6 +30,11 @@ class SearchServer(HttpServer):
                 return web.json_response({"code": "401", "message": "Invalid API KEY"}, status=401)
             pages = self._search(request.json["query"], "name", "summary")
             return {"code": 200, "data": {"webPages": {"value": pages}}}
+        if request.path == "/search" and "q" in (request.json or ()):
+            if request.headers.get("X-API-KEY") != self.key:
+                refusal = {"message": "Unauthorized.", "statusCode": 403}
+                return web.json_response(refusal, status=403)
+            return {"organic": self._search(request.json["q"], "title", "snippet", "link")}
         if request.path == "/search" and request.json:
             if not authorised:
                 return web.json_response({"detail": {"error": "Unauthorized"}}, status=401)
@@ -39,9 +44,9 @@ class SearchServer(HttpServer):
             return {"results": results, "answers": [], "unresponsive_engines": []}
         return super().answer(request)
 
-    def _search(self, query, title_field, text_field):
+    def _search(self, query, title_field, text_field, url_field="url"):
         return [
-            {title_field: title, "url": f"{self.url}/page/{number}", text_field: text}
+            {title_field: title, url_field: f"{self.url}/page/{number}", text_field: text}
             for number, (title, text) in enumerate(self.articles)
             if any(word in (title + text).lower() for word in query.lower().split())
         ]

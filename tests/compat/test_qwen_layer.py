@@ -184,7 +184,10 @@ def test_images_reach_a_vision_model_and_are_named_to_any_other(tmp_path):
 
 def test_built_in_names_use_our_toolkit(monkeypatch):
     with AmapServer() as amap, SearchServer() as search:
-        for name, value in (search.env | {"AMAP_URL": amap.url}).items():
+        serper = {"SERPER_API_KEY": search.key, "SERPER_URL": f"{search.url}/search"}
+        for name, value in (
+            search.env | serper | {"SEARXNG_URL": "", "AMAP_URL": amap.url}
+        ).items():
             monkeypatch.setenv(name, value)
         calls = [
             Call("amap_weather", {"location": "吉林市"}),
@@ -196,6 +199,7 @@ def test_built_in_names_use_our_toolkit(monkeypatch):
             bot.run_nonstream(ASK)
     weather, found, page = server.requests[-1].results
     assert "小雪" in weather and "green tea" in found and "末班车" in page
+    assert search.requests[0].json == {"q": "tea"}
 
 
 def test_native_tools_and_mcp_servers_go_in_function_list():

@@ -36,7 +36,7 @@ def text_of(html):
     return readable(Fetched(html.encode(), "text/html", "https://site.invalid/docs/"))[1]
 
 
-@pytest.mark.parametrize("service", ["bocha", "tavily", "searxng"])
+@pytest.mark.parametrize("service", ["bocha", "tavily", "searxng", "serper"])
 def test_search_then_read(search, service):
     tools = Web(**options(service, search), allow_private="127.0.0.1")
     (title, text), url = search.articles[0], f"{search.url}/page/0"
@@ -53,12 +53,13 @@ def test_choice_of_service(search, monkeypatch):
         monkeypatch.setenv(key, search.key)
         run(Web().search_web("tea"))
     run(Web(searxng_url=f"{search.url}/search/").search_web("tea"))
-    seen = [(request.path, request.json is not None) for request in search.requests]
-    searxng, tavily, bocha = ("/search", False), ("/search", True), ("/v1/web-search", True)
-    assert seen == [searxng, tavily, bocha, searxng]
+    run(Web(serper_key=search.key, serper_url=search.url).search_web("tea"))
+    seen = [(request.path, next(iter(request.json or [""]))) for request in search.requests]
+    searxng, tavily, bocha = ("/search", ""), ("/search", "query"), ("/v1/web-search", "query")
+    assert seen == [searxng, tavily, bocha, searxng, ("/search", "q")]
 
 
-@pytest.mark.parametrize("service", ["bocha", "tavily"])
+@pytest.mark.parametrize("service", ["bocha", "tavily", "serper"])
 def test_wrong_key(search, service):
     message = refusal(Web(**options(service, search, "mistyped-key")).search_web("tea"))
     assert f"Check {service.upper()}_API_KEY" in message
@@ -71,6 +72,7 @@ def test_wrong_key(search, service):
         ("searxng", {"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]}, "CAPTCHA"),
         ("tavily", web.json_response({"detail": {"error": "Over"}}, status=432), "usage limit"),
         ("tavily", {"results": "none"}, "unexpected shape"),
+        ("serper", web.json_response({"message": "Not enough credits"}, status=400), "account"),
         ("bocha", {"code": 403, "msg": "余额不足", "data": None}, "余额不足"),
     ],
 )

@@ -29,7 +29,7 @@ class Service:
     url: str = field(repr=False)
     # What the user can do about an HTTP status.
     remedies: dict[int, str] = field(default_factory=dict)
-    bearer: str = field(default="", repr=False)
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if not self.url.startswith(("http://", "https://")):
@@ -87,7 +87,7 @@ class Service:
                 url,
                 params=query,
                 json=post,
-                headers={"Authorization": f"Bearer {self.bearer}"} if self.bearer else None,
+                headers=self.headers,
                 proxy=_proxy(url),
                 allow_redirects=False,  # A key goes to the configured host and no other.
             ) as response,

@@ -10,7 +10,7 @@ from callwright.tools.tool import tool
 from . import guard
 from .settings import entries, secret, setting
 from .webpage import readable
-from .websearch import Bocha, Keyless, Results, SearXNG, Tavily
+from .websearch import Bocha, Keyless, Results, SearXNG, Serper, Tavily
 
 MAX_QUERY = 400
 PART_LENGTH = 6_000
@@ -27,19 +27,26 @@ class Web:
         tavily_key: str | None = None,
         tavily_url: str | None = None,
         searxng_url: str | None = None,
+        serper_key: str | None = None,
+        serper_url: str | None = None,
         allow_private: bool | str | Iterable[str] | None = None,
         max_bytes: int = 10 * 2**20,
         timeout: float = 30,
     ) -> None:
-        if bocha_key or tavily_key or searxng_url:  # A choice made in code beats the environment.
+        # A choice made in code beats the environment.
+        if bocha_key or tavily_key or searxng_url or serper_key:
             bocha_key, tavily_key = bocha_key or "", tavily_key or ""
-        self._engine: Bocha | Tavily | SearXNG | Keyless
+            searxng_url = searxng_url or ""
+        self._engine: Bocha | Tavily | SearXNG | Serper | Keyless
         if key := secret(bocha_key, "BOCHA_API_KEY"):
             self._engine = Bocha(key, setting(bocha_url, "BOCHA_URL", "https://api.bochaai.com"))
         elif key := secret(tavily_key, "TAVILY_API_KEY"):
             self._engine = Tavily(key, setting(tavily_url, "TAVILY_URL", "https://api.tavily.com"))
         elif url := setting(searxng_url, "SEARXNG_URL"):
             self._engine = SearXNG(url)
+        elif key := secret(serper_key, "SERPER_API_KEY"):
+            url = setting(serper_url, "SERPER_URL", "https://google.serper.dev")
+            self._engine = Serper(key, url)
         else:
             self._engine = Keyless()
         if allow_private is None:

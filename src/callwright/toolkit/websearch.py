@@ -5,6 +5,7 @@ import html
 import re
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlsplit
 
 from callwright.errors import MissingExtra, ToolError
 
@@ -19,7 +20,7 @@ Results = list[dict[str, str]]
 class Bocha:
     def __init__(self, key: str, url: str) -> None:
         remedies = {401: "Check BOCHA_API_KEY.", 403: "Check the account's balance."}
-        self._service = Service("Bocha", url, remedies, key)
+        self._service = Service("Bocha", url, remedies, {"Authorization": f"Bearer {key}"})
 
     async def search(self, query: str) -> Results:
         request = {"query": query, "summary": True, "count": RESULTS}
@@ -34,7 +35,8 @@ class Bocha:
 class Tavily:
     def __init__(self, key: str, url: str) -> None:
         spent = dict.fromkeys((403, 432, 433), "Check the plan's usage limit.")
-        self._service = Service("Tavily", url, {401: "Check TAVILY_API_KEY.", **spent}, key)
+        remedies = {401: "Check TAVILY_API_KEY.", **spent}
+        self._service = Service("Tavily", url, remedies, {"Authorization": f"Bearer {key}"})
 
     async def search(self, query: str) -> Results:
         request = {"query": query, "max_results": RESULTS}
@@ -57,6 +59,19 @@ class SearXNG:
             return _results(reply["results"], "title", "url", "content", "publishedDate")
 
 
+class Serper:
+    def __init__(self, key: str, url: str) -> None:
+        remedies = {400: "Check the account's credits.", 403: "Check SERPER_API_KEY."}
+        self._service = Service("Serper", url, remedies, {"X-API-KEY": key})
+        # Qwen-Agent's SERPER_URL is the whole endpoint.
+        self._path = "" if urlsplit(url).path.strip("/") else "/search"
+
+    async def search(self, query: str) -> Results:
+        reply = await self._service.request(self._path, post={"q": query})
+        with self._service.reading():
+            return _results(reply["organic"], "title", "link", "snippet", "date")
+
+
 class Keyless:
     """Public search pages, read by the ddgs library."""
 
@@ -75,7 +90,8 @@ class Keyless:
             # The library cannot tell an empty result from an engine that turned it away.
             raise ToolError(
                 "The keyless search found nothing or was blocked. Try other words. For "
-                "dependable search, set BOCHA_API_KEY, TAVILY_API_KEY or SEARXNG_URL."
+                "dependable search, set BOCHA_API_KEY, TAVILY_API_KEY, SERPER_API_KEY or "
+                "SEARXNG_URL."
             ) from None
 
 

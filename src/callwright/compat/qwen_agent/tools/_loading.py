@@ -1,7 +1,6 @@
 """An entry of `function_list` as tools. Built-in names and MCP servers are Callwright's own."""
 
 import os
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -62,13 +61,6 @@ class AmapWeather(_Ours):
 @register_tool("web_search")
 class WebSearch(_Ours):
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
-        engines = ("BOCHA_API_KEY", "TAVILY_API_KEY", "SEARXNG_URL")
-        if os.environ.get("SERPER_API_KEY") and not any(map(os.environ.get, engines)):
-            warnings.warn(
-                f"web_search does not use SERPER_API_KEY. Set one of {', '.join(engines)}; "
-                "until then it reads public search pages.",
-                stacklevel=2,
-            )
         super().__init__(toolkit.Web().search_web, self.name, cfg)
 
 
