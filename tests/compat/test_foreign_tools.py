@@ -20,8 +20,9 @@ from langchain_core.tools import tool as langchain_tool
 from pydantic import BaseModel
 
 from callwright import Agent, tool
+from callwright.compat.qwen_agent.agents import Assistant
 from callwright.errors import ConfigError
-from callwright.testing import Call
+from callwright.testing import Call, ScriptedServer
 from callwright.tools.foreign import qwen_schema
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(16)
@@ -150,18 +151,66 @@ def test_the_model_cannot_set_an_injected_argument():
         Agent("qwen-plus", tools=[pay])
 
 
-def test_langchain_images_reach_the_model_and_return_direct_warns():
+def test_langchain_images_reach_the_model():
     data = base64.b64encode(PNG).decode()
 
-    @langchain_tool(return_direct=True)
+    @langchain_tool
     def draw() -> list:
         """Draw."""
         image = {"type": "image", "base64": data, "mime_type": "image/png"}
         return [{"type": "text", "text": "A cat."}, image]
 
-    with pytest.warns(UserWarning, match="return_direct"):
-        seen, server = results([draw], Call("draw"))
+    seen, server = results([draw], Call("draw"))
     assert seen == ["A cat."] and f"data:image/png;base64,{data}" in str(server.requests[-1].body)
+
+
+@langchain_tool(return_direct=True)
+def quote(symbol: str) -> str:
+    """A share's price."""
+    if symbol == "?":
+        raise ValueError("no such share")
+    return f'{{"price": {len(symbol)}}}'
+
+
+def note() -> str:
+    return "Noted."
+
+
+def test_return_direct_ends_the_run_once_a_round_has_only_such_results():
+    script = [
+        Call("quote", {"symbol": "?"}),
+        [Call("quote", {"symbol": "A"}), Call("note")],
+        [Call("quote", {"symbol": "AB"}), Call("quote", {"symbol": "ABC"})],
+        "You are welcome.",
+    ]
+    with serving(script, tools=[quote, note]) as (agent, server):
+        result = agent.run("Go.", conversation="c")
+        assert (result.status, result.text) == ("done", '{"price": 2}\n\n{"price": 3}')
+        assert len(server.requests) == 3
+        assert agent.run("Thanks.", conversation="c").text == "You are welcome."
+
+
+def test_return_direct_survives_approval():
+    with serving([Call("quote", {"symbol": "A"})], tools=[tool(quote, approval=True)]) as (
+        agent,
+        _,
+    ):
+        paused = agent.run("Go.")
+        assert agent.resume(paused.run_id, approve=paused.pending).text == '{"price": 1}'
+
+
+@pytest.mark.parametrize(("kind", "expected"), [(dict[str, int], {"price": 1}), (int, 7)])
+def test_a_direct_result_is_the_typed_answer_only_if_it_fits(kind, expected):
+    script = [Call("quote", {"symbol": "A"}), Call("final_answer", {"value": 7})]
+    with serving(script, tools=[quote], output=kind) as (agent, _):
+        assert agent.run("Go.").output == expected
+
+
+def test_return_direct_in_a_qwen_agent_program():
+    with ScriptedServer([Call("quote", {"symbol": "A"})]) as server:
+        llm = {"model": "m", "model_server": server.url, "generate_cfg": {"use_raw_api": True}}
+        last = Assistant([quote], llm).run_nonstream([{"role": "user", "content": "Go."}])[-1]
+    assert (last["role"], last["content"]) == ("function", '{"price": 1}')
 
 
 def test_a_foreign_tool_can_be_put_behind_approval():

@@ -1,6 +1,6 @@
 """Ask the model, run its calls, and repeat until it answers."""
 
-from callwright.events import ModelReplied
+from callwright.events import CallFinished, ModelReplied
 from callwright.run.conduct import Answer, objection
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
@@ -42,16 +42,23 @@ async def single(run: Run) -> Answer:
 
 
 async def _act(run: Run, reply: ModelReplied) -> tuple[Answer | None, bool]:
-    """The typed answer if the calls were that, and whether any other call was usable."""
+    """The answer if the calls gave it, and whether any other call was usable."""
     results = await run.call_all(reply.message.calls)
     answers = [r for r in results if r.name == FINAL_ANSWER and run.setup.output]
     worked = any(result.outcome != "invalid" for result in results if result not in answers)
+    if all(_is_direct(run, result) for result in results):
+        return _read(run, "\n\n".join(result.text for result in results)), worked
     if not answers or answers[0].is_error:
         return None, worked
     if len(answers) < len(results):
         await run.note(f"You answered before seeing those results. Call {FINAL_ANSWER} again.")
         return None, worked
     return Answer(answers[0].text, True), worked
+
+
+def _is_direct(run: Run, result: CallFinished) -> bool:
+    tool = run.setup.toolbox.latest.by_name.get(result.name)
+    return bool(tool and tool.direct and not result.is_error)
 
 
 def _read(run: Run, text: str) -> Answer | None:

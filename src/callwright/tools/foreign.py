@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import warnings
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -129,12 +128,6 @@ def _joined(parts: list[Any]) -> Any:
 
 def _from_langchain(item: Any) -> Tool:
     schema = _langchain_schema(item)
-    if getattr(item, "return_direct", False):
-        warnings.warn(
-            f"{item.name} has return_direct=True, but the model will see its result and answer. "
-            "To return a result as it is, call the tool from a workflow.",
-            stacklevel=2,
-        )
     # For a blocking tool `ainvoke` uses asyncio's few threads, which keep a process from exiting.
     inherited = type(item)._arun.__qualname__ == "BaseTool._arun"
     invoke = item.ainvoke if getattr(item, "coroutine", not inherited) else item.invoke
@@ -147,7 +140,13 @@ def _from_langchain(item: Any) -> Tool:
     # A partial with a fixed keyword refuses arguments outside the schema, such as injected ones.
     takes_more = schema.get("additionalProperties", isinstance(item.args_schema, dict))
     function = call if takes_more and not _hidden(item, schema) else partial(call, **{"": None})
-    return Tool(function, name=item.name, description=item.description, parameters=schema)
+    return Tool(
+        function,
+        name=item.name,
+        description=item.description,
+        parameters=schema,
+        direct=getattr(item, "return_direct", False),
+    )
 
 
 def _langchain_schema(item: Any) -> Schema:

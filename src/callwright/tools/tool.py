@@ -29,6 +29,7 @@ class Tool:
         approval: Approval = False,
         timeout: float | None = DEFAULT_TIMEOUT,
         source: str = "",
+        direct: bool = False,
     ) -> None:
         if not callable(function):
             raise ConfigError(f"A tool is a function, not {function!r}. Name it with name=.")
@@ -44,6 +45,8 @@ class Tool:
         self.timeout = timeout
         # Where the tool came from: its prefix if another tool has the same name.
         self.source = source
+        # Its result is the run's answer, as with LangChain's `return_direct`.
+        self.direct = direct
         self._description = description
         self._parameters = parameters
         self.__doc__ = function.__doc__
@@ -183,6 +186,7 @@ def tool(
             repeatable=repeatable,
             approval=approval,
             timeout=timeout,
+            direct=isinstance(function, Tool) and function.direct,
         )
 
     return decorate if function is None else decorate(function)

@@ -9,7 +9,7 @@ import json
 import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from typing import Any
@@ -42,15 +42,19 @@ def converse(
     *,
     files: Sequence[str] = (),
     tool_format: str | None = None,
+    direct: Container[str] = (),
 ) -> Iterator[list[Message]]:
-    """The new messages so far, again and again. Without `call_tool`, it ends after one reply."""
+    """The new messages so far, again and again. Without `call_tool`, it ends after one reply.
+
+    The results of the tools named in `direct` end the run.
+    """
     model, choice = llm._native(generate_cfg, bool(functions), tool_format)
     values: dict[str, Future[Any]] = {}
 
     async def wait(context: ToolContext, /, **arguments: Any) -> Any:
         return await asyncio.wrap_future(values.setdefault(context.call_id, Future()))
 
-    tools = [_tool(wait, function.get("function", function)) for function in functions]
+    tools = [_tool(wait, function.get("function", function), direct) for function in functions]
     agent = Agent(
         model,
         tools=tools,
@@ -105,12 +109,19 @@ async def _one_reply(run: Run) -> None:
     await run.turn(run.setup.tool_choice)
 
 
-def _tool(function: Callable[..., Any], spec: Mapping[str, Any]) -> Tool:
+def _tool(function: Callable[..., Any], spec: Mapping[str, Any], direct: Container[str]) -> Tool:
     if not (name := spec.get("name") or spec.get("name_for_model")):
         raise ConfigError("Each function is a dict with a name, a description and parameters.")
     description = spec.get("description") or spec.get("description_for_model") or ""
     parameters = qwen_schema(spec.get("parameters"))
-    return Tool(function, name=name, description=description, parameters=parameters, timeout=None)
+    return Tool(
+        function,
+        name=name,
+        description=description,
+        parameters=parameters,
+        timeout=None,
+        direct=name in direct,
+    )
 
 
 def _steps() -> int:

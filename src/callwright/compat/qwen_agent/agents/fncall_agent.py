@@ -61,6 +61,7 @@ class FnCallAgent(Agent):
             call_tool,
             files=documents,
             tool_format=self._tool_format,
+            direct={n for n, t in self.function_map.items() if getattr(t, "return_direct", False)},
         )
 
     def _call_tool(self, tool_name: str, tool_args: Any = "{}", **kwargs: Any) -> Any:

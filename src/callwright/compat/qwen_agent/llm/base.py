@@ -4,28 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from callwright.errors import ModelError
 from callwright.models.model import Model
 from callwright.models.request import Dialect
 
+from .._errors import ModelServiceError as ModelServiceError
 from .._missing import NotOffered, attribute
 from ._history import as_given, read_input
 from ._settings import Endpoint
 from .schema import Message
 
 __getattr__ = attribute
-
-
-class ModelServiceError(ModelError):
-    def __init__(
-        self,
-        exception: Exception | None = None,
-        code: str | None = None,
-        message: str | None = None,
-        extra: dict[str, Any] | None = None,
-    ) -> None:
-        super().__init__(exception or f"{code}: {message}")
-        self.exception, self.code, self.message, self.extra = exception, code, message, extra
 
 
 class BaseChatModel:

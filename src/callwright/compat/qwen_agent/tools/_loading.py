@@ -26,6 +26,7 @@ class _Ours(BaseTool):
 
     def __init__(self, tool: Tool, name: str, cfg: dict[str, Any] | None = None) -> None:
         self._tool = tool
+        self.return_direct = tool.direct
         self.name = name
         self.description = self.description or tool.description
         self.parameters = self.parameters or tool.parameters

@@ -5,12 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from callwright.errors import CallwrightError, ConfigError, ToolError
+from callwright.errors import ConfigError, ToolError
 from callwright.jsontext import BadJSON, read_arguments
 from callwright.tools.foreign import qwen_schema
 from callwright.tools.schema import as_parameters
 from callwright.tools.validation import Validator
 
+from .._errors import ToolServiceError as ToolServiceError
 from .._missing import attribute
 
 __getattr__ = attribute
@@ -18,20 +19,6 @@ __getattr__ = attribute
 Kind = TypeVar("Kind", bound="type[BaseTool]")
 
 TOOL_REGISTRY: dict[str, type["BaseTool"]] = {}
-
-
-class ToolServiceError(CallwrightError):
-    """Raised in a tool, it ends the run and reaches the program."""
-
-    def __init__(
-        self,
-        exception: Exception | None = None,
-        code: str | None = None,
-        message: str | None = None,
-        extra: dict[str, Any] | None = None,
-    ) -> None:
-        super().__init__(exception or f"{code}: {message}")
-        self.exception, self.code, self.message, self.extra = exception, code, message, extra
 
 
 def register_tool(name: str, allow_overwrite: bool = False) -> Callable[[Kind], Kind]:
