@@ -1,10 +1,12 @@
 """`WebUI`, as a program in a process of its own."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -15,7 +17,7 @@ from callwright.errors import ConfigError
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
 PROGRAM = """
-import sys
+import json, sys
 from callwright.compat.qwen_agent import Agent
 from callwright.compat.qwen_agent.agents import Assistant
 from callwright.compat.qwen_agent.gui import WebUI
@@ -35,18 +37,18 @@ class Send(BaseTool):
 class Parrot(Agent):
     def _run(self, messages, **kwargs):
         yield [Message("assistant", "Thinking")]
-        yield [Message("assistant", messages[-1].content.upper())]
+        yield [Message("assistant", f"{messages[-1].name}: {messages[-1].content.upper()}")]
 
 llm = {"model": "m", "model_server": sys.argv[1], "generate_cfg": {"use_raw_api": True}}
 bot = Assistant([Send()], llm, "Be brief.", "邮件助手", "Sends email.")
-WebUI([bot, Parrot()]).run(server_port=0, user="Ada")
+WebUI([bot, Parrot()], json.loads(sys.argv[2])).run(server_port=0, user="Ada")
 """
 
 
 @contextmanager
-def serving(script):
+def serving(script, config=None):
     with ScriptedServer(script) as server:
-        command = [sys.executable, "-c", PROGRAM, server.url]
+        command = [sys.executable, "-c", PROGRAM, server.url, json.dumps(config)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, text=True, **pipes) as process:
             try:
@@ -74,7 +76,7 @@ def last_event(url, run):
     return json.loads(fetch(f"{url}/api/export?run={run}").readlines()[-1])
 
 
-def test_conversations_failures_and_the_stop_button():
+def test_conversations_failures_and_the_stop_button(capfd):
     script = [
         Call("send", {"to": "a"}),
         "Done.",
@@ -82,7 +84,7 @@ def test_conversations_failures_and_the_stop_button():
         Failure(400, "Broken."),
         [Call("send", {"to": "slow"}), Call("send", {"to": "never"})],
     ]
-    with serving(script) as (url, process, server):
+    with serving(script, {"user.name": "Bo", "verbose": True}) as (url, process, server):
         start(url, "1")
         assert last_event(url, "1")["text"] == "Done."
 
@@ -102,7 +104,9 @@ def test_conversations_failures_and_the_stop_button():
         print(file=process.stdin, flush=True)
 
         start(url, "4", "hello", "assistant")
-        assert last_event(url, "4")["text"] == "HELLO"
+        assert last_event(url, "4")["text"] == "Bo: HELLO"
+    traced = capfd.readouterr().err
+    assert re.search("Input: .*'hello'", traced) and re.search("Reply: .*'Bo: HELLO'", traced)
 
 
 @pytest.mark.external
@@ -122,9 +126,64 @@ def test_the_page_shows_calls_and_the_answer(tmp_path):
         assert "张三" in process.stdout.readline()
 
 
+@pytest.mark.external
+def test_chatbot_config_shapes_the_page(tmp_path):
+    from page_support import chromium, png, press
+    from playwright.sync_api import expect
+
+    (tmp_path / "合同.txt").write_text("租期两年。", encoding="utf-8")
+    (tmp_path / "me.png").write_bytes(png(9, 9))
+    config = {
+        "user.name": "<b>小塘</b>",
+        "user.avatar": str(tmp_path / "me.png"),
+        "agent.avatar": str(tmp_path / "合同.txt"),
+        "input.placeholder": "跟我聊聊吧",
+        "prompt.suggestions": [
+            "给张三发邮件",
+            {"text": "总结合同", "files": [str(tmp_path / "合同.txt")]},
+            {"text": "Lost", "files": [str(tmp_path / "lost.pdf")]},
+        ],
+    }
+    with serving(["两年。"], config) as (url, _, server), chromium() as browser:
+        page = browser.new_page(locale="en-US")
+        page.goto(url)
+        box = page.get_by_placeholder("跟我聊聊吧")
+        press(page, "总结合同")
+        expect(page.locator(".composer .chip")).to_have_text("合同.txt")
+        press(page, "给张三发邮件")
+        expect(box).to_have_value("给张三发邮件")
+        expect(page.locator(".composer .chip")).to_have_count(0)
+        press(page, "Lost")
+        expect(page.get_by_role("alert")).to_contain_text("lost.pdf")
+
+        box.fill("请")
+        press(page, "总结合同")
+        expect(box).to_have_value("请\n总结合同")
+        page.screenshot(path=tmp_path / "suggestions.png")
+        page.keyboard.press("Enter")
+        page.locator("article[data-status=done]").wait_for()
+        expect(page.locator(".speaker")).to_have_text(["<b>小塘</b>", "邮件助手"])
+        expect(page.locator(".speaker img")).to_have_js_property("naturalWidth", 9)
+        expect(page.get_by_role("alert")).to_contain_text("合同.txt cannot be shown")
+        page.screenshot(path=tmp_path / "speakers.png")
+        assert "租期两年" in str(server.requests[0].messages)
+
+
+def test_only_the_files_of_chatbot_config_are_served(tmp_path):
+    (tmp_path / "a.txt").write_text("Hello")
+    config = {"prompt.suggestions": [[{"files": str(tmp_path / "a.txt")}], ["Hi"]]}
+    with serving([], config) as (url, _, _):
+        look = fetch(f"{url}/api/look").read()
+        suggestions = [{"text": "", "files": [0]}, {"text": "Hi", "files": []}]
+        assert json.loads(look)["suggestions"] == suggestions and b"a.txt" not in look
+        assert fetch(f"{url}/api/asset?index=0").read() == b"Hello"
+        with pytest.raises(HTTPError, match="404"):
+            fetch(f"{url}/api/asset?index=1")
+
+
 def test_what_the_page_does_not_offer_is_said():
-    with pytest.warns(UserWarning, match="prompt.suggestions"):
-        page = WebUI(Assistant(), {"prompt.suggestions": ["Hello"]})
+    with pytest.warns(UserWarning, match="no setting suggestions.*prompt.suggestions"):
+        page = WebUI(Assistant(), {"suggestions": ["Hello"]})
     with pytest.raises(ConfigError, match="token="):
         page.run(share=True)
     with pytest.raises(ConfigError, match="menu"):

@@ -8,7 +8,6 @@ from callwright.cli.options import AgentOptions, load_agents, split_commas
 from callwright.cli.text import harmless
 from callwright.errors import ConfigError, MissingExtra
 
-_SHORTEST_PUBLIC_TOKEN = 16
 _MODEL_FLAGS = {"model", "base_url", "api_key", "thinking", "context_window", "price"}
 
 
@@ -51,12 +50,7 @@ def serve(
                 raise ConfigError("A token or an owner is given twice. List each once.")
             tokens[owner] = secret
     host = host.strip("[]")
-    shortest = min(map(len, tokens.values()), default=0)
-    if not access.is_loopback(host) and shortest < _SHORTEST_PUBLIC_TOKEN:
-        raise ConfigError(
-            f"Other machines can reach {host!r}, so it needs a token of {_SHORTEST_PUBLIC_TOKEN} "
-            "characters or more. Make one with `openssl rand -hex 16`; set CALLWRIGHT_TOKENS."
-        )
+    listening.check_exposure(host, tokens.values(), "set CALLWRIGHT_TOKENS")
     if temporal and not agents:
         raise ConfigError("--temporal needs the FILE.py:agent that the workers are given.")
     if agents:
@@ -71,15 +65,17 @@ def serve(
         max_runs=max_runs,
         temporal=temporal,
     )
-    with listening.listen(host, port) as listener:
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+    def announce(url: str) -> None:
         lines = [
             f"Serving {', '.join(app.hub.agents)} at {url}",
             f"  OpenAI  {url}/v1",
             f"  MCP     {url}/mcp",
             *(f"  A2A     {url}/a2a/{name}" for name in app.hub.agents),
         ]
-        listening.run(app, listener, lambda: print(harmless("\n".join(lines)), flush=True))
+        print(harmless("\n".join(lines)), flush=True)
+
+    listening.serve(app, host, port, announce)
 
 
 def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None = None) -> None:

@@ -32,6 +32,8 @@ _DECIDE_SECONDS = 60
 
 
 class ClusterHub(Hub):
+    queues = True
+
     def __init__(self, agents: Iterable[Agent], *, temporal: str, journal: Any = None) -> None:
         super().__init__(agents, journal=journal)
         self._postgres = shared(self.journal)

@@ -1,5 +1,6 @@
 """`files=`: media goes to the model as it is, and a document as text, which every model reads."""
 
+import base64
 import html
 import mimetypes
 import os
@@ -37,7 +38,7 @@ async def attach(
     media, documents = list(prompt.media), dict[str, list[str]]()
     links = all(model.provider.takes_links for model in models)
     for number, file in enumerate(listed, 1):
-        loaded = await _load(file, f"file{number}", links)
+        loaded = await load(file, f"file{number}", links)
         if isinstance(loaded, Media):
             media.append(loaded)
             if sum(len(item.data) for item in media) * 3 // 4 > MAX_FILE_BYTES:
@@ -63,7 +64,8 @@ async def attach(
     return Message("user", "\n\n".join(filter(None, [prompt.text, *sections])), tuple(media)), long
 
 
-async def _load(file: File, fallback_name: str, links: bool) -> Media | tuple[str, bytes]:
+async def load(file: File, fallback_name: str, links: bool) -> Media | tuple[str, bytes]:
+    """Media, or a document's name and bytes. With `links`, an image's URL is not fetched."""
     if isinstance(file, Media):
         return file
     if isinstance(file, bytes | bytearray):
@@ -71,8 +73,6 @@ async def _load(file: File, fallback_name: str, links: bool) -> Media | tuple[st
     elif isinstance(file, tuple) and list(map(type, file)) == [str, bytes]:
         name, data = file
     elif isinstance(file, str) and file.startswith("data:"):
-        import base64
-
         try:
             name, data = fallback_name, base64.b64decode(media_at(file, "text/plain").data)
         except ValueError as error:

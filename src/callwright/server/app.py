@@ -16,6 +16,7 @@ from callwright.agent import Agent
 from callwright.errors import CallwrightError
 from callwright.server import a2a, access, chat, mcp, page
 from callwright.server.hub import Hub
+from callwright.server.page.look import Look
 
 
 def create_app(
@@ -41,23 +42,23 @@ def create_app(
         hub: Hub = ClusterHub(listed, journal=journal, temporal=temporal)
     else:
         hub = Hub(listed, journal=journal, max_runs=max_runs, context=context)
-    endpoint = mcp.Endpoint(hub, tools, context)
+    endpoint, look = mcp.Endpoint(hub, tools, context), Look()
     routes: list[BaseRoute] = [
         Route("/health", _health),
-        *page.routes(hub),
+        *page.routes(hub, look),
         *a2a.routes(hub),
         *chat.routes(hub),
         Route("/mcp", endpoint),
     ]
-    return App(
-        [hub, endpoint.catalog.direct], routes, access.read_tokens(tokens), access.read_hosts(hosts)
-    )
+    hubs = [hub, endpoint.catalog.direct]
+    return App(hubs, look, routes, access.read_tokens(tokens), access.read_hosts(hosts))
 
 
 class App(Starlette):
     def __init__(
         self,
         hubs: list[Hub],
+        look: Look,
         routes: list[BaseRoute],
         owners: dict[bytes, str],
         hosts: frozenset[str],
@@ -68,7 +69,7 @@ class App(Starlette):
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )
-        self.hub, self._hubs = hubs[0], hubs
+        self.hub, self._hubs, self.look = hubs[0], hubs, look
         self._opening: asyncio.Task[None] | None = None
 
     @asynccontextmanager

@@ -37,6 +37,9 @@ class Overloaded(RunError):
 
 
 class Hub:
+    # Whether runs wait for other processes to take them.
+    queues = False
+
     def __init__(
         self,
         agents: Iterable[Agent],

@@ -4,18 +4,35 @@ import asyncio
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import uvicorn
 
 from callwright.errors import ConfigError
+from callwright.server.access import is_loopback
 from callwright.server.app import App
 
 # Each stream holds two sockets, and many systems allow a process 1,024 files unless it asks.
 _OPEN_FILES = 10_240
+_SHORTEST_PUBLIC_TOKEN = 16
 
 
-def listen(host: str, port: int) -> socket.socket:
+def check_exposure(host: str, tokens: Iterable[str], remedy: str) -> None:
+    if not is_loopback(host) and min(map(len, tokens), default=0) < _SHORTEST_PUBLIC_TOKEN:
+        raise ConfigError(
+            f"Other machines can reach {host!r}, so it needs a token of {_SHORTEST_PUBLIC_TOKEN} "
+            f"characters or more. Make one with `openssl rand -hex 16`; {remedy}."
+        )
+
+
+def serve(app: App, host: str, port: int, announce: Callable[[str], object]) -> None:
+    """`announce` gets the server's URL, once it answers."""
+    with _listen(host, port) as listener:
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        _run(app, listener, lambda: announce(url))
+
+
+def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -28,7 +45,7 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run(app: App, listener: socket.socket, ready: Callable[[], object]) -> None:
+def _run(app: App, listener: socket.socket, ready: Callable[[], object]) -> None:
     if sys.platform != "win32":
         import resource
 

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from callwright.server.hub import Hub
 from callwright.server.page.api import Api
+from callwright.server.page.look import Look
 
 _FOLDER = Path(__file__).parent
 _POLICY = (
@@ -24,7 +25,7 @@ _POLICY = (
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 
 
-def routes(hub: Hub) -> list[BaseRoute]:
+def routes(hub: Hub, look: Look) -> list[BaseRoute]:
     html = (_FOLDER / "index.html").read_text(encoding="utf-8")
     (import_map,) = re.findall(r'<script type="importmap">(.*?)</script>', html, re.S)
     digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
@@ -40,7 +41,7 @@ def routes(hub: Hub) -> list[BaseRoute]:
     return [
         Route("/", index),
         Mount("/static", _Files(directory=_FOLDER / "static")),
-        *Api(hub).routes(),
+        *Api(hub, look).routes(),
     ]
 
 

@@ -7,6 +7,7 @@ import base64
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
@@ -17,12 +18,13 @@ from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import busy
-from callwright.messages import to_bytes
-from callwright.run import decisions, export, history
+from callwright.messages import Media, to_bytes
+from callwright.run import attachments, decisions, export, history
 from callwright.run.state import State
 from callwright.server import access
 from callwright.server.hub import Hub
 from callwright.server.page import wire
+from callwright.server.page.look import Look
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Item = TypeVar("Item")
@@ -65,14 +67,22 @@ class _Answers(BaseModel):
 
 
 class Api:
-    def __init__(self, hub: Hub) -> None:
-        self._hub, self._journal = hub, hub.journal
+    def __init__(self, hub: Hub, look: Look) -> None:
+        self._hub, self._journal, self._look = hub, hub.journal, look
 
     def routes(self) -> list[BaseRoute]:
         methods = {
             "GET": (
                 *(self.agents, self.runs, self.conversations, self.events, self.pending),
-                *(self.request, self.result, self.media, self.file, self.export),
+                *(
+                    self.request,
+                    self.result,
+                    self.media,
+                    self.file,
+                    self.export,
+                    self.look,
+                    self.asset,
+                ),
             ),
             "POST": (self.start, self.resume, self.stop, self.forget),
         }
@@ -86,6 +96,19 @@ class Api:
         return _json(
             [{"name": a.name, "description": a.description} for a in self._hub.agents.values()]
         )
+
+    async def look(self, request: Request) -> Response:
+        return _json(self._look.for_page())
+
+    async def asset(self, request: Request) -> Response:
+        """An avatar, or a suggestion's file."""
+        file = _pick(self._look.files, _query(request).index)
+        loaded = await attachments.load(file, "file", links=False)
+        if isinstance(loaded, Media):
+            loaded = loaded.name, base64.b64decode(loaded.data)
+        response = _download(loaded[1])
+        response.headers["X-File-Name"] = quote(loaded[0], errors="replace")
+        return response
 
     async def runs(self, request: Request) -> Response:
         query = _query(request)

@@ -13,7 +13,7 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import CallwrightError
-from callwright.journal import Journal, RunInfo
+from callwright.journal import RunInfo
 from callwright.messages import Media, Message, to_bytes
 from callwright.server.hub import Hub
 
@@ -30,9 +30,11 @@ def summary(info: RunInfo) -> Json:
     return {name: value for name, value in asdict(info).items() if name not in ("lease", "owner")}
 
 
-def status(journal: Journal, run_id: str) -> Json:
-    info = journal.info(run_id)
-    idle = info.status == "running" and not journal.is_live(info)
+def status(hub: Hub, run_id: str) -> Json:
+    """`idle` is the state of an unfinished run that no process is working on."""
+    info, idle = hub.journal.info(run_id), ""
+    if info.status == "running" and not hub.journal.is_live(info):
+        idle = "queued" if hub.queues and not info.lease else "idle"
     return {"type": "Status", **summary(info), "idle": idle}
 
 
@@ -110,11 +112,11 @@ async def event_stream(hub: Hub, run_id: str, after: int) -> AsyncIterator[bytes
 
     async def fill() -> None:
         try:
-            await queue.put(await hub.journal.call(status, hub.journal, run_id))
+            await queue.put(await hub.journal.call(status, hub, run_id))
             async with aclosing(hub.follow(run_id, after)) as events:
                 async for event in events:
                     await queue.put(event_data(event))
-            await queue.put(await hub.journal.call(status, hub.journal, run_id))
+            await queue.put(await hub.journal.call(status, hub, run_id))
         except CallwrightError as error:
             await queue.put({"type": "Unreadable", "message": str(error)})
         await queue.put(None)

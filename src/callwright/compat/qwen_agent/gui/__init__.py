@@ -1,6 +1,5 @@
 """`WebUI`, on Callwright's own page."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,11 +9,10 @@ from callwright.journal.memory import MemoryJournal
 from .._missing import NotOffered
 from ..agent import Agent
 from ..llm._history import read_input
+from . import _config
 from ._mirror import as_native
 
 __all__ = ["WebUI"]
-
-_SHORTEST_PUBLIC_TOKEN = 16
 
 
 class WebUI:
@@ -27,12 +25,8 @@ class WebUI:
                 "WebUI takes agents of this layer. Serve a native one with `callwright serve`."
             )
         self.agent_list: list[Agent] = list(listed)
-        if chatbot_config:  # Only decoration, which is no reason to stop a program.
-            warnings.warn(
-                f"Callwright's page does not show {', '.join(chatbot_config)}. "
-                "It shows the agent's name and description.",
-                stacklevel=2,
-            )
+        self._config = dict(chatbot_config or {})
+        _config.warn_of_strays(self._config)
 
     def run(
         self,
@@ -51,27 +45,23 @@ class WebUI:
         if enable_mention:
             raise NotOffered("enable_mention", "The page has a menu of the agents.")
         try:
-            from callwright.server import access, create_app, listening
+            from callwright.server import create_app, listening
         except ModuleNotFoundError as error:
             raise MissingExtra("server", "WebUI") from error
         host = server_name or "127.0.0.1"
-        if not access.is_loopback(host) and len(token) < _SHORTEST_PUBLIC_TOKEN:
-            raise ConfigError(
-                f"Other machines can reach {host!r}, so pass run(token=...) with "
-                f"{_SHORTEST_PUBLIC_TOKEN} characters or more, as from `openssl rand -hex 16`."
-            )
+        listening.check_exposure(host, [token], "pass it as run(token=...)")
         opening, _ = read_input(messages or [])
         agents = {}
         for number, agent in enumerate(self.agent_list, 1):
             name = agent.name or "assistant"
             name = f"{name}-{number}" if name in agents else name
-            agents[name] = as_native(agent, name, opening, kwargs)
+            agents[name] = as_native(agent, name, opening, self._config, kwargs)
         app = create_app(
             agents.values(),
             journal=MemoryJournal(),
             tokens=token or (),
             max_runs=concurrency_limit,
         )
-        with listening.listen(host, 7860 if server_port is None else server_port) as listener:
-            url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-            listening.run(app, listener, lambda: print(f"Serving at {url}", flush=True))
+        _config.apply(self._config, app.look)
+        port = 7860 if server_port is None else server_port
+        listening.serve(app, host, port, lambda url: print(f"Serving at {url}", flush=True))

@@ -4,6 +4,7 @@ Going through `run` lets the page show any subclass, whatever it overrides.
 """
 
 import asyncio
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,7 @@ from ..llm.schema import ContentItem, FunctionCall, Message
 
 
 def as_native(
-    agent: Agent, name: str, opening: list[Message], kwargs: dict[str, Any]
+    agent: Agent, name: str, opening: list[Message], config: dict[str, Any], kwargs: dict[str, Any]
 ) -> callwright.Agent:
     # The agent asks its own model. This one only gives a name and a window for uploads.
     if agent.llm:
@@ -43,13 +44,21 @@ def as_native(
         loop, mirror = asyncio.get_running_loop(), _Mirror(run, model.name)
         system = run.conversation.instructions
         history = [Message(role="system", content=system)] if system else []
-        history += [*opening, *_history(run.conversation.messages)]
+        history += [*opening, *_history(run.conversation.messages, config.get("user.name"))]
+
+        def trace(label: str, messages: list[Message]) -> None:
+            if config.get("verbose"):
+                written = [message.model_dump() for message in messages]
+                print(redact(f"{label}: {written}"), file=sys.stderr, flush=True)
 
         def pump() -> None:
+            trace("Input", history)
+            reply: list[Message] = []
             for reply in agent.run(history, **kwargs):
                 asyncio.run_coroutine_threadsafe(mirror.follow(reply), loop).result()
                 if mirror.abandoned:  # Asking for more could run a tool.
                     return
+            trace("Reply", reply)
 
         try:
             await background.in_thread(pump)
@@ -61,7 +70,7 @@ def as_native(
     return callwright.Agent(model, name=name, description=agent.description, strategy=show)
 
 
-def _history(messages: Sequence[ours.Message]) -> Iterator[Message]:
+def _history(messages: Sequence[ours.Message], user: object) -> Iterator[Message]:
     names = {call.id: call.name for message in messages for call in message.calls}
     for message in messages:
         media = [ContentItem(**{m.kind: m.address}) for m in message.media if m.kind != "document"]
@@ -73,7 +82,8 @@ def _history(messages: Sequence[ours.Message]) -> Iterator[Message]:
             )
         elif content or message.reasoning:
             thought = message.reasoning or None
-            yield Message(role=message.role, content=content, reasoning_content=thought)
+            name = str(user) if user and message.role == "user" else None
+            yield Message(role=message.role, content=content, reasoning_content=thought, name=name)
         for call in message.calls:
             asked = FunctionCall(name=call.name, arguments=ours.to_json(call.arguments))
             yield Message(role="assistant", function_call=asked, extra={"function_id": call.id})

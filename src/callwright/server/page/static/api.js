@@ -48,6 +48,11 @@ async function send(path, query, options = {}) {
 export const get = async (path, query = {}, signal) => (await send(path, query, { signal })).json();
 export const getBlob = async (path, query) => (await send(path, query)).blob();
 
+export async function getFile(path, query) {
+  const response = await send(path, query);
+  return new File([await response.blob()], decodeURIComponent(response.headers.get("X-File-Name")));
+}
+
 /** A `body` that is a string is sent as it is. */
 export async function post(path, query, body = {}) {
   const response = await send(path, query, {

@@ -3,6 +3,7 @@
 import { bus, follow, get, post } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, h, iconButton, link, newId } from "./dom.js";
+import { suggestions } from "./look.js";
 import { Transcript } from "./transcript.js";
 import { t } from "./words.js";
 
@@ -17,7 +18,12 @@ export async function chatView(main, { id, agents, signal }) {
   );
   const agent = () => agents[picker.selectedIndex] ?? agents[0];
   const greeting = () =>
-    h(".empty", h("h1", t("What do you need done?")), h("p", agent().description));
+    h(
+      ".empty",
+      h("h1", t("What do you need done?")),
+      h("p", agent().description),
+      suggestions((text, files) => composer.propose(text, files)),
+    );
   let empty = greeting();
   picker.onchange = () => empty.replaceWith((empty = greeting()));
   const composer = new Composer(id, { send, stop }, agents.length > 1 && picker);

@@ -67,8 +67,8 @@ export const chinese = {
   Newer: "上一页",
   "No arguments": "无参数",
   "No output": "无输出",
-  "No process is working on this run. It was interrupted, or is waiting in a queue.":
-    "当前没有进程在处理这次运行：它已中断，或正在排队。",
+  "No process is working on this run. It was interrupted.":
+    "这次运行已中断，当前没有进程在处理它。",
   "No runs found": "没有找到运行记录",
   "not part of the conversation": "不计入对话",
   "Not run": "未执行",
@@ -116,6 +116,7 @@ export const chinese = {
   Stop: "停止",
   Stopped: "已停止",
   Stopping: "即将停止",
+  Suggestions: "推荐问题",
   "Summarised at {} tokens": "达到 {} token，已生成摘要",
   System: "跟随系统",
   "the answer did not fit its type": "回答不符合要求的类型",
@@ -137,11 +138,13 @@ export const chinese = {
   "Try again": "重试",
   Untitled: "无标题",
   "View run": "查看运行",
+  "Waiting for a worker.": "正在等待工作进程。",
   "What do you need done?": "需要我做什么？",
   "What the model saw of it": "模型看到的内容",
   "Working time": "运行耗时",
   "{} cached": "缓存 {}",
   "{} cannot be read. Attach it again.": "无法读取 {}，请重新添加。",
+  "{} cannot be shown. Use a PNG or a JPEG.": "无法显示 {}，请使用 PNG 或 JPEG 图片。",
   "{} in": "输入 {}",
   "{} is not valid JSON. Use straight quotes and half-width punctuation.":
     "{} 不是有效的 JSON。请使用英文引号和半角标点。",

@@ -1,6 +1,7 @@
 // The box in which a message is written. What is typed survives a reload and a failed send.
 
 import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
+import { look } from "./look.js";
 import { t } from "./words.js";
 
 // As base64 this fits in the server's limit on a request.
@@ -17,6 +18,7 @@ export class Composer {
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
   #stop = iconButton("stop", t("Stop"), () => this.#actions.stop(), ".primary.stop");
+  #proposed = { text: "", files: [] };
   #actions;
   #key;
 
@@ -57,7 +59,8 @@ export class Composer {
     if ((status ? this.#send : this.#stop) === document.activeElement) this.focus();
     this.#send.hidden = !!status;
     this.#stop.hidden = !status;
-    this.#box.placeholder = status === "paused" ? t("Decide on the call first") : t("Ask anything");
+    const invitation = look.placeholder || t("Ask anything");
+    this.#box.placeholder = status === "paused" ? t("Decide on the call first") : invitation;
   }
 
   get #files() {
@@ -66,6 +69,18 @@ export class Composer {
 
   focus() {
     if (!matchMedia("(pointer: coarse)").matches) this.#box.focus();
+  }
+
+  /** Takes the place of an earlier suggestion, but never of what a person typed or attached. */
+  propose(text, files) {
+    const earlier = this.#proposed;
+    const typed = this.#box.value.trim() === earlier.text.trim() ? "" : this.#box.value.trim();
+    this.#proposed = { text, files };
+    this.#box.value = typed ? `${typed}\n${text}` : text;
+    this.#keep(this.#files.filter((file) => !earlier.files.includes(file)));
+    this.attach(files);
+    this.#changed();
+    this.focus();
   }
 
   attach(files) {

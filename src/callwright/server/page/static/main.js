@@ -4,6 +4,7 @@ import { bus, get, online, setToken, token } from "./api.js";
 import { chatView } from "./chat.js";
 import { button, fill, h, iconButton } from "./dom.js";
 import { inboxView } from "./inbox.js";
+import { loadLook } from "./look.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
 import { sidebar } from "./sidebar.js";
@@ -32,7 +33,9 @@ async function start() {
   const { signal } = (life = new AbortController());
   applySettings();
   try {
-    await frame(await get("agents", {}, signal), signal);
+    const agents = await get("agents", {}, signal);
+    await loadLook(signal);
+    await frame(agents, signal);
   } catch (error) {
     if (!signal.aborted) fill(document.body, failure(error, start));
   }

@@ -7,10 +7,9 @@ import { t } from "./words.js";
 
 export function runNotice(run, failure) {
   const resume = (label) => button("", label, () => post("resume", { run: run.id }));
+  if (run.idle === "queued") return h(".notice", t("Waiting for a worker."));
   if (run.idle) {
-    const text = t(
-      "No process is working on this run. It was interrupted, or is waiting in a queue.",
-    );
+    const text = t("No process is working on this run. It was interrupted.");
     return h(".notice", h("span", text), resume(t("Carry on")));
   }
   if (run.status === "failed") {

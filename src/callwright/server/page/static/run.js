@@ -51,7 +51,7 @@ function heading(run) {
     h("h1", title(run.title)),
     h(
       ".facts",
-      badge(run.idle ? "idle" : run.reason === "outcome_unknown" ? "unknown" : run.status),
+      badge(run.idle || (run.reason === "outcome_unknown" ? "unknown" : run.status)),
       h("span", run.agent),
       moment(run.created),
       h("code", run.id),

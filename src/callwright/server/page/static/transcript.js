@@ -4,6 +4,7 @@ import { approvalCard } from "./approval.js";
 import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
 import { duration, number, totalTokens } from "./format.js";
+import { speaker } from "./look.js";
 import { Markdown } from "./markdown.js";
 import { runNotice } from "./notice.js";
 import { t } from "./words.js";
@@ -27,6 +28,8 @@ export class Transcript {
 
   constructor(run) {
     this.run = run;
+    this.#prompt.before(speaker("user") ?? "");
+    this.#steps.before(speaker("agent", run.agent) ?? "");
   }
 
   show(events, run) {

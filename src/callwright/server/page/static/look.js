@@ -1,0 +1,48 @@
+// What the serving program chose for the chat: a placeholder, suggestions, names and avatars.
+import { get, getFile } from "./api.js";
+import { button, h, icon, report } from "./dom.js";
+import { t } from "./words.js";
+
+export let look;
+// Each speaker's picture is fetched once.
+const pictures = new Map();
+
+export async function loadLook(signal) {
+  look = await get("look", {}, signal);
+  pictures.clear();
+}
+
+/** Buttons that call `choose(text, files)`. */
+export function suggestions(choose) {
+  const fetchAll = (files) => Promise.all(files.map((index) => getFile("asset", { index })));
+  const one = ({ text, files }) =>
+    button("", [files.length && icon("file"), h("span", text)], async () =>
+      choose(text, await fetchAll(files)),
+    );
+  return (
+    look.suggestions.length &&
+    h(".suggestions", { role: "group", "aria-label": t("Suggestions") }, look.suggestions.map(one))
+  );
+}
+
+/** The line over what "user" or "agent" says, or nothing if the program set no name or picture. */
+export function speaker(who, agentName) {
+  const index = look.avatars[who];
+  if (index === undefined && !(who === "user" && look.user_name)) return null;
+  const line = h(`.speaker.${who}`, h("span", who === "user" ? look.user_name : agentName));
+  if (index !== undefined) {
+    if (!pictures.has(who)) pictures.set(who, picture(index).catch(report));
+    pictures.get(who).then((src) => src && line.prepend(h("img", { src, alt: "" })));
+  }
+  return line;
+}
+
+async function picture(index) {
+  const file = await getFile("asset", { index });
+  try {
+    await createImageBitmap(file);
+  } catch {
+    throw new Error(t("{} cannot be shown. Use a PNG or a JPEG.", file.name));
+  }
+  return URL.createObjectURL(file);
+}
