@@ -21,14 +21,12 @@ from callwright.run.decisions import Answers
 from callwright.run.hooks import Hooks
 from callwright.run.limits import Limits
 from callwright.run.output import FINAL_ANSWER, Output
-from callwright.run.setup import Setup, Strategy
+from callwright.run.setup import BUILT_IN, Setup, Strategy
 from callwright.strategies import find_strategy
 from callwright.streaming import Opening, aiterate, finish, iterate
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
-
-_BUILT_IN = ("read_result", "find_tools", "run_plan")
 
 
 class Agent:
@@ -69,7 +67,7 @@ class Agent:
             models=model.models if isinstance(model, Router) else chain(model),
             router=model if isinstance(model, Router) else None,
             summarizer=[] if summarizer is None else chain(summarizer),
-            toolbox=Toolbox(tools, (*_BUILT_IN, FINAL_ANSWER) if typed else _BUILT_IN),
+            toolbox=Toolbox(tools, (*BUILT_IN, FINAL_ANSWER) if typed else BUILT_IN),
             instructions=instructions or "",
             output=typed,
             strategy=find_strategy(strategy),

@@ -40,6 +40,11 @@ def to_bytes(value: Any) -> bytes:
     return _encode(value).encode(errors="replace")
 
 
+def encodable(text: str) -> str:
+    """Half a surrogate pair, as in a file name that is not UTF-8, becomes a question mark."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def unique_id(proposed: str, taken: set[str]) -> str:
     """The server's own id if it is new, since some models rely on its shape. Adds it to `taken`."""
     if proposed in taken or not _USABLE_ID.fullmatch(proposed):
@@ -90,6 +95,11 @@ class Media:
     @property
     def address(self) -> str:
         return self.url or f"data:{self.mime};base64,{self.data}"
+
+
+def joined(parts: list[Any]) -> Any:
+    """A tool's result from its parts: one text, unless there is media among them."""
+    return "\n".join(parts) if all(isinstance(part, str) for part in parts) else parts
 
 
 @dataclass(slots=True)

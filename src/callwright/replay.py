@@ -23,7 +23,7 @@ from callwright.run.differences import first_difference, is_aside, is_closing
 from callwright.run.driver import Driver
 from callwright.run.export import read_export
 from callwright.run.history import with_distinct_ids
-from callwright.run.ledger import Ledger
+from callwright.run.ledger import Ledger, numbered
 from callwright.run.run import Run
 from callwright.run.setup import Setup
 from callwright.run.state import State
@@ -75,8 +75,7 @@ async def _replay(
             result = await player.play(driver)
             if not (decisions := player.decisions(result)):
                 break
-            opening = enumerate([ev.RunResumed(start.run_id), *decisions], state.seq + 1)
-            events = [replace(event, seq=seq, time=time.time()) for seq, event in opening]
+            events = numbered([ev.RunResumed(start.run_id), *decisions], state.seq)
             lease = journal.claim(start.run_id, events)
             for event in events:
                 state.apply(event)

@@ -14,6 +14,7 @@ from callwright.cluster.local import LocalTemporal
 from callwright.cluster.relay import Audience, Narrator
 from callwright.errors import ConfigError
 from callwright.journal import open_journal
+from callwright.server.following import Followers
 
 URL = "postgresql://localhost/unused"
 
@@ -84,14 +85,15 @@ def texts(queue):
 def test_lost_messages_shorten_a_reply_and_never_leave_a_hole_in_it():
     lengths = set()
     for seed in range(500):
-        chance, audience = random.Random(seed), Audience()
+        chance, followers = random.Random(seed), Followers(open_journal(None))
+        audience = Audience(followers)
         messages = list(replies(4))
         start = chance.randrange(len(messages))
         del messages[start : start + chance.randrange(10)]
         arrival = chance.randrange(len(messages))
         for message in messages[:arrival]:
             audience.hear(message)
-        with audience.seat("run") as queue:
+        with followers.seat("run") as queue:
             for message in messages[arrival:]:
                 audience.hear(message)
             for text in texts(queue).values():
@@ -101,8 +103,9 @@ def test_lost_messages_shorten_a_reply_and_never_leave_a_hole_in_it():
 
 
 def test_a_replaced_writer_cannot_disturb_its_successors_reply():
-    audience, successor = Audience(), list(replies(1, first_seq=9))
+    followers = Followers(open_journal(None))
+    audience, successor = Audience(followers), list(replies(1, first_seq=9))
     for message in (*successor[:3], *replies(1), *successor[3:]):
         audience.hear(message)
-    with audience.seat("run") as queue:
+    with followers.seat("run") as queue:
         assert texts(queue) == {9: "012345"}

@@ -32,9 +32,14 @@ def data(response):
 
 def test_any_replica_streams_decides_and_cancels(site):
     site.script = slow_answer
-    site.worker()
     one, two = site.replica(), site.replica()
     with httpx.Client(timeout=60, trust_env=False) as http:
+        queued = site.submit("send early")
+        with http.stream("GET", f"{one}/api/events", params={"run": queued}) as response:
+            events = data(response)
+            assert next(events)["idle"] == "queued"
+            site.worker()
+            assert list(events)[-1]["status"] == "done"
         through_the_page(site, http, one, two)
         hanging_up(site, http, one)
     asyncio.run(through_a2a(site, one, two))

@@ -103,7 +103,7 @@ def test_ordinary_settings_are_not_masked():
         ({"a": {"type": "sse"}}, 'needs a "url"'),
         ({"a": {"url": URL, "transport": "websocket"}}, "stdio, http or sse"),
         ({"a": {"url": "127.0.0.1:80/mcp"}}, "http://"),
-        ({"a": {"url": "http://127.0.0.1:port"}}, "Port"),
+        ({"a": {"url": "http://127.0.0.1:port"}}, "valid port"),
         ({"a": {"command": "x", "args": "-y z"}}, '"args" must be a list'),
         ({"a": {"command": "x", "env": {"KEY": None}}}, r"env\.KEY"),
         ({"a": {"command": "x", "env": {"KEY": "${NOT_SET}"}}}, "NOT_SET"),

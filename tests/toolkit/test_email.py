@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from standins import SmtpServer
 from toolkit_support import no_real_services, refusal, seeded, set_environment  # noqa: F401
 
+from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
 from callwright.toolkit import Email, smtp
 from callwright.toolkit.email import MAX_BYTES
 from callwright.toolkit.letter import Mailbox, compose, mailboxes, one_line
-from callwright.toolkit.settings import is_loopback
 from callwright.tools.context import ToolContext
 
 LOGIN = ("agent@example.com", "p@ss/w#rd?:1")

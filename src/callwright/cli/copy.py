@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from callwright.cli.exits import Exit, complain
 from callwright.errors import ConfigError, JournalError, RunBusy
 from callwright.events import Event, dumps
-from callwright.journal import RunInfo
 from callwright.journal.sqlite import SQLiteJournal
 
 if TYPE_CHECKING:
@@ -28,9 +27,7 @@ def copy(source: Path, destination: str, /) -> int | None:
     from callwright.journal.postgres import PostgresJournal
 
     old, new = SQLiteJournal(str(source)), PostgresJournal(destination)
-    runs: list[RunInfo] = []
-    while page := old.runs(limit=1000, before=runs[-1].number if runs else None):
-        runs += page
+    runs = list(old.every())
     if live := next(filter(old.is_live, runs), None):
         raise RunBusy(f"Run {live.id} is at work in {source}. Stop its program, and copy again.")
     counts: Counter[str] = Counter()

@@ -12,7 +12,8 @@ from rich.console import Console
 
 from callwright import background
 from callwright.cli.exits import Exit
-from callwright.cli.options import AgentOptions, load_agents, split_commas
+from callwright.cli.loading import load_agents
+from callwright.cli.options import AgentOptions, split_commas
 from callwright.cli.scoreboard import print_failures, print_scores, scores
 from callwright.cli.text import count, emit, note
 from callwright.errors import CallwrightError, ConfigError

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from callwright.agent import Agent
 from callwright.cli.loading import split_target
-from callwright.cli.options import AgentOptions
+from callwright.cli.options import MODEL_FLAGS, AgentOptions
 from callwright.errors import ConfigError
 from callwright.events import RunStarted
 from callwright.journal import Journal
@@ -21,7 +21,6 @@ from callwright.journal.sqlite import SQLiteJournal
 _META = "command_line"
 # Worked out before a resumed run changes folder.
 _SCRIPT = os.path.abspath(sys.argv[0])
-_OF_THE_MODEL = {"base_url", "context_window", "price", "thinking"}
 
 
 @dataclass
@@ -69,7 +68,7 @@ class Launch:
         if target and not recorded["agent"]:
             known = set()
         if options.model and options.model != recorded["flags"].get("model"):
-            known -= _OF_THE_MODEL
+            known -= {*MODEL_FLAGS}
         flags = {name: value for name, value in recorded["flags"].items() if name in known}
         try:
             os.chdir(recorded["folder"])

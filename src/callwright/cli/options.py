@@ -21,8 +21,6 @@ from callwright.redaction import register_key
 from callwright.run.limits import Limits
 from callwright.strategies import find_strategy
 
-__all__ = ["AgentFlag", "AgentOptions", "JournalFlag", "load_agents"]
-
 AgentFlag = Annotated[
     str | None, Parameter(help="FILE.py:NAME: an Agent of your own, which other flags adjust.")
 ]
@@ -44,7 +42,7 @@ _DEFAULT_MODELS = {
 }
 _TOOLS_HELP = f"Separated by commas: FILE.py, FILE.py:NAME, {', '.join(toolkit.NAMES)}."
 _LIMITS = ("steps", "tokens", "cost", "seconds")
-_MODEL_FLAGS = ("base_url", "api_key", "thinking", "context_window", "price")
+MODEL_FLAGS = ("base_url", "api_key", "thinking", "context_window", "price")
 
 
 @Parameter(name="*", group=Group("Agent", sort_key=1), show_default=False)
@@ -127,7 +125,7 @@ class AgentOptions:
         changes: dict[str, Any] = {"limits": self.limits(agent.setup.limits)}
         if self.model:
             changes |= {"models": self.models(), "router": None}
-        elif stray := [name for name in _MODEL_FLAGS if name in self.given()]:
+        elif stray := [name for name in MODEL_FLAGS if name in self.given()]:
             raise ConfigError(f"With your own agent, --{stray[0].replace('_', '-')} needs --model.")
         if self.strategy:
             changes["strategy"] = find_strategy(self.strategy)

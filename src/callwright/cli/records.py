@@ -5,12 +5,11 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 from rich.cells import cell_len
@@ -56,7 +55,7 @@ def runs(
     """
     record = _open(journal)
     stored = "running" if status == "interrupted" else status
-    every = _every(record, status=stored, conversation=conversation, search=search or "")
+    every = record.every(status=stored, conversation=conversation, search=search or "")
     states = ((info, _status(record, info)) for info in every)
     found = list(islice((pair for pair in states if status in (None, pair[1])), limit))
     if json:
@@ -168,7 +167,7 @@ def delete(
         if live := [info.id for info in chosen if record.is_live(info)]:
             raise RunBusy(f"Run {live[0]} is at work, so nothing was deleted. Cancel it first.")
     else:
-        old = list(_every(record, idle_since=time.time() - _seconds(older_than)))
+        old = list(record.every(idle_since=time.time() - _seconds(older_than)))
         chosen = [info for info in old if info.status not in ("paused", "running")]
         if kept := len(old) - len(chosen):
             note(f"Keeping {count(kept, 'unfinished run')}. Cancel those, or delete them by id.")
@@ -192,13 +191,6 @@ def _open(journal: str | None) -> Journal:
 
 def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False, force_terminal=sys.stdout.isatty())
-
-
-def _every(record: Journal, **filters: Any) -> Iterator[RunInfo]:
-    before = None
-    while page := record.runs(limit=200, before=before, **filters):
-        yield from page
-        before = page[-1].number
 
 
 def _find(record: Journal, run_id: str | None) -> RunInfo:

@@ -9,7 +9,8 @@ from cyclopts import Parameter
 
 from callwright.cli.approval import read_arguments, read_result
 from callwright.cli.launch import Launch
-from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, load_agents
+from callwright.cli.loading import load_agents
+from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag
 from callwright.cli.session import Session, report_failure
 from callwright.errors import CallwrightError, ConfigError
 from callwright.events import RunStarted

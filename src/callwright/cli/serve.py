@@ -4,11 +4,10 @@ import asyncio
 import os
 
 from callwright.agent import Agent
-from callwright.cli.options import AgentOptions, load_agents, split_commas
+from callwright.cli.loading import load_agents
+from callwright.cli.options import MODEL_FLAGS, AgentOptions, split_commas
 from callwright.cli.text import harmless
 from callwright.errors import ConfigError, MissingExtra
-
-_MODEL_FLAGS = {"model", "base_url", "api_key", "thinking", "context_window", "price"}
 
 
 def serve(
@@ -92,7 +91,7 @@ def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None =
     from callwright.server.hub import Hub
 
     options = options or AgentOptions()
-    usable = {"tools", "mcp", "workspace", *(() if agents else _MODEL_FLAGS)}
+    usable = {"tools", "mcp", "workspace", *(() if agents else ("model", *MODEL_FLAGS))}
     _refuse_flags(options, usable, "This command takes its agents from files")
     if not (agents or options.tools or options.mcp):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")

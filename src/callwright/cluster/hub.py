@@ -6,25 +6,25 @@ The record comes first. If this process dies before the wake, a worker's sweep f
 import asyncio
 import json
 import time
-from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.cluster import engine
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
-from callwright.cluster.relay import BOUNDARIES, Audience, Placed, ended
+from callwright.cluster.relay import Audience, ended
 from callwright.errors import ConfigError, RunBusy
 from callwright.journal import Journal, RunInfo
 from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.run import control
 from callwright.run.attachments import File
-from callwright.server.hub import Hub, Overloaded
+from callwright.run.ledger import numbered
+from callwright.server.following import Followers
+from callwright.server.hub import Hub
 
 T = TypeVar("T")
 
-_PAGE = 500
 # How long a follower waits for a message before it looks in the journal anyway.
 _POLL_SECONDS = 2
 # How long a decision waits for the run's other calls to finish.
@@ -38,13 +38,13 @@ class ClusterHub(Hub):
         super().__init__(agents, journal=journal)
         self._postgres = shared(self.journal)
         self._temporal = temporal
-        self._audience = Audience()
+        self._followers = Followers(self.journal, poll_seconds=_POLL_SECONDS, call=self.patiently)
         self._closing = True
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
         self._client = await engine.connect(self._temporal)
-        self._channels = Channels(self._postgres, EVENTS, self._audience.hear)
+        self._channels = Channels(self._postgres, EVENTS, Audience(self._followers).hear)
         await self._channels.ready()
         self._closing = False
 
@@ -52,7 +52,6 @@ class ClusterHub(Hub):
         """The runs carry on without this process."""
         if not self._closing:
             self._closing = True
-            self._audience.rouse()
             await super().close(patience)
             await self._channels.close()
 
@@ -67,7 +66,7 @@ class ClusterHub(Hub):
         run_id: str | None = None,
         meta: dict[str, Any] | None = None,
     ) -> str:
-        self._check_open()
+        self._admit()
         submitted = await control.submit(
             self.setup(agent),
             prompt,
@@ -84,7 +83,7 @@ class ClusterHub(Hub):
         return submitted
 
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
-        self._check_open()
+        self._admit()
         setup, deadline = self.setup(info.agent), time.monotonic() + _DECIDE_SECONDS
         while decisions:
             try:
@@ -120,40 +119,6 @@ class ClusterHub(Hub):
         if not self._closing:
             self._errand(stop())
 
-    def _check_open(self) -> None:
-        if self._closing:
-            raise Overloaded("The server cannot take another run just now. Try again shortly.")
-
-    async def follow(self, run_id: str, after: int = 0) -> AsyncGenerator[ev.Event, None]:
-        """The journal is read only as far as the messages have come, which keeps their order."""
-        journal, start = self.journal, after
-        # The seq that last closed each reply and each call. Their deltas may arrive later.
-        closed: dict[tuple[str, str], int] = {}
-        with self._audience.seat(run_id) as queue:
-            placed: Placed | None = None
-            while True:
-                running = True
-                if placed is None:
-                    info = await self.patiently(journal.info, run_id)
-                    placed, running = (info.seq, None), info.status == "running"
-                seq, passing = placed
-                while after < seq:
-                    page = await self.patiently(
-                        journal.read, run_id, after, min(_PAGE, seq - after)
-                    )
-                    for event in page:
-                        if isinstance(event, (*BOUNDARIES, ev.CallFinished)):
-                            closed[_subject(event)] = event.seq
-                        yield event
-                    after = page[-1].seq if page else seq
-                    if after == seq and page and isinstance(page[-1], ev.RunEnded | ev.RunFailed):
-                        return
-                if not running or self._closing:
-                    return
-                if passing and seq >= closed.get(_subject(passing), start):
-                    yield passing
-                placed = await _next(queue)
-
     async def patiently(self, read: Callable[..., T], *args: Any) -> T:
         """Runs outlast a restart of Postgres, so those who wait for them do too."""
         deadline = time.monotonic() + self.journal.patience
@@ -164,26 +129,6 @@ class ClusterHub(Hub):
                 if self._closing or time.monotonic() > deadline:
                     raise
             await asyncio.sleep(0.5)
-
-
-async def _next(queue: "asyncio.Queue[Placed]") -> Placed | None:
-    if queue.empty():
-        try:
-            async with asyncio.timeout(_POLL_SECONDS):
-                placed = await queue.get()
-        except TimeoutError:
-            return None
-    else:
-        placed = queue.get_nowait()
-    while placed[1] is None and not queue.empty():  # One read serves several messages.
-        seq, passing = queue.get_nowait()
-        if seq >= placed[0]:
-            placed = seq, passing
-    return placed
-
-
-def _subject(event: ev.Event) -> tuple[str, str]:
-    return event.scope, getattr(event, "call_id", "")
 
 
 def shared(journal: Journal) -> PostgresJournal:
@@ -197,7 +142,7 @@ def shared(journal: Journal) -> PostgresJournal:
 
 async def write(journal: Journal, run_id: str, after: int, events: Sequence[ev.Event]) -> bool:
     """Append to a run that has no writer, unless it has moved on from the seq `after`."""
-    placed = [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]
+    placed = numbered(events, after)
     try:
         return await journal.call(journal.claim, run_id, placed, hold=False) is not None
     except RunBusy:

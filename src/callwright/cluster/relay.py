@@ -6,19 +6,13 @@ which the agent's latest reply began or ended, and `index` counts that reply's d
 a lost message a follower gets no more of the reply, rather than text with a hole in it.
 """
 
-import asyncio
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from callwright import events as ev
+from callwright.server.following import BOUNDARIES, Followers, is_reply_delta
 
-# Deltas from before one of these belong to a reply that is over.
-BOUNDARIES = (ev.ModelAsked, ev.ModelReplied, ev.Retrying, ev.RunResumed, ev.RunEnded, ev.RunFailed)
 _MAX_REPLIES = 10_000
-
-Placed = tuple[int, ev.Event | None]
 
 
 def message(
@@ -43,52 +37,35 @@ class Narrator:
         index, self._seq = None, event.seq or self._seq
         if isinstance(event, BOUNDARIES) and not event.scope:
             self._reply, self._deltas = self._seq, 0
-        elif isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
+        elif is_reply_delta(event):
             index, self._deltas = self._deltas, self._deltas + 1
         return message(self._run_id, self._seq, self._reply, index, None if event.seq else event)
 
 
 class Audience:
-    """Hands messages to the followers of each run."""
+    """Hands the messages that are still of use to a process's followers."""
 
-    def __init__(self) -> None:
-        self._followers: dict[str, set[asyncio.Queue[Placed]]] = {}
-        # The deltas of each reply in progress, for followers who arrive in the middle of it.
-        self._replies: dict[str, tuple[int, list[Placed]]] = {}
-
-    @contextmanager
-    def seat(self, run_id: str) -> Iterator["asyncio.Queue[Placed]"]:
-        queue: asyncio.Queue[Placed] = asyncio.Queue()
-        for placed in self._replies.get(run_id, (0, []))[1]:
-            queue.put_nowait(placed)
-        self._followers.setdefault(run_id, set()).add(queue)
-        try:
-            yield queue
-        finally:
-            self._followers[run_id].discard(queue)
-            if not self._followers[run_id]:
-                del self._followers[run_id]
+    def __init__(self, followers: Followers) -> None:
+        self._followers = followers
+        # Each run's reply in progress, and how many of its deltas have come.
+        self._replies: dict[str, tuple[int, int]] = {}
 
     def hear(self, heard: list[Any]) -> None:
         run_id, seq, reply, index, data = heard
-        placed = seq, ev.from_dict(data) if data else None
-        current, deltas = self._replies.get(run_id, (reply, []))
+        current, count = self._replies.get(run_id, (reply, 0))
         if reply < current:
             return  # From a writer that has been replaced.
         if reply > current:
-            del self._replies[run_id]
-            deltas = []
+            self._forget(run_id)
+            count = 0
         if index is not None:
-            if index != len(deltas):
+            if index != count:
                 return
-            deltas.append(placed)
-            self._replies[run_id] = reply, deltas
+            self._replies[run_id] = reply, count + 1
             if len(self._replies) > _MAX_REPLIES:  # Some end with no word, as in an outage.
-                del self._replies[next(iter(self._replies))]
-        for queue in self._followers.get(run_id, ()):
-            queue.put_nowait(placed)
+                self._forget(next(iter(self._replies)))
+        self._followers.publish(run_id, seq, ev.from_dict(data) if data else None)
 
-    def rouse(self) -> None:
-        for queues in self._followers.values():
-            for queue in queues:
-                queue.put_nowait((0, None))
+    def _forget(self, run_id: str) -> None:
+        del self._replies[run_id]
+        self._followers.forget(run_id)

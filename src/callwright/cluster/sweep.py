@@ -9,6 +9,7 @@ from callwright import events as ev
 from callwright.cluster import engine
 from callwright.errors import CallwrightError
 from callwright.journal import Journal, RunInfo
+from callwright.server.hub import is_served
 
 _EVERY_SECONDS = 3
 # A run that is merely queued looks the same, so these bound what a long queue costs Temporal.
@@ -37,16 +38,7 @@ async def keep_sweeping(client: Client, journal: Journal, agent: str) -> None:
 
 def _idle_runs(journal: Journal, agent: str, since: float) -> list[RunInfo]:
     """Oldest first."""
-    found: list[RunInfo] = []
-    while page := journal.runs(
-        status="running",
-        agent=agent,
-        idle_since=since,
-        limit=1000,
-        before=found[-1].number if found else None,
-    ):
-        found += page
-    return found[::-1]
+    return list(journal.every(status="running", agent=agent, idle_since=since))[::-1]
 
 
 def _waits_for_worker(journal: Journal, info: RunInfo) -> bool:
@@ -55,7 +47,7 @@ def _waits_for_worker(journal: Journal, info: RunInfo) -> bool:
         if journal.is_live(info):
             return False
         (start,) = journal.read(info.id, 0, 1)
-        if isinstance(start, ev.RunStarted) and start.meta.get("served"):
+        if is_served(start):
             return True
         return not info.lease and isinstance(journal.read(info.id, info.seq - 1, 1)[0], ev.Decided)
     except CallwrightError as error:  # One damaged or deleted run must not hide the others.

@@ -24,12 +24,12 @@ from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
 from callwright.journal import RunInfo
-from callwright.redaction import redact
 from callwright.run import control
 from callwright.run.conduct import closing_events
-from callwright.run.driver import Driver
+from callwright.run.driver import Driver, failure_of
 from callwright.run.state import State
-from callwright.server.hub import Hub
+from callwright.server.following import is_suspension
+from callwright.server.hub import Hub, log_failure
 
 _BEAT_SECONDS = 1.5
 _DRAIN_SECONDS = 30
@@ -71,7 +71,7 @@ class Worker:
     async def run(self) -> None:
         """Work until `stop()`."""
         for setup in self._hub.setups.values():
-            control._check_models(setup)  # Or this worker would fail its share of the runs.
+            control.check_models(setup)  # Or this worker would fail its share of the runs.
         await self._journal.call(self._journal.runs, limit=1)
         self._client = await engine.connect(self._temporal)
         self._channels = Channels(self._journal, ORDERS, self._obey)
@@ -124,7 +124,7 @@ class Worker:
             engine.log.warning("Run %r was deleted, or is in another journal.", run_id)
             return None
         except (Exception, asyncio.CancelledError) as error:
-            _log(run_id, "is left for another attempt", error)
+            log_failure(run_id, error, "is left for another attempt")
             # Only the kind of error, so that Temporal's history holds no run's text.
             raise ApplicationError(
                 type(error).__name__, category=ApplicationErrorCategory.BENIGN
@@ -163,9 +163,8 @@ class Worker:
         except (JournalError, RunBusy, RunNotFound):
             raise
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.
-            _log(run_id, "failed", error)
-            failure = ev.RunFailed(type(error).__name__, redact(str(error))[:2000])
-            await self._end(run_id, info.seq, [failure])
+            log_failure(run_id, error)
+            await self._end(run_id, info.seq, [failure_of(error)])
             return None
         return await self._drive(driver) if driver.ledger.lease else None
 
@@ -210,7 +209,7 @@ class Worker:
         run_id, state, narrator = driver.run_id, driver.ledger.state, Narrator(driver.run_id)
 
         def listen(event: ev.Event) -> None:
-            if event.seq or not isinstance(event, ev.RunEnded):  # A suspension is not recorded.
+            if not is_suspension(event):
                 self._channels.send(EVENTS, narrator.tell(event))
 
         self._drivers[run_id] = driver
@@ -231,7 +230,7 @@ class Worker:
             if info.status == "running":
                 raise error
             if not isinstance(error, Superseded):
-                _log(run_id, "failed", error)
+                log_failure(run_id, error)
             return None
         if driver in self._abandoned and not state.final:
             await self._stop(state, "cancelled")
@@ -246,7 +245,3 @@ async def _beat() -> None:
     while True:
         await asyncio.sleep(_BEAT_SECONDS)
         activity.heartbeat()
-
-
-def _log(run_id: str, what: str, error: BaseException) -> None:
-    engine.log.warning("Run %r %s. %r", run_id, what, redact(f"{type(error).__name__}: {error}"))

@@ -7,15 +7,13 @@ from typing import Any
 
 from callwright.errors import CallwrightError, ConfigError
 from callwright.openai_format import read_messages
-from callwright.run.output import FINAL_ANSWER
+from callwright.run.setup import BUILT_IN
 from callwright.tools.tool import tool
 from callwright.tools.toolbox import Toolbox
 
 MAX_BYTES = 200_000_000
 MAX_CALLS = 200
 MAX_DEPTH = 50
-# The run's own machinery, which no case expects.
-BUILT_IN = ("read_result", "find_tools", "run_plan", FINAL_ANSWER)
 
 _FIELDS = ("id", "prompt", "calls", "answer", "tools", "group")
 
@@ -149,4 +147,4 @@ def _toolbox(schemas: Any) -> Toolbox:
 
     if not (isinstance(schemas, list) and all(map(named, schemas))):
         raise ConfigError('"tools" is a list of OpenAI-style tool definitions, each with a name.')
-    return Toolbox([tool(never_runs, schema=schema) for schema in schemas], BUILT_IN[:3])
+    return Toolbox([tool(never_runs, schema=schema) for schema in schemas], BUILT_IN)

@@ -15,7 +15,7 @@ from callwright.errors import (
     RunError,
     ToolError,
 )
-from callwright.evaluation.cases import BUILT_IN, Case
+from callwright.evaluation.cases import Case
 from callwright.evaluation.judging import faults
 from callwright.evaluation.results import Trial
 from callwright.messages import ToolCall
@@ -23,8 +23,9 @@ from callwright.redaction import redact, redact_values
 from callwright.result import Result
 from callwright.run import control
 from callwright.run.driver import Driver
+from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
-from callwright.run.setup import Setup
+from callwright.run.setup import BUILT_IN, Setup
 from callwright.run.state import State
 from callwright.tools.toolbox import Toolbox
 
@@ -132,7 +133,7 @@ def _made(state: State) -> list[dict[str, Any]]:
     asked = {c.id: c.arguments for reply in state.replies.values() for c in reply.message.calls}
     calls = []
     for call_id, record in state.calls.items():
-        if not record.scope and record.name not in BUILT_IN:
+        if not record.scope and record.name not in (*BUILT_IN, FINAL_ANSWER):
             ended = record.finished
             outcome = ended.outcome if ended else "unknown" if record.started else "waiting"
             arguments = record.arguments or asked.get(call_id, {})

@@ -5,7 +5,7 @@ the run's, so a writer that was superseded can record no intent, and hence start
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -20,10 +20,11 @@ from callwright.events import (
     RunResumed,
     RunStarted,
 )
-from callwright.messages import Usage
+from callwright.messages import Usage, encodable
 
 T = TypeVar("T")
 _TITLE_LENGTH = 200
+_PAGE = 100
 
 
 @dataclass(slots=True)
@@ -52,9 +53,7 @@ class RunInfo:
         task = next((m.text for m in reversed(start.messages) if m.role == "user"), "")
         title = " ".join(task[: 4 * _TITLE_LENGTH].replace("\0", " ").split())[:_TITLE_LENGTH]
         names = (start.run_id, start.agent, start.conversation, start.owner)
-        return cls(
-            *names, title.encode(errors="replace").decode(), start.time, start.time, lease=lease
-        )
+        return cls(*names, encodable(title), start.time, start.time, lease=lease)
 
     def advance(self, event: Event) -> None:
         self.seq, self.updated = event.seq, event.time
@@ -128,6 +127,12 @@ class Journal(ABC):
 
         `search` looks in titles and ids. `equal` filters on agent, conversation, owner and status.
         """
+
+    def every(self, *, before: int | None = None, **filters: Any) -> Iterator[RunInfo]:
+        """All that `runs` finds, read a page at a time."""
+        while page := self.runs(limit=_PAGE, before=before, **filters):
+            yield from page
+            before = page[-1].number
 
     @abstractmethod
     def is_live(self, info: RunInfo) -> bool:

@@ -154,15 +154,8 @@ async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
         ) from None
 
 
-async def _start_of(response: Any, limit: int) -> bytes:
-    body = b""
-    while len(body) < limit and (chunk := await response.content.readany()):
-        body += chunk
-    return body
-
-
 async def _refusal(model: Model, response: Any) -> ModelError:
-    body = await _start_of(response, _MAX_ERROR_BYTES)
+    body = await http.start_of(response, _MAX_ERROR_BYTES)
     if 300 <= response.status < 400:
         body = f"Redirected to {response.headers.get('Location')}; correct the base URL.".encode()
     return failures.from_response(response.status, response.headers, body, model.provider.name)
@@ -182,7 +175,7 @@ async def _probe(model: Model) -> None:
             asyncio.timeout(min(model.timeout, _PROBE_SECONDS)),
             pool.get(props, headers=headers, proxy=proxy, allow_redirects=False) as response,
         ):
-            body = await _start_of(response, _MAX_PROPS_BYTES)
+            body = await http.start_of(response, _MAX_PROPS_BYTES)
     except (aiohttp.ClientError, TimeoutError):
         return  # It may not have started yet, so the next request asks again.
     with suppress(RecursionError, *_MALFORMED):

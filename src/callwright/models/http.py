@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from callwright.addresses import NOT_PROXIED
 from callwright.errors import ConfigError
 from callwright.redaction import register_secret
 
 if TYPE_CHECKING:
-    from aiohttp import ClientSession
+    from aiohttp import ClientResponse, ClientSession
 
 _CONNECT_SECONDS = 15
 
@@ -69,12 +70,20 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_to_parent)
 
 
+async def start_of(response: "ClientResponse", size: int) -> bytes:
+    """The body, or as soon as over `size` bytes of it have come, those."""
+    body = bytearray()
+    while len(body) <= size and (chunk := await response.content.readany()):
+        body += chunk
+    return bytes(body)
+
+
 def proxy_for(url: str) -> str | None:
     """Looked up once for each model: aiohttp's `trust_env` does it on every request."""
     from urllib.request import getproxies, proxy_bypass
 
     parts = urlsplit(url)
-    if parts.hostname in ("127.0.0.1", "localhost", "::1"):
+    if parts.hostname in NOT_PROXIED:
         return None
     proxies = getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")

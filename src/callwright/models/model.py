@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from callwright import background
+from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, RequestError
 from callwright.messages import Media, Usage, to_json
 from callwright.models import providers
@@ -247,12 +248,8 @@ def _protocol(provider: Provider, name: str, url: str) -> Protocol:
 
 
 def _split(url: str) -> Any:
-    try:
-        parts = urlsplit(url.strip())
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return parts
-    except ValueError:
-        pass
+    if is_web_address(url.strip()):
+        return urlsplit(url.strip())
     raise ConfigError('The base URL must look like "https://host/v1" or "http://host:8000/v1".')
 
 

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from callwright import background
+from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
 from callwright.remote.credentials import register_secrets
 from callwright.tools.tool import Tool
@@ -75,10 +76,6 @@ class A2A:
 
 
 def _address(option: str, url: object) -> str:
-    try:
-        parts = urlsplit(url.strip() if isinstance(url, str) else "")
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return parts.geturl()
-    except ValueError:
-        pass
+    if isinstance(url, str) and is_web_address(url.strip()):
+        return urlsplit(url.strip()).geturl()
     raise ConfigError(f"{option} must be an address such as http://127.0.0.1:8000/a2a/agent.")

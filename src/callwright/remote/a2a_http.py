@@ -1,7 +1,6 @@
 """Finds a remote agent from its card, and reaches it at no address but the one the user gave."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from google.protobuf.json_format import ParseError
 from callwright.errors import ConfigError
 from callwright.models.http import proxy_for
 from callwright.redaction import redact
+from callwright.remote.credentials import mask_logs
 
 MAX_CARD_BYTES = 2**20
 MAX_REPLY_BYTES = 128 * 2**20
@@ -129,7 +129,7 @@ class _Http(httpx.AsyncClient):
             verify=_trusted(),
         )
         self._limit = limit
-        logging.getLogger("httpx").addFilter(_mask_keys)
+        mask_logs("httpx")
 
     async def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
         streaming = options.pop("stream", False)
@@ -172,10 +172,3 @@ def _hint(status: int) -> str:
     if status < 400:
         return " Redirects are not followed; give the final address."
     return {401: _LOGIN, 403: _LOGIN, 429: " Try again shortly."}.get(status, "")
-
-
-def _mask_keys(record: logging.LogRecord) -> bool:
-    """httpx logs whole URLs, and some services take their key in the query."""
-    if (masked := redact(text := record.getMessage())) != text:
-        record.msg, record.args = masked, ()
-    return True

@@ -8,7 +8,7 @@ from a2a.helpers import get_data_parts
 from a2a.types import Part
 from google.protobuf.json_format import ParseDict
 
-from callwright.messages import to_json
+from callwright.messages import encodable, to_json
 
 # Marks a card whose tasks may wait for approval, and each message that asks for one.
 APPROVAL = "urn:callwright:approval:1"
@@ -39,11 +39,6 @@ def _restored(value: Any) -> Any:
         return list(map(_restored, value))
     whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
     return int(value) if whole else value
-
-
-def encodable(text: str) -> str:
-    """Protobuf refuses half a surrogate pair."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def portable(value: Any, depth: int = 0) -> Any:

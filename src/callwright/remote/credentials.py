@@ -1,10 +1,11 @@
 """Finds the secrets in a remote server's settings, so that they are masked everywhere."""
 
+import logging
 import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from callwright.redaction import register_secret
+from callwright.redaction import redact, register_secret
 
 # Masking every value would also mask folders and region names in the tools' results.
 _SECRET_NAME = re.compile(
@@ -26,3 +27,18 @@ def register_secrets(values: Iterable[tuple[str, str]]) -> None:
             if _SECRET_NAME.search(key):
                 register_secret(written)
                 register_secret(unquote(written))
+
+
+def mask_logs(*loggers: str) -> None:
+    """HTTP libraries log whole URLs, and many services take their key in the query."""
+    for name in loggers:
+        logging.getLogger(name).addFilter(_mask_keys)
+
+
+def _mask_keys(record: logging.LogRecord) -> bool:
+    text = record.getMessage()
+    if record.exc_info:
+        text += "\n" + logging.Formatter().formatException(record.exc_info)
+    if (masked := redact(text)) != text:
+        record.msg, record.args, record.exc_info = masked, (), None
+    return True

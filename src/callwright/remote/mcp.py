@@ -96,7 +96,7 @@ class MCP:
     async def _refresh(self) -> None:
         if self._servers is None:
             try:  # In a thread: the import takes a second, and other runs share this loop.
-                await asyncio.to_thread(import_module, "callwright.remote.mcp_tools")
+                await background.in_thread(import_module, "callwright.remote.mcp_tools")
             except ImportError as error:
                 raise MissingExtra("mcp", "Using MCP servers") from error
             self._servers = self._servers or self._make_servers()

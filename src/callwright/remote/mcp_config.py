@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
 from callwright.remote.credentials import register_secrets
 
@@ -138,9 +139,10 @@ def _transports(entry: Mapping[str, Any], url: str) -> tuple[str, ...]:
 
 
 def _check_address(url: str, headers: dict[str, str]) -> None:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError('its "url" must start with http:// or https:// and name a host.')
+    if not is_web_address(url):
+        raise ValueError(
+            'its "url" must start with http:// or https://, and name a host and a valid port.'
+        )
     for key, value in headers.items():
         if not (re.fullmatch(r"[\w.-]+", key, re.ASCII) and re.fullmatch(r"[ -~]*", value)):
             raise ValueError(f"the header {key!r} must be one line of ASCII. Is it a placeholder?")

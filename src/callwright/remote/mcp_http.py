@@ -1,6 +1,5 @@
 """Reaches an MCP server over streamable HTTP or legacy SSE, noting the statuses the SDK drops."""
 
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
@@ -12,7 +11,8 @@ import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from callwright.redaction import redact
+from callwright.addresses import NOT_PROXIED
+from callwright.remote.credentials import mask_logs
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
 
@@ -71,12 +71,10 @@ class _Http(httpx2.AsyncClient):
             # Streams stay silent for as long as a tool works; the call has its own time limit.
             timeout=httpx2.Timeout(30, read=None),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
-            # A proxy cannot reach this machine's loopback.
-            trust_env=urlsplit(config.url).hostname not in ("localhost", "127.0.0.1", "::1"),
+            trust_env=urlsplit(config.url).hostname not in NOT_PROXIED,
         )
         self._cut = cut
-        for name in ("httpx2", "mcp.client.sse", "mcp.client.streamable_http"):
-            logging.getLogger(name).addFilter(_mask_keys)
+        mask_logs("httpx2", "mcp.client.sse", "mcp.client.streamable_http")
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         # On streamable HTTP, other methods only listen, resume or end the session.
@@ -120,13 +118,3 @@ class _Limited(httpx2.AsyncByteStream):
 
     async def aclose(self) -> None:
         await self._stream.aclose()
-
-
-def _mask_keys(record: logging.LogRecord) -> bool:
-    """These libraries log whole URLs, and many services take their key in the query."""
-    text = record.getMessage()
-    if record.exc_info:
-        text += "\n" + logging.Formatter().formatException(record.exc_info)
-    if (masked := redact(text)) != text:
-        record.msg, record.args, record.exc_info = masked, (), None
-    return True

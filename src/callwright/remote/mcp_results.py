@@ -8,7 +8,7 @@ from typing import Any
 from mcp import types
 
 from callwright.errors import ToolError
-from callwright.messages import Media, to_json
+from callwright.messages import Media, joined, to_json
 from callwright.redaction import redact
 
 Contents = types.TextResourceContents | types.BlobResourceContents
@@ -25,7 +25,7 @@ def tool_result(result: types.CallToolResult) -> Any:
         said = "\n".join(texts) or (data and to_json(data)) or "The tool failed without saying why."
         raise ToolError(redact(said))
     if data is None:
-        return _joined(parts)
+        return joined(parts)
     if not parts:
         return data
     # Servers repeat their data as text, and wrap in one key whatever is not an object.
@@ -37,21 +37,16 @@ def tool_result(result: types.CallToolResult) -> Any:
     written = to_json(data)
     encoded = (getattr(block, "data", "") or _blob(block) for block in result.content)
     repeats_media = any(each and each in written for each in encoded)
-    return _joined(parts if repeats_media else [*parts, written])
+    return joined(parts if repeats_media else [*parts, written])
 
 
 def resource_result(contents: Iterable[Contents]) -> Any:
-    return _joined([_resource(each) for each in contents])
+    return joined([_resource(each) for each in contents])
 
 
 def progress_text(done: float, total: float | None, message: str | None) -> str:
     count = f"{done:.10g}/{total:.10g}" if total else f"{done:.10g}"
     return f"{message} ({count})" if message and total else message or count
-
-
-def _joined(parts: list[str | Media]) -> Any:
-    texts = [part for part in parts if isinstance(part, str)]
-    return "\n".join(texts) if len(texts) == len(parts) else parts
 
 
 def _parts(block: types.ContentBlock) -> list[str | Media]:

@@ -122,7 +122,6 @@ async def _download(url: str) -> bytes:
 
     from callwright.models import http
 
-    data = bytearray()
     try:
         async with (await http.session()).get(
             url,
@@ -130,15 +129,13 @@ async def _download(url: str) -> bytes:
             timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
             raise_for_status=True,
         ) as response:
-            while len(data) <= MAX_FILE_BYTES and (chunk := await response.content.readany()):
-                data += chunk
+            return await http.start_of(response, MAX_FILE_BYTES)
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         if isinstance(error, ConfigError):
             raise
         cause = getattr(error, "status", None) or type(error).__name__
         public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
         raise ConfigError(f"Cannot download {public} ({cause}). Check the URL.") from None
-    return bytes(data)
 
 
 def _pages(name: str, data: bytes) -> list[str]:

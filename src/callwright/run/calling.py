@@ -134,7 +134,7 @@ class _Call:
 
     def _convert_recorded(self, tool: Tool) -> dict[str, Any]:
         try:
-            return tool.signature.convert(tool.signature.validator.check(self.arguments)[0])
+            return tool.signature.read(self.arguments)
         except ToolError as error:
             raise Diverged(
                 f"{tool.name} no longer takes the arguments that the run recorded. ({error}) "

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,7 +19,7 @@ from callwright.run.attachments import File, attach
 from callwright.run.conduct import closing_events, instructions_for
 from callwright.run.decisions import check_approvals, still_open
 from callwright.run.driver import Driver
-from callwright.run.ledger import Ledger
+from callwright.run.ledger import Ledger, numbered
 from callwright.run.setup import Setup
 from callwright.run.state import State
 
@@ -42,7 +41,7 @@ async def start(
     meta: dict[str, Any] | None = None,
 ) -> Driver:
     """Record a new run and become its writer. A `run_id` that exists is reopened instead."""
-    _check_models(setup)
+    check_models(setup)
     state, event = await _prepare(setup, prompt, files, conversation, run_id, owner, meta)
     journal = setup.journal
     lease = await _take(journal, event.run_id, lambda: journal.create(event, named=bool(run_id)))
@@ -89,7 +88,7 @@ async def reopen(
         fresh = still_open(state, decisions)
         if state.end and not fresh:
             return []
-        _check_models(setup)
+        check_models(setup)
         check_approvals(state, fresh, await setup.toolbox.current())
         return [ev.RunResumed(run_id), *fresh]
 
@@ -136,10 +135,7 @@ async def _claim(
     try:
         for _ in range(_CLAIM_TRIES):
             state = await journal.call(history.load, journal, run_id)
-            events = [
-                replace(event, seq=seq, time=time.time())
-                for seq, event in enumerate(await plan(state), state.seq + 1)
-            ]
+            events = numbered(await plan(state), state.seq)
             if not events:
                 return state, "", []
             claim = partial(journal.claim, run_id, events, takeover=takeover, hold=hold)
@@ -231,7 +227,7 @@ async def _check_same(journal: Journal, wanted: ev.RunStarted) -> None:
         raise error
 
 
-def _check_models(setup: Setup) -> None:
+def check_models(setup: Setup) -> None:
     for model in (*setup.models, *setup.summarizer):
         if model.route is None and model.transport is None:
             model.key()

@@ -74,6 +74,6 @@ def check_approvals(state: State, decisions: Iterable[Decided], tools: ToolSet) 
             )
         if tool and decision.value is not None:
             try:
-                tool.signature.convert(tool.signature.validator.check(decision.value)[0])
+                tool.signature.read(decision.value)
             except ToolError as error:
                 raise ConfigError(f"{error} The run is still waiting.") from None

@@ -168,7 +168,7 @@ class Driver:
             with suppress(AttributeError):
                 error.run_id = self.run_id  # type: ignore[attr-defined]
         with suppress(JournalError, RunError):
-            await self.ledger.record(ev.RunFailed(type(error).__name__, redact(str(error))[:2000]))
+            await self.ledger.record(failure_of(error))
 
     def _conclude(self, end: ev.RunEnded, output: Any, listener: Listener | None) -> Result:
         result = result_of(self._setup, self.ledger.state, end, output)
@@ -177,6 +177,10 @@ class Driver:
             last.result = result
             listener(last)
         return result
+
+
+def failure_of(error: Exception) -> ev.RunFailed:
+    return ev.RunFailed(type(error).__name__, redact(str(error))[:2000])
 
 
 def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) -> Result:

@@ -21,16 +21,13 @@ def earlier_runs(
 ) -> list[list[Event]]:
     """Oldest first, and only back to the last summary, which stands for all before it."""
     found: list[list[Event]] = []
-    while conversation and (
-        page := journal.runs(conversation=conversation, owner=owner, before=before)
-    ):
-        for info in page:
+    if conversation:
+        for info in journal.every(conversation=conversation, owner=owner, before=before):
             if info.reason in _REFUSALS and not info.usage.steps:
                 continue
             found.append(journal.read(info.id))
             if any(isinstance(e, Compacted) and e.messages and not e.scope for e in found[-1]):
-                return found[::-1]
-        before = page[-1].number
+                break
     return found[::-1]
 
 

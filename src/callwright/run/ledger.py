@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import JournalError
@@ -140,6 +141,11 @@ class Ledger:
         with self.working():
             await waiter
         return task.result()
+
+
+def numbered(events: Iterable[Event], after: int) -> list[Event]:
+    """Copies that follow the seq `after`, for a run that has no ledger just now."""
+    return [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]
 
 
 async def together(*steps: Coroutine[Any, Any, T]) -> list[T]:

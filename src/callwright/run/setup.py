@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 Strategy = Callable[["Run"], Awaitable[Any]]
 
 
+# The tools that a run adds itself. `final_answer` joins them when an agent has an output=.
+BUILT_IN = ("read_result", "find_tools", "run_plan")
+
+
 class StandIn(Protocol):
     """Takes a run's steps in place of its models and tools, as a replay does."""
 

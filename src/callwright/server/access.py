@@ -17,6 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.messages import to_bytes
 from callwright.redaction import redact, register_key
@@ -28,7 +29,6 @@ MAX_BODY_BYTES = 32 * 2**20
 # One token, several, or a mapping from each owner's name to a token.
 Tokens = str | Iterable[str] | Mapping[str, str]
 
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _PUBLIC = re.compile(r"/?|/health|/static/.*")
 _STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
 
@@ -127,14 +127,6 @@ def read_hosts(hosts: str | Iterable[str]) -> frozenset[str]:
     if any(not name or "*" in name for name in names):
         raise ConfigError("List each allowed host by its whole name, such as agents.example.com.")
     return names
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host in _LOOPBACK
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def refusal(status: int, message: str, code: str | None = None) -> Response:

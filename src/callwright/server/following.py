@@ -1,105 +1,142 @@
 """Merges what the journal holds with what is happening now, for any number of readers."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Container
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Awaitable, Callable, Container, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from callwright import events as ev
 from callwright.journal import Journal
 
+# Deltas from before one of these belong to a reply that is over.
+BOUNDARIES = (ev.ModelAsked, ev.ModelReplied, ev.Retrying, ev.RunResumed, ev.RunEnded, ev.RunFailed)
 _PAGE = 500
-# How often a follower looks in the journal for what other processes have written.
-_POLL_SECONDS = 0.5
-# The same for a run that this process drives, which others can only cancel.
+# How often to look in the journal for a run that this process drives, which others can only cancel.
 _OWN_POLL_SECONDS = 5
 
-# An event, after the seq of the last recorded one that it follows.
-Placed = tuple[int, ev.Event]
+# A seq that the journal has reached, and the event that came next, if that is known.
+Placed = tuple[int, ev.Event | None]
+# None has the follower look in the journal now.
+Inbox = asyncio.Queue[Placed | None]
 
 
 class Followers:
-    def __init__(self, journal: Journal, live: Container[str]) -> None:
-        """`live` holds the ids of the runs that this process drives."""
-        self._journal, self._live = journal, live
-        self._queues: dict[str, set[asyncio.Queue[Placed | None]]] = {}
+    def __init__(
+        self,
+        journal: Journal,
+        live: Container[str] = (),
+        *,
+        poll_seconds: float = 0.5,
+        call: Callable[..., Awaitable[Any]] | None = None,
+    ) -> None:
+        """`live` holds the ids of the runs that this process drives. `call` reads the journal."""
+        self._journal, self._live, self._poll_seconds = journal, live, poll_seconds
+        self._call = call or journal.call
+        self._inboxes: dict[str, set[Inbox]] = {}
         # The deltas of each reply in progress, for followers who arrive in the middle of it.
         self._unfinished: dict[str, list[Placed]] = {}
 
     async def follow(
         self, run_id: str, after: int, closing: Callable[[], bool]
     ) -> AsyncGenerator[ev.Event, None]:
-        queue: asyncio.Queue[Placed | None] = asyncio.Queue()
-        for unfinished in self._unfinished.get(run_id, ()):
-            queue.put_nowait(unfinished)
-        self._queues.setdefault(run_id, set()).add(queue)
+        """The journal is read only as far as the news has come, which keeps deltas in order."""
         # The seq that last closed each reply and each call. Their deltas may arrive later.
         closed: dict[tuple[str, str], int] = {}
-        patience = 0.0
-        try:
+        start, patience = after, 0.0
+        with self.seat(run_id) as inbox:
             while True:
                 event, ended = None, False
-                if placed := await _next(queue, patience):
+                if placed := await _next(inbox, patience):
                     position, event = placed
                 else:
                     leaving = closing() and run_id not in self._live
-                    info = await self._journal.call(self._journal.info, run_id)
-                    if not queue.empty():  # Only the queue has the deltas between these events.
+                    info = await self._call(self._journal.info, run_id)
+                    if not inbox.empty():  # Only the inbox has the deltas between these events.
                         patience = 0
                         continue
                     position, ended = info.seq, leaving or info.status != "running"
-                    patience = _OWN_POLL_SECONDS if run_id in self._live else _POLL_SECONDS
+                    patience = _OWN_POLL_SECONDS if run_id in self._live else self._poll_seconds
                 while after < position:
                     count = min(_PAGE, position - after)
-                    page = await self._journal.call(self._journal.read, run_id, after, count)
-                    if not page:  # The run was deleted, and its id used again.
-                        return
+                    if not (page := await self._call(self._journal.read, run_id, after, count)):
+                        return  # The run was deleted, and its id used again.
                     for recorded in page:
                         after = recorded.seq
                         _note_closing(closed, recorded)
                         yield recorded
+                    if _is_last(page[-1]):  # Only the journal knows if it was resumed since.
+                        patience = 0
                 if event and not event.seq:
-                    if closed.get(_subject(event), 0) <= position:
+                    if closed.get(_subject(event), start) <= position:
                         yield event
                 elif event and position == after:
-                    after, ended = event.seq, isinstance(event, ev.RunEnded | ev.RunFailed)
+                    after, ended = event.seq, _is_last(event)
                     _note_closing(closed, event)
                     yield event
                 if ended:
                     return
-        finally:
-            self._queues[run_id].discard(queue)
-            if not self._queues[run_id]:
-                del self._queues[run_id]
 
-    def publish(self, run_id: str, position: int, event: ev.Event) -> None:
-        """Hand a live event to followers. `position` is the seq that it comes after."""
-        if isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope:
+    @contextmanager
+    def seat(self, run_id: str) -> Iterator[Inbox]:
+        inbox = Inbox()
+        for placed in self._unfinished.get(run_id, ()):
+            inbox.put_nowait(placed)
+        self._inboxes.setdefault(run_id, set()).add(inbox)
+        try:
+            yield inbox
+        finally:
+            self._inboxes[run_id].discard(inbox)
+            if not self._inboxes[run_id]:
+                del self._inboxes[run_id]
+
+    def publish(self, run_id: str, position: int, event: ev.Event | None) -> None:
+        """`position` is the seq that `event` comes after."""
+        if event and is_reply_delta(event):
             self._unfinished.setdefault(run_id, []).append((position, event))
-        elif isinstance(event, ev.ModelReplied | ev.Retrying | ev.RunEnded | ev.RunFailed):
-            self._unfinished.pop(run_id, None)
-        for queue in self._queues.get(run_id, ()):
-            queue.put_nowait((position, event))
+        elif isinstance(event, BOUNDARIES) and not event.scope:
+            self.forget(run_id)
+        for inbox in self._inboxes.get(run_id, ()):
+            inbox.put_nowait((position, event))
 
     def wake(self, run_id: str) -> None:
-        """Have the run's followers look in the journal now."""
-        for queue in self._queues.get(run_id, ()):
-            queue.put_nowait(None)
+        for inbox in self._inboxes.get(run_id, ()):
+            inbox.put_nowait(None)
 
     def wake_all(self) -> None:
-        for run_id in self._queues:
+        for run_id in self._inboxes:
             self.wake(run_id)
 
     def forget(self, run_id: str) -> None:
+        """The run's reply in progress is over."""
         self._unfinished.pop(run_id, None)
 
 
-async def _next(queue: "asyncio.Queue[Placed | None]", patience: float) -> Placed | None:
-    if not queue.empty():
-        return queue.get_nowait()
-    with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
-            return await queue.get()
-    return None
+def is_reply_delta(event: ev.Event) -> bool:
+    """Of the agent itself, and not of an agent that it uses as a tool."""
+    return isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope
+
+
+def is_suspension(event: ev.Event) -> bool:
+    """A writer that hands its run on says so to its listener alone. The run has not ended."""
+    return isinstance(event, ev.RunEnded) and not event.seq
+
+
+async def _next(inbox: Inbox, patience: float) -> Placed | None:
+    placed = None
+    if inbox.empty():
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                placed = await inbox.get()
+    else:
+        placed = inbox.get_nowait()
+    while placed and placed[1] is None and not inbox.empty():  # One read serves them all.
+        later = inbox.get_nowait()
+        placed = later if later is None or later[0] >= placed[0] else placed
+    return placed
+
+
+def _is_last(event: ev.Event) -> bool:
+    return isinstance(event, ev.RunEnded | ev.RunFailed)
 
 
 def _subject(event: ev.Event) -> tuple[str, str]:
@@ -107,5 +144,5 @@ def _subject(event: ev.Event) -> tuple[str, str]:
 
 
 def _note_closing(closed: dict[tuple[str, str], int], event: ev.Event) -> None:
-    if isinstance(event, ev.ModelReplied | ev.Retrying | ev.CallFinished):
+    if isinstance(event, (*BOUNDARIES, ev.CallFinished)):
         closed[_subject(event)] = event.seq

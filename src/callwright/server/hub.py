@@ -25,7 +25,7 @@ from callwright.run.decisions import still_open
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 from callwright.run.state import State
-from callwright.server.following import Followers
+from callwright.server.following import Followers, is_suspension
 
 T = TypeVar("T")
 
@@ -201,9 +201,12 @@ class Hub:
         """
         return self._followers.follow(run_id, after, lambda: self._closing)
 
-    def publish(self, run_id: str, position: int, event: ev.Event) -> None:
-        """Hand a live event to followers. `position` is the seq that it comes after."""
-        self._followers.publish(run_id, position, event)
+    def _admit(self, *, full: bool = False) -> None:
+        if self._closing or full:
+            raise Overloaded("The server cannot take another run just now. Try again shortly.")
+
+    def _is_full(self) -> bool:
+        return len(self._live) + self._opening >= self.max_runs
 
     def _errand(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
         """Work that goes on without its caller, and that a shutdown waits for."""
@@ -216,9 +219,7 @@ class Hub:
     async def _launch(
         self, opening: Callable[[], Awaitable[Driver]], *, admitted: bool = False
     ) -> str:
-        full = not admitted and len(self._live) + self._opening >= self.max_runs
-        if self._closing or full:
-            raise Overloaded("The server cannot take another run just now. Try again shortly.")
+        self._admit(full=self._is_full() and not admitted)
 
         async def launch() -> str:
             try:
@@ -238,13 +239,14 @@ class Hub:
         run_id = driver.run_id
 
         def listen(event: ev.Event) -> None:
-            if event.seq or not isinstance(event, ev.RunEnded):  # A suspension is not recorded.
-                self.publish(run_id, event.seq - 1 if event.seq else driver.ledger.state.seq, event)
+            if not is_suspension(event):
+                position = event.seq - 1 if event.seq else driver.ledger.state.seq
+                self._followers.publish(run_id, position, event)
 
         try:
             await driver.run(listen)
         except Exception as error:  # The record has it, and so do the followers.
-            _log(run_id, error)
+            log_failure(run_id, error)
         finally:
             if self._live.get(run_id, (None,))[0] is driver:
                 del self._live[run_id]
@@ -252,28 +254,26 @@ class Hub:
             self._followers.wake(run_id)
 
     async def _recover(self) -> None:
-        journal, before = self.journal, None
-        while page := await journal.call(journal.runs, status="running", before=before):
-            before = page[-1].number
-            for info in page:
-                try:
-                    with suppress(RunBusy):  # Another server has it.
-                        await self._carry_on(info)
-                except Exception as error:  # Such as the user's `context` raising.
-                    _log(info.id, error)
+        for info in await self.journal.call(lambda: list(self.journal.every(status="running"))):
+            try:
+                with suppress(RunBusy):  # Another server has it.
+                    await self._carry_on(info)
+            except Exception as error:  # Such as the user's `context` raising.
+                log_failure(info.id, error)
 
     async def _carry_on(self, info: RunInfo) -> None:
         (start,) = await self.journal.call(self.journal.read, info.id, 0, 1)
-        if (
-            isinstance(start, ev.RunStarted)
-            and start.meta.get("served")
-            and info.agent in self.setups
-        ):
-            while len(self._live) + self._opening >= self.max_runs:
+        if is_served(start) and info.agent in self.setups:
+            while self._is_full():
                 await asyncio.sleep(_RECHECK_SECONDS)
             await self.resume(info)
 
 
-def _log(run_id: str, error: Exception) -> None:
+def is_served(start: ev.Event) -> bool:
+    """Whether a run is a server's to carry on, and not that of the program that started it."""
+    return isinstance(start, ev.RunStarted) and bool(start.meta.get("served"))
+
+
+def log_failure(run_id: str, error: BaseException, what: str = "failed") -> None:
     message = redact(f"{type(error).__name__}: {error}")
-    logging.getLogger("callwright").warning("Run %r failed. %r", run_id, message)
+    logging.getLogger("callwright").warning("Run %r %s. %r", run_id, what, message)

@@ -100,7 +100,7 @@ def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
             f"{key!r} is required" for key in tool.parameters["required"] if key not in arguments
         ]
     try:
-        tool.signature.convert(tool.signature.validator.check(arguments)[0])
+        tool.signature.read(arguments)
     except ToolError as error:
         return [str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]]
     return []

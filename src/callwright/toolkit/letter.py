@@ -14,6 +14,7 @@ from email.utils import formatdate
 from typing import NamedTuple
 
 from callwright.errors import ToolError
+from callwright.messages import encodable
 
 _ENTRY = re.compile(r'(?:"[^"\r\n]*"|[^,;、])+')
 _NAMED = re.compile(r"([^<>@\r\n]*)<([^<>]*)>")
@@ -64,7 +65,7 @@ def _mailbox(entry: str) -> Mailbox:
 
 
 def one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", _whole(text)).strip()
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", encodable(text)).strip()
 
 
 def compose(
@@ -77,7 +78,7 @@ def compose(
 ) -> bytes:
     # The older MIME classes, because EmailMessage decodes =?...?= in the values it is given,
     # and before Python 3.11.10 writes out a line break hidden in there.
-    message: MIMEBase = MIMEText(re.sub(r"\r\n?|\n", "\r\n", _whole(body)), "plain", "utf-8")
+    message: MIMEBase = MIMEText(re.sub(r"\r\n?|\n", "\r\n", encodable(body)), "plain", "utf-8")
     if parts := [_attachment(one_line(name), data) for name, data in attachments]:
         message = MIMEMultipart(_subparts=[message, *parts])
     message["From"] = sender.header()
@@ -107,8 +108,3 @@ def _encoded(text: str, plain: str = r"[\w ]*") -> str:
     if re.fullmatch(plain, text, re.ASCII):
         return text
     return Header(text, "utf-8", header_name="Subject").encode()
-
-
-def _whole(text: str) -> str:
-    """JSON can carry half of an emoji, which UTF-8 cannot."""
-    return text.encode(errors="replace").decode()

@@ -11,11 +11,11 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
+from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
 from callwright.redaction import redact
 
 from .guard import describe, read_body
-from .settings import is_loopback
 
 _MAX_BYTES = 5 * 2**20
 _TIMEOUT = aiohttp.ClientTimeout(total=15)

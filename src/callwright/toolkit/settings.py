@@ -1,6 +1,5 @@
 """A tool's settings come from its constructor, else from the environment."""
 
-import ipaddress
 import os
 import re
 from collections.abc import Iterable
@@ -23,10 +22,3 @@ def entries(value: str | Iterable[str]) -> list[str]:
     """A list, which an environment variable holds as one line."""
     text = value if isinstance(value, str) else ",".join(value)
     return re.findall(r"[^\s,;，；]+", text)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

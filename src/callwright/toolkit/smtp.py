@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
 
+from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
 from callwright.redaction import redact, register_secret
-
-from .settings import is_loopback
 
 # Not urlsplit: people paste passwords with / # and ? unescaped, and its errors would quote them.
 _URL = re.compile(

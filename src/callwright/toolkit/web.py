@@ -1,9 +1,9 @@
 """Web search, and pages as readable text."""
 
-import asyncio
 import re
 from collections.abc import Iterable
 
+from callwright import background
 from callwright.errors import ToolError
 from callwright.tools.tool import tool
 
@@ -88,7 +88,7 @@ class Web:
         except guard.Blocked as error:
             remedy = "The user can allow it with CALLWRIGHT_ALLOW_PRIVATE."
             raise guard.Blocked(f"{error} {remedy}") from None
-        title, text = await asyncio.to_thread(readable, page)
+        title, text = await background.in_thread(readable, page)
         if not text:
             raise ToolError("The page has no text. It may need JavaScript or a login.")
         parts = _parts(text)

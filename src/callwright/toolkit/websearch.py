@@ -1,12 +1,12 @@
 """The search services, each reduced to titles, addresses and snippets."""
 
-import asyncio
 import html
 import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
 
+from callwright import background
 from callwright.errors import MissingExtra, ToolError
 
 from .service import Service
@@ -76,7 +76,7 @@ class Keyless:
     """Public search pages, read by the ddgs library."""
 
     async def search(self, query: str) -> Results:
-        return await asyncio.to_thread(self._search, query)
+        return await background.in_thread(self._search, query)
 
     def _search(self, query: str) -> Results:
         try:

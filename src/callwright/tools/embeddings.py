@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from callwright.errors import ConfigError, MissingExtra
+from callwright.messages import encodable
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -99,7 +100,7 @@ class _Encoder:
 
     def embed(self, text: str) -> list[float]:
         # JSON can carry half a surrogate pair, which the tokenizer refuses.
-        ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        ids = self._tokenizer.encode(encodable(text)).ids
         states = self._words[ids].astype("float32") + self._positions[: len(ids)]
         states = self._normalize("embeddings", states)
         for number in range(self._config["num_hidden_layers"]):

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
-from callwright.messages import Media, to_json
+from callwright.messages import Media, joined, to_json
 from callwright.openai_format import media_at
 from callwright.tools.context import ToolContext
 from callwright.tools.schema import Schema
@@ -88,7 +88,7 @@ def qwen_result(value: Any) -> Any:
         isinstance(value, list) and value and all(hasattr(v, "get_type_and_value") for v in value)
     ):
         return value
-    return _joined([_part(*item.get_type_and_value()) for item in value])
+    return joined([_part(*item.get_type_and_value()) for item in value])
 
 
 def load_media(kind: str, place: Any) -> Media:
@@ -120,10 +120,6 @@ def _part(kind: str, value: Any) -> str | Media:
         return load_media(kind, value)
     except ValueError as error:  # The tool has acted, so this must not read as its failure.
         return f"[{kind} {value!s:.200}, which cannot be shown: {error}]"
-
-
-def _joined(parts: list[Any]) -> Any:
-    return "\n".join(parts) if all(isinstance(part, str) for part in parts) else parts
 
 
 def _from_langchain(item: Any) -> Tool:
@@ -175,7 +171,7 @@ def _hidden(item: Any, schema: Schema) -> dict[str, Any]:
 def _langchain_result(reply: Any) -> Any:
     content = getattr(reply, "content", reply)
     if isinstance(content, list) and content:
-        content = _joined([_block(block) for block in content])
+        content = joined([_block(block) for block in content])
     if getattr(reply, "status", "") == "error":
         raise ToolError(str(content))
     return content

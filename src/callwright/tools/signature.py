@@ -54,6 +54,10 @@ class Signature:
         self._rich = TypedArguments(parameters, hints)
         return as_parameters(self._rich.schema)
 
+    def read(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Checked, repaired and converted; or a ToolError."""
+        return self.convert(self.validator.check(arguments)[0])
+
     def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Python values for arguments that fit the schema. A type's own checks may still refuse."""
         if self._rich:

@@ -51,7 +51,7 @@ class Tensor:
 
 
 def check_supported(folder: Path) -> None:
-    """Judge a model by its small files, before readable_size of weights are fetched."""
+    """Judge a model by its small files, before gigabytes of weights are fetched."""
     config = _json(folder / "config.json")
     if config.get("model_type") != "llama":
         raise Unsupported(f"the {config.get('model_type')!r} architecture, not 'llama'")

@@ -6,7 +6,8 @@ from a2a import types
 
 from callwright import __version__
 from callwright.agent import Agent
-from callwright.remote.a2a_parts import APPROVAL, encodable
+from callwright.messages import encodable
+from callwright.remote.a2a_parts import APPROVAL
 
 _MAX_SKILLS = 50
 _TEXT = ["text/plain", "application/json"]

@@ -11,7 +11,8 @@ from a2a.types import TaskState
 
 from callwright import events as ev
 from callwright.journal import RunInfo
-from callwright.remote.a2a_parts import APPROVAL, data_part, encodable, text_part
+from callwright.messages import encodable
+from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
 from callwright.run.state import State
 from callwright.server.a2a.approval import question

@@ -7,7 +7,6 @@ from typing import Any
 from callwright.agent import Agent
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import to_json
-from callwright.run.conduct import delegation
 from callwright.run.run import Run
 from callwright.server.hub import Hub
 from callwright.tools.tool import Tool
@@ -35,9 +34,7 @@ class Catalog:
     ) -> None:
         self.hub = hub
         self.agents = {
-            name: delegation(agent.setup, agent.description or f"Hand a task to {name}.", False)
-            for name, agent in hub.agents.items()
-            if name != DIRECT
+            name: agent.as_tool() for name, agent in hub.agents.items() if name != DIRECT
         }
         agent = direct_agent(next(iter(hub.setups.values())).models, tools)
         # A hub of its own, which never hands a call to a cluster.

@@ -15,7 +15,7 @@ from mcp.shared.exceptions import MCPError
 from callwright import __version__
 from callwright import events as ev
 from callwright.errors import CallwrightError
-from callwright.messages import Media
+from callwright.messages import Media, encodable
 from callwright.redaction import redact
 from callwright.result import Pending
 from callwright.server.approvals import describe
@@ -104,7 +104,7 @@ class _Call:
 
     async def _report(self, text: str) -> None:
         self._steps += 1
-        await self._context.session.report_progress(self._steps, message=_whole(text))
+        await self._context.session.report_progress(self._steps, message=encodable(text))
 
     async def _ask(self, pending: list[Pending]) -> Answer | None:
         """Puts the waiting calls to the client's user. None once their answers are in."""
@@ -177,7 +177,7 @@ def _approves(answer: Any) -> bool:
 def _result(
     text: str, is_json: bool = False, media: tuple[Media, ...] = (), *, is_error: bool = False
 ) -> types.CallToolResult:
-    text = _whole(text)
+    text = encodable(text)
     content: list[types.ContentBlock] = [types.TextContent(text=text), *map(_block, media)]
     result = types.CallToolResult(content=content, is_error=is_error)
     if is_json and text.startswith("{"):
@@ -192,7 +192,7 @@ def _block(media: Media) -> types.ContentBlock:
         return types.ImageContent(data=media.data, mime_type=media.mime)
     if media.kind == "audio":
         return types.AudioContent(data=media.data, mime_type=media.mime)
-    uri = f"callwright:///{quote(_whole(media.name) or 'file')}"
+    uri = f"callwright:///{quote(encodable(media.name) or 'file')}"
     if media.mime.startswith("text/"):
         with suppress(ValueError):
             text = base64.b64decode(media.data).decode()
@@ -200,8 +200,3 @@ def _block(media: Media) -> types.ContentBlock:
             return types.EmbeddedResource(resource=plain)
     blob = types.BlobResourceContents(uri=uri, mime_type=media.mime, blob=media.data)
     return types.EmbeddedResource(resource=blob)
-
-
-def _whole(text: str) -> str:
-    """Half a surrogate pair, as in a file name that is not UTF-8, would stop the SDK's writer."""
-    return text.encode(errors="replace").decode()

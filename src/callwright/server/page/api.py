@@ -146,7 +146,7 @@ class Api:
         return {"conversations": list(found.values()), "before": before}
 
     def _runs_of(self, conversation: str, owner: str) -> list[RunInfo]:
-        return self._journal.runs(limit=2**31, conversation=conversation, owner=owner)
+        return list(self._journal.every(conversation=conversation, owner=owner))
 
     async def forget(self, request: Request) -> Response:
         conversation = _query(request).conversation

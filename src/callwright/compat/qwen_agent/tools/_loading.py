@@ -35,8 +35,8 @@ class _Ours(BaseTool):
     def call(self, params: Any, **kwargs: Any) -> Any:
         tool, signature = self._tool, self._tool.signature
         try:
-            arguments, _ = signature.validator.check(self._verify_json_format_args(params))
-            bound = signature.bind(signature.convert(arguments), None, ToolContext())
+            values = signature.read(self._verify_json_format_args(params))
+            bound = signature.bind(values, None, ToolContext())
             text, _, media = render(background.wait(invoke(tool, *bound, tool.timeout)))
         except ToolError as error:
             return redact(str(error))
