@@ -2,22 +2,17 @@
 
 import asyncio
 import json
-import re
-import shutil
 import signal
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
-from cluster_support import AGENT_FILE, obey, task, until
+from cluster_support import obey, task, until
 
 from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError, RunNotFound
 from callwright.run import control, decisions
-from callwright.testing import Call, Failure
+from callwright.testing import Failure
 
 pytestmark = pytest.mark.cluster
 
@@ -175,14 +170,3 @@ def test_a_worker_in_python_injects_the_owners_context(site):
         return result
 
     assert asyncio.run(scenario()).text == "完成: account of ''"
-
-
-def test_the_program_in_the_docs_runs(site):
-    page = (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
-    (program,) = re.findall(r"(?ms)^```python\n(.*?)^```", page)
-    shutil.copy(AGENT_FILE, site.folder / "app.py")
-    site.script = lambda request: "Sent." if request.results else Call("pay", {"label": "report"})
-    site.workers(1)
-    command = [sys.executable, "-c", program.replace("temporal.internal:7233", site.temporal)]
-    assert subprocess.check_output(command, cwd=site.folder, text=True) == "Sent.\n"
-    assert site.done() == ["report"]

@@ -1,57 +1,44 @@
 """The docs' Python runs, their links lead somewhere, and the reference lists what is public."""
 
 import importlib
-import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from doc_support import BLOCKS, PAGES, ROOT, SHELLS, blocks, environment
 
-from callwright.models.providers import PROVIDERS
 from callwright.testing import ScriptedServer
-
-ROOT = Path(__file__).parents[2]
-PAGES = {
-    path: path.read_text(encoding="utf-8")
-    for path in sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-}
-BLOCKS = [
-    pytest.param(
-        found[2], id=f"{path.stem}-{number}", marks=[pytest.mark.real_model] * bool(found[1])
-    )
-    for path, text in PAGES.items()
-    for number, found in enumerate(
-        re.finditer(r"(?ms)(^<!-- real model -->\n)?^```python\n(.*?)^```", text), 1
-    )
-    if path.stem != "cluster"  # The cluster's own tests run that page.
-]
 
 
 @pytest.fixture(scope="module")
-def environment():
-    """Every provider's address leads to a server that says "OK."."""
+def model_url():
     with ScriptedServer(lambda request: "OK.", record=False) as server:
-        own = {name: value for name, value in os.environ.items() if "CALLWRIGHT" not in name}
-        for provider in map(str.upper, PROVIDERS):
-            own |= {f"{provider}_BASE_URL": server.url, f"{provider}_API_KEY": "a-key-for-the-docs"}
-        yield own | {"PYTHONPATH": str(ROOT / "examples"), "PYTHONUTF8": "1"}
+        yield server.url
 
 
-@pytest.mark.parametrize("code", BLOCKS)
-def test_a_block_runs(code, environment, tmp_path):
+@pytest.mark.parametrize(
+    "block",
+    [pytest.param(b, marks=[pytest.mark.real_model] * b.needs_model) for b in blocks("python")],
+    ids=str,
+)
+def test_a_block_runs(block, model_url, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    (tmp_path / ".block.py").write_text(code, encoding="utf-8")
+    (tmp_path / ".block.py").write_text(block.text, encoding="utf-8")
     done = subprocess.run(
         [sys.executable, ".block.py"],
         cwd=tmp_path,
-        env=environment | {"CALLWRIGHT_HOME": str(tmp_path / "home")},
+        env=environment(model_url, tmp_path / "home"),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_every_block_is_of_a_kind_that_some_test_runs():
+    """But for `text`, which is output."""
+    assert [str(b) for b in BLOCKS if b.language not in ("python", "json", "text", *SHELLS)] == []
 
 
 def anchors(text):

@@ -1,0 +1,111 @@
+"""The docs' commands run, on the files that they name, and their JSON is what the product reads."""
+
+import json
+from urllib.parse import urlsplit
+
+import pytest
+from doc_support import ROOT, SHELLS, Terminal, blocks, commands, environment
+
+from callwright import MCP, Agent, events
+from callwright.testing import Call, ScriptedModel, ScriptedServer
+from callwright.toolkit import Pdf
+
+RUN = "5f0c1d2e3a4b6978"
+TOOLS = '''
+import os
+
+from callwright import tool
+
+
+def weather(city: str) -> str:
+    """查询天气。"""
+    return "晴"
+
+
+@tool(approval=True)
+def send(to: str) -> str:
+    """Send an email."""
+    if os.environ.get("CRASH"):
+        os._exit(9)
+    return f"Sent to {to}."
+'''
+APP = """
+from callwright import Agent
+from tools import weather
+
+agent = assistant = Agent("qwen3.7-plus", tools=[weather])
+before = Agent("qwen3.7-plus", tools=[weather], name="before")
+after = Agent("deepseek-flash", tools=[weather], name="after")
+"""
+FLIGHTS = 'from callwright import Agent\nagent = Agent("qwen3.7-plus", name="flights")'
+
+
+def model(request):
+    asked = str(request.messages[-1]["content"])
+    if asked == "北京天气怎么样？":
+        return Call("weather", {"city": "北京"})
+    return Call("send", {"to": "a@example.com"}, id="call_1") if asked == "Send." else "OK: 579."
+
+
+def sample(page, opening):
+    (text,) = (b.text for b in blocks("json") if b.page == page and b.text.startswith(opening))
+    return text
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    files = dict.fromkeys(["tools.py", "mytools.py", "my_tools.py"], TOOLS)
+    files |= {"app.py": APP, "flights.py": FLIGHTS, "prompt.txt": "你好"}
+    for name, text in (files | {"cases.jsonl": sample("eval", '{"prompt"')}).items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    (tmp_path / "benchmarks").symlink_to(ROOT / "benchmarks")
+    (tmp_path / "docs/images").mkdir(parents=True)
+    with ScriptedServer(model, record=False) as server:
+        # No mail is sent, but the tool must have a server's address.
+        address = urlsplit(server.url).netloc
+        mail = {"SMTP_URL": f"smtp://{address}", "SMTP_FROM": "me@example.com"}
+        with Terminal(tmp_path, environment(server.url, tmp_path / "home") | mail) as terminal:
+            yield terminal
+
+
+def prepare(terminal, command):
+    """What the text around a command takes for granted."""
+    start = f"callwright run Send. --tools tools.py --run-id {RUN}"
+    if RUN in command:
+        terminal.env["CALLWRIGHT_HOME"] += "-next"
+        if "--result" in command:
+            terminal.bash(f"CRASH=1 {start} --yes", code=9)
+        terminal.bash(start, code=3)
+    elif "--status paused" in command:
+        terminal.bash(start, code=3)
+    elif "scan.pdf" in command:
+        Pdf(terminal.folder).make_pdf("scan.pdf", "租期两年。")
+
+
+@pytest.mark.external
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("block", blocks(*SHELLS), ids=str)
+def test_a_block_of_commands_runs(block, terminal):
+    for command in commands(block):
+        prepare(terminal, command)
+        printed = terminal.run(command)
+        if command.startswith(("curl", "callwright run ", "callwright chat", "callwright resume")):
+            assert "OK: 579." in printed, command
+
+
+def test_the_json_is_what_the_product_reads_and_writes(terminal):
+    assert len(blocks("json")) == 4, "Check the new block here."
+
+    line = sample("journal", '{"type"').strip()
+    assert events.dumps(events.loads(line)) == line
+
+    terminal.bash(f"callwright run Hello --run-id {RUN}")
+    header = json.loads(terminal.bash("callwright export").partition("\n")[0])
+    assert header | {"events": 14} == json.loads(sample("journal", '{"format"'))
+
+    config = json.loads(sample("mcp", '{"mcpServers"').replace("/path/to", str(terminal.folder)))
+    wanted = ("PATH", "CALLWRIGHT_HOME", "DASHSCOPE_BASE_URL", "DASHSCOPE_API_KEY")
+    config["mcpServers"]["office"]["env"] = {name: terminal.env[name] for name in wanted}
+    with MCP(config) as office:
+        caller = ScriptedModel([Call("agent", {"task": "Hello"}), "Done."])
+        assert Agent(caller, tools=[office]).run("Go.").messages[2]["content"] == "OK: 579."
