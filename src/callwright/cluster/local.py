@@ -33,6 +33,7 @@ class Service:
     """A child in a session of its own, so that Ctrl-C leaves the order of stopping to us."""
 
     stop_signal = signal.SIGTERM
+    launches = 1  # How many times it may exit while starting before that is an error.
 
     def __init__(
         self,
@@ -69,10 +70,12 @@ class Service:
 
     def start(self) -> Self:
         self.launch()
-        deadline = time.monotonic() + _START_SECONDS
+        deadline, left = time.monotonic() + _START_SECONDS, self.launches
         try:
             while not self._ready():
-                if self.process.poll() is not None or time.monotonic() > deadline:
+                if self.process.poll() is not None and (left := left - 1):
+                    self.launch()
+                elif not left or time.monotonic() > deadline:
                     raise self.failure("did not start")
                 time.sleep(0.05)
         except BaseException:
@@ -154,6 +157,8 @@ class LocalPostgres(Service):
 
 
 class LocalTemporal(Service):
+    launches = 3  # It picks more ports for itself, and panics if it then cannot listen on one.
+
     def __init__(self, folder: Path, port: int = 0, *, persistent: bool = True) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._program, self.port = _find("temporal", "temporalio-cli"), port or free_port()
@@ -164,12 +169,21 @@ class LocalTemporal(Service):
             command += ["--db-filename", str(folder / "temporal.db")]
             # What a power cut takes from Temporal, the workers restore from the journal.
             command += ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"]
-        super().__init__("Temporal", command, self._answers, folder / "temporal.log")
+        self._output = folder / "temporal.log"
+        super().__init__("Temporal", command, self._answers, self._output)
+
+    def launch(self) -> None:
+        self._output.touch()
+        self._earlier_bytes = self._output.stat().st_size
+        super().launch()
 
     def _answers(self) -> bool:
+        # It answers before all its parts have started, and prints its address once they have.
+        if b":%d\n" % self.port not in self._output.read_bytes()[self._earlier_bytes :]:
+            return False
         probe = [self._program, "operator", "namespace", "describe", "--namespace", "default"]
         probe += ["--address", self.address, "--disable-config-env", "--disable-config-file"]
-        return accepts(self.port) and subprocess.run(probe, capture_output=True).returncode == 0
+        return subprocess.run(probe, capture_output=True).returncode == 0
 
 
 def _find(program: str, package: str, *elsewhere: str) -> str:
