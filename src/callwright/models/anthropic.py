@@ -77,7 +77,7 @@ def _has_thought(model: "Model", request: Request) -> bool:
 
 def encode(model: "Model", request: Request, body: Json) -> bytes:
     parts = encode_history(
-        request.messages,
+        request,
         model.encoding,
         lambda message: [_message(model, message)],
         lambda _, results: [_results(model, results)],

@@ -87,7 +87,7 @@ def encode(model: "Model", request: Request, body: Json) -> bytes:
             tools = offer.encoded(_tool, reserved)
     system = to_bytes({"role": "system", "content": instructions}) if instructions else b""
     parts = encode_history(
-        request.messages,
+        request,
         model.encoding,
         lambda message: [_message(model, message)],
         lambda turn, results: _results(model, turn, results),

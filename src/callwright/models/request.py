@@ -59,6 +59,24 @@ class Offer:
 NO_TOOLS = Offer()
 
 
+class Encoded:
+    """A conversation's last request, so that the next need not visit the messages they share."""
+
+    def __init__(self) -> None:
+        self._key = ""
+        self._messages: list[Message] = []
+        self._parts: list[bytes] = []
+
+    def start_of(self, messages: Sequence[Message], key: str) -> list[bytes]:
+        """The encodings of the first messages, to which the caller adds those of the rest."""
+        known = len(self._messages)
+        self._messages += messages[known:]
+        # Lists compare by identity first, which reads none of their items.
+        if key != self._key or known != len(self._parts) or self._messages != messages:
+            self._key, self._messages, self._parts = key, list(messages), []
+        return self._parts
+
+
 @dataclass(slots=True)
 class Request:
     instructions: str
@@ -67,6 +85,7 @@ class Request:
     # "auto", "none", "required" or a tool's name.
     tool_choice: str = "auto"
     thinking: Thinking = None
+    encoded: Encoded = field(default_factory=Encoded)
 
     @property
     def forced(self) -> bool:
@@ -98,32 +117,28 @@ class Dialect:
 
 
 def encode_history(
-    messages: Sequence[Message],
+    request: Request,
     key: str,
     encode: Callable[[Message], list[Json]],
     encode_results: Callable[[Message, Sequence[Message]], list[Json]],
-) -> list[bytes]:
+) -> Sequence[bytes]:
     """Each message is encoded once and remembers it under `key`, so a step costs little more late
     in a run than early. The results of one turn are encoded together, and kept on the last."""
-    parts: list[Any] = [message.cache.get(key) for message in messages]
-    if None not in parts:
-        return parts
-    turn = parts.index(None)
-    while turn and messages[turn].role == "tool":
-        turn -= 1
-    for at in range(turn, len(messages)):
-        message = messages[at]
+    messages = request.messages
+    parts = request.encoded.start_of(messages, key)
+    turn = len(parts)
+    for at, message in enumerate(messages[turn:], turn):
         if message.role != "tool":
             turn = at
-        if parts[at] is not None:
-            continue
-        if message.role != "tool":
-            items = encode(message)
-        elif at - turn == len(messages[turn].calls):
-            items = encode_results(messages[turn], messages[turn + 1 : at + 1])
-        else:
-            items = []
-        parts[at] = message.cache[key] = to_bytes(items)[1:-1]
+        if key not in message.cache:
+            if message.role != "tool":
+                items = encode(message)
+            elif at - turn == len(messages[turn].calls):
+                items = encode_results(messages[turn], messages[turn + 1 : at + 1])
+            else:
+                items = []
+            message.cache[key] = to_bytes(items)[1:-1]
+        parts.append(message.cache[key])
     return parts
 
 

@@ -42,7 +42,7 @@ def settings(model: "Model", request: Request) -> Json:
 
 def encode(model: "Model", request: Request, body: Json) -> bytes:
     parts = encode_history(
-        request.messages,
+        request,
         model.encoding,
         lambda message: _items(model, message),
         lambda _, results: [_result(model, result) for result in results],

@@ -67,6 +67,7 @@ async def _turn(
     request = Request(
         conversation.instructions, conversation.messages, offer, tool_choice, run.setup.thinking
     )
+    request.encoded = run.encoded
     if not (helped and tool_choice == "none"):
         # SmolLM's prompt allows nothing but calls, so whatever else it says is no answer.
         def speaks() -> bool:

@@ -18,7 +18,7 @@ from callwright import events as ev
 from callwright.errors import Diverged, ModelError, ToolError
 from callwright.messages import Message, ToolCall, to_json
 from callwright.models.model import Model
-from callwright.models.request import NO_TOOLS, Offer, Request
+from callwright.models.request import NO_TOOLS, Encoded, Offer, Request
 from callwright.models.router import Choice, chain
 from callwright.redaction import redact
 from callwright.run import asking, calling
@@ -59,6 +59,7 @@ class Run:
         self.stand_in: StandIn | None = parent.stand_in if parent else None
         self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
         self.offer, self.offer_key = NO_TOOLS, object()
+        self.encoded = Encoded()
         self.window = setup.models[0].context_window
         self.failed: set[Model] = set()
         self.conversational = False
