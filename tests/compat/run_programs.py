@@ -6,6 +6,7 @@ printed to printed.json. One process serves them all, since the real package is 
 
 import io
 import json
+import os
 import re
 import sys
 import traceback
@@ -30,7 +31,19 @@ def llm(**generate_cfg):
     }
 
 
+def point_amap_at_loopback():
+    """The real tool has no setting for Amap's address, or for the spreadsheet that it downloads."""
+    import pandas
+    import requests
+
+    get, amap = requests.get, os.environ["AMAP_URL"]
+    pandas.read_excel = lambda _: pandas.DataFrame({"中文名": ["吉林市"], "adcode": [220200]})
+    requests.get = lambda url, **more: get(url.replace("https://restapi.amap.com", amap), **more)
+
+
 sys.addaudithook(stay_on_loopback)
+if package == "qwen_agent":
+    point_amap_at_loopback()
 printed = {}
 for program in map(Path, programs):
     source = re.sub(r"(?m)^from qwen_agent\b", f"from {package}", program.read_text("utf-8"))

@@ -12,6 +12,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from standins import AmapServer, SearchServer
 
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
@@ -107,6 +108,13 @@ SCRIPTS = {
         'ran {"to": "bob"}\nleft at',
     ),
     "servers": ([written(("maths-add", {"a": 3, "b": 5})), recall(r"is \d")], "Saw is 8"),
+    "built_in": (
+        [
+            written(("amap_weather", {"location": "吉林市"}), ("web_search", {"query": "tea"})),
+            recall("小雪|two minutes"),
+        ],
+        "Saw two minutes, 小雪",
+    ),
     "documents": (
         [written(("listing", {})), *[recall("4711|9042|1234")] * 2],
         "Saw 4711, 9042",
@@ -133,12 +141,16 @@ def printed(tmp_path_factory):
             "OPENBLAS_NUM_THREADS": "1",
             "SERVER_PYTHON": sys.executable,
             "SERVER_FILE": str(HERE / "words_server.py"),
+            "AMAP_URL": amap.url,
+            "WEATHER_KEY": amap.key,
+            "SERPER_URL": f"{search.url}/search",
+            "SERPER_API_KEY": search.key,
         }
         command = [python, HERE / "run_programs.py", package, server.url, *PROGRAMS]
         subprocess.run(command, cwd=folder, env=environment, check=True)
         return json.loads((folder / "printed.json").read_text())
 
-    with ScriptedServer(play) as server:
+    with ScriptedServer(play) as server, AmapServer() as amap, SearchServer() as search:
         ours = run(sys.executable, "callwright.compat.qwen_agent")
         assert server.refusals == []
         accept_results_by_id(server)
