@@ -17,7 +17,7 @@ import pytest
 import trustme
 
 from callwright import Agent, Model
-from callwright.errors import RequestError, ServiceError
+from callwright.errors import ConfigError, RequestError, ServiceError
 
 BODY = json.dumps({"choices": [{"message": {"content": "你好"}}]}).encode()
 # Loopback, spelt so that it does not bypass proxies.
@@ -38,15 +38,17 @@ class Handler(socketserver.StreamRequestHandler):
             while head := b"".join(iter(lambda: self.rfile.readline().lstrip(b"\r\n"), b"")):
                 heads.append(head.decode().splitlines())
                 if head.startswith(b"CONNECT"):
-                    return self.tunnel(int(re.search(rb":(\d+) HTTP", head)[1]))
+                    self.tunnel(int(re.search(rb":(\d+) HTTP", head)[1]))
+                    break
                 size = int(re.search(rb"(?i)content-length: (\d+)", head)[1])
                 if size > 2**20:  # Refused unread, with the connection left open.
                     self.wfile.write(reply(b"Too large.", status="413 Too Large"))
-                    return self.server.stopped.wait()
+                    self.server.stopped.wait()
+                    break
                 json.loads(self.rfile.read(size))
                 self.wfile.write(self.server.answer)
                 if self.server.hangs_up:
-                    return None
+                    break
 
     def tunnel(self, port):
         with socket.create_connection(("127.0.0.1", port)) as far:
@@ -147,7 +149,7 @@ def test_a_line_break_cannot_reach_the_head():
     with serving() as server:
         model = Model("m", base_url=server.url, retries=0)
         model.headers["X-Team"] = "a\r\nX-Admin: yes"
-        with pytest.raises((ServiceError, ValueError)):
+        with pytest.raises(ConfigError, match="on one line"):
             Agent(model).run("Hi")
     assert not any(server.connections)
 

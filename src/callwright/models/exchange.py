@@ -3,10 +3,9 @@
 import asyncio
 import json
 import re
-from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from callwright import errors
@@ -19,7 +18,12 @@ from callwright.models.echoes import refuse_echoes
 from callwright.models.model import Model
 from callwright.models.request import Request, wire_name
 from callwright.models.stream import BodyReader
-from callwright.redaction import redact
+
+if TYPE_CHECKING:
+    from aiohttp import StreamReader
+    from aiohttp.http import RawResponseMessage
+
+    from callwright.models.route import Route
 
 _PROTOCOLS: dict[str, Any] = {"chat": chat, "anthropic": anthropic, "responses": responses}
 _MAX_ERROR_BYTES = 2**16
@@ -99,83 +103,55 @@ def _within_limits(model: Model, request: Request) -> Request:
     )
 
 
-def _route(model: Model) -> tuple[Any, dict[str, str], str | None]:
+def _route(model: Model) -> "Route":
     if model.route is None:
-        from yarl import URL
+        from callwright.models.route import Route
 
         protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
-        url = URL(parts._replace(path=parts.path + protocol.PATH).geturl())
+        address = parts._replace(path=parts.path + protocol.PATH).geturl()
         headers = {"Content-Type": "application/json", **protocol.headers(model)}
-        if url.user or url.password:
-            login = f"{url.user or ''}:{url.password or ''}".encode()
-            url, headers["Authorization"] = (
-                url.with_user(None),
-                f"Basic {b64encode(login).decode()}",
-            )
-        given = {name.lower() for name in model.headers}
-        headers = {name: value for name, value in headers.items() if name.lower() not in given}
-        model.route = url, headers | model.headers, http.proxy_for(model.base_url)
+        model.route = Route(address, headers, model.headers)
     return model.route
 
 
 async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
-    import aiohttp
+    async def read(head: "RawResponseMessage", content: "StreamReader") -> None:
+        if head.code != 200:
+            raise await _refusal(model, head, content)
+        if not model.probed and head.headers.get("Server") == "llama.cpp":
+            await _probe(model)
+        if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
+            raise Adapted("The server ignores tools for this model; using the prompt.")
+        while not lines.done and (chunk := await content.readany()):
+            lines.feed(chunk)
+        lines.close()
 
-    url, headers, proxy = _route(model)
-    pool = await http.session()
-    try:
-        # A redirect could carry the key to another host.
-        async with pool.post(
-            url, data=body, headers=headers, proxy=proxy, allow_redirects=False
-        ) as response:
-            if response.status != 200:
-                raise await _refusal(model, response)
-            if not model.probed and response.headers.get("Server") == "llama.cpp":
-                await _probe(model)
-            if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
-                raise Adapted("The server ignores tools for this model; using the prompt.")
-            while not lines.done and (chunk := await response.content.readany()):
-                lines.feed(chunk)
-            lines.close()
-            if not response.content.is_eof():
-                with suppress(TimeoutError, aiohttp.ClientError):
-                    # Waiting a moment for the end lets the connection be used again.
-                    await asyncio.wait_for(response.content.readany(), 0.2)
-    except aiohttp.ClientSSLError as error:
-        raise errors.RequestError(
-            f"TLS to {url.host} failed: {error.__cause__ or error}. "
-            "Check the address, or name your CA bundle in SSL_CERT_FILE."
-        ) from None
-    except (aiohttp.ClientError, ConnectionError) as error:
-        cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
-        raise ServiceError(
-            redact(f"The connection to {url.host}:{url.port} failed ({str(cause)[:200]}). ")
-            + "Check the base URL, the network and any proxy."
-        ) from None
+    await _route(model).post(body, read)
 
 
-async def _refusal(model: Model, response: Any) -> ModelError:
-    body = await http.start_of(response, _MAX_ERROR_BYTES)
-    if 300 <= response.status < 400:
-        body = f"Redirected to {response.headers.get('Location')}; correct the base URL.".encode()
-    return failures.from_response(response.status, response.headers, body, model.provider.name)
+async def _refusal(model: Model, head: "RawResponseMessage", content: "StreamReader") -> ModelError:
+    body = await http.start_of(content, _MAX_ERROR_BYTES)
+    if 300 <= head.code < 400:
+        body = f"Redirected to {head.headers.get('Location')}; correct the base URL.".encode()
+    return failures.from_response(head.code, head.headers, body, model.provider.name)
 
 
 async def _probe(model: Model) -> None:
     """llama.cpp drops tools that its template cannot take, and says so only at /props."""
     import aiohttp
 
-    url, headers, proxy = _route(model)
-    pool = await http.session()
+    route, pool = _route(model), await http.session()
     # It closes a connection after a stream without saying so, which would cost a retry.
-    headers["Connection"] = "close"
-    props = url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", url.path))
+    route.close_each_time()
+    props = route.url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", route.url.path))
     try:
         async with (
             asyncio.timeout(min(model.timeout, _PROBE_SECONDS)),
-            pool.get(props, headers=headers, proxy=proxy, allow_redirects=False) as response,
+            pool.get(
+                props, headers=route.headers, proxy=route.proxy, allow_redirects=False
+            ) as response,
         ):
-            body = await http.start_of(response, _MAX_PROPS_BYTES)
+            body = await http.start_of(response.content, _MAX_PROPS_BYTES)
     except (aiohttp.ClientError, TimeoutError):
         return  # It may not have started yet, so the next request asks again.
     with suppress(RecursionError, *_MALFORMED):

@@ -13,7 +13,7 @@ from callwright.errors import ConfigError
 from callwright.redaction import register_secret
 
 if TYPE_CHECKING:
-    from aiohttp import ClientResponse, ClientSession
+    from aiohttp import ClientSession, StreamReader
 
 _CONNECT_SECONDS = 15
 
@@ -70,10 +70,10 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_to_parent)
 
 
-async def start_of(response: "ClientResponse", size: int) -> bytes:
+async def start_of(content: "StreamReader", size: int) -> bytes:
     """The body, or as soon as over `size` bytes of it have come, those."""
     body = bytearray()
-    while len(body) <= size and (chunk := await response.content.readany()):
+    while len(body) <= size and (chunk := await content.readany()):
         body += chunk
     return bytes(body)
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from callwright import background
@@ -16,6 +16,9 @@ from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, m
 from callwright.models.request import Dialect, Thinking
 from callwright.models.textcalls import FORMATS
 from callwright.redaction import register_key, register_secret
+
+if TYPE_CHECKING:
+    from callwright.models.route import Route
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +99,7 @@ class Model:
             re.fullmatch(self.provider.hosts, urlsplit(self.base_url).hostname or "")
         )
         # Worked out by the first request: the URL, headers and proxy, and what the server can do.
-        self.route: tuple[Any, dict[str, str], str | None] | None = None
+        self.route: Route | None = None
         self.probed = False
         register_key(api_key and api_key.strip())
         register_secret(urlsplit(self.base_url).password)

@@ -129,7 +129,7 @@ async def _download(url: str) -> bytes:
             timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
             raise_for_status=True,
         ) as response:
-            return await http.start_of(response, MAX_FILE_BYTES)
+            return await http.start_of(response.content, MAX_FILE_BYTES)
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         if isinstance(error, ConfigError):
             raise
