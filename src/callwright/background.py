@@ -3,6 +3,8 @@
 The threads are daemons: a tool that never returns must not keep the process from exiting.
 """
 
+from __future__ import annotations
+
 import asyncio
 import atexit
 import concurrent.futures
@@ -105,7 +107,7 @@ def _shut_down() -> None:
         concurrent.futures.wait([closing], _CLEAN_UP_SECONDS)
 
 
-def in_thread(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> "asyncio.Future[T]":
+def in_thread(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> asyncio.Future[T]:
     """Call a blocking function off the loop, with the caller's context variables."""
     future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
     context = contextvars.copy_context()
@@ -140,7 +142,7 @@ async def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> An
     return await value if inspect.isawaitable(value) else value
 
 
-def _settle(future: "asyncio.Future[Any]", value: Any, error: BaseException | None) -> None:
+def _settle(future: asyncio.Future[Any], value: Any, error: BaseException | None) -> None:
     if future.cancelled():
         return
     if error is None:

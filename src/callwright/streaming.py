@@ -35,20 +35,23 @@ async def _ended(task: "asyncio.Task[Result]") -> None:
 
 
 async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
-    # Not an asyncio.Queue, which would add a twentieth to a step's cost.
+    # Not asyncio's Queue or Event, which would add up to a twentieth to a step's cost.
     events: deque[Event | None] = deque()
-    arrived = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    arrived = loop.create_future()
 
     def put(event: Event | None) -> None:
         events.append(event)
-        arrived.set()
+        if not arrived.done():
+            arrived.set_result(None)
 
     task = await _launch(opening, put)
     try:
-        while events or await arrived.wait():
+        while True:
+            if not events:
+                await (arrived := loop.create_future())
             if (event := events.popleft()) is None:
                 break
-            arrived.clear()
             yield event
         task.result()
     finally:

@@ -59,7 +59,7 @@ class RunInfo:
         self.seq, self.updated = event.seq, event.time
         if isinstance(event, ModelReplied):
             self.usage += event.usage
-        elif isinstance(event, RunResumed | Decided):
+        elif isinstance(event, (RunResumed, Decided)):
             self.status, self.reason = "running", ""
         elif isinstance(event, RunEnded):
             self.status, self.reason, self.lease = event.status, event.reason, ""

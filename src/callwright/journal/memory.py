@@ -64,7 +64,7 @@ class MemoryJournal(Journal):
                 raise superseded(run_id)
             events.append(event)
             info.advance(event)
-            ended = isinstance(event, RunEnded | RunFailed) and info.status != "paused"
+            ended = isinstance(event, (RunEnded, RunFailed)) and info.status != "paused"
             if ended and run_id in self._disposable:
                 self._ended.append(run_id)
                 if len(self._ended) > _KEEP_ENDED:

@@ -85,14 +85,13 @@ def encode(model: "Model", request: Request, body: Json) -> bytes:
             instructions = f"{instructions}\n\n{described}".lstrip()
         else:
             tools = offer.encoded(_tool, reserved)
-    system = to_bytes({"role": "system", "content": instructions}) if instructions else b""
     parts = encode_history(
         request,
         model.encoding,
         lambda message: [_message(model, message)],
         lambda turn, results: _results(model, turn, results),
     )
-    parts = [system, *parts]
+    parts = [request.encoded.system(instructions), *parts]
     return assemble(
         body, b"messages", _alternating(parts) if model.dialect.alternates else parts, tools
     )
@@ -294,5 +293,5 @@ def _usage(usage: Json) -> Usage:
         made + hidden,
         int(cached or usage.get("prompt_cache_hit_tokens") or usage.get("cached_tokens") or 0),
         int(reasoning or hidden),
-        cost if isinstance(cost, int | float) else None,
+        cost if isinstance(cost, (int, float)) else None,
     )

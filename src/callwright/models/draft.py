@@ -66,9 +66,9 @@ class Draft:
         # Why the model stopped, in the server's words, and whether the stream said it ended.
         self.finish = ""
         self.ended = False
-        self._schemas = {alias: spec["parameters"] for alias, (_, spec) in tools.items()}
-        self._scanner = TextScanner(self._schemas, tool_format)
-        self._prompted = tool_format is not None
+        self._tool_format = tool_format
+        # Made by the first text, since many replies hold only calls.
+        self._scanner: TextScanner | None = None
         self._show = show
         self._text: list[str] = []
         self._reasoning: list[str] = []
@@ -79,7 +79,11 @@ class Draft:
     def started(self) -> bool:
         return bool(self._size or self.pieces)
 
+    def _schemas(self) -> dict[str, Json]:
+        return {alias: spec["parameters"] for alias, (_, spec) in self.tools.items()}
+
     def add_text(self, delta: str) -> None:
+        self._scanner = self._scanner or TextScanner(self._schemas(), self._tool_format)
         self._keep(*self._scanner.feed(self._readable(delta)))
 
     def add_reasoning(self, delta: str) -> None:
@@ -132,16 +136,18 @@ class Draft:
         # A count above the limit shows that the limit did not apply to it, as with Qwen's thinking.
         counts = (usage.output_tokens, usage.output_tokens - usage.reasoning_tokens)
         truncated = self._ran_out() or max_tokens in counts
-        held, thought, written = self._scanner.finish(truncated)
-        self._keep(held, thought)
+        written: list[TextCall] = []
+        if self._scanner:
+            held, thought, written = self._scanner.finish(truncated)
+            self._keep(held, thought)
         text, reasoning = "".join(self._text), "".join(self._reasoning)
-        if (start := self._scanner.answer_starts) and not reasoning:
+        if self._scanner and (start := self._scanner.answer_starts) and not reasoning:
             text, reasoning = text[start:].lstrip(), text[:start]
         if pieces := self._native_calls(truncated):
             written = []
         else:
             if reasoning and not (written or truncated or text.strip()):
-                written = calls_ending_reasoning(reasoning, self._schemas)
+                written = calls_ending_reasoning(reasoning, self._schemas())
             _check_count(len(written))
             pieces = [self._from_text(call) for call in written]
             if written and written[-1].format in ("qwen-xml", "dsml"):
@@ -187,13 +193,14 @@ class Draft:
             # Servers close the brackets themselves, so even tidy JSON may lack its end.
             pieces[-1].cut_off = True
         if truncated or not self.finish:  # Nobody has said that no arguments were to come.
+            schemas = self._schemas()
             for piece in pieces:
-                takes_some = self._schemas.get(piece.name, {}).get("properties")
+                takes_some = schemas.get(piece.name, {}).get("properties")
                 piece.cut_off |= bool(takes_some) and "".join(piece.arguments).strip() in ("", "{}")
         return pieces
 
     def _from_text(self, call: TextCall) -> Piece:
-        repairs = [] if self._prompted else [f"recovered a call written as {call.format} text"]
+        repairs = [] if self._tool_format else [f"recovered a call written as {call.format} text"]
         return Piece("", call.name, [call.arguments], None, call.cut_off, repairs)
 
     def _read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:

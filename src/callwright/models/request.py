@@ -66,6 +66,12 @@ class Encoded:
         self._key = ""
         self._messages: list[Message] = []
         self._parts: list[bytes] = []
+        self._system = "", b""
+
+    def system(self, text: str) -> bytes:
+        if text != self._system[0]:
+            self._system = text, to_bytes({"role": "system", "content": text}) if text else b""
+        return self._system[1]
 
     def start_of(self, messages: Sequence[Message], key: str) -> list[bytes]:
         """The encodings of the first messages, to which the caller adds those of the rest."""

@@ -22,6 +22,9 @@ from callwright.redaction import redact
 
 Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
 
+# For asyncio's 256 KB, malloc maps and unmaps memory at every read, and so at every token.
+_READ_BYTES = 2**16
+
 
 class Route:
     def __init__(self, address: str, usual: Mapping[str, str], given: Mapping[str, str]) -> None:
@@ -78,8 +81,9 @@ async def _converse(connection: Connection, request: bytes, read: Reading) -> No
     try:
         protocol.set_response_params(read_until_eof=True)
         if transport:  # Otherwise the read says how it was lost.
+            if hasattr(transport, "max_size"):  # Only asyncio's own plain sockets have it.
+                transport.max_size = _READ_BYTES
             transport.write(request)
-        del request
         while head is None or 100 <= head.code < 200:
             head, content = await protocol.read()
         await read(head, content)

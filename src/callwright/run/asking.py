@@ -46,10 +46,9 @@ async def take_turn(run: "Run", key: str, tool_choice: str) -> ev.ModelReplied:
                     raise
         return await _turn(run, key, model, offer, tool_choice, overhead)
 
-    situation = Situation(
-        run.prompt, conversation.has_media, conversation.tokens, conversation.stumbles
+    models = await _route(
+        run, run.prompt, conversation.has_media, conversation.tokens, conversation.stumbles
     )
-    models = await _route(run, situation)
     if run.stand_in:
         return await run.stand_in.reply(run, key, models, Request("", (), offer, tool_choice))
     return await _with_fallbacks(run, key, models, ask)
@@ -64,10 +63,10 @@ async def _turn(
     postponed = run.ledger.state.memory.get(f"{run.scope}#postponed", []) if helped else []
     if postponed and tool_choice == "auto":
         tool_choice = small.next_tool(conversation, postponed)
+    instructions, thinking = conversation.instructions, run.setup.thinking
     request = Request(
-        conversation.instructions, conversation.messages, offer, tool_choice, run.setup.thinking
+        instructions, conversation.messages, offer, tool_choice, thinking, run.encoded
     )
-    request.encoded = run.encoded
     if not (helped and tool_choice == "none"):
         # SmolLM's prompt allows nothing but calls, so whatever else it says is no answer.
         def speaks() -> bool:
@@ -94,8 +93,7 @@ async def _turn(
             if reply.message.calls or answered or not helped:
                 return await _record(run, key, model, reply, seconds, aside=False)
             await _record(run, f"{key}~", model, reply, seconds, aside=True)
-    prose = Request(conversation.instructions, small.as_prose(conversation.messages))
-    prose.thinking = request.thinking
+    prose = Request(instructions, small.as_prose(conversation.messages), thinking=thinking)
     reply, seconds = await _send(run, key, model, prose, lambda: True, aside=True)
     _keep(reply, [])
     return await _record(run, key, model, reply, seconds, aside=False)
@@ -111,16 +109,18 @@ async def ask_aside(
         return await _record(run, key, model, reply, seconds, aside=True)
 
     first = request.messages[0]
-    models = models or await _route(run, Situation(first.text, bool(first.media), first.tokens))
+    models = models or await _route(run, first.text, bool(first.media), first.tokens)
     if run.stand_in:
         return await run.stand_in.reply(run, key, models, request)
     return await _with_fallbacks(run, key, models, ask)
 
 
-async def _route(run: "Run", situation: Situation) -> Sequence[Model]:
+async def _route(
+    run: "Run", task: str, has_media: bool, tokens: int, stumbles: int = 0
+) -> Sequence[Model]:
     if run.setup.router is None:
         return run.setup.models
-    models, reason = run.setup.router.choose(situation)
+    models, reason = run.setup.router.choose(Situation(task, has_media, tokens, stumbles))
     await run.record(ev.Routed(models[0].name or "local", reason))
     return models
 

@@ -40,7 +40,7 @@ async def compact(run: "Run", model: Model, window: int, overhead: int) -> bool:
         return True
     if sum(m.tokens for m in messages[:cut] if m is not conversation.task) > room * 2 * _SUMMARY:
         summary = await _summarise(run, model, messages[:cut], int(room * _SUMMARY))
-        effects = _fit(conversation.effects, int(room * _EFFECTS))
+        effects = _fit(conversation.effects(), int(room * _EFFECTS))
         first_task = clip(conversation.first_task, int(room * _FIRST_TASK))
         opening = _opening(conversation, messages[cut:], first_task, summary, effects)
         view = (opening, *messages[cut:])

@@ -5,6 +5,7 @@ its result except at its very end.
 """
 
 import json
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +30,8 @@ class Conversation:
         self.results: dict[str, ev.CallFinished] = {}
         self.plan_steps: dict[str, ev.PlanProgress] = {}
         self.documents: dict[str, list[str]] = {}
-        self.effects: dict[str, int] = {}
+        self._effects: dict[str, int] = {}
+        self._acted: list[tuple[ev.CallStarted, ev.Outcome]] = []
         self.first_task = ""
         self.held_back = False
         self.has_media = False
@@ -107,12 +109,18 @@ class Conversation:
         self.results[event.call_id] = self.latest = event
         self.held_back |= 'read_result(id="' in (event.shown or event.text)
         if started and not started.repeatable and event.outcome in ("ok", "unknown"):
-            line = f"{event.name}({to_json(started.arguments)[:_EFFECT_LENGTH]})"
-            line += " (outcome unknown)" if event.outcome == "unknown" else ""
-            self.effects[line] = self.effects.get(line, 0) + 1
+            self._acted.append((started, event.outcome))
         if event.call_id in self.open and all(id_ in self.results for id_ in self.open):
             self._judge_round()
             self._close_round()
+
+    def effects(self) -> dict[str, int]:
+        """A line for each side effect so far, with how often it took place."""
+        counts = Counter(self._effects)
+        for started, outcome in self._acted:
+            doubt = " (outcome unknown)" if outcome == "unknown" else ""
+            counts[f"{started.name}({to_json(started.arguments)[:_EFFECT_LENGTH]}){doubt}"] += 1
+        return dict(counts)
 
     def _judge_round(self) -> None:
         results = [self.results[id_] for id_ in self.open]
@@ -153,7 +161,7 @@ class Conversation:
     def compacted(self, event: ev.Compacted) -> None:
         if event.messages:
             self.messages = list(event.messages)
-            self.first_task, self.effects = event.first_task, dict(event.effects)
+            self.first_task, self._effects, self._acted = event.first_task, event.effects, []
         else:
             cut = max(0, len(self.messages) - event.keep)
             self.messages[:cut] = map(masked, self.messages[:cut])

@@ -75,7 +75,7 @@ class State:
     def apply(self, event: ev.Event) -> None:
         if isinstance(event, ev.RunStarted):
             self._clear()
-        elif not isinstance(event, ev.RunResumed | ev.Decided):
+        elif not isinstance(event, (ev.RunResumed, ev.Decided)):
             self.active += max(0.0, event.time - self._time)
         self.seq, self._time = event.seq, event.time
         if rule := _RULES.get(type(event)):

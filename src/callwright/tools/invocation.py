@@ -54,8 +54,8 @@ def _log(tool: Tool, error: BaseException) -> None:
 
 
 def render(value: Any) -> Rendered:
-    parts = value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(part, Media) for part in parts):
+    parts = value if isinstance(value, (list, tuple)) else [value]
+    if not isinstance(value, str) and any(isinstance(part, Media) for part in parts):
         media = tuple(part for part in parts if isinstance(part, Media))
         texts = [render(part).text for part in parts if not isinstance(part, Media)]
         return Rendered("\n".join(texts) or f"({len(media)} attached)", False, media)
