@@ -172,7 +172,6 @@ def test_an_empty_list_declines():
     scanner = TextScanner(TOOLS)
     scanner.feed("<tool_call>[]</tool_call>")
     assert scanner.finish(False) == ("", "", [])
-    assert scanner.declined
 
 
 def test_malformed_arguments_are_passed_on_as_written():

@@ -7,7 +7,8 @@ from callwright.agent import Agent
 from callwright.cli.loading import load_agents
 from callwright.cli.options import MODEL_FLAGS, AgentOptions, split_commas
 from callwright.cli.text import harmless
-from callwright.errors import ConfigError, MissingExtra
+from callwright.errors import ConfigError
+from callwright.extras import needing
 
 
 def serve(
@@ -35,10 +36,8 @@ def serve(
         journal: A SQLite path or a Postgres URL.
         temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
     """
-    try:
+    with needing("server", "Serving"):
         from callwright.server import access, create_app, listening
-    except ModuleNotFoundError as error:
-        raise MissingExtra("server", "Serving") from error
 
     options, tokens = options or AgentOptions(), {}
     from_environment = os.environ.get("CALLWRIGHT_TOKENS", "").strip()
@@ -84,10 +83,8 @@ def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None =
         agents: FILE.py:NAME, or FILE.py for all its agents. Each is a tool, beside --tools.
         journal: A SQLite path or a Postgres URL.
     """
-    try:
+    with needing("mcp", "The MCP server"):
         from callwright.server.mcp import catalog, transports
-    except ModuleNotFoundError as error:
-        raise MissingExtra("mcp", "The MCP server") from error
     from callwright.server.hub import Hub
 
     options = options or AgentOptions()

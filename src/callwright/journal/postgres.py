@@ -3,24 +3,20 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple
 from functools import partial
 from typing import Any
 
-from callwright.errors import ConfigError, JournalError, MissingExtra
-from callwright.events import Event, RunStarted, dumps
+from callwright.errors import ConfigError, JournalError
+from callwright.extras import needing
 from callwright.journal import sql
-from callwright.journal.base import RunInfo
 from callwright.redaction import redact, register_key
 
-try:
+with needing("postgres", "A Postgres journal"):
     import psycopg
     from psycopg.conninfo import conninfo_to_dict
     from psycopg_pool import ConnectionPool
-except ImportError as error:
-    raise MissingExtra("postgres", "A Postgres journal") from error
 
 _POOL_SIZE = 10
 _WAIT_SECONDS = 10
@@ -161,22 +157,6 @@ class PostgresJournal(sql.SQLJournal):
         )
         with self._transaction() as execute:
             return bool(execute(held, (token,)).rowcount)
-
-    def revoke(self, run_id: str, lease: str) -> None:
-        """Refuse this lease's writes from now on. A later writer's lease is left alone."""
-        with self._transaction(write=True) as execute:
-            execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
-
-    def adopt(self, events: Sequence[Event]) -> bool:
-        """Add a whole run at once, so no worker finds half of it. False if the id is taken."""
-        start, *rest = events
-        assert isinstance(start, RunStarted)
-        with self._transaction(write=True) as execute:
-            if not execute(sql._INSERT, astuple(RunInfo.of(start, ""))[:11]).rowcount:
-                return False
-            info = sql._select(execute, start.run_id)
-            sql._insert(execute, info.number, start.seq, dumps(start))
-            return not rest or sql._advance(execute, info, "", rest)
 
     def close(self) -> None:
         self._leave_parent()

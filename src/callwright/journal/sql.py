@@ -83,14 +83,18 @@ class SQLJournal(Journal):
 
     def create(self, start: RunStarted, *, named: bool, hold: bool = True) -> str | None:
         def take(lease: str) -> bool:
-            info = RunInfo.of(start, lease)
             with self._transaction(write=True, durable=not hold) as execute:
-                if not execute(_INSERT, astuple(info)[:11]).rowcount:
-                    return False
-                _insert(execute, _select(execute, info.id).number, start.seq, codec.dumps(start))
-                return True
+                return _add_run(execute, start, lease) is not None
 
         return self._with_lease(hold, take)
+
+    def adopt(self, events: Sequence[Event]) -> bool:
+        """Add a whole run at once, so no worker finds half of it. False if the id is taken."""
+        start, *rest = events
+        assert isinstance(start, RunStarted)
+        with self._transaction(write=True) as execute:
+            info = _add_run(execute, start, "")
+            return info is not None and (not rest or _advance(execute, info, "", rest))
 
     def claim(
         self, run_id: str, events: Sequence[Event], *, takeover: bool = False, hold: bool = True
@@ -123,8 +127,12 @@ class SQLJournal(Journal):
     def release(self, run_id: str, lease: str) -> None:
         if lease in self._held:
             self._held.discard(lease)
-            with self._transaction(write=True) as execute:
-                execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
+            self.revoke(run_id, lease)
+
+    def revoke(self, run_id: str, lease: str) -> None:
+        """Refuse this lease's writes from now on. A later writer's lease is left alone."""
+        with self._transaction(write=True) as execute:
+            execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
 
     def read(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
         with self._transaction() as execute:
@@ -198,6 +206,14 @@ def _select(execute: Execute, run_id: str) -> RunInfo:
     if row is None:
         raise not_found(run_id)
     return _info(row)
+
+
+def _add_run(execute: Execute, start: RunStarted, lease: str) -> RunInfo | None:
+    if not execute(_INSERT, astuple(RunInfo.of(start, lease))[:11]).rowcount:
+        return None
+    info = _select(execute, start.run_id)
+    _insert(execute, info.number, start.seq, codec.dumps(start))
+    return info
 
 
 def _insert(execute: Execute, number: int, seq: int, data: str) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from callwright import background
 from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
+from callwright.extras import needing
 from callwright.remote.credentials import register_secrets
 from callwright.tools.tool import Tool
 
@@ -59,10 +60,9 @@ class A2A:
 
     async def list_tools(self) -> Sequence[Tool]:
         if not self._tools:
-            try:  # In a thread: the import is slow, and other runs share this loop.
+            # In a thread: the import is slow, and other runs share this loop.
+            with needing("a2a", "Using an A2A agent"):
                 await background.in_thread(import_module, "callwright.remote.a2a_tool")
-            except ImportError as error:
-                raise MissingExtra("a2a", "Using an A2A agent") from error
             from callwright.remote.a2a_http import discover
             from callwright.remote.a2a_tool import make_tool
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from callwright import background
 from callwright.errors import ConfigError, MissingExtra
+from callwright.extras import needing
 from callwright.remote.mcp_config import Config, read_config
 from callwright.tools.tool import Tool
 
@@ -95,10 +96,9 @@ class MCP:
 
     async def _refresh(self) -> None:
         if self._servers is None:
-            try:  # In a thread: the import takes a second, and other runs share this loop.
+            # In a thread: the import takes a second, and other runs share this loop.
+            with needing("mcp", "Using MCP servers"):
                 await background.in_thread(import_module, "callwright.remote.mcp_tools")
-            except ImportError as error:
-                raise MissingExtra("mcp", "Using MCP servers") from error
             self._servers = self._servers or self._make_servers()
         if self._closed:
             raise ConfigError("This MCP object is closed. Make a new one.")

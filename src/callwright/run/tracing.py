@@ -11,7 +11,7 @@ from opentelemetry import context, trace
 
 from callwright import __version__
 from callwright import events as ev
-from callwright.messages import Message, to_json
+from callwright.messages import Message, Usage, to_json
 from callwright.run.state import State
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -161,7 +161,7 @@ def _fail(span: trace.Span, kind: str) -> None:
     span.set_status(trace.StatusCode.ERROR)
 
 
-def _usage(usage: Any) -> dict[str, Any]:
+def _usage(usage: Usage) -> dict[str, Any]:
     return {
         "gen_ai.usage.input_tokens": usage.input_tokens,
         "gen_ai.usage.output_tokens": usage.output_tokens,

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from callwright.errors import MissingExtra
+from callwright.extras import needing
 
 if TYPE_CHECKING:
     from callwright.server.app import create_app
@@ -14,8 +14,6 @@ def __getattr__(name: str) -> Any:
     # Imported on use: the hub alone, as workers use it, needs no web framework.
     if name != "create_app":
         raise AttributeError(f"module 'callwright.server' has no attribute {name!r}")
-    try:
+    with needing("server", "Serving"):
         from callwright.server.app import create_app
-    except ModuleNotFoundError as error:
-        raise MissingExtra("server", "Serving") from error
     return create_app

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any, cast
 from urllib.parse import urljoin
 
-from callwright.errors import MissingExtra, ToolError
+from callwright.errors import ToolError
+from callwright.extras import needing
 from callwright.tools.documents import read_pages
 
 from .guard import Fetched
@@ -31,11 +32,9 @@ def readable(page: Fetched) -> tuple[str, str]:
     if page.body.startswith(b"%PDF-"):
         numbered = enumerate(read_pages(page.body, "download.pdf"), 1)
         return "", "\n\n".join(f"[page {number}]\n{text}" for number, text in numbered)
-    try:
+    with needing("toolkit", "Reading web pages"):
         from lxml import etree
         from w3lib.encoding import html_to_unicode
-    except ImportError:
-        raise MissingExtra("toolkit", "Reading web pages") from None
     kind = page.mime.partition(";")[0]
     if not _TEXT_TYPES.fullmatch(kind):
         raise ToolError(f"That address holds {kind}, not a web page, text or a PDF.")

@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from callwright import background
-from callwright.errors import MissingExtra, ToolError
+from callwright.errors import ToolError
+from callwright.extras import needing
 
 from .service import Service
 
@@ -79,11 +80,9 @@ class Keyless:
         return await background.in_thread(self._search, query)
 
     def _search(self, query: str) -> Results:
-        try:
+        with needing("toolkit", "Web search without a key"):
             from ddgs import DDGS
             from ddgs.exceptions import DDGSException
-        except ImportError:
-            raise MissingExtra("toolkit", "Web search without a key") from None
         try:
             return _results(DDGS().text(query, max_results=RESULTS), "title", "href", "body", "")
         except DDGSException:

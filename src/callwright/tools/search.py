@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from callwright.errors import ConfigError, MissingExtra
+from callwright.errors import ConfigError
+from callwright.extras import needing
 from callwright.tools.lexical import TextIndex, best
 
 Embedder = Callable[[Sequence[str]], Sequence[Sequence[float]]]
@@ -93,10 +94,8 @@ class _Meanings:
         return stretched
 
     def _unit_vectors(self, texts: Sequence[str]) -> Any:
-        try:
+        with needing("embeddings", "Tool search with an embedder"):
             import numpy as np
-        except ImportError as error:
-            raise MissingExtra("embeddings", "Tool search with an embedder") from error
 
         returned = self._embedder([text[:_MAX_EMBEDDED_CHARACTERS] for text in texts])
         problem = (

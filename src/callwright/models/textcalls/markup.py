@@ -42,7 +42,6 @@ class Reader:
     def __init__(self, text: str, start: int, tools: Tools, truncated: bool) -> None:
         self.text, self.at, self.tools, self.truncated = text, start, tools, truncated
         self.calls: list[TextCall] = []
-        self.declined = False
         # Whether the markup leaves no doubt that a call is meant, whatever it names.
         self.clear = False
 
@@ -105,9 +104,8 @@ class Reader:
         word = text[start : skip(r"[\w.-]*", text, start)]
         if start == len(text) or regex(_UNFINISHED_TAG).match(text, start):
             self._cut("", format)
-        elif tag := regex(_TAG).match(text, start):
+        elif regex(_TAG).match(text, start):
             self.at = start
-            self.declined |= bool(tag["close"])
         elif regex(r"""\[\s*+(?:[{\]]|\Z)|\{\s*+(?:["'}]|\w++\s*+:|\Z)""").match(text, start):
             self.at = start
             self._envelopes()
@@ -134,8 +132,7 @@ class Reader:
             self._cut("", format)
         if len(self.calls) > first:
             self._after_json()
-        else:
-            self.declined = True
+        else:  # An empty list, with which the model declines to call.
             self.at = skip(r"\s*+\](?:\s*+```)?", text, self.at)
 
     def _json_body(self, name: str, format: str) -> bool:

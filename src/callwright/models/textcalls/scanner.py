@@ -36,7 +36,6 @@ class TextScanner:
     """`tools` maps each offered name to the JSON schema of its parameters."""
 
     def __init__(self, tools: Tools, prompt_format: str | None = None) -> None:
-        self.declined = False
         # How much of the text proved to be thinking, in a block that the chat template opened.
         self.answer_starts = 0
         self._shown = self._steps = 0
@@ -250,7 +249,6 @@ class TextScanner:
         if end == at or not meant or self._quoting.encloses(text, end):
             return self._show(text, at, max(end, at + 1))
         self._calls += reader.calls
-        self.declined |= reader.declined
         self._before = "\n"
         after = skip(r"\s*", text, end)
         if after == len(text):

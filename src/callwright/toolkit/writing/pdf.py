@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from callwright.errors import ConfigError, ToolError
+from callwright.extras import library
 from callwright.toolkit.writing.markdown import Block, parse
-from callwright.tools.documents.base import library
 
 MAX_CELLS = 50_000  # laying them out takes over a gigabyte
 
@@ -147,8 +147,8 @@ def _ems(lengths: list[int], cap: int) -> list[float]:
 
 def _fit(table: Block, page_width: int) -> None:
     """Choose a table's type size and column widths: whole words first, then whole lines."""
-    columns = _columns(table)
-    least = _ems(_word_lengths(table), _LONGEST_WORD)
+    columns, words = _columns(table), _word_lengths(table)
+    least = _ems(words, _LONGEST_WORD)
     most = _ems([max(map(_length, column)) for column in columns], 80)
     size = max(6, min(9.5, page_width / sum(least)))
     spare = page_width / size - sum(least)
@@ -174,7 +174,6 @@ def _fit(table: Block, page_width: int) -> None:
         for row in zip(*columns, strict=True)
     ]
     longest = [
-        fits + 1 if word <= fits else fits // 2 + 2
-        for word, fits in zip(_word_lengths(table), room, strict=True)
+        fits + 1 if word <= fits else fits // 2 + 2 for word, fits in zip(words, room, strict=True)
     ]
     table.update(size=size, widths=widths, longest=longest, tall=tall)

@@ -5,8 +5,8 @@ import io
 import re
 
 from callwright.errors import ToolError
+from callwright.extras import library
 from callwright.toolkit.writing.markdown import parse, printable
-from callwright.tools.documents.base import library
 
 MAX_CELL = 32_767  # Excel's own limits
 MAX_COLUMNS = 16_384

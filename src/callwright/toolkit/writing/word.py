@@ -3,8 +3,8 @@
 import io
 from typing import Any
 
+from callwright.extras import library
 from callwright.toolkit.writing.markdown import Block, Span, parse
-from callwright.tools.documents.base import library
 
 
 def from_markdown(markdown: str) -> bytes:

@@ -1,25 +1,13 @@
-"""What the readers share: their limits, page ranges and optional libraries."""
+"""What the readers share: their limits and page ranges."""
 
-import importlib
 import re
 import unicodedata
-from typing import Any
 
-from callwright.errors import ConfigError, MissingExtra, ToolError
+from callwright.errors import ToolError
 
 MAX_BYTES = 200_000_000  # of a file, and of an Office file once unpacked
 MAX_CHARACTERS = 20_000_000
 MAX_PAGES = 10_000
-
-
-def library(module: str, extra: str, feature: str) -> Any:
-    """Import an optional library."""
-    try:
-        return importlib.import_module(module)
-    except ModuleNotFoundError as error:
-        raise MissingExtra(extra, feature) from error
-    except ImportError as error:
-        raise ConfigError(f"{feature} needs {module}, which does not load: {error}") from error
 
 
 def check_size(size: int, name: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Any
 
 from callwright.errors import ToolError
-from callwright.tools.documents.base import library
+from callwright.extras import library
 
 SUFFIXES = (
     ".png",
@@ -30,7 +30,7 @@ MAX_PIXELS = 120_000_000
 MAX_ASPECT = 100
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
-_SHORT_SIDE = 1400  # about 170 dpi for A4
+SHORT_SIDE = 1400  # about 170 dpi for A4
 _STRIP, _OVERLAP = 2000, 200  # a long screenshot is searched for text a strip at a time
 _LEGIBLE = 0.5
 _ENGINE = threading.Lock()  # one picture already keeps every core busy
@@ -102,7 +102,7 @@ def recognize(image: Any) -> str:
     """The lines of text in a Pillow RGB image, top to bottom, with tabs between columns."""
     import numpy as np
 
-    scale = min(_SHORT_SIDE / min(image.size), max(1, min(2, 800 / max(image.size))))
+    scale = min(SHORT_SIDE / min(image.size), max(1, min(2, 800 / max(image.size))))
     image = image.resize([max(1, round(side * scale)) for side in image.size])
     key = hashlib.sha256(repr(image.size).encode() + image.tobytes()).digest()
     with _ENGINE:

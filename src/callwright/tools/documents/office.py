@@ -10,7 +10,8 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from callwright.errors import CallwrightError, ToolError
-from callwright.tools.documents.base import check_length, check_size, library
+from callwright.extras import library
+from callwright.tools.documents.base import check_length, check_size
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does

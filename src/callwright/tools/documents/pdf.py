@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from callwright.errors import MissingExtra, ToolError
+from callwright.extras import library
 from callwright.tools.documents import images
-from callwright.tools.documents.base import MAX_PAGES, check_length, library, page_numbers
+from callwright.tools.documents.base import MAX_PAGES, check_length, page_numbers
 
 _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it, even on different files
 _STAMP_LENGTH = 100  # a scanner app's watermark or a page number is shorter than this
@@ -120,7 +121,7 @@ def _characters(pdfium: Any, layer: Any) -> str:
 def _picture(document: Any, number: int) -> Any:
     with closing(document[number - 1]) as page:
         short, long = sorted(page.get_size())
-        scale = min(1400 / short, 20_000 / long)
+        scale = min(images.SHORT_SIDE / short, 20_000 / long)
         with closing(page.render(scale=scale)) as bitmap:
             return bitmap.to_pil().convert("RGB")
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from callwright.errors import ConfigError, MissingExtra
+from callwright.errors import ConfigError
+from callwright.extras import needing
 from callwright.journal.memory import MemoryJournal
 
 from .._missing import NotOffered
@@ -44,10 +45,8 @@ class WebUI:
             raise NotOffered("share=True", "Use server_name='0.0.0.0' with token=.")
         if enable_mention:
             raise NotOffered("enable_mention", "The page has a menu of the agents.")
-        try:
+        with needing("server", "WebUI"):
             from callwright.server import create_app, listening
-        except ModuleNotFoundError as error:
-            raise MissingExtra("server", "WebUI") from error
         host = server_name or "127.0.0.1"
         listening.check_exposure(host, [token], "pass it as run(token=...)")
         opening, _ = read_input(messages or [])
