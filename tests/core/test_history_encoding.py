@@ -42,8 +42,8 @@ def test_a_remembered_history_encodes_as_a_new_one(protocol, seed):
                 pass  # A retry.
             case _:
                 history += a_round(dice)
-        sent = history + note
-        remembered = Request("", sent, encoded=encoded)
-        new = Request("", [replace(message) for message in sent])
-        body = {"model": "m"}
+        sent, instructions = history + note, dice.choice(["", "Be brief.", "简短些。"])
+        remembered = Request(instructions, sent, encoded=encoded)
+        new = Request(instructions, [replace(message) for message in sent])
+        body = {"model": "m"} | protocol.settings(models[0], new)
         assert protocol.encode(models[0], remembered, body) == protocol.encode(models[0], new, body)

@@ -83,7 +83,7 @@ def encode(model: "Model", request: Request, body: Json) -> bytes:
         lambda _, results: [_results(model, results)],
     )
     tools = request.offer.encoded(_tool) if request.offer.specs else None
-    return assemble(body, b"messages", parts, tools)
+    return assemble(request, body, b"messages", parts, tools)
 
 
 def _tool(spec: Json) -> Json:

@@ -91,13 +91,15 @@ def encode(model: "Model", request: Request, body: Json) -> bytes:
         lambda message: [_message(model, message)],
         lambda turn, results: _results(model, turn, results),
     )
-    parts = [request.encoded.system(instructions), *parts]
-    return assemble(
-        body, b"messages", _alternating(parts) if model.dialect.alternates else parts, tools
-    )
+    if instructions:
+        system = {"role": "system", "content": instructions}
+        parts = [request.encoded.fixed("system", system), *parts]
+    if model.dialect.alternates:
+        parts = _alternating(parts)
+    return assemble(request, body, b"messages", parts, tools)
 
 
-def _alternating(parts: list[bytes]) -> list[bytes]:
+def _alternating(parts: Sequence[bytes]) -> list[bytes]:
     """For Gemma's and Mistral's templates: no system turn, and no two user turns in a row."""
     turns: list[Json] = []
     for turn in json.loads(b"[" + b",".join(filter(None, parts)) + b"]"):

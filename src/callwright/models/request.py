@@ -60,18 +60,19 @@ NO_TOOLS = Offer()
 
 
 class Encoded:
-    """A conversation's last request, so that the next need not visit the messages they share."""
+    """A conversation's last request, so that the next need not encode what they share."""
 
     def __init__(self) -> None:
         self._key = ""
         self._messages: list[Message] = []
         self._parts: list[bytes] = []
-        self._system = "", b""
+        self._fixed: dict[str, tuple[Json, bytes]] = {}
 
-    def system(self, text: str) -> bytes:
-        if text != self._system[0]:
-            self._system = text, to_bytes({"role": "system", "content": text}) if text else b""
-        return self._system[1]
+    def fixed(self, name: str, value: Json) -> bytes:
+        """A part that seldom changes, such as the instructions, as JSON."""
+        if name not in self._fixed or self._fixed[name][0] != value:
+            self._fixed[name] = value, to_bytes(value)
+        return self._fixed[name][1]
 
     def start_of(self, messages: Sequence[Message], key: str) -> list[bytes]:
         """The encodings of the first messages, to which the caller adds those of the rest."""
@@ -148,11 +149,14 @@ def encode_history(
     return parts
 
 
-def assemble(settings: Json, name: bytes, parts: Sequence[bytes], tools: bytes | None) -> bytes:
+def assemble(
+    request: Request, settings: Json, name: bytes, parts: Sequence[bytes], tools: bytes | None
+) -> bytes:
     """A request body from its settings and its pieces that are already JSON."""
     offered = b',"tools":' + tools if tools else b""
     history = b",".join(filter(None, parts))
-    return b"".join((to_bytes(settings)[:-1], offered, b',"', name, b'":[', history, b"]}"))
+    opening = request.encoded.fixed("settings", settings)[:-1]
+    return b"".join((opening, offered, b',"', name, b'":[', history, b"]}"))
 
 
 def visible(message: Message, kinds: tuple[str, ...]) -> tuple[str, Sequence[Media]]:

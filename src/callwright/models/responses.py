@@ -48,7 +48,7 @@ def encode(model: "Model", request: Request, body: Json) -> bytes:
         lambda _, results: [_result(model, result) for result in results],
     )
     tools = request.offer.encoded(_tool) if request.offer.specs else None
-    return assemble(body, b"input", parts, tools)
+    return assemble(request, body, b"input", parts, tools)
 
 
 def _tool(spec: Json) -> Json:
