@@ -133,6 +133,23 @@ def test_a_connection_with_a_request_half_sent_is_not_used_again():
     assert len(server.connections[-1]) == 1
 
 
+def test_a_refusal_leaves_the_connection_usable_and_a_redirect_is_not_followed():
+    with serving(reply(b"", "Location: /elsewhere", status="307 Moved")) as server:
+        for _ in range(2):
+            with pytest.raises(RequestError, match="Redirected to /elsewhere"):
+                agent_at(server.url).run("Hi")
+    assert [len(heads) for heads in server.connections] == [2]
+
+
+def test_a_request_that_timed_out_does_not_lend_its_connection_to_the_next():
+    with serving(b"HTTP/1.1 100 Go\r\n\r\n") as server:
+        with pytest.raises(ServiceError, match="did not finish"):
+            agent_at(server.url, timeout=0.5).run("Hi")
+        server.answer = reply()
+        assert agent_at(server.url).run("Hi").text == "你好"
+    assert all(len(heads) <= 1 for heads in server.connections)
+
+
 def test_the_head_holds_the_query_and_each_header_once():
     headers = {"X-Team": "研发", "user-agent": "mine", "Host": "gateway"}
     with serving() as server:

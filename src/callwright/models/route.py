@@ -24,6 +24,8 @@ Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
 
 # For asyncio's 256 KB, malloc maps and unmaps memory at every read, and so at every token.
 _READ_BYTES = 2**16
+# A larger request may be refused before all of it has left.
+_SENT_AT_ONCE = 2**16
 
 
 class Route:
@@ -60,7 +62,7 @@ class Route:
         assert pool.connector
         try:
             connection = await pool.connector.connect(destination, [], pool.timeout)
-            await _converse(connection, b"%b%d\r\n\r\n%b" % (self._head, len(body), body), read)
+            await _converse(connection, self._head, body, read)
         except ClientSSLError as error:
             raise RequestError(
                 f"TLS to {self.url.host} failed: {error.__cause__ or error}. "
@@ -75,7 +77,7 @@ class Route:
             ) from None
 
 
-async def _converse(connection: Connection, request: bytes, read: Reading) -> None:
+async def _converse(connection: Connection, opening: bytes, body: bytes, read: Reading) -> None:
     protocol, transport, head = connection.protocol, connection.transport, None
     assert protocol is not None
     try:
@@ -83,7 +85,7 @@ async def _converse(connection: Connection, request: bytes, read: Reading) -> No
         if transport:  # Otherwise the read says how it was lost.
             if hasattr(transport, "max_size"):  # Only asyncio's own plain sockets have it.
                 transport.max_size = _READ_BYTES
-            transport.write(request)
+            transport.write(b"%b%d\r\n\r\n%b" % (opening, len(body), body))
         while head is None or 100 <= head.code < 200:
             head, content = await protocol.read()
         await read(head, content)
@@ -93,10 +95,11 @@ async def _converse(connection: Connection, request: bytes, read: Reading) -> No
                 await asyncio.wait_for(content.readany(), 0.2)
     finally:
         # The pool closes one whose reply is half read, but knows nothing of the request.
-        unsent = transport and not transport.is_closing() and transport.get_write_buffer_size()
-        if transport and (unsent or head is None or head.code < 200):
-            transport.abort()
+        status = head.code if head else 0
+        if status < 200 or (status > 200 and len(body) > _SENT_AT_ONCE):
             protocol.force_close()
+            if transport and not transport.is_closing():
+                transport.abort()  # Closing would wait to send the rest.
         connection.release()
 
 
