@@ -218,7 +218,7 @@ class SQLiteJournal(SQLJournal):
 
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
 
 
 def _unmark(pid: int, mark: sqlite3.Connection, path: Path) -> None:
