@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the wheel, and then the git repository, outside the checkout, and runs the real model.
+# Installs the wheel, and then the git repository on the newest Python, outside the checkout, and
+# runs the real model with each.
 set -euo pipefail
 
 checkout="$(cd "$(dirname "$0")/.." && pwd)"
@@ -9,9 +10,16 @@ cd "$scratch"
 export CALLWRIGHT_JOURNAL="$scratch/journal.db"
 
 uv build --quiet --wheel --out-dir dist "$checkout"
-for source in "file://$(echo "$scratch"/dist/*.whl)" "git+file://$checkout"; do
-    uv venv --quiet --clear --python "$(command -v python)" env
+micromamba create --quiet --yes --prefix "$scratch/newest" --override-channels -c conda-forge \
+    python=3.15
+
+install_and_run() {
+    local python="$1" source="$2"
+    uv venv --quiet --clear --python "$python" env
     uv pip install --quiet --python env -c "$checkout/requirements-dev.txt" "callwright[local] @ $source"
     env/bin/callwright run --model local --tools calculator "What is 48317 times 2903?" | tee answer
     tr -d , <answer | grep -q 140264251
-done
+}
+
+install_and_run "$(command -v python)" "file://$(echo "$scratch"/dist/*.whl)"
+install_and_run "$scratch/newest/bin/python" "git+file://$checkout"

@@ -88,14 +88,14 @@ def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
     raise BadJSON("they are not a JSON object")
 
 
-def check_depth(value: Any) -> None:
+def check_depth(value: Any, limit: int = MAX_DEPTH) -> None:
     level = [value]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(limit + 1):
         containers = [item for item in level if isinstance(item, dict | list)]
         if not containers:
             return
         level = [v for c in containers for v in (c.values() if isinstance(c, dict) else c)]
-    raise BadJSON(f"they nest over {MAX_DEPTH} levels deep")
+    raise BadJSON(f"they nest over {limit} levels deep")
 
 
 def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -85,7 +86,7 @@ def _open(target: str) -> tuple[ModuleType, str]:
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
-        garbled = isinstance(error, SyntaxError) and ("utf-8" in str(error) or "null" in str(error))
+        garbled = isinstance(error, SyntaxError) and re.search("(?i)utf-8|null", str(error))
         remedy = ". Save the file as UTF-8." if garbled else ""
         raise ConfigError(
             f"Loading {place} failed{line}: {type(error).__name__}: {error}{remedy}"

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 from callwright.errors import ReplyTooLarge, ServiceError
+from callwright.jsontext import BadJSON, check_depth
 from callwright.redaction import redact
 
 MAX_LINE_BYTES = 48 * 2**20
 MAX_STREAM_BYTES = 256 * 2**20
 # A reply of 400,000 tokens is that many events, of up to three lines each.
 MAX_LINES = 1_500_000
+# Python 3.11's parser gives up about here, and later ones go much deeper.
+MAX_NESTING = 1000
 
 _KEEP_ALIVES = ("", "null", "ping", "keep-alive")
 _decoder = json.JSONDecoder(strict=False)
@@ -85,6 +88,8 @@ class BodyReader:
         # Not waiting for the blank line, which some servers leave out.
         try:
             event, end = _decoder.raw_decode(data)
+            if end > MAX_NESTING:
+                check_depth(event, MAX_NESTING)
         except (ValueError, RecursionError):
             end = -1
         if end == len(data):
@@ -99,8 +104,9 @@ class BodyReader:
 
 def _parse(text: str) -> Any:
     try:
-        return _decoder.decode(text)
-    except RecursionError:
+        check_depth(value := _decoder.decode(text), MAX_NESTING)
+        return value
+    except (RecursionError, BadJSON):
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
     except ValueError:
         hint = " That is a web page: check the base URL." if text.startswith("<") else ""
