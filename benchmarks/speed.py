@@ -4,7 +4,7 @@
 
 The peers are installed with uv, each into its own environment under .cache/peers. Contenders
 take turns within each round, and each figure is the median of the rounds; a trial that takes over
-eight seconds is not repeated. Three rounds take about seven minutes, and nine about fifteen.
+eight seconds is not repeated. Three rounds take about seven minutes, and fifteen about twenty.
 """
 
 import argparse

@@ -152,6 +152,8 @@ def test_a_ten_megabyte_argument_arrives(wire):
 @pytest.mark.parametrize("closed", [True, False])
 def test_arguments_nested_ten_thousand_deep_are_refused(wire, closed):
     deep = '{"a":' * 10_000 + ("1" + "}" * 10_000) * closed
+    if wire == {"protocol": "anthropic", "stream": False}:
+        deep = json.dumps(deep)  # As text. As an object, it would make the whole reply too deep.
     ran, played = save([Call("save", deep), "Done."], wire, server={"chunk_size": 2**20})
     assert ran == [] and "over 64 levels deep" in played.told[0]
 

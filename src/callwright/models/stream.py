@@ -89,7 +89,7 @@ class BodyReader:
         try:
             event, end = _decoder.raw_decode(data)
             if end > MAX_NESTING:
-                check_depth(event, MAX_NESTING)
+                _check_nesting(event, data)
         except (ValueError, RecursionError):
             end = -1
         if end == len(data):
@@ -102,9 +102,14 @@ class BodyReader:
         self._waiting += len(data)
 
 
+def _check_nesting(value: Any, text: str) -> None:
+    if text.count("[") + text.count("{") > MAX_NESTING:
+        check_depth(value, MAX_NESTING)
+
+
 def _parse(text: str) -> Any:
     try:
-        check_depth(value := _decoder.decode(text), MAX_NESTING)
+        _check_nesting(value := _decoder.decode(text), text)
         return value
     except (RecursionError, BadJSON):
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
