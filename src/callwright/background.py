@@ -3,7 +3,7 @@
 The threads are daemons: a tool that never returns must not keep the process from exiting.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # Or every job would evaluate its nested function's.
 
 import asyncio
 import atexit

@@ -58,8 +58,7 @@ def read_value(text: str) -> Any:
         raise BadJSON(f"they nest over {MAX_DEPTH} levels deep") from None
     except ValueError as error:
         raise BadJSON(str(error)) from None
-    if text.count("[") + text.count("{") > MAX_DEPTH:
-        check_depth(value)
+    check_parsed_depth(value, text)
     if "\\ud" in text or "\\uD" in text or not text.isascii():
         try:
             (json.dumps(value, ensure_ascii=False) if "\\" in text else text).encode()
@@ -86,6 +85,12 @@ def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
         text = values[0]
         repairs.append("decoded arguments that were encoded twice")
     raise BadJSON("they are not a JSON object")
+
+
+def check_parsed_depth(value: Any, text: str, limit: int = MAX_DEPTH) -> None:
+    """`value` was read from `text`, and is walked only if that has enough brackets."""
+    if len(text) > limit and text.count("[") + text.count("{") > limit:
+        check_depth(value, limit)
 
 
 def check_depth(value: Any, limit: int = MAX_DEPTH) -> None:

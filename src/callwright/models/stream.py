@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from callwright.errors import ReplyTooLarge, ServiceError
-from callwright.jsontext import BadJSON, check_depth
+from callwright.jsontext import BadJSON, check_parsed_depth
 from callwright.redaction import redact
 
 MAX_LINE_BYTES = 48 * 2**20
@@ -88,8 +88,7 @@ class BodyReader:
         # Not waiting for the blank line, which some servers leave out.
         try:
             event, end = _decoder.raw_decode(data)
-            if end > MAX_NESTING:
-                _check_nesting(event, data)
+            check_parsed_depth(event, data, MAX_NESTING)
         except (ValueError, RecursionError):
             end = -1
         if end == len(data):
@@ -102,14 +101,9 @@ class BodyReader:
         self._waiting += len(data)
 
 
-def _check_nesting(value: Any, text: str) -> None:
-    if text.count("[") + text.count("{") > MAX_NESTING:
-        check_depth(value, MAX_NESTING)
-
-
 def _parse(text: str) -> Any:
     try:
-        _check_nesting(value := _decoder.decode(text), text)
+        check_parsed_depth(value := _decoder.decode(text), text, MAX_NESTING)
         return value
     except (RecursionError, BadJSON):
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None

@@ -46,9 +46,10 @@ async def take_turn(run: "Run", key: str, tool_choice: str) -> ev.ModelReplied:
                     raise
         return await _turn(run, key, model, offer, tool_choice, overhead)
 
-    models = await _route(
-        run, run.prompt, conversation.has_media, conversation.tokens, conversation.stumbles
+    situation = Situation(
+        run.prompt, conversation.has_media, conversation.tokens, conversation.stumbles
     )
+    models = await _route(run, situation)
     if run.stand_in:
         return await run.stand_in.reply(run, key, models, Request("", (), offer, tool_choice))
     return await _with_fallbacks(run, key, models, ask)
@@ -109,18 +110,16 @@ async def ask_aside(
         return await _record(run, key, model, reply, seconds, aside=True)
 
     first = request.messages[0]
-    models = models or await _route(run, first.text, bool(first.media), first.tokens)
+    models = models or await _route(run, Situation(first.text, bool(first.media), first.tokens))
     if run.stand_in:
         return await run.stand_in.reply(run, key, models, request)
     return await _with_fallbacks(run, key, models, ask)
 
 
-async def _route(
-    run: "Run", task: str, has_media: bool, tokens: int, stumbles: int = 0
-) -> Sequence[Model]:
+async def _route(run: "Run", situation: Situation) -> Sequence[Model]:
     if run.setup.router is None:
         return run.setup.models
-    models, reason = run.setup.router.choose(Situation(task, has_media, tokens, stumbles))
+    models, reason = run.setup.router.choose(situation)
     await run.record(ev.Routed(models[0].name or "local", reason))
     return models
 

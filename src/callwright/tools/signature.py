@@ -16,7 +16,6 @@ from callwright.tools.schema import Schema, as_parameters, plain_schema
 from callwright.tools.validation import Validator
 
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
-_SETTLED = frozenset({str, int, bool, type(None)})
 
 
 class Signature:
@@ -64,7 +63,7 @@ class Signature:
         if self._rich:
             converted: dict[str, Any] = self._rich.convert(arguments)
             return converted
-        if not _SETTLED.issuperset(map(type, arguments.values())):
+        if any(isinstance(value, (float, list, dict)) for value in arguments.values()):
             # This also copies, so that a tool which changes its arguments cannot edit the record.
             return self.validator.whole_numbers(arguments)
         return dict(arguments)
