@@ -6,6 +6,8 @@ from typing import Any
 # Shorter values are placeholders such as "EMPTY"; masking them would damage ordinary text.
 _SHORTEST_SECRET = 8
 
+MASK = "[redacted]"
+
 _secrets: tuple[str, ...] = ()
 
 
@@ -24,7 +26,7 @@ def register_key(value: str | None) -> None:
 
 def redact(text: str) -> str:
     for secret in _secrets:
-        text = text.replace(secret, "[redacted]")
+        text = text.replace(secret, MASK)
     return text
 
 

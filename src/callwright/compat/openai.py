@@ -15,7 +15,8 @@ from callwright.models.request import Offer
 from callwright.redaction import redact
 from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
-from callwright.tools.invocation import invoke, render
+from callwright.tools.invocation import invoke
+from callwright.tools.rendering import render
 from callwright.tools.tool import Tool
 from callwright.tools.toolbox import Toolbox
 from callwright.tools.validation import invalid, suggest
@@ -131,7 +132,7 @@ async def _execute(prepared: str | tuple[Tool, list[Any], dict[str, Any]]) -> st
     if isinstance(prepared, str):
         return prepared
     try:
-        text, _, media = render(await invoke(*prepared, prepared[0].timeout))
+        text, _, media = render(await invoke(*prepared, prepared[0].timeout)).masked()
     except ToolError as error:
         return redact(str(error))
     # Some servers refuse an empty message.

@@ -18,7 +18,8 @@ from callwright.run.conversation import signature
 from callwright.run.setup import Composite
 from callwright.run.state import CallRecord
 from callwright.tools.context import ToolContext
-from callwright.tools.invocation import Rendered, invoke, render
+from callwright.tools.invocation import invoke
+from callwright.tools.rendering import Rendered, render
 from callwright.tools.tool import Tool
 from callwright.tools.validation import InvalidArguments, suggest
 
@@ -150,7 +151,7 @@ class _Call:
 
     async def obey(self, record: CallRecord, decision: ev.Decided) -> ev.CallFinished:
         if decision.verdict == "result":
-            return await self.finish("ok", render(decision.value))
+            return await self.finish("ok", render(decision.value).masked())
         reason = f" Their reason: {decision.value}" if decision.value else ""
         if record.started:
             text = f"{INTERRUPTED} The user chose not to run it again.{reason}"
@@ -224,7 +225,7 @@ class _Call:
             if isinstance(error, ToolError):
                 return finished
             raise
-        return await self.finish("ok", render(value), began, files)
+        return await self.finish("ok", render(value).masked(), began, files)
 
     async def finish(
         self,

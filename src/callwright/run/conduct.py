@@ -17,7 +17,7 @@ from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, Setup, parameters
 from callwright.run.state import State
-from callwright.tools.invocation import render
+from callwright.tools.rendering import render
 from callwright.tools.tool import Approval
 
 # What the last answer may take, once the run's time is up.
@@ -72,13 +72,13 @@ def _as_answer(run: Run, value: Any) -> Answer:
     if isinstance(value, Answer):
         return value
     if run.setup.output:
-        text = render([value]).text[1:-1]
+        text = render([value]).masked().text[1:-1]
         try:
             run.setup.output.parse(text)
         except ToolError as error:
             raise ConfigError(f"What the workflow returned is not its output=. {error}") from None
         return Answer(text, True)
-    text, is_json, _ = render("" if value is None else value)
+    text, is_json, _ = render("" if value is None else value).masked()
     return Answer(text, is_json, output=value if is_json else None)
 
 

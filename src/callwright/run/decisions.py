@@ -9,7 +9,7 @@ from callwright.events import Decided
 from callwright.redaction import redact_values
 from callwright.result import Pending
 from callwright.run.state import State
-from callwright.tools.invocation import render
+from callwright.tools.rendering import render
 from callwright.tools.toolbox import ToolSet
 
 # Ids from `result.pending`, or a mapping from them to edited arguments or to reasons.

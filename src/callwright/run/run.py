@@ -30,7 +30,7 @@ from callwright.run.offering import FIND_TOOLS
 from callwright.run.output import FINAL_ANSWER, Output
 from callwright.run.results import READ_RESULT, budget_for
 from callwright.run.setup import Setup, StandIn
-from callwright.tools.invocation import render
+from callwright.tools.rendering import render
 from callwright.tools.tool import Tool
 
 _OUTPUT_TRIES = 3
@@ -158,7 +158,7 @@ class Run:
         """A tool's result as JSON data, the same live and on resume. Failure raises ToolError."""
         chosen = await self._choose(tool)
         name = tool if isinstance(tool, str) else chosen.name
-        plain = json.loads(render(arguments).text)
+        plain = json.loads(render(arguments).masked().text)
         call = ToolCall(self._content_key("call", signature(name, plain)), name, plain)
         await self._check_for_divergence(call, chosen)
         result = await calling.perform(self, call, chosen)
@@ -173,7 +173,7 @@ class Run:
             with self.ledger.working():
                 if self.stand_in:
                     compute = partial(self.stand_in.value, self, key)
-                value = json.loads(render([await background.call(compute)]).text)[0]
+                value = json.loads(render([await background.call(compute)]).masked().text)[0]
                 await self.record(ev.Remembered(key, value))
         return self.ledger.state.memory[key]
 

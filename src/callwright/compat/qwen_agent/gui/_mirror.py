@@ -20,7 +20,7 @@ from callwright.jsontext import BadJSON, read_arguments
 from callwright.redaction import redact
 from callwright.run.run import Run
 from callwright.tools.foreign import qwen_result
-from callwright.tools.invocation import render
+from callwright.tools.rendering import render
 
 from ..agent import FAILED, Agent
 from ..llm._history import text_of
@@ -161,7 +161,9 @@ class _Mirror:
     async def _finish_call(self, message: Message) -> None:
         unasked = FunctionCall(name=message.name or "", arguments="")
         call = self._waiting.popleft() if self._waiting else self._call(unasked)
-        text, _, media = await background.in_thread(lambda: render(qwen_result(message.content)))
+        text, _, media = await background.in_thread(
+            lambda: render(qwen_result(message.content)).masked()
+        )
         outcome: ev.Outcome = "error" if text.startswith(FAILED) else "ok"
         await self._run.record(
             ev.CallFinished(call.id, call.name, outcome, text, media=media, seconds=self._lap())

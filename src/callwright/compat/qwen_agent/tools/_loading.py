@@ -10,7 +10,8 @@ from callwright.redaction import redact
 from callwright.remote.mcp import MCP
 from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
-from callwright.tools.invocation import invoke, render
+from callwright.tools.invocation import invoke
+from callwright.tools.rendering import render
 from callwright.tools.tool import Tool, is_foreign
 from callwright.tools.toolbox import Toolbox
 
@@ -37,7 +38,7 @@ class _Ours(BaseTool):
         try:
             values = signature.read(self._verify_json_format_args(params))
             bound = signature.bind(values, None, ToolContext())
-            text, _, media = render(background.wait(invoke(tool, *bound, tool.timeout)))
+            text, _, media = render(background.wait(invoke(tool, *bound, tool.timeout))).masked()
         except ToolError as error:
             return redact(str(error))
         items = [
