@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from callwright import background
@@ -32,6 +32,14 @@ class ToolSet:
         self.specs = {name: tool.spec | {"name": name} for name, tool in self.by_name.items()}
         self.derived: dict[Any, Any] = {}
         self._index: ToolIndex | None = None
+
+    def for_function(self, function: Callable[..., Any]) -> Tool:
+        """The tool to use when a workflow calls `function` and not a name."""
+        if isinstance(function, Tool):
+            return function
+        # The agent's own wrapping comes first, since it may be what asks for approval.
+        own = (known for known in self.by_name.values() if known.function == function)
+        return next(own, None) or Tool(function)
 
     async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
         def find() -> list[str]:
