@@ -178,15 +178,13 @@ class Run:
         return self.ledger.state.memory[key]
 
     async def _choose(self, tool: Callable[..., Any] | str) -> Tool:
-        tools = (await self.setup.toolbox.current()).by_name
+        tools = await self.setup.toolbox.current()
         if isinstance(tool, str):
-            if tool not in tools:
+            if tool not in tools.by_name:
                 raise Diverged(f"The workflow calls {tool!r}, which is none of the agent's tools.")
-            return tools[tool]
+            return tools.by_name[tool]
         if tool not in self._wrapped:
-            # The agent's own wrapping comes first, since it may be what asks for approval.
-            own = (known for known in tools.values() if known.function == tool)
-            self._wrapped[tool] = tool if isinstance(tool, Tool) else next(own, None) or Tool(tool)
+            self._wrapped[tool] = tools.for_function(tool)
         return self._wrapped[tool]
 
     async def _check_for_divergence(self, call: ToolCall, tool: Tool) -> None:
