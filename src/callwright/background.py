@@ -1,28 +1,21 @@
-"""One event loop and one pool of threads for the process, so that blocking and async code meet.
-
-The threads are daemons: a tool that never returns must not keep the process from exiting.
-"""
-
-from __future__ import annotations  # Or every job would evaluate its nested function's.
+"""One event loop for the process, so that blocking and async code meet."""
 
 import asyncio
 import atexit
 import concurrent.futures
-import contextvars
 import inspect
 import os
-import queue
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from callwright.errors import ConfigError
+from callwright.threads import Job
 
 T = TypeVar("T")
 
-_MAX_THREADS = 512
-_IDLE_SECONDS = 30
 _CLEAN_UP_SECONDS = 10
 
 
@@ -31,10 +24,6 @@ class _Process:
         self.lock = threading.Lock()
         self.loop: asyncio.AbstractEventLoop | None = None
         self.closers: list[Callable[[], Awaitable[object]]] = []
-        self.jobs: queue.SimpleQueue[Callable[[], Callable[[], object]]] = queue.SimpleQueue()
-        self.threads = 0
-        # Waiting threads less queued jobs.
-        self.spare = 0
 
 
 _process = _Process()
@@ -47,10 +36,17 @@ def loop() -> asyncio.AbstractEventLoop:
         if _process.loop is None:
             _process.loop = asyncio.new_event_loop()
             threading.Thread(
-                target=_process.loop.run_forever, name="callwright", daemon=True
+                target=_keep_running, args=[_process.loop], name="callwright", daemon=True
             ).start()
             atexit.register(_shut_down)
         return _process.loop
+
+
+def _keep_running(shared: asyncio.AbstractEventLoop) -> None:
+    while True:
+        # asyncio lets these two out of the loop, after it has failed the task that raised them.
+        with suppress(SystemExit, KeyboardInterrupt):
+            shared.run_forever()
 
 
 def wait(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -107,31 +103,9 @@ def _shut_down() -> None:
         concurrent.futures.wait([closing], _CLEAN_UP_SECONDS)
 
 
-def in_thread(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> asyncio.Future[T]:
+async def in_thread(function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
     """Call a blocking function off the loop, with the caller's context variables."""
-    future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-    context = contextvars.copy_context()
-
-    def job() -> Callable[[], object]:
-        value = error = None
-        try:
-            if not future.cancelled():
-                value = context.run(function, *args, **kwargs)
-        except (StopIteration, SystemExit, KeyboardInterrupt) as raised:
-            # A future cannot carry the first, and the others would stop the whole loop.
-            error = RuntimeError(repr(raised))
-        except BaseException as raised:
-            error = raised  # type: ignore[assignment]
-        return lambda: future.get_loop().call_soon_threadsafe(_settle, future, value, error)
-
-    with _process.lock:
-        _process.spare -= 1
-        if _process.spare < 0 and _process.threads < _MAX_THREADS:
-            _process.threads += 1
-            _process.spare += 1
-            threading.Thread(target=_work, name="callwright-tool", daemon=True).start()
-    _process.jobs.put(job)
-    return future
+    return await Job(partial(function, *args, **kwargs)).result()
 
 
 async def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -140,31 +114,3 @@ async def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> An
         return await function(*args, **kwargs)
     value = await in_thread(function, *args, **kwargs)
     return await value if inspect.isawaitable(value) else value
-
-
-def _settle(future: asyncio.Future[Any], value: Any, error: BaseException | None) -> None:
-    if future.cancelled():
-        return
-    if error is None:
-        future.set_result(value)
-    else:
-        future.set_exception(error)
-
-
-def _work() -> None:
-    while True:
-        try:
-            report = _process.jobs.get(timeout=_IDLE_SECONDS)()
-        except queue.Empty:
-            with _process.lock:
-                if _process.spare > 0:
-                    _process.spare -= 1
-                    _process.threads -= 1
-                    return
-            continue
-        # Counted as spare before the caller wakes, so that its next job reuses this thread.
-        with _process.lock:
-            _process.spare += 1
-        with suppress(RuntimeError):  # The caller's loop has closed.
-            report()
-        del report

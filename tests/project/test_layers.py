@@ -19,7 +19,7 @@ LAYERS = [
     "toolkit remote",
     "models tools journal",
     "addresses background errors events extras home jsontext messages openai_format redaction"
-    " result __version__",
+    " result threads __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

@@ -7,9 +7,9 @@ the run's, so a writer that was superseded can record no intent, and hence start
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
-from callwright import background
 from callwright.errors import RunBusy, RunNotFound, Superseded
 from callwright.events import (
     Decided,
@@ -21,6 +21,7 @@ from callwright.events import (
     RunStarted,
 )
 from callwright.messages import Usage, encodable
+from callwright.threads import JOURNAL, Job
 
 T = TypeVar("T")
 _TITLE_LENGTH = 200
@@ -76,7 +77,7 @@ class Journal(ABC):
 
     async def call(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         if self.blocking:
-            return await background.in_thread(method, *args, **kwargs)
+            return await Job(partial(method, *args, **kwargs), JOURNAL).result()
         return method(*args, **kwargs)
 
     @abstractmethod

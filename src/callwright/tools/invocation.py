@@ -1,12 +1,14 @@
 """Runs a tool, and turns what it raises into text for the model."""
 
 import asyncio
+import inspect
 import logging
+from functools import partial
 from typing import Any
 
-from callwright import background
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.redaction import redact
+from callwright.threads import Job
 from callwright.tools.tool import Tool
 from callwright.tools.validation import shorten
 
@@ -17,9 +19,13 @@ async def invoke(
     tool: Tool, positional: list[Any], named: dict[str, Any], timeout: float | None
 ) -> Any:
     """The tool's value. Its failure is a ToolError, or OutcomeUnknown if it may still act."""
+    work, job = partial(tool.function, *positional, **named), None
     try:
         async with asyncio.timeout(timeout) as clock:
-            return await background.call(tool.function, *positional, **named)
+            if inspect.iscoroutinefunction(tool.function):
+                return await work()
+            value = await (job := Job(work)).result()
+            return await value if inspect.isawaitable(value) else value
     except ToolError:
         raise
     except (Exception, SystemExit, asyncio.CancelledError) as error:
@@ -30,6 +36,8 @@ async def invoke(
             _log(tool, error)
             detail = shorten(redact(str(error)), _MAX_ERROR_LENGTH)
             raise ToolError(f"{type(error).__name__}: {detail}".removesuffix(": ")) from error
+    if job and not job.began:
+        raise ToolError(f"Not run: no thread came free for {tool.name} within {timeout:.3g} s.")
     late = f"{tool.name} did not finish within {timeout:.3g} s."
     if tool.repeatable:
         raise ToolError(late)
