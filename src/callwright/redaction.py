@@ -1,21 +1,91 @@
-"""Keeps the keys that Callwright was given out of errors, the journal and the model's view."""
+"""Keeps the keys that Callwright was given out of errors, the journal and the model's view.
+
+A key stays masked for the life of the process: a file, a tool or an old record can show it long
+after its `Model` has gone. So the work of masking must not depend on how many there are.
+"""
 
 import json
+from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
 
 # Shorter values are placeholders such as "EMPTY"; masking them would damage ordinary text.
 _SHORTEST_SECRET = 8
+# Up to this many, searching the text for each is faster than an index.
+_FEW = 16
+_SLOTS = 2**22
 
 MASK = "[redacted]"
 
-_secrets: tuple[str, ...] = ()
+
+class _Index:
+    """Finds any number of secrets in one pass, and holds only their hashes.
+
+    The text is read in pieces of `width`. Wherever a secret lies, one whole piece falls in its
+    last `2 * width - 1` characters, so only a piece that some secret has there needs a closer look.
+    The end is used because keys share their beginnings.
+    """
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        # By a piece's hash. Bit n says that a secret ends n characters after such a piece.
+        self._endings = bytearray(_SLOTS)
+        self._lengths: set[int] = set()
+        self._hashes: set[int] = set()
+
+    def add(self, secret: str) -> None:
+        for after in range(self._width):
+            end = len(secret) - after
+            self._endings[hash(secret[end - self._width : end]) % _SLOTS] |= 1 << after
+        self._lengths.add(len(secret))
+        self._hashes.add(hash(secret))
+
+    def find(self, text: str) -> Iterator[tuple[int, int]]:
+        width, endings, lengths = self._width, self._endings, tuple(self._lengths)
+        for at in range(width, len(text) + 1, width):
+            if bits := endings[hash(text[at - width : at]) % _SLOTS]:
+                for end in range(at, min(at + width, len(text) + 1)):
+                    for length in lengths if bits >> (end - at) & 1 else ():
+                        if length <= end and hash(text[end - length : end]) in self._hashes:
+                            yield end - length, end
+
+
+class _Secrets:
+    def __init__(self) -> None:
+        self._few: list[str] = []
+        self._indexes: dict[int, _Index] = {}
+
+    def add(self, secret: str) -> None:
+        if secret in self._few:
+            return
+        if len(self._few) < _FEW:
+            self._few.append(secret)
+            return
+        width = 8 if len(secret) >= 15 else 4
+        index = self._indexes.get(width) or self._indexes.setdefault(width, _Index(width))
+        index.add(secret)
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """Where each one starts and ends."""
+        spans = []
+        for secret in self._few:
+            end = 0
+            while (start := text.find(secret, end)) >= 0:
+                spans.append((start, end := start + len(secret)))
+        for index in tuple(self._indexes.values()):
+            spans.extend(index.find(text))
+        return spans
+
+
+_secrets = _Secrets()
 
 
 def register_secret(value: str | None) -> None:
-    global _secrets
-    if value and len(value) >= _SHORTEST_SECRET and value not in _secrets:
-        # Inside JSON text, a quote or a backslash in it is spelled another way.
-        _secrets = (*_secrets, *dict.fromkeys([json.dumps(value, ensure_ascii=False)[1:-1], value]))
+    if value and len(value) >= _SHORTEST_SECRET and value not in MASK:
+        # JSON text and URLs spell some characters another way.
+        in_json = (json.dumps(value, ensure_ascii=escaped)[1:-1] for escaped in (False, True))
+        for spelling in {value, *in_json, quote(value, safe="", errors="replace")}:
+            _secrets.add(spelling)
 
 
 def register_key(value: str | None) -> None:
@@ -25,9 +95,15 @@ def register_key(value: str | None) -> None:
 
 
 def redact(text: str) -> str:
-    for secret in _secrets:
-        text = text.replace(secret, MASK)
-    return text
+    if len(text) < _SHORTEST_SECRET or not (spans := _secrets.find(text)):
+        return text
+    # Secrets that overlap become one mask, so that no part of the longer is left.
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
 
 
 def redact_values(value: Any, *, names: bool = False) -> Any:

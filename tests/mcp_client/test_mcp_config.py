@@ -16,7 +16,7 @@ SERVERS = {"天气": {"command": "npx", "args": ["-y", "weather"]}}
 
 @pytest.fixture(autouse=True)
 def forget_secrets(monkeypatch):
-    monkeypatch.setattr(redaction, "_secrets", ())
+    monkeypatch.setattr(redaction, "_secrets", redaction._Secrets())
 
 
 @pytest.mark.parametrize(

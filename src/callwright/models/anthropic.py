@@ -30,11 +30,11 @@ _NEVER_DISABLED = r".*claude-sonnet-(5-[5-9]|[6-9])"
 _NEEDS_BUDGET = r".*claude-(3|[a-z]+-4(-[0-5])?(-\d{8})?$)"
 
 
-def headers(model: "Model") -> dict[str, str]:
+def headers(model: "Model", key: str) -> dict[str, str]:
     fields = {"anthropic-version": VERSION}
     if matches(_BINDS_THINKING, model.name):
         fields["anthropic-beta"] = _BINDING_BETA
-    if key := model.key():
+    if key:
         # Of the servers that imitate this protocol, some read only the other header.
         fields |= {"x-api-key": key} | ({} if model.hosted else {"Authorization": f"Bearer {key}"})
     return fields

@@ -30,8 +30,8 @@ _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}
 _FIELD = "reasoning_field"
 
 
-def headers(model: "Model") -> dict[str, str]:
-    return {"Authorization": f"Bearer {key}"} if (key := model.key()) else {}
+def headers(model: "Model", key: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {key}"} if key else {}
 
 
 def settings(model: "Model", request: Request) -> Json:

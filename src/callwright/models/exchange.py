@@ -3,15 +3,17 @@
 import asyncio
 import json
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.messages import Message, estimate_tokens
-from callwright.models import anthropic, chat, failures, http, providers, responses
+from callwright.models import anthropic, chat, failures, http, providers, responses, sockets
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
@@ -33,9 +35,20 @@ _MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, Overf
 
 
 async def exchange(model: Model, request: Request, show: Show | None) -> Completion:
+    if model.transport:
+        return await _exchange(model, request, show, model.transport)
+    # The wait for a connection is not the model's, so it comes before the timeout starts.
+    with await sockets.claim("model", http.drop_idle) as claim:
+        route = _route(model, await model.fresh_key())
+        if not model.probed and model.provider.name in ("llamacpp", "local"):
+            await _probe(model, route)
+        return await _exchange(model, request, show, partial(_post, route, claim))
+
+
+async def _exchange(
+    model: Model, request: Request, show: Show | None, send: Callable[..., Awaitable[None]]
+) -> Completion:
     protocol, dialect = _PROTOCOLS[model.protocol], model.dialect
-    if not model.probed and model.provider.name in ("llamacpp", "local") and not model.transport:
-        await _probe(model)
     request = _within_limits(model, request)
     settings = {"model": model.name, "stream": model.stream} | protocol.settings(model, request)
     for name, value in dialect.refused:
@@ -50,7 +63,7 @@ async def exchange(model: Model, request: Request, show: Show | None) -> Complet
     limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
     try:
         async with asyncio.timeout(model.timeout):
-            await (model.transport or _post)(model, body, lines)
+            await send(model, body, lines)
         draft.ended |= lines.done
         completion = draft.complete(
             model.origin, reader.state(), limit or sent.get("max_output_tokens")
@@ -103,30 +116,36 @@ def _within_limits(model: Model, request: Request) -> Request:
     )
 
 
-def _route(model: Model) -> "Route":
-    if model.route is None:
+def _route(model: Model, fresh: str | None) -> "Route":
+    """The first request works it out, and so does each that has a new key."""
+    if model.route is None or fresh not in (None, model.route.key):
         from callwright.models.route import Route
 
         protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
         address = parts._replace(path=parts.path + protocol.PATH).geturl()
-        headers = {"Content-Type": "application/json", **protocol.headers(model)}
-        model.route = Route(address, headers, model.headers)
+        key, earlier = fresh or model.key(), model.route
+        headers = {"Content-Type": "application/json", **protocol.headers(model, key)}
+        model.route = Route(address, key, headers, model.headers)
+        if earlier and earlier.headers.get("Connection") == "close":
+            model.route.close_each_time()
     return model.route
 
 
-async def _post(model: Model, body: bytes, lines: BodyReader) -> None:
+async def _post(
+    route: "Route", claim: sockets.Claim, model: Model, body: bytes, lines: BodyReader
+) -> None:
     async def read(head: "RawResponseMessage", content: "StreamReader") -> None:
         if head.code != 200:
             raise await _refusal(model, head, content)
         if not model.probed and head.headers.get("Server") == "llama.cpp":
-            await _probe(model)
+            await _probe(model, route)
         if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
             raise Adapted("The server ignores tools for this model; using the prompt.")
         while not lines.done and (chunk := await content.readany()):
             lines.feed(chunk)
         lines.close()
 
-    await _route(model).post(body, read)
+    await route.post(body, read, claim)
 
 
 async def _refusal(model: Model, head: "RawResponseMessage", content: "StreamReader") -> ModelError:
@@ -136,18 +155,18 @@ async def _refusal(model: Model, head: "RawResponseMessage", content: "StreamRea
     return failures.from_response(head.code, head.headers, body, model.provider.name)
 
 
-async def _probe(model: Model) -> None:
+async def _probe(model: Model, route: "Route") -> None:
     """llama.cpp drops tools that its template cannot take, and says so only at /props."""
     import aiohttp
 
-    route, pool = _route(model), await http.session()
+    session = await http.session()
     # It closes a connection after a stream without saying so, which would cost a retry.
     route.close_each_time()
     props = route.url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", route.url.path))
     try:
         async with (
             asyncio.timeout(min(model.timeout, _PROBE_SECONDS)),
-            pool.get(
+            session.get(
                 props, headers=route.headers, proxy=route.proxy, allow_redirects=False
             ) as response,
         ):
@@ -175,6 +194,10 @@ def _explain(model: Model, error: ModelError) -> ModelError:
         advice = f" This model was retired; use {providers.SUCCESSORS[model.name]}."
     elif isinstance(error, errors.AuthError):
         advice = f" Check {model.key_variable} or api_key, and that it belongs to this region."
+    elif error.status == 407:
+        advice = (
+            " The proxy wants a login. Check the one in HTTP_PROXY, or list the host in NO_PROXY."
+        )
     elif error.status in (404, 405):
         advice = " Check the model's name and the base URL, which usually ends in /v1."
         if model.protocol != "chat" and not model.hosted:

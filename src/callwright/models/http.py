@@ -3,51 +3,80 @@
 import asyncio
 import atexit
 import os
-from collections.abc import AsyncGenerator
+import re
+from collections.abc import AsyncGenerator, Hashable
 from contextlib import suppress
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from urllib.parse import quote
+from weakref import WeakKeyDictionary
 
-from callwright.addresses import NOT_PROXIED
-from callwright.errors import ConfigError
-from callwright.redaction import register_secret
+from callwright.models import proxies
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession, StreamReader
+    from aiohttp.client_proto import ResponseHandler
 
 _CONNECT_SECONDS = 15
 
-_pools: "dict[asyncio.AbstractEventLoop, tuple[ClientSession, object]]" = {}
-_inherited: list[object] = []
 
-
-async def session() -> "ClientSession":
-    loop = asyncio.get_running_loop()
-    if loop not in _pools:
+class Pool:
+    def __init__(self) -> None:
         import aiohttp
 
-        _forget_stopped_loops(only_closed=True)
-        atexit.unregister(_forget_stopped_loops)
-        atexit.register(_forget_stopped_loops)
-        pool = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
+        # No limit here: `sockets` queues requests, for all the loops together.
+        self.connector = aiohttp.TCPConnector(limit=0)
+        # The connections that wait in the connector, each with where it leads.
+        self.idle: WeakKeyDictionary[ResponseHandler, Hashable] = WeakKeyDictionary()
+        self.session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, force_close=True),
             timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
-        keeper = _close_with_loop(pool)
-        _pools[loop] = pool, keeper
+
+    def drop_idle(self, destination: Hashable = None) -> None:
+        """Those to one destination, or all."""
+        for protocol, leads_to in list(self.idle.items()):
+            if destination in (None, leads_to):
+                del self.idle[protocol]
+                if protocol.transport:
+                    protocol.transport.abort()  # Closing would wait for TLS to say goodbye.
+
+
+_pools: dict[asyncio.AbstractEventLoop, tuple[Pool, object]] = {}
+_inherited: list[object] = []
+
+
+async def pool() -> Pool:
+    loop = asyncio.get_running_loop()
+    if loop not in _pools:
+        _forget_stopped_loops(only_closed=True)
+        atexit.unregister(_forget_stopped_loops)
+        atexit.register(_forget_stopped_loops)
+        keeper = _close_with_loop(new := Pool())
+        _pools[loop] = new, keeper
         await anext(keeper)
     return _pools[loop][0]
 
 
-async def _close_with_loop(pool: "ClientSession") -> AsyncGenerator[None, None]:
+async def session() -> "ClientSession":
+    """For a request made now and then. It keeps no connection, so none can go stale."""
+    return (await pool()).session
+
+
+def drop_idle() -> None:
+    if found := _pools.get(asyncio.get_running_loop()):
+        found[0].drop_idle()
+
+
+async def _close_with_loop(pool: Pool) -> AsyncGenerator[None, None]:
     # asyncio has no shutdown hook, but `asyncio.run` closes unfinished generators.
     loop = asyncio.get_running_loop()
     try:
         yield
     finally:
         if _pools.pop(loop, None):
-            await pool.close()
+            await pool.connector.close()
+            await pool.session.close()
 
 
 def _forget_stopped_loops(only_closed: bool = False) -> None:
@@ -55,9 +84,10 @@ def _forget_stopped_loops(only_closed: bool = False) -> None:
     for loop in list(_pools):
         if loop.is_closed() or not (only_closed or loop.is_running()):
             pool, _ = _pools.pop(loop)
-            with suppress(RuntimeError):
-                pool.connector._close()  # type: ignore[union-attr]
-            pool.detach()
+            for connector in filter(None, (pool.connector, pool.session.connector)):
+                with suppress(RuntimeError):
+                    connector._close()
+            pool.session.detach()
 
 
 def _leave_to_parent() -> None:
@@ -79,21 +109,6 @@ async def start_of(content: "StreamReader", size: int) -> bytes:
 
 
 def proxy_for(url: str) -> str | None:
-    """Looked up once for each model: aiohttp's `trust_env` does it on every request."""
-    from urllib.request import getproxies, proxy_bypass
-
-    parts = urlsplit(url)
-    if parts.hostname in NOT_PROXIED:
-        return None
-    proxies = getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.hostname or ""):
-        return None
-    if proxy.startswith("socks"):
-        raise ConfigError(
-            "The proxy in your environment is a SOCKS proxy, which cannot be used. Set "
-            f"{parts.scheme.upper()}_PROXY to its HTTP port, or list {parts.hostname} in NO_PROXY."
-        )
-    proxy = proxy if "://" in proxy else f"http://{proxy}"
-    register_secret(urlsplit(proxy).password)
-    return proxy
+    """For aiohttp, which sends a login as Latin-1: each byte of its UTF-8 becomes a character."""
+    proxy = proxies.choose(url)
+    return proxy and re.sub(r"%([89A-F].)", lambda byte: quote(chr(int(byte[1], 16))), proxy)

@@ -1,5 +1,6 @@
 """One model at one address: its settings, and what is learnt about its server."""
 
+import asyncio
 import os
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -9,16 +10,19 @@ from urllib.parse import urlsplit
 
 from callwright import background
 from callwright.addresses import is_web_address
-from callwright.errors import ConfigError, RequestError
+from callwright.errors import ConfigError, RequestError, ServiceError
 from callwright.messages import Media, Usage, to_json
 from callwright.models import providers
+from callwright.models.credentials import register_settings
 from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
 from callwright.models.request import Dialect, Thinking
 from callwright.models.textcalls import FORMATS
-from callwright.redaction import register_key, register_secret
+from callwright.redaction import redact, register_key
 
 if TYPE_CHECKING:
     from callwright.models.route import Route
+
+KeyFunction = Callable[[], str | Awaitable[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,7 @@ class Model:
         name: str,
         *,
         base_url: str | None = None,
-        api_key: str | None = None,
+        api_key: str | KeyFunction | None = None,
         protocol: Protocol | None = None,
         thinking: Thinking = None,
         stream: bool = True,
@@ -67,6 +71,7 @@ class Model:
         _check_number("retries", retries, -1)
         _check_number("max_tokens", 1 if max_tokens is None else max_tokens, 0)
         _check_number("context_window", 1 if context_window is None else context_window, 0)
+        _check_access(base_url, api_key)
         _check_extras(price, headers or {}, options or {})
         if not isinstance(name, str):
             raise ConfigError('Give a model\'s name, such as "qwen3.7-plus" or "local".')
@@ -101,11 +106,9 @@ class Model:
         # Worked out by the first request: the URL, headers and proxy, and what the server can do.
         self.route: Route | None = None
         self.probed = False
-        register_key(api_key and api_key.strip())
-        register_secret(urlsplit(self.base_url).password)
-        for header, value in self.headers.items():
-            if re.search(r"(?i)auth|key|token|secret", header):
-                register_key(value.split()[-1] if value.strip() else None)
+        if isinstance(api_key, str):
+            register_key(api_key.strip())
+        register_settings([("", self.base_url), *self.headers.items(), ("", self.options)])
         self._profile()
 
     def __repr__(self) -> str:
@@ -155,11 +158,38 @@ class Model:
                 )
 
     def key(self) -> str:
+        """The key that was given or is in the environment. A function is left to `fresh_key`."""
+        if callable(self._api_key):
+            return ""
         key = (self._api_key or os.environ.get(self.key_variable) or "").strip()
         if self.hosted and not key:
             raise ConfigError(
                 f"{self.name} needs a key. Set {self.key_variable}, or pass Model(api_key=...)."
             )
+        return self._checked(key)
+
+    async def fresh_key(self) -> str | None:
+        """What the `api_key` function gives now, or None if there is no function."""
+        if not callable(self._api_key):
+            return None
+        try:
+            async with asyncio.timeout(self.timeout):
+                key = await background.call(self._api_key)
+        except TimeoutError:
+            raise ServiceError(f"The api_key function of {self.name} timed out.") from None
+        except Exception as error:
+            raise ConfigError(
+                f"The api_key function of {self.name} raised {type(error).__name__}: "
+                f"{redact(str(error))[:300]}. It must take no arguments and return the key."
+            ) from error
+        if not (isinstance(key, str) and key.strip()):
+            got = "empty text" if isinstance(key, str) else type(key).__name__
+            raise ConfigError(
+                f"The api_key function of {self.name} returned {got}. Return the key as text."
+            )
+        return self._checked(key.strip())
+
+    def _checked(self, key: str) -> str:
         if not (key.isascii() and key.isprintable()):
             raise ConfigError(
                 f"The key for {self.name} holds a line break or a character outside ASCII. "
@@ -199,11 +229,24 @@ def _check_number(setting: str, value: object, above: int) -> None:
         )
 
 
-def _check_extras(price: object, headers: Mapping[str, str], options: Mapping[str, Any]) -> None:
+def _check_access(base_url: object, api_key: object) -> None:
+    """The messages name only types, since either value may hold a key."""
+    if not isinstance(base_url, str | None):
+        raise ConfigError(f"base_url= takes text, not {type(base_url).__name__}. Pass str(url).")
+    if not (isinstance(api_key, str | None) or callable(api_key)):
+        raise ConfigError(
+            "api_key= takes the key as text, or a function that returns it, "
+            f"not {type(api_key).__name__}."
+        )
+
+
+def _check_extras(price: object, headers: object, options: object) -> None:
+    if not (isinstance(headers, Mapping) and isinstance(options, Mapping)):
+        raise ConfigError('headers= and options= each take a dict, such as {"name": "value"}.')
     if not isinstance(price, Price | None):
         raise ConfigError("price= takes Price(input, output), each for a million tokens.")
     for name, value in headers.items():
-        if not (isinstance(value, str) and f"{name}{value}".isprintable()):
+        if not (isinstance(name, str) and isinstance(value, str) and (name + value).isprintable()):
             raise ConfigError(f"The header {name!r} must be text on one line.")
     if taken := options.keys() & {"messages", "input", "tools", "stream"}:
         raise ConfigError(f"options= cannot hold {min(taken)!r}, which Agent or Model sets.")

@@ -11,13 +11,22 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from aiohttp import ClientError, ClientRequest, ClientSSLError, StreamReader
+from aiohttp import (
+    ClientConnectionError,
+    ClientError,
+    ClientHttpProxyError,
+    ClientProxyConnectionError,
+    ClientRequest,
+    ClientSSLError,
+    StreamReader,
+)
 from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError, RawResponseMessage
 from yarl import URL
 
-from callwright.errors import ConfigError, RequestError, ServiceError
-from callwright.models import http
+from callwright.errors import ConfigError, ModelError, RequestError, ServiceError
+from callwright.models import http, sockets
+from callwright.models.credentials import register_settings
 from callwright.redaction import redact
 
 Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
@@ -29,13 +38,18 @@ _SENT_AT_ONCE = 2**16
 
 
 class Route:
-    def __init__(self, address: str, usual: Mapping[str, str], given: Mapping[str, str]) -> None:
+    def __init__(
+        self, address: str, key: str, usual: Mapping[str, str], given: Mapping[str, str]
+    ) -> None:
         """A login in the address replaces the `usual` Authorization, and `given` replaces any."""
-        url = URL(address)
+        url, self.key = URL(address), key
+        # Again, since the query may be spelt anew here, and the headers may have changed.
+        register_settings([("", str(url)), *given.items()])
         self.url = url.with_user(None).with_fragment(None)
         self.proxy = URL(proxy) if (proxy := http.proxy_for(address)) else None
+        self._place = url.scheme, url.host, url.port, self.proxy
         replaced = {name.lower() for name in given}
-        usual = {**usual, **_login("Authorization", url)}
+        usual = {**usual, **_login("Authorization", url, "utf-8")}
         self.headers = {name: usual[name] for name in usual if name.lower() not in replaced}
         self.headers |= given
         self._head = self._write_head()
@@ -50,57 +64,96 @@ class Route:
         headers.popall("Content-Length", None)
         if self.proxy and self.url.scheme == "http":  # There is no tunnel, so the proxy reads it.
             target = str(self.url)
-            headers.update(_login("Proxy-Authorization", self.proxy))
+            headers.update(_login("Proxy-Authorization", self.proxy, "latin-1"))
         lines = [f"POST {target} HTTP/1.1", *map(": ".join, headers.items()), "Content-Length: "]
         if not "".join(lines).isprintable():
             raise ConfigError("Each of a model's headers must be text on one line.")
         return "\r\n".join(lines).encode()
 
-    async def post(self, body: bytes, read: Reading) -> None:
+    async def post(self, body: bytes, read: Reading, claim: sockets.Claim) -> None:
         """`read` is given the reply's head, and takes as much of its body as it needs."""
-        pool, destination = await http.session(), _destination(self.url, self.proxy)
-        assert pool.connector
+        pool = await http.pool()
         try:
-            connection = await pool.connector.connect(destination, [], pool.timeout)
-            await _converse(connection, self._head, body, read)
-        except ClientSSLError as error:
-            raise RequestError(
+            # A stale connection takes the other idle ones with it, so the next is a new one.
+            while not await self._try(pool, body, read, claim):
+                pass
+        except (ClientError, HttpProcessingError, OSError) as error:
+            raise self._failure(error) from None
+
+    async def _try(self, pool: http.Pool, body: bytes, read: Reading, claim: sockets.Claim) -> bool:
+        """False if the connection had been kept from earlier, and the server had given it up."""
+        destination = _destination(self.url, self.proxy)
+        connection = await pool.connector.connect(destination, [], pool.session.timeout)
+        protocol, head = connection.protocol, None
+        assert protocol is not None
+        suspect = pool.idle.pop(protocol, None) is not None
+        claim.opened()
+        try:
+            try:
+                head, content = await _send(connection, self._head, body)
+            except (ClientConnectionError, OSError):
+                if suspect:
+                    return False
+                raise
+            # Some servers announce with a 408 that they have closed an idle connection.
+            if suspect := suspect and head.code == 408:
+                return False
+            await read(head, content)
+            if not content.is_eof():
+                with suppress(TimeoutError, ClientError):
+                    # Waiting a moment for the end lets the connection be used again.
+                    await asyncio.wait_for(content.readany(), 0.2)
+            return True
+        finally:
+            # The pool closes one whose reply is half read, but knows nothing of the request.
+            half_sent = not head or (head.code > 200 and len(body) > _SENT_AT_ONCE)
+            pool.idle[protocol] = self._place
+            if half_sent or suspect or sockets.crowded():
+                protocol.force_close()
+                if (transport := connection.transport) and not transport.is_closing():
+                    transport.abort()  # Closing would wait to send the rest.
+            connection.release()
+            if suspect:  # Also after silence, which is how a firewall drops them.
+                pool.drop_idle(self._place)
+
+    def _failure(self, error: Exception) -> ModelError:
+        server = f"{self.url.host}:{self.url.port}"
+        if shortage := sockets.shortage(error):
+            return ServiceError(f"No connection to {server} could be opened: {shortage}.")
+        if isinstance(error, ClientSSLError):
+            return RequestError(
                 f"TLS to {self.url.host} failed: {error.__cause__ or error}. "
                 "Check the address, or name your CA bundle in SSL_CERT_FILE."
-            ) from None
-        except (ClientError, HttpProcessingError, ConnectionError, TimeoutError) as error:
-            cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
-            why = redact(str(cause))[:200] or type(error).__name__
-            raise ServiceError(
-                f"The connection to {self.url.host}:{self.url.port} failed ({why}). "
-                "Check the base URL, the network and any proxy."
-            ) from None
+            )
+        cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
+        why = redact(str(cause))[:200] or type(error).__name__
+        if self.proxy and isinstance(error, ClientProxyConnectionError | ClientHttpProxyError):
+            kind = RequestError if getattr(error, "status", 0) == 407 else ServiceError
+            return kind(
+                f"The proxy {self.proxy.host}:{self.proxy.port} did not connect to {server} "
+                f"({why}). Check its address and login in {self.url.scheme.upper()}_PROXY, "
+                f"or list {self.url.host} in NO_PROXY."
+            )
+        return ServiceError(
+            f"The connection to {server} failed ({why}). "
+            "Check the base URL, the network and any proxy."
+        )
 
 
-async def _converse(connection: Connection, opening: bytes, body: bytes, read: Reading) -> None:
-    protocol, transport, head = connection.protocol, connection.transport, None
+async def _send(
+    connection: Connection, opening: bytes, body: bytes
+) -> tuple[RawResponseMessage, StreamReader]:
+    protocol, transport = connection.protocol, connection.transport
     assert protocol is not None
-    try:
-        protocol.set_response_params(read_until_eof=True)
-        if transport:  # Otherwise the read says how it was lost.
-            if hasattr(transport, "max_size"):  # Only asyncio's own plain sockets have it.
-                transport.max_size = _READ_BYTES
-            transport.write(b"%b%d\r\n\r\n%b" % (opening, len(body), body))
-        while head is None or 100 <= head.code < 200:
-            head, content = await protocol.read()
-        await read(head, content)
-        if not content.is_eof():
-            with suppress(TimeoutError, ClientError):
-                # Waiting a moment for the end lets the connection be used again.
-                await asyncio.wait_for(content.readany(), 0.2)
-    finally:
-        # The pool closes one whose reply is half read, but knows nothing of the request.
-        status = head.code if head else 0
-        if status < 200 or (status > 200 and len(body) > _SENT_AT_ONCE):
-            protocol.force_close()
-            if transport and not transport.is_closing():
-                transport.abort()  # Closing would wait to send the rest.
-        connection.release()
+    protocol.set_response_params(read_until_eof=True)
+    if transport:  # Otherwise the read says how it was lost.
+        if hasattr(transport, "max_size"):  # Only asyncio's own plain sockets have it.
+            transport.max_size = _READ_BYTES
+        transport.write(b"%b%d\r\n\r\n%b" % (opening, len(body), body))
+    while True:
+        head, content = await protocol.read()
+        if not 100 <= head.code < 200:
+            return head, content
 
 
 @lru_cache(256)
@@ -109,6 +162,6 @@ def _destination(url: URL, proxy: URL | None) -> ClientRequest:
     return ClientRequest("GET", url, proxy=proxy, loop=asyncio.get_running_loop())
 
 
-def _login(header: str, url: URL) -> dict[str, str]:
+def _login(header: str, url: URL, encoding: str) -> dict[str, str]:
     login = f"{url.user or ''}:{url.password or ''}"
-    return {} if login == ":" else {header: f"Basic {b64encode(login.encode()).decode()}"}
+    return {} if login == ":" else {header: f"Basic {b64encode(login.encode(encoding)).decode()}"}

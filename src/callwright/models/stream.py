@@ -109,5 +109,5 @@ def _parse(text: str) -> Any:
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
     except ValueError:
         hint = " That is a web page: check the base URL." if text.startswith("<") else ""
-        excerpt = redact(text[:1000])[:120]
+        excerpt = redact(text[: 2**16])[:120]
         raise ServiceError(f"The reply is cut short or is not JSON: {excerpt!r}.{hint}") from None

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from urllib.parse import urlsplit
+from uuid import UUID
 
 from callwright import background
 from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
-from callwright.remote.credentials import register_secrets
+from callwright.models.credentials import register_settings
 from callwright.tools.tool import Tool
 
 __all__ = ["A2A"]
@@ -44,10 +45,12 @@ class A2A:
             raise MissingExtra("a2a", "Using an A2A agent")
         self._url = _address("url", url)
         self._endpoint = _address("endpoint", endpoint) if endpoint else ""
-        self._headers = {key: str(value).strip() for key, value in (headers or {}).items()}
+        if not isinstance(token, str | None):
+            raise ConfigError(f"token= takes the token as text, not {type(token).__name__}.")
+        self._headers = _headers({} if headers is None else headers)
         if token:
             self._headers["Authorization"] = f"Bearer {token.strip()}"
-        register_secrets([("", self._url), ("", self._endpoint), *self._headers.items()])
+        register_settings([("", self._url), ("", self._endpoint), *self._headers.items()])
         for key, value in self._headers.items():
             if not (re.fullmatch(r"[\w-]+", key, re.A) and value.isascii() and value.isprintable()):
                 raise ConfigError(f"The header {key!r} must be one line of ASCII. Copy it again.")
@@ -73,6 +76,15 @@ class A2A:
 
     def __repr__(self) -> str:
         return f"<A2A {urlsplit(self._url).hostname}>"
+
+
+def _headers(given: object) -> dict[str, str]:
+    if not isinstance(given, Mapping) or not all(
+        isinstance(name, str) and isinstance(value, str | int | float | UUID)
+        for name, value in given.items()
+    ):
+        raise ConfigError('headers= takes names and their text, such as {"X-Team": "sales"}.')
+    return {name: str(value).strip() for name, value in given.items()}
 
 
 def _address(option: str, url: object) -> str:

@@ -12,12 +12,14 @@ from a2a.utils import errors
 from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 
 from callwright.errors import OutcomeUnknown, ToolError
+from callwright.redaction import redact
 from callwright.remote.a2a_http import Refused, TooLarge
 
 _SETTLED = TERMINAL_TASK_STATES | INTERRUPTED_TASK_STATES
 _CANCEL_SECONDS = 3
 _LONGEST_WAIT = 2.0
 _SHOWN = 200
+_KEPT = 4096  # More than is shown, so that a key is masked whole before the text is cut.
 
 
 class Call:
@@ -101,13 +103,13 @@ class Call:
         else:
             self._artifacts[artifact.artifact_id], self._tail = artifact, ""
         if text := "".join(get_text_parts(artifact.parts)):
-            self._tail = (self._tail + text)[-_SHOWN:]
-            self._report(self._tail)
+            self._tail = (self._tail + text)[-_KEPT:]
+            self._report(redact(self._tail)[-_SHOWN:])
 
     def _report_status(self, status: types.TaskStatus) -> None:
         text = get_message_text(status.message)
         if text and status.state not in _SETTLED and status.message != self._task.status.message:
-            self._report(text[:_SHOWN])
+            self._report(redact(text)[:_SHOWN])
         self._task.status.CopyFrom(status)
 
 
@@ -119,7 +121,7 @@ def _started_nothing(error: Exception) -> bool:
 
 
 def _trouble(error: Exception) -> str:
-    cause = str(error).partition("\n")[0][:1000].rstrip(". :") or type(error).__name__
+    cause = redact(str(error)).partition("\n")[0][:1000].rstrip(". :") or type(error).__name__
     if _started_nothing(error):
         return f"The agent did not take the message: {cause}."
     return f"The agent's answer was lost: {cause}. It may have acted, so do not send it again."

@@ -15,9 +15,10 @@ from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from google.protobuf.json_format import ParseError
 
 from callwright.errors import ConfigError
-from callwright.models.http import proxy_for
+from callwright.models import proxies, sockets
+from callwright.models.http import drop_idle
 from callwright.redaction import redact
-from callwright.remote.credentials import mask_logs
+from callwright.remote.logs import mask_logs
 
 MAX_CARD_BYTES = 2**20
 MAX_REPLY_BYTES = 128 * 2**20
@@ -28,6 +29,7 @@ _BINDINGS = ["JSONRPC", "HTTP+JSON"]
 # What a server that is behind a proxy, or in a container, takes its own name to be.
 _OWN_NAMES = ("", "localhost", "127.0.0.1", "::1", "0.0.0.0", "::")
 _LOGIN = " Check token= or headers=; OAuth login is not supported."
+_PROXY_LOGIN = " The proxy wants a login. Check the one in HTTP_PROXY."
 
 
 class Refused(Exception):
@@ -45,18 +47,20 @@ class Remote:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
-        async with _Http(self.card.supported_interfaces[0].url, self.headers) as http:
-            yield _factory(http).create(self.card)
+        with await sockets.claim("tool", drop_idle):
+            async with _Http(self.card.supported_interfaces[0].url, self.headers) as http:
+                yield _factory(http).create(self.card)
 
 
 async def discover(url: str, endpoint: str, headers: dict[str, str]) -> Remote:
     given = httpx.URL(url)
     try:
-        async with asyncio.timeout(_CARD_SECONDS), _Http(url, headers, MAX_CARD_BYTES) as http:
-            card = parse_agent_card((await _get_card(http, given)).json())
-            _aim(card, given, endpoint)
-            _factory(http).create(card)
-            return Remote(card, headers)
+        with await sockets.claim("tool", drop_idle):
+            async with asyncio.timeout(_CARD_SECONDS), _Http(url, headers, MAX_CARD_BYTES) as http:
+                card = parse_agent_card((await _get_card(http, given)).json())
+                _aim(card, given, endpoint)
+                _factory(http).create(card)
+                return Remote(card, headers)
     except (Refused, TooLarge, ConfigError) as error:
         cause = str(error)
     except (httpx.HTTPError, TimeoutError) as error:
@@ -119,12 +123,16 @@ _trusted = cache(httpx.create_ssl_context)
 
 class _Http(httpx.AsyncClient):
     def __init__(self, url: str, headers: dict[str, str], limit: int = MAX_REPLY_BYTES) -> None:
+        proxy = proxies.choose(url)
+        self._advice = f"Check that it is running{', and the proxy variables' if proxy else ''}."
         super().__init__(
             # Uncompressed, so that the limit is on what has to be held in memory.
             headers={**headers, "Accept-Encoding": "identity"},
             # A stream is silent for as long as the agent works; the call has its own time limit.
             timeout=httpx.Timeout(30, read=None),
-            proxy=proxy_for(url),
+            # A message lost on a stale connection could not safely be sent again.
+            limits=httpx.Limits(max_keepalive_connections=0),
+            proxy=proxy,
             trust_env=False,
             verify=_trusted(),
         )
@@ -136,7 +144,9 @@ class _Http(httpx.AsyncClient):
         try:
             response = await super().send(request, stream=True, **options)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise Refused(f"it cannot be reached ({error!r}). Check that it is running.") from None
+            if shortage := sockets.shortage(error):
+                raise Refused(f"{shortage}.") from None
+            raise Refused(f"it cannot be reached ({error!r}). {self._advice}") from None
         status = response.status_code
         try:
             # The SDK reads A2A's own errors from a 400 or a 404.
@@ -171,4 +181,4 @@ class _Limited(httpx.AsyncByteStream):
 def _hint(status: int) -> str:
     if status < 400:
         return " Redirects are not followed; give the final address."
-    return {401: _LOGIN, 403: _LOGIN, 429: " Try again shortly."}.get(status, "")
+    return {401: _LOGIN, 403: _LOGIN, 407: _PROXY_LOGIN, 429: " Try again shortly."}.get(status, "")

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
-from callwright.remote.credentials import register_secrets
+from callwright.models.credentials import register_settings
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -110,11 +110,11 @@ def _read_server(name: str, entry: Any) -> ServerConfig | None:
     if transports == ("stdio",):
         command = (os.path.expanduser(_text(entry["command"], "command")), *_texts(entry, "args"))
         env = _table(entry, "env")
-        register_secrets([*env.items(), *_options(command)])
+        register_settings([*env.items(), *_options(command)])
         cwd = os.path.expanduser(_text(entry["cwd"], "cwd")) if entry.get("cwd") else None
         return ServerConfig(name, transports, command, env, cwd, include=include, exclude=exclude)
     headers = {key.strip(): value.strip() for key, value in _table(entry, "headers").items()}
-    register_secrets([("", url), *headers.items()])
+    register_settings([("", url), *headers.items()])
     _check_address(url, headers)
     return ServerConfig(
         name, transports, url=url, headers=headers, include=include, exclude=exclude
@@ -161,7 +161,7 @@ def _variable(found: re.Match[str]) -> str:
     value = os.environ.get(name) or default
     if value is None:
         raise ValueError(f"it uses {found[0]}, but no such environment variable is set.")
-    register_secrets([(name, value)])
+    register_settings([(name, value)])
     return value
 
 

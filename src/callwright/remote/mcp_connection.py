@@ -23,6 +23,8 @@ from pydantic import ValidationError
 
 from callwright import background
 from callwright.errors import OutcomeUnknown, ToolError
+from callwright.models import sockets
+from callwright.models.http import drop_idle
 from callwright.redaction import redact
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_http import Delivery, delivery, http, sse
@@ -72,6 +74,12 @@ class Connection:
 
     async def request(self, send: Callable[[Client], Awaitable[T]]) -> T:
         """Raises OutcomeUnknown wherever the server may have acted without our hearing of it."""
+        if self._transport == "stdio":
+            return await self._request(send)
+        with await sockets.claim("tool", drop_idle):
+            return await self._request(send)
+
+    async def _request(self, send: Callable[[Client], Awaitable[T]]) -> T:
         if not self.usable or self._client is None:
             raise SessionExpired(f"{self.config.label} is gone: {self._reason}")
         sent = Delivery()

@@ -4,21 +4,27 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from callwright.addresses import NOT_PROXIED
-from callwright.remote.credentials import mask_logs
+from callwright.models import proxies, sockets
+from callwright.remote.logs import mask_logs
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
 
 _UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
 _LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
-_HINTS = {401: _LOGIN, 403: _LOGIN, 404: 'Check its "url"', 405: 'Check its "url" and "type"'}
+_HINTS = {
+    401: _LOGIN,
+    403: _LOGIN,
+    404: 'Check its "url"',
+    405: 'Check its "url" and "type"',
+    407: "The proxy wants a login. Check the one in HTTP_PROXY",
+}
 
 
 @dataclass(slots=True)
@@ -66,12 +72,16 @@ def sse(config: ServerConfig, cut: Callable[[str], None]) -> Any:
 
 class _Http(httpx2.AsyncClient):
     def __init__(self, config: ServerConfig, cut: Callable[[str], None] | None = None) -> None:
+        self._proxy = proxies.choose(config.url, takes_socks=find_spec("socksio") is not None)
         super().__init__(
             headers=config.headers,
             # Streams stay silent for as long as a tool works; the call has its own time limit.
             timeout=httpx2.Timeout(30, read=None),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
-            trust_env=urlsplit(config.url).hostname not in NOT_PROXIED,
+            transport=httpx2.AsyncHTTPTransport(
+                # A call lost on a stale connection could not safely be sent again.
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+                proxy=self._proxy,
+            ),
         )
         self._cut = cut
         mask_logs("httpx2", "mcp.client.sse", "mcp.client.streamable_http")
@@ -86,6 +96,10 @@ class _Http(httpx2.AsyncClient):
         except httpx2.RequestError as error:
             sent.status, sent.turned_away = 0, isinstance(error, _UNSENT)
             sent.trouble = f"{type(error).__name__}: {error}".rstrip(": .")
+            if shortage := sockets.shortage(error):
+                sent.trouble = shortage
+            elif self._proxy and sent.turned_away:
+                sent.trouble += ". Check the proxy variables too"
             raise
         else:
             status = sent.status = response.status_code

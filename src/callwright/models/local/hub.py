@@ -141,6 +141,11 @@ def _hub_errors(repo: str) -> Iterator[None]:
         yield
     except HFValidationError as error:
         raise ConfigError(f"{repo!r} is not a hub repository: {error}") from error
+    except httpx2.InvalidURL:  # Its words would quote a piece of the proxy's password.
+        raise ConfigError(
+            f"Could not download {repo}: the hub's client cannot read HF_ENDPOINT or a proxy "
+            "variable. In a proxy's password, write # as %23, / as %2F and ? as %3F."
+        ) from None
     except (OSError, httpx2.HTTPError) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
