@@ -1,12 +1,16 @@
 """Turns what a tool returns into text and media for the record and the model."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
+from callwright.errors import ConfigError
 from callwright.messages import Media, to_json
 from callwright.redaction import redact, redact_values
 
 MAX_RESULT_CHARACTERS = 64 * 2**20
+
+_COERCED_KEY = re.compile(r'"(?:[-\d][\d.e+-]*|true|false|null|NaN|-?Infinity)":')
 
 
 class Rendered(NamedTuple):
@@ -26,13 +30,18 @@ class Rendered(NamedTuple):
 def render(value: Any) -> Rendered:
     """The true value: mask it before the model or the journal gets it."""
     parts = value if isinstance(value, (list, tuple)) else [value]
-    if not isinstance(value, str) and any(isinstance(part, Media) for part in parts):
-        media = tuple(part for part in parts if isinstance(part, Media))
-        texts = [render(part).text for part in parts if not isinstance(part, Media)]
-        return Rendered("\n".join(texts) or f"({len(media)} attached)", False, media)
-    if isinstance(value, bytes) and (image := Media.sniff(value)):
-        return render(image)
-    result = Rendered(value) if isinstance(value, str) else _as_json(value)
+    if any(isinstance(part, (Media, bytes)) and _as_media(part) for part in parts):
+        media: list[Media] = []
+        texts = []
+        for part in parts:
+            if item := _as_media(part):
+                media.append(item)
+            else:
+                text, _, inner = render(part)
+                texts.append(text)
+                media += inner
+        return Rendered("\n".join(texts) or f"({len(media)} attached)", False, tuple(media))
+    result = Rendered(value) if isinstance(value, str) else Rendered(_as_json(value)[0], True)
     if len(result.text) > MAX_RESULT_CHARACTERS:
         return Rendered(
             f"The call succeeded, but its result is over {MAX_RESULT_CHARACTERS:,} characters "
@@ -43,19 +52,42 @@ def render(value: Any) -> Rendered:
 
 def as_data(value: Any) -> Any:
     """Plain JSON data for a value that a program hands to the run, such as an argument."""
-    return json.loads(render({"value": value}).text)["value"]
+    text, problems = _as_json(value)
+    if problems:
+        raise ConfigError(
+            redact(f"Cannot record value{problems[0]}. Pass data that JSON can hold in its place.")
+        )
+    return json.loads(text)
 
 
-def _as_json(value: Any) -> Rendered:
+def as_shown(value: Any) -> Any:
+    """Plain JSON data for a result, with a note for each part that cannot be converted."""
+    return json.loads(_as_json(value)[0])
+
+
+def _as_media(part: Any) -> Media | None:
+    if isinstance(part, bytes):
+        return Media.sniff(part)
+    return part if isinstance(part, Media) else None
+
+
+def _as_json(value: Any) -> tuple[str, list[str]]:
+    """The text, and what was wrong with each part that a note stands for."""
     try:
-        return Rendered(to_json(value), True)
-    except (TypeError, ValueError, RecursionError):
-        pass
-    import pydantic_core
+        text = to_json(value)
+        if not (_COERCED_KEY.search(text) and _repeats_a_key(text)):
+            return text, []
+        none_key = "null"
+    except Exception:
+        none_key = "None"  # Stored keys spell it so whenever the value is not plain JSON.
+    from callwright.tools.conversion import Conversion
 
-    try:
-        return Rendered(to_json(pydantic_core.to_jsonable_python(value, fallback=str)), True)
-    except Exception:  # The tool has already acted, so some result must be recorded.
-        import reprlib
+    converted = Conversion(value, none_key=none_key)
+    return to_json(converted.data), converted.problems
 
-        return Rendered(reprlib.repr(value))
+
+def _repeats_a_key(text: str) -> bool:
+    """As for {1: ..., "1": ...}, of which a reader would keep only one."""
+    repeats = []
+    json.loads(text, object_pairs_hook=lambda pairs: repeats.append(len(dict(pairs)) < len(pairs)))
+    return any(repeats)

@@ -11,6 +11,7 @@ from typing import Any
 
 from callwright.errors import ConfigError
 from callwright.redaction import redact
+from callwright.tools.rendering import as_shown
 
 from ._missing import attribute
 from .llm import BaseChatModel, get_chat_model
@@ -99,10 +100,7 @@ class Agent(ABC):
         items = isinstance(value, list) and value and all(isinstance(v, ContentItem) for v in value)
         if items or isinstance(value, str):
             return value
-        try:
-            return json.dumps(value, ensure_ascii=False, indent=4, default=str)
-        except (TypeError, ValueError):  # The tool has acted, so there must be some result.
-            return str(value)
+        return json.dumps(as_shown(value), ensure_ascii=False, indent=4)
 
     def _detect_tool(self, message: Message) -> tuple[bool, str | None, str | None, Any]:
         call = message.function_call
