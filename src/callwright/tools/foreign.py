@@ -11,14 +11,18 @@ from weakref import WeakValueDictionary
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
-from callwright.messages import Media, joined, to_json
+from callwright.messages import Media, joined
 from callwright.openai_format import media_at
 from callwright.tools.context import ToolContext
+from callwright.tools.layers import layers
+from callwright.tools.rendering import render
 from callwright.tools.schema import Schema
-from callwright.tools.tool import Tool
+from callwright.tools.tool import Tool, tool_inside
 
 MAX_MEDIA_BYTES = 100 * 2**20
 
+# Where a foreign tool keeps the code that it runs.
+_BODIES = ("func", "coroutine", "_run", "_arun", "call", "_tool")
 _MIMES = {"image": "image/jpeg", "audio": "audio/mpeg", "video": "video/mp4"}
 _TYPES = {
     spelling: spellings[0]
@@ -37,7 +41,27 @@ _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 def adapt(item: Any) -> Tool:
-    return _from_langchain(item) if hasattr(item, "ainvoke") else _from_qwen(item)
+    made = _from_langchain(item) if hasattr(item, "ainvoke") else _from_qwen(item)
+    layers(made.function)[-1].stands_for = item
+    if (inner := ours_inside(item)) is None:
+        return made
+
+    async def asks(arguments: dict[str, Any]) -> bool:
+        try:
+            values = inner.signature.read({n: v for n, v in arguments.items() if v is not None})
+        except (ToolError, ConfigError):  # The approval function could not judge these.
+            return True
+        return await inner.needs_approval(values)
+
+    approval = asks if callable(inner.approval) else inner.approval
+    return made.but(approval=approval, repeatable=inner.repeatable, timeout=inner.timeout)
+
+
+def ours_inside(item: Any) -> Tool | None:
+    """The tool of ours that a foreign one was made from. Of several, one that asks comes first."""
+    bodies = (getattr(item, name, None) for name in _BODIES)
+    found = [inner for body in bodies if callable(body) and (inner := tool_inside(body))]
+    return min(found, key=lambda inner: inner.approval is False, default=None)
 
 
 def _from_qwen(item: Any) -> Tool:
@@ -179,7 +203,7 @@ def _langchain_result(reply: Any) -> Any:
 
 def _block(block: Any) -> str | Media:
     if not isinstance(block, dict):
-        return str(block)
+        return render(block).text
     kind = block.get("type")
     if kind == "text":
         return str(block.get("text", ""))
@@ -191,4 +215,4 @@ def _block(block: Any) -> str | Media:
             return Media(block.get("mime_type") or _MIMES[kind], data)
         if str(block.get("url")).startswith(("http://", "https://", "data:")):
             return _part(kind, block["url"])
-    return to_json(block)
+    return render(block).text

@@ -1,6 +1,5 @@
 """Reads a function's signature: the schema for the model, and the way back to a call."""
 
-import functools
 import inspect
 import types
 import typing
@@ -12,6 +11,7 @@ from callwright.errors import ConfigError
 from callwright.messages import to_json
 from callwright.tools.context import INJECT, ToolContext, find_value
 from callwright.tools.docstring import read_docstring
+from callwright.tools.layers import fixed_arguments, layers, partials
 from callwright.tools.schema import Schema, as_parameters, plain_schema
 from callwright.tools.validation import Validator
 
@@ -21,9 +21,9 @@ _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 class Signature:
     def __init__(self, function: Callable[..., Any], schema: Schema | None = None) -> None:
         """With a handwritten `schema`, the function's own annotations only select injections."""
-        target = _underlying(function)
+        target = layers(function)[-1]
         # What a partial has fixed, such as a key, is not for the model to see or change.
-        fixed = function.keywords if isinstance(function, functools.partial) else {}
+        fixed = self.fixed = fixed_arguments(function)
         everything = inspect.signature(function).parameters.values()
         parameters = [p for p in everything if p.kind not in _VARIADIC and p.name not in fixed]
         hints = {p.name: _resolve(p, target, lenient=schema is not None) for p in parameters}
@@ -31,18 +31,16 @@ class Signature:
         self._injected = [(p, kind) for p in parameters if (kind := _injected(hints[p.name]))]
         self.wants_context = any(kind is ToolContext for _, kind in self._injected)
         visible = [p for p in parameters if not _injected(hints[p.name])]
-        docstring = inspect.getdoc(target) or inspect.getdoc(type(function)) or ""
-        if not target.__doc__ and (inspect.isroutine(function) or fixed):
-            docstring = ""
-        self.description, notes = read_docstring(docstring, list(hints))
+        self.description, notes = read_docstring(_docstring(function), list(hints))
         self._rich: Any = None
         self._plain = schema is None
-        self.schema = as_parameters(schema) if schema is not None else self._derive(visible, hints)
+        self.schema = self._derive(visible, hints) if schema is None else _without(schema, fixed)
         for name, member in self.schema["properties"].items():
             if name in notes and isinstance(member, dict):
                 member.setdefault("description", notes[name])
         open_ended = any(p.kind is Parameter.VAR_KEYWORD for p in everything)
-        self.validator = Validator(self.schema, closed=not open_ended or bool(fixed))
+        by_keyword = any(layer.keywords for layer in partials(function))
+        self.validator = Validator(self.schema, closed=not open_ended or by_keyword)
 
     def _derive(self, parameters: list[Parameter], hints: dict[str, Any]) -> Schema:
         members = {p.name: _plain_member(p, hints[p.name]) for p in parameters}
@@ -89,12 +87,23 @@ class Signature:
         return first, values | given
 
 
-def _underlying(function: Any) -> Any:
-    while isinstance(function, functools.partial):
-        function = function.func
-    if not (inspect.isroutine(function) or inspect.isclass(function)):
-        function = function.__call__
-    return inspect.unwrap(function)
+def _docstring(function: Callable[..., Any]) -> str:
+    """The innermost function's, or for a callable object that of its class."""
+    *outer, target = layers(function)
+    if target.__doc__ or inspect.isclass(target):
+        return inspect.getdoc(target) or ""
+    if getattr(target, "__name__", "") != "__call__":
+        return ""
+    objects = (layer for layer in reversed(outer) if not inspect.isroutine(layer))
+    return next((inspect.getdoc(type(item)) or "" for item in objects), "")
+
+
+def _without(schema: Schema, fixed: dict[str, Any]) -> Schema:
+    schema = as_parameters(schema)
+    if fixed:
+        schema["properties"] = {n: m for n, m in schema["properties"].items() if n not in fixed}
+        schema["required"] = [name for name in schema["required"] if name not in fixed]
+    return schema
 
 
 def _resolve(parameter: Parameter, function: Any, *, lenient: bool) -> Any:

@@ -3,16 +3,20 @@
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any, overload
 
 from callwright import background
 from callwright.errors import ConfigError
+from callwright.tools.layers import fixed_arguments, layers, owner, partials
 from callwright.tools.schema import Schema
 from callwright.tools.signature import Signature
 
 Approval = bool | Callable[..., Any]
 DEFAULT_TIMEOUT = 120.0
+
+_UNSTATED: Any = object()
 
 
 class Tool:
@@ -31,12 +35,11 @@ class Tool:
         source: str = "",
         direct: bool = False,
     ) -> None:
+        """For a function of our own. A user's may wrap a tool, so it goes through `tool_for`."""
         if not callable(function):
             raise ConfigError(f"A tool is a function, not {function!r}. Name it with name=.")
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise ConfigError(f"timeout={timeout!r}: give seconds above 0, or None for no limit.")
-        if not (isinstance(approval, bool) or callable(approval)):
-            raise ConfigError(f"approval={approval!r}: give True, False or a function.")
+        if inner := tool_inside(function):
+            raise ConfigError(f"This wraps the tool {inner.name}. Pass it to tool(...).")
         named = function.func if isinstance(function, functools.partial) else function
         self.function = function
         self.name: str = name or getattr(named, "__name__", type(named).__name__)
@@ -49,19 +52,40 @@ class Tool:
         self.direct = direct
         self._description = description
         self._parameters = parameters
+        # The function that the approval function was written for.
+        self._judged = function
+        self._approval_stated = False
         self.__doc__ = function.__doc__
-        self.__wrapped__ = function
+        self._settle()
+
+    def _settle(self) -> None:
+        """Checks the settings, and brings in line what follows from them."""
+        timeout, approval = self.timeout, self.approval
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise ConfigError(f"timeout={timeout!r}: give seconds above 0, or None for no limit.")
+        if not (isinstance(approval, bool) or callable(approval)):
+            raise ConfigError(f"approval={approval!r}: give True, False or a function.")
+        self.__name__ = self.name  # So that `functools.wraps` hands it on.
+        self.__wrapped__ = self.function
+        self.__dict__.pop("signature", None)
+
+    def but(self, **changes: Any) -> "Tool":
+        """A copy, so that its class and every setting not in `changes` carry over."""
+        changed = copy.copy(self)
+        vars(changed).update(changes)
+        if "approval" in changes:
+            changed._judged, changed._approval_stated = changed.function, True
+        changed._settle()
+        return changed
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
-    def __get__(self, instance: Any, owner: type | None = None) -> "Tool":
+    def __get__(self, instance: Any, kind: type | None = None) -> "Tool":
         if instance is None or not inspect.isfunction(self.function):
             return self
-        bound = copy.copy(self)
-        bound.function = bound.__wrapped__ = self.function.__get__(instance, owner)
-        bound.__dict__.pop("signature", None)
-        return bound
+        method = self.function.__get__(instance, kind)
+        return _as_overridden(self.but(function=method, _judged=method))
 
     def __repr__(self) -> str:
         return f"<Tool {self.name}>"
@@ -71,20 +95,36 @@ class Tool:
         # Not at decoration, when the types that the annotations name may not exist yet.
         try:
             signature = Signature(self.function, self._parameters)
-            self._check_approval(signature.schema["properties"])
+            self._check_approval(signature)
             return signature
         except (ValueError, TypeError) as error:
             raise ConfigError(f"Cannot use {self.name} as a tool: {error}") from None
 
-    def _check_approval(self, names: Iterable[str]) -> None:
+    def _check_approval(self, signature: Signature) -> None:
         """A predicate that misspelt a name could otherwise let every call through."""
-        wanted = inspect.signature(self.approval).parameters if callable(self.approval) else {}
+        if not callable(self.approval):
+            return
+        names = [*signature.schema["properties"], *filter(None, signature.fixed)]
+        wanted = inspect.signature(self.approval).parameters
         for name, p in wanted.items():
             needed = p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
             if needed and name not in (*names, "self", "arguments"):
                 raise ConfigError(
                     f"its approval function takes {name!r}. Choose from the tool's parameters "
                     f"({', '.join(names) or 'none'}), or take `arguments` for a dict of them all."
+                )
+        takes_all = "arguments" in wanted or any(p.kind is p.VAR_KEYWORD for p in wanted.values())
+        if self._judged is self.function:
+            return
+        left = {*inspect.signature(self.function).parameters, *signature.fixed}
+        before = list(inspect.signature(self._judged).parameters)
+        if owner(self.function) is not None and owner(self._judged) is None:
+            del before[:1]
+        for name in before:
+            if name not in left and (takes_all or name in wanted):
+                raise ConfigError(
+                    f"its wrapper hides {name!r} from the approval function. "
+                    "State the approval anew: tool(wrapper, approval=...)."
                 )
 
     @property
@@ -108,13 +148,66 @@ class Tool:
         known |= {
             p.name: p.default for p in defaults if p.name in known and p.default is not p.empty
         }
-        known |= values
+        known |= values | {name: value for name, value in self.signature.fixed.items() if name}
         wanted = inspect.signature(self.approval).parameters
-        offered = {"self": getattr(self.function, "__self__", None), "arguments": known} | known
+        offered = {"self": owner(self.function), "arguments": known} | known
         if any(p.kind is p.VAR_KEYWORD for p in wanted.values()):
             wanted = {**known, **{name: None for name in wanted if name in offered}}  # type: ignore[assignment]
         given = {name: offered[name] for name in wanted if name in offered}
         return bool(await background.call(self.approval, **given))
+
+
+def tool_inside(function: Any) -> Tool | None:
+    """The outermost tool that `function` is or wraps."""
+    return next((layer for layer in layers(function) if isinstance(layer, Tool)), None)
+
+
+def tool_for(function: Callable[..., Any], base: Tool | None = None) -> Tool:
+    """`function` as a tool, with the settings of `base` or else of the tool that it wraps."""
+    if isinstance(function, Tool):
+        return function
+    if (base := base or tool_inside(function)) is None:
+        return _as_overridden(Tool(function))
+    if type(base) is not Tool:  # It is called with more than its arguments.
+        raise ConfigError(
+            f"{base.name} is an agent, so a partial or a wrapper cannot call it. Use "
+            "tool(agent, name=..., approval=...), or call its run() in a function of your own."
+        )
+    if base._parameters is not None and any(layer.args for layer in partials(function)):
+        fixed = fixed_arguments(function).keys() - fixed_arguments(base.function).keys()
+        taken = inspect.signature(base.function).parameters.values()
+        if any(p.kind is p.POSITIONAL_ONLY and p.name in fixed for p in taken):
+            raise ConfigError(f"{base.name} takes arguments by name: partial(tool, name=value).")
+    return _as_overridden(base.but(function=function, name=_new_name(function, base)))
+
+
+def _new_name(function: Callable[..., Any], base: Tool) -> str:
+    """That of `base`, unless a wrapper was given a name of its own."""
+    for layer, inner in pairwise(layers(function)):
+        if layer is base or layer == base.function:
+            break
+        name = getattr(layer, "__name__", None)
+        if name and name != getattr(inner, "__name__", name):
+            return str(name)
+    return base.name
+
+
+def _as_overridden(made: Tool) -> Tool:
+    """A method needs the approval of the one that it overrides, unless it says otherwise."""
+    if made.approval is not False or made._approval_stated:
+        return made
+    if (instance := owner(made.function)) is None:
+        return made
+    work = layers(made.function)[-1]
+    name = getattr(work, "__name__", "")
+    versions = [vars(kind)[name] for kind in type(instance).__mro__ if name in vars(kind)]
+    at = next((n for n, version in enumerate(versions) if layers(version)[-1] is work), None)
+    for version in versions[at + 1 :] if at is not None else ():
+        if (marked := tool_inside(version)) and marked._approval_stated:
+            changed = made.but(approval=marked.approval)
+            changed._judged = marked._judged
+            return changed
+    return made
 
 
 def is_foreign(item: Any) -> bool:
@@ -125,7 +218,7 @@ def is_foreign(item: Any) -> bool:
 
 @overload
 def tool(
-    function: Callable[..., Any],
+    function: Any,
     /,
     *,
     repeatable: bool = ...,
@@ -146,12 +239,12 @@ def tool(
     schema: Mapping[str, Any] | None = ...,
 ) -> Callable[[Callable[..., Any]], Tool]: ...
 def tool(
-    function: Callable[..., Any] | None = None,
+    function: Any = None,
     /,
     *,
-    repeatable: bool = False,
-    approval: Approval = False,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    repeatable: bool = _UNSTATED,
+    approval: Approval = _UNSTATED,
+    timeout: float | None = _UNSTATED,
     name: str | None = None,
     description: str | None = None,
     schema: Mapping[str, Any] | None = None,
@@ -159,34 +252,33 @@ def tool(
     """Say how a function may be used. A tool has side effects unless it is `repeatable`.
 
     `schema` is a handwritten OpenAI tool definition, used in place of the signature.
+    If `function` is or wraps a tool, it keeps each setting that is not stated here.
     """
     written = dict((schema or {}).get("function", schema) or {})
     if "properties" in written or written.get("type") == "object":
         written = {"parameters": written}
+    given = {"repeatable": repeatable, "approval": approval, "timeout": timeout}
+    stated: dict[str, Any] = {key: value for key, value in given.items() if value is not _UNSTATED}
+    if name := name or written.get("name"):
+        stated["name"] = name
+    if (description := description or written.get("description")) is not None:
+        stated["_description"] = description
+    if schema is not None:
+        stated["_parameters"] = written.get("parameters") or {}
 
-    def decorate(function: Callable[..., Any]) -> Tool:
+    def decorate(function: Any) -> Tool:
         if is_foreign(function):
             from callwright.tools.foreign import adapt
 
             function = adapt(function)
-            return tool(
-                function,
-                repeatable=repeatable,
-                approval=approval,
-                timeout=timeout,
-                name=name,
-                description=description,
-                schema=schema or function.spec,
+        elif not callable(function) and hasattr(function, "as_tool"):
+            function = function.as_tool()
+        base = tool_for(function)
+        if type(base) is not Tool and stated.keys() & {"repeatable", "timeout", "_parameters"}:
+            raise ConfigError(
+                f"{base.name} is an agent, so it takes only name=, description= and approval=. "
+                "Set the rest on its own tools, or in its limits."
             )
-        return Tool(
-            function.function if isinstance(function, Tool) else function,
-            name=name or written.get("name"),
-            description=description or written.get("description"),
-            parameters=None if schema is None else written.get("parameters") or {},
-            repeatable=repeatable,
-            approval=approval,
-            timeout=timeout,
-            direct=isinstance(function, Tool) and function.direct,
-        )
+        return base.but(**stated)
 
     return decorate if function is None else decorate(function)

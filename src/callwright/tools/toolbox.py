@@ -8,8 +8,9 @@ from typing import Any
 
 from callwright import background
 from callwright.errors import ConfigError
+from callwright.tools.held import Held
 from callwright.tools.search import Embedder, ToolIndex
-from callwright.tools.tool import Tool, is_foreign
+from callwright.tools.tool import Tool, is_foreign, tool_for, tool_inside
 
 MAX_TOOLS = 100_000
 
@@ -32,14 +33,12 @@ class ToolSet:
         self.specs = {name: tool.spec | {"name": name} for name, tool in self.by_name.items()}
         self.derived: dict[Any, Any] = {}
         self._index: ToolIndex | None = None
+        self._held: Held | None = None
 
     def for_function(self, function: Callable[..., Any]) -> Tool:
         """The tool to use when a workflow calls `function` and not a name."""
-        if isinstance(function, Tool):
-            return function
-        # The agent's own wrapping comes first, since it may be what asks for approval.
-        own = (known for known in self.by_name.values() if known.function == function)
-        return next(own, None) or Tool(function)
+        self._held = self._held or Held(self.by_name.values())
+        return self._held.tool_for(function)
 
     async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
         def find() -> list[str]:
@@ -79,7 +78,7 @@ class Toolbox:
         elif callable(item) and not _decorated(item):
             if getattr(item, "__name__", "") == "<lambda>":
                 raise ConfigError("A lambda has no name. Use tool(function, name=...), or def.")
-            self._fixed.append(Tool(item))
+            self._fixed.append(tool_for(item))
         elif isinstance(item, Iterable) and not _decorated(item):
             for member in item:
                 self._add(member)
@@ -103,13 +102,14 @@ def _members(item: Any) -> dict[str, Any]:
 
 
 def _decorated(item: Any) -> list[str]:
-    return [name for name, member in _members(item).items() if isinstance(member, Tool)]
+    """Another decorator, such as `staticmethod`, may sit on top of @tool."""
+    return [n for n, m in _members(item).items() if inspect.isroutine(m) and tool_inside(m)]
 
 
 def _methods(item: Any) -> list[Tool]:
     """The methods marked with @tool or, if there are none, the public ones."""
     public = (n for n, m in _members(item).items() if inspect.isfunction(m) and n[0] != "_")
-    tools = [getattr(item, n) for n in _decorated(item)] or [Tool(getattr(item, n)) for n in public]
+    tools = [tool_for(getattr(item, name)) for name in _decorated(item) or public]
     if not tools:
         raise ConfigError(f"This {type(item).__name__} has no public methods to use as tools.")
     return tools

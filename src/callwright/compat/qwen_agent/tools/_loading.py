@@ -10,6 +10,7 @@ from callwright.redaction import redact
 from callwright.remote.mcp import MCP
 from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
+from callwright.tools.foreign import ours_inside
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import render
 from callwright.tools.tool import Tool, is_foreign
@@ -73,6 +74,17 @@ class WebExtractor(_Ours):
 
 
 def load_tools(entry: Any) -> list[BaseTool]:
+    loaded = _load(entry)
+    for item in loaded:
+        # Qwen-Agent's loop has no way to pause.
+        tool = ours_inside(item)
+        if tool and (isinstance(tool, Composite) or tool.approval is not False):
+            needed = f"approval or delegation, which {item.name} needs"
+            raise NotOffered(needed, "Use callwright.Agent.")
+    return loaded
+
+
+def _load(entry: Any) -> list[BaseTool]:
     if isinstance(entry, Mapping) and "mcpServers" in entry:
         return _from_servers(entry["mcpServers"])
     if isinstance(entry, str | Mapping):
@@ -86,9 +98,6 @@ def load_tools(entry: Any) -> list[BaseTool]:
         return [entry]
     # What a native agent takes, so that a program can move one tool at a time.
     tools = background.wait(Toolbox([entry]).current()).by_name
-    for name, tool in tools.items():
-        if isinstance(tool, Composite) or tool.approval is not False:
-            raise NotOffered(f"approval or delegation, which {name} needs", "Use callwright.Agent.")
     return [_Ours(tool, name) for name, tool in tools.items()]
 
 
