@@ -22,6 +22,7 @@ from callwright.evaluation.results import ResultsFile, Trial
 from callwright.evaluation.running import Evaluation
 from callwright.evaluation.trials import Contestant
 from callwright.journal import Journal, open_journal
+from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
 
 
@@ -50,10 +51,13 @@ def evaluate(
         json: Print the scores as JSON.
         agent: FILE.py:NAME, or FILE.py for every Agent in it.
     """
+    check_not_journal(cases)
     listed = read_cases(cases)
     if min_accuracy and all(case.calls is None and case.answer is None for case in listed):
         raise ConfigError('--min-accuracy needs cases that expect "calls" or an "answer".')
-    file = ResultsFile(results or cases.with_suffix(".results.jsonl"))
+    results = results or cases.with_suffix(".results.jsonl")
+    check_not_journal(results)
+    file = ResultsFile(results)
     record = file.path.with_suffix(".runs") / "journal.db"
     contestants = _contestants(options or AgentOptions(), agent or [], open_journal(record))
     evaluation = Evaluation(listed, contestants, file, approve=yes, fresh=fresh)

@@ -5,11 +5,12 @@ import inspect
 import re
 import sys
 import traceback
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ from callwright.agent import Agent
 from callwright.errors import ConfigError
 from callwright.home import default_journal
 from callwright.journal import Journal, open_journal
+from callwright.journal.files import check_not_journal
 from callwright.journal.memory import MemoryJournal
 from callwright.tools.tool import Tool
 
@@ -74,15 +76,18 @@ def split_target(target: str) -> tuple[str, str]:
 def _open(target: str) -> tuple[ModuleType, str]:
     place, name = split_target(target)
     path = Path(place).expanduser().resolve()
-    dotted = all(part.isidentifier() for part in place.split(".")) and path.suffix != ".py"
-    if not dotted and not (path.suffix == ".py" and path.is_file()):
-        raise ConfigError(f"There is no Python file {place}. Check the path.")
+    named_as_file = place.endswith(".py") or path.suffix == ".py"
+    dotted = all(part.isidentifier() for part in place.split(".")) and not named_as_file
+    if not dotted:
+        check_not_journal(path)
+        if not (path.suffix == ".py" and path.is_file()):
+            raise ConfigError(f"There is no Python file {place}. Check the path.")
     # Last, so that a file such as email.py cannot hide the standard library's.
     if (folder := str(Path.cwd() if dotted else path.parent)) not in sys.path:
         sys.path.append(folder)
     try:
         with redirect_stdout(sys.stderr):
-            return import_module(place) if dotted else _execute(path), name
+            return _import(place) if dotted else _execute(path), name
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
@@ -91,6 +96,16 @@ def _open(target: str) -> tuple[ModuleType, str]:
         raise ConfigError(
             f"Loading {place} failed{line}: {type(error).__name__}: {error}{remedy}"
         ) from None
+
+
+def _import(place: str) -> ModuleType:
+    for name in accumulate(place.split("."), "{}.{}".format):
+        spec = None
+        with suppress(ModuleNotFoundError, ValueError):  # The import says what is missing.
+            spec = find_spec(name)
+        # "runs.db" reads as a module's name too.
+        check_not_journal((spec.origin or "") if spec else place)
+    return import_module(place)
 
 
 @cache

@@ -15,6 +15,7 @@ from callwright.cli.loading import load_agents, load_tools
 from callwright.errors import ConfigError
 from callwright.home import default_journal
 from callwright.journal import Journal
+from callwright.journal.files import check_not_journal
 from callwright.models.model import Model, Price
 from callwright.models.providers import PROVIDERS
 from callwright.redaction import register_key
@@ -178,7 +179,9 @@ class AgentOptions:
         if self.mcp:
             from callwright.remote.mcp import MCP
 
-            tools += [MCP(path) for path in self.mcp]
+            for path in self.mcp:
+                check_not_journal(os.path.expanduser(path))
+                tools.append(MCP(path))
         return tools
 
     def limits(self, base: Limits) -> Limits:

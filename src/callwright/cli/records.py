@@ -25,6 +25,7 @@ from callwright.cli.timeline import timeline
 from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.home import default_journal
 from callwright.journal import Journal, RunInfo, open_journal
+from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
 from callwright.run import control, history
 from callwright.run.export import export_lines
@@ -142,6 +143,7 @@ def export(
         for line in lines:
             emit(line)
         return
+    check_not_journal(output)
     try:
         with open(output, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.writelines(f"{line}\n".encode() for line in lines)

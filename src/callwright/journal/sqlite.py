@@ -13,9 +13,10 @@ from pathlib import Path
 
 from callwright.errors import JournalError
 from callwright.events import Event
+from callwright.journal import files
 from callwright.journal.sql import FORMAT_VERSION, MIGRATIONS, Execute, SQLJournal, newer_format
 
-_APPLICATION_ID = int.from_bytes(b"CWRT")
+_APPLICATION_ID = int.from_bytes(files.APPLICATION_ID)
 # A younger mark may belong to a process that is just about to lock it.
 _SETTLED_SECONDS = 60
 # Then one write goes the slow way, which also moves the log into the database.
@@ -39,7 +40,7 @@ class SQLiteJournal(SQLJournal):
         super().__init__()
         self.path = Path(path).expanduser().resolve()
         # Each writing process keeps a mark here locked, which the system unlocks when it dies.
-        self._writers = self.path.with_name(self.path.name + "-writers")
+        self._writers = self.path.with_name(self.path.name + files.WRITERS)
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
         self._token = ""
@@ -48,7 +49,10 @@ class SQLiteJournal(SQLJournal):
         self._unchecked = 0
         self._close_db: Callable[[], object] = tuple
         self._close_mark: Callable[[], object] = tuple
+        self._open_files: list[files.Reservation] = []
+        self._open_mark: list[files.Reservation] = []
         with _registry:
+            self._name = files.reserve_name(self.path)
             _journals.add(self)
 
     @contextmanager
@@ -108,6 +112,7 @@ class SQLiteJournal(SQLJournal):
         # Opening and closing an existing file would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
             self.path.touch(mode=0o600, exist_ok=False)
+        self._open_files = files.reserve_files(self.path)
         db = _connect(self.path, self.lock_wait)
         db.text_factory = bytes.decode  # So that damaged text raises an error of its own kind.
         try:
@@ -118,7 +123,9 @@ class SQLiteJournal(SQLJournal):
             db.execute("PRAGMA secure_delete = ON")
         except BaseException:
             db.close()
+            self._open_files = []
             raise
+        self._open_files = files.reserve_files(self.path)  # Now with its log.
         self._close_db = self._when_dropped(db.close)
         self._db, self._hurried = db, False
         return db
@@ -154,6 +161,7 @@ class SQLiteJournal(SQLJournal):
                     db.execute(statement.format(key="INTEGER PRIMARY KEY AUTOINCREMENT"))
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        db.execute("PRAGMA wal_checkpoint")  # So that the file's own header says what it is.
 
     def _presence(self) -> str:
         with self._guard():
@@ -168,6 +176,7 @@ class SQLiteJournal(SQLJournal):
                 path = self._writers / os.urandom(8).hex()
                 mark = _connect(path, self.lock_wait)
                 self._close_mark = self._when_dropped(partial(_unmark, os.getpid(), mark, path))
+                self._open_mark = files.reserve_files(path)
                 mark.execute("PRAGMA journal_mode = OFF")
                 mark.execute("BEGIN EXCLUSIVE")
                 self._token = path.name
@@ -209,12 +218,14 @@ class SQLiteJournal(SQLJournal):
     def _disconnect(self) -> None:
         self._db = None
         self._close_db()
+        self._open_files = []
 
     def close(self) -> None:
         with self._guard():
             self._token = ""
             self._disconnect()
             self._close_mark()
+            self._open_mark = []
 
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
+from callwright.journal.files import check_not_journal
 from callwright.messages import Media, Message, estimate_tokens
 from callwright.models.model import Model
 from callwright.openai_format import media_at
@@ -109,6 +110,7 @@ def _with_suffix(name: str, data: bytes) -> str:
 
 
 def _read(path: Path) -> bytes:
+    check_not_journal(os.path.expanduser(path))
     try:
         with path.expanduser().open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)

@@ -11,6 +11,7 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import ConfigError
 from callwright.journal import Journal
+from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
 from callwright.run import history
 from callwright.run.state import State
@@ -31,6 +32,7 @@ def export_lines(journal: Journal, run_id: str) -> Iterator[str]:
 
 def read_export(path: str | os.PathLike[str]) -> list[list[ev.Event]]:
     """Each run's events, oldest first. The last is the run that was exported."""
+    check_not_journal(path)
     remedy = "Export the run again."
     try:
         # Not splitlines(), which also breaks at separators that JSON leaves unescaped.

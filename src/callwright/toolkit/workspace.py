@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from callwright.errors import ConfigError, ToolError
+from callwright.journal.files import is_journal_file, refusal
 from callwright.tools.documents.base import check_size
 
 
@@ -40,6 +41,8 @@ class Workspace:
             # At a loop of links realpath gives up, and leaves the links after it unfollowed.
             if any(step.is_symlink() for step in (real, *real.parents)):
                 raise ToolError(f"{path!r} goes through a loop of links. Use another path.")
+            if is_journal_file(real):
+                raise ToolError(refusal(repr(path)))
             if must_exist and not real.exists():
                 raise ToolError(f"{path!r} does not exist in the workspace. {self._hint(real)}")
         except (OSError, ValueError) as error:
@@ -75,6 +78,7 @@ class Workspace:
     def _hint(self, missing: Path) -> str:
         names = os.listdir(missing.parent) if missing.parent.is_dir() else []
         visible = [name for name in names if self.hidden or not name.startswith(".")]
-        for name in difflib.get_close_matches(missing.name, visible, n=1):
-            return f"Did you mean {self.name(missing.with_name(name))!r}?"
+        for name in difflib.get_close_matches(missing.name, visible):
+            if not is_journal_file(close := missing.with_name(name)):
+                return f"Did you mean {self.name(close)!r}?"
         return "Check the name."

@@ -11,6 +11,7 @@ from a2a.types import TaskState
 
 from callwright import events as ev
 from callwright.journal import RunInfo
+from callwright.journal.files import is_journal_file, refusal
 from callwright.messages import encodable
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
@@ -127,6 +128,8 @@ class Record:
 
 
 def _file_part(path: Path, made: float, room: int) -> types.Part:
+    if is_journal_file(path):
+        return text_part(refusal(path.name))
     with suppress(OSError):
         if path.stat().st_size > room:
             return text_part(

@@ -18,6 +18,7 @@ from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import busy
+from callwright.journal.files import is_journal_file, refusal
 from callwright.messages import Media, to_bytes
 from callwright.run import attachments, decisions, export, history
 from callwright.run.state import State
@@ -217,6 +218,8 @@ class Api:
     async def file(self, request: Request) -> Response:
         """Only a path that a call recorded. None ever comes from the caller."""
         path = Path(_pick((await self._finished(request)).files, _query(request).index))
+        if is_journal_file(path):
+            raise ConfigError(refusal(path.name))
         if path.is_symlink() or not path.is_file():
             raise RunNotFound(f"{path.name} has been moved or deleted since the tool made it.")
         return FileResponse(path, media_type=_BINARY, headers=_DOWNLOAD)

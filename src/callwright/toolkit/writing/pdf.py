@@ -12,6 +12,7 @@ from typing import Any
 
 from callwright.errors import ConfigError, ToolError
 from callwright.extras import library
+from callwright.journal.files import check_not_journal
 from callwright.toolkit.writing.markdown import Block, parse
 
 MAX_CELLS = 50_000  # laying them out takes over a gigabyte
@@ -27,6 +28,7 @@ def font_file(font: str | os.PathLike[str] | None) -> Path | None:
     if font is None:
         return None
     path = Path(font).expanduser().resolve()
+    check_not_journal(path)
     if not path.is_file():
         raise ConfigError(f"The font {path} is not a file. Give a .ttf, .otf or .ttc file.")
     return path
@@ -74,6 +76,7 @@ def _fonts(typst: Any, font: Path | None, folder: str) -> tuple[Any, list[str]]:
     packaged = library("pylopdf_fonts_zh_cn", "toolkit", "Writing PDF files").sans_path()
     families = []
     if font:
+        check_not_journal(font)
         shutil.copy(font, folder)
         own = typst.Fonts(False, False, [folder]).fonts()
         if not own:
