@@ -5,6 +5,7 @@ after its `Model` has gone. So the work of masking must not depend on how many t
 """
 
 import json
+from array import array
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from urllib.parse import quote
 _SHORTEST_SECRET = 8
 # Up to this many, searching the text for each is faster than an index.
 _FEW = 16
-_SLOTS = 2**22
+_SLOTS = 2**20
 
 MASK = "[redacted]"
 
@@ -29,25 +30,27 @@ class _Index:
     def __init__(self, width: int) -> None:
         self._width = width
         # By a piece's hash. Bit n says that a secret ends n characters after such a piece.
-        self._endings = bytearray(_SLOTS)
+        self._endings = array("H", [0]) * _SLOTS
         self._lengths: set[int] = set()
         self._hashes: set[int] = set()
 
     def add(self, secret: str) -> None:
         for after in range(self._width):
             end = len(secret) - after
-            self._endings[hash(secret[end - self._width : end]) % _SLOTS] |= 1 << after
+            self._endings[hash(secret[end - self._width : end]) & _SLOTS - 1] |= 1 << after
         self._lengths.add(len(secret))
         self._hashes.add(hash(secret))
 
     def find(self, text: str) -> Iterator[tuple[int, int]]:
         width, endings, lengths = self._width, self._endings, tuple(self._lengths)
         for at in range(width, len(text) + 1, width):
-            if bits := endings[hash(text[at - width : at]) % _SLOTS]:
-                for end in range(at, min(at + width, len(text) + 1)):
-                    for length in lengths if bits >> (end - at) & 1 else ():
-                        if length <= end and hash(text[end - length : end]) in self._hashes:
-                            yield end - length, end
+            bits = endings[hash(text[at - width : at]) & _SLOTS - 1]
+            while bits:
+                after = bits.bit_length() - 1
+                bits, end = bits ^ 1 << after, at + after
+                for length in lengths if end <= len(text) else ():
+                    if length <= end and hash(text[end - length : end]) in self._hashes:
+                        yield end - length, end
 
 
 class _Secrets:
@@ -61,7 +64,7 @@ class _Secrets:
         if len(self._few) < _FEW:
             self._few.append(secret)
             return
-        width = 8 if len(secret) >= 15 else 4
+        width = next(width for width in (16, 8, 4) if len(secret) >= 2 * width - 1)
         index = self._indexes.get(width) or self._indexes.setdefault(width, _Index(width))
         index.add(secret)
 

@@ -15,10 +15,11 @@ from wire_support import output_of
 
 from callwright import A2A, MCP, Agent, Model, redaction, tool
 from callwright.errors import ConfigError, RequestError, ServiceError
-from callwright.redaction import MASK, redact, register_secret
+from callwright.redaction import redact, register_secret
 from callwright.testing import Call, Failure, Raw, ScriptedModel, ScriptedServer
 
 URL = "http://127.0.0.1:1/v1"
+MASK = "[redacted]"
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +85,9 @@ def test_a_key_among_the_options_is_masked(wire):
 
 def test_a_long_key_is_masked_before_a_reply_is_cut():
     key = os.urandom(800).hex()
-    played = play([Raw(body=key)], model={"api_key": key, "retries": 0}, fails=ServiceError)
+    played = play(
+        [Raw(body=f"<p>{key}</p>")], model={"api_key": key, "retries": 0}, fails=ServiceError
+    )
     assert key[:20] not in str(played.error)
 
 
@@ -176,7 +179,7 @@ def test_discarded_models_add_no_work_and_their_keys_stay_masked():
 
 
 @given(
-    st.lists(st.text('ab/"é', min_size=8, max_size=40), min_size=1, max_size=5),
+    st.lists(st.text('ab/"é', min_size=8, max_size=70), min_size=1, max_size=5),
     st.text("xy ", max_size=20),
 )
 def test_among_many_keys_each_is_found_wherever_it_lies(keys, filler):
