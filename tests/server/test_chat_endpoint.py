@@ -179,7 +179,7 @@ def test_a_client_that_times_out_and_retries_rejoins_its_run():
         assert reply.choices[0].message.content == "released"
         assert len(tries) > 1 and len(s.runs()) == 1
         s.said("go", extra_headers={"x-stainless-retry-count": "1"})
-        assert len(s.runs()) == 2  # That answer was delivered, so this is a new request.
+        assert len(s.runs()) == 1  # That answer was sent, but may not have arrived.
 
 
 @both_ways

@@ -2,8 +2,9 @@
 
 import asyncio
 import hashlib
+import json
 import time
-from collections.abc import AsyncGenerator, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import aclosing
 from dataclasses import asdict
 from typing import Any
@@ -14,17 +15,18 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from callwright import events as ev
-from callwright.errors import CallwrightError
+from callwright.errors import CallwrightError, ConfigError
 from callwright.messages import Usage, to_bytes
 from callwright.result import Pending
 from callwright.server import access
 from callwright.server.chat import pauses
+from callwright.server.chat.callers import Caller, Intent
 from callwright.server.chat.narration import Narration, can_stream
 from callwright.server.chat.reading import Json, Prompt, check_options
+from callwright.server.chat.retries import Retries
 from callwright.server.hub import Hub
 
 _KEEP_ALIVE_SECONDS = 15
-_MAX_UNANSWERED = 10_000
 _CALLERS_FAULT = ("ContextTooLong", "ModerationError")
 _MODELS_FAULT = ("Model", "Auth", "Billing", "Request", "Reply", "Service")
 _STREAM_HEADERS = [
@@ -36,8 +38,7 @@ _STREAM_HEADERS = [
 
 def routes(hub: Hub) -> list[Route]:
     created = int(time.time())
-    # Runs whose answer has not been delivered, by their request's digest.
-    unanswered: dict[str, str] = {}
+    retries = Retries(hub)
 
     def card(name: str) -> Json:
         hub.setup(name)
@@ -55,33 +56,41 @@ def routes(hub: Hub) -> list[Route]:
         agent = next(iter(hub.agents)) if len(hub.agents) == 1 else str(body.get("model"))[:200]
         check_options(body, hub.setup(agent))
         key = request.headers.get("idempotency-key", "")
-        digest = _digest(owner, agent, key.encode() or await request.body())
-        # OpenAI's clients send a request again when it times out, and count their tries.
-        again = request.headers.get("x-stainless-retry-count", "0") != "0"
-        after = 0
-        if decision := await pauses.read_decision(hub, body["messages"], owner, agent):
-            info, decisions, after = decision
-            await hub.resume(info, decisions)
-            run_id = info.id
-        elif again and not key and digest in unanswered:
-            run_id = unanswered[digest]
-        else:
-            await (prompt := Prompt()).read(body["messages"])
-            run_id = await hub.start(
-                agent, prompt.messages, owner, files=prompt.files, run_id=digest if key else None
+        caller = Caller(request, _digest([owner, agent, key], _content(body)))
+        try:
+            intent, after = await find_run(caller, body["messages"], owner, agent, key)
+            reply = _Reply(hub, agent, intent.run_id, after)
+        except BaseException:
+            caller.release()
+            raise
+        if not body.get("stream"):
+            return await _unless_gone(reply.whole(), caller) or Response(status_code=499)
+        # Before its stream has begun, a client that hangs up has timed out, and will be back.
+        if caller.gone.done() and caller.may_retry:
+            return Response(status_code=499)
+        options = body.get("stream_options")
+        counted = isinstance(options, dict) and bool(options.get("include_usage"))
+        return _Stream(reply, caller, counted, is_wanted=lambda: bool(key) or intent.awaited)
+
+    async def find_run(
+        caller: Caller, messages: list[Any], owner: str, agent: str, key: str
+    ) -> tuple[Intent, int]:
+        """Also the seq after which the reply follows the run."""
+
+        async def start(run_id: str | None, meta: Json) -> str:
+            await (prompt := Prompt()).read(messages)
+            return await hub.start(
+                agent, prompt.messages, owner, files=prompt.files, run_id=run_id, meta=meta
             )
-        reply = _Reply(hub, agent, run_id, after)
-        if body.get("stream"):
-            options = body.get("stream_options")
-            counted = isinstance(options, dict) and bool(options.get("include_usage"))
-            return _Stream(reply, counted, stops=not key)
-        unanswered[digest] = run_id
-        if len(unanswered) > _MAX_UNANSWERED:
-            del unanswered[next(iter(unanswered))]
-        response = await _unless_gone(reply.whole(), request.receive)
-        if response and unanswered.get(digest) == run_id:
-            del unanswered[digest]
-        return response or Response(status_code=499)
+
+        if decision := await pauses.read_decision(hub, messages, owner, agent):
+            info, decisions, after = decision
+            intent = retries.known(caller, info.id)
+            await hub.resume(info, decisions)
+            return intent, after
+        if key:
+            return await retries.keyed(caller, start, _digest([owner, agent], key.encode())), 0
+        return await retries.plain(caller, start), 0
 
     return [
         Route("/v1/models", models),
@@ -184,9 +193,12 @@ class _Reply:
 class _Stream(Response):
     """Notices at once when the caller leaves, and keeps proxies from closing a quiet stream."""
 
-    def __init__(self, reply: _Reply, counted: bool, *, stops: bool) -> None:
+    def __init__(
+        self, reply: _Reply, caller: Caller, counted: bool, *, is_wanted: Callable[[], bool]
+    ) -> None:
         super().__init__()
-        self._reply, self._counted, self._stops = reply, counted, stops
+        self._reply, self._caller, self._counted = reply, caller, counted
+        self._is_wanted = is_wanted
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def write(data: bytes) -> None:
@@ -211,31 +223,38 @@ class _Stream(Response):
         await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
         pinging = asyncio.create_task(keep_alive())
         try:
-            delivered = await _unless_gone(relay(), receive)
+            delivered = await _unless_gone(relay(), self._caller)
         finally:
             pinging.cancel()
-            if self._stops and not (delivered or self._reply.ended):  # A front end's Stop button.
+            if not (delivered or self._reply.ended or self._is_wanted()):  # A Stop button.
                 self._reply.hub.abandon(self._reply.run_id)
         await send({"type": "http.response.body", "body": b"data: [DONE]\n\n"})
 
 
-async def _unless_gone(work: Coroutine[Any, Any, Response], receive: Receive) -> Response | None:
-    """The body has been read, so the next message says that the caller has left."""
-    working, leaving = asyncio.create_task(work), asyncio.ensure_future(receive())
+async def _unless_gone(work: Coroutine[Any, Any, Response], caller: Caller) -> Response | None:
+    working, leaving = asyncio.create_task(work), caller.gone
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         return None if leaving.done() else working.result()
     finally:
         working.cancel()
-        leaving.cancel()
+        caller.release()
 
 
 def _finish(end: ev.RunEnded) -> str:
     return "length" if end.status == "stopped" else "stop"
 
 
-def _digest(owner: str, agent: str, content: bytes) -> str:
-    return hashlib.sha256(to_bytes([owner, agent]) + content).hexdigest()[:32]
+def _content(body: Json) -> bytes:
+    """What is asked, whatever the form of the reply."""
+    try:
+        return json.dumps(body | {"stream": None, "stream_options": None}, sort_keys=True).encode()
+    except RecursionError:
+        raise ConfigError("The body is nested too deeply. Send a flatter one.") from None
+
+
+def _digest(names: list[str], content: bytes) -> str:
+    return hashlib.sha256(to_bytes(names) + content).hexdigest()[:32]
 
 
 def _json(body: Json) -> Response:
