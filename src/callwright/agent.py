@@ -118,7 +118,10 @@ class Agent:
         run_id: str | None = None,
         context: Any = None,
     ) -> Generator[Event, None, None]:
-        """The run's events; the last has `.result`. Closing the stream cancels the run."""
+        """The run's events; the last has `.result`.
+
+        Closing the stream cancels the run, unless it has shown an ApprovalNeeded: then it pauses.
+        """
         return iterate(self._start(prompt, files, conversation, run_id, context))
 
     def astream(
@@ -140,15 +143,17 @@ class Agent:
         deny: Answers = (),
         results: Mapping[str, Any] | None = None,
         context: Any = None,
+        change_context: bool = False,
         takeover: bool = False,
     ) -> Result:
         """Carry on a paused, failed or crashed run.
 
         `approve` and `deny` list ids from `result.pending`, or map them to edited arguments and to
-        reasons. `results` maps them to what happened. `takeover` displaces a writer that is stuck.
+        reasons. `results` maps them to what happened. `change_context` says that `context` is
+        meant to differ from the run's. `takeover` displaces a writer that is stuck.
         """
         return background.wait(
-            finish(self._reopen(run_id, approve, deny, results, context, takeover))
+            finish(self._reopen(run_id, approve, deny, results, context, change_context, takeover))
         )
 
     async def aresume(
@@ -159,9 +164,12 @@ class Agent:
         deny: Answers = (),
         results: Mapping[str, Any] | None = None,
         context: Any = None,
+        change_context: bool = False,
         takeover: bool = False,
     ) -> Result:
-        return await finish(self._reopen(run_id, approve, deny, results, context, takeover))
+        return await finish(
+            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
+        )
 
     def stream_resume(
         self,
@@ -171,9 +179,12 @@ class Agent:
         deny: Answers = (),
         results: Mapping[str, Any] | None = None,
         context: Any = None,
+        change_context: bool = False,
         takeover: bool = False,
     ) -> Generator[Event, None, None]:
-        return iterate(self._reopen(run_id, approve, deny, results, context, takeover))
+        return iterate(
+            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
+        )
 
     def astream_resume(
         self,
@@ -183,9 +194,12 @@ class Agent:
         deny: Answers = (),
         results: Mapping[str, Any] | None = None,
         context: Any = None,
+        change_context: bool = False,
         takeover: bool = False,
     ) -> AsyncGenerator[Event, None]:
-        return aiterate(self._reopen(run_id, approve, deny, results, context, takeover))
+        return aiterate(
+            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
+        )
 
     def _start(
         self,
@@ -212,11 +226,18 @@ class Agent:
         deny: Answers,
         results: Mapping[str, Any] | None,
         context: Any,
+        change_context: bool,
         takeover: bool,
     ) -> Opening:
         given = decisions.gather(approve, deny, results)
         return partial(
-            control.reopen, self.setup, run_id, given, context=context, takeover=takeover
+            control.reopen,
+            self.setup,
+            run_id,
+            given,
+            context=context,
+            change_context=change_context,
+            takeover=takeover,
         )
 
     def cancel(self, run_id: str) -> None:

@@ -5,9 +5,10 @@ import atexit
 import concurrent.futures
 import inspect
 import os
+import sys
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -81,6 +82,15 @@ async def hop(coroutine: Coroutine[Any, Any, T]) -> T:
     if asyncio.get_running_loop() is loop():
         return await coroutine
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(coroutine, loop()))
+
+
+async def outlast(future: "asyncio.Future[Any]") -> None:
+    """Wait for a clean-up to end, in a task that has been cancelled. Its error is dropped."""
+    future.add_done_callback(lambda done: done.cancelled() or done.exception())
+    # An anyio scope, as in Starlette, would cancel this wait too, and every one after it.
+    anyio = sys.modules.get("anyio")
+    with anyio.CancelScope(shield=True) if anyio else nullcontext():
+        await asyncio.wait([future])
 
 
 def on_exit(closer: Callable[[], Awaitable[object]]) -> None:

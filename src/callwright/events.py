@@ -22,6 +22,8 @@ class Event:
     time: float = 0.0
     # Empty for the agent itself; for an agent used as a tool, the id of the call to it.
     scope: str = ""
+    # A key was masked in it or just before it, so from here on a mask may stand for a real value.
+    masked: bool = False
 
     @property
     def type(self) -> str:
@@ -44,11 +46,14 @@ class RunStarted(Event):
     system: str = ""
     # What the model sees in place of each large result among `messages`.
     previews: dict[str, str] = field(default_factory=dict)
+    # Here and below: a digest of each value in `context=`, by its type's name.
+    context: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
 class RunResumed(Event):
     run_id: str
+    context: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -179,6 +184,8 @@ class CallFinished(Event):
     media: tuple[Media, ...] = ()
     files: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    # The id of the earlier call whose result this is, if it was answered from the record.
+    repeats: str = ""
 
     @property
     def is_error(self) -> bool:
@@ -233,6 +240,9 @@ class Compacted(Event):
     messages: tuple[Message, ...] = ()
     first_task: str = ""
     effects: dict[str, int] = field(default_factory=dict)
+    # With a summary: the earlier runs that must still be read, each with the last seq that it
+    # took in. None means all of them.
+    carried: dict[str, int] | None = None
 
 
 @dataclass(slots=True)
@@ -246,6 +256,7 @@ class RunFailed(Event):
 
     error: str
     message: str
+    context: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -255,6 +266,7 @@ class RunEnded(Event):
     text: str = ""
     # Whether `text` is the JSON of a structured output.
     is_json: bool = False
+    context: dict[str, str] = field(default_factory=dict)
     # Set on the last event of a stream, and never stored.
     result: "Result" = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
 
@@ -273,6 +285,22 @@ _NESTED: dict[str, type] = {
     "calls": ToolCall,
 }
 _PARTS = (Message, Media, ToolCall, Usage)
+# These hold the record together, so they are not masked even if a password is part of one.
+_STRUCTURE = {
+    *("type", "scope", "run_id", "agent", "conversation", "owner", "parent", "key", "carried"),
+    *("id", "call_id", "call_ids", "repeats", "name", "names", "tool", "step", "after"),
+    *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice"),
+}
+
+
+class UnknownEvent(ValueError):
+    """An event of a kind that a later release added."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(
+            f"holds an event of the kind {kind[:80]!r}, which this Callwright does not know. "
+            "Upgrade Callwright; nothing was changed."
+        )
 
 
 def to_dict(event: Event) -> dict[str, Any]:
@@ -281,6 +309,8 @@ def to_dict(event: Event) -> dict[str, Any]:
 
 
 def from_dict(data: dict[str, Any]) -> Event:
+    if isinstance(data["type"], str) and data["type"] not in _TYPES:
+        raise UnknownEvent(data["type"])
     event: Event = _build(_TYPES[data["type"]], data)
     return event
 
@@ -288,14 +318,28 @@ def from_dict(data: dict[str, Any]) -> Event:
 def dumps(event: Event) -> str:
     data = to_dict(event)
     line = to_json(data)
-    if redact(line) != line:
-        line = to_json(redact_values(data))
+    if redact(line) != line and (safe := _masked(data)) != data:
+        line = to_json(safe | {"masked": True})
     # Half a surrogate pair, as in a file name that is not UTF-8, becomes its JSON escape.
     return line if line.isascii() else line.encode(errors="backslashreplace").decode()
 
 
 def loads(line: str) -> Event:
     return from_dict(json.loads(line))
+
+
+def _masked(data: dict[str, Any]) -> dict[str, Any]:
+    def mask(name: str, value: Any) -> Any:
+        if name in _STRUCTURE:
+            return value
+        if name in _NESTED or name in ("specs", "steps"):
+            if isinstance(value, list):
+                return list(map(_masked, value))
+            if isinstance(value, dict):
+                return _masked(value)
+        return redact_values(value)
+
+    return {name: mask(name, value) for name, value in data.items()}
 
 
 @cache

@@ -28,6 +28,7 @@ _STARTS = {
 
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
+EDITED = "(The user changed the arguments to {}.)\n"
 
 
 def to_json(value: Any) -> str:
@@ -51,6 +52,11 @@ def unique_id(proposed: str, taken: set[str]) -> str:
         proposed = f"call_{os.urandom(8).hex()}"
     taken.add(proposed)
     return proposed
+
+
+def edit_note(text: str) -> str:
+    """The line that tells of a person's edit, if a result's text starts with one."""
+    return text[: text.find("\n") + 1] if text.startswith(EDITED.partition("{")[0]) else ""
 
 
 def clip(text: str, tokens: int) -> str:

@@ -56,8 +56,8 @@ def _repeatable(events: list[ev.Event]) -> list[ev.Event]:
             if event.reason == "seconds":
                 return events[:at]
             chosen.add(event.reason)
-        if isinstance(event, ev.RunEnded) and event.status == "stopped":
-            return events if event.reason in chosen else events[:at]
+        if isinstance(event, ev.RunEnded) and event.status != "paused":
+            return events[: at + (event.reason in chosen)]
     return events
 
 
@@ -125,6 +125,7 @@ class _Player:
                     self._calls.setdefault(call_id, [])
                 case ev.ApprovalNeeded():
                     requests[event.id] = call_id
+                    self._decided.pop(event.id, None)
                 case ev.Decided():
                     self._decided[event.id], call_id = event, requests[event.id]
             if call_id in self._calls and not is_closing(event):

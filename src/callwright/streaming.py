@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from callwright import background
 from callwright.errors import ConfigError
-from callwright.events import Event
+from callwright.events import ApprovalNeeded, Event
 from callwright.result import Result
 from callwright.run.driver import Driver
 from callwright.run.ledger import Listener
@@ -21,17 +21,38 @@ async def finish(opening: Opening, listener: Listener | None = None) -> Result:
     return await (await opening()).run(listener)
 
 
-async def _launch(opening: Opening, put: Callable[[Event | None], None]) -> "asyncio.Task[Result]":
-    task = asyncio.create_task(finish(opening, put))
-    task.add_done_callback(lambda _: put(None))
-    return task
+class _Stream:
+    """A run and its reader, who cancels it by leaving, unless that is to get an approval."""
 
+    def __init__(self, opening: Opening, put: Callable[[Event | None], None]) -> None:
+        self._opening, self._put = opening, put
+        self._driver: Driver | None = None
 
-async def _ended(task: "asyncio.Task[Result]") -> None:
-    """Waits until a cancelled run has closed its record."""
-    await asyncio.wait([task])
-    with suppress(asyncio.CancelledError):
-        task.exception()
+    async def launch(self) -> None:
+        self.task = asyncio.create_task(self._run())
+        self.task.add_done_callback(lambda _: self._put(None))
+
+    async def _run(self) -> Result:
+        self._driver = await self._opening()
+        return await self._driver.run(self._put)
+
+    def showing(self, event: Event) -> Event:
+        if isinstance(event, ApprovalNeeded) and self._driver:
+            self._driver.caller_may_leave = True
+        return event
+
+    def leave(self) -> None:
+        if not (self._driver and self._driver.caller_may_leave):
+            self.task.get_loop().call_soon_threadsafe(self._cancel)
+
+    def _cancel(self) -> None:
+        if not self.task.cancelling():  # A second one would cut its clean-up short.
+            self.task.cancel()
+
+    def interrupt(self) -> None:
+        if self._driver:
+            self.task.get_loop().call_soon_threadsafe(self._driver.cancel)
+        self.leave()
 
 
 async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
@@ -45,30 +66,38 @@ async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
         if not arrived.done():
             arrived.set_result(None)
 
-    task = await _launch(opening, put)
+    stream = _Stream(opening, put)
+    await stream.launch()
     try:
         while True:
             if not events:
                 await (arrived := loop.create_future())
             if (event := events.popleft()) is None:
                 break
-            yield event
-        task.result()
+            yield stream.showing(event)
+        stream.task.result()
+    except asyncio.CancelledError:  # It will not wait for the rest of the turn.
+        stream.task.cancel()
+        raise
     finally:
-        task.cancel()
-        await _ended(task)
+        stream.leave()
+        await background.outlast(stream.task)
 
 
 def iterate(opening: Opening) -> Generator[Event, None, None]:
     events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
-    task = background.wait(_launch(opening, events.put))
+    stream = _Stream(opening, events.put)
+    background.wait(stream.launch())
     try:
         while event := events.get():
-            yield event
-        task.result()
+            yield stream.showing(event)
+        stream.task.result()
+    except KeyboardInterrupt:
+        stream.interrupt()
+        raise
     finally:
-        if not task.done():
+        if not stream.task.done():
             # First, because the garbage collector may close this on the loop, which cannot wait.
-            task.get_loop().call_soon_threadsafe(task.cancel)
+            stream.leave()
             with suppress(ConfigError):
-                background.wait(_ended(task))
+                background.wait(background.outlast(stream.task))

@@ -133,7 +133,7 @@ def test_a_conversation_goes_on_past_a_pause(make):
     agent.run("I am Li", conversation="c")
     assert agent.run("refund A1", conversation="c").status == "paused"
     text = agent.run("never mind", conversation="c").text
-    assert "I am Li" in text and "Not run" in text
+    assert "I am Li" in text and "still waits" in text and "Not run" not in text
 
 
 @pytest.mark.parametrize("how", ["task", "stream"])

@@ -108,8 +108,8 @@ def test_a_side_effect_that_timed_out_is_not_run_again():
     ("limits", "reason", "requests"),
     [
         (Limits(steps=3), "steps", 4),
-        (Limits(tokens=250), "tokens", 4),
-        (Limits(cost=0.5), "cost", 2),
+        (Limits(tokens=450), "tokens", 4),
+        (Limits(cost=1.2), "cost", 2),
     ],
 )
 def test_a_limit_ends_with_one_answer_without_tools(limits, reason, requests):

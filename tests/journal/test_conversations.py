@@ -63,7 +63,8 @@ def test_an_open_call_never_spoils_the_history(how, protocol, address, effects):
 
     with ScriptedServer([PAY if how == "paused" else [Call("slow"), PAY], transcript]) as server:
         text = asyncio.run(scenario(server.url)).text
-    assert "Not run" in text and ("outcome unknown" in text) == (how != "paused")
+    told = {part for part in ("Not run", "outcome unknown", "still waits") if part in text}
+    assert told == ({"still waits"} if how == "paused" else {"Not run", "outcome unknown"})
     assert not server.refusals and effects.done == []
 
 

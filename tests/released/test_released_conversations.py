@@ -7,12 +7,20 @@ from released.stored import ANSWERS, KILLED, PAUSED
 STORIES = ("done", "paused", "killed")
 # So that what is read back does not set off another compaction.
 ROOMY = 8000
+# It now ends with its run.
+STOP_NOTE = "The run must stop now"
 
 
 @pytest.mark.parametrize("run_id", ANSWERS)
 def test_a_new_turn_is_shown_the_history_that_the_release_showed(run, address):
     turn = probes.next_turn(run.kind, run.log, address, run.id)
-    assert turn["shown"] == run.released["next_turn"]["shown"]
+    expected = [line for line in run.released["next_turn"]["shown"] if STOP_NOTE not in line]
+    for line, then in zip(turn["shown"], expected, strict=True):
+        # A call that waits for approval is now said to, where it read as not run or interrupted.
+        call, waits, _ = line.partition(" Waiting: ")
+        assert (
+            then.startswith((f"{call} Not run", f"{call} Interrupted")) if waits else line == then
+        )
     assert turn["outcome"] == run.released["next_turn"]["outcome"]
     assert turn["outcome"][0] == "done" and run.log.lines == run.released["log"]
 

@@ -102,7 +102,8 @@ def test_a_result_is_converted_faithfully(name):
 
 
 def test_a_data_frame_keeps_every_row_and_its_index():
-    pd = pytest.importorskip("pandas")
+    import pandas as pd
+
     frame = pd.DataFrame({"n": range(100), "day": pd.NaT, "kind": "a"})
     assert shown(frame) == [{"n": n, "day": None, "kind": "a"} for n in range(100)]
     assert shown(frame[frame.n == 7][["n"]]) == [{"index": 7, "n": 7}]

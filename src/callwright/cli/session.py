@@ -100,7 +100,7 @@ class Session:
         # Even --yes does not run again what may already have taken effect.
         if self._yes and (plain := [call for call in result.pending if not call.outcome_unknown]):
             return [ev.Decided(call.id, "approve") for call in plain]
-        if self._json or not approval.at_terminal():
+        if self._json or result.status != "paused" or not approval.at_terminal():
             return []
         decisions = []
         for call in result.pending:
@@ -113,8 +113,8 @@ class Session:
         return decisions
 
     def _check(self, run_id: str, decision: ev.Decided) -> None:
-        tools = background.wait(self._setup.toolbox.current())
-        check_approvals(history.load(self._setup.journal, run_id), [decision], tools)
+        state = history.load(self._setup.journal, run_id)
+        background.wait(check_approvals(state, [decision], self._setup))
 
     def _command(self, run_id: str, *flags: str) -> str:
         return self.launch.resume_command(self.agent, run_id, *flags, *["--yes"] * self._yes)
@@ -139,7 +139,7 @@ class Session:
             line = totals(result.status, result.reason, result.usage, seconds)
             line = " · ".join([line, *map(brief, result.usage_by_model), f"run {result.run_id}"])
             self.display.say(Text(line, "dim" if result.status == "done" else "yellow"))
-        if result.status == "paused":
+        if result.pending:
             self._explain_pause(result)
 
     def _explain_pause(self, result: Result) -> None:
@@ -154,7 +154,8 @@ class Session:
         if unknown := [call.id for call in result.pending if call.outcome_unknown]:
             told = [word for id_ in unknown for word in ("--result", f"{id_}=It took effect.")]
             note(f"If you find that it did, run:\n  {self._command(result.run_id, *told)}")
-            note("If it did not, use --approve ID to run it again, or --deny ID to go on without.")
+            if result.status == "paused":
+                note("If not, use --approve ID to run it again, or --deny ID to go on without.")
         for line in self.launch.secrets_needed(self.agent):
             note(line)
 

@@ -159,7 +159,7 @@ class Worker:
             return 0
         try:
             setup, context = self._hub.setup(info.agent), self._context(info.owner)
-            driver = await control.reopen(setup, run_id, context=context)
+            driver = await control.reopen(setup, run_id, context=context, change_context=True)
         except (JournalError, RunBusy, RunNotFound):
             raise
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.

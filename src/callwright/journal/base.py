@@ -7,8 +7,8 @@ the run's, so a writer that was superseded can record no intent, and hence start
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
 from callwright.errors import RunBusy, RunNotFound, Superseded
 from callwright.events import (
@@ -25,7 +25,7 @@ from callwright.threads import JOURNAL, Job
 
 T = TypeVar("T")
 _TITLE_LENGTH = 200
-_PAGE = 100
+_FIRST_PAGE, _PAGE = 4, 100
 
 
 @dataclass(slots=True)
@@ -68,12 +68,30 @@ class RunInfo:
             self.status, self.reason, self.lease = "failed", event.error, ""
 
 
+class Extent(NamedTuple):
+    """Totals over some runs. Adding to one of them, or deleting one, changes it."""
+
+    runs: int = 0
+    events: int = 0
+    last_number: int = 0
+    last_created: float = 0.0
+
+    def plus(self, info: RunInfo) -> "Extent":
+        latest = max(self.last_number, info.number), max(self.last_created, info.created)
+        return Extent(self.runs + 1, self.events + info.seq, *latest)
+
+
 class Journal(ABC):
     """Methods block; from async code, use `await journal.call(journal.read, run_id)`."""
 
     blocking = True
     # How long a failed write is tried again before the run gives up.
     patience = 3.0
+
+    @cached_property
+    def recent(self) -> dict[tuple[str, str], Any]:
+        """What readers have worked out from its conversations, kept as long as the journal is."""
+        return {}
 
     async def call(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         if self.blocking:
@@ -131,9 +149,14 @@ class Journal(ABC):
 
     def every(self, *, before: int | None = None, **filters: Any) -> Iterator[RunInfo]:
         """All that `runs` finds, read a page at a time."""
-        while page := self.runs(limit=_PAGE, before=before, **filters):
+        limit = _FIRST_PAGE  # Many callers want only the latest.
+        while page := self.runs(limit=limit, before=before, **filters):
             yield from page
-            before = page[-1].number
+            before, limit = page[-1].number, _PAGE
+
+    @abstractmethod
+    def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
+        """Of the conversation's runs below the `number` in `before`."""
 
     @abstractmethod
     def is_live(self, info: RunInfo) -> bool:

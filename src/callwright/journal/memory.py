@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from callwright.events import Event, RunEnded, RunFailed, RunStarted
-from callwright.journal.base import Journal, RunInfo, busy, not_found, superseded
+from callwright.journal.base import Extent, Journal, RunInfo, busy, not_found, superseded
 
 # Runs that are paused, named or part of a conversation all stay. Of the rest, only the latest.
 _KEEP_ENDED = 100
@@ -108,6 +108,16 @@ class MemoryJournal(Journal):
                 and all(getattr(info, name) == value for name, value in equal.items())
             )
             return list(itertools.islice(found, limit))
+
+    def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
+        with self._lock:
+            runs = self._conversations.get(conversation, {}).values()
+            own = [i for i in runs if i.owner == owner and (before is None or i.number < before)]
+        if not own:
+            return Extent()
+        return Extent(
+            len(own), sum([i.seq for i in own]), own[-1].number, max([i.created for i in own])
+        )
 
     def is_live(self, info: RunInfo) -> bool:
         return bool(info.lease)

@@ -11,7 +11,7 @@ from typing import Any
 from callwright import events as codec
 from callwright.errors import JournalError
 from callwright.events import Event, RunStarted
-from callwright.journal.base import FILTERS, Journal, RunInfo, busy, not_found, superseded
+from callwright.journal.base import FILTERS, Extent, Journal, RunInfo, busy, not_found, superseded
 from callwright.messages import Usage
 
 # Runs one statement, with ? placeholders, and returns a cursor.
@@ -38,6 +38,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 FORMAT_VERSION = len(MIGRATIONS)
 
+_BEYOND = 2**63 - 1
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
@@ -145,6 +146,8 @@ class SQLJournal(Journal):
             if [event.seq for event in events] != list(range(after + 1, last + 1)):
                 raise ValueError("events are missing")
             return events
+        except codec.UnknownEvent as error:
+            raise JournalError(f"Run {run_id} {error}") from None
         except (ValueError, KeyError, TypeError) as error:
             raise JournalError(
                 f"The record of run {run_id} is damaged ({error}). Restore the journal from a "
@@ -179,6 +182,15 @@ class SQLJournal(Journal):
         query = f"{_SELECT} WHERE {' AND '.join(given) or '1 = 1'} ORDER BY number DESC LIMIT ?"
         with self._transaction() as execute:
             return [_info(row) for row in execute(query, (*given.values(), limit)).fetchall()]
+
+    def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
+        query = (
+            "SELECT count(*), sum(seq), max(number), max(created) FROM runs "
+            "WHERE conversation = ? AND owner = ? AND number < ?"
+        )
+        with self._transaction() as execute:
+            row = execute(query, (conversation, owner, before or _BEYOND)).fetchone()
+        return Extent(row[0], int(row[1]), row[2], row[3]) if row[0] else Extent()
 
     def is_live(self, info: RunInfo) -> bool:
         if not info.lease or info.lease in self._held:

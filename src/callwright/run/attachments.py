@@ -122,16 +122,17 @@ def _read(path: Path) -> bytes:
 async def _download(url: str) -> bytes:
     import aiohttp
 
-    from callwright.models import http
+    from callwright.models import http, sockets
 
     try:
-        async with (await http.session()).get(
-            url,
-            proxy=http.proxy_for(url),
-            timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
-            raise_for_status=True,
-        ) as response:
-            return await http.start_of(response.content, MAX_FILE_BYTES)
+        with await sockets.claim("tool", http.drop_idle):
+            async with (await http.session()).get(
+                url,
+                proxy=http.proxy_for(url),
+                timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
+                raise_for_status=True,
+            ) as response:
+                return await http.start_of(response.content, MAX_FILE_BYTES)
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         if isinstance(error, ConfigError):
             raise

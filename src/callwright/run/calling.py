@@ -1,22 +1,22 @@
-"""The second step: call a tool. state.py has the rules that keep a side effect from repeating."""
+"""The second step: call a tool. state.py and repeats.py have the rules that it follows."""
 
 import asyncio
 import time
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from callwright import background
 from callwright import events as ev
-from callwright.errors import Diverged, OutcomeUnknown, ToolError
-from callwright.messages import INTERRUPTED, ToolCall, to_json
-from callwright.redaction import redact
+from callwright.errors import ConfigError, Diverged, OutcomeUnknown, ToolError
+from callwright.messages import INTERRUPTED, NOT_RUN, ToolCall, to_json
+from callwright.redaction import MASK, redact, redact_values
 from callwright.run import results
-from callwright.run.conversation import signature
+from callwright.run.records import CallRecord
+from callwright.run.repeats import Asker, identity
 from callwright.run.setup import Composite
-from callwright.run.state import CallRecord
 from callwright.tools.context import ToolContext
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import Rendered, render
@@ -26,11 +26,21 @@ from callwright.tools.validation import InvalidArguments, suggest
 if TYPE_CHECKING:
     from callwright.run.run import Run
 
+_REUSED = "(This same call was made before and was not run again. Its result was:)\n"
+_MASKED = (
+    f"Not run: the arguments hold {MASK}, which stands for a key that is kept out of the run. "
+    "A tool that needs the key must get it from the program, as through context=."
+)
 
-async def perform(run: "Run", call: ToolCall, tool: Tool | None = None) -> ev.CallFinished:
-    record = run.ledger.state.calls.get(call.id)
-    if record and record.finished:
-        return record.finished
+
+async def perform(
+    run: "Run", call: ToolCall, asker: Asker, tool: Tool | None = None
+) -> ev.CallFinished:
+    ledger = run.ledger
+    if record := ledger.state.calls.get(call.id):
+        ledger.unclaimed[run.scope].pop(call.id, None)
+        if record.finished:
+            return record.finished
     await run.check_time()
     tool = tool or run.find_tool(call.name)
     step = _Call(run, call)
@@ -40,15 +50,17 @@ async def perform(run: "Run", call: ToolCall, tool: Tool | None = None) -> ev.Ca
         return await step.refuse_name(record)
     if record:
         step.arguments, gated = record.arguments, record.reviewed
+        work = partial(step.carry_on, tool, record)
     else:
-        with run.ledger.working():
+        with ledger.working():
             if refusal := await step.check(tool):
                 return refusal
             gated = tool.approval is not False and await tool.needs_approval(step.values or {})
-    if not gated:
-        return await step.proceed(tool, gated)
-    async with run.ledger.gates.setdefault(signature(call.name, step.arguments), asyncio.Lock()):
-        return await step.proceed(tool, gated)
+        work = partial(step.begin, tool, asker, gated)
+    if not gated or asker != "model":
+        return await work()
+    async with ledger.gates.setdefault((run.scope, identity(tool, step.arguments)), asyncio.Lock()):
+        return await work()
 
 
 @dataclass(slots=True)
@@ -58,8 +70,8 @@ class _Call:
     # As JSON, repaired and with references resolved; and as the function takes them.
     arguments: dict[str, Any] = field(default_factory=dict)
     values: dict[str, Any] | None = None
-    # Told to the model before the result.
-    preface: str = ""
+    # The earlier call whose result answers this one.
+    repeats: CallRecord | None = None
 
     async def refuse_name(self, record: CallRecord | None) -> ev.CallFinished:
         name, conversation = self.call.name, self.run.conversation
@@ -72,121 +84,150 @@ class _Call:
         advice = suggest(name, names) if names else "there are no tools, so answer in words"
         return await self.finish("invalid", Rendered(f"There is no tool {name!r}; {advice}."))
 
-    async def check(
-        self, tool: Tool, edited: dict[str, Any] | None = None
-    ) -> ev.CallFinished | None:
+    async def check(self, tool: Tool) -> ev.CallFinished | None:
         """Repair comes before hooks and approval, so that what is approved is what runs."""
-        run, call = self.run, self.call
-        arguments = call.arguments if edited is None else edited
         try:
-            if call.error:
-                raise ToolError(call.error)
-            if tool.name != "run_plan" and "$result" in repr(arguments):
-                arguments = results.resolve(run.conversation, arguments)
-            self.arguments, repairs = tool.signature.validator.check(arguments)
-            self.values = tool.signature.convert(self.arguments)
+            if self.call.error:
+                raise ToolError(self.call.error)
+            repairs = self._read(tool, self.call.arguments)
         except ToolError as error:
-            return await self.finish("invalid", Rendered(redact(str(error))))
+            return await self.finish("invalid", Rendered(str(error)))
+        return await self._vet(tool, repairs)
+
+    def _read(self, tool: Tool, arguments: dict[str, Any]) -> list[str]:
+        if tool.name != "run_plan" and "$result" in repr(arguments):
+            arguments = results.resolve(self.run.conversation, arguments)
+        self.arguments, repairs = tool.signature.validator.check(arguments)
+        if self._holds_mask(tool):
+            raise ToolError(_MASKED)
+        self.values = tool.signature.convert(self.arguments)
+        return repairs
+
+    def _holds_mask(self, tool: Tool) -> bool:
+        # The run's own tools only pass text along, to the model or to calls that are checked.
+        passes_on = isinstance(tool, Composite) or tool in self.run.builtins.values()
+        return self.run.ledger.masked and not passes_on and MASK in repr(self.arguments)
+
+    async def _vet(self, tool: Tool, repairs: list[str]) -> ev.CallFinished | None:
         if repairs:
-            await run.record(ev.Repaired(call.id, repairs[:20]))
+            await self.run.record(ev.Repaired(self.call.id, list(map(redact, repairs[:20]))))
         try:
             for hook in self._hooks(tool, "before_call"):
                 if await background.call(hook, self._seen()) is False:
                     raise ToolError("a check refused this call.")
         except ToolError as veto:
-            return await self.finish("denied", Rendered(redact(f"Not run: {veto}")))
+            return await self.finish("denied", Rendered(f"Not run: {veto}"))
         return None
 
     def _hooks(self, tool: Tool, name: str) -> list[Callable[..., Any]]:
-        if not self.run.hooks or (isinstance(tool, Composite) and not tool.hooked):
+        if not self.run.hooks or (isinstance(tool, Composite) and not tool.agent):
             return []
         return [hook for hooks in self.run.hooks if (hook := getattr(hooks, name))]
 
     def _seen(self) -> ToolCall:
         return ToolCall(self.call.id, self.call.name, deepcopy(self.arguments))
 
-    async def proceed(self, tool: Tool, gated: bool) -> ev.CallFinished:
-        run, state = self.run, self.run.ledger.state
-        record = state.calls.get(self.call.id)
-        fresh = state.settled and not (record and record.started)
-        if fresh and (earlier := state.settled.get(signature(self.call.name, self.arguments))):
-            return await self._reuse(earlier)
-        if record is None:
-            if gated:
-                await self._ask_person(self.call.id, outcome_unknown=False)
-        elif record.request:
-            if record.decision is None:
-                await run.ledger.park()
-            self.arguments = record.request.arguments
-            if (edited := record.decision.value) is not None:
-                self.preface = f"(The user changed the arguments to {to_json(edited)}.)\n"
-                with run.ledger.working():
-                    if refusal := await self.check(tool, edited):
-                        return refusal
-        elif record.started:
+    def _recorded(self) -> dict[str, Any]:
+        """The arguments as the record and its readers get them."""
+        text = to_json(self.arguments)
+        safe = self.run.ledger.hide(text) == text
+        return self.arguments if safe else redact_values(self.arguments, names=True)
+
+    async def begin(self, tool: Tool, asker: Asker, gated: bool) -> ev.CallFinished:
+        run, call = self.run, self.call
+        repaired = ToolCall(call.id, call.name, self.arguments)
+        if (earlier := run.repeats.find(repaired, tool, asker)) and (result := earlier.finished):
+            self.repeats = earlier
+            outcome: ev.Outcome = "skipped" if result.is_error else "reused"
+            return await self.finish(outcome, Rendered(result.text, result.is_json, result.media))
+        if gated:
+            await self._ask_person(call.id, outcome_unknown=False)
+        return await self._make(tool, begun=False)
+
+    async def carry_on(self, tool: Tool, record: CallRecord) -> ev.CallFinished:
+        """With a call that an earlier writer left waiting or unfinished."""
+        if record.request is None:
+            assert record.started
             self.arguments = record.started.arguments
             if not (record.started.repeatable and tool.repeatable):
-                await self._ask_person(f"{self.call.id}.{record.attempts}", outcome_unknown=True)
-        if self.values is None:
-            self.values = self._convert_recorded(tool)
-        if isinstance(tool, Composite):
-            return await self._conduct(tool, begun=bool(record and record.started))
-        return await self._start(tool)
+                await self._ask_person(record.question, outcome_unknown=True)
+        elif record.decision is None:
+            await self.run.ledger.park()
+        elif record.decision.value is None:
+            self.arguments = record.request.arguments
+        else:
+            try:
+                edit = self.run.ledger.given.get(record.decision.id) or record.decision.value
+                repairs = self._read(tool, edit)
+            except ToolError as error:
+                await self._refuse_edit(record.request, error)
+            with self.run.ledger.working():
+                if refusal := await self._vet(tool, repairs):
+                    return refusal
+        if self.values is None and not self._read_recorded(tool):
+            lost = Rendered(f"{INTERRUPTED} {_MASKED}" if record.started else _MASKED)
+            return await self.finish("unknown" if record.started else "invalid", lost)
+        return await self._make(tool, begun=record.started is not None)
 
-    def _convert_recorded(self, tool: Tool) -> dict[str, Any]:
+    async def _refuse_edit(self, request: ev.ApprovalNeeded, error: ToolError) -> NoReturn:
+        """A tool that only a workflow's code knows was not at hand when the edit was made."""
+        self.run.ledger.bad_edit = ConfigError(redact(f"{error} The run is still waiting."))
+        await self.run.record(replace(request))
+        await self.run.ledger.park()
+
+    def _read_recorded(self, tool: Tool) -> bool:
+        """False if a key in the arguments was masked, and nothing here has the real one."""
         try:
-            return tool.signature.read(self.arguments)
+            if self._holds_mask(tool):
+                given = tool.signature.validator.check(self.call.arguments)[0]
+                if redact_values(given, names=True) == self.arguments:
+                    self.arguments = given
+                if self._holds_mask(tool):
+                    return False
+            self.values = tool.signature.read(self.arguments)
         except ToolError as error:
             raise Diverged(
-                f"{tool.name} no longer takes the arguments that the run recorded. ({error}) "
-                "Restore the tool and resume, or deny the call."
+                f"{tool.name} no longer takes the arguments that the run recorded. "
+                f"({redact(str(error))}) Restore the tool and resume, or deny the call."
             ) from None
+        return True
 
     async def _ask_person(self, pending_id: str, *, outcome_unknown: bool) -> NoReturn:
         call = self.call
         await self.run.record(
-            ev.ApprovalNeeded(pending_id, call.id, call.name, self.arguments, outcome_unknown)
+            ev.ApprovalNeeded(pending_id, call.id, call.name, self._recorded(), outcome_unknown)
         )
         await self.run.ledger.park()
 
     async def obey(self, record: CallRecord, decision: ev.Decided) -> ev.CallFinished:
         if decision.verdict == "result":
-            return await self.finish("ok", render(decision.value).masked())
+            return await self.finish("ok", render(decision.value))
         reason = f" Their reason: {decision.value}" if decision.value else ""
         if record.started:
             text = f"{INTERRUPTED} The user chose not to run it again.{reason}"
             return await self.finish("unknown", Rendered(text))
         return await self.finish("denied", Rendered(f"Not run: the user denied this call.{reason}"))
 
-    async def _reuse(self, earlier: ev.CallFinished) -> ev.CallFinished:
-        self.preface = "(This same call was made before and was not run again. Its result was:)\n"
-        outcome: ev.Outcome = "skipped" if earlier.is_error else "reused"
-        return await self.finish(outcome, Rendered(earlier.text, earlier.is_json, earlier.media))
-
-    async def _conduct(self, tool: Composite, begun: bool) -> ev.CallFinished:
+    async def _make(self, tool: Tool, *, begun: bool) -> ev.CallFinished:
         run, call = self.run, self.call
-        if not begun:
-            await run.record(ev.CallStarted(call.id, call.name, self.arguments, repeatable=True))
-        began = time.perf_counter()
-        try:
-            value = await tool.function(run, call.id, **(self.values or {}))
-        except ToolError as error:
-            outcome: ev.Outcome = "invalid" if isinstance(error, InvalidArguments) else "error"
-            return await self.finish(outcome, Rendered(redact(str(error))), began)
-        with run.ledger.working():
-            return await self._returned(tool, value, began, [])
-
-    async def _start(self, tool: Tool) -> ev.CallFinished:
-        run, call = self.run, self.call
-        intent = ev.CallStarted(call.id, call.name, self.arguments, tool.repeatable)
+        intent = ev.CallStarted(call.id, call.name, self._recorded(), tool.repeatable)
+        if isinstance(tool, Composite):
+            if not begun:
+                await run.record(intent)
+            return await self._conduct(tool)
         if run.stand_in:
-            return await run.ledger.see_through(run.stand_in.result(run, intent))
+            work = run.stand_in.result(run, intent)
+            return await run.ledger.see_through(work, side_effect=False)
         context = self._context() if tool.signature.wants_context else None
         positional, named = tool.signature.bind(self.values or {}, run.context, context)
         files = context._files if context else []
 
         async def execute() -> ev.CallFinished:
             await run.record(intent, durable=not tool.repeatable)
+            if run.ledger.cancelled and not begun:
+                return await self.finish("skipped", Rendered(NOT_RUN))
+            if run.ledger.cancelled:
+                return await self.finish("unknown", Rendered(INTERRUPTED))
             if run.ledger.spans:
                 run.ledger.spans.enter(call.id)
             began = time.perf_counter()
@@ -194,11 +235,21 @@ class _Call:
                 value = await invoke(tool, positional, named, run.time_for(tool.timeout))
             except ToolError as error:
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable
-                failure = Rendered(redact(str(error)))
+                failure = Rendered(str(error))
                 return await self.finish("unknown" if unknown else "error", failure, began, files)
             return await self._returned(tool, value, began, files)
 
-        return await run.ledger.see_through(execute())
+        return await run.ledger.see_through(execute(), side_effect=not tool.repeatable)
+
+    async def _conduct(self, tool: Composite) -> ev.CallFinished:
+        began = time.perf_counter()
+        try:
+            value = await tool.function(self.run, self.call.id, **(self.values or {}))
+        except ToolError as error:
+            outcome: ev.Outcome = "invalid" if isinstance(error, InvalidArguments) else "error"
+            return await self.finish(outcome, Rendered(str(error)), began)
+        with self.run.ledger.working():
+            return await self._returned(tool, value, began, [])
 
     def _context(self) -> ToolContext:
         run, call_id, loop = self.run, self.call.id, asyncio.get_running_loop()
@@ -220,12 +271,12 @@ class _Call:
         except Exception as error:
             # The tool has acted, so this must not look like a call that can be tried again.
             why = error if isinstance(error, ToolError) else "a check on it failed"
-            text = redact(f"The call ran, but its result is withheld: {why}")
+            text = f"The call ran, but its result is withheld: {why}"
             finished = await self.finish("ok", Rendered(text), began, files)
             if isinstance(error, ToolError):
                 return finished
             raise
-        return await self.finish("ok", render(value).masked(), began, files)
+        return await self.finish("ok", render(value), began, files)
 
     async def finish(
         self,
@@ -234,9 +285,13 @@ class _Call:
         began: float = 0,
         files: list[str] | None = None,
     ) -> ev.CallFinished:
-        call = self.call
+        call, ledger = self.call, self.run.ledger
+        if ledger.hide(result.text) != result.text:
+            result = result.masked()
+        record = self.repeats or ledger.state.calls.get(call.id)
+        preface = (record.edit_note if record else "") + (_REUSED if self.repeats else "")
         shown = results.preview(call.id, result.text, self.run.result_budget)
-        shown = self.preface + (shown or result.text) if self.preface else shown
+        shown = preface + (shown or result.text) if preface else shown
         event = ev.CallFinished(
             call.id,
             call.name,
@@ -247,6 +302,7 @@ class _Call:
             result.media,
             list(files or ()),
             began and time.perf_counter() - began,
+            self.repeats.id if self.repeats else "",
         )
         await self.run.record(event)
         return event

@@ -11,12 +11,14 @@ from callwright.events import Compacted
 from callwright.messages import Message, clip, estimate_tokens, to_json
 from callwright.models.model import Model
 from callwright.run.conversation import Conversation, masked
+from callwright.run.earlier import to_carry
 
 if TYPE_CHECKING:
     from callwright.run.run import Run
 
 # Shares of the context window.
 TRIGGER, _GOAL, _TAIL, _SUMMARY, _EFFECTS, _FIRST_TASK = 0.8, 0.5, 0.2, 0.1, 0.1, 0.1
+_DOCUMENTS = 20
 
 _INSTRUCTIONS = (
     "You condense a conversation between a user and an assistant with tools, so that the "
@@ -44,7 +46,8 @@ async def compact(run: "Run", model: Model, window: int, overhead: int) -> bool:
         first_task = clip(conversation.first_task, int(room * _FIRST_TASK))
         opening = _opening(conversation, messages[cut:], first_task, summary, effects)
         view = (opening, *messages[cut:])
-        await run.record(Compacted(before, len(view) - 1, view, first_task, effects))
+        carried = {} if run.scope else to_carry(run.ledger.state.earlier, view)
+        await run.record(Compacted(before, len(view) - 1, view, first_task, effects, carried))
     if conversation.tokens > room * TRIGGER:
         # The latest results are too much by themselves. They can still be read piece by piece.
         smaller = sum(masked(message).tokens for message in conversation.messages)
@@ -123,6 +126,9 @@ def _opening(
     if effects:
         lines = (f"- {line}" + (f" × {n}" if n > 1 else "") for line, n in effects.items())
         parts.append("Already done; do not do these again:\n" + "\n".join(lines))
+    if conversation.documents:
+        names = ", ".join(map(to_json, list(conversation.documents)[-_DOCUMENTS:]))
+        parts.append(f"Attached documents, which read_result shows by these ids: {names}")
     if task in tail:
         return Message("user", "\n\n".join(parts))
     return Message("user", "\n\n".join([*parts, f"The user's task now:\n{task.text}"]), task.media)

@@ -12,6 +12,7 @@ from callwright.errors import ConfigError, ModelError, ToolError
 from callwright.messages import INTERRUPTED, NOT_RUN, Message
 from callwright.redaction import redact
 from callwright.run import asking
+from callwright.run.conversation import STOP_NOTE
 from callwright.run.limits import Stopped
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
@@ -41,7 +42,9 @@ def instructions_for(setup: Setup, extra: str = "") -> str:
 
 
 async def conduct(run: Run) -> Answer:
-    await run.setup.toolbox.current()
+    run.trunk = asyncio.current_task()
+    with run.ledger.working():
+        await run.setup.toolbox.current()
     stop = None
     try:
         value = await run.setup.strategy(run)
@@ -118,11 +121,9 @@ async def _last_answer(run: Run, reason: str) -> str:
                 await asyncio.wait(ledger.calls)
             for event in closing_events(ledger.state, run.scope):
                 await ledger.record(event)
-            await run.note(
-                f"The run must stop now ({reason}), and no more tools can be called. Answer with "
-                "what you have, and say plainly what is not done.",
-                key=f"{key}!",
-            )
+            if not run.can_afford_turn():
+                return ""
+            await run.note(STOP_NOTE.format(reason), key=f"{key}!")
             if run.deadline is not None:
                 run.deadline = max(run.deadline, asyncio.get_running_loop().time() + _GRACE_SECONDS)
             try:
@@ -134,12 +135,6 @@ async def _last_answer(run: Run, reason: str) -> str:
 
 def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     """A result for each call, in `scope` or under it, that will now never get one."""
-
-    def within(inner: str) -> bool:
-        while inner and inner != scope:
-            inner = state.conversations[inner].parent
-        return inner == scope
-
     waiting = {
         call.id: (call.name, name)
         for name, conversation in state.conversations.items()
@@ -149,9 +144,11 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     events = []
     for call_id, (name, owner) in reversed(waiting.items()):
         record = state.calls.get(call_id)
-        if within(owner) and not (record and record.finished):
+        if scope in state.lineage(owner) and not (record and record.finished):
             if record and record.started:
-                events.append(ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner))
+                event = ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner)
+                event.shown = record.edit_note and record.edit_note + INTERRUPTED
+                events.append(event)
             else:
                 events.append(ev.CallFinished(call_id, name, "skipped", NOT_RUN, scope=owner))
     return events
@@ -163,7 +160,8 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
     async def delegate(parent: Run, call_id: str, /, task: str) -> Any:
         ledger = parent.ledger
         if call_id not in ledger.state.conversations:
-            prompt = (Message("user", task),)
+            ledger.hide(setup.instructions)
+            prompt = (Message("user", ledger.hide(task)),)
             start = ev.Delegated(setup.name, instructions_for(setup), prompt, parent.scope)
             start.scope = call_id
             await ledger.record(start)
@@ -172,6 +170,7 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
             raise ToolError(f"{setup.name} stopped early ({answer.reason}). {answer.text}".rstrip())
         return json.loads(answer.text) if answer.is_json else answer.text
 
+    vars(delegate)["stands_for"] = setup  # Each as_tool() of one agent is the same work.
     task = {
         "type": "string",
         "minLength": 1,
@@ -179,7 +178,7 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
     }
     return Composite(
         delegate,
-        hooked=True,
+        agent=setup,
         name=setup.name,
         description=description,
         parameters=parameters(["task"], task=task),

@@ -4,29 +4,35 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from callwright import background
 from callwright import events as ev
-from callwright.errors import CallwrightError, ConfigError, RunError
+from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError
 from callwright.journal import Journal
 from callwright.journal.base import busy
 from callwright.messages import Message
 from callwright.openai_format import read_messages
-from callwright.redaction import redact
-from callwright.run import history, results
+from callwright.redaction import redact, redact_values
+from callwright.run import contexts, history, results
 from callwright.run.attachments import File, attach
 from callwright.run.conduct import closing_events, instructions_for
-from callwright.run.decisions import check_approvals, still_open
+from callwright.run.decisions import after_the_end, check_approvals, still_open
 from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger, numbered
 from callwright.run.setup import Setup
 from callwright.run.state import State
+from callwright.threads import JOURNAL, Job
 
 Prompt = str | Sequence[Any]
 
 MAX_ID_LENGTH = 200
 _CLAIM_TRIES = 20
+# How long a decision waits for a run that has asked for it, and is on its way to a pause.
+_PAUSING_SECONDS = 3
 
 
 async def start(
@@ -39,15 +45,16 @@ async def start(
     context: Any = None,
     owner: str = "",
     meta: dict[str, Any] | None = None,
+    change_context: bool = False,
 ) -> Driver:
     """Record a new run and become its writer. A `run_id` that exists is reopened instead."""
     check_models(setup)
     state, event = await _prepare(setup, prompt, files, conversation, run_id, owner, meta)
-    journal = setup.journal
+    journal, event.context = setup.journal, contexts.digests(context, event.run_id)
     lease = await _take(journal, event.run_id, lambda: journal.create(event, named=bool(run_id)))
     if lease is None:
         await _check_same(journal, event)
-        return await reopen(setup, event.run_id, context=context)
+        return await reopen(setup, event.run_id, context=context, change_context=change_context)
     state.apply(event)
     return Driver(setup, Ledger(journal, lease, state), context, [event])
 
@@ -76,6 +83,7 @@ async def reopen(
     decisions: Sequence[ev.Decided] = (),
     *,
     context: Any = None,
+    change_context: bool = False,
     takeover: bool = False,
 ) -> Driver:
     """Become the writer of a paused, failed or interrupted run, and spend `decisions` on it."""
@@ -86,16 +94,24 @@ async def reopen(
                 f"Run {run_id} belongs to the agent {state.start.agent!r}, not {setup.name!r}."
             )
         fresh = still_open(state, decisions)
-        if state.end and not fresh:
+        if state.final:
+            return after_the_end(state, fresh)
+        unattended = any(call.unattended for call in state.calls.values())
+        if state.end and not (fresh or unattended):
             return []
+        digests = contexts.digests(context, run_id)
+        if not change_context:
+            contexts.check_same(state.context, digests, run_id)
         check_models(setup)
-        check_approvals(state, fresh, await setup.toolbox.current())
-        return [ev.RunResumed(run_id), *fresh]
+        await check_approvals(state, fresh, setup)
+        return [ev.RunResumed(run_id, digests), *fresh]
 
     state, lease, events = await _claim(
         setup.journal, run_id, opening, takeover=takeover, hold=True
     )
-    return Driver(setup, Ledger(setup.journal, lease, state), context, events)
+    ledger = Ledger(setup.journal, lease, state)
+    ledger.given = {decision.id: decision.value for decision in decisions}
+    return Driver(setup, ledger, context, events)
 
 
 async def decide(
@@ -105,8 +121,10 @@ async def decide(
 
     async def opening(state: State) -> list[ev.Event]:
         fresh = still_open(state, decisions)
+        if state.final:
+            return after_the_end(state, fresh)
         if setup:
-            check_approvals(state, fresh, await setup.toolbox.current())
+            await check_approvals(state, fresh, setup)
         return list(fresh)
 
     await _claim(journal, run_id, opening, takeover=False, hold=False)
@@ -132,17 +150,27 @@ async def _claim(
     """Read, decide, and write only if nobody else wrote in between."""
     if not isinstance(run_id, str):
         raise ConfigError("A run is named by its id, which is text: result.run_id.")
+    tries, deadline = 0, time.monotonic() + _PAUSING_SECONDS
     try:
-        for _ in range(_CLAIM_TRIES):
+        while tries < _CLAIM_TRIES:
             state = await journal.call(history.load, journal, run_id)
             events = numbered(await plan(state), state.seq)
             if not events:
                 return state, "", []
-            claim = partial(journal.claim, run_id, events, takeover=takeover, hold=hold)
-            if (lease := await _take(journal, run_id, claim)) is not None:
-                for event in events:
-                    state.apply(event)
+            holds = hold and not state.final
+            claim = partial(journal.claim, run_id, events, takeover=takeover, hold=holds)
+            try:
+                lease = await _take(journal, run_id, claim)
+            except RunBusy:
+                decides = any(isinstance(event, ev.Decided) for event in events)
+                if not (decides and hold) or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.02)
+                continue
+            if lease is not None:
+                state.extend([events])
                 return state, lease, events
+            tries += 1
         raise busy(run_id)
     except CallwrightError as error:
         error.run_id = run_id
@@ -150,16 +178,36 @@ async def _claim(
 
 
 async def _take(journal: Journal, run_id: str, take: Callable[[], str | None]) -> str | None:
-    """A caller that is cancelled meanwhile must not leave the run held by nobody."""
+    """A caller that is cancelled meanwhile cancels the run, as it would a moment later."""
     if not journal.blocking:
         return take()
-    taking = asyncio.ensure_future(journal.call(take))
+    taken: Future[str | None] = Future()
+
+    def attempt() -> str | None:
+        lease = None
+        try:
+            return (lease := take())
+        finally:
+            taken.set_result(lease)
+
+    def end() -> None:
+        if lease := taken.result():
+            with suppress(CallwrightError):
+                try:
+                    state = State([journal.read(run_id)])
+                    closing = [*closing_events(state), ev.RunEnded("stopped", "cancelled")]
+                    for event in numbered(closing, state.seq):
+                        journal.append(run_id, lease, event, durable=True)
+                finally:
+                    journal.release(run_id, lease)
+
+    # Jobs and not tasks, so that they see it through even if the loop is closing.
+    job = Job(attempt, JOURNAL)
     try:
-        return await asyncio.shield(taking)
+        return await job.result()
     except asyncio.CancelledError:
-        await asyncio.wait([taking])
-        if not taking.cancelled() and not taking.exception() and (lease := taking.result()):
-            await journal.call(journal.release, run_id, lease)
+        if job.began:
+            await background.outlast(Job(end, JOURNAL).future)
         raise
 
 
@@ -178,8 +226,7 @@ async def _prepare(
             raise ConfigError(f"{name} must be printable text of 1 to {MAX_ID_LENGTH} characters.")
     journal, state = setup.journal, State()
     if conversation:
-        earlier = await journal.call(history.earlier_runs, journal, conversation, owner)
-        state = State(history.with_distinct_ids(earlier))
+        state = await journal.call(history.before_run, journal, conversation, owner)
     listed = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if not isinstance(listed, list | tuple):
         raise ConfigError("A prompt is text, or a list of OpenAI-style message dicts.")
@@ -192,8 +239,10 @@ async def _prepare(
         messages.append(last)
     if not messages:
         raise ConfigError("The prompt is empty. Say what you want done.")
-    for message in messages:
-        message.text = redact(message.text)
+    said = "\n".join([setup.instructions, system, *(message.text for message in messages)])
+    if masked := redact(said) != said:
+        for message in messages:
+            message.text = redact(message.text)
     budget = results.budget_for(setup.limits, setup.models[0].context_window)
     previews = {
         m.call_id: results.preview(m.call_id, m.text, budget) for m in messages if m.call_id
@@ -210,18 +259,26 @@ async def _prepare(
         redact(system),
         {call_id: shown for call_id, shown in previews.items() if shown},
         seq=1,
+        masked=masked,
         time=time.time(),
     )
 
 
 async def _check_same(journal: Journal, wanted: ev.RunStarted) -> None:
     def identity(start: Any) -> object:
-        return start.agent, start.owner, start.conversation, [m.text for m in start.messages]
+        said = [
+            [m.role, m.text, [[call.name, call.arguments] for call in m.calls]]
+            for m in start.messages
+        ]
+        media = [[(each.data, each.url) for each in m.media] for m in start.messages]
+        given = redact_values([start.system, said, start.documents])
+        return start.agent, start.owner, start.conversation, given, media
 
     (recorded,) = await journal.call(journal.read, wanted.run_id, 0, 1)
     if identity(recorded) != identity(wanted):
         error = RunError(
-            f"The id {wanted.run_id!r} belongs to a run with another prompt. Use a new id."
+            f"The id {wanted.run_id!r} belongs to a run with another prompt, system message or "
+            "attachment. Use a new id."
         )
         error.run_id = wanted.run_id
         raise error

@@ -6,14 +6,22 @@ its result except at its very end.
 
 import json
 from collections import Counter
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from callwright import events as ev
 from callwright.errors import CallwrightError
-from callwright.messages import INTERRUPTED, NOT_RUN, Message, ToolCall, Usage, to_json
+from callwright.messages import Message, ToolCall, Usage, edit_note, to_json
 
 _EFFECT_LENGTH = 160
+# Of base64 in the view. Providers refuse requests from about 20 MB.
+MAX_MEDIA_BYTES = 12 * 2**20
+STOP_NOTE = (
+    "The run must stop now ({}), and no more tools can be called. Answer with what you have, and "
+    "say plainly what is not done."
+)
 HIDDEN = '[Hidden to save space. read_result(id="{}") shows it.]'
 
 _canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
@@ -35,12 +43,21 @@ class Conversation:
         self.first_task = ""
         self.held_back = False
         self.has_media = False
-        self.tokens = 0
+        self.tokens = self.media_bytes = 0
+        # Characters in `results` and `documents`.
+        self.kept = 0
         self.open: dict[str, ToolCall] = {}
-        self.begun: set[str] = set()
         self._verified = 0
         self._ids: set[str] = set()
         self.begin("", (), "")
+
+    def copy(self) -> "Conversation":
+        """One that can go on without changing this. Messages and events are shared."""
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, list | dict | set):
+                setattr(twin, name, value.copy())
+        return twin
 
     def begin(
         self,
@@ -49,7 +66,6 @@ class Conversation:
         parent: str,
         previews: dict[str, str] | None = None,
     ) -> None:
-        self._close_round()
         self.instructions = instructions
         self.parent = parent
         self.task = next((m for m in reversed(prompt) if m.role == "user"), Message("user"))
@@ -59,6 +75,9 @@ class Conversation:
         self.offered: list[str] = []
         self.specs: dict[str, dict[str, Any]] = {}
         self.usage = Usage()
+        # The most that one request has taken, of each kind.
+        self.dearest = Usage()
+        self._answered = False
         self.turns = 0
         self.latest: ev.CallFinished | None = None
         self.stopping = ""
@@ -75,12 +94,46 @@ class Conversation:
                 self.results[id_] = ev.CallFinished(id_, "", outcome, message.text)
             shown = previews and previews.get(id_)
             self._add(replace(message, text=shown) if shown else message, message)
+        self._shed_media(self.task if self.task in prompt else None)
 
     def _add(self, message: Message, whole: Message | None = None) -> None:
         self.messages.append(message)
         self.record.append(whole or message)
         self.tokens += message.tokens
-        self.has_media |= bool(message.media)
+        if message.media:
+            self.has_media = True
+            self.media_bytes += _weight(message)
+
+    def _shed_media(self, latest: Message | None) -> None:
+        """The oldest give way. The task's stay, and so do those from `latest` on."""
+        if self.media_bytes <= MAX_MEDIA_BYTES:
+            return
+        excess, shed = self.media_bytes - MAX_MEDIA_BYTES, False
+        for at, message in enumerate(self.messages):
+            if message is latest:
+                break
+            if excess > 0 and _weight(message) and message is not self.task:
+                excess -= _weight(message)
+                gone = (f"[{m.kind} {m.name}, left out to save space]" for m in message.media)
+                text = "\n".join(filter(None, [message.text, *gone]))
+                self.messages[at], shed = replace(message, text=text, media=()), True
+            elif shed and message.role == "tool":
+                self.messages[at] = replace(message)  # For the reason that `masked` gives.
+            else:
+                shed = False
+        self._recount()
+
+    def _recount(self) -> None:
+        self.tokens = sum(message.tokens for message in self.messages)
+        self.has_media = any(message.media for message in self.messages)
+        self.media_bytes = sum(map(_weight, self.messages))
+
+    def count(self, usage: Usage) -> None:
+        self.usage += usage
+        most = self.dearest
+        most.input_tokens = max(most.input_tokens, usage.input_tokens)
+        most.output_tokens = max(most.output_tokens, usage.output_tokens)
+        most.cost = max(most.cost or 0, usage.cost or 0)
 
     def replied(self, event: ev.ModelReplied) -> None:
         message = event.message
@@ -95,8 +148,13 @@ class Conversation:
 
     def answered(self, text: str) -> None:
         """A workflow's answer comes from no turn, but the next run should know of it."""
-        if not self.turns:
+        if not (self.turns or self._answered):
+            self._answered = True
             self._add(Message("assistant", text))
+
+    def tell(self, text: str) -> None:
+        """Something that the model should know, and that no run said to it."""
+        self._add(Message("user", text))
 
     def noted(self, event: ev.Noted) -> None:
         self._add(Message("user", event.text))
@@ -107,12 +165,13 @@ class Conversation:
 
     def finished(self, event: ev.CallFinished, started: ev.CallStarted | None) -> None:
         self.results[event.call_id] = self.latest = event
+        self.kept += len(event.text) + sum(len(media.data) for media in event.media)
         self.held_back |= 'read_result(id="' in (event.shown or event.text)
         if started and not started.repeatable and event.outcome in ("ok", "unknown"):
             self._acted.append((started, event.outcome))
         if event.call_id in self.open and all(id_ in self.results for id_ in self.open):
             self._judge_round()
-            self._close_round()
+            self._close_round({})
 
     def effects(self) -> dict[str, int]:
         """A line for each side effect so far, with how often it took place."""
@@ -135,28 +194,41 @@ class Conversation:
         self.invalid = self.invalid + 1 if all(r.outcome == "invalid" for r in results) else 0
         self.stumbles += bool(self.invalid or self.stale)
 
-    def _close_round(self) -> None:
-        for shown, whole in self._open_results():
+    def _close_round(self, standing: Mapping[str, str]) -> None:
+        results = self._open_results(standing)
+        for shown, whole in results:
             self._add(shown, whole)
         self.open = {}
+        self._shed_media(results[0][0] if results else None)
 
-    def _open_results(self) -> list[tuple[Message, Message]]:
+    def _open_results(self, standing: Mapping[str, str]) -> list[tuple[Message, Message]]:
+        """Each as it is shown, and whole."""
         pairs = []
         for id_ in self.open:
             if result := self.results.get(id_):
                 silent = not result.text.strip() or (result.is_json and result.text == "null")
-                text = "(no output)" if silent else result.text
+                text = edit_note(result.shown) + ("(no output)" if silent else result.text)
                 whole = Message("tool", text, result.media, call_id=id_, is_error=result.is_error)
                 pairs.append((replace(whole, text=result.shown) if result.shown else whole, whole))
             else:
-                text = INTERRUPTED if id_ in self.begun else NOT_RUN
-                missing = Message("tool", text, call_id=id_, is_error=True)
+                missing = Message("tool", standing[id_], call_id=id_, is_error=True)
                 pairs.append((missing, missing))
         return pairs
 
-    def closed_record(self) -> list[Message]:
-        """This run's messages, with an answer for each call that is still open."""
-        return self.record + [whole for _, whole in self._open_results()]
+    def closed_record(self, standing: Mapping[str, str]) -> list[Message]:
+        """This run's messages, fit to be passed back. `standing` answers the calls still open."""
+        note = STOP_NOTE.format(self.stopping)
+        said = [message for message in self.record if message.text != note]
+        return said + [whole for _, whole in self._open_results(standing)]
+
+    def end_run(self, standing: Mapping[str, str]) -> None:
+        """Leave the view as a later run should find it."""
+        if self.open:
+            self._close_round(standing)
+        if self.stopping:
+            note, self.stopping = STOP_NOTE.format(self.stopping), ""
+            self.messages = [message for message in self.messages if message.text != note]
+            self._start_over()
 
     def compacted(self, event: ev.Compacted) -> None:
         if event.messages:
@@ -166,11 +238,13 @@ class Conversation:
             cut = max(0, len(self.messages) - event.keep)
             self.messages[:cut] = map(masked, self.messages[:cut])
             self.held_back = True
-        self.tokens = sum(message.tokens for message in self.messages)
-        self.has_media = any(message.media for message in self.messages)
+        self._seen.clear()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._recount()
         self._verified = 0
         self._ids.clear()
-        self._seen.clear()
 
     def verify(self) -> None:
         """Before every request: each call has exactly one result, its own id, and an object for
@@ -192,10 +266,14 @@ class Conversation:
         self._verified = len(self.messages)
 
 
+def _weight(message: Message) -> int:
+    return sum(len(media.data) for media in message.media)
+
+
 def masked(message: Message) -> Message:
     """Always a copy for a result: the encoding of a whole turn is cached on its last one."""
     if message.role != "tool":
         return message
-    hidden = HIDDEN.format(message.call_id)
+    hidden = edit_note(message.text) + HIDDEN.format(message.call_id)
     worthwhile = message.media or len(message.text) > 2 * len(hidden)
     return replace(message, text=hidden, media=()) if worthwhile else replace(message)

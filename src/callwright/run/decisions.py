@@ -1,16 +1,17 @@
 """Turns a person's answers into events, after checking them against the record."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from callwright.errors import ConfigError, Diverged, RunError, ToolError
-from callwright.events import Decided
-from callwright.redaction import redact_values
+from callwright.events import CallFinished, Decided, Event
+from callwright.messages import to_json
+from callwright.redaction import redact, redact_values
 from callwright.result import Pending
+from callwright.run.setup import Setup, setup_at
 from callwright.run.state import State
-from callwright.tools.rendering import render
-from callwright.tools.toolbox import ToolSet
+from callwright.tools.rendering import as_data, render
 
 # Ids from `result.pending`, or a mapping from them to edited arguments or to reasons.
 Answers = Iterable[str | Pending] | Mapping[str, Any]
@@ -32,15 +33,23 @@ def gather(
                 raise ConfigError("approve= maps an id to a dict of arguments; deny=, to a reason.")
             if pending_id in decisions and decisions[pending_id].verdict != verdict:
                 raise ConfigError(f"{pending_id} was given two different decisions. Choose one.")
-            plain = redact_values(json.loads(render({"value": value}).text)["value"])
-            decisions[pending_id] = Decided(pending_id, verdict, plain)  # type: ignore[arg-type]
+            decisions[pending_id] = Decided(pending_id, verdict, as_data(value))  # type: ignore[arg-type]
     return list(decisions.values())
 
 
+def _masked(decision: Decided) -> Decided:
+    safe = redact_values(decision.value, names=True)
+    same = to_json(safe) == to_json(decision.value)
+    return decision if same else replace(decision, value=safe, masked=True)
+
+
 def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
-    """Those that have yet to take effect. Repeating a decision is harmless; changing it is not."""
+    """Those that have yet to take effect, fit to be recorded.
+
+    Repeating a decision is harmless; changing it is not.
+    """
     fresh = []
-    for decision in decisions:
+    for decision in map(_masked, decisions):
         request, earlier = state.requests.get(decision.id), state.decisions.get(decision.id)
         if request is None:
             waiting = ", ".join(call.id for call in state.pending) or "none"
@@ -51,7 +60,7 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
             record.decision is earlier
             and (earlier.verdict, decision.verdict) == ("approve", "deny")
         )
-        if undecided and not record.finished:
+        if undecided and state.is_open(request):
             fresh.append(decision)
         elif earlier and (earlier.verdict, earlier.value) != (decision.verdict, decision.value):
             raise RunError(
@@ -60,20 +69,41 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
     return fresh
 
 
-def check_approvals(state: State, decisions: Iterable[Decided], tools: ToolSet) -> None:
+async def check_approvals(state: State, decisions: Iterable[Decided], root: Setup) -> None:
     """Before an approval is spent, make sure that today's tool can act on it."""
+    await root.toolbox.current()
     for decision in decisions:
         request = state.requests[decision.id]
-        if decision.verdict != "approve" or request.scope:
+        if decision.verdict != "approve":
             continue
-        tool = tools.by_name.get(request.name)
-        if tool is None and request.name in state.conversations[""].specs:
+        if (setup := setup_at(root, state.route_to(request.scope))) is None:
+            continue
+        tool = (await setup.toolbox.current()).by_name.get(request.name)
+        if tool is None and request.name in state.conversations[request.scope].specs:
             raise Diverged(
                 f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "
                 "the run is still waiting."
             )
-        if tool and decision.value is not None:
+        if tool and decision.value is not None and not decision.masked:
             try:
                 tool.signature.read(decision.value)
             except ToolError as error:
-                raise ConfigError(f"{error} The run is still waiting.") from None
+                raise ConfigError(redact(f"{error} The run is still waiting.")) from None
+
+
+def after_the_end(state: State, decisions: Sequence[Decided]) -> list[Event]:
+    """What a person says of calls that were cut off when their run ended. It stays ended."""
+    events: list[Event] = []
+    for decision in decisions:
+        request = state.requests[decision.id]
+        if decision.verdict == "approve":
+            raise RunError(
+                f"The run has ended, so {request.name} cannot be tried again in it. Give the "
+                "call's result if it took effect, or deny it; start a new run for another try."
+            )
+        events.append(decision)
+        if decision.verdict == "result":
+            text, is_json, _ = render(decision.value)
+            ids = request.call_id, request.name
+            events.append(CallFinished(*ids, "ok", text, is_json, scope=request.scope))
+    return [*events, state.end] if events and state.end else []

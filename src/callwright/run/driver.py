@@ -7,10 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
 from callwright.redaction import redact
 from callwright.result import Result
+from callwright.run import contexts, divergence
 from callwright.run.conduct import Answer, closing_events, conduct, output_of
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
@@ -19,6 +21,8 @@ from callwright.run.state import State
 
 # Turns of the event loop for a strategy to get from one step to its next.
 _SETTLE = 20
+# How long a side effect in progress gets to finish, once its run is cancelled.
+GRACE_SECONDS = 3
 
 
 class Driver:
@@ -31,6 +35,8 @@ class Driver:
         self.run_id = ledger.run_id
         self.ledger = ledger
         self.stand_in: StandIn | None = None
+        # Set once a caller has been asked for a decision, and may well leave to get it.
+        self.caller_may_leave = False
         self._setup = setup
         self._context = context
         # What was recorded in taking the lease.
@@ -39,9 +45,17 @@ class Driver:
         self._abandon = False
 
     def cancel(self) -> None:
-        """End the run for good. Calls in progress are closed as of unknown outcome."""
+        """End the run for good. A side effect that outlasts its grace has an unknown outcome."""
         self._interruption = "cancelled"
+        self.ledger.cancelled = True
         self.ledger.changed.set()
+
+    def _lose_caller(self) -> None:
+        if self.caller_may_leave and self._interruption != "cancelled":
+            self._interruption = "left"
+            self.ledger.changed.set()
+        else:
+            self.cancel()
 
     def suspend(self, *, abandon_calls: bool = False) -> None:
         """Let calls in progress finish, then give the run up for any process to resume."""
@@ -77,23 +91,26 @@ class Driver:
         try:
             end, output = await asyncio.shield(driving)
         except asyncio.CancelledError:
-            self.cancel()
-            await asyncio.wait([driving])
-            driving.cancelled() or driving.exception()
+            self._lose_caller()
+            await background.outlast(driving)
             raise
-        return self._conclude(end, output, listener)
+        result = self._conclude(end, output, listener)
+        if ledger.bad_edit:
+            ledger.bad_edit.run_id = self.run_id
+            raise ledger.bad_edit
+        return result
 
     async def _drive(self) -> tuple[ev.RunEnded, Any]:
         ledger = self.ledger
         run = Run(self._setup, ledger, self._context)
         run.stand_in = self.stand_in
-        work = asyncio.create_task(conduct(run))
+        work = asyncio.create_task(_without_exit(run))
         work.add_done_callback(lambda _: ledger.changed.set())
         try:
             try:
                 await self._watch(work)
             except asyncio.CancelledError:  # The loop is shutting down; Ctrl-C does this.
-                self._interruption = "cancelled"
+                self._lose_caller()
             return await self._close(work)
         except Exception as error:
             await self._fail(error)
@@ -109,38 +126,44 @@ class Driver:
                 await ledger.journal.call(ledger.journal.release, self.run_id, ledger.lease)
 
     async def _watch(self, work: "asyncio.Task[Answer]") -> None:
-        ledger = self.ledger
+        """Returns when the run has ended, is interrupted, or has nothing left but to wait."""
+        ledger, loop = self.ledger, asyncio.get_running_loop()
+        deadline = None
         while not (work.done() or self._interruption):
             await ledger.changed.wait()
             ledger.changed.clear()
             for _ in range(_SETTLE):
-                if ledger.busy or not ledger.parked or work.done():
+                if ledger.busy or not ledger.parked or ledger.changed.is_set():
                     break
                 await asyncio.sleep(0)
             else:
-                return
+                # A workflow's own code may take a while to get back to a call that was approved.
+                if not (behind := ledger.unattended()):
+                    return
+                deadline = deadline or loop.time() + divergence.patience(behind)
+                if loop.time() > deadline:
+                    return
+                loop.call_later(0.05, ledger.changed.set)
 
     async def _close(self, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
         ledger, ended = self.ledger, work.done() and not work.cancelled()
         if not work.done():
             work.cancel()
             await asyncio.wait([work])
-        elif not ended:
-            self._interruption = "cancelled"
-        self._abandon |= ended and isinstance(work.exception(), Superseded)
-        await self._finish_calls()
+        elif not (ended or self._interruption):
+            self._lose_caller()
+        await self._finish_calls(hurry=ended and isinstance(work.exception(), Superseded))
         await ledger.flush()
+        pending = [] if ended else ledger.state.pending
         if ended:
             answer = work.result()
-        elif self._interruption == "cancelled":
-            answer = Answer("", reason="cancelled")
-        elif self._interruption:
+        elif self._interruption == "suspended":
             return ev.RunEnded("paused", self._interruption), None
+        elif self._interruption == "cancelled" or (self._interruption and not pending):
+            answer = Answer("", reason="cancelled")
         else:
-            unknown = any(call.outcome_unknown for call in ledger.state.pending)
-            await ledger.record(
-                end := ev.RunEnded("paused", "outcome_unknown" if unknown else "approval")
-            )
+            reason = "outcome_unknown" if any(c.outcome_unknown for c in pending) else "approval"
+            await ledger.record(end := ev.RunEnded("paused", reason, context=self._digests()))
             return end, None
         for event in closing_events(ledger.state):
             await ledger.record(event)
@@ -150,15 +173,26 @@ class Driver:
         await ledger.record(end, durable=not ended)
         return end, answer.output
 
-    async def _finish_calls(self) -> None:
-        ledger = self.ledger
+    async def _finish_calls(self, *, hurry: bool) -> None:
+        ledger, loop, grace = self.ledger, asyncio.get_running_loop(), None
+        for task in ledger.calls:
+            task.add_done_callback(lambda _: ledger.changed.set())
         while ledger.calls:
-            for task in ledger.calls:
-                task.add_done_callback(lambda _: ledger.changed.set())
-                if self._abandon or self._interruption == "cancelled":
-                    task.cancel()
+            if self._abandon:
+                self._cut_off(side_effects=True)
+            elif grace is None and (hurry or self._interruption in ("cancelled", "left")):
+                self._cut_off(side_effects=False)
+                grace = loop.call_later(GRACE_SECONDS, lambda: self._cut_off(side_effects=True))
             ledger.changed.clear()
             await ledger.changed.wait()
+
+    def _cut_off(self, *, side_effects: bool) -> None:
+        for task, side_effect in self.ledger.calls.items():
+            if side_effects or not side_effect:
+                task.cancel()
+
+    def _digests(self) -> dict[str, str]:
+        return contexts.digests(self._context, self.run_id)
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, CallwrightError):
@@ -168,7 +202,7 @@ class Driver:
             with suppress(AttributeError):
                 error.run_id = self.run_id  # type: ignore[attr-defined]
         with suppress(JournalError, RunError):
-            await self.ledger.record(failure_of(error))
+            await self.ledger.record(replace(failure_of(error), context=self._digests()))
 
     def _conclude(self, end: ev.RunEnded, output: Any, listener: Listener | None) -> Result:
         result = result_of(self._setup, self.ledger.state, end, output)
@@ -177,6 +211,13 @@ class Driver:
             last.result = result
             listener(last)
         return result
+
+
+async def _without_exit(run: Run) -> Answer:
+    try:
+        return await conduct(run)
+    except SystemExit as raised:  # From a workflow or a hook. It fails this run, and no other.
+        raise RuntimeError(repr(raised)) from raised
 
 
 def failure_of(error: Exception) -> ev.RunFailed:
@@ -194,5 +235,5 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         state.start.run_id,
         conversation.usage,
         state.usage_by_model,
-        conversation.closed_record(),
+        conversation.closed_record(state.standing()),
     )

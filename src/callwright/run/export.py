@@ -58,6 +58,8 @@ def read_export(path: str | os.PathLike[str]) -> list[list[ev.Event]]:
     for number, line in numbered[1:]:
         try:
             event = _checked(ev.loads(line))
+        except ev.UnknownEvent as error:
+            raise ConfigError(f"Line {number} of {path} {error}") from None
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ConfigError(f"Line {number} of {path} is not an event. {remedy}") from None
         if isinstance(event, ev.RunStarted):

@@ -2,13 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Coroutine, Iterable
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
-from callwright.errors import JournalError
+from callwright.errors import ConfigError, JournalError
 from callwright.events import Event
 from callwright.journal import Journal
+from callwright.redaction import redact
+from callwright.run.records import CallRecord
 from callwright.run.state import State
 
 if TYPE_CHECKING:
@@ -16,6 +20,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Listener = Callable[[Event], None]
+
+# What the current step gives up when it has to wait for a person, such as its turn in a plan.
+on_park: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("on_park", default=())
 
 
 class Ledger:
@@ -33,16 +40,26 @@ class Ledger:
         self.closed = False
         self.busy = self.parked = 0
         self.changed = asyncio.Event()
-        # Tool calls that have begun. Only the driver may cancel them.
-        self.calls: set[asyncio.Task[Any]] = set()
-        # From earlier writers: the model's calls, and the workflow's that it has yet to repeat.
-        self.inherited = frozenset(state.call_ids)
-        self.unclaimed = {
-            id_: call for id_, call in state.calls.items() if id_ not in state.call_ids
-        }
+        # Tool calls that have begun, and whether each is a side effect. Only the driver may cancel
+        # them, and it sets `cancelled` first.
+        self.calls: dict[asyncio.Task[Any], bool] = {}
+        self.cancelled = False
+        # By scope, the recorded calls that the strategy has yet to make again. Those of a plan
+        # that has ended never are.
+        self.unclaimed: dict[str, dict[str, CallRecord]] = defaultdict(dict)
+        for call in state.calls.values():
+            if not (call.finished and call.id.startswith("step_")):
+                self.unclaimed[call.scope][call.id] = call
+        self.inherited = {call.id for r in state.replies.values() for call in r.message.calls}
         # One for each distinct call that needs approval, so that its twin waits for its outcome.
-        self.gates: dict[str, asyncio.Lock] = {}
-        self._writes: set[asyncio.Task[Any]] = set()
+        self.gates: dict[tuple[str, str], asyncio.Lock] = {}
+        self.tallies: dict[Any, Any] = {}
+        # The values of the caller's decisions, with any key that the record has masked.
+        self.given: dict[str, Any] = {}
+        # An edit that turned out not to fit, for the caller to hear of once the run has paused.
+        self.bad_edit: ConfigError | None = None
+        self._masking = False
+        self._writes: dict[asyncio.Task[Any], bool] = {}
         self._writing = asyncio.Lock()
         self._failure: Exception | None = None
 
@@ -50,6 +67,8 @@ class Ledger:
         if self.closed:  # A task that outlived its run.
             raise asyncio.CancelledError
         journal = self.journal
+        if self._masking and not self.state.masked:
+            event.masked = True
         event.seq, event.time = self.state.seq + 1, time.time()
         if not journal.blocking:
             journal.append(self.run_id, self.lease, event)
@@ -60,7 +79,7 @@ class Ledger:
             or not journal.try_append(self.run_id, self.lease, event)
         ):
             # Apart, so that the state never misses an event that reached the disk.
-            await self._apart(self._write(event, durable), self._writes)
+            await self._apart(self._write(event, durable), self._writes, True)
             return
         self._publish(event)
 
@@ -98,6 +117,20 @@ class Ledger:
             for listener in self.listeners:
                 listener(event)
 
+    def hide(self, text: str) -> str:
+        """Mask the keys in a text, and have the record say that this was done."""
+        safe = redact(text)
+        self._masking |= safe != text
+        return safe
+
+    @property
+    def masked(self) -> bool:
+        return self._masking or self.state.masked
+
+    def unattended(self) -> Collection[CallRecord]:
+        """The calls that the run should get to before it pauses."""
+        return [c for calls in self.unclaimed.values() for c in calls.values() if c.unattended]
+
     def working(self) -> Self:
         """A context in which the run is busy, and so does not pause."""
         return self
@@ -112,6 +145,8 @@ class Ledger:
 
     async def park(self) -> NoReturn:
         """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
+        for give_up in on_park.get():
+            give_up()
         self.parked += 1
         self.changed.set()
         try:
@@ -120,15 +155,17 @@ class Ledger:
         finally:
             self.parked -= 1
 
-    async def see_through(self, call: Coroutine[Any, Any, T]) -> T:
+    async def see_through(self, call: Coroutine[Any, Any, T], *, side_effect: bool) -> T:
         """A call that has begun is finished and recorded even if its caller gives up on it."""
-        return await self._apart(call, self.calls)
+        return await self._apart(call, self.calls, side_effect)
 
-    async def _apart(self, work: Coroutine[Any, Any, T], tasks: "set[asyncio.Task[Any]]") -> T:
+    async def _apart(
+        self, work: Coroutine[Any, Any, T], tasks: "dict[asyncio.Task[Any], bool]", lasting: bool
+    ) -> T:
         """Like asyncio.shield, with a third of its callbacks: this is on every step's path."""
 
         def ended(task: "asyncio.Task[T]") -> None:
-            tasks.discard(task)
+            del tasks[task]
             # Read, or asyncio would log an error whose waiter was cancelled.
             task.cancelled() or task.exception()
             if not waiter.done():
@@ -136,7 +173,7 @@ class Ledger:
 
         loop = asyncio.get_running_loop()
         task, waiter = loop.create_task(work), loop.create_future()
-        tasks.add(task)
+        tasks[task] = lasting
         task.add_done_callback(ended)
         with self.working():
             await waiter

@@ -1,8 +1,10 @@
 """When a run must stop. Every reason is checked here, before each model request."""
 
+import math
 from dataclasses import dataclass
 
 from callwright.errors import ConfigError
+from callwright.models.model import Price
 from callwright.run.conversation import Conversation
 
 _MAX_INVALID_ROUNDS = 4
@@ -11,7 +13,7 @@ _MAX_EMPTY_REPLIES = 3
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """None lifts a limit. A run that reaches one gets a last request, without tools."""
+    """None lifts a limit. A run that nears one ends with a last request, without tools."""
 
     # Model requests.
     steps: int | None = 50
@@ -53,11 +55,29 @@ def reason_to_stop(limits: Limits, conversation: Conversation, in_flight: int) -
         return "loop"
     if limits.steps and usage.steps + in_flight >= limits.steps:
         return "steps"
-    if limits.tokens and usage.total_tokens >= limits.tokens:
-        return "tokens"
-    if limits.cost and (usage.cost or 0) >= limits.cost:
-        return "cost"
     return ""
+
+
+def affordable(
+    limits: Limits, conversation: Conversation, size: int, price: Price | None
+) -> tuple[float, str]:
+    """How many more requests of `size` input tokens fit, and under which limit the fewest do.
+
+    Each is taken to be as dear as the dearest so far, and more so by what the input has grown.
+    """
+    spent, most = conversation.usage, conversation.dearest
+    growth = max(0, size - most.input_tokens)
+    cost = (most.cost or 0) + (growth * price.input / 1e6 if price else 0)
+    counts = [(math.inf, "")]
+    for name, limit, used, each in (
+        ("tokens", limits.tokens, spent.total_tokens, most.total_tokens + growth),
+        ("cost", limits.cost, spent.cost or 0, cost),
+    ):
+        if limit:
+            count = (limit - used) / each + 1e-9 if each else math.inf
+            # Until one reply has shown what a request takes, they go one at a time.
+            counts.append((count if spent.steps else min(count, 1), name))
+    return min(counts)
 
 
 def advice(limits: Limits, conversation: Conversation) -> str:

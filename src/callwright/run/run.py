@@ -5,7 +5,6 @@ second time, and a step whose key is in the record returns what was recorded.
 """
 
 import asyncio
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,21 +19,21 @@ from callwright.messages import Message, ToolCall, to_json
 from callwright.models.model import Model
 from callwright.models.request import NO_TOOLS, Encoded, Offer, Request
 from callwright.models.router import Choice, chain
-from callwright.redaction import redact
-from callwright.run import asking, calling
+from callwright.redaction import redact_values
+from callwright.run import asking, calling, divergence
 from callwright.run.conversation import signature
 from callwright.run.hooks import Hooks
 from callwright.run.ledger import Ledger, together
-from callwright.run.limits import Stopped, advice, reason_to_stop
+from callwright.run.limits import Stopped, advice, affordable, reason_to_stop
 from callwright.run.offering import FIND_TOOLS
 from callwright.run.output import FINAL_ANSWER, Output
+from callwright.run.repeats import Repeats
 from callwright.run.results import READ_RESULT, budget_for
 from callwright.run.setup import Setup, StandIn
-from callwright.tools.rendering import render
+from callwright.tools.rendering import as_data
 from callwright.tools.tool import Tool
 
 _OUTPUT_TRIES = 3
-_CATCH_UP_SECONDS = 2
 
 
 class Run:
@@ -64,6 +63,9 @@ class Run:
         self.failed: set[Model] = set()
         self.conversational = False
         self._ancestors = parent._lineage() if parent else ()
+        self.repeats = Repeats(self._lineage()[-1].setup, ledger.state, scope, ledger.tallies)
+        # The task that the strategy runs in. Any other is a branch of it.
+        self.trunk: asyncio.Task[Any] | None = None
         self._own_deadline = None
         if setup.limits.seconds:
             spent = ledger.state.active - self.conversation.began
@@ -71,6 +73,7 @@ class Run:
         ends = [run._own_deadline for run in self._lineage() if run._own_deadline is not None]
         self.deadline = min(ends, default=None)
         self._in_flight = self._position = 0
+        self._landed: list[asyncio.Future[None]] = []
         self._occurrences: Counter[str] = Counter()
         self._wrapped: dict[Any, Tool] = {}
 
@@ -82,7 +85,9 @@ class Run:
         while True:
             key = self._next_key()
             if (reply := self.ledger.state.replies.get(key)) is None:
-                await self._admit()
+                await self.check_time()
+                await divergence.before_turn(self.ledger, self.scope)
+                await self._admit(self.view_size)
                 with self._asking():
                     if warning := advice(self.setup.limits, self.conversation):
                         await self.note(warning, key=f"{key}!")
@@ -91,13 +96,13 @@ class Run:
                 return reply
 
     async def call_all(self, calls: Sequence[ToolCall]) -> list[ev.CallFinished]:
-        return await together(*(calling.perform(self, call) for call in calls))
+        return await together(*(calling.perform(self, call, "model") for call in calls))
 
     async def note(self, text: str, *, lesson: bool = False, key: str = "") -> None:
         """Tell the model something, in the user's role."""
         key = key or self._next_key()
         if key not in self.ledger.state.memory:
-            await self.record(ev.Noted(key, redact(text), lesson))
+            await self.record(ev.Noted(key, self.ledger.hide(text), lesson))
 
     # A workflow's steps. They may overlap, so their content is their key.
 
@@ -112,7 +117,7 @@ class Run:
         """One question, outside the conversation and without tools: text, or an `output`."""
         models = None if model is None else chain(model)
         instructions = self.setup.instructions if instructions is None else instructions
-        messages = [Message("user", redact(prompt))]
+        messages = [Message("user", self.ledger.hide(prompt))]
         if output is None:
             return (await self.aside("", instructions, messages, models)).text
         typed = Output(output)
@@ -128,7 +133,7 @@ class Run:
 
     async def ask_for_tool(self, call_id: str, prompt: str, instructions: str | None) -> str:
         reply = await self.aside(
-            call_id, instructions or "", [Message("user", redact(prompt))], None
+            call_id, instructions or "", [Message("user", self.ledger.hide(prompt))], None
         )
         return reply.text
 
@@ -145,7 +150,7 @@ class Run:
         key = self._content_key("ask", [within, instructions, *(m.text for m in messages)])
         if (reply := self.ledger.state.replies.get(key)) is None:
             if limited:
-                await self._admit()
+                await self._admit(sum(message.tokens for message in messages))
             choice = FINAL_ANSWER if offer.specs else "auto"
             request = Request(instructions, messages, offer, choice, self.setup.thinking)
             with self._asking():
@@ -158,10 +163,14 @@ class Run:
         """A tool's result as JSON data, the same live and on resume. Failure raises ToolError."""
         chosen = await self._choose(tool)
         name = tool if isinstance(tool, str) else chosen.name
-        plain = json.loads(render(arguments).masked().text)
-        call = ToolCall(self._content_key("call", signature(name, plain)), name, plain)
-        await self._check_for_divergence(call, chosen)
-        result = await calling.perform(self, call, chosen)
+        plain = as_data(arguments)
+        key = self._content_key("call", signature(name, redact_values(plain, names=True)))
+        call = ToolCall(key, name, plain)
+        if key not in self.ledger.state.calls:
+            await self.check_time()
+            in_branch = asyncio.current_task() is not self.trunk
+            await divergence.before_call(self.ledger, self.scope, call, chosen, in_branch=in_branch)
+        result = await calling.perform(self, call, "workflow", chosen)
         if result.is_error:
             raise ToolError(result.text)
         return result.value
@@ -173,12 +182,15 @@ class Run:
             with self.ledger.working():
                 if self.stand_in:
                     compute = partial(self.stand_in.value, self, key)
-                value = json.loads(render([await background.call(compute)]).masked().text)[0]
+                value = as_data(await background.call(compute))
+                if self.ledger.hide(text := to_json(value)) != text:
+                    value = redact_values(value, names=True)
                 await self.record(ev.Remembered(key, value))
         return self.ledger.state.memory[key]
 
     async def _choose(self, tool: Callable[..., Any] | str) -> Tool:
-        tools = await self.setup.toolbox.current()
+        with self.ledger.working():
+            tools = await self.setup.toolbox.current()
         if isinstance(tool, str):
             if tool not in tools.by_name:
                 raise Diverged(f"The workflow calls {tool!r}, which is none of the agent's tools.")
@@ -187,24 +199,10 @@ class Run:
             self._wrapped[tool] = tools.for_function(tool)
         return self._wrapped[tool]
 
-    async def _check_for_divergence(self, call: ToolCall, tool: Tool) -> None:
-        """With a timestamp in its arguments, a resumed workflow would send its email anew."""
-        unclaimed = self.ledger.unclaimed
-        if unclaimed.pop(call.id, None) or tool.repeatable:
-            return
-        for _ in range(_CATCH_UP_SECONDS * 100):  # A concurrent branch may be about to claim it.
-            if not any((c.name, c.scope) == (call.name, self.scope) for c in unclaimed.values()):
-                return
-            with self.ledger.working():
-                await asyncio.sleep(0.01)
-        raise Diverged(
-            f"On resume the workflow calls {call.name} with other arguments than it recorded, so "
-            "the call was not made. Get times and random values through run.remember()."
-        )
-
     # Limits.
 
-    async def _admit(self) -> None:
+    async def _admit(self, size: int) -> None:
+        """Returns once a request of `size` tokens may go, or stops the run."""
         await self.check_time()
         for run in self._lineage():
             for hooks in run.setup.hooks:
@@ -216,9 +214,34 @@ class Run:
                         )
                     if verdict:
                         await run.stop(verdict if isinstance(verdict, str) else "hook")
+        while crowded := await self._crowded(size):
+            crowded._landed.append(landed := asyncio.get_running_loop().create_future())
+            await landed
+            await self.check_time()
+
+    async def _crowded(self, size: int) -> "Run | None":
+        """The run whose budget has no room until its requests in flight show what they took."""
         for run in self._lineage():
-            if reason := reason_to_stop(run.setup.limits, run.conversation, run._in_flight):
+            limits, conversation = run.setup.limits, run.conversation
+            if reason := reason_to_stop(limits, conversation, run._in_flight):
                 await run.stop(reason)
+            if limits.tokens or limits.cost:
+                room, reason = affordable(limits, conversation, size, self.setup.models[0].price)
+                for_last_answer = run.conversational and conversation.usage.steps > 0
+                if room < 1 + run._in_flight + for_last_answer:
+                    return run if run._in_flight else await run.stop(reason)
+        return None
+
+    def can_afford_turn(self) -> bool:
+        size, price = self.view_size, self.setup.models[0].price
+        return all(
+            affordable(run.setup.limits, run.conversation, size, price)[0] >= 1 + run._in_flight
+            for run in self._lineage()
+        )
+
+    @property
+    def view_size(self) -> int:
+        return min(self.window, int(self.conversation.tokens * self.conversation.scale))
 
     async def check_time(self) -> None:
         for run in self._lineage():
@@ -271,6 +294,9 @@ class Run:
         finally:
             for run in self._lineage():
                 run._in_flight -= 1
+                while run._landed:
+                    if not (landed := run._landed.pop(0)).done():
+                        landed.set_result(None)
 
     def _next_key(self) -> str:
         self._position += 1

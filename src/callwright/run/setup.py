@@ -63,10 +63,22 @@ class Composite(Tool):
     On resume it starts over and finds its steps recorded, so it is always repeatable.
     """
 
-    def __init__(self, function: Callable[..., Any], *, hooked: bool = False, **about: Any) -> None:
+    def __init__(
+        self, function: Callable[..., Any], *, agent: Setup | None = None, **about: Any
+    ) -> None:
         super().__init__(function, repeatable=True, timeout=None, **about)
         # Hooks see calls to agents, but not the run's own machinery.
-        self.hooked = hooked
+        self.agent = agent
+
+
+def setup_at(root: Setup, route: Sequence[str]) -> Setup | None:
+    """The agent that these tools lead to. None for one that only a workflow's code knows."""
+    for name in route:
+        tool = root.toolbox.latest.by_name.get(name)
+        if not isinstance(tool, Composite) or tool.agent is None:
+            return None
+        root = tool.agent
+    return root
 
 
 def parameters(required: list[str], **properties: dict[str, Any]) -> dict[str, Any]:

@@ -7,32 +7,32 @@ The life of a call:
 - CallStarted consumes the decision, so one approval starts one attempt.
 - A call that started and did not finish may start again only if it is repeatable, or after a new
   ApprovalNeeded, which has its own id so that an old approval cannot answer it.
-- A call is *settled* once doing the same again would repeat a side effect or a question to a
-  person. An identical call is then answered from the record.
+- One that its run cut off stays pending after the end, until a person says what became of it.
+
+repeats.py says which calls are answered from the record.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from callwright import events as ev
-from callwright.messages import Usage
+from callwright.messages import INTERRUPTED, Usage
 from callwright.result import Pending
-from callwright.run.conversation import Conversation, signature
+from callwright.run.conversation import Conversation
+from callwright.run.earlier import EarlierRun, news
+from callwright.run.records import CallRecord, Rounds
 
-
-@dataclass(slots=True)
-class CallRecord:
-    name: str
-    scope: str
-    # As the model or the workflow asked, before any edit.
-    arguments: dict[str, Any]
-    request: ev.ApprovalNeeded | None = None
-    decision: ev.Decided | None = None
-    started: ev.CallStarted | None = None
-    finished: ev.CallFinished | None = None
-    attempts: int = 0
-    reviewed: bool = False
+# What a later turn is told of a call that has no result yet.
+_WAITING = (
+    "Waiting: this call still waits for a person's approval, and runs once they give it. "
+    "Do not ask for it again."
+)
+_PART_WAITING = (
+    "Waiting: this call has begun, and part of it still waits for a person. "
+    "Do not ask for it again."
+)
+_DECIDED = "Waiting: a person has decided on this call, and its run is yet to act on that."
+_NOT_BEGUN = "Not run yet: its run has not ended, and makes this call when it goes on."
 
 
 class State:
@@ -40,25 +40,53 @@ class State:
         """`history` holds the events of the conversation's earlier runs, oldest first."""
         self.conversations = {"": Conversation()}
         self.call_ids: set[str] = set()
+        self.earlier: list[EarlierRun] = []
+        # Whether a key has been masked anywhere in the conversation.
+        self.masked = False
         self._clear()
-        for events in history:
+        self.extend(history)
+
+    def extend(self, runs: Iterable[Iterable[ev.Event]]) -> None:
+        for events in runs:
             for event in events:
                 self.apply(event)
 
+    def end_run(self) -> None:
+        """Put the latest run behind, whether or not it has ended."""
+        if self.seq:
+            self.conversations[""].end_run(self.standing())
+            may_go_on, start = not self.final or bool(self.pending), self.start
+            self.earlier.append(
+                EarlierRun(start.run_id, self.seq, may_go_on, bool(start.documents), self.calls)
+            )
+            self._clear()
+
+    def sequel(self) -> "State":
+        """After `end_run`, a copy in which the next run can begin."""
+        state = State()
+        state.conversations[""] = self.conversations[""].copy()
+        state.call_ids, state.earlier = self.call_ids.copy(), self.earlier.copy()
+        state.masked = self.masked
+        return state
+
     def _clear(self) -> None:
         self.conversations = {"": self.conversations[""]}
+        self.rounds: dict[str, Rounds] = {}
         self.seq = 0
         # Seconds spent working, which leaves out pauses and the time after a crash.
         self.active = self._time = 0.0
         self.end: ev.RunEnded | None = None
+        # The digests that each value in `context=` has had since it was last changed on purpose.
+        self.context: dict[str, set[str]] = {}
         self.calls: dict[str, CallRecord] = {}
         self.requests: dict[str, ev.ApprovalNeeded] = {}
         self.decisions: dict[str, ev.Decided] = {}
-        self.settled: dict[str, ev.CallFinished] = {}
+        # The calls that a person denied, and those of unknown outcome.
+        self.settled: list[CallRecord] = []
+        self.last_effect: CallRecord | None = None
         self.replies: dict[str, ev.ModelReplied] = {}
         self.memory: dict[str, Any] = {}
         self.usage_by_model: dict[str, Usage] = {}
-        self._unsettled: list[CallRecord] = []
 
     @property
     def final(self) -> bool:
@@ -69,27 +97,82 @@ class State:
         return [
             Pending(asked.id, asked.name, asked.arguments, asked.outcome_unknown)
             for asked in self.requests.values()
-            if asked.id not in self.decisions and not self.calls[asked.call_id].finished
+            if asked.id not in self.decisions and self.is_open(asked)
         ]
+
+    def is_open(self, asked: ev.ApprovalNeeded) -> bool:
+        """Whether a decision on it can still have an effect."""
+        record = self.calls[asked.call_id]
+        return not record.finished or (
+            self.final and _was_cut_off(record) and asked is record.request
+        )
+
+    def has_steps(self, call_id: str) -> bool:
+        """Whether it is a plan or a task for an agent."""
+        return call_id in self.conversations or f"plan {call_id}" in self.memory
+
+    def lineage(self, scope: str) -> Iterator[str]:
+        while scope:
+            yield scope
+            scope = self.conversations[scope].parent
+        yield ""
+
+    def route_to(self, scope: str) -> list[str]:
+        """The names of the tools that were called to get to an agent."""
+        return [self.calls[each].name for each in self.lineage(scope) if each][::-1]
+
+    def standing(self) -> dict[str, str]:
+        """What there is to say of each call in the latest reply, if it has no result."""
+
+        def describe(record: CallRecord) -> str:
+            if record.started:
+                waits = self.has_steps(record.id) and self.pending
+                return _PART_WAITING if waits else INTERRUPTED
+            return _DECIDED if record.decision else _WAITING
+
+        return {
+            id_: record.edit_note + describe(record)
+            if (record := self.calls.get(id_))
+            else _NOT_BEGUN
+            for id_ in self.conversations[""].open
+        }
 
     def apply(self, event: ev.Event) -> None:
         if isinstance(event, ev.RunStarted):
-            self._clear()
+            self.end_run()
         elif not isinstance(event, (ev.RunResumed, ev.Decided)):
             self.active += max(0.0, event.time - self._time)
         self.seq, self._time = event.seq, event.time
+        self.masked |= event.masked
         if rule := _RULES.get(type(event)):
             rule(self, event)
 
     def _started(self, event: ev.RunStarted) -> None:
         self.start = event
+        self.rounds[""] = Rounds(event.agent)
+        self._saw_context(event)
         conversation = self.conversations[""]
         conversation.begin(event.instructions, event.messages, "", event.previews)
         conversation.documents |= event.documents
+        conversation.kept += sum(len(page) for pages in event.documents.values() for page in pages)
         conversation.held_back |= bool(event.documents or event.previews)
         self.call_ids.update(call.id for message in event.messages for call in message.calls)
 
+    def _resumed(self, event: ev.RunResumed) -> None:
+        self.end = None
+        for label, digest in event.context.items():
+            if digest not in self.context.get(label, ()):
+                # It was let in, so it stands in place of what was there.
+                self.context = {k: v for k, v in self.context.items() if k in event.context}
+                self.context[label] = {digest}
+
+    def _saw_context(self, event: ev.RunStarted | ev.RunEnded | ev.RunFailed) -> None:
+        """The run's own tools may have changed it, and it is the same context still."""
+        for label, digest in event.context.items():
+            self.context.setdefault(label, set()).add(digest)
+
     def _delegated(self, event: ev.Delegated) -> None:
+        self.rounds[event.scope] = Rounds(event.agent)
         conversation = self.conversations[event.scope] = Conversation()
         conversation.begin(event.instructions, event.messages, event.parent)
         conversation.began = self.active
@@ -104,24 +187,27 @@ class State:
         self.call_ids.update(call.id for call in event.message.calls)
         earlier = self.usage_by_model.get(event.model)
         self.usage_by_model[event.model] = earlier + event.usage if earlier else event.usage
-        scope = event.scope
-        while scope:
-            self.conversations[scope].usage += event.usage
-            scope = self.conversations[scope].parent
-        self.conversations[""].usage += event.usage
+        for scope in self.lineage(event.scope):
+            self.conversations[scope].count(event.usage)
         if not event.aside:
             self.conversations[event.scope].replied(event)
+            self.rounds[event.scope].open()
 
     def _record(self, event: ev.ApprovalNeeded | ev.CallStarted | ev.CallFinished) -> CallRecord:
-        if event.call_id not in self.calls:
+        if (record := self.calls.get(event.call_id)) is None:
             arguments = getattr(event, "arguments", {})
-            self.calls[event.call_id] = CallRecord(event.name, event.scope, arguments)
-        return self.calls[event.call_id]
+            record = CallRecord(event.call_id, event.name, event.scope, arguments, self.active)
+            self.calls[event.call_id] = record
+            for scope in self.lineage(event.scope):
+                self.rounds[scope].all[-1].calls.append(record)
+        return record
 
     def _asked_for_approval(self, event: ev.ApprovalNeeded) -> None:
+        """Asking again under the same id gives back a decision that could not be acted on."""
         record = self._record(event)
-        record.request, record.reviewed = event, True
+        record.request, record.decision, record.reviewed = event, None, True
         self.requests[event.id] = event
+        self.decisions.pop(event.id, None)
 
     def _decided(self, event: ev.Decided) -> None:
         self.decisions[event.id] = self.calls[self.requests[event.id].call_id].decision = event
@@ -129,48 +215,52 @@ class State:
 
     def _call_started(self, event: ev.CallStarted) -> None:
         record = self._record(event)
+        record.edited |= record.decision is not None and record.decision.value is not None
         record.started, record.request, record.decision = event, None, None
         record.attempts += 1
-        self.conversations[event.scope].begun.add(event.call_id)
+        if not event.repeatable:
+            self.last_effect = record
 
     def _call_finished(self, event: ev.CallFinished) -> None:
         record = self._record(event)
-        record.finished = event
-        side_effect = record.started is not None and not record.started.repeatable
-        if (record.reviewed and event.outcome in ("ok", "denied", "unknown")) or (
-            side_effect and event.outcome == "unknown"
+        late, record.finished = record.finished is not None, event
+        if late:
+            found = f"The user found that {record}, which was interrupted, took effect"
+            self.conversations[""].tell(f"[{found}: {event.text}]")
+            return
+        if (record.reviewed and event.outcome == "denied") or (
+            record.weighty and event.outcome == "unknown"
         ):
-            self._settle(record)
-        elif side_effect and event.outcome == "ok":
-            self._unsettled.append(record)
+            self.settled.append(record)
+        elif record.reviewed and event.outcome == "ok" and not record.side_effect:
+            self.last_effect = record
+        if record.started and _was_cut_off(record):
+            asked = ev.ApprovalNeeded(
+                record.question, record.id, record.name, record.started.arguments, True
+            )
+            asked.scope = record.scope
+            self._asked_for_approval(asked)
         self.conversations[event.scope].finished(event, record.started)
-
-    def _settle(self, record: CallRecord) -> None:
-        assert record.finished
-        self.settled[signature(record.name, record.arguments)] = record.finished
-        if record.started:
-            self.settled[signature(record.name, record.started.arguments)] = record.finished
-
-    def _new_attempt(self) -> None:
-        """A new plan or a new attempt keeps the side effects of the ones before."""
-        while self._unsettled:
-            self._settle(self._unsettled.pop())
 
     def _noted(self, event: ev.Noted) -> None:
         self.memory[event.key] = event.text
         self.conversations[event.scope].noted(event)
         if event.lesson:
-            self._new_attempt()
+            rounds = self.rounds[event.scope]
+            rounds.open()
+            rounds.lessons.append(len(rounds.all) - 1)
 
     def _remembered(self, event: ev.Remembered) -> None:
         self.memory[event.key] = event.value
 
     def _planned(self, event: ev.PlanMade) -> None:
         self.memory[f"plan {event.call_id}"] = event.steps
-        self._new_attempt()
+        self.rounds[event.scope].all[-1].steps += event.steps
 
     def _plan_progressed(self, event: ev.PlanProgress) -> None:
         self.memory[f"plan {event.call_id} {event.step} {event.status}"] = True
+        step = next(s for s in self.memory[f"plan {event.call_id}"] if s["id"] == event.step)
+        self.rounds[event.scope].progressed(step["tool"], event.status)
         conversation = self.conversations[event.scope]
         if event.status == "done":
             conversation.plan_steps[event.step] = event
@@ -179,15 +269,25 @@ class State:
 
     def _compacted(self, event: ev.Compacted) -> None:
         self.conversations[event.scope].compacted(event)
+        summary = event.messages and not event.scope
+        if summary and (text := news(self.earlier, event, self.start.time)):
+            self.conversations[""].tell(text)
         self.call_ids.update(call.id for message in event.messages for call in message.calls)
 
     def _stopping(self, event: ev.Stopping) -> None:
         self.conversations[event.scope].stopping = event.reason
 
-    def _ended(self, event: ev.RunEnded | ev.RunResumed) -> None:
-        self.end = event if isinstance(event, ev.RunEnded) else None
-        if self.end and self.end.text:
-            self.conversations[""].answered(self.end.text)
+    def _ended(self, event: ev.RunEnded) -> None:
+        self.end = event
+        self._saw_context(event)
+        if event.text:
+            self.conversations[""].answered(event.text)
+
+
+def _was_cut_off(record: CallRecord) -> bool:
+    return (
+        record.side_effect and record.finished is not None and record.finished.text == INTERRUPTED
+    )
 
 
 _RULES: dict[type, Any] = {
@@ -206,5 +306,6 @@ _RULES: dict[type, Any] = {
     ev.Compacted: State._compacted,
     ev.Stopping: State._stopping,
     ev.RunEnded: State._ended,
-    ev.RunResumed: State._ended,
+    ev.RunFailed: State._saw_context,
+    ev.RunResumed: State._resumed,
 }

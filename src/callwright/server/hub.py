@@ -136,6 +136,7 @@ class Hub:
             conversation=conversation,
             run_id=run_id,
             context=self._context(owner),
+            change_context=True,
             owner=owner,
             meta={"served": True, **(meta or {})},
         )
@@ -155,7 +156,8 @@ class Hub:
 
     async def _resume(self, info: RunInfo, decisions: Sequence[ev.Decided]) -> None:
         setup, context = self.setup(info.agent), self._context(info.owner)
-        opening = partial(control.reopen, setup, info.id, context=context)
+        # It is the owner's own, whoever decides, so it may differ only as the owner has.
+        opening = partial(control.reopen, setup, info.id, context=context, change_context=True)
         if info.id in self._live:
             driver, task = self._live[info.id]
             if decisions and not still_open(driver.ledger.state, decisions):

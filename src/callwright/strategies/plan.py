@@ -11,11 +11,11 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import ToolError
-from callwright.messages import ToolCall, clip, to_json
+from callwright.messages import ToolCall, clip, edit_note, to_json
 from callwright.models.request import wire_name
 from callwright.run import calling, results
 from callwright.run.conduct import Answer
-from callwright.run.ledger import together
+from callwright.run.ledger import on_park, together
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, parameters
@@ -26,8 +26,9 @@ Step = dict[str, Any]
 
 MAX_STEPS = 100
 MAX_REPEATS = 10_000
-# Calls of one repeating step that run, or wait for approval, at a time.
+# Calls of one repeating step that run at a time. One that waits for a person does not count.
 _AT_ONCE = 16
+_EDITS_TOLD = 20
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)((?:[^{}]|\{[^{}]*\})*?)\s*\}\}", re.ASCII)
 
 
@@ -127,7 +128,7 @@ class _Execution:
 
     async def run_step(self, step: Step) -> str:
         """Runs it once the steps before it have ended, and returns its line of the report."""
-        name = step["id"]
+        name, remarks = step["id"], ""
         self.succeeded[name] = False
         try:
             for earlier in step["after"]:
@@ -137,20 +138,22 @@ class _Execution:
                 return f"{name}: not run, as it needs {', '.join(missing)}"
             await self._progress(step, "running")
             try:
-                call_ids = await self._make_calls(step)
+                finished = await self._make_calls(step)
+                remarks = _remarks(finished, numbered="for_each" in step)
+                _check_results(step, finished)
             except ToolError as error:
                 await self._progress(step, "failed")
-                return f"{name}: failed: {clip(str(error), self._budget)}"
-            await self._progress(step, "done", call_ids)
+                return f"{name}: failed: {remarks}{clip(str(error), self._budget)}"
+            await self._progress(step, "done", [result.call_id for result in finished])
             self.succeeded[name] = True
             value = results.look_up(self._run.conversation, name)
             text = value if isinstance(value, str) else to_json(value)
             shown = results.preview(name, text, max(self._budget, 300))
-            return f"{name}: done: {shown or text}"
+            return f"{name}: done: {remarks}{shown or text}"
         finally:
             self._ended[name].set()
 
-    async def _make_calls(self, step: Step) -> list[str]:
+    async def _make_calls(self, step: Step) -> list[ev.CallFinished]:
         items = self._items(step) if "for_each" in step else [None]
         cache: dict[str, Any] = {}
         calls = [
@@ -164,23 +167,21 @@ class _Execution:
         slots = asyncio.Semaphore(_AT_ONCE)
 
         async def perform(call: ToolCall) -> ev.CallFinished:
-            async with slots:
-                return await calling.perform(self._run, call)
+            held = [await slots.acquire()]
 
-        finished = await together(*map(perform, calls))
-        failed = [number for number, result in enumerate(finished) if result.is_error]
-        if failed and "for_each" in step:
-            again = (
-                " (Plan the step again as it was: side effects that succeeded are not repeated.)"
-            )
-            worth_it = any(finished[number].outcome == "error" for number in failed)
-            raise ToolError(
-                f"{len(failed)} of {len(calls)} calls, the first being number {failed[0]}: "
-                f"{finished[failed[0]].text}{again if worth_it else ''}"
-            )
-        if failed:
-            raise ToolError(finished[0].text)
-        return [call.id for call in calls]
+            def give_up() -> None:
+                if held:
+                    held.clear()
+                    slots.release()
+
+            token = on_park.set((*on_park.get(), give_up))
+            try:
+                return await calling.perform(self._run, call, "plan")
+            finally:
+                on_park.reset(token)
+                give_up()
+
+        return await together(*map(perform, calls))
 
     def _items(self, step: Step) -> list[Any]:
         items = results.resolve(self._run.conversation, self._fill(step["for_each"], None, {}))
@@ -228,6 +229,31 @@ class _Execution:
                 self._plan_id, step["id"], status, call_ids or [], "for_each" in step
             )
             await self._run.record(event)
+
+
+def _check_results(step: Step, finished: list[ev.CallFinished]) -> None:
+    failed = [number for number, result in enumerate(finished) if result.is_error]
+    if failed and "for_each" in step:
+        again = " (Plan the step again as it was: side effects that succeeded are not repeated.)"
+        worth_it = any(finished[number].outcome == "error" for number in failed)
+        raise ToolError(
+            f"{len(failed)} of {len(finished)} calls, the first being number {failed[0]}: "
+            f"{finished[failed[0]].text}{again if worth_it else ''}"
+        )
+    if failed:
+        raise ToolError(finished[0].text)
+
+
+def _remarks(finished: list[ev.CallFinished], *, numbered: bool) -> str:
+    """What the results alone would not tell the model: a person's edits, and what was not run."""
+    edits = [(number, edit_note(result.shown)) for number, result in enumerate(finished)]
+    told = [f"Number {n}: " * numbered + note.strip() for n, note in edits if note]
+    if len(told) > _EDITS_TOLD:
+        told[_EDITS_TOLD:] = [f"(The user changed {len(told) - _EDITS_TOLD:,} more calls too.)"]
+    if old := sum(result.outcome == "reused" or bool(result.repeats) for result in finished):
+        which = f"{old:,} of these {len(finished):,} calls were" if numbered else "This call was"
+        told.append(f"({which} made before and not run again; what follows is from then.)")
+    return "".join(f"{remark} " for remark in told)
 
 
 _STEP = parameters(

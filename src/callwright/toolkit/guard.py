@@ -14,6 +14,7 @@ import aiohttp
 from yarl import URL
 
 from callwright.errors import ConfigError, ToolError
+from callwright.models import http, sockets
 
 MAX_REDIRECTS = 10
 
@@ -78,8 +79,14 @@ async def fetch(
     timeout: float = 30,
 ) -> Fetched:
     """GET `url`. Every failure is a ToolError; `timeout` covers redirects and the whole body."""
-    target = _web_address(url)
-    allowed = networks(allow_private)
+    target, allowed = _web_address(url), networks(allow_private)
+    with await sockets.claim("tool", http.drop_idle):
+        return await _get(target, allowed, max_bytes, timeout)
+
+
+async def _get(
+    target: URL, allowed: tuple[Network, ...], max_bytes: int, timeout: float
+) -> Fetched:
     refused: list[str] = []
 
     def open_socket(candidate: tuple[Any, ...]) -> socket.socket:
@@ -129,6 +136,8 @@ async def read_body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
 
 def describe(error: Exception) -> str:
     """Why a request failed. aiohttp's own messages can quote the URL, and with it a key."""
+    if shortage := sockets.shortage(error):
+        return shortage
     match error:
         case TimeoutError():
             return "it did not answer in time"

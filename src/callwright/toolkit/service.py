@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
+from callwright.models import http, sockets
+from callwright.models.credentials import register_settings
 from callwright.redaction import redact
 
 from .guard import describe, read_body
@@ -34,6 +35,7 @@ class Service:
     def __post_init__(self) -> None:
         if not self.url.startswith(("http://", "https://")):
             raise ConfigError(f"The URL of {self.name} must start with http:// or https://.")
+        register_settings([("", self.url)])
 
     async def request(
         self,
@@ -46,7 +48,10 @@ class Service:
         """The JSON object at `path`. Passing trouble, and a reply that is `busy`, are retried."""
         for pause in (*_RETRY_PAUSES, 0):
             try:
-                status, reply = await self._send(path, query, post)
+                with await sockets.claim("tool", http.drop_idle):
+                    status, reply = await self._send(path, query, post)
+            except ConfigError as error:
+                raise ToolError(f"Could not reach {self.name}: {error}") from None
             except (aiohttp.ClientError, TimeoutError, ValueError) as error:
                 if not pause or isinstance(error, TimeoutError | ValueError):
                     raise ToolError(f"Could not reach {self.name}: {describe(error)}.") from None
@@ -101,5 +106,4 @@ class Service:
 
 
 def _proxy(url: URL) -> str | None:
-    host = url.host or ""
-    return None if is_loopback(host) or proxy_bypass(host) else getproxies().get(url.scheme)
+    return None if is_loopback(url.host or "") else http.proxy_for(str(url))

@@ -4,11 +4,14 @@ import os
 import re
 from collections.abc import Iterable
 
+from callwright.errors import ConfigError
 from callwright.redaction import register_secret
 
 
 def setting(given: str | None, variable: str, default: str = "") -> str:
     """An empty argument counts as given, so it switches the variable off."""
+    if not isinstance(given, str | None):
+        raise ConfigError(f"Give the setting for {variable} as text, not {type(given).__name__}.")
     return (os.environ.get(variable, "") if given is None else given).strip() or default
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.redaction import redact
 from callwright.threads import Job
+from callwright.tools.streams import collected, drained
 from callwright.tools.tool import Tool
 from callwright.tools.validation import shorten
 
@@ -23,9 +24,10 @@ async def invoke(
     try:
         async with asyncio.timeout(timeout) as clock:
             if inspect.iscoroutinefunction(tool.function):
-                return await work()
-            value = await (job := Job(work)).result()
-            return await value if inspect.isawaitable(value) else value
+                value = work()
+            else:
+                value = await (job := Job(lambda: drained(work()))).result()
+            return await collected(await value if inspect.isawaitable(value) else value)
     except ToolError:
         raise
     except (Exception, SystemExit, asyncio.CancelledError) as error:

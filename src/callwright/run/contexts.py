@@ -1,0 +1,117 @@
+"""Tells whether a run is resumed with the `context=` that it had, without storing the context.
+
+Each value is known by its type's name, and compared by a digest of the plain data in it.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import is_dataclass
+from enum import Enum
+from hashlib import blake2b
+from typing import Any
+
+from callwright.errors import RunError
+
+Digests = dict[str, str]
+
+_MAX_DEPTH = 8
+_MAX_MEMBERS = 1000
+_MAX_VALUES = 10_000
+# Types whose text is their value, by module, so that none has to be imported.
+_SPOKEN = ("builtins", "datetime", "decimal", "fractions", "ipaddress", "pathlib", "uuid")
+
+
+def digests(context: Any, run_id: str) -> Digests:
+    if context is None:
+        return {}
+    if isinstance(context, Mapping) and context and all(map(callable, context)):
+        labelled = [(getattr(kind, "__name__", "value"), value) for kind, value in context.items()]
+    else:
+        values = context if type(context) in (list, tuple) else [context]
+        labelled = [(type(value).__name__, value) for value in values[:_MAX_MEMBERS]]
+    reader, found = _Reader(), defaultdict(list)
+    for label, value in labelled:
+        if data := reader.read(value, 0, objects=2):
+            found[label].append(data)
+    # Short and salted, so that the journal is of little use for guessing a secret in it.
+    return {
+        label: blake2b(ascii([run_id, data]).encode(), digest_size=4).hexdigest()
+        for label, data in found.items()
+    }
+
+
+def check_same(known: dict[str, set[str]], given: Digests, run_id: str) -> None:
+    """A value may be added or left out, but not changed or swapped for one of another type."""
+    new = [label for label, digest in given.items() if digest not in known.get(label, ())]
+    changed = [label for label in new if label in known]
+    if differing := changed or (new and [label for label in known if label not in given]):
+        raise RunError(
+            f"Run {run_id} had another {differing[0]} in its context=, and its calls would now be "
+            "made with this one. Resume it with the context that it had or, if the change is "
+            "meant, with resume(..., change_context=True). Nothing was done."
+        )
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._left = _MAX_VALUES
+
+    def read(self, value: Any, depth: int, objects: int) -> str:
+        """Empty for what holds no plain data, such as a connection.
+
+        Data classes and containers are read all the way. Of other objects, which may be clients
+        with state of their own, only `objects` levels are, and not their lists and dicts.
+        """
+        self._left -= 1
+        if self._left < 0 or depth > _MAX_DEPTH or callable(value):
+            return ""
+        if isinstance(value, Enum):
+            return repr(value.name)
+        if value is None or isinstance(value, str | bytes | int | float):
+            return repr(value)
+        if isinstance(value, dict | list | tuple | set | frozenset):
+            return self._members(value, depth, objects) if len(value) <= _MAX_MEMBERS else ""
+        kind = type(value)
+        if kind.__module__.partition(".")[0] in _SPOKEN:
+            return "" if kind.__module__ == "builtins" else repr(str(value))
+        if hasattr(kind, "get_secret_value"):
+            return ""
+        declared = is_dataclass(kind) or any(
+            hasattr(kind, mark) for mark in ("__pydantic_fields__", "__attrs_attrs__")
+        )
+        if not (declared or objects):
+            return ""
+        attributes = {
+            name: member
+            for name, member in _attributes(value).items()
+            if declared or not isinstance(member, list | dict | set)
+        }
+        return self._members(attributes, depth, objects - (not declared))
+
+    def _members(self, value: Any, depth: int, objects: int) -> str:
+        def read(member: Any) -> str:
+            return self.read(member, depth + 1, objects)
+
+        if isinstance(value, dict):
+            pairs = ((read(key), read(member)) for key, member in list(value.items()))
+            parts = sorted(f"{key}:{member}" for key, member in pairs if member)
+        else:
+            parts = list(map(read, list(value)))
+            parts = parts if isinstance(value, list | tuple) else sorted(parts)
+        return f"({','.join(parts)})" if any(parts) else ""
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    found = dict(getattr(value, "__dict__", {}))
+    for kind in type(value).__mro__:
+        for name in vars(kind).get("__slots__", ()):
+            with suppress(AttributeError):
+                found[name] = getattr(value, name)
+    kind = type(value)
+    # A private attribute counts if a property shows it, as `_name` behind `name`.
+    return {
+        name: member
+        for name, member in found.items()
+        if not name.startswith("_") or isinstance(getattr(kind, name[1:], None), property)
+    }

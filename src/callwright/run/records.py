@@ -1,0 +1,96 @@
+"""What the fold keeps about each call, and about the rounds that calls were made in."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from callwright import events as ev
+from callwright.messages import EDITED, to_json
+
+_SHOWN_ARGUMENTS = 160
+
+
+@dataclass(slots=True, eq=False)
+class CallRecord:
+    id: str
+    name: str
+    scope: str
+    # As the model or the workflow asked, before any edit.
+    arguments: dict[str, Any]
+    # The run's seconds of work when it got to this call.
+    reached: float
+    request: ev.ApprovalNeeded | None = None
+    decision: ev.Decided | None = None
+    started: ev.CallStarted | None = None
+    finished: ev.CallFinished | None = None
+    attempts: int = 0
+    reviewed: bool = False
+    edited: bool = False
+
+    @property
+    def side_effect(self) -> bool:
+        """Whether it began, and is not safe to make again."""
+        return self.started is not None and not self.started.repeatable
+
+    @property
+    def weighty(self) -> bool:
+        """Whether making it again would repeat a side effect or a question to a person."""
+        return self.reviewed or self.side_effect
+
+    @property
+    def unattended(self) -> bool:
+        """Whether it has a decision to act on, or was interrupted and nobody has been asked."""
+        if self.finished:
+            return False
+        return self.decision is not None or (self.side_effect and self.request is None)
+
+    @property
+    def question(self) -> str:
+        """The id under which a person is asked about its latest attempt."""
+        return f"{self.id}.{self.attempts}"
+
+    @property
+    def edit_note(self) -> str:
+        decision = self.decision
+        if decision and decision.verdict == "approve" and decision.value is not None:
+            return EDITED.format(to_json(decision.value))
+        if self.edited and self.started:
+            return EDITED.format(to_json(self.started.arguments))
+        return ""
+
+    def __str__(self) -> str:
+        arguments = self.started.arguments if self.started else self.arguments
+        return f"{self.name}({to_json(arguments)[:_SHOWN_ARGUMENTS]})"
+
+
+@dataclass(slots=True)
+class Round:
+    """What came of one reply: its calls, with those of its plans and of the agents it called."""
+
+    calls: list[CallRecord] = field(default_factory=list)
+    steps: list[dict[str, Any]] = field(default_factory=list)
+
+
+class Rounds:
+    """One agent's rounds. A workflow has just the one."""
+
+    def __init__(self, agent: str) -> None:
+        self.agent = agent
+        self.all = [Round()]
+        # Where each attempt after the first began.
+        self.lessons: list[int] = []
+        # The first round of the work that plans have yet to finish.
+        self.unfinished_since = 0
+        # The tool of each step that a plan left undone, with the round that left it.
+        self._owed: dict[str, int] = {}
+
+    def open(self) -> None:
+        if not self._owed:
+            self.unfinished_since = len(self.all)
+        self.all.append(Round())
+
+    def progressed(self, tool: str, status: str) -> None:
+        now = len(self.all)
+        if status in ("failed", "skipped"):
+            self._owed[tool] = now
+        elif status == "done" and self._owed.get(tool, now) < now:
+            del self._owed[tool]

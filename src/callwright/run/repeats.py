@@ -1,0 +1,208 @@
+"""What makes a call a repeat, which the record answers in place of the tool.
+
+Calls are *alike* when they give the same tool the same arguments. A call repeats an alike one:
+
+- whose outcome is unknown, whoever asks;
+- that a person denied, if the model or a later plan of the same agent asks;
+- that a person approved, if the same model asks, with no other side effect between;
+- that succeeded in an earlier try at the same work: a Reflexion attempt, a plan that is not yet
+  finished, or the last round if a plan holds all of it again. Each success answers one call, so
+  a try that asks for two after one succeeded makes the other.
+
+Nothing else is a repeat. So the steps of one plan or workflow each run, alike or not.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
+from typing import Any, Literal
+
+from callwright.messages import ToolCall
+from callwright.run.conversation import signature
+from callwright.run.records import CallRecord, Round, Rounds
+from callwright.run.setup import Setup, setup_at
+from callwright.run.state import State
+from callwright.tools.tool import Tool
+
+Asker = Literal["model", "plan", "workflow"]
+# For each identity, the answers to its next calls in turn. None has the call made.
+_Answers = dict[str, deque[CallRecord | None]]
+
+
+def identity(tool: Tool, arguments: dict[str, Any]) -> str:
+    """The same however the arguments are spelt: 5 or 5.0, a default given or left out."""
+    return signature(tool.name, _plainest(arguments, [tool.parameters]))
+
+
+def _plainest(value: Any, schemas: list[Any]) -> Any:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, list | dict):
+        return value
+    options = [
+        option
+        for schema in schemas
+        if isinstance(schema, dict)
+        for option in (schema, *schema.get("anyOf", ()), *schema.get("oneOf", ()))
+        if isinstance(option, dict)
+    ]
+    if isinstance(value, list):
+        items = [option.get("items") for option in options]
+        return [_plainest(item, items) for item in value]
+    kept = {}
+    for name, member in value.items():
+        described = [o["properties"][name] for o in options if name in o.get("properties", ())]
+        if not any(isinstance(d, dict) and d.get("default") == member for d in described):
+            kept[name] = _plainest(member, described)
+    return kept
+
+
+class Repeats:
+    """Finds them for one agent's part in a run. Ask once for each call that has no record yet."""
+
+    def __init__(self, root: Setup, state: State, scope: str, tallies: dict[Any, _Answers]) -> None:
+        """`tallies` is the whole run's, since agents that work side by side share a try."""
+        self._root, self._state, self._scope, self._tallies = root, state, scope, tallies
+        # By tool: how much of `state.settled` has been read, and what it held.
+        self._settled: dict[Tool, tuple[int, dict[str, list[CallRecord]]]] = {}
+
+    def find(self, call: ToolCall, tool: Tool, asker: Asker) -> CallRecord | None:
+        state, tallies = self._state, self._tallies
+        tries = [scope for scope in state.lineage(self._scope) if _is_try(state.rounds[scope])]
+        if not (state.settled or state.requests or tries):
+            return None
+        wanted = identity(tool, call.arguments)
+        for record in self._settled_calls(tool).get(wanted, ()):
+            assert record.finished
+            if record.finished.outcome == "unknown" or self._denial_stands(record, asker):
+                return record
+        last = self._last_effect(call) if asker == "model" else None
+        approved = last and last.reviewed and last.scope == self._scope and _succeeded(last)
+        if last and approved and wanted in self._identities(last, tool):
+            return last
+        for scope in tries:
+            rounds = state.rounds[scope]
+            planned = len(rounds.all[-1].steps)
+            key = scope, len(rounds.lessons), planned and len(rounds.all), planned, tool
+            if key not in tallies:
+                tallies[key] = self._tally(tool, *self._tries(scope, rounds))
+            if answers := tallies[key].get(wanted):
+                # However often the model asks, what an earlier attempt did stays done.
+                if asker == "model" and scope == self._scope and answers[0] and len(answers) == 1:
+                    return answers[0]
+                return answers.popleft()
+        return None
+
+    def _settled_calls(self, tool: Tool) -> dict[str, list[CallRecord]]:
+        read, index = self._settled.get(tool) or (0, defaultdict(list))
+        for record in self._state.settled[read:]:
+            for each in self._identities(record, tool):
+                index[each].append(record)
+        self._settled[tool] = len(self._state.settled), index
+        return index
+
+    def _denial_stands(self, denied: CallRecord, asker: Asker) -> bool:
+        if denied.scope != self._scope or asker == "workflow":
+            return False
+        return asker == "model" or denied not in self._state.rounds[self._scope].all[-1].calls
+
+    def _last_effect(self, call: ToolCall) -> CallRecord | None:
+        """Within one reply, the order is that in which the calls were asked for."""
+        state = self._state
+        before = takewhile(lambda id_: id_ != call.id, state.conversations[self._scope].open)
+        records = (self._original(state.calls[id_]) for id_ in before if id_ in state.calls)
+        weighty = [record for record in records if record.weighty]
+        return weighty[-1] if weighty else state.last_effect
+
+    def _tries(self, scope: str, rounds: Rounds) -> tuple[list[list[CallRecord]], list[CallRecord]]:
+        """The calls of each earlier try at the work in hand, and those of this one."""
+        if rounds.lessons:
+            starts = [0, *rounds.lessons, len(rounds.all)]
+            spans = (rounds.all[start:end] for start, end in pairwise(starts))
+            *earlier, current = ([call for each in span for call in each.calls] for span in spans)
+            return earlier, current
+        now, since = rounds.all[-1], rounds.unfinished_since
+        earlier = [each.calls for each in rounds.all[since:-1]]
+        acted = (r for r in reversed(rounds.all[:since]) if any(map(self._acted, r.calls)))
+        if last := next(acted, None):
+            if self._shapes(scope, last) <= set(map(_shape, now.steps)):
+                earlier.append(last.calls)
+            elif self._state.last_effect in last.calls:
+                earlier.append([call for call in last.calls if call is self._state.last_effect])
+        return earlier, now.calls
+
+    def _shapes(self, scope: str, earlier: Round) -> set[str]:
+        """Its side effects and tasks for agents, as they were written."""
+        state = self._state
+        own = [self._original(call) for call in earlier.calls if call.scope == scope]
+        own = [call for call in own if call.weighty or call.id in state.conversations]
+        names = {call.name for call in own}
+        steps = earlier.steps or [{"tool": c.name, "arguments": c.arguments} for c in own]
+        return {_shape(step) for step in steps if step["tool"] in names}
+
+    def _tally(
+        self, tool: Tool, earlier: list[list[CallRecord]], current: list[CallRecord]
+    ) -> _Answers:
+        wanted: Counter[str] = Counter()
+        done: dict[str, dict[str, CallRecord]] = defaultdict(dict)
+        for calls in earlier:
+            asked: Counter[str] = Counter()
+            for each, call in self._each(calls, tool):
+                asked[each] += 1
+                if self._acted(call):
+                    original = self._original(call)
+                    done[each][original.id] = original
+            wanted |= asked
+        owed = {each: wanted[each] - len(records) for each, records in done.items()}
+        spent: Counter[str] = Counter()
+        for each, call in self._each(current, tool):
+            if call is self._original(call):
+                owed[each] = owed.get(each, 0) - 1
+            else:
+                spent[each] += 1
+        # What failed comes first, for a new try that asks only for what remains.
+        return {
+            each: deque([*[None] * owed[each], *list(records.values())[spent[each] :]])
+            for each, records in done.items()
+        }
+
+    def _each(self, calls: Iterable[CallRecord], tool: Tool) -> Iterator[tuple[str, CallRecord]]:
+        for call in calls:
+            yield from ((each, call) for each in self._identities(self._original(call), tool))
+
+    def _identities(self, record: CallRecord, tool: Tool) -> set[str]:
+        """As it was asked for and as it ran; none, if it was a call to another tool."""
+        if record.name != tool.name or not self._shares(record, tool):
+            return set()
+        ran = [record.started.arguments] if record.edited and record.started else []
+        return {identity(tool, arguments) for arguments in (record.arguments, *ran)}
+
+    def _shares(self, record: CallRecord, tool: Tool) -> bool:
+        """Two agents may each have a tool of one name."""
+        rounds = self._state.rounds
+        if rounds[record.scope].agent == rounds[self._scope].agent:
+            return True
+        setup = setup_at(self._root, self._state.route_to(record.scope))
+        theirs = setup.toolbox.latest.by_name.get(tool.name) if setup else None
+        return theirs is not None and theirs.function == tool.function
+
+    def _original(self, record: CallRecord) -> CallRecord:
+        repeats = record.finished.repeats if record.finished else ""
+        return self._state.calls[repeats] if repeats else record
+
+    def _acted(self, record: CallRecord) -> bool:
+        original = self._original(record)
+        return original.weighty and _succeeded(original)
+
+
+def _is_try(rounds: Rounds) -> bool:
+    return bool(rounds.lessons or rounds.all[-1].steps)
+
+
+def _succeeded(record: CallRecord) -> bool:
+    return record.finished is not None and record.finished.outcome == "ok"
+
+
+def _shape(step: dict[str, Any]) -> str:
+    written = {"arguments": step.get("arguments", {}), "for_each": step.get("for_each")}
+    return signature(step["tool"], written)
