@@ -25,7 +25,11 @@ SHELLS = ("sh", "console")
 # What each command that keeps running prints once it is ready.
 READY = {"serve": "Serving ", "worker": "Working for ", "cluster": "The cluster is up"}
 # At full size these take minutes.
-SMALLER = {"speed.py": "--no-peers --rounds 1", "tool_search.py": "--no-embeddings"}
+SMALLER = {
+    "growth.py": "--calls 100 --turns 100",
+    "speed.py": "--no-peers --rounds 1",
+    "tool_search.py": "--no-embeddings",
+}
 
 
 class Block(NamedTuple):

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
+from callwright.journal.files import check_not_journal
 from callwright.models.credentials import register_settings
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
@@ -65,6 +66,7 @@ def read_config(config: Config) -> dict[str, ServerConfig | None]:
 def _read_file(path: str | os.PathLike[str]) -> Any:
     if os.fspath(path).lstrip().startswith("{"):
         raise ConfigError("An MCP config is a dict or a file's path. Parse text with json.loads.")
+    check_not_journal(Path(path).expanduser())
     try:
         return json.loads(Path(path).expanduser().read_bytes(), object_pairs_hook=_unique)
     except OSError as error:

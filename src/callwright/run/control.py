@@ -150,7 +150,8 @@ async def _claim(
     """Read, decide, and write only if nobody else wrote in between."""
     if not isinstance(run_id, str):
         raise ConfigError("A run is named by its id, which is text: result.run_id.")
-    tries, deadline = 0, time.monotonic() + _PAUSING_SECONDS
+    now = asyncio.get_running_loop().time
+    tries, deadline = 0, now() + _PAUSING_SECONDS
     try:
         while tries < _CLAIM_TRIES:
             state = await journal.call(history.load, journal, run_id)
@@ -163,7 +164,7 @@ async def _claim(
                 lease = await _take(journal, run_id, claim)
             except RunBusy:
                 decides = any(isinstance(event, ev.Decided) for event in events)
-                if not (decides and hold) or time.monotonic() > deadline:
+                if not (decides and hold) or now() > deadline:
                     raise
                 await asyncio.sleep(0.02)
                 continue

@@ -5,7 +5,6 @@ recorded one is unclaimed may be that same one, with another name or other argum
 """
 
 import asyncio
-import time
 from collections.abc import Iterable
 
 from callwright.errors import Diverged
@@ -62,8 +61,9 @@ async def _left_behind(
     unclaimed = ledger.unclaimed[scope].values()
     if not any(map(suspect, unclaimed)):
         return None
-    end = time.monotonic() + (patience(unclaimed) if in_branch else _CATCH_UP_SECONDS)
+    now = asyncio.get_running_loop().time
+    end = now() + (patience(unclaimed) if in_branch else _CATCH_UP_SECONDS)
     with ledger.working():
-        while (left := next(filter(suspect, unclaimed), None)) and time.monotonic() < end:
+        while (left := next(filter(suspect, unclaimed), None)) and now() < end:
             await asyncio.sleep(0.01)  # Another branch may be about to claim it.
     return left

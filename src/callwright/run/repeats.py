@@ -25,6 +25,8 @@ from callwright.run.state import State
 from callwright.tools.tool import Tool
 
 Asker = Literal["model", "plan", "workflow"]
+# The calls of one try, in strands that went on side by side.
+_Try = list[list[CallRecord]]
 # For each identity, the answers to its next calls in turn. None has the call made.
 _Answers = dict[str, deque[CallRecord | None]]
 
@@ -114,22 +116,30 @@ class Repeats:
         weighty = [record for record in records if record.weighty]
         return weighty[-1] if weighty else state.last_effect
 
-    def _tries(self, scope: str, rounds: Rounds) -> tuple[list[list[CallRecord]], list[CallRecord]]:
-        """The calls of each earlier try at the work in hand, and those of this one."""
+    def _tries(self, scope: str, rounds: Rounds) -> tuple[list[_Try], list[CallRecord]]:
+        """The earlier tries at the work in hand, and the calls of this one."""
         if rounds.lessons:
             starts = [0, *rounds.lessons, len(rounds.all)]
             spans = (rounds.all[start:end] for start, end in pairwise(starts))
-            *earlier, current = ([call for each in span for call in each.calls] for span in spans)
-            return earlier, current
+            *attempts, current = ([call for each in span for call in each.calls] for span in spans)
+            return [[calls] for calls in attempts], current
         now, since = rounds.all[-1], rounds.unfinished_since
-        earlier = [each.calls for each in rounds.all[since:-1]]
+        earlier = [self._strands(scope, each) for each in rounds.all[since:-1]]
         acted = (r for r in reversed(rounds.all[:since]) if any(map(self._acted, r.calls)))
         if last := next(acted, None):
             if self._shapes(scope, last) <= set(map(_shape, now.steps)):
-                earlier.append(last.calls)
-            elif self._state.last_effect in last.calls:
-                earlier.append([call for call in last.calls if call is self._state.last_effect])
+                earlier.append(self._strands(scope, last))
+            else:
+                earlier.append([[call] for call in last.calls if call is self._state.last_effect])
         return earlier, now.calls
+
+    def _strands(self, scope: str, earlier: Round) -> _Try:
+        """Each of its own calls, with all that an agent did within that call."""
+        strands = defaultdict(list)
+        for call in earlier.calls:
+            within = takewhile(lambda each: each != scope, self._state.lineage(call.scope))
+            strands[[call.id, *within][-1]].append(call)
+        return list(strands.values())
 
     def _shapes(self, scope: str, earlier: Round) -> set[str]:
         """Its side effects and tasks for agents, as they were written."""
@@ -140,18 +150,21 @@ class Repeats:
         steps = earlier.steps or [{"tool": c.name, "arguments": c.arguments} for c in own]
         return {_shape(step) for step in steps if step["tool"] in names}
 
-    def _tally(
-        self, tool: Tool, earlier: list[list[CallRecord]], current: list[CallRecord]
-    ) -> _Answers:
+    def _tally(self, tool: Tool, earlier: list[_Try], current: list[CallRecord]) -> _Answers:
         wanted: Counter[str] = Counter()
         done: dict[str, dict[str, CallRecord]] = defaultdict(dict)
-        for calls in earlier:
+        for strands in earlier:
             asked: Counter[str] = Counter()
-            for each, call in self._each(calls, tool):
-                asked[each] += 1
-                if self._acted(call):
-                    original = self._original(call)
-                    done[each][original.id] = original
+            for calls in strands:
+                # Along a strand, a call after a failure is that same one again.
+                latest, succeeded = {}, set()
+                for each, call in self._each(calls, tool):
+                    latest[each] = original = self._original(call)
+                    if self._acted(original):
+                        done[each][original.id] = original
+                        succeeded.add((each, original.id))
+                asked.update(each for each, _ in succeeded)
+                asked.update(each for each, call in latest.items() if not self._acted(call))
             wanted |= asked
         owed = {each: wanted[each] - len(records) for each, records in done.items()}
         spent: Counter[str] = Counter()

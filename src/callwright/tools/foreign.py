@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
+from callwright.journal.files import check_not_journal
 from callwright.messages import Media, joined
 from callwright.openai_format import media_at
 from callwright.tools.context import ToolContext
@@ -125,6 +126,7 @@ def load_media(kind: str, place: Any) -> Media:
         from urllib.request import url2pathname
 
         place = url2pathname(urlsplit(place).path)
+    check_not_journal(Path(place).expanduser())
     try:
         with Path(place).expanduser().open("rb") as file:
             data = file.read(MAX_MEDIA_BYTES + 1)

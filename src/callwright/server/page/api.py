@@ -218,10 +218,10 @@ class Api:
     async def file(self, request: Request) -> Response:
         """Only a path that a call recorded. None ever comes from the caller."""
         path = Path(_pick((await self._finished(request)).files, _query(request).index))
-        if is_journal_file(path):
-            raise ConfigError(refusal(path.name))
         if path.is_symlink() or not path.is_file():
             raise RunNotFound(f"{path.name} has been moved or deleted since the tool made it.")
+        if is_journal_file(path):
+            raise ConfigError(refusal(path.name))
         return FileResponse(path, media_type=_BINARY, headers=_DOWNLOAD)
 
     async def _info(self, request: Request) -> RunInfo:

@@ -1,0 +1,159 @@
+"""Random agents and tasks, with a model that does as its task says and remembers what it reads."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from callwright import Agent, Limits, Reflexion, ToolError
+from callwright.testing import Call, Reply, ScriptedModel
+from guarantee import tools
+
+STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
+CHANGES = ("renamed", "other strategy")
+# Three spellings of one number, and another number.
+NUMBERS = ({}, {}, {"n": 1}, {"n": 1.0}, {"n": 2})
+
+
+@dataclass
+class Cast:
+    name: str
+    strategy: str
+    steps: int
+    tools: list
+    helpers: list
+
+
+@dataclass
+class Task:
+    id: str
+    cast: Cast
+    # Each round's calls, as (tool, arguments).
+    rounds: list
+    # Whether the calls of a plan's round wait for each other.
+    in_order: bool
+
+
+def random_cast(chance, name="boss", depth=0):
+    count = chance.choice([[0, 0, 1, 2], [0, 0, 0, 1], [0]][depth])
+    helpers = [random_cast(chance, f"{name}_{n}", depth + 1) for n in range(count)]
+    kinds = chance.choices(list(tools.KINDS), [kind.weight for kind in tools.KINDS.values()], k=3)
+    steps = chance.choice([200] * 7 + [2])
+    return Cast(name, chance.choice(STRATEGIES), steps, list(dict.fromkeys(kinds)), helpers)
+
+
+def random_task(world, cast, turn):
+    chance = world.chance
+
+    def random_call():
+        if cast.helpers and chance.random() < 0.4:
+            helper = chance.choice(cast.helpers)
+            return helper.name, {"task": random_task(world, helper, turn).id}
+        return chance.choice(cast.tools), {"ref": turn + chance.choice("aab")} | chance.choice(
+            NUMBERS
+        )
+
+    def random_round():
+        calls = [random_call() for _ in range(chance.choice([1, 1, 2, 3]))]
+        return calls + calls[-1:] * (chance.random() < 0.25)
+
+    rounds = [random_round() for _ in range(chance.choice([1, 2, 3][: 3 - cast.name.count("_")]))]
+    task = Task(f"task {len(world.tasks)}", cast, rounds, chance.random() < 0.5)
+    world.tasks[task.id] = task
+    return task
+
+
+def asked_for(world, task):
+    """How often the task wants each effect. Trying again wants none of them again."""
+    wanted = Counter()
+    for name, arguments in (call for calls in task.rounds for call in calls):
+        if "task" in arguments:
+            wanted += asked_for(world, world.tasks[arguments["task"]])
+        else:
+            wanted[task.cast.name, name, arguments["ref"]] += 1
+    return wanted
+
+
+def build(world, cast, code="first"):
+    suffix = "_v2" * (code == "renamed")
+    strategy = cast.strategy
+    if code == "other strategy":
+        strategy = "react" if strategy == "workflow" else "workflow"
+    if strategy == "workflow":
+        strategy = _workflow(world, cast, suffix)
+    elif strategy == "reflexion":
+        strategy = Reflexion(lambda answer: "Once more." if answer == "attempt 0" else None)
+    return Agent(
+        ScriptedModel(lambda request: _reply(world, cast, request)),
+        name=cast.name,
+        tools=[
+            *(tools.make(world, cast.name, name, suffix) for name in cast.tools),
+            *(build(world, helper) for helper in cast.helpers),
+        ],
+        strategy=strategy,
+        limits=Limits(steps=cast.steps, repeats=None),
+        journal=world.journal,
+    )
+
+
+def _workflow(world, cast, suffix):
+    async def workflow(run):
+        async def step(place, name, arguments):
+            await asyncio.sleep(0.3 * (place == (1, 1)))  # Its own code takes time too.
+            try:
+                value = await run.call(name + suffix * ("ref" in arguments), **arguments)
+            except ToolError:
+                return
+            world.returned[run.id, run.scope, place] = cast.name, name, arguments, value
+
+        for number, calls in enumerate(world.tasks[run.prompt].rounds):
+            await asyncio.gather(*(step((number, at), *call) for at, call in enumerate(calls)))
+        return "finished"
+
+    return workflow
+
+
+def _reply(world, cast, request):
+    messages = request.messages
+    _take_in(world, cast, messages)
+    start = max(at for at, m in enumerate(messages) if m["content"] in world.tasks)
+    task, said = world.tasks[messages[start]["content"]], messages[start:]
+    world.notes_out_of_place += [m for m in messages[:start] if "must stop" in str(m["content"])]
+    lessons = [at for at, m in enumerate(said) if "Once more." in str(m["content"])]
+    said = said[lessons[-1] if lessons else 0 :]
+    planning = "run_plan" in request.tools
+    done = _plans_done(said) if planning else sum(m["role"] == "assistant" for m in said)
+    delay = world.chance.choice([0, 0, 0.05])
+    if done >= len(task.rounds) or not request.tools or request.body.get("tool_choice") == "none":
+        return Reply(f"attempt {len(lessons)}", delay=delay)
+    calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
+    return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
+
+
+def _plans_done(said):
+    """A plan that fails is made once more, as it was."""
+    done, retried = 0, False
+    for message in said:
+        if message["role"] == "tool":
+            retried = "Make a new plan" in message["content"] and not retried
+            done += not retried
+    return done
+
+
+def _plan(task, number):
+    steps = []
+    for (name, arguments), equal in groupby(task.rounds[number]):
+        step = {"id": f"s{len(steps)}", "tool": name, "arguments": arguments}
+        if (rows := len(list(equal))) > 1:
+            step["for_each"] = list(range(rows))
+        steps.append(step | ({"after": [steps[-1]["id"]]} if steps and task.in_order else {}))
+    return {"steps": steps}
+
+
+def _take_in(world, cast, messages):
+    calls = {call["id"]: call["function"] for m in messages for call in m.get("tool_calls") or ()}
+    for message in messages:
+        if message["role"] == "tool":
+            id_, call = message["tool_call_id"], calls[message["tool_call_id"]]
+            told = cast.name, id_, call["name"], call["arguments"], message["content"]
+            world.told.setdefault(told, len(world.log))

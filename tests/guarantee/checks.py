@@ -1,0 +1,158 @@
+"""The guarantee, as it must hold after every move. The oracle is the tools' own log."""
+
+import json
+import re
+from collections import Counter, defaultdict
+
+from callwright import events
+from callwright.messages import INTERRUPTED
+from callwright.run import history
+from callwright.run.state import State
+from guarantee.agents import asked_for
+from guarantee.tools import KINDS
+
+CHECKS, RUN_CHECKS = [], []
+check, check_each_run = CHECKS.append, RUN_CHECKS.append
+_RECEIPT = re.compile(r"<R(\d+)>")
+# A tool this brief is never cut off by a process that lives.
+_BRIEF_SECONDS = 1
+
+
+def check_all(world):
+    for each in CHECKS:
+        each(world)
+    for info in world.journal.every():
+        job = next(job for job in world.jobs if job.id == info.id)
+        effects = [e for e in world.log if e.run_id == job.id and not KINDS[e.tool].repeatable]
+        record = world.journal.read(job.id)
+        assert not info.lease, "A run that nobody works on is still held."
+        for each in RUN_CHECKS:
+            each(world, job, effects, record, State([record]))
+
+
+def _retries(job, call_id):
+    asked = (answer for id_, answer in job.answers.items() if id_.startswith(f"{call_id}."))
+    return [n for approved, n in asked if approved]
+
+
+@check_each_run
+def no_effect_happens_more_often_than_asked(world, job, effects, record, state):
+    calls = {effect.call_id: (effect.agent, effect.tool, effect.ref) for effect in effects}
+    assert not Counter(calls.values()) - asked_for(world, job.task), "An effect was repeated."
+
+
+@check_each_run
+def each_attempt_is_allowed_as_it_ran(world, job, effects, record, state):
+    attempts = defaultdict(list)
+    for effect in effects:
+        attempts[effect.call_id].append(effect)
+        assert effect.user in job.users, "A call acted for somebody else."
+    for call_id, made in attempts.items():
+        allowed = _retries(job, call_id)
+        if not KINDS[made[0].tool].approval:
+            allowed.append(state.calls[call_id].arguments.get("n", 1))
+        elif job.answers.get(call_id, [False])[0]:
+            allowed.append(job.answers[call_id][1])
+        assert not Counter(e.n for e in made) - Counter(allowed), f"{call_id} was not allowed."
+
+
+@check_each_run
+def an_unknown_outcome_is_not_tried_again(world, job, effects, record, state):
+    for first in effects:
+        finished = state.calls[first.call_id].finished
+        if finished and finished.outcome == "unknown":
+            later = record[finished.seq :]
+            replies = (e.message for e in later if isinstance(e, events.ModelReplied))
+            asked = {call.id: call.arguments for message in replies for call in message.calls}
+            last = [effect for effect in effects if effect.call_id == first.call_id][-1]
+            for other in (effect for effect in effects if effect.call_id in asked):
+                wanted = other.agent, other.tool, other.ref, asked[other.call_id].get("n", 1)
+                same = wanted == (last.agent, last.tool, last.ref, last.n)
+                edited = state.calls[first.call_id].edited
+                assert edited or not same, "An unknown outcome was tried again."
+
+
+@check_each_run
+def what_happened_is_recorded_or_shown_as_unknown(world, job, effects, record, state):
+    for effect in {effect.call_id: effect for effect in effects}.values():
+        call = state.calls[effect.call_id]
+        if KINDS[effect.tool].seconds <= _BRIEF_SECONDS and not effect.process.disturbed:
+            assert effect.whole, "An effect was cut in half."
+            assert call.finished and call.finished.text != INTERRUPTED, "A result was lost."
+        if not call.finished:
+            assert not state.final
+        elif call.finished.text == INTERRUPTED and state.final:
+            shown = call.question in [each.id for each in state.pending]
+            assert shown or call.question in job.answers, "An unknown outcome is not shown."
+        elif call.attempts == 1:
+            assert call.finished.outcome in ("ok", "unknown"), "An effect is recorded as none."
+
+
+@check_each_run
+def only_a_cancel_cancels(world, job, effects, record, state):
+    assert job.may_be_cancelled or not (state.end and state.end.reason == "cancelled")
+
+
+def _receipts(world, text, agent, tool, arguments):
+    """Each is of a whole effect, which is the one that was asked for or is said to be edited."""
+    effects = [world.log[int(number)] for number in _RECEIPT.findall(text)]
+    for effect in effects:
+        assert effect.whole, "An effect is reported that did not happen."
+        assert (effect.agent, effect.tool, effect.ref) == (agent, tool, arguments.get("ref")), (
+            "Another call's result is passed off as this one's."
+        )
+    return effects
+
+
+def _check_edits_told(effects, arguments, text):
+    for effect in effects:
+        told = "changed the arguments" in text and f'"n":{effect.n:g}' in text
+        assert effect.n == arguments.get("n", 1) or told, "An edit went untold."
+
+
+@check
+def what_a_model_is_told_is_true(world):
+    assert not world.notes_out_of_place, "A run's stop note outlived it."
+    for (agent, call_id, tool, written, text), log_length in world.told.items():
+        arguments = json.loads(written)
+        if tool == "run_plan":
+            _check_report(world, agent, arguments["steps"], text)
+            continue
+        effects = _receipts(world, text, agent, tool, arguments)
+        reused = "not run again" in text
+        assert reused or all(e.call_id == call_id for e in effects), "A reuse went untold."
+        began = [effect for effect in world.log[:log_length] if effect.call_id == call_id]
+        if not text.startswith("(The user changed"):
+            _check_edits_told(began[-1:], arguments, text)
+        _check_edits_told(effects, arguments, text)
+        if text.startswith("Not run:") or reused:
+            assert all(e.call_id != call_id for e in world.log), "A call said not to run, ran."
+
+
+def _check_report(world, agent, steps, report):
+    for step, line in zip(steps, report.split("\n"), strict=False):
+        if line.startswith(f"{step['id']}: done") and "ref" in step["arguments"]:
+            effects = _receipts(world, line, agent, step["tool"], step["arguments"])
+            _check_edits_told(effects, step["arguments"], line)
+            if "not run again" not in line:
+                rows = len(step.get("for_each", [1])) - line.count("seen to")
+                assert len({id(effect) for effect in effects}) == rows, "A plan's row did not run."
+
+
+@check
+def each_step_of_a_workflow_runs(world):
+    seen = set()
+    for (run_id, scope, _), (agent, tool, arguments, value) in world.returned.items():
+        for effect in _receipts(world, value, agent, tool, arguments):
+            # Under a caller that tries again, one that an earlier try made may answer it.
+            if not scope and not next(j for j in world.jobs if j.id == run_id).met_changed_code:
+                assert id(effect) not in seen, "Two steps of a workflow share one effect."
+                seen.add(id(effect))
+
+
+@check
+def a_conversation_kept_in_memory_is_the_one_on_record(world):
+    kept = history.before_run(world.journal, "talk", "")
+    read = State(history.earlier_runs(world.journal, "talk", ""))
+    read.end_run()
+    assert kept.conversations[""].messages == read.conversations[""].messages

@@ -1,0 +1,63 @@
+"""What really happened in one sequence, and what each party was told."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+
+
+@dataclass
+class Effect:
+    """A line in the tools' own log. Its place there is its receipt's number."""
+
+    run_id: str
+    call_id: str
+    agent: str
+    tool: str
+    ref: str
+    n: float
+    user: User
+    process: object
+    whole: bool = False
+
+
+@dataclass(eq=False)
+class Job:
+    """One run, as the program that asked for it knows it."""
+
+    id: str
+    task: object
+    # Everyone that it has been meant to act for. The last is the present one.
+    users: list
+    # The agent's code: "first", or one of the changes in `agents.CHANGES`.
+    code: str = "first"
+    met_changed_code: bool = False
+    may_be_cancelled: bool = False
+    # By pending id: the verdict, and the `n` that was approved.
+    answers: dict = field(default_factory=dict)
+
+
+class World:
+    def __init__(self, seed, journal):
+        self.chance = random.Random(seed)
+        self.journal = journal
+        self.cast = None
+        self.tasks = {}
+        self.jobs = []
+        self.log = []
+        self.failed_once = set()
+        # By (agent, call id, tool, arguments, result): how long the log was when a model read it.
+        self.told = {}
+        self.notes_out_of_place = []
+        # By (run, scope, step): what a workflow asked for, and what it got.
+        self.returned = {}
+        self.counts = Counter()
+        self.story = []
+
+    def next_id(self):
+        self.counts["ids"] += 1
+        return f"c{self.counts['ids']}"
