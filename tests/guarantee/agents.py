@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
+from guarantee import tools
+
 from callwright import Agent, Limits, Reflexion, ToolError
 from callwright.testing import Call, Reply, ScriptedModel
-from guarantee import tools
 
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
 CHANGES = ("renamed", "other strategy")
@@ -99,7 +100,7 @@ def build(world, cast, code="first"):
 def _workflow(world, cast, suffix):
     async def workflow(run):
         async def step(place, name, arguments):
-            await asyncio.sleep(0.3 * (place == (1, 1)))  # Its own code takes time too.
+            await asyncio.sleep(0.3 * (place[1] == 1))  # Its own code takes time too.
             try:
                 value = await run.call(name + suffix * ("ref" in arguments), **arguments)
             except ToolError:

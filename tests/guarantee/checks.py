@@ -4,12 +4,13 @@ import json
 import re
 from collections import Counter, defaultdict
 
+from guarantee.agents import asked_for
+from guarantee.tools import KINDS
+
 from callwright import events
 from callwright.messages import INTERRUPTED
 from callwright.run import history
 from callwright.run.state import State
-from guarantee.agents import asked_for
-from guarantee.tools import KINDS
 
 CHECKS, RUN_CHECKS = [], []
 check, check_each_run = CHECKS.append, RUN_CHECKS.append
@@ -90,7 +91,8 @@ def what_happened_is_recorded_or_shown_as_unknown(world, job, effects, record, s
 
 @check_each_run
 def only_a_cancel_cancels(world, job, effects, record, state):
-    assert job.may_be_cancelled or not (state.end and state.end.reason == "cancelled")
+    cancelled = state.end and state.end.reason == "cancelled"
+    assert job.may_be_cancelled or not cancelled, "It was cancelled unasked."
 
 
 def _receipts(world, text, agent, tool, arguments):

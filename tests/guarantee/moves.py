@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import anyio
 import pytest
-
-from callwright import errors, events
-from callwright.run.state import State
 from guarantee import agents
 from guarantee.simulation import Process, process
 from guarantee.world import Job, User
+
+from callwright import errors, events
+from callwright.run.state import State
 
 MOVES, MANNERS = {}, {}
 EDITED = 37
@@ -76,7 +76,9 @@ class Request:
         before = self.world.journal.read(self.job.id), len(self.world.log)
         with pytest.raises(error):
             Process(self.world.chance).play(self.run(**changes))
-        assert (self.world.journal.read(self.job.id), len(self.world.log)) == before
+        assert (self.world.journal.read(self.job.id), len(self.world.log)) == before, (
+            "It was spent."
+        )
 
     def soon(self, alarm):
         process().alarms[self.world.chance.randint(1, self.world.chance.choice([4, 20, 60]))] = (

@@ -82,11 +82,21 @@ class Process(asyncio.SelectorEventLoop):
                 while left := asyncio.all_tasks(self):
                     left.pop().add_done_callback(lambda _: self.stop())
                     self.run_forever()
+        except Hang as hang:
+            for each in asyncio.all_tasks(self):
+                hang.add_note(" > ".join(_awaiting(each.get_coro())))
+            raise
         finally:
             self.close()
         if task.cancelled() or (task.exception() and self.dead):
             return None
         return task.result()
+
+
+def _awaiting(coroutine):
+    while frame := getattr(coroutine, "cr_frame", None):
+        yield f"{frame.f_code.co_name}:{frame.f_lineno}"
+        coroutine = coroutine.cr_await
 
 
 def process():

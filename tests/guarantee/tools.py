@@ -3,10 +3,11 @@
 import asyncio
 from dataclasses import dataclass
 
-from callwright import Injected, ToolContext, ToolError, tool
-from callwright.errors import OutcomeUnknown
 from guarantee.simulation import process
 from guarantee.world import Effect, User
+
+from callwright import Injected, ToolContext, ToolError, tool
+from callwright.errors import OutcomeUnknown
 
 TIMEOUT = 30
 
@@ -27,7 +28,7 @@ KINDS = {
     "look": Kind(repeatable=True, seconds=0.1),
     "send": Kind(weight=4),
     "note": Kind(blocking=True),
-    "pay": Kind(weight=6, approval=True, seconds=0.01),
+    "pay": Kind(weight=12, approval=True, seconds=0.01),
     "move": Kind(seconds=1),
     "haul": Kind(weight=1, seconds=10),
     "stall": Kind(weight=1, seconds=2 * TIMEOUT),

@@ -116,12 +116,11 @@ class Driver:
             await self._fail(error)
             raise
         finally:
-            ledger.closed = True
+            ledger.close()
             if ledger.spans:
                 ledger.listeners.remove(ledger.spans.see)
                 ledger.spans.close()
-            for task in (work, *ledger.calls):
-                task.cancel()
+            work.cancel()
             with suppress(JournalError):
                 await ledger.journal.call(ledger.journal.release, self.run_id, ledger.lease)
 
@@ -147,6 +146,7 @@ class Driver:
 
     async def _close(self, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
         ledger, ended = self.ledger, work.done() and not work.cancelled()
+        failure = None if self._interruption else ledger.held_failure()
         if not work.done():
             work.cancel()
             await asyncio.wait([work])
@@ -157,6 +157,8 @@ class Driver:
         pending = [] if ended else ledger.state.pending
         if ended:
             answer = work.result()
+        elif failure:
+            raise failure
         elif self._interruption == "suspended":
             return ev.RunEnded("paused", self._interruption), None
         elif self._interruption == "cancelled" or (self._interruption and not pending):
@@ -175,8 +177,7 @@ class Driver:
 
     async def _finish_calls(self, *, hurry: bool) -> None:
         ledger, loop, grace = self.ledger, asyncio.get_running_loop(), None
-        for task in ledger.calls:
-            task.add_done_callback(lambda _: ledger.changed.set())
+        ledger.closing = True
         while ledger.calls:
             if self._abandon:
                 self._cut_off(side_effects=True)

@@ -37,8 +37,9 @@ class Ledger:
         self.spans: Spans | None = None
         # Whether anyone wants deltas and progress.
         self.watched = False
-        self.closed = False
-        self.busy = self.parked = 0
+        self.closing = self.closed = False
+        self.busy = 0
+        self.parked: set[asyncio.Future[None]] = set()
         self.changed = asyncio.Event()
         # Tool calls that have begun, and whether each is a side effect. Only the driver may cancel
         # them, and it sets `cancelled` first.
@@ -59,6 +60,7 @@ class Ledger:
         # An edit that turned out not to fit, for the caller to hear of once the run has paused.
         self.bad_edit: ConfigError | None = None
         self._masking = False
+        self._groups: set[tuple[asyncio.Task[Any], ...]] = set()
         self._writes: dict[asyncio.Task[Any], bool] = {}
         self._writing = asyncio.Lock()
         self._failure: Exception | None = None
@@ -147,13 +149,37 @@ class Ledger:
         """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
         for give_up in on_park.get():
             give_up()
-        self.parked += 1
+        self.parked.add(forever := asyncio.get_running_loop().create_future())
         self.changed.set()
         try:
-            while True:
-                await asyncio.Future()
+            while not self.closed:
+                await forever
+            raise asyncio.CancelledError
         finally:
-            self.parked -= 1
+            self.parked.discard(forever)
+
+    def close(self) -> None:
+        """Nothing more is recorded, and branches that were left waiting end."""
+        self.closed = True
+        for waiting in (*self.parked, *self.calls):
+            waiting.cancel()
+
+    async def together(self, *steps: Coroutine[Any, Any, T]) -> list[T]:
+        """Like gather, but a failure is raised only after its siblings have ended."""
+        if len(steps) == 1:
+            return [await steps[0]]
+        tasks = tuple(map(asyncio.create_task, steps))
+        self._groups.add(tasks)
+        try:
+            await asyncio.gather(*tasks, return_exceptions=True)
+        finally:
+            self._groups.remove(tasks)
+        return [task.result() for task in tasks]
+
+    def held_failure(self) -> Exception | None:
+        """One that is not raised because a sibling waits for a person."""
+        ended = (t for tasks in self._groups for t in tasks if t.done() and not t.cancelled())
+        return next((e for task in ended if isinstance(e := task.exception(), Exception)), None)
 
     async def see_through(self, call: Coroutine[Any, Any, T], *, side_effect: bool) -> T:
         """A call that has begun is finished and recorded even if its caller gives up on it."""
@@ -170,6 +196,8 @@ class Ledger:
             task.cancelled() or task.exception()
             if not waiter.done():
                 waiter.set_result(None)
+            if self.closing:
+                self.changed.set()
 
         loop = asyncio.get_running_loop()
         task, waiter = loop.create_task(work), loop.create_future()
@@ -183,14 +211,3 @@ class Ledger:
 def numbered(events: Iterable[Event], after: int) -> list[Event]:
     """Copies that follow the seq `after`, for a run that has no ledger just now."""
     return [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]
-
-
-async def together(*steps: Coroutine[Any, Any, T]) -> list[T]:
-    """Like gather, but a failure is raised only after its siblings have ended."""
-    if len(steps) == 1:
-        return [await steps[0]]
-    results = await asyncio.gather(*steps, return_exceptions=True)
-    for result in results:
-        if isinstance(result, BaseException):
-            raise result
-    return results  # type: ignore[return-value]

@@ -23,7 +23,7 @@ from callwright.redaction import redact_values
 from callwright.run import asking, calling, divergence
 from callwright.run.conversation import signature
 from callwright.run.hooks import Hooks
-from callwright.run.ledger import Ledger, together
+from callwright.run.ledger import Ledger
 from callwright.run.limits import Stopped, advice, affordable, reason_to_stop
 from callwright.run.offering import FIND_TOOLS
 from callwright.run.output import FINAL_ANSWER, Output
@@ -96,7 +96,7 @@ class Run:
                 return reply
 
     async def call_all(self, calls: Sequence[ToolCall]) -> list[ev.CallFinished]:
-        return await together(*(calling.perform(self, call, "model") for call in calls))
+        return await self.ledger.together(*(calling.perform(self, call, "model") for call in calls))
 
     async def note(self, text: str, *, lesson: bool = False, key: str = "") -> None:
         """Tell the model something, in the user's role."""

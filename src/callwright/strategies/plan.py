@@ -15,7 +15,7 @@ from callwright.messages import ToolCall, clip, edit_note, to_json
 from callwright.models.request import wire_name
 from callwright.run import calling, results
 from callwright.run.conduct import Answer
-from callwright.run.ledger import on_park, together
+from callwright.run.ledger import on_park
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, parameters
@@ -48,7 +48,7 @@ async def _run_plan(run: Run, plan_id: str, /, steps: list[Step]) -> str:
         steps = [step | {"tool": _real_name(run, step["tool"])} for step in steps]
         await run.record(ev.PlanMade(plan_id, _validated(run, steps)))
     execution = _Execution(run, plan_id, run.ledger.state.memory[f"plan {plan_id}"])
-    reports = await together(*map(execution.run_step, execution.steps))
+    reports = await run.ledger.together(*map(execution.run_step, execution.steps))
     if all(execution.succeeded.values()):
         return "\n".join(reports)
     advice = (
@@ -181,7 +181,7 @@ class _Execution:
                 on_park.reset(token)
                 give_up()
 
-        return await together(*map(perform, calls))
+        return await self._run.ledger.together(*map(perform, calls))
 
     def _items(self, step: Step) -> list[Any]:
         items = results.resolve(self._run.conversation, self._fill(step["for_each"], None, {}))

@@ -1,0 +1,64 @@
+"""Random agents under random events keep the guarantee, and would not without its parts."""
+
+import gc
+import logging
+from collections import Counter
+
+import pytest
+from guarantee import moves
+from guarantee.sequence import play
+
+from callwright import streaming
+from callwright.messages import NOT_RUN
+from callwright.run import contexts, conversation, decisions, divergence, driver, repeats, state
+from callwright.run.ledger import Ledger
+from callwright.strategies import plan
+
+SEEDS = 200
+
+
+def test_every_sequence_keeps_the_guarantee(tmp_path):
+    counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
+    assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
+    assert counts["effects"] > 4 * SEEDS
+
+
+def test_a_seed_always_plays_the_same(tmp_path_factory):
+    first, second = ([play(n, tmp_path_factory.mktemp("n")) for n in range(4)] for _ in "12")
+    assert first == second
+
+
+async def nothing(*args, **kwargs):
+    pass
+
+
+def the_last_alike(self, call, tool, asker):
+    alike = (c for c in self._state.calls.values() if c.name == call.name and c.reviewed)
+    return next((c for c in alike if c.finished and c.arguments == call.arguments), None)
+
+
+TAKEN_OUT = {
+    "changed code": (divergence, "before_call", nothing, "An effect was repeated"),
+    "a waiting call": (state, "_WAITING", NOT_RUN, "said not to run, ran"),
+    "grace": (driver, "GRACE_SECONDS", 0, "cut in half|result was lost"),
+    "leaving": (streaming._Stream, "showing", lambda _, event: event, "cancelled"),
+    "context": (contexts, "check_same", lambda *_: None, "DID NOT RAISE"),
+    "spelling": (repeats, "_plainest", lambda value, _: value, "tried again|was repeated"),
+    "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|was repeated|again"),
+    "a slow branch": (Ledger, "unattended", lambda _: [], "neither ran nor waits"),
+    "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),
+    "the stop note": (conversation, "STOP_NOTE", "none like it", "stop note outlived"),
+    "edits in plans": (plan, "_remarks", lambda *_, **__: "", "edit went untold|row did not run"),
+}
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("part", TAKEN_OUT)
+def test_it_finds_a_fault_when_a_part_is_taken_out(part, monkeypatch, tmp_path):
+    *replacement, complaint = TAKEN_OUT[part]
+    monkeypatch.setattr(*replacement)
+    monkeypatch.setattr(logging.getLogger("asyncio"), "disabled", True)
+    with pytest.raises((AssertionError, pytest.fail.Exception), match=complaint):
+        for seed in range(SEEDS):
+            play(seed, tmp_path)
+    gc.collect()
