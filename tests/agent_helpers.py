@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from callwright import Agent, Model
-from callwright.testing import ScriptedServer
+from callwright.testing import Call, ScriptedServer
 
 
 @contextmanager
@@ -20,3 +20,19 @@ def of_type(events, kind):
 
 def last_result(request):
     return request.results[-1]
+
+
+def approve_all(agent, result, **settings):
+    while result.status == "paused":
+        result = agent.resume(result.run_id, approve=result.pending, **settings)
+    return result
+
+
+def plan_of(*steps):
+    """Each step is a tool's name, or a dict of its fields. Ids are s0, s1 and so on."""
+    steps = [{"tool": step} if isinstance(step, str) else step for step in steps]
+    return Call("run_plan", {"steps": [{"id": f"s{n}"} | step for n, step in enumerate(steps)]})
+
+
+def everything_said(request):
+    return "\n".join(str(message["content"]) for message in request.messages)

@@ -100,7 +100,7 @@ def build(world, cast, code="first"):
 def _workflow(world, cast, suffix):
     async def workflow(run):
         async def step(place, name, arguments):
-            await asyncio.sleep(0.3 * (place[1] == 1))  # Its own code takes time too.
+            await asyncio.sleep(world.chance.choice([0, 0, 0, 0.3]))  # Its own code takes time too.
             try:
                 value = await run.call(name + suffix * ("ref" in arguments), **arguments)
             except ToolError:

@@ -194,6 +194,7 @@ class _Call:
 
     async def _ask_person(self, pending_id: str, *, outcome_unknown: bool) -> NoReturn:
         call = self.call
+        self.run.check_wanted()
         await self.run.record(
             ev.ApprovalNeeded(pending_id, call.id, call.name, self._recorded(), outcome_unknown)
         )
@@ -210,14 +211,16 @@ class _Call:
 
     async def _make(self, tool: Tool, *, begun: bool) -> ev.CallFinished:
         run, call = self.run, self.call
+        run.check_wanted()
         intent = ev.CallStarted(call.id, call.name, self._recorded(), tool.repeatable)
+        intent.scope = run.scope
         if isinstance(tool, Composite):
             if not begun:
                 await run.record(intent)
             return await self._conduct(tool)
         if run.stand_in:
             work = run.stand_in.result(run, intent)
-            return await run.ledger.see_through(work, side_effect=False)
+            return await run.ledger.see_through(work, intent)
         context = self._context() if tool.signature.wants_context else None
         positional, named = tool.signature.bind(self.values or {}, run.context, context)
         files = context._files if context else []
@@ -239,7 +242,7 @@ class _Call:
                 return await self.finish("unknown" if unknown else "error", failure, began, files)
             return await self._returned(tool, value, began, files)
 
-        return await run.ledger.see_through(execute(), side_effect=not tool.repeatable)
+        return await run.ledger.see_through(execute(), intent)
 
     async def _conduct(self, tool: Composite) -> ev.CallFinished:
         began = time.perf_counter()
@@ -289,6 +292,8 @@ class _Call:
         if ledger.hide(result.text) != result.text:
             result = result.masked()
         record = self.repeats or ledger.state.calls.get(call.id)
+        if record and record.finished and not self.repeats:  # Its agent ended, and closed it.
+            raise asyncio.CancelledError
         preface = (record.edit_note if record else "") + (_REUSED if self.repeats else "")
         shown = results.preview(call.id, result.text, self.run.result_budget)
         shown = preface + (shown or result.text) if preface else shown

@@ -117,10 +117,7 @@ async def _last_answer(run: Run, reason: str) -> str:
         return ""  # A workflow has no conversation for the model to conclude.
     if (reply := ledger.state.replies.get(key)) is None:
         with ledger.working():
-            if ledger.calls and not run.scope:
-                await asyncio.wait(ledger.calls)
-            for event in closing_events(ledger.state, run.scope):
-                await ledger.record(event)
+            await _wind_up(run)
             if not run.can_afford_turn():
                 return ""
             await run.note(STOP_NOTE.format(reason), key=f"{key}!")
@@ -133,18 +130,32 @@ async def _last_answer(run: Run, reason: str) -> str:
     return reply.message.text
 
 
+async def _wind_up(run: Run) -> None:
+    """The agent's calls in progress finish, and the rest are closed."""
+    ledger, run.over = run.ledger, True
+    own = [t for t, call in ledger.calls.items() if run.scope in ledger.state.lineage(call.scope)]
+    with ledger.working():
+        if own:
+            await asyncio.wait(own)
+        await ledger.flush()
+        for event in closing_events(ledger.state, run.scope):
+            await ledger.record(event)
+
+
 def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     """A result for each call, in `scope` or under it, that will now never get one."""
+    records = [call for each in state.rounds[scope].all for call in each.calls]
+    scopes = [scope, *(call.id for call in records if call.id in state.conversations)]
     waiting = {
-        call.id: (call.name, name)
-        for name, conversation in state.conversations.items()
-        for call in conversation.open.values()
+        call.id: (call.name, each)
+        for each in scopes
+        for call in state.conversations[each].open.values()
     }
-    waiting |= {call_id: (record.name, record.scope) for call_id, record in state.calls.items()}
+    waiting |= {record.id: (record.name, record.scope) for record in records}
     events = []
     for call_id, (name, owner) in reversed(waiting.items()):
         record = state.calls.get(call_id)
-        if scope in state.lineage(owner) and not (record and record.finished):
+        if not (record and record.finished):
             if record and record.started:
                 event = ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner)
                 event.shown = record.edit_note and record.edit_note + INTERRUPTED
@@ -152,6 +163,17 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
             else:
                 events.append(ev.CallFinished(call_id, name, "skipped", NOT_RUN, scope=owner))
     return events
+
+
+async def _conduct_within(run: Run) -> Answer:
+    """A workflow may leave branches behind, whose calls must not stay waiting after it."""
+    try:
+        answer = await conduct(run)
+    except ToolError:
+        await _wind_up(run)
+        raise
+    await _wind_up(run)
+    return answer
 
 
 def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
@@ -165,7 +187,7 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Composite:
             start = ev.Delegated(setup.name, instructions_for(setup), prompt, parent.scope)
             start.scope = call_id
             await ledger.record(start)
-        answer = await conduct(Run(setup, ledger, parent.context, call_id, parent))
+        answer = await _conduct_within(Run(setup, ledger, parent.context, call_id, parent))
         if answer.reason:
             raise ToolError(f"{setup.name} stopped early ({answer.reason}). {answer.text}".rstrip())
         return json.loads(answer.text) if answer.is_json else answer.text

@@ -39,7 +39,7 @@ async def before_call(
     acts = not tool.repeatable or isinstance(tool, Composite) or tool.signature.wants_context
     if not acts or not (left := await _left_behind(ledger, scope, call, in_branch=in_branch)):
         return
-    if left.name == call.name:
+    if left.name == call.name and left.id not in ledger.inherited:
         raise Diverged(
             f"On resume the workflow calls {call.name} with other arguments than it recorded, so "
             "the call was not made. Get times and random values through run.remember()."

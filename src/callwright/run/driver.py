@@ -136,6 +136,8 @@ class Driver:
                     break
                 await asyncio.sleep(0)
             else:
+                if not ledger.state.pending:  # What is parked belongs to an agent that has ended.
+                    continue
                 # A workflow's own code may take a while to get back to a call that was approved.
                 if not (behind := ledger.unattended()):
                     return
@@ -188,8 +190,8 @@ class Driver:
             await ledger.changed.wait()
 
     def _cut_off(self, *, side_effects: bool) -> None:
-        for task, side_effect in self.ledger.calls.items():
-            if side_effects or not side_effect:
+        for task, intent in self.ledger.calls.items():
+            if side_effects or intent.repeatable:
                 task.cancel()
 
     def _digests(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
-from callwright.events import Event
+from callwright.events import CallStarted, Event
 from callwright.journal import Journal
 from callwright.redaction import redact
 from callwright.run.records import CallRecord
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from callwright.run.tracing import Spans
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Event)
 Listener = Callable[[Event], None]
 
 # What the current step gives up when it has to wait for a person, such as its turn in a plan.
@@ -41,9 +42,8 @@ class Ledger:
         self.busy = 0
         self.parked: set[asyncio.Future[None]] = set()
         self.changed = asyncio.Event()
-        # Tool calls that have begun, and whether each is a side effect. Only the driver may cancel
-        # them, and it sets `cancelled` first.
-        self.calls: dict[asyncio.Task[Any], bool] = {}
+        # Tool calls that have begun. Only the driver may cancel them.
+        self.calls: dict[asyncio.Task[Any], CallStarted] = {}
         self.cancelled = False
         # By scope, the recorded calls that the strategy has yet to make again. Those of a plan
         # that has ended never are.
@@ -61,7 +61,7 @@ class Ledger:
         self.bad_edit: ConfigError | None = None
         self._masking = False
         self._groups: set[tuple[asyncio.Task[Any], ...]] = set()
-        self._writes: dict[asyncio.Task[Any], bool] = {}
+        self._writes: dict[asyncio.Task[Any], Event] = {}
         self._writing = asyncio.Lock()
         self._failure: Exception | None = None
 
@@ -81,7 +81,7 @@ class Ledger:
             or not journal.try_append(self.run_id, self.lease, event)
         ):
             # Apart, so that the state never misses an event that reached the disk.
-            await self._apart(self._write(event, durable), self._writes, True)
+            await self._apart(self._write(event, durable), self._writes, event)
             return
         self._publish(event)
 
@@ -181,12 +181,12 @@ class Ledger:
         ended = (t for tasks in self._groups for t in tasks if t.done() and not t.cancelled())
         return next((e for task in ended if isinstance(e := task.exception(), Exception)), None)
 
-    async def see_through(self, call: Coroutine[Any, Any, T], *, side_effect: bool) -> T:
+    async def see_through(self, call: Coroutine[Any, Any, T], intent: CallStarted) -> T:
         """A call that has begun is finished and recorded even if its caller gives up on it."""
-        return await self._apart(call, self.calls, side_effect)
+        return await self._apart(call, self.calls, intent)
 
     async def _apart(
-        self, work: Coroutine[Any, Any, T], tasks: "dict[asyncio.Task[Any], bool]", lasting: bool
+        self, work: Coroutine[Any, Any, T], tasks: "dict[asyncio.Task[Any], E]", event: E
     ) -> T:
         """Like asyncio.shield, with a third of its callbacks: this is on every step's path."""
 
@@ -201,7 +201,7 @@ class Ledger:
 
         loop = asyncio.get_running_loop()
         task, waiter = loop.create_task(work), loop.create_future()
-        tasks[task] = lasting
+        tasks[task] = event
         task.add_done_callback(ended)
         with self.working():
             await waiter

@@ -61,7 +61,7 @@ class Run:
         self.encoded = Encoded()
         self.window = setup.models[0].context_window
         self.failed: set[Model] = set()
-        self.conversational = False
+        self.conversational = self.over = False
         self._ancestors = parent._lineage() if parent else ()
         self.repeats = Repeats(self._lineage()[-1].setup, ledger.state, scope, ledger.tallies)
         # The task that the strategy runs in. Any other is a branch of it.
@@ -243,10 +243,16 @@ class Run:
     def view_size(self) -> int:
         return min(self.window, int(self.conversation.tokens * self.conversation.scale))
 
+    def check_wanted(self) -> None:
+        """A branch that outlives its workflow takes no further step."""
+        if any(run.over for run in self._lineage()):
+            raise asyncio.CancelledError
+
     async def check_time(self) -> None:
         for run in self._lineage():
             if run.conversation.stopping:
                 raise Stopped(run.conversation.stopping, run.scope)
+        self.check_wanted()
         if self.deadline is not None and asyncio.get_running_loop().time() >= self.deadline:
             await self.out_of_time()
 
