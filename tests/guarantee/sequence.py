@@ -1,4 +1,4 @@
-"""Plays one seed. For a long search: PYTHONPATH=tests python -m guarantee.sequence FIRST LAST"""
+"""Plays one seed. For a long search, in tests/: python -m guarantee.sequence START STOP"""
 
 import sys
 import tempfile
