@@ -139,6 +139,10 @@ class ApprovalNeeded(Event):
     name: str
     arguments: dict[str, Any]
     outcome_unknown: bool = False
+    # By path: a digest of each file that it touches. It is asked again if one changes, other than
+    # by the earlier calls in `after`.
+    contents: dict[str, str] = field(default_factory=dict)
+    after: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -186,6 +190,8 @@ class CallFinished(Event):
     seconds: float = 0.0
     # The id of the earlier call whose result this is, if it was answered from the record.
     repeats: str = ""
+    # By path: a digest of each file that it wrote, as the call left it.
+    contents: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_error(self) -> bool:

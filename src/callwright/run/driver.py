@@ -18,6 +18,7 @@ from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
 from callwright.run.setup import Setup, StandIn
 from callwright.run.state import State
+from callwright.tools.context import run_owner
 
 # Turns of the event loop for a strategy to get from one step to its next.
 _SETTLE = 20
@@ -102,6 +103,7 @@ class Driver:
 
     async def _drive(self) -> tuple[ev.RunEnded, Any]:
         ledger = self.ledger
+        run_owner.set(ledger.state.start.owner or run_owner.get())
         run = Run(self._setup, ledger, self._context)
         run.stand_in = self.stand_in
         work = asyncio.create_task(_without_exit(run))

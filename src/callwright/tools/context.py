@@ -2,12 +2,17 @@
 
 import os
 from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
 from callwright.errors import ConfigError, ToolError
 
 T = TypeVar("T")
+
+# Whose run this code works for: empty unless a server's token names one. It reaches tools, their
+# threads, approval functions, and any run that a tool starts.
+run_owner: ContextVar[str] = ContextVar("callwright_owner", default="")
 
 INJECT = object()
 # A parameter annotated `Injected[User]` takes the User given as the run's `context=`.

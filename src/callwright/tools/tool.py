@@ -4,14 +4,16 @@ import copy
 import functools
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, overload
 
 from callwright import background
-from callwright.errors import ConfigError
+from callwright.errors import ConfigError, ToolError
 from callwright.tools.layers import fixed_arguments, layers, owner, partials
 from callwright.tools.schema import Schema
 from callwright.tools.signature import Signature
+from callwright.tools.touches import Touches
 
 Approval = bool | Callable[..., Any]
 DEFAULT_TIMEOUT = 120.0
@@ -50,6 +52,8 @@ class Tool:
         self.source = source
         # Its result is the run's answer, as with LangChain's `return_direct`.
         self.direct = direct
+        # From the tool's object and its arguments to its files. Set it with `touching`.
+        self.touches: Callable[[Any, dict[str, Any]], Touches] | None = None
         self._description = description
         self._parameters = parameters
         # The function that the approval function was written for.
@@ -139,22 +143,39 @@ class Tool:
     def spec(self) -> dict[str, Any]:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
-    async def needs_approval(self, values: dict[str, Any]) -> bool:
-        """A predicate names the arguments that it wants, or takes them all as `arguments`."""
-        if isinstance(self.approval, bool):
-            return self.approval
+    def _all_arguments(self, values: dict[str, Any]) -> dict[str, Any]:
         defaults = inspect.signature(self.function).parameters.values()
         known = dict.fromkeys(self.parameters["properties"])
         known |= {
             p.name: p.default for p in defaults if p.name in known and p.default is not p.empty
         }
-        known |= values | {name: value for name, value in self.signature.fixed.items() if name}
+        return (
+            known | values | {name: value for name, value in self.signature.fixed.items() if name}
+        )
+
+    def files_for(self, values: dict[str, Any]) -> Touches:
+        """None for a path that the tool will refuse anyway."""
+        if self.touches:
+            with suppress(ToolError, ConfigError):
+                return self.touches(owner(self.function), self._all_arguments(values))
+        return Touches()
+
+    async def needs_approval(self, values: dict[str, Any]) -> bool:
+        """A predicate names the arguments that it wants, or takes them all as `arguments`."""
+        if isinstance(self.approval, bool):
+            return self.approval
+        known = self._all_arguments(values)
         wanted = inspect.signature(self.approval).parameters
         offered = {"self": owner(self.function), "arguments": known} | known
         if any(p.kind is p.VAR_KEYWORD for p in wanted.values()):
             wanted = {**known, **{name: None for name in wanted if name in offered}}  # type: ignore[assignment]
         given = {name: offered[name] for name in wanted if name in offered}
         return bool(await background.call(self.approval, **given))
+
+
+def touching(files: Callable[[Any, dict[str, Any]], Touches]) -> Callable[[Tool], Tool]:
+    """Above @tool. `files(self, arguments)` runs on the event loop, so it must be quick."""
+    return lambda made: made.but(touches=files)
 
 
 def tool_inside(function: Any) -> Tool | None:
