@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from callwright.errors import ConfigError, ToolError
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import tool
+from callwright.tools.tool import tool, touching
+from callwright.tools.touches import ABSENT, Touches, cleared, digest
 
 from .letter import Mailbox, compose, mailboxes
 from .settings import entries, setting
@@ -15,6 +17,11 @@ from .workspace import Workspace
 MAX_RECIPIENTS = 100
 MAX_SUBJECT = 900
 MAX_BYTES = 35 * 2**20  # The body and attachments together; about 50 MB once encoded.
+
+
+def _attached(email: "Email", arguments: dict[str, Any]) -> Touches:
+    given = arguments["attachments"] or []
+    return Touches(reads=[email._workspace.locate(path) for path in given if path.strip()])
 
 
 class Email:
@@ -45,6 +52,7 @@ class Email:
             allow = setting(None, "SMTP_ALLOW") or None
         self._allow = None if allow is None else [_rule(entry) for entry in entries(allow)]
 
+    @touching(_attached)
     @tool(approval=lambda self: self.ask_first, timeout=900)
     def send_email(
         self,
@@ -92,19 +100,31 @@ class Email:
 
     def _read(self, attachments: list[str], room: int) -> list[tuple[str, bytes]]:
         paths = {self._workspace.resolve(given): given for given in attachments if given.strip()}
-        files = []
+        files = {}
         for path, given in paths.items():
             if not path.is_file():
                 raise ToolError(f"{given} is not a file. Attach files one by one.")
             try:
                 room -= path.stat().st_size
                 if room >= 0:
-                    files.append((path.name, path.read_bytes()))
+                    files[path] = path.read_bytes()
             except OSError as error:
                 raise ToolError(f"Could not read {given}: {error.strerror}.") from None
         if room < 0:
             raise ToolError(f"The body and attachments are over {MAX_BYTES >> 20} MiB together.")
-        return files
+        _check_unchanged(files)
+        return [(path.name, data) for path, data in files.items()]
+
+
+def _check_unchanged(files: dict[Path, bytes]) -> None:
+    """The bytes that leave must be those that the call was let through with."""
+    found = {str(path): digest(data) for path, data in files.items()}
+    for path, expected in cleared.get({}).items():
+        if found.get(path, ABSENT) != expected:
+            raise ToolError(
+                f"{Path(path).name} changed just before sending. "
+                "Read it, and send again if it is still the right file."
+            )
 
 
 def _rule(entry: str) -> str:

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from callwright.errors import MissingExtra, ToolError
 from callwright.toolkit.workspace import Workspace
@@ -16,7 +17,8 @@ from callwright.tools.context import ToolContext
 from callwright.tools.documents import find_passages, images, read_pages
 from callwright.tools.documents.base import MAX_CHARACTERS
 from callwright.tools.documents.reading import read_document
-from callwright.tools.tool import tool
+from callwright.tools.tool import tool, touching
+from callwright.tools.touches import Touches
 
 MAX_LISTED = 500
 MAX_SEARCHED = 5_000  # files
@@ -25,6 +27,14 @@ OCR_TIMEOUT = 1_200  # seconds, for as many scanned pages as one call may ask fo
 
 _PASSAGES = 5
 _GENERATED = ("node_modules", "__pycache__", "site-packages")
+
+
+def reads_path(tools: Any, arguments: dict[str, Any]) -> Touches:
+    return Touches(reads=[tools.workspace.locate(arguments["path"])])
+
+
+def writes_path(tools: Any, arguments: dict[str, Any]) -> Touches:
+    return Touches(writes=[tools.workspace.destination(arguments["path"])])
 
 
 class Files:
@@ -39,6 +49,7 @@ class Files:
         self.workspace = Workspace.of(workspace)
         self.font = font_file(font)
 
+    @touching(lambda self, arguments: Touches([self.workspace.locate(arguments["folder"])]))
     @tool(repeatable=True)
     def list_files(self, folder: str = ".", pattern: str = "*") -> str:
         """List the files in a folder and its subfolders, with their sizes.
@@ -59,6 +70,7 @@ class Files:
             lines[-1] = f"Only the first {MAX_LISTED} are listed. Give a folder or a pattern."
         return "\n".join(lines) or f"No files like {pattern!r} in {folder!r}."
 
+    @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
     def read_file(
         self, path: str, pages: str | int = "", context: ToolContext | None = None
@@ -71,6 +83,7 @@ class Files:
         """
         return read_text(self.workspace, path, pages, context)
 
+    @touching(writes_path)
     @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
     def write_file(self, path: str, content: str, context: ToolContext | None = None) -> str:
         """Save a file. The ending of its name sets the format.
@@ -81,6 +94,7 @@ class Files:
         """
         return write_text(self.workspace, path, content, self.font, context)
 
+    @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
     def search_files(self, query: str, path: str = ".") -> str:
         """Find passages inside files by keywords. Each comes with its file and page.
@@ -136,8 +150,7 @@ class Files:
                     name.encode()  # a name that is not Unicode cannot be sent to a model
                     yield name, self.workspace.resolve(str(entry)).stat().st_size
                 elif entry == start or not (entry.is_symlink() or entry.name in _GENERATED):
-                    inside = sorted(entry.iterdir())
-                    waiting += (p for p in inside if self.workspace.hidden or p.name[0] != ".")
+                    waiting += self.workspace.entries(entry)
             except (ToolError, OSError, UnicodeError) as error:
                 if entry == start:
                     raise ToolError(

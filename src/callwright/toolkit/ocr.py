@@ -3,11 +3,11 @@
 import os
 
 from callwright.errors import ToolError
-from callwright.toolkit.files import OCR_TIMEOUT, read_text
+from callwright.toolkit.files import OCR_TIMEOUT, read_text, reads_path
 from callwright.toolkit.workspace import Workspace
 from callwright.tools.context import ToolContext
 from callwright.tools.documents.images import SUFFIXES
-from callwright.tools.tool import tool
+from callwright.tools.tool import tool, touching
 
 
 class Ocr:
@@ -16,6 +16,7 @@ class Ocr:
     def __init__(self, workspace: Workspace | str | os.PathLike[str] | None = None) -> None:
         self.workspace = Workspace.of(workspace)
 
+    @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
     def ocr_image(self, path: str, context: ToolContext | None = None) -> str:
         """Read the Chinese and English text in a photo, scan or screenshot.

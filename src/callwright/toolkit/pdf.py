@@ -3,11 +3,11 @@
 import os
 
 from callwright.errors import ToolError
-from callwright.toolkit.files import OCR_TIMEOUT, read_text, write_text
+from callwright.toolkit.files import OCR_TIMEOUT, read_text, reads_path, write_text, writes_path
 from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing.pdf import font_file
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import tool
+from callwright.tools.tool import tool, touching
 
 
 class Pdf:
@@ -22,6 +22,7 @@ class Pdf:
         self.workspace = Workspace.of(workspace)
         self.font = font_file(font)
 
+    @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
     def read_pdf(self, path: str, pages: str | int = "", context: ToolContext | None = None) -> str:
         """Read the text of a PDF file, scanned pages included.
@@ -32,6 +33,7 @@ class Pdf:
         """
         return read_text(self.workspace, path, pages, context)
 
+    @touching(writes_path)
     @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
     def make_pdf(self, path: str, markdown: str, context: ToolContext | None = None) -> str:
         """Make a PDF file from Markdown, in Chinese or English.
@@ -40,6 +42,6 @@ class Pdf:
             path: The file to make, for example "report.pdf".
             markdown: The document's full text, with any headings, lists and tables.
         """
-        if self.workspace.resolve(path, must_exist=False).suffix.lower() != ".pdf":
+        if self.workspace.locate(path).suffix.lower() != ".pdf":
             raise ToolError(f"The path must end in .pdf, and {path!r} does not.")
         return write_text(self.workspace, path, markdown, self.font, context)

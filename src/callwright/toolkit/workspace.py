@@ -2,15 +2,21 @@
 
 import difflib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import is_journal_file, refusal
+from callwright.toolkit import owners
 from callwright.tools.documents.base import check_size
 
 
 class Workspace:
-    """A folder, by default the current one. `hidden=True` opens up names that start with a dot."""
+    """A folder, by default the current one. `hidden=True` opens up names that start with a dot.
+
+    A run that has an owner reads the folder's files and its owner's, and writes only the latter.
+    """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, hidden: bool = False) -> None:
         self.root = Path(root or ".").expanduser().resolve()
@@ -24,35 +30,78 @@ class Workspace:
         return workspace if isinstance(workspace, Workspace) else cls(workspace)
 
     def resolve(self, path: str, *, must_exist: bool = True) -> Path:
-        """The real location of `path`, once it is known to be allowed."""
-        try:
-            real = Path(os.path.realpath(self.root / os.path.expanduser(path)))
-            if not real.is_relative_to(self.root):
-                raise ToolError(
-                    f"{path!r} is outside the workspace. Use a path inside it, such as 'notes.txt'."
-                )
-            if not self.hidden and any(
-                p.startswith(".") for p in real.relative_to(self.root).parts
-            ):
-                raise ToolError(
-                    f"{path!r} is hidden, and hidden files are off limits "
-                    "unless the program sets Workspace(hidden=True)."
-                )
-            # At a loop of links realpath gives up, and leaves the links after it unfollowed.
-            if any(step.is_symlink() for step in (real, *real.parents)):
-                raise ToolError(f"{path!r} goes through a loop of links. Use another path.")
-            if is_journal_file(real):
-                raise ToolError(refusal(repr(path)))
-            if must_exist and not real.exists():
+        """The real location of `path`, once it is known to be allowed.
+
+        With `must_exist=False` it is the place to write to.
+        """
+        with _usable(path):
+            if not must_exist:
+                real = self.destination(path)
+                if store := next((p for p in real.parents if p.parent.name == owners.STORE), None):
+                    store.mkdir(parents=True, exist_ok=True)
+            elif not (real := self.locate(path)).exists():
                 raise ToolError(f"{path!r} does not exist in the workspace. {self._hint(real)}")
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise ToolError(f"{path[:200]!r} is not a usable path: {reason}.") from None
         return real
+
+    def locate(self, path: str) -> Path:
+        """Where `path` is, or else where a write would put it. Nothing is created."""
+        with _usable(path):
+            plain = self._plain(path)
+            real = next(filter(os.path.lexists, owners.places(self.root, plain)), plain)
+            if owners.key() and not real.exists():
+                folder = next(filter(Path.exists, plain.parents))
+                if not (folder.is_dir() and folder.is_relative_to(self.root)):
+                    raise ToolError(f"{path!r} is not a usable path: {folder.name} is no folder.")
+                real = owners.stored_in(folder, plain)
+            # At a loop of links realpath gives up, and leaves the links after it unfollowed.
+            if any(step.is_symlink() for end in {plain, real} for step in (end, *end.parents)):
+                raise ToolError(f"{path!r} goes through a loop of links. Use another path.")
+            if any(map(is_journal_file, {plain, real})):
+                raise ToolError(refusal(repr(path)))
+        return real
+
+    def destination(self, path: str) -> Path:
+        """Where a write to `path` goes, if this run may make it. Nothing is created."""
+        real = self.locate(path)
+        if owners.key() and owners.plain(self.root, real) == real and not real.is_dir():
+            raise ToolError(
+                f"{path!r} is shared by all users of this server, so it cannot be replaced. "
+                "Save under another name."
+            )
+        return real
+
+    def _plain(self, path: str) -> Path:
+        real = Path(os.path.realpath(self.root / os.path.expanduser(path)))
+        if not real.is_relative_to(self.root):
+            raise ToolError(
+                f"{path!r} is outside the workspace. Use a path inside it, such as 'notes.txt'."
+            )
+        plain = owners.plain(self.root, real)
+        parts = plain.relative_to(self.root).parts
+        if any(map(owners.is_store, parts)):
+            raise ToolError(f"{path!r} is where other users' files are kept. Use another path.")
+        if not self.hidden and any(part.startswith(".") for part in parts):
+            raise ToolError(
+                f"{path!r} is hidden, and hidden files are off limits "
+                "unless the program sets Workspace(hidden=True)."
+            )
+        return plain
 
     def name(self, real: Path) -> str:
         """What to call a resolved path in front of the model."""
-        return real.relative_to(self.root).as_posix()
+        return owners.plain(self.root, real).relative_to(self.root).as_posix()
+
+    def entries(self, folder: Path) -> list[Path]:
+        """What this run can see in a resolved folder, by name. Links are not followed."""
+        plain = owners.plain(self.root, folder)
+        own = [owners.stored_in(plain, plain)] if owners.key() else []
+        layers = [*own, *owners.places(self.root, plain), plain]
+        found: dict[str, Path] = {}
+        for layer in filter(Path.is_dir, layers):
+            for entry in layer.iterdir():
+                if not owners.is_store(entry.name) and (self.hidden or entry.name[0] != "."):
+                    found.setdefault(entry.name, entry)
+        return [found[name] for name in sorted(found)]
 
     def read(self, path: str) -> bytes:
         """The content of an ordinary file."""
@@ -71,14 +120,23 @@ class Workspace:
     def would_overwrite(self, path: str) -> bool:
         """Whether writing to `path` would replace a file. A refused path replaces nothing."""
         try:
-            return self.resolve(path).is_file()
+            return self.destination(path).is_file()
         except ToolError:
             return False
 
     def _hint(self, missing: Path) -> str:
-        names = os.listdir(missing.parent) if missing.parent.is_dir() else []
-        visible = [name for name in names if self.hidden or not name.startswith(".")]
+        beside = self.entries(owners.plain(self.root, missing).parent)
+        visible = {entry.name: entry for entry in beside}
         for name in difflib.get_close_matches(missing.name, visible):
-            if not is_journal_file(close := missing.with_name(name)):
-                return f"Did you mean {self.name(close)!r}?"
+            if not is_journal_file(visible[name]):
+                return f"Did you mean {self.name(visible[name])!r}?"
         return "Check the name."
+
+
+@contextmanager
+def _usable(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ToolError(f"{path[:200]!r} is not a usable path: {reason}.") from None

@@ -10,12 +10,13 @@ from a2a import types
 from a2a.types import TaskState
 
 from callwright import events as ev
+from callwright.errors import ConfigError, RunNotFound
 from callwright.journal import RunInfo
-from callwright.journal.files import is_journal_file, refusal
 from callwright.messages import encodable
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
 from callwright.run.state import State
+from callwright.server import made
 from callwright.server.a2a.approval import question
 
 MAX_FILE_BYTES = 20 * 2**20
@@ -120,26 +121,26 @@ class Record:
             return
         calls = (event for event in self._events if isinstance(event, ev.CallFinished))
         room = MAX_FILE_BYTES
-        for number, (path, made) in enumerate({f: c.time for c in calls for f in c.files}.items()):
-            part = _file_part(Path(path), made, room)
+        for number, (path, call) in enumerate({f: c for c in calls for f in c.files}.items()):
+            part = _file_part(call, path, room)
             room -= len(part.raw)
             name = encodable(Path(path).name)
             yield types.Artifact(artifact_id=f"file{number + 1}", name=name, parts=[part])
 
 
-def _file_part(path: Path, made: float, room: int) -> types.Part:
-    if is_journal_file(path):
-        return text_part(refusal(path.name))
+def _file_part(call: ev.CallFinished, path: str, room: int) -> types.Part:
+    name = encodable(Path(path).name)
     with suppress(OSError):
-        if path.stat().st_size > room:
+        if Path(path).stat().st_size > room:
             return text_part(
-                f"{path.name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
+                f"{name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
             )
-        data = path.read_bytes()
-        if path.stat().st_mtime <= made:  # What was written there later may be someone else's.
-            mime = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
-            return types.Part(raw=data, filename=encodable(path.name), media_type=mime)
-    return text_part(f"{path.name} has been changed or removed since the task made it.")
+    try:
+        with made.copy_of(call, path) as copy:
+            mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
+            return types.Part(raw=copy.read(), filename=name, media_type=mime)
+    except (ConfigError, RunNotFound) as refusal:
+        return text_part(str(refusal))
 
 
 class Updates:

@@ -4,25 +4,25 @@ Ids go in the query, since they may hold any printable character.
 """
 
 import base64
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, TypeVar
+import os
+from collections.abc import Iterator, Sequence
+from typing import IO, Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
+from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import busy
-from callwright.journal.files import is_journal_file, refusal
 from callwright.messages import Media, to_bytes
 from callwright.run import attachments, decisions, export, history
 from callwright.run.state import State
-from callwright.server import access
+from callwright.server import access, made
 from callwright.server.hub import Hub
 from callwright.server.page import wire
 from callwright.server.page.look import Look
@@ -217,12 +217,11 @@ class Api:
 
     async def file(self, request: Request) -> Response:
         """Only a path that a call recorded. None ever comes from the caller."""
-        path = Path(_pick((await self._finished(request)).files, _query(request).index))
-        if path.is_symlink() or not path.is_file():
-            raise RunNotFound(f"{path.name} has been moved or deleted since the tool made it.")
-        if is_journal_file(path):
-            raise ConfigError(refusal(path.name))
-        return FileResponse(path, media_type=_BINARY, headers=_DOWNLOAD)
+        call = await self._finished(request)
+        name = _pick(call.files, _query(request).index)
+        copy = await background.in_thread(made.copy_of, call, name)
+        headers = _DOWNLOAD | {"Content-Length": str(copy.seek(0, os.SEEK_END))}
+        return StreamingResponse(_pieces(copy), media_type=_BINARY, headers=headers)
 
     async def _info(self, request: Request) -> RunInfo:
         return await self._hub.info(_query(request).run, request.state.owner)
@@ -253,6 +252,13 @@ def _pick(items: Sequence[Item], index: int) -> Item:
     if index >= len(items):
         raise RunNotFound("The run has no such event or file.")
     return items[index]
+
+
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while piece := file.read(2**20):
+            yield piece
 
 
 def _json(data: Any) -> Response:

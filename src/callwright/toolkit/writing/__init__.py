@@ -1,12 +1,11 @@
 """Turn what a model wrote into a file, in the format that the file's name asks for."""
 
-import os
-import shutil
-import uuid
 from pathlib import Path
 
 from callwright.errors import ToolError
 from callwright.toolkit.writing import pdf, sheets, word
+from callwright.toolkit.writing.placing import Overtaken, place
+from callwright.tools.touches import cleared
 
 MAX_TEXT = 20_000_000  # characters
 MAX_FORMATTED = {".pdf": 500_000, ".docx": 2_000_000, ".xlsx": 2_000_000}
@@ -40,27 +39,15 @@ def save(target: Path, content: str, font: Path | None = None) -> str:
     elif suffix in (".csv", ".tsv"):
         data, remarks = sheets.safe_csv(content)
     try:
-        _replace(target, data)
+        place(target, data, cleared.get({}).get(str(target)))
+    except Overtaken:
+        raise ToolError(
+            f"Not saved: something else has just written to {target.name}. "
+            "Read it before you replace it, or choose another name."
+        ) from None
     except OSError as error:
         raise ToolError(
             f"{target.name} could not be written: {error.strerror}. "
             "Close it if another program has it open, or choose another path."
         ) from None
     return remarks
-
-
-def _replace(target: Path, data: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                # A rename would pass over the old file's permissions.
-                target.open("ab").close()
-                shutil.copymode(target, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
