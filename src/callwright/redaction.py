@@ -2,9 +2,13 @@
 
 A key stays masked for the life of the process: a file, a tool or an old record can show it long
 after its `Model` has gone. So the work of masking must not depend on how many there are.
+
+Passwords that it was never given are known only by their place, as in a URL. They are masked in
+errors and logs. In a prompt or a result they are there on purpose, and the work may need them.
 """
 
 import json
+import re
 from array import array
 from collections.abc import Iterator
 from typing import Any
@@ -17,6 +21,26 @@ _FEW = 16
 _SLOTS = 2**20
 
 MASK = "[redacted]"
+
+_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\{(?:\}\}|[^{}\n])*\}"""
+_PASSWORD = r"(?:password|passwd|passphrase|(?<![a-z])pwd|secret|(?:account|access)_?key)"
+# In each, the one group is the secret. Passwords come unescaped, so when in doubt more is masked.
+_PLACES = (
+    # scheme://user:PASSWORD@host, but not the port in http://host:80/a@b.
+    r"""(?:(?<!http)(?<!https)://[^\s:/"\[]*:|://[^\s:/"\[]*:(?!\d{1,5}[/?#]))"""
+    r"""(?!\d{1,5}["',])((?:(?!://)[^\s"])+)@""",
+    r"://((?=[\w.~%-]*\d)[\w.~%-]{20,})(?::[\w-]*|:\[redacted\])?@",  # A token as the user.
+    r"(?<![^\s\"'=(])[\w.-]+:(?!//)(\S{1,200})@(?:tcp|unix)\(",  # Go's MySQL driver.
+    r"\boracle:\w+:\w+/([^\s@]{1,200})@",
+    rf"[?&][\w.-]{{0,40}}(?:{_PASSWORD}|pass)=([^\s&\"]+)",
+    r"[?&](?:(?:api|access|auth|private)[_-]?)?(?:key|token|appid|ak|sig|(?:x-amz-)?signature)"
+    r"=([^\s&\"']{8,})",
+    # Server=db;Password=two words;  and then  host=db password=word
+    rf"; ?{_PASSWORD} ?= ?({_QUOTED}|[^;\n]+)",
+    rf"{_PASSWORD} ?= ?(?!=|\[redacted\])({_QUOTED}|[^\s;]+)",
+    rf"""{_PASSWORD}["']: ?({_QUOTED})""",
+)
+_NO_SECRET = r"""\*+|<[\w -]+>|\$\{\w+\}|''|""|None[,)]*"""
 
 
 class _Index:
@@ -107,6 +131,25 @@ def redact(text: str) -> str:
             pieces += [text[done:start], MASK]
         done = max(done, end)
     return "".join([*pieces, text[done:]])
+
+
+def redact_error(text: str) -> str:
+    """For errors and logs, which quote addresses and settings that nobody meant to show."""
+    return mask_passwords(redact(text))
+
+
+def mask_passwords(text: str) -> str:
+    """Those in URLs and connection strings."""
+    for place in _PLACES:
+        text = re.sub(place, _mask_group, text, flags=re.IGNORECASE)
+    return text
+
+
+def _mask_group(found: re.Match[str]) -> str:
+    if re.fullmatch(_NO_SECRET, found[1]):
+        return found[0]
+    start, end = (at - found.start() for at in found.span(1))
+    return found[0][:start] + MASK + found[0][end:]
 
 
 def redact_values(value: Any, *, names: bool = False) -> Any:

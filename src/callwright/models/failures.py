@@ -9,7 +9,7 @@ from typing import Any
 
 from callwright import errors
 from callwright.errors import ModelError
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 
 _MODERATION = (
     r"data_?inspection_?failed|content_filter|content_policy|inappropriate content|敏感内容"
@@ -82,7 +82,7 @@ def _classify(status: int, payload: Any, provider: str, should_retry: str | None
         kind, remedy = errors.ServiceError, ""
     else:
         kind, remedy = errors.RequestError, ""
-    error = kind(f"HTTP {status}: {redact(_message(payload))[:600]} {remedy}".rstrip())
+    error = kind(f"HTTP {status}: {redact_error(_message(payload))[:600]} {remedy}".rstrip())
     error.status = status
     return error
 

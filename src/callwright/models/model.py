@@ -17,7 +17,7 @@ from callwright.models.credentials import register_settings
 from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
 from callwright.models.request import Dialect, Thinking
 from callwright.models.textcalls import FORMATS
-from callwright.redaction import redact, register_key
+from callwright.redaction import redact_error, register_key
 
 if TYPE_CHECKING:
     from callwright.models.route import Route
@@ -180,7 +180,7 @@ class Model:
         except Exception as error:
             raise ConfigError(
                 f"The api_key function of {self.name} raised {type(error).__name__}: "
-                f"{redact(str(error))[:300]}. It must take no arguments and return the key."
+                f"{redact_error(str(error))[:300]}. It must take no arguments and return the key."
             ) from error
         if not (isinstance(key, str) and key.strip()):
             got = "empty text" if isinstance(key, str) else type(key).__name__

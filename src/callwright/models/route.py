@@ -27,7 +27,7 @@ from yarl import URL
 from callwright.errors import ConfigError, ModelError, RequestError, ServiceError
 from callwright.models import http, sockets
 from callwright.models.credentials import register_settings
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 
 Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
 
@@ -126,7 +126,7 @@ class Route:
                 "Check the address, or name your CA bundle in SSL_CERT_FILE."
             )
         cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
-        why = redact(str(cause))[:200] or type(error).__name__
+        why = redact_error(str(cause))[:200] or type(error).__name__
         if self.proxy and isinstance(error, ClientProxyConnectionError | ClientHttpProxyError):
             kind = RequestError if getattr(error, "status", 0) == 407 else ServiceError
             return kind(

@@ -6,7 +6,7 @@ from typing import Any
 
 from callwright.errors import ReplyTooLarge, ServiceError
 from callwright.jsontext import BadJSON, check_parsed_depth
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 
 MAX_LINE_BYTES = 48 * 2**20
 MAX_STREAM_BYTES = 256 * 2**20
@@ -109,5 +109,5 @@ def _parse(text: str) -> Any:
         raise ReplyTooLarge("The reply is nested too deeply to read, and was dropped.") from None
     except ValueError:
         hint = " That is a web page: check the base URL." if text.startswith("<") else ""
-        excerpt = redact(text[: 2**16])[:120]
+        excerpt = redact_error(text[: 2**16])[:120]
         raise ServiceError(f"The reply is cut short or is not JSON: {excerpt!r}.{hint}") from None

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from callwright.errors import OutcomeUnknown, ToolError
-from callwright.redaction import redact
+from callwright.redaction import mask_passwords, redact_error
 from callwright.threads import Job
 from callwright.tools.streams import collected, drained
 from callwright.tools.tool import Tool
@@ -28,15 +28,18 @@ async def invoke(
             else:
                 value = await (job := Job(lambda: drained(work()))).result()
             return await collected(await value if inspect.isawaitable(value) else value)
-    except ToolError:
-        raise
+    except ToolError as error:
+        # Known keys are left to the run, which notes that it masked them.
+        if (safe := mask_passwords(str(error))) == str(error):
+            raise
+        raise (OutcomeUnknown if isinstance(error, OutcomeUnknown) else ToolError)(safe) from None
     except (Exception, SystemExit, asyncio.CancelledError) as error:
         task = asyncio.current_task()
         if isinstance(error, asyncio.CancelledError) and task and task.cancelling():
             raise
         if not clock.expired():
             _log(tool, error)
-            detail = shorten(redact(str(error)), _MAX_ERROR_LENGTH)
+            detail = shorten(redact_error(str(error)), _MAX_ERROR_LENGTH)
             raise ToolError(f"{type(error).__name__}: {detail}".removesuffix(": ")) from error
     if job and not job.began:
         raise ToolError(f"Not run: no thread came free for {tool.name} within {timeout:.3g} s.")
@@ -51,4 +54,4 @@ def _log(tool: Tool, error: BaseException) -> None:
     if logger.isEnabledFor(logging.INFO):
         from traceback import format_exception
 
-        logger.info("%s raised:\n%s", tool.name, redact("".join(format_exception(error))))
+        logger.info("%s raised:\n%s", tool.name, redact_error("".join(format_exception(error))))

@@ -16,7 +16,7 @@ from callwright import __version__
 from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.messages import Media, encodable
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.result import Pending
 from callwright.server.approvals import describe
 from callwright.server.mcp.catalog import DIRECT, Catalog
@@ -38,7 +38,7 @@ def make_server(catalog: Catalog) -> Server[Any]:
         try:
             tools = await catalog.tools()
         except CallwrightError as error:
-            raise MCPError(types.INTERNAL_ERROR, redact(str(error))) from None
+            raise MCPError(types.INTERNAL_ERROR, redact_error(str(error))) from None
         listed = []
         for name, tool in tools.items():
             repeatable = tool.repeatable and name not in catalog.agents
@@ -53,7 +53,7 @@ def make_server(catalog: Catalog) -> Server[Any]:
                 raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name[:200]!r}.")
             return await _Call(catalog, context, params).answer()
         except CallwrightError as error:
-            return _result(redact(str(error)), is_error=True)
+            return _result(redact_error(str(error)), is_error=True)
 
     return Server(
         "callwright", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
