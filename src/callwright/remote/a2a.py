@@ -12,6 +12,7 @@ from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
 from callwright.models.credentials import register_settings
+from callwright.remote.logs import hide_path
 from callwright.tools.tool import Tool
 
 __all__ = ["A2A"]
@@ -50,6 +51,8 @@ class A2A:
         self._headers = _headers({} if headers is None else headers)
         if token:
             self._headers["Authorization"] = f"Bearer {token.strip()}"
+        hide_path(self._url)
+        hide_path(self._endpoint)
         register_settings([("", self._url), ("", self._endpoint), *self._headers.items()])
         for key, value in self._headers.items():
             if not (re.fullmatch(r"[\w-]+", key, re.A) and value.isascii() and value.isprintable()):

@@ -12,7 +12,7 @@ from a2a.utils import errors
 from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 
 from callwright.errors import OutcomeUnknown, ToolError
-from callwright.redaction import redact
+from callwright.redaction import redact, redact_error
 from callwright.remote.a2a_http import Refused, TooLarge
 
 _SETTLED = TERMINAL_TASK_STATES | INTERRUPTED_TASK_STATES
@@ -121,7 +121,7 @@ def _started_nothing(error: Exception) -> bool:
 
 
 def _trouble(error: Exception) -> str:
-    cause = redact(str(error)).partition("\n")[0][:1000].rstrip(". :") or type(error).__name__
+    cause = redact_error(str(error)).partition("\n")[0][:1000].rstrip(". :") or type(error).__name__
     if _started_nothing(error):
         return f"The agent did not take the message: {cause}."
     return f"The agent's answer was lost: {cause}. It may have acted, so do not send it again."

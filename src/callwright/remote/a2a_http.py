@@ -17,7 +17,7 @@ from google.protobuf.json_format import ParseError
 from callwright.errors import ConfigError
 from callwright.models import proxies, sockets
 from callwright.models.http import drop_idle
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.remote.logs import mask_logs
 
 MAX_CARD_BYTES = 2**20
@@ -67,7 +67,7 @@ async def discover(url: str, endpoint: str, headers: dict[str, str]) -> Remote:
         cause = f"it did not answer ({type(error).__name__}). Check that it is running."
     except (ValueError, RecursionError, ParseError, httpx.InvalidURL):
         cause = "it has no card of version 1.0 or 0.3 that offers JSON-RPC or REST. Check the URL."
-    raise ConfigError(redact(f"Cannot use the A2A agent at {_shown(given)}: {cause}"))
+    raise ConfigError(redact_error(f"Cannot use the A2A agent at {_shown(given)}: {cause}"))
 
 
 async def _get_card(http: httpx.AsyncClient, given: httpx.URL) -> httpx.Response:

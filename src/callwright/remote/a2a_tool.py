@@ -16,7 +16,7 @@ from a2a.utils.constants import TERMINAL_TASK_STATES
 
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.messages import Media, clip, to_json
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.remote.a2a_call import Call
 from callwright.remote.a2a_http import Remote
 from callwright.remote.a2a_parts import APPROVAL, data_part, portable, read_data, text_part
@@ -102,7 +102,7 @@ async def _address(client: Client, message: types.Message, thread: str, approve:
     try:
         task = await client.get_task(types.GetTaskRequest(id=id_))
     except Exception as error:
-        raise ToolError(redact(f"Nothing was sent: {error}")[:1000]) from None
+        raise ToolError(redact_error(f"Nothing was sent: {error}")[:1000]) from None
     message.task_id, message.context_id = task.id, task.context_id
     if any(earlier.message_id == message.message_id for earlier in task.history):
         return False
@@ -148,7 +148,7 @@ def _result(task: types.Task) -> Any:
     elif state != TaskState.TASK_STATE_INPUT_REQUIRED:
         how = TaskState.Name(state).removeprefix("TASK_STATE_").lower().replace("_", "-")
         words = _joined([item for item in (*said, *made) if not isinstance(item, Media)])
-        text = clip(redact(f"The agent's task ended as {how}. {words}".strip()), 2000)
+        text = clip(redact_error(f"The agent's task ended as {how}. {words}".strip()), 2000)
         if state in (TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_CANCELED):
             raise OutcomeUnknown(f"{text}\nPart of it may have been done, so do not send it again.")
         raise ToolError(text)

@@ -25,6 +25,7 @@ class MCP:
         config: An `mcpServers` dict, with or without that key, or the path of a JSON file.
         trust: The servers whose read-only and idempotent hints are believed.
         approval: What needs approval: True for everything, or names like "crm" and "crm/delete".
+            Tools that their server marks as destructive need it in any case.
         timeout: Seconds allowed for each call.
         connect_timeout: Seconds allowed for a server to start, and again to list its tools.
     """

@@ -14,6 +14,8 @@ from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
 from callwright.journal.files import check_not_journal
 from callwright.models.credentials import register_settings
+from callwright.remote.logs import hide_path
+from callwright.remote.mcp_rules import Rules, check_beside_servers, is_switched_off, read_rules
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -33,8 +35,7 @@ class ServerConfig:
     cwd: str | None = None
     url: str = ""
     headers: dict[str, str] = field(default_factory=dict)
-    include: tuple[str, ...] | None = None
-    exclude: tuple[str, ...] = ()
+    rules: Rules = field(default_factory=Rules)
 
     @property
     def label(self) -> str:
@@ -42,15 +43,16 @@ class ServerConfig:
         place = urlsplit(self.url).netloc.rpartition("@")[2] if self.url else self.command[0]
         return f"MCP server '{self.name}' ({place})"
 
-    def offers(self, tool: str) -> bool:
-        return tool not in self.exclude and (self.include is None or tool in self.include)
-
 
 def read_config(config: Config) -> dict[str, ServerConfig | None]:
     """Each server by name, with None for those that are switched off."""
     found = _read_file(config) if isinstance(config, str | os.PathLike) else config
     for wrapper in ("mcp", "mcpServers", "servers"):
         if isinstance(found, Mapping) and wrapper in found and not _is_server(found[wrapper]):
+            try:
+                check_beside_servers(found)
+            except ValueError as error:
+                raise ConfigError(f"In the MCP config, {error}") from None
             found = found[wrapper]
     if not isinstance(found, Mapping) or _is_server(found):
         raise ConfigError(f"An MCP config gives each server a name, like {_EXAMPLE}")
@@ -99,28 +101,22 @@ def _is_server(entry: Any) -> bool:
 def _read_server(name: str, entry: Any) -> ServerConfig | None:
     if not isinstance(entry, Mapping):
         raise ValueError(f"its settings must be an object, as in {_EXAMPLE}")
-    switches = (("disabled", False), ("enabled", True), ("isActive", True))
-    for key, on in switches:
-        if not isinstance(entry.get(key, on), bool):
-            raise ValueError(f'"{key}" must be true or false, without quotes.')
-        if entry.get(key, on) != on:
-            return None
+    if is_switched_off(entry):
+        return None
     url = next((_text(entry[key], key).strip() for key in _URL_KEYS if entry.get(key)), "")
     transports = _transports(entry, url)
-    include = _texts(entry, "includeTools") if entry.get("includeTools") is not None else None
-    exclude = _texts(entry, "excludeTools") + _texts(entry, "disabledTools")
+    rules = read_rules(entry, _text)
     if transports == ("stdio",):
         command = (os.path.expanduser(_text(entry["command"], "command")), *_texts(entry, "args"))
         env = _table(entry, "env")
         register_settings([*env.items(), *_options(command)])
         cwd = os.path.expanduser(_text(entry["cwd"], "cwd")) if entry.get("cwd") else None
-        return ServerConfig(name, transports, command, env, cwd, include=include, exclude=exclude)
+        return ServerConfig(name, transports, command, env, cwd, rules=rules)
     headers = {key.strip(): value.strip() for key, value in _table(entry, "headers").items()}
     register_settings([("", url), *headers.items()])
     _check_address(url, headers)
-    return ServerConfig(
-        name, transports, url=url, headers=headers, include=include, exclude=exclude
-    )
+    hide_path(url)
+    return ServerConfig(name, transports, url=url, headers=headers, rules=rules)
 
 
 def _transports(entry: Mapping[str, Any], url: str) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ from callwright import background
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.models import sockets
 from callwright.models.http import drop_idle
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_http import Delivery, delivery, http, sse
 from callwright.remote.mcp_stdio import stdio
@@ -63,7 +63,7 @@ class Connection:
     async def ready(self) -> None:
         await self._settled.wait()
         if self._client is None:
-            raise ToolError(redact(f"Cannot connect to {self.config.label}: {self._reason}"))
+            raise ToolError(redact_error(f"Cannot connect to {self.config.label}: {self._reason}"))
 
     def stop(self) -> None:
         self._explain("it was closed")
@@ -107,11 +107,11 @@ class Connection:
         if sent.trouble and not bare:
             why = f"{why} ({said})"
         if sent.refused:
-            return ToolError(redact(f"{label} did not take the request: {why}"))
+            return ToolError(redact_error(f"{label} did not take the request: {why}"))
         if _is_servers_verdict(error) and not sent.trouble:
-            return ToolError(redact(f"{label} reported an error: {said}"))
+            return ToolError(redact_error(f"{label} reported an error: {said}"))
         return OutcomeUnknown(
-            redact(f"{label} gave no result, and may or may not have acted: {why}")
+            redact_error(f"{label} gave no result, and may or may not have acted: {why}")
         )
 
     def _explain(self, reason: str) -> None:

@@ -9,7 +9,7 @@ from mcp import types
 
 from callwright.errors import ToolError
 from callwright.messages import Media, joined, to_json
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 
 Contents = types.TextResourceContents | types.BlobResourceContents
 
@@ -23,7 +23,7 @@ def tool_result(result: types.CallToolResult) -> Any:
     data = result.structured_content
     if result.is_error:
         said = "\n".join(texts) or (data and to_json(data)) or "The tool failed without saying why."
-        raise ToolError(redact(said))
+        raise ToolError(redact_error(said))
     if data is None:
         return joined(parts)
     if not parts:

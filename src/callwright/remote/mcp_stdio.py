@@ -19,7 +19,7 @@ from mcp import StdioServerParameters, stdio_client, types
 from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
 
 MAX_MESSAGE = 64 * 2**20
@@ -161,7 +161,7 @@ class _Child(asyncio.SubprocessProtocol):
 
     def _note(self, line: bytearray) -> None:
         # Masked before it is cut, so that no half of a key survives.
-        text = redact(line.decode(errors="replace"))
+        text = redact_error(line.decode(errors="replace"))
         text = "".join(filter(str.isprintable, text[-_STDERR_SHOWN:]))
         if text:
             _log.debug("%s: %s", self._name, text)

@@ -128,7 +128,7 @@ class ServerTools:
             async with asyncio.timeout(self._policy.connect_timeout):
                 listed, seconds = await self._request(self._list)
             if listed != self._listed:
-                self._check_approvals(listed)
+                self._check_names(listed)
                 self.tools, self._listed = self._build(listed), listed
         except (ToolError, TimeoutError) as error:
             failure = ToolError(
@@ -165,10 +165,17 @@ class ServerTools:
                 tools.setdefault(tool.name, tool)
         return list(tools.values()), seconds
 
-    def _check_approvals(self, listed: list[types.Tool]) -> None:
+    def _check_names(self, listed: list[types.Tool]) -> None:
         """A misspelt name must not leave the tool it meant unguarded."""
+        if self._listed is not None:
+            return
         names = [tool.name for tool in listed]
-        if self._listed is None and (unknown := self._policy.approve.difference(names)):
+        if missing := self.config.rules.misses([*names, _LIST_RESOURCES.name, _READ_RESOURCE.name]):
+            raise ToolError(
+                f"The config restricts tools by the name '{missing}', which {self.config.label} "
+                f"does not have. Correct or remove it. Its tools are: {', '.join(names)}."
+            )
+        if unknown := self._policy.approve.difference(names):
             raise ToolError(
                 f"approval names '{min(unknown)}', which {self.config.label} does not have. "
                 f"Its tools are: {', '.join(names)}."
@@ -178,7 +185,7 @@ class ServerTools:
         tools = []
         for each in listed:
             needs_tasks = each.execution and each.execution.task_support == "required"
-            if self.config.offers(each.name) and not needs_tasks:
+            if self.config.rules.offers(each.name) and not needs_tasks:
                 try:
                     tools.append(self._tool(each))
                 except ConfigError as error:
@@ -209,12 +216,23 @@ class ServerTools:
             parameters=listed.input_schema,
             repeatable=bool(hints.read_only_hint or hints.idempotent_hint),
             approval=listed.name in policy.approve
-            or (policy.approve_all and not hints.read_only_hint),
+            or (policy.approve_all and not hints.read_only_hint)
+            or (_is_destructive(listed) and listed.name not in self.config.rules.approved),
             timeout=policy.timeout,
             source=self.config.name,
         )
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool
+
+
+def _is_destructive(tool: types.Tool) -> bool:
+    """Believed of any server, since it only adds caution."""
+    hints = tool.annotations
+    if hints is None or hints.read_only_hint:
+        return False
+    if hints.destructive_hint is None:  # By the protocol, a tool that writes may then destroy.
+        return hints.read_only_hint is False
+    return hints.destructive_hint
 
 
 def _abandon(connection: Connection) -> None:
