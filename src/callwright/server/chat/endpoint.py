@@ -17,12 +17,14 @@ from starlette.types import Receive, Scope, Send
 from callwright import events as ev
 from callwright.errors import CallwrightError, ConfigError
 from callwright.messages import Usage, to_bytes
+from callwright.redaction import redact_error
 from callwright.result import Pending
 from callwright.server import access
 from callwright.server.chat import pauses
 from callwright.server.chat.callers import Caller, Intent
 from callwright.server.chat.narration import Narration, can_stream
-from callwright.server.chat.reading import Json, Prompt, check_options
+from callwright.server.chat.options import Allowance, Options, read_options
+from callwright.server.chat.reading import Json, Prompt, messages_of
 from callwright.server.chat.retries import Retries
 from callwright.server.hub import Hub
 
@@ -54,12 +56,13 @@ def routes(hub: Hub) -> list[Route]:
         body, owner = await access.read_json(request), request.state.owner
         # Many clients have a model's name built in, and with one agent there is no doubt.
         agent = next(iter(hub.agents)) if len(hub.agents) == 1 else str(body.get("model"))[:200]
-        check_options(body, hub.setup(agent))
+        setup, messages = hub.setup(agent), messages_of(body)
+        options = read_options(body, setup)
         key = request.headers.get("idempotency-key", "")
         caller = Caller(request, _digest([owner, agent, key], _content(body)))
         try:
-            intent, after = await find_run(caller, body["messages"], owner, agent, key)
-            reply = _Reply(hub, agent, intent.run_id, after)
+            intent, after = await find_run(caller, messages, owner, agent, key)
+            reply = _Reply(hub, agent, intent.run_id, after, options)
         except BaseException:
             caller.release()
             raise
@@ -68,8 +71,8 @@ def routes(hub: Hub) -> list[Route]:
         # Before its stream has begun, a client that hangs up has timed out, and will be back.
         if caller.gone.done() and caller.may_retry:
             return Response(status_code=499)
-        options = body.get("stream_options")
-        counted = isinstance(options, dict) and bool(options.get("include_usage"))
+        extras = body.get("stream_options")
+        counted = isinstance(extras, dict) and bool(extras.get("include_usage"))
         return _Stream(reply, caller, counted, is_wanted=lambda: bool(key) or intent.awaited)
 
     async def find_run(
@@ -79,9 +82,8 @@ def routes(hub: Hub) -> list[Route]:
 
         async def start(run_id: str | None, meta: Json) -> str:
             await (prompt := Prompt()).read(messages)
-            return await hub.start(
-                agent, prompt.messages, owner, files=prompt.files, run_id=run_id, meta=meta
-            )
+            told = await pauses.withdraw(hub, prompt.messages, owner, agent)
+            return await hub.start(agent, told, owner, files=prompt.files, run_id=run_id, meta=meta)
 
         if decision := await pauses.read_decision(hub, messages, owner, agent):
             info, decisions, after = decision
@@ -100,11 +102,13 @@ def routes(hub: Hub) -> list[Route]:
 
 
 class _Reply:
-    def __init__(self, hub: Hub, agent: str, run_id: str, after: int) -> None:
+    def __init__(self, hub: Hub, agent: str, run_id: str, after: int, options: Options) -> None:
         self.hub, self.run_id = hub, run_id
         self._after = after
         self._head = {"id": f"chatcmpl-{run_id}", "created": int(time.time()), "model": agent}
-        self._live = can_stream(hub.setup(agent))
+        self._options, self._allowance = options, Allowance(options.max_tokens)
+        # A stop word in what the model says between its calls must not cost the answer.
+        self._live = can_stream(hub.setup(agent)) and not options.stops
         self._usage = Usage()
         self._last: ev.Event | None = None
         self._pending: list[Pending] = []
@@ -116,8 +120,9 @@ class _Reply:
             if not isinstance(end := self._last, ev.RunEnded):
                 response = access.refusal(*self._failure())
             else:
-                message = {"role": "assistant", "content": await self._text(end)}
-                choice = {"index": 0, "message": message, "finish_reason": _finish(end)}
+                text, finish = self._settle(end, await self._text(end))
+                message = {"role": "assistant", "content": text}
+                choice = {"index": 0, "message": message, "finish_reason": finish}
                 body = {"object": "chat.completion", "choices": [choice], "usage": self._counts()}
                 return _json(self._head | body | self._about(end))
         except CallwrightError as error:
@@ -134,14 +139,16 @@ class _Reply:
                 if self._live and not event.scope:
                     if isinstance(event, ev.ReasoningDelta):
                         yield self._chunk({"reasoning_content": event.text})
-                    elif text := narration.add(event):
+                    elif text := self._allowance.let_through(narration.add(event)):
                         yield self._chunk({"content": text})
         if not isinstance(end := self._last, ev.RunEnded):
             yield access.error_body(*self._failure())
             return
-        if text := narration.conclude(await self._text(end)):
+        rest = await self._text(end)
+        text, finish = self._settle(end, narration.conclude(rest) if self._live else rest)
+        if text:
             yield self._chunk({"content": text})
-        yield self._chunk({}, _finish(end)) | self._about(end)
+        yield self._chunk({}, finish) | self._about(end)
         if counted:
             yield self._chunk({}) | {"choices": [], "usage": self._counts()}
 
@@ -155,6 +162,8 @@ class _Reply:
                 self._last = event
                 if isinstance(event, ev.ModelReplied):
                     self._usage += event.usage
+                    if not (event.scope or event.aside):
+                        self._allowance.learn(event)
                 yield event
 
     async def _text(self, end: ev.RunEnded) -> str:
@@ -162,14 +171,24 @@ class _Reply:
             state = await pauses.state_at(self.hub, self.run_id, end.seq)
             self._pending = state.pending
             return pauses.notice(state)
-        return end.text or (f"The run stopped early ({end.reason})." if end.reason else "")
+        shape = self._options.shape
+        text = shape.fit(end.text) if shape and end.is_json else end.text
+        text = text or (f"The run stopped early ({end.reason})." if end.reason else "")
+        return self._options.before_stop(text)
+
+    def _settle(self, end: ev.RunEnded, text: str) -> tuple[str, str]:
+        """The reply's last text, and its `finish_reason`."""
+        if end.status == "paused":  # A notice can be answered only if it is whole.
+            return self._allowance.settle("")[0] + text, "stop"
+        text, cut = self._allowance.settle(text)
+        return text, "length" if cut or end.status == "stopped" else "stop"
 
     def _failure(self) -> tuple[int, str, str]:
         if not isinstance(failed := self._last, ev.RunFailed):
             message = f"The server is shutting down. Run {self.run_id} goes on when it is back."
             return 503, message, "ShuttingDown"
         status = 502 if failed.error.startswith(_MODELS_FAULT) else 500
-        message = f"{failed.message} (run {self.run_id})"
+        message = f"{redact_error(failed.message)} (run {self.run_id})"
         return 400 if failed.error in _CALLERS_FAULT else status, message, failed.error
 
     def _chunk(self, delta: Json, finish: str | None = None) -> Json:
@@ -239,10 +258,6 @@ async def _unless_gone(work: Coroutine[Any, Any, Response], caller: Caller) -> R
     finally:
         working.cancel()
         caller.release()
-
-
-def _finish(end: ev.RunEnded) -> str:
-    return "length" if end.status == "stopped" else "stop"
 
 
 def _content(body: Json) -> bytes:

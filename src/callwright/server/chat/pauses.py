@@ -1,16 +1,20 @@
-"""Approval in a plain chat: the answer lists the waiting calls, and the next message decides."""
+"""Approval in a plain chat: the answer lists the waiting calls, and the next message decides.
+
+Any other message starts a new run, which may ask for the same calls, so the old ones are withdrawn.
+"""
 
 import re
 from typing import Any
 
 from callwright import events as ev
-from callwright.errors import RunError
+from callwright.errors import RunBusy, RunError, RunNotFound
 from callwright.journal import RunInfo
+from callwright.messages import to_json
 from callwright.run import history
 from callwright.run.decisions import gather
 from callwright.run.state import State
 from callwright.server.approvals import describe
-from callwright.server.chat.reading import text_of
+from callwright.server.chat.reading import Json, text_of
 from callwright.server.hub import Hub
 
 _WORDS = {"approve": True, "批准": True, "deny": False, "拒绝": False}
@@ -40,8 +44,45 @@ async def read_decision(
         return None
     info = await hub.info(mark[1], owner, agent)
     state = await state_at(hub, info.id, int(mark[2]))
-    # A model can write a notice too. It must not get approval for calls other than those it shows.
-    if not state.pending or not "".join(shown.split()).endswith("".join(notice(state).split())):
+    if not _is_notice(shown, state):
         raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
     decisions = gather(approve=state.pending) if approved else gather(deny=state.pending)
     return info, decisions, state.seq
+
+
+async def withdraw(hub: Hub, messages: list[Json], owner: str, agent: str) -> list[Json]:
+    """Ends the run whose notice these messages pass over, and adds to them what it did."""
+    at = max((at for at, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
+    shown = text_of(messages[at]).rstrip() if at >= 0 else ""
+    if not (mark := _MARK.search(shown[-300:])):
+        return messages
+    try:
+        info = await hub.info(mark[1], owner, agent)
+    except RunNotFound:
+        return messages
+    if not _is_notice(shown, await state_at(hub, info.id, int(mark[2]))):
+        return messages
+    if info.status == "running":
+        raise RunBusy(f"Run {info.id} was decided, and is at work. Send this again once it ends.")
+    await hub.cancel(info)
+    return [*messages[:at], *_calls_of(await hub.state(info.id)), *messages[at:]]
+
+
+def _is_notice(shown: str, state: State) -> bool:
+    """A model can write a notice too. It must not decide calls other than those it shows."""
+    return bool(state.pending) and "".join(shown.split()).endswith("".join(notice(state).split()))
+
+
+def _calls_of(state: State) -> list[Json]:
+    """Without these, the next run would do again what was done before the pause, or since."""
+    messages: list[Json] = []
+    for call in state.calls.values():
+        if call.weighty and call.finished:
+            arguments = call.started.arguments if call.started else call.arguments
+            function = {"name": call.name, "arguments": to_json(arguments)}
+            call_id = f"earlier_{len(messages) // 2}"
+            messages += [
+                {"role": "assistant", "tool_calls": [{"id": call_id, "function": function}]},
+                {"role": "tool", "tool_call_id": call_id, "content": call.finished.text},
+            ]
+    return messages

@@ -6,7 +6,6 @@ from callwright.errors import ConfigError
 from callwright.messages import Media
 from callwright.openai_format import write_content
 from callwright.run.attachments import MAX_FILE_BYTES, MAX_FILES
-from callwright.run.setup import Setup
 from callwright.server.access import decode, safe_file
 
 Json = dict[str, Any]
@@ -16,21 +15,11 @@ MAX_CALLS = 500
 _EXAMPLE = '{"role": "user", "content": "Hello"}'
 
 
-def check_options(body: Json, setup: Setup) -> None:
-    """Refuses what a caller would rely on and not get. Sampling options are the agent's own."""
-    messages, form = body.get("messages"), body.get("response_format")
+def messages_of(body: Json) -> list[Any]:
+    messages = body.get("messages")
     if not isinstance(messages, list) or not 0 < len(messages) <= MAX_MESSAGES:
         raise ConfigError(f"messages is a list of 1 to {MAX_MESSAGES:,} items such as {_EXAMPLE}.")
-    if body.get("stream") not in (None, True, False):
-        raise ConfigError("stream is true or false.")
-    if body.get("n") not in (None, 1):
-        raise ConfigError("An agent gives one answer, since it acts. Leave n out.")
-    if any(body.get(key) not in (None, "auto", "none") for key in ("tool_choice", "function_call")):
-        raise ConfigError("An agent calls its own tools, never yours. Leave tool_choice out.")
-    if form not in (None, {"type": "text"}) and not setup.output:
-        raise ConfigError(
-            "This agent answers in text. Leave response_format out, or give the agent output=."
-        )
+    return messages
 
 
 def text_of(message: Any) -> str:
