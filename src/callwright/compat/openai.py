@@ -25,6 +25,10 @@ __all__ = ["Tools"]
 
 # The client may be pointed at any provider, and DashScope refuses this name.
 _RESERVED = ("search",)
+_TWICE = (
+    "Not run: this reply already made the same call. If it is meant to happen again, "
+    "make it in your next reply."
+)
 
 
 class Tools:
@@ -55,9 +59,10 @@ class Tools:
         tools = {name: tool for name, (tool, _) in (await self._offered()).items()}
         run_id = os.urandom(8).hex()
         # Whatever can raise does so here, before any call has acted.
+        effects: list[object] = []
         prepared = [
-            await self._prepare(tools, ToolContext(run_id, f"{at}:{id_}"), context, id_, *rest)
-            for at, (id_, *rest) in enumerate(calls)
+            await self._prepare(tools, effects, ToolContext(run_id, f"{at}:{c[0]}"), context, *c)
+            for at, c in enumerate(calls)
         ]
         texts = await asyncio.gather(*map(_execute, prepared))
         return [
@@ -81,13 +86,14 @@ class Tools:
     async def _prepare(
         self,
         tools: dict[str, Tool],
+        effects: list[object],
         about: ToolContext,
         context: Any,
         call_id: str,
         name: str,
         written: Any,
     ) -> str | tuple[Tool, list[Any], dict[str, Any]]:
-        """A refusal, or what to call."""
+        """A refusal, or what to call. `effects` gathers the reply's side effects."""
         if (tool := tools.get(name)) is None:
             advice = suggest(name, tools) if tools else "there are no tools"
             return f"There is no tool {name[:80]!r}; {advice}."
@@ -96,6 +102,10 @@ class Tools:
             values = tool.signature.convert(arguments)
         except ToolError as error:
             return redact(str(error))
+        if not tool.repeatable:
+            if effects[-1:] == [(name, arguments)]:
+                return _TWICE
+            effects.append((name, arguments))
         if self._approve and await tool.needs_approval(values):
             asked = ToolCall(call_id, tool.name, deepcopy(arguments))
             if not await background.call(self._approve, asked):

@@ -6,7 +6,6 @@ works out when the program asks for more: on the program's thread, one call at a
 
 import asyncio
 import json
-import logging
 import os
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -31,6 +30,9 @@ from .llm.schema import Message
 
 # Takes a tool's name, its arguments as JSON, and the reply so far.
 CallTool = Callable[[str, str, list[Message]], Any]
+
+# A program that allows no more than this wants a label, and cuts the reply off on purpose.
+_LABEL_TOKENS = 4
 
 
 def converse(
@@ -67,6 +69,7 @@ def converse(
     own = {tool.name for tool in tools}
     waiting: deque[ToolCall] = deque()
     ready: dict[str, ev.CallStarted | ev.CallFinished] = {}
+    unfinished = ""
 
     def answer(call: ToolCall, event: ev.CallStarted | ev.CallFinished) -> Iterator[list[Message]]:
         if isinstance(event, ev.CallFinished):  # Refused, or answered by the loop itself.
@@ -86,6 +89,7 @@ def converse(
                     yield reply.messages
                 elif isinstance(event, ev.ModelReplied) and not event.aside:
                     reply.close_turn(event)
+                    unfinished = "length" if event.truncated and not call_tool else ""
                     if reply.messages:
                         yield reply.messages
                     waiting.extend(event.message.calls if call_tool else ())
@@ -97,11 +101,14 @@ def converse(
                         call = waiting.popleft()
                         yield from answer(call, ready[call.id])
                 elif isinstance(event, ev.RunEnded) and event.reason:
-                    logging.getLogger("callwright").warning("Stopped early: %s.", event.reason)
+                    unfinished = event.reason
     except ModelError as error:
         failure = ModelServiceError(error, str(error.status or type(error).__name__), str(error))
         failure.status = error.status
         raise failure from error
+    if unfinished:
+        for_label = 0 < (model.max_tokens or 0) <= _LABEL_TOKENS
+        reply.mark_unfinished(unfinished, in_words=not for_label)
     yield reply.messages
 
 

@@ -14,6 +14,8 @@ from .llm.schema import FunctionCall, Message
 # A turn's reasoning and its text.
 Words = tuple[str, str]
 
+_CAUSES = {"length": "the reply was cut off at the output limit"}
+
 
 def _leads_to(earlier: Words, later: Words) -> bool:
     if earlier[1]:
@@ -62,6 +64,19 @@ class Reply:
 
     def add_result(self, call: ToolCall, content: Any) -> None:
         self._add(call, "function", content=content, name=call.name)
+
+    def mark_unfinished(self, reason: str, *, in_words: bool) -> None:
+        """In words too, since most programs show a message's content and nothing else."""
+        note = f"[Unfinished: {_CAUSES.get(reason, f'the run stopped early ({reason})')}.]"
+        last = self._closed[-1] if self._closed else None
+        if last and last.role == "assistant" and (last.content or last.function_call):
+            self._closed.pop()
+        else:
+            last = Message(role="assistant")
+        marked = last.model_copy(update={"extra": {**(last.extra or {}), "unfinished": reason}})
+        if in_words and not last.function_call:
+            marked.content = f"{last.content}\n\n{note}" if last.content else note
+        self._closed.append(marked)
 
     def _add(self, call: ToolCall, role: Any, **fields: Any) -> None:
         self._closed.append(Message(role=role, extra={"function_id": self._ids[call.id]}, **fields))

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from callwright.errors import ConfigError
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.tools.rendering import as_shown
 
-from ._missing import attribute
+from ._missing import NotOffered, attribute
 from .llm import BaseChatModel, get_chat_model
 from .llm._history import as_given, read_input, text_of
 from .llm.schema import ContentItem, Message
@@ -67,7 +67,16 @@ class Agent(ABC):
     ) -> Iterator[list[Message]]: ...
 
     def _init_tool(self, tool: Any) -> None:
-        self.function_map |= {each.name: each for each in load_tools(tool)}
+        try:
+            self.function_map |= {each.name: each for each in load_tools(tool)}
+        except NotOffered as refusal:
+            if not (isinstance(tool, Mapping) and "mcpServers" in tool):
+                raise
+            raise ConfigError(
+                f"{refusal} Or, since its server marks it as destructive, list it in that server's "
+                'entry, without the server\'s name: under "excludeTools" to leave it out, or under '
+                '"autoApprove" to let it run unasked.'
+            ) from None
 
     def _model(self) -> BaseChatModel:
         if not isinstance(self.llm, BaseChatModel):
@@ -92,9 +101,9 @@ class Agent(ABC):
         except ToolServiceError:
             raise
         except Exception as error:
-            text = redact(f"{FAILED} `{tool_name}`:\n{type(error).__name__}: {error}")
+            text = redact_error(f"{FAILED} `{tool_name}`:\n{type(error).__name__}: {error}")
             # The traceback is for the programmer, not for the model.
-            trace = redact("".join(traceback.format_exception(error)))
+            trace = redact_error("".join(traceback.format_exception(error)))
             logging.getLogger("callwright").warning("%s raised:\n%s", tool_name, trace)
             return text
         items = isinstance(value, list) and value and all(isinstance(v, ContentItem) for v in value)

@@ -21,7 +21,9 @@ class ReActChat(FnCallAgent):
         reply: list[Message] = []
         for reply in self._converse(steps, (), kwargs):
             yield [Message(role="assistant", content=_write(reply, ended=False))]
-        yield [Message(role="assistant", content=_write(reply, ended=True))]
+        reason = reply[-1].get("extra", {}).get("unfinished") if reply else None
+        extra = {"unfinished": reason} if reason else None
+        yield [Message(role="assistant", content=_write(reply, ended=True), extra=extra)]
 
 
 def _write(reply: list[Message], *, ended: bool) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
 from callwright.models.model import Model
 
@@ -38,13 +39,19 @@ class Endpoint:
             raise NotOffered("azure_endpoint", "Give ENDPOINT/openai/v1 as model_server.")
         if "base_http_api_url" in cfg:
             raise NotOffered("base_http_api_url", "Give HOST/compatible-mode/v1 as model_server.")
+        url = next((cfg[key].strip() for key in _URLS if cfg.get(key)), "")
         if unknown := sorted(cfg.keys() - _KEYS):
+            for key in () if url else unknown:
+                if is_web_address(str(cfg[key]).strip()):
+                    raise ConfigError(
+                        f"llm has no setting {key}, so the prompts would go to a hosted service. "
+                        f"Remove it, or name it model_server."
+                    )
             warnings.warn(
                 f"llm has no setting {', '.join(unknown)}. Model options go in generate_cfg.",
                 stacklevel=4,
             )
         name = cfg["model"].strip()
-        url = next((cfg[key].strip() for key in _URLS if cfg.get(key)), "")
         hosted = "qwenvl_dashscope" if "-vl" in name.lower() else "qwen_dashscope"
         if not (url or "model_type" in cfg or name.lower().startswith(("qwen", "qwq", "qvq"))):
             raise ConfigError(f"Where is {name!r} served? {_SERVE}")
@@ -53,10 +60,11 @@ class Endpoint:
             raise NotOffered(f"model_type={kind!r}", _SERVE)
         if url == "dashscope" or (not url and "dashscope" in kind):
             return cls(f"dashscope:{name}", kind, None, cfg.get("api_key"))
-        key = cfg.get("api_key") or os.environ.get(
-            "DASHSCOPE_API_KEY" if "dashscope" in kind else "OPENAI_API_KEY"
-        )
-        return cls(name if url else f"openai:{name}", kind, url or None, key)
+        # `Model` finds the key that belongs to an address. This one is the user's own pairing.
+        prefix = "DASHSCOPE" if "dashscope" in kind else "OPENAI"
+        paired = url and url.rstrip("/") == os.environ.get(f"{prefix}_BASE_URL", "").rstrip("/")
+        api_key = cfg.get("api_key") or (os.environ.get(f"{prefix}_API_KEY") if paired else None)
+        return cls(name if url else f"openai:{name}", kind, url or None, api_key)
 
     def model(
         self, generate_cfg: Mapping[str, Any], has_tools: bool, tool_format: str | None
