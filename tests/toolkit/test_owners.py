@@ -7,13 +7,15 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from owners_support import Owner, attached, mail, obedient, obey, read, two_owners, write
+from owners_support import Owner, attached, mail, obedient, read, two_owners, write
 from server_support import running
 from standins import SmtpServer
 from toolkit_support import no_real_services  # noqa: F401
 
 from callwright import ToolContext, tool
+from callwright.compat.qwen_agent.agents import Assistant
 from callwright.server import create_app
+from callwright.testing import Call, ScriptedServer
 from callwright.toolkit import Email, Files, Ocr, Pdf, Workspace
 
 SECRET = "salary 91000"
@@ -190,16 +192,13 @@ def through_a2a(root):
 
 
 def through_the_qwen_agent_layer(root):
-    from callwright.compat.qwen_agent.agents import Assistant
-    from callwright.testing import ScriptedServer
-
     def errand(task: str) -> str:
         files = Files(root)
         tools = [files.read_file, tool(files.write_file, approval=False)]
-        with ScriptedServer(obey) as model:
+        with ScriptedServer([Call(*json.loads(task)[0]), "Done."]) as model:
             llm = {"model": "m", "model_server": model.url, "api_key": "none"}
             *_, reply = Assistant(tools, llm).run([{"role": "user", "content": task}])
-        return reply[-1]["content"]
+        return next(said["content"] for said in reply if said["role"] == "function")
 
     return obedient(errand), lambda owner, call: owner.do(["errand", {"task": json.dumps([call])}])
 
