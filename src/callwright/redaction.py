@@ -25,21 +25,23 @@ MASK = "[redacted]"
 _QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\{(?:\}\}|[^{}\n])*\}"""
 _PASSWORD = r"(?:password|passwd|passphrase|(?<![a-z])pwd|secret|(?:account|access)_?key)"
 # In each, the one group is the secret. Passwords come unescaped, so when in doubt more is masked.
-_PLACES = (
+_LOGINS = (
     # scheme://user:PASSWORD@host, but not the port in http://host:80/a@b.
     r"""(?:(?<!http)(?<!https)://[^\s:/"\[]*:|://[^\s:/"\[]*:(?!\d{1,5}[/?#]))"""
     r"""(?!\d{1,5}["',])((?:(?!://)[^\s"])+)@""",
     r"://((?=[\w.~%-]*\d)[\w.~%-]{20,})(?::[\w-]*|:\[redacted\])?@",  # A token as the user.
     r"(?<![^\s\"'=(])[\w.-]+:(?!//)(\S{1,200})@(?:tcp|unix)\(",  # Go's MySQL driver.
     r"\boracle:\w+:\w+/([^\s@]{1,200})@",
+)
+_SETTINGS = (
     rf"[?&][\w.-]{{0,40}}(?:{_PASSWORD}|pass)=([^\s&\"]+)",
     r"[?&](?:(?:api|access|auth|private)[_-]?)?(?:key|token|appid|ak|sig|(?:x-amz-)?signature)"
     r"=([^\s&\"']{8,})",
     # Server=db;Password=two words;  and then  host=db password=word
     rf"; ?{_PASSWORD} ?= ?({_QUOTED}|[^;\n]+)",
     rf"{_PASSWORD} ?= ?(?!=|\[redacted\])({_QUOTED}|[^\s;]+)",
-    rf"""{_PASSWORD}["']: ?({_QUOTED})""",
 )
+_MEMBERS = (rf"""{_PASSWORD}["']: ?({_QUOTED})""",)
 _NO_SECRET = r"""\*+|<[\w -]+>|\$\{\w+\}|''|""|None[,)]*"""
 
 
@@ -140,8 +142,9 @@ def redact_error(text: str) -> str:
 
 def mask_passwords(text: str) -> str:
     """Those in URLs and connection strings."""
-    for place in _PLACES:
-        text = re.sub(place, _mask_group, text, flags=re.IGNORECASE)
+    for signs, places in ((["@"], _LOGINS), (["="], _SETTINGS), (["':", '":'], _MEMBERS)):
+        for place in places if any(sign in text for sign in signs) else ():
+            text = re.sub(place, _mask_group, text, flags=re.IGNORECASE)
     return text
 
 

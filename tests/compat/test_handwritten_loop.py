@@ -100,6 +100,7 @@ def test_approval_is_never_skipped():
 def test_a_missing_context_fails_before_any_call_runs():
     ran = []
 
+    @tool(repeatable=True)
     def first(call: ToolContext):
         ran.append(call.idempotency_key)
 

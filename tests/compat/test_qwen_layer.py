@@ -104,7 +104,7 @@ def test_whatever_was_retried_the_reply_only_grows_and_ends_with_the_answer(atte
 
 
 @pytest.mark.parametrize(("varied", "reason", "runs"), [(False, "loop", 4), (True, "steps", 6)])
-def test_an_endless_run_ends_with_an_answer(monkeypatch, caplog, varied, reason, runs):
+def test_an_endless_run_ends_with_an_answer(monkeypatch, varied, reason, runs):
     def script(request):
         n = len(request.results) if varied else 0
         return Call("echo", {"n": n}) if request.tools else "I could not finish."
@@ -112,8 +112,9 @@ def test_an_endless_run_ends_with_an_answer(monkeypatch, caplog, varied, reason,
     monkeypatch.setenv("QWEN_AGENT_MAX_LLM_CALL_PER_RUN", "6")
     echo = Echo()
     with assistant(script, [echo]) as (bot, _):
-        assert typed(bot.run(ASK))[-1]["content"] == "I could not finish."
-    assert len(echo.runs) == runs and f"Stopped early: {reason}" in caplog.text
+        last = typed(bot.run(ASK))[-1]
+    assert last["content"].startswith("I could not finish.\n\n[Unfinished")
+    assert len(echo.runs) == runs and last["extra"]["unfinished"] == reason
 
 
 def test_a_call_does_not_run_until_the_program_asks_for_more():
