@@ -46,15 +46,15 @@ def obey(request):
 class Site(ExitStack):
     """The blocking forms of a Cluster's methods are its own."""
 
-    def __init__(self, folder, url, temporal, monkeypatch):
+    def __init__(self, folder, url, temporal, monkeypatch, name=None):
         super().__init__()
         self.folder, self.url, self.temporal = folder, url, temporal
-        self.name = f"agent-{os.urandom(4).hex()}"
+        self.name = name or f"agent-{os.urandom(4).hex()}"
         self.script = obey
         self.model = self.enter_context(ScriptedServer(lambda r: self.script(r), record=False))
         settings = {"TEST_FOLDER": folder, "TEST_MODEL": self.model.url, "TEST_AGENT": self.name}
-        for name, value in {**settings, "CALLWRIGHT_JOURNAL": url}.items():
-            monkeypatch.setenv(name, str(value))
+        for variable, value in {**settings, "CALLWRIGHT_JOURNAL": url}.items():
+            monkeypatch.setenv(variable, str(value))
         self.agent = runpy.run_path(AGENT_FILE)["agent"]
         self.journal = open_journal(url)
         self.callback(self.journal.close)
@@ -81,6 +81,10 @@ class Site(ExitStack):
 
     def cancel(self, run_id):
         background.wait(self.cluster.cancel(run_id))
+
+    def workflow(self, run_id):
+        queues = self.cluster._hub.workers
+        return queues.client.get_workflow_handle(queues.workflow_of(run_id))
 
     def spawn(self, *arguments, ready=lambda: True):
         from callwright.cluster.local import Service

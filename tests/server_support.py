@@ -13,6 +13,8 @@ from pathlib import Path
 
 import uvicorn
 
+from callwright.journal import open_journal
+
 CALLWRIGHT = str(Path(sys.executable).with_name("callwright"))
 
 
@@ -40,6 +42,12 @@ def running(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def only_journal(folder):
+    """The default journal of the one program that `serve_process` has started in `folder`."""
+    (path,) = Path(folder).glob("home/journals/*.db")
+    return open_journal(path)
 
 
 @dataclass

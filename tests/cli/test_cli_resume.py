@@ -151,7 +151,7 @@ def test_cancel_and_delete(cli):
         return [run["id"] for run in cli("runs", "--json").json]
 
     pause(cli, run_id="waits")
-    agent = Agent(Model("m", base_url=cli.serve(["a", "b"])[-1]), journal=default_journal())
+    agent = Agent(Model("m", base_url=cli.serve(["a", "b"])[-1]), journal=default_journal("mine"))
     agent.run("one", run_id="one"), agent.run("two", run_id="two")
     assert cli("delete", "one", "nope").code == 6 and cli("delete").code == 2
     assert "such as 30d" in cli("delete", "--older-than", "30").err

@@ -38,7 +38,7 @@ def test_one_command_starts_everything_and_stops_it(site, tmp_path):
         reply = http.post("/v1/chat/completions", json=body).json()
     assert reply["choices"][0]["message"]["content"] == "完成: did a"
     assert str(site.doer("a")) in children and site.journal.runs() == []
-    (url,) = re.findall(r"CALLWRIGHT_JOURNAL='(.*)'", cluster.log.read_text())
+    (url,) = re.findall(r"--journal '(.*)' --temporal", cluster.log.read_text())
     listed = subprocess.check_output([*CALLWRIGHT, "runs", "--journal", url], text=True)
     assert reply["callwright"]["run_id"] in listed
 
@@ -97,5 +97,4 @@ def test_tls_and_a_client_certificate_come_from_the_environment(site, monkeypatc
     run_id = asyncio.run(scenario())
     for name in files:
         monkeypatch.delenv(f"TEMPORAL_TLS_{name}_PATH")
-    queued = site.cluster._hub._client.get_workflow_handle(f"callwright/{run_id}")
-    assert background.wait(queued.describe()).task_queue == f"callwright/{site.name}"
+    assert background.wait(site.workflow(run_id).describe()).task_queue.endswith(site.name)

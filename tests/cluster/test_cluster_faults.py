@@ -127,7 +127,7 @@ def test_a_stale_attempt_cannot_take_a_run_from_its_successor(site):
         stale = ActivityEnvironment()
         stale.info = replace(stale.info, attempt=2, task_token=tokens[0])
         thawed = Worker(site.agent, temporal=site.temporal, journal=site.url)
-        thawed._client = worker._client
+        thawed._queues = worker._queues
         with pytest.raises(ApplicationError, match="RPCError"):
             await stale.run(thawed._advance, paused.run_id)
         assert site.journal.info(paused.run_id) == held
@@ -155,7 +155,7 @@ def test_runs_outlast_an_outage_of_temporal(site, temporal):
     assert site.result(run_id).status == "done"
 
     def attempt():
-        workflow = site.cluster._hub._client.get_workflow_handle(f"callwright/{begun}")
+        workflow = site.workflow(begun)
         (advancing,) = background.wait(workflow.describe()).raw_description.pending_activities
         started = advancing.state == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED
         return advancing.attempt if started else 0

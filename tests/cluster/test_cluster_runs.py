@@ -17,10 +17,6 @@ from callwright.testing import Failure
 pytestmark = pytest.mark.cluster
 
 
-def workflow(site, run_id):
-    return site.cluster._hub._client.get_workflow_handle(f"callwright/{run_id}")
-
-
 def test_a_run_is_done_by_a_worker_and_temporal_sees_only_its_id(site):
     (pid,) = site.workers(1)
     run_id = site.submit("send 机密secret", "send b", run_id=f"订单 {site.name}")
@@ -30,8 +26,8 @@ def test_a_run_is_done_by_a_worker_and_temporal_sees_only_its_id(site):
     assert site.submit("send 机密secret", "send b", run_id=run_id) == run_id
     assert site.result(run_id).text == result.text
     assert site.effects() == [("机密secret", pid), ("b", pid)]
-    background.wait(workflow(site, run_id).result())
-    history = background.wait(workflow(site, run_id).fetch_history()).events
+    background.wait(site.workflow(run_id).result())
+    history = background.wait(site.workflow(run_id).fetch_history()).events
     stored = b"".join(event.SerializeToString() for event in history)
     assert run_id.encode() in stored and b"secret" not in stored
     with pytest.raises(RunError, match="another prompt"):
@@ -101,7 +97,7 @@ def test_a_worker_keeps_to_its_limit_and_cancelling_frees_a_slot(site):
     site.doer("b")
     queued, third = site.submit("send never"), site.submit("send c")
     until(
-        lambda: background.wait(workflow(site, third).describe()).raw_description.pending_activities
+        lambda: background.wait(site.workflow(third).describe()).raw_description.pending_activities
     )
     assert site.done() == ["a", "b"]
 
@@ -132,7 +128,7 @@ def test_a_failed_run_is_reported_and_is_tried_again_only_on_request(site):
     run_id = site.submit("send a")
     with pytest.raises(RunError, match="AuthError") as raised:
         site.result(run_id)
-    background.wait(workflow(site, run_id).result())
+    background.wait(site.workflow(run_id).result())
     assert (raised.value.run_id, len(asked)) == (run_id, 1)
     site.script = obey
     site.resume(run_id)

@@ -3,7 +3,7 @@
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psycopg
 import pytest
@@ -12,7 +12,7 @@ from cluster_support import CALLWRIGHT
 
 from callwright import events as ev
 from callwright import tool
-from callwright.errors import JournalError, Superseded
+from callwright.errors import JournalError, RunError, Superseded
 from callwright.journal import open_journal
 from callwright.messages import Message
 from callwright.testing import Call
@@ -100,18 +100,20 @@ def test_a_copied_journal_carries_on_in_postgres(tmp_path, postgres_url):
     def pay():
         paid.append(1)
 
-    script = ["你好", Call("pay"), Call("pay"), "denied"]
+    script = ["你好", Call("pay"), Call("pay"), "later"]
     with serving(script, tools=[pay], journal=path) as (agent, _):
         agent.run("我叫小明\0", conversation="c")
         paused, other = agent.run("pay", conversation="c"), agent.run("pay too")
+        old, new = open_journal(path), open_journal(postgres_url)
+        before = [(i.id, i.status, i.usage, old.read(i.id)) for i in old.runs()]
         first = copy(path, postgres_url)
-        agent.resume(other.run_id, deny=other.pending)
-    assert first.stdout.startswith("3 copied, 0 already there, 0 left out\n2 unfinished")
-    assert copy(path, postgres_url).stdout.startswith("1 copied, 2 already there")
-    old, new = open_journal(path), open_journal(postgres_url)
-    assert [(i.id, i.status, i.usage, new.read(i.id)) for i in new.runs()] == [
-        (i.id, i.status, i.usage, old.read(i.id)) for i in old.runs()
-    ]
+        assert first.stdout.startswith("3 copied, 0 already there, 0 left out\n2 unfinished")
+        assert [(i.id, i.status, i.usage, new.read(i.id)) for i in new.runs()] == before
+        assert agent.resume(other.run_id).reason == "moved"
+        with suppress(RunError):
+            agent.resume(paused.run_id, approve=paused.pending)
+        assert paid == [] and agent.run("more").text == "later"
+    assert copy(path, postgres_url).stdout == "1 copied, 3 already there, 0 left out\n"
 
     with serving(["paid"], tools=[pay], journal=postgres_url) as (agent, server):
         assert agent.resume(paused.run_id, approve=paused.pending).text == "paid"

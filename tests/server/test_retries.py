@@ -21,10 +21,9 @@ from server.retry_support import (
     times_out,
 )
 from server.serving_support import Desk, then_report
-from server_support import running, serve_process, wait_for
+from server_support import only_journal, running, serve_process, wait_for
 
 from callwright import Agent
-from callwright.journal import open_journal
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel, ScriptedServer
 from callwright.tools import documents
@@ -235,7 +234,7 @@ def test_a_retry_after_a_crash_does_not_repeat_the_call_that_was_cut_off(restart
         text, _ = ask((one.url, times_out((tmp_path / "effects").exists)), (two.url, after(crash)))
     assert "may already have taken effect" in text
     assert (tmp_path / "effects").read_text() == "began\n"
-    assert len(open_journal(tmp_path / "home/journal.db").runs()) == 1
+    assert len(only_journal(tmp_path).runs()) == 1
 
 
 @pytest.mark.parametrize("way", ["a2a", "page"])

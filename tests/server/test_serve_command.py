@@ -10,7 +10,7 @@ import openai
 import pytest
 from mcp import Client, StdioServerParameters, types
 from server.serving_support import pieces, then_report, user
-from server_support import CALLWRIGHT, serve_process, wait_for
+from server_support import CALLWRIGHT, only_journal, serve_process, wait_for
 
 from callwright.cli import application
 from callwright.errors import ConfigError
@@ -49,7 +49,6 @@ def test_official_clients_complete_a_task(tmp_path):
 
 
 def test_a_shutdown_finishes_the_call_and_the_next_server_finishes_the_run(tmp_path):
-    journal = open_journal(tmp_path / "home/journal.db")
     with ScriptedServer(then_report(Call("slow"))) as model:
         flags = ["--model", "m", "--base-url", model.url, "--tools", OFFICE]
         env = {"MODEL_URL": model.url, "CALLWRIGHT_TOKENS": "ann:first, second"}
@@ -68,6 +67,7 @@ def test_a_shutdown_finishes_the_call_and_the_next_server_finishes_the_run(tmp_p
             with pytest.raises(openai.APIError, match="shutting down"):
                 pieces(stream)
             assert served.process.wait() == 0
+        journal = only_journal(tmp_path)
         with serve_process(tmp_path, *flags, env=env):
             (run,) = wait_for(lambda: journal.runs(status="done", owner="ann"))
     assert journal.read(run.id)[-1].text == "finished"
@@ -140,6 +140,7 @@ def test_stdio_finishes_its_call_before_it_exits(ending, tmp_path):
         ("serve --model ollama:m --token ann:", "A token is"),
         ("serve --model ollama:m --port 70000", "Cannot listen"),
         ("serve --model ollama:m --port {taken}", "in use. Choose another --port"),
+        ("serve --model ollama:m --port {taken} --allow-host agents.example", "needs a token"),
         ("mcp", "Say what to serve"),
         ("mcp --tools clock --strategy plan", "--strategy would do nothing"),
     ],

@@ -80,6 +80,14 @@ def test_listed_hosts_and_their_pages_are_served():
         assert reply.headers["access-control-allow-origin"] == "https://chat.example"
 
 
+def test_listing_a_host_lets_nobody_in_without_a_token():
+    with pytest.raises(ConfigError, match=r"api\.example .* needs a token"):
+        create_app(Agent("local"), journal=":memory:", hosts=["localhost", "api.example"])
+    with site([], app={"hosts": "localhost"}) as s:
+        assert status(s, origin="http://localhost:3000") == 200
+        assert status(s, **{"x-forwarded-for": "203.0.113.9"}) == 403
+
+
 def test_a_large_body_is_refused_whether_declared_or_not():
     with site([]) as s:
         with socket.create_connection(("127.0.0.1", httpx2.URL(s.url).port)) as connection:

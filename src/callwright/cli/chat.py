@@ -58,7 +58,7 @@ def chat(
             # A script's later lines count on its earlier ones.
             if code and not interactive:
                 return code
-    if not quiet and session.agent.setup.journal.runs(conversation=conversation, limit=1):
+    if not quiet and session.journal.runs(conversation=conversation, limit=1):
         note(f"To continue this chat later, add: --conversation {conversation}")
     return Exit.DONE
 

@@ -9,9 +9,10 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from callwright.cli.loading import load_agents
+from callwright.cli.loading import find_agents, program_of
 from callwright.errors import ConfigError
 from callwright.home import home
+from callwright.server.journals import own_journal
 
 
 def cluster(
@@ -29,7 +30,7 @@ def cluster(
         target: FILE.py:NAME, or FILE.py for all its agents.
         port: The page's port.
         workers: How many worker processes to start.
-        data: Where Postgres and Temporal keep their files. Default: CALLWRIGHT_HOME/cluster.
+        data: Where Postgres and Temporal keep their files. Default: this program's folder.
         approval_timeout: Stop a run whose approval has not come within this many seconds.
     """
     from callwright.cluster.local import LocalPostgres, LocalTemporal, Service, accepts
@@ -38,8 +39,8 @@ def cluster(
         raise ConfigError("--workers takes a number from 1 to 8.")
     if not 0 < port < 65536 or accepts(port):
         raise ConfigError(f"Port {port} is in use or is not a port. Choose another with --port.")
-    load_agents(target)  # A mistake in the file shows before anything starts.
-    folder = (data or home() / "cluster").expanduser()
+    own_journal(find_agents(target))  # A mistake in the file shows before anything starts.
+    folder = (data or home() / "clusters" / program_of([target])).expanduser()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -65,8 +66,7 @@ def cluster(
                 running.enter_context(service)
             running.callback(_finish_undisturbed)
             print(f"The cluster is up: http://127.0.0.1:{port}/\nTo join it from another terminal:")
-            print(f"  export CALLWRIGHT_JOURNAL={shlex.quote(postgres.url())}")
-            print(f"  callwright worker {shlex.quote(target)} --temporal {temporal.address}")
+            print(f"  callwright worker {shlex.join(shared)}")
             sys.stdout.flush()
             while True:
                 time.sleep(0.5)

@@ -1,23 +1,28 @@
 """`callwright copy`."""
 
+import time
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from callwright.cli.exits import Exit, complain
 from callwright.errors import ConfigError, JournalError, RunBusy
-from callwright.events import Event, dumps
+from callwright.events import Event, RunEnded, dumps
+from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
 
 if TYPE_CHECKING:
     from callwright.journal.postgres import PostgresJournal
+
+_MOVED = "moved"
 
 
 def copy(source: Path, destination: str, /) -> int | None:
     """Copy a SQLite journal's runs into Postgres. Running it again copies only what is new.
 
     Args:
-        source: The SQLite file. Its runs are left as they are.
+        source: The SQLite file. Its unfinished runs are ended there, and go on in Postgres.
         destination: A postgresql:// URL.
     """
     if not destination.startswith(("postgresql://", "postgres://")):
@@ -33,17 +38,31 @@ def copy(source: Path, destination: str, /) -> int | None:
     counts: Counter[str] = Counter()
     for info in reversed(runs):  # Oldest first, which is the order of a conversation.
         try:
-            events = old.read(info.id)
+            events = list(takewhile(_is_before_the_move, old.read(info.id)))
         except JournalError as error:
             outcome = "left out"
             complain(error)
         else:
             outcome = _copy_run(new, info.id, events)
+            if outcome != "left out" and info.status in ("running", "paused", "failed"):
+                _end_at_source(old, info.id, len(events))
+                counts[_MOVED] += 1
         counts[outcome] += 1
     print(", ".join(f"{counts[name]} {name}" for name in ("copied", "already there", "left out")))
-    if unfinished := sum(info.status in ("running", "paused", "failed") for info in runs):
-        print(f"{unfinished} unfinished: resume them only in Postgres, or calls may be repeated.")
+    if counts[_MOVED]:
+        print(f"{counts[_MOVED]} unfinished: they can now be resumed only in Postgres.")
     return Exit.JOURNAL if counts["left out"] else None
+
+
+def _is_before_the_move(event: Event) -> bool:
+    return not (isinstance(event, RunEnded) and event.reason == _MOVED)
+
+
+def _end_at_source(journal: Journal, run_id: str, seq: int) -> None:
+    """Or both copies could be resumed, and each make the same call."""
+    end = RunEnded("stopped", _MOVED, seq=seq + 1, time=time.time())
+    if journal.claim(run_id, [end], hold=False) is None:
+        raise RunBusy(f"Run {run_id} went on during the copy. Stop its program, and copy again.")
 
 
 def _copy_run(journal: "PostgresJournal", run_id: str, events: list[Event]) -> str:

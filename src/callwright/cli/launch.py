@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -11,14 +12,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from callwright.agent import Agent
-from callwright.cli.loading import split_target
+from callwright.cli import programs
 from callwright.cli.options import MODEL_FLAGS, AgentOptions
+from callwright.cli.programs import split_target
 from callwright.errors import ConfigError
-from callwright.events import RunStarted
+from callwright.events import Event, RunStarted
 from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
 
 _META = "command_line"
+# An id that no other program can have chosen too.
+_RANDOM_ID = re.compile("[0-9a-f]{16}")
 # Worked out before a resumed run changes folder.
 _SCRIPT = os.path.abspath(sys.argv[0])
 
@@ -44,6 +48,25 @@ class Launch:
     def meta(self) -> dict[str, Any]:
         flags = _storable(self.options.given())
         return {_META: {"folder": os.getcwd(), "agent": self.target, "flags": flags}}
+
+    def began(self, start: Event) -> bool:
+        """Whether the run was started by the program that this launch stands for."""
+        if not (recorded := recorded_launch(start)):
+            return False
+        folder, target, flags = recorded["folder"], recorded["agent"], recorded["flags"]
+        if target and self.target:
+            then, now = programs.located(target, folder), programs.located(self.target, ".")
+            # A file with one agent may be given with or without its variable.
+            return then == now or then == split_target(now)[0] or now == split_target(then)[0]
+        options = self.options
+        workspaces = flags.get("workspace"), options.workspace
+        same_workspace = len({programs.located(str(w or "."), folder) for w in workspaces}) == 1
+        if target or self.target or folder != os.getcwd() or not same_workspace:
+            return False
+        before = programs.own_files(folder, flags.get("tools", ()), flags.get("mcp", ()))
+        after = programs.own_files(folder, options.tools, options.mcp)
+        # Adding or dropping a file edits a program. Swapping one for another makes a new one.
+        return before <= after or after <= before
 
     @classmethod
     def again(
@@ -80,12 +103,12 @@ class Launch:
                 ) from None
         return cls(AgentOptions(**flags | given), target or recorded["agent"], journal, changes)
 
-    def resume_command(self, agent: Agent, run_id: str, *flags: str) -> str:
+    def resume_command(self, journal: Journal, run_id: str, *flags: str) -> str:
         """Works from any folder, and holds no key or password."""
-        journal, where = agent.setup.journal, []
+        where = []
         if isinstance(journal, SQLiteJournal):
             moved = {"CALLWRIGHT_HOME", "CALLWRIGHT_JOURNAL"} & os.environ.keys()
-            if moved or self.journal or self.target:
+            if moved or self.journal or self.target or not _RANDOM_ID.fullmatch(run_id):
                 where = ["--journal", str(journal.path)]
         elif self.journal and self.journal != os.environ.get("CALLWRIGHT_JOURNAL"):
             where = ["--journal", _public(self.journal)]
@@ -108,6 +131,11 @@ class Launch:
         if self.journal and _public(self.journal) != self.journal:
             needed.append("The journal's address is shown without its password or options.")
         return needed
+
+
+def recorded_launch(start: Event) -> dict[str, Any]:
+    """Empty for a run that the library or a server started."""
+    return dict(start.meta.get(_META, {})) if isinstance(start, RunStarted) else {}
 
 
 def _storable(flags: dict[str, Any]) -> dict[str, Any]:

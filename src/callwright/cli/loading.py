@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
@@ -16,19 +17,52 @@ from types import ModuleType
 from typing import Any
 
 from callwright.agent import Agent
+from callwright.cli import programs
+from callwright.cli.programs import split_target
 from callwright.errors import ConfigError
-from callwright.home import default_journal
+from callwright.home import default_journal, named_journal, program_name
 from callwright.journal import Journal, open_journal
 from callwright.journal.files import check_not_journal
-from callwright.journal.memory import MemoryJournal
+from callwright.server.journals import named_by, own_journal
 from callwright.tools.tool import Tool
 
 
 def load_agents(target: str, journal: str | Journal | None = None) -> list[Agent]:
     """The agents that "file.py:name" or "module:name" names; without a name, all that it holds.
 
-    They record in `journal` if given, else in their own, else in the default one.
+    They record in `journal` if given, else in their own, else in their program's.
     """
+    found = find_agents(target)
+    if journal is None and all(map(named_by, found)):
+        return found
+    shared = open_journal(journal or _default_for([target]))
+    return [a if journal is None and named_by(a) else _recording_in(shared, a) for a in found]
+
+
+def load_served(targets: Sequence[str], journal: str | None) -> list[Agent]:
+    """The agents of all `targets`, in the one journal that a server or a worker keeps."""
+    found = [agent for target in targets for agent in find_agents(target)]
+    shared = open_journal(journal or own_journal(found) or _default_for(targets))
+    return [_recording_in(shared, agent) for agent in found]
+
+
+def program_of(targets: Sequence[str]) -> str:
+    places = {programs.of_agents(*_open(target), find_agents(target)) for target in targets}
+    return program_name(*sorted(places))
+
+
+def _default_for(targets: Sequence[str]) -> str:
+    return named_journal() or default_journal(program_of(targets))
+
+
+def _recording_in(journal: Journal, agent: Agent) -> Agent:
+    agent = copy.copy(agent)
+    agent.setup = replace(agent.setup, journal=journal)
+    return agent
+
+
+def find_agents(target: str) -> list[Agent]:
+    """As the file made them."""
     module, name = _open(target)
     if name:
         value = _member(module, name, target)
@@ -40,12 +74,7 @@ def load_agents(target: str, journal: str | Journal | None = None) -> list[Agent
             f"{target} holds no Agent. Write `agent = Agent(...)` at the top level of the file, "
             "and name it as FILE.py:agent."
         )
-    shared = open_journal(journal or default_journal())
-    agents = [copy.copy(agent) for agent in found]
-    for agent in agents:
-        if journal or isinstance(agent.setup.journal, MemoryJournal):
-            agent.setup = replace(agent.setup, journal=shared)
-    return agents
+    return found
 
 
 def load_tools(target: str) -> list[Any]:
@@ -66,11 +95,6 @@ def load_tools(target: str) -> list[Any]:
             f"{target} defines no public function. Add one, or name an object as {target}:NAME."
         )
     return list(found.values())
-
-
-def split_target(target: str) -> tuple[str, str]:
-    place, _, name = target.rpartition(":")
-    return (place, name) if place and name.isidentifier() else (target, "")
 
 
 def _open(target: str) -> tuple[ModuleType, str]:

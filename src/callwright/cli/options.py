@@ -11,6 +11,7 @@ from cyclopts import Group, Parameter
 
 from callwright import toolkit
 from callwright.agent import Agent
+from callwright.cli import programs
 from callwright.cli.loading import load_agents, load_tools
 from callwright.errors import ConfigError
 from callwright.home import default_journal
@@ -28,8 +29,14 @@ AgentFlag = Annotated[
 JournalFlag = Annotated[
     str | None,
     Parameter(
-        help="A SQLite path or a Postgres URL. Default: CALLWRIGHT_JOURNAL, "
-        "else journal.db in CALLWRIGHT_HOME."
+        help="A SQLite path or a Postgres URL. Default: the agent's own, else "
+        "CALLWRIGHT_JOURNAL, else this program's."
+    ),
+]
+SearchedFlag = Annotated[
+    str | None,
+    Parameter(
+        help="A SQLite path or a Postgres URL. Default: CALLWRIGHT_JOURNAL, else every program's."
     ),
 ]
 
@@ -104,8 +111,14 @@ class AgentOptions:
             raise ConfigError("Say which model to use, with --model NAME or CALLWRIGHT_MODEL.")
         return replace(self, model=names or [_default_model()], base_url=base_url or None)
 
+    def program(self, *more_tools: str) -> str:
+        """The program that these flags make, in the current folder."""
+        return programs.of_flags(
+            os.getcwd(), [*self.tools, *more_tools], [*self.mcp, self.workspace]
+        )
+
     def build(self, journal: str | Journal | None = None, name: str | None = None) -> Agent:
-        """Runs are recorded in `journal`, or in the default one."""
+        """Runs are recorded in `journal`, or in the program's."""
         models = self.models()
         if self.max_cost and not all(m.price or m.provider.reports_cost for m in models):
             raise ConfigError("--max-cost needs the model's price. Add --price INPUT,OUTPUT.")
@@ -116,7 +129,7 @@ class AgentOptions:
             name=name,
             strategy=self.strategy or "react",
             limits=self.limits(Limits()),
-            journal=journal or default_journal(),
+            journal=journal or default_journal(self.program()),
         )
 
     def adjust(self, agent: Agent) -> Agent:

@@ -5,9 +5,10 @@ import os
 import re
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import asdict
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,13 +19,13 @@ from rich.table import Table
 from rich.text import Text
 
 from callwright import background
+from callwright.cli.finding import Found, find, gather
 from callwright.cli.narration import totals
-from callwright.cli.options import JournalFlag
+from callwright.cli.options import SearchedFlag
 from callwright.cli.text import brief, count, emit, harmless, money, note
 from callwright.cli.timeline import timeline
 from callwright.errors import ConfigError, RunBusy, RunNotFound
-from callwright.home import default_journal
-from callwright.journal import Journal, RunInfo, open_journal
+from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
 from callwright.run import control, history
@@ -43,7 +44,7 @@ def runs(
     conversation: str | None = None,
     search: str | None = None,
     json: bool = False,
-    journal: JournalFlag = None,
+    journal: SearchedFlag = None,
 ) -> None:
     """List runs, newest first.
 
@@ -54,15 +55,20 @@ def runs(
         search: Only runs whose id or prompt's opening holds this text.
         json: Print a JSON list.
     """
-    record = _open(journal)
     stored = "running" if status == "interrupted" else status
-    every = record.every(status=stored, conversation=conversation, search=search or "")
-    states = ((info, _status(record, info)) for info in every)
-    found = list(islice((pair for pair in states if status in (None, pair[1])), limit))
+
+    def look(record: Journal) -> Iterator[Found]:
+        every = record.every(status=stored, conversation=conversation, search=search or "")
+        states = (Found.of(record, info) for info in every)
+        return islice((each for each in states if status in (None, each.status)), limit)
+
+    found = gather(journal, look)[:limit]
     if json:
         shown = ("id", "agent", "conversation", "title", "created", "updated", "reason", "usage")
         listed = [
-            {k: v for k, v in asdict(i).items() if k in shown} | {"status": s} for i, s in found
+            {name: value for name, value in asdict(each.info).items() if name in shown}
+            | {"status": each.status, "journal": each.path}
+            for each in found
         ]
         emit(to_json(listed))
     elif found:
@@ -77,7 +83,7 @@ def show(
     *,
     full: bool = False,
     request: int | None = None,
-    journal: JournalFlag = None,
+    journal: SearchedFlag = None,
 ) -> None:
     """Show a run's timeline.
 
@@ -86,8 +92,7 @@ def show(
         full: Show whole texts, arguments and results, and the model's reasoning.
         request: Print what the model was sent in the request of this number, as JSON.
     """
-    record = _open(journal)
-    info = _find(record, run_id)
+    record, info, status = find(journal, run_id)
     if request is not None:
         sent = history.request_at(record, info.id, request)
         return emit(jsonlib.dumps(sent, ensure_ascii=False, indent=2))
@@ -107,18 +112,18 @@ def show(
         row.add_row(f"{when:>7}", line)
         console.print(row)
     seconds = history.load(record, info.id).active
-    ending = totals(_status(record, info), info.reason, info.usage, seconds)
+    ending = totals(status, info.reason, info.usage, seconds)
     return console.print(Text(ending, "bold"), soft_wrap=True)
 
 
-def cancel(run_id: str, /, *, journal: JournalFlag = None) -> None:
+def cancel(run_id: str, /, *, journal: SearchedFlag = None) -> None:
     """End a run for good.
 
     Args:
         run_id: A run that is paused, failed, interrupted, or at work in another process.
     """
-    record = _open(journal)
-    if (status := record.info(run_id).status) in ("done", "stopped"):
+    record, _, status = find(journal, run_id)
+    if status in ("done", "stopped"):
         return note(f"Run {run_id} had already ended ({status}).")
     background.wait(control.cancel(record, run_id))
     return note(f"Cancelled run {run_id}.")
@@ -129,7 +134,7 @@ def export(
     /,
     *,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    journal: JournalFlag = None,
+    journal: SearchedFlag = None,
 ) -> None:
     """Write a run as JSON Lines.
 
@@ -137,8 +142,8 @@ def export(
         run_id: Default: the newest run.
         output: A new file, which only you can read. Default: standard output.
     """
-    record = _open(journal)
-    lines = export_lines(record, _find(record, run_id).id)
+    record, info, _ = find(journal, run_id)
+    lines = export_lines(record, info.id)
     if output is None:
         for line in lines:
             emit(line)
@@ -152,7 +157,10 @@ def export(
 
 
 def delete(
-    *run_ids: str, older_than: str | None = None, dry_run: bool = False, journal: JournalFlag = None
+    *run_ids: str,
+    older_than: str | None = None,
+    dry_run: bool = False,
+    journal: SearchedFlag = None,
 ) -> None:
     """Delete runs, by id or by age.
 
@@ -163,57 +171,46 @@ def delete(
     """
     if bool(run_ids) == (older_than is not None):
         raise ConfigError("Give either the ids of runs, or --older-than 30d.")
-    record = _open(journal)
     if older_than is None:
-        chosen = [record.info(run_id) for run_id in dict.fromkeys(run_ids)]
-        if live := [info.id for info in chosen if record.is_live(info)]:
+        chosen = [find(journal, run_id) for run_id in dict.fromkeys(run_ids)]
+        if live := [each.info.id for each in chosen if each.status == "running"]:
             raise RunBusy(f"Run {live[0]} is at work, so nothing was deleted. Cancel it first.")
     else:
-        old = list(record.every(idle_since=time.time() - _seconds(older_than)))
-        chosen = [info for info in old if info.status not in ("paused", "running")]
+        since = time.time() - _seconds(older_than)
+        old = gather(journal, lambda j: (Found.of(j, info) for info in j.every(idle_since=since)))
+        chosen = [each for each in old if each.info.status not in ("paused", "running")]
         if kept := len(old) - len(chosen):
             note(f"Keeping {count(kept, 'unfinished run')}. Cancel those, or delete them by id.")
     if dry_run:
         if chosen:
-            _print_runs([(info, _status(record, info)) for info in chosen])
+            _print_runs(chosen)
         return note(f"Would delete {count(len(chosen), 'run')}.")
     deleted = 0
-    for info in chosen:
-        with suppress(RunBusy, RunNotFound):  # Another process resumed or deleted it meanwhile.
-            record.delete(info.id)
-            deleted += 1
+    chosen.sort(key=lambda each: each.path or "")
+    for record, its_runs in groupby(chosen, lambda each: each.journal):
+        with closing(record):
+            for each in its_runs:
+                with suppress(RunBusy, RunNotFound):  # Resumed or deleted meanwhile.
+                    record.delete(each.info.id)
+                    deleted += 1
     return note(f"Deleted {count(deleted, 'run')}.")
-
-
-def _open(journal: str | None) -> Journal:
-    if journal and "://" not in journal and not os.path.exists(os.path.expanduser(journal)):
-        raise ConfigError(f"There is no journal at {journal}. Check the path.")
-    return open_journal(journal or default_journal())
 
 
 def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False, force_terminal=sys.stdout.isatty())
 
 
-def _find(record: Journal, run_id: str | None) -> RunInfo:
-    if run_id is not None:
-        return record.info(run_id)
-    if newest := record.runs(limit=1):
-        return newest[0]
-    raise RunNotFound("There are no runs yet. Start one with `callwright run`.")
-
-
-def _status(record: Journal, info: RunInfo) -> str:
-    return "interrupted" if info.status == "running" and not record.is_live(info) else info.status
-
-
-def _print_runs(found: list[tuple[RunInfo, str]]) -> None:
-    priced = any(info.usage.cost is not None for info, _ in found)
-    rows = [["RUN", "STARTED", "STATUS", "STEPS", "TOKENS", *["COST"] * priced, "PROMPT"]]
-    for info, status in found:
-        usage = info.usage
+def _print_runs(found: list[Found]) -> None:
+    priced = any(each.info.usage.cost is not None for each in found)
+    mixed = len({each.path for each in found}) > 1
+    names = ["RUN", "STARTED", "STATUS", *["PROGRAM"] * mixed]
+    rows = [[*names, "STEPS", "TOKENS", *["COST"] * priced, "PROMPT"]]
+    for each in found:
+        info, usage = each.info, each.info.usage
+        program = Path(each.path or "").stem.rpartition(".")[2].rpartition("-")[0] or "-"
+        about = [brief(info.id), _when(info.created), each.status, *[brief(program)] * mixed]
         figures = [str(usage.steps), str(usage.total_tokens), *[money(usage.cost) or "-"] * priced]
-        rows.append([brief(info.id), _when(info.created), status, *figures, brief(info.title)])
+        rows.append([*about, *figures, brief(info.title)])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     console = _console()
     for row in rows:
@@ -221,7 +218,7 @@ def _print_runs(found: list[tuple[RunInfo, str]]) -> None:
         for column, cell in enumerate(row[:-1]):
             gap = " " * (widths[column] - cell_len(cell))
             style = _COLOURS.get(cell, "yellow") if column == 2 and row is not rows[0] else ""
-            line.append(f"{gap + cell if column > 2 else cell + gap}  ", style)
+            line.append(f"{gap + cell if column >= len(names) else cell + gap}  ", style)
         line.append(row[-1])
         if console.is_terminal:
             console.print(line, no_wrap=True, overflow="ellipsis")

@@ -2,21 +2,23 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from callwright.cli.approval import read_arguments, read_result
+from callwright.cli.finding import find
 from callwright.cli.launch import Launch
-from callwright.cli.loading import load_agents
-from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag
+from callwright.cli.loading import find_agents, load_agents
+from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, SearchedFlag
 from callwright.cli.session import Session, report_failure
-from callwright.errors import CallwrightError, ConfigError
+from callwright.errors import CallwrightError, ConfigError, RunNotFound
 from callwright.events import RunStarted
-from callwright.home import default_journal
-from callwright.journal import open_journal
+from callwright.journal import Journal, open_journal
 from callwright.run.decisions import gather
+from callwright.server.journals import named_by
 
 Yes = Annotated[
     bool, Parameter(alias="-y", help="Approve every call, except one that may have run already.")
@@ -70,7 +72,7 @@ def resume(
     json: Json = False,
     quiet: Quiet = False,
     agent: AgentFlag = None,
-    journal: JournalFlag = None,
+    journal: SearchedFlag = None,
     options: AgentOptions | None = None,
 ) -> int:
     """Carry on a paused, failed or interrupted run.
@@ -87,10 +89,7 @@ def resume(
         if None in results.values():
             raise ConfigError("--result takes ID=TEXT, where the text says what happened.")
         decisions = gather(_pairs(approve, read_arguments), _pairs(deny, str), results)
-        if agent and not journal:
-            record = load_agents(agent)[0].setup.journal
-        else:
-            record = open_journal(journal or default_journal())
+        record = open_journal(journal) if journal else _journal_of(run_id, agent)
         (start,) = record.read(run_id, limit=1)
         assert isinstance(start, RunStarted)
         launch = Launch.again(start, options or AgentOptions(), agent, journal)
@@ -99,6 +98,19 @@ def resume(
     except CallwrightError as error:
         return report_failure(error, json=json)
     return session.resume(run_id, decisions, takeover)
+
+
+def _journal_of(run_id: str, target: str | None) -> Journal:
+    """The agent's, if the run is there. An agent that names its journal is held to it."""
+    if target:
+        journals = [agent.setup.journal for agent in load_agents(target)]
+        for journal in journals:
+            with suppress(RunNotFound):
+                journal.info(run_id)
+                return journal
+        if all(map(named_by, find_agents(target))):
+            return journals[0]
+    return find(None, run_id).journal
 
 
 def _pairs(given: list[str] | None, read: Callable[[str], Any]) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 import asyncio
 import os
 
-from callwright.agent import Agent
-from callwright.cli.loading import load_agents
-from callwright.cli.options import MODEL_FLAGS, AgentOptions, split_commas
+from callwright.cli.loading import load_served
+from callwright.cli.options import MODEL_FLAGS, AgentOptions, JournalFlag, split_commas
 from callwright.cli.text import harmless
 from callwright.errors import ConfigError
 from callwright.extras import needing
+from callwright.home import default_journal
 
 
 def serve(
@@ -19,7 +19,7 @@ def serve(
     allow_host: list[str] | None = None,
     mcp_tools: list[str] | None = None,
     max_runs: int = 1000,
-    journal: str | None = None,
+    journal: JournalFlag = None,
     temporal: str | None = None,
     options: AgentOptions | None = None,
 ) -> None:
@@ -33,7 +33,6 @@ def serve(
         allow_host: A name that callers use for this server, or that of a page which may call it.
         mcp_tools: Tools that MCP clients may call directly, named as for --tools.
         max_runs: How many runs may be at work at once.
-        journal: A SQLite path or a Postgres URL.
         temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
     """
     with needing("server", "Serving"):
@@ -53,11 +52,14 @@ def serve(
         raise ConfigError("--temporal needs the FILE.py:agent that the workers are given.")
     if agents:
         _refuse_flags(options, {"workspace"} if mcp_tools else set(), "The file sets its agent")
-    served = _load(agents, journal) or [options.build(journal=journal)]
+        served = load_served(agents, journal)
+    else:
+        program = options.program(*split_commas(mcp_tools or []))
+        served = [options.build(journal or default_journal(program))]
     app = create_app(
         served,
         tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
-        journal=journal,
+        journal=served[0].setup.journal,
         tokens=tokens,
         hosts=split_commas(allow_host or []),
         max_runs=max_runs,
@@ -76,12 +78,11 @@ def serve(
     listening.serve(app, host, port, announce)
 
 
-def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None = None) -> None:
+def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None = None) -> None:
     """Serve tools or agents over MCP on standard input and output.
 
     Args:
         agents: FILE.py:NAME, or FILE.py for all its agents. Each is a tool, beside --tools.
-        journal: A SQLite path or a Postgres URL.
     """
     with needing("mcp", "The MCP server"):
         from callwright.server.mcp import catalog, transports
@@ -92,13 +93,13 @@ def mcp(*agents: str, journal: str | None = None, options: AgentOptions | None =
     _refuse_flags(options, usable, "This command takes its agents from files")
     if not (agents or options.tools or options.mcp):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
-    served = _load(agents, journal) or [catalog.direct_agent(options.models(), ())]
-    hub = Hub(served, journal=journal)
+    if agents:
+        served = load_served(agents, journal)
+        hub = Hub(served, journal=served[0].setup.journal)
+    else:
+        direct = catalog.direct_agent(options.models(), ())
+        hub = Hub([direct], journal=journal or default_journal(options.program()))
     asyncio.run(transports.stdio(catalog.Catalog(hub, options.load_tools())))
-
-
-def _load(targets: tuple[str, ...], journal: str | None) -> list[Agent]:
-    return [agent for target in targets for agent in load_agents(target, journal)]
 
 
 def _refuse_flags(options: AgentOptions, usable: set[str], why: str) -> None:

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,13 @@ from callwright import background
 from callwright import events as ev
 from callwright.cli import approval
 from callwright.cli.display import Display
+from callwright.cli.earlier import journal_for
 from callwright.cli.exits import Exit, complain, exit_code
 from callwright.cli.launch import Launch
 from callwright.cli.narration import Narrator, totals
 from callwright.cli.text import brief, emit, note
 from callwright.errors import CallwrightError, RunError
+from callwright.journal import Journal
 from callwright.messages import to_json
 from callwright.result import Result
 from callwright.run import control, history
@@ -45,6 +47,10 @@ class Session:
         self._yes, self._json, self._quiet = yes, json, quiet
         self._run_id = ""
 
+    @property
+    def journal(self) -> Journal:
+        return self._setup.journal
+
     def start(
         self,
         prompt: str,
@@ -53,7 +59,12 @@ class Session:
         run_id: str | None = None,
     ) -> Exit:
         about: dict[str, Any] = {"files": files, "conversation": conversation, "run_id": run_id}
-        self._run_id = ""
+        self._run_id, own = "", self.agent.setup
+        try:
+            journal = journal_for(self.launch, own.journal, conversation, run_id)
+        except CallwrightError as error:
+            return self._failed(error)
+        self._setup = own if journal is own.journal else replace(own, journal=journal)
         return self._see_through(
             partial(control.start, self._setup, prompt, meta=self.launch.meta(), **about)
         )
@@ -117,7 +128,7 @@ class Session:
         background.wait(check_approvals(state, [decision], self._setup))
 
     def _command(self, run_id: str, *flags: str) -> str:
-        return self.launch.resume_command(self.agent, run_id, *flags, *["--yes"] * self._yes)
+        return self.launch.resume_command(self.journal, run_id, *flags, *["--yes"] * self._yes)
 
     def _report(self, result: Result) -> None:
         if self._json:

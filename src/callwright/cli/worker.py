@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 
-from callwright.cli.loading import load_agents
+from callwright.cli.loading import load_served
 
 
 def worker(
@@ -31,7 +31,7 @@ def worker(
     logging.getLogger("callwright").setLevel(logging.INFO)
     logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # It reports every try to connect.
     working = Worker(
-        load_agents(target, journal),
+        load_served([target], journal),
         temporal=temporal,
         max_runs=max_runs,
         approval_timeout=approval_timeout,

@@ -1,10 +1,14 @@
 """The two things asked of Temporal from outside a workflow: connect, and wake a run."""
 
 import asyncio
+import hashlib
 import logging
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
 
+import psycopg
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
@@ -13,6 +17,7 @@ from temporalio.service import RPCError
 
 from callwright.cluster.workflow import SILENCE, RunWorkflow
 from callwright.errors import ConfigError
+from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.redaction import redact, register_key
 
 log = logging.getLogger("callwright")
@@ -47,23 +52,55 @@ def _runtime() -> Runtime:
     return Runtime(telemetry=TelemetryConfig(logging=LoggingConfig("WARN", forwarding)))
 
 
-def queue_of(agent: str) -> str:
-    return f"callwright/{agent}"
+@dataclass(frozen=True)
+class Queues:
+    """One journal's part of a Temporal namespace, which other programs may use too."""
+
+    client: Client
+    prefix: str
+
+    @classmethod
+    async def open(cls, address: str, journal: PostgresJournal) -> "Queues":
+        prefix = f"callwright/{await journal.call(_identity, journal)}"
+        return cls(await connect(address), prefix)
+
+    def queue_of(self, agent: str) -> str:
+        return f"{self.prefix}/{agent}"
+
+    def workflow_of(self, run_id: str) -> str:
+        return f"{self.prefix}/{run_id}"
+
+    async def wake(self, agent: str, run_id: str) -> bool:
+        """Have a worker look at the run's record. Harmless to repeat; made up for if it fails."""
+        try:
+            # The client retries for longer.
+            async with asyncio.timeout(RPC_TIMEOUT.total_seconds()):
+                await self.client.start_workflow(
+                    RunWorkflow.run,
+                    run_id,
+                    id=self.workflow_of(run_id),
+                    task_queue=self.queue_of(agent),
+                    task_timeout=SILENCE,
+                    start_signal="wake",
+                )
+        except (RPCError, TimeoutError) as error:
+            cause = redact(repr(error))
+            log.warning("Run %r is recorded, and waits for Temporal. %s", run_id, cause)
+            return False
+        return True
 
 
-async def wake(client: Client, agent: str, run_id: str) -> bool:
-    """Have a worker look at the run's record. Harmless to repeat, and made up for if it fails."""
+def _identity(journal: PostgresJournal) -> str:
+    """The same by any host name and user, and on a standby that takes over."""
     try:
-        async with asyncio.timeout(RPC_TIMEOUT.total_seconds()):  # The client retries for longer.
-            await client.start_workflow(
-                RunWorkflow.run,
-                run_id,
-                id=f"callwright/{run_id}",
-                task_queue=queue_of(agent),
-                task_timeout=SILENCE,
-                start_signal="wake",
-            )
-    except (RPCError, TimeoutError) as error:
-        log.warning("Run %r is recorded, and waits for Temporal. %s", run_id, redact(repr(error)))
-        return False
-    return True
+        with psycopg.connect(**journal.settings, autocommit=True) as db:
+            known = db.execute("SELECT oid::text FROM pg_database WHERE datname = current_catalog")
+            parts = known.fetchall()
+            with suppress(psycopg.ProgrammingError, psycopg.NotSupportedError):  # Some hide it.
+                server = db.execute("SELECT system_identifier::text FROM pg_control_system()")
+                parts += server.fetchall()
+    except psycopg.Error as error:
+        raise Unreachable(
+            f"The journal {journal.name} cannot be used: {redact(str(error))}"
+        ) from None
+    return hashlib.sha256(" ".join(part for (part,) in parts).encode()).hexdigest()[:12]

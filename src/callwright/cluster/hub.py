@@ -43,7 +43,7 @@ class ClusterHub(Hub):
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
-        self._client = await engine.connect(self._temporal)
+        self.workers = await engine.Queues.open(self._temporal, self._postgres)
         self._channels = Channels(self._postgres, EVENTS, Audience(self._followers).hear)
         await self._channels.ready()
         self._closing = False
@@ -79,7 +79,7 @@ class ClusterHub(Hub):
         if run_id:  # Perhaps the same request again.
             await self._hand_over(run_id)
         else:
-            await engine.wake(self._client, agent, submitted)
+            await self.workers.wake(agent, submitted)
         return submitted
 
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
@@ -100,7 +100,7 @@ class ClusterHub(Hub):
         if info.status == "failed":  # Workers leave a failed run alone.
             await write(self.journal, run_id, info.seq, [ev.RunResumed(run_id)])
         if info.status in ("running", "failed"):
-            await engine.wake(self._client, info.agent, run_id)
+            await self.workers.wake(info.agent, run_id)
 
     async def cancel(self, info: RunInfo) -> None:
         await control.cancel(self.journal, info.id)

@@ -3,8 +3,6 @@
 import asyncio
 import time
 
-from temporalio.client import Client
-
 from callwright import events as ev
 from callwright.cluster import engine
 from callwright.errors import CallwrightError
@@ -17,7 +15,7 @@ _AGAIN_SECONDS = 60
 _MAX_WAKES = 100
 
 
-async def keep_sweeping(client: Client, journal: Journal, agent: str) -> None:
+async def keep_sweeping(queues: engine.Queues, journal: Journal, agent: str) -> None:
     looked: dict[tuple[str, int, str], float] = {}
     while True:
         now, wakes = time.time(), 0
@@ -28,7 +26,7 @@ async def keep_sweeping(client: Client, journal: Journal, agent: str) -> None:
                     continue
                 if await journal.call(_waits_for_worker, journal, info):
                     wakes += 1
-                    if wakes > _MAX_WAKES or not await engine.wake(client, agent, info.id):
+                    if wakes > _MAX_WAKES or not await queues.wake(agent, info.id):
                         break
                 looked[key] = now
         except CallwrightError as error:

@@ -73,7 +73,7 @@ class Worker:
         for setup in self._hub.setups.values():
             control.check_models(setup)  # Or this worker would fail its share of the runs.
         await self._journal.call(self._journal.runs, limit=1)
-        self._client = await engine.connect(self._temporal)
+        self._queues = await engine.Queues.open(self._temporal, self._journal)
         self._channels = Channels(self._journal, ORDERS, self._obey)
         try:
             await self._channels.ready()
@@ -87,8 +87,8 @@ class Worker:
         # Each open poll, and each cached workflow, is work that a frozen worker would hold up.
         one_poll = temporal_worker.PollerBehaviorSimpleMaximum(1)
         async with temporal_worker.Worker(
-            self._client,
-            task_queue=engine.queue_of(agent),
+            self._queues.client,
+            task_queue=self._queues.queue_of(agent),
             workflows=[RunWorkflow],
             activities=[self._advance],
             workflow_runner=temporal_worker.UnsandboxedWorkflowRunner(),
@@ -99,7 +99,7 @@ class Worker:
             max_heartbeat_throttle_interval=timedelta(seconds=_BEAT_SECONDS / 2),
             graceful_shutdown_timeout=timedelta(seconds=_DRAIN_SECONDS),
         ):
-            sweeping = asyncio.create_task(keep_sweeping(self._client, self._journal, agent))
+            sweeping = asyncio.create_task(keep_sweeping(self._queues, self._journal, agent))
             engine.log.info("Working for %s, on up to %d runs at once.", agent, self._max_runs)
             try:
                 await self._stopping.wait()
@@ -121,7 +121,7 @@ class Worker:
         try:
             return await self._look(run_id)
         except RunNotFound:
-            engine.log.warning("Run %r was deleted, or is in another journal.", run_id)
+            engine.log.warning("Run %r was deleted.", run_id)
             return None
         except (Exception, asyncio.CancelledError) as error:
             log_failure(run_id, error, "is left for another attempt")
@@ -171,7 +171,9 @@ class Worker:
     async def _take_over(self, info: RunInfo) -> None:
         # This attempt may itself be stale, if we were frozen; then Temporal refuses the beat. And
         # if we freeze after it, only the lease seen before it is revoked, never a successor's.
-        handle = self._client.get_async_activity_handle(task_token=activity.info().task_token)
+        handle = self._queues.client.get_async_activity_handle(
+            task_token=activity.info().task_token
+        )
         await handle.heartbeat(rpc_timeout=engine.RPC_TIMEOUT)
         await self._journal.call(self._journal.revoke, info.id, info.lease)
         engine.log.info("Taking run %r over.", info.id)

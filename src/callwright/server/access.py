@@ -82,7 +82,7 @@ class Gate:
     def _stranger(self, scope: Scope, headers: Headers) -> str:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         peer = (scope.get("client") or ("",))[0]
-        if not (self._owners or self._hosts) and _is_remote(peer):
+        if not self._owners and _is_remote(peer):
             return "Without a token, this server answers only its own machine. Give it a token."
         # A page that rebinds its name to this address has no token, so with tokens any name does.
         checked = self._hosts or not self._owners
@@ -122,10 +122,16 @@ def owner_of(token: str) -> str:
     return hashlib.pbkdf2_hmac("sha256", token.encode(errors="replace"), b"owner", 20_000, 8).hex()
 
 
-def read_hosts(hosts: str | Iterable[str]) -> frozenset[str]:
+def read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
     names = frozenset(map(_host_name, [hosts] if isinstance(hosts, str) else hosts))
     if any(not name or "*" in name for name in names):
         raise ConfigError("List each allowed host by its whole name, such as agents.example.com.")
+    if not guarded and (public := sorted(name for name in names if not is_loopback(name))):
+        raise ConfigError(
+            f"Listing {public[0]} lets other machines and sites use the agents, so it needs a "
+            "token. Set CALLWRIGHT_TOKENS or tokens=. A proxy that signs people in can add the "
+            "header Authorization: Bearer TOKEN itself."
+        )
     return names
 
 

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
 from callwright.errors import CallwrightError
-from callwright.server import a2a, access, chat, mcp, page
+from callwright.server import a2a, access, chat, mcp, neighbours, page
 from callwright.server.hub import Hub
 from callwright.server.page.look import Look
 
@@ -51,7 +51,8 @@ def create_app(
         Route("/mcp", endpoint),
     ]
     hubs = [hub, endpoint.catalog.direct]
-    return App(hubs, look, routes, access.read_tokens(tokens), access.read_hosts(hosts))
+    owners = access.read_tokens(tokens)
+    return App(hubs, look, routes, owners, access.read_hosts(hosts, guarded=bool(owners)))
 
 
 class App(Starlette):
@@ -88,10 +89,12 @@ class App(Starlette):
         await super().__call__(scope, receive, send)
 
     async def close(self, patience: float = 30) -> None:
+        neighbours.leave(self.hub)
         await asyncio.gather(*(hub.close(patience) for hub in self._hubs))
 
     async def open(self) -> None:
         async def open_hubs() -> None:
+            neighbours.arrive(self.hub)
             for hub in self._hubs:
                 await hub.open()
 

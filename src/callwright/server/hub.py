@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError, RunNotFound
-from callwright.home import default_journal
+from callwright.home import named_journal
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found
 from callwright.redaction import redact
@@ -26,6 +26,7 @@ from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 from callwright.run.state import State
 from callwright.server.following import Followers, is_suspension
+from callwright.server.journals import callers_journal, own_journal
 
 T = TypeVar("T")
 
@@ -48,7 +49,7 @@ class Hub:
         max_runs: int = 1000,
         context: Callable[[str], Any] | None = None,
     ) -> None:
-        """All agents share one journal: the given one, else their own, else the default file.
+        """All agents share one journal: the given one, else their own, else the program's.
 
         `context(owner)` gives the values for a run's `Injected` parameters.
         """
@@ -58,8 +59,10 @@ class Hub:
         self.agents = {agent.name: agent for agent in listed}
         if not listed or len(self.agents) < len(listed):
             raise ConfigError("Serve one or more agents, each with its own name=.")
-        own = next((a.setup.journal for a in listed if a.setup.journal.blocking), None)
-        self.journal = open_journal(journal or own or default_journal())
+        named = journal or own_journal(listed) or named_journal()
+        # Set when nobody chose the journal, and so nobody chose to share it.
+        self.default_path = None if named else callers_journal()
+        self.journal = open_journal(named or self.default_path)
         self.setups = {a.name: replace(a.setup, journal=self.journal) for a in listed}
         self.max_runs = max_runs
         self._context = context or (lambda owner: None)
