@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from callwright.errors import ConfigError, ToolError
 from callwright.extras import library
@@ -22,6 +23,8 @@ _LONGEST_WORD = 24  # characters; a longer one may be broken to fit its column
 _NO_GLYPH = re.compile(r'error: the text `"(.+?)"` could not be displayed')
 # Ticks and crosses have plain forms, and the marks that build up emoji have none.
 _PLAIN = str.maketrans("✅✔☑❌✖✗✘", "✓✓✓××××", "\ufe0e\ufe0f\u200d\u20e3")
+# Without its frame, the digit on a key would join the figure after it.
+_KEYCAP = re.compile("([0-9#*])\ufe0f?\u20e3")
 
 
 def font_file(font: str | os.PathLike[str] | None) -> Path | None:
@@ -37,7 +40,7 @@ def font_file(font: str | os.PathLike[str] | None) -> Path | None:
 def from_markdown(markdown: str, font: Path | None) -> tuple[bytes, str]:
     """The PDF, and remarks on it."""
     typst = library("typst", "toolkit", "Writing PDF files")
-    blocks = parse(markdown.translate(_PLAIN))
+    blocks = parse(_KEYCAP.sub(r"(\1)", markdown).translate(_PLAIN))
     # Typst looks for fonts by folder. The same folder is its root, so it can open nothing else.
     with tempfile.TemporaryDirectory() as folder:
         fonts, families = _fonts(typst, font, folder)
@@ -116,7 +119,18 @@ def _describe(blocks: list[Block], families: list[str], markdown: str) -> str:
         "language": "zh" if re.search("[一-鿿]", markdown) else "en",
         "title": title if blocks[0]["kind"] == "heading" else None,
     }
+    _encode_links(blocks)
     return json.dumps(description, ensure_ascii=False)
+
+
+def _encode_links(part: Any) -> None:
+    """A PDF's addresses are ASCII."""
+    if isinstance(part, dict):
+        if part.get("link"):
+            part["link"] = quote(part["link"], safe="%/:?#[]@!$&'()*+,;=")
+        part = list(part.values())
+    for member in part if isinstance(part, list) else ():
+        _encode_links(member)
 
 
 def _tables(blocks: list[Block]) -> Iterator[Block]:

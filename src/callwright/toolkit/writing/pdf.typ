@@ -23,7 +23,7 @@
 }
 // A word longer than `limit` may break anywhere, so that it cannot run off the page or its cell.
 #let breakable(limit, body) = {
-  show regex("[!-~]{" + str(limit) + ",}"): it => it.text.clusters().join(h(0.001pt))
+  show regex("[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}]{" + str(limit) + ",}"): it => it.text.clusters().join(h(0.001pt))
   body
 }
 
@@ -63,7 +63,10 @@
   } else if it.kind == "list" {
     let items = it.items.map(item => [#blocks(item)])
     set par(spacing: 0.9em)
-    if it.start == none { list(tight: false, ..items) } else { enum(tight: false, start: it.start, ..items) }
+    if it.marks.all(mark => mark == none) { list(tight: false, ..items) } else {
+      let mark(number) = { let own = it.marks.at(number - 1); if own == none [•] else { own } }
+      enum(tight: false, numbering: mark, ..items)
+    }
   } else if it.kind == "quote" {
     block(stroke: (left: 2pt + grey), inset: (left: 1em, y: 0.4em), blocks(it.blocks))
   } else if it.kind == "code" {

@@ -3,9 +3,13 @@
 import csv
 import io
 import re
+from itertools import pairwise
+from typing import Any
 
 from callwright.errors import ToolError
 from callwright.extras import library
+from callwright.toolkit.writing.cells import as_number
+from callwright.toolkit.writing.inline import Span, with_addresses
 from callwright.toolkit.writing.markdown import parse, printable
 
 MAX_CELL = 32_767  # Excel's own limits
@@ -19,7 +23,10 @@ _FORMULA = re.compile(
     (?= [ ]*+= | [-+@] (?! [\d.]*+ (?:[eE][-+]?\d++)? %? "? (?:[,;\t\r\n]|\Z) ) )""",
     re.VERBOSE,
 )
-_MARKDOWN_TABLE = re.compile(r"\s*\|.*\n\s*\|[ :]*-[-|: ]*\r?\n")
+# The line under a table's header.
+_TABLE_RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: ]++\r?$", re.MULTILINE)
+# Excel reads _x0041_ as the letter A, unless it is written in two parts.
+_CODE_POINT = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 
 
 def safe_csv(content: str) -> tuple[bytes, str]:
@@ -37,13 +44,20 @@ def xlsx(content: str) -> tuple[bytes, str]:
         raise ToolError(f"Excel holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} cells. Split the table.")
     book = openpyxl.Workbook()
     widths: dict[str, int] = {}
+    headings = dict(enumerate(next((row for row in rows if sum(map(bool, row)) > 1), []), 1))
+    headings = headings or dict(enumerate(rows[0] if rows else [], 1))
+    numeric: set[int] = set()
+    figures: list[Any] = []
     for number, row in enumerate(rows, 1):
         for column, text in enumerate(row, 1):
             if len(text) > MAX_CELL:
                 raise ToolError(f"Row {number} has a cell over {MAX_CELL:,} characters. Split it.")
             if text:
-                cell = book.active.cell(number, column, text)
-                cell.data_type, cell.number_format = "s", "@"
+                cell = book.active.cell(number, column)
+                if _fill(cell, text, headings.get(column, "").strip()):
+                    numeric.add(column)
+                elif number > 1 and any(map(str.isdigit, text)):
+                    figures.append(cell)
                 widths[cell.column_letter] = max(
                     widths.get(cell.column_letter, 8), len(text.encode())
                 )
@@ -51,23 +65,71 @@ def xlsx(content: str) -> tuple[bytes, str]:
         book.active.column_dimensions[letter].width = min(width + 2, 60)
     output = io.BytesIO()
     book.save(output)
-    return output.getvalue(), f"It has {len(rows)} row(s), and every cell is text."
+    remarks = f"It has {len(rows)} row(s)."
+    if mixed := [cell.coordinate for cell in figures if cell.column in numeric]:
+        remarks += f" {len(mixed)} cell(s) among numbers are text, which a sum leaves out: "
+        remarks += f"{', '.join(mixed[:10])}."
+    return output.getvalue(), remarks
+
+
+def _fill(cell: Any, text: str, heading: str) -> bool:
+    """Whether it became a number. The type is set last, as openpyxl takes "=1" for a formula."""
+    from openpyxl.cell.rich_text import CellRichText
+
+    if number := as_number(text, heading):
+        cell.value, cell.number_format = number
+    else:
+        parts = _CODE_POINT.split(text)
+        cell.value, cell.number_format = CellRichText(parts) if parts[1:] else text, "@"
+    cell.data_type = "n" if number else "s"
+    return bool(number)
+
+
+def _plain(spans: list[Span]) -> str:
+    """What is struck out keeps its marks, or an old price would read as the price."""
+    return "".join(
+        f"~~{span['text']}~~" if "s" in span["styles"] else span["text"]
+        for span in with_addresses(spans)
+    )
 
 
 def _rows(content: str) -> list[list[str]]:
-    if _MARKDOWN_TABLE.match(content):
+    rule = _TABLE_RULE.search(content)
+    if rule and _starts_table(content[: rule.start()]):
         table, *rest = parse(content)
         if rest or table["kind"] != "table":
             raise ToolError("An .xlsx file takes one table and nothing else. Pass it as CSV.")
-        return [["".join(span["text"] for span in cell) for cell in row] for row in table["rows"]]
+        return [[_plain(cell) for cell in row] for row in table["rows"]]
     tabbed = "\t" in content.partition("\n")[0]
     reader = csv.reader(
         io.StringIO(content, newline=""), "excel-tab" if tabbed else "excel", strict=True
     )
     try:
-        return list(reader)
+        rows = list(reader)
     except csv.Error as error:
         raise ToolError(
             f"Line {reader.line_num} is not valid CSV: {error}. "
             'Put a cell that holds a comma or a quote in quotes, and write its own quotes as "".'
         ) from None
+    if not tabbed:
+        _check_thousands(rows)
+    return rows
+
+
+def _starts_table(above: str) -> bool:
+    header = above.removesuffix("\n").rpartition("\n")[2]
+    in_csv_cell = above.count('"') % 2 and not above.lstrip().startswith("|")
+    return "|" in header and not in_csv_cell
+
+
+def _check_thousands(rows: list[list[str]]) -> None:
+    """Without quotes, 1,200 would be stored as 1, and push the rest of its row aside."""
+    width = 0
+    for number, row in enumerate(rows, 1):
+        for left, right in pairwise(row) if 1 < width < len(row) else ():
+            if re.fullmatch(r"\D{0,4}\d{1,3},\d{3}(?:\.\d+)?\D{0,4}", f"{left},{right}"):
+                raise ToolError(
+                    f"Row {number} has more cells than the rows above it. If {left},{right} is "
+                    "one number, leave out its comma. Otherwise give the header another column."
+                )
+        width = max(width, len(row))

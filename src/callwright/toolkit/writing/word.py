@@ -4,7 +4,8 @@ import io
 from typing import Any
 
 from callwright.extras import library
-from callwright.toolkit.writing.markdown import Block, Span, parse
+from callwright.toolkit.writing.inline import Span, with_addresses
+from callwright.toolkit.writing.markdown import Block, parse
 
 
 def from_markdown(markdown: str) -> bytes:
@@ -24,12 +25,13 @@ def from_markdown(markdown: str) -> bytes:
 def _add_blocks(document: Any, end: Any, blocks: list[Block], depth: int, mark: str = "") -> None:
     from docx.shared import Mm
 
+    if mark and (not blocks or blocks[0]["kind"] == "table"):
+        blocks = [{"kind": "paragraph", "spans": []}, *blocks]  # to carry the mark
     for block in blocks:
         if block["kind"] == "list":
-            for number, item in enumerate(block["items"], block["start"] or 0):
+            for own, item in zip(block["marks"], block["items"], strict=True):
                 # Typed numbers, since Word's own would run on from one list into the next.
-                bullet = "• " if block["start"] is None else f"{number}. "
-                _add_blocks(document, end, item, depth + 1, mark + bullet)
+                _add_blocks(document, end, item, depth + 1, f"{mark}{own or '•'} ")
                 mark = ""
         elif block["kind"] == "quote":
             _add_blocks(document, end, block["blocks"], depth + 1, mark)
@@ -59,9 +61,8 @@ def _add_table(document: Any, end: Any, block: Block) -> None:
 
 
 def _add_spans(paragraph: Any, spans: list[Span], bold: bool = False) -> None:
-    for span in spans:
-        address = f" ({span['link']})" if span["link"] not in (None, span["text"]) else ""
-        run = paragraph.add_run(span["text"] + address)
+    for span in with_addresses(spans):
+        run = paragraph.add_run(span["text"])
         for style, setting in (("strong", "bold"), ("em", "italic"), ("s", "strike")):
             if style in span["styles"] or (bold and style == "strong"):
                 setattr(run.font, setting, True)
