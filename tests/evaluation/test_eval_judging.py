@@ -8,7 +8,8 @@ import pytest
 
 from callwright.errors import ConfigError
 from callwright.evaluation.cases import Case, read_cases
-from callwright.evaluation.judging import contains, faults, interval, matches
+from callwright.evaluation.finding import contains
+from callwright.evaluation.judging import faults, interval, matches
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`callwright eval`."""
 
+import os
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -18,6 +19,7 @@ from callwright.cli.scoreboard import print_failures, print_scores, scores
 from callwright.cli.text import count, emit, note
 from callwright.errors import CallwrightError, ConfigError
 from callwright.evaluation.cases import read_cases
+from callwright.evaluation.inputs import Inputs
 from callwright.evaluation.results import ResultsFile, Trial
 from callwright.evaluation.running import Evaluation
 from callwright.evaluation.trials import Contestant
@@ -59,15 +61,23 @@ def evaluate(
     check_not_journal(results)
     file = ResultsFile(results)
     record = file.path.with_suffix(".runs") / "journal.db"
-    contestants = _contestants(options or AgentOptions(), agent or [], open_journal(record))
-    evaluation = Evaluation(listed, contestants, file, approve=yes, fresh=fresh)
-    if known := evaluation.total - len(evaluation.waiting):
-        note(f"Reusing {count(known, 'result')} from {file.path}. --fresh runs them again.")
-    try:
-        trials = _run(evaluation, concurrency, known)
-    except (KeyboardInterrupt, CallwrightError):
-        note(f"Results so far are in {file.path}. Run the same command{_less(fresh)} to carry on.")
-        raise
+    journal = open_journal(record)
+    inputs = Inputs(record.parent, [cases, results], fresh=fresh or not file.existed)
+    if inputs.change and file.trials:
+        note(f"Earlier results are not reused: {inputs.change}.")
+    with inputs.watched():
+        contestants = _contestants(options or AgentOptions(), agent or [], journal, inputs.stamp)
+        evaluation = Evaluation(listed, contestants, file, approve=yes, fresh=fresh)
+        if known := evaluation.total - len(evaluation.waiting):
+            note(f"Reusing {count(known, 'result')} from {file.path}. --fresh runs them again.")
+        try:
+            trials = _run(evaluation, concurrency, known, inputs)
+        except (KeyboardInterrupt, CallwrightError):
+            again = f"Run the same command{_less(fresh)} to carry on."
+            note(f"Results so far are in {file.path}. {again}")
+            raise
+    inputs.unseen |= any(contestant.has_remote_tools for contestant in contestants)
+    inputs.save(finished=all(trial.status != "failed" for trial in trials))
     summaries = scores(trials)
     if json:
         emit(to_json(summaries))
@@ -90,14 +100,25 @@ def _less(fresh: bool) -> str:
     return " without --fresh" if fresh else ""
 
 
-def _contestants(options: AgentOptions, targets: list[str], journal: Journal) -> list[Contestant]:
+def _contestants(
+    options: AgentOptions, targets: list[str], journal: Journal, stamp: str
+) -> list[Contestant]:
     """Every agent with every model and every strategy."""
-    agents = [agent for target in targets for agent in load_agents(target, journal)]
+    loaded = [(target, agent) for target in targets for agent in load_agents(target, journal)]
+    agents, files = [agent for _, agent in loaded], {a.name: target for target, a in loaded}
+    # Two files can hold tools that look alike and act differently.
+    places = [*options.tools, *options.mcp, options.workspace or "."]
+    origin = [stamp, *map(os.path.realpath, places)]
     if len({agent.name for agent in agents}) < len(agents):
         raise ConfigError("Two of the agents have the same name. Give each an Agent(name=...).")
     if options.model or not agents:
         options = options.resolved()
         options.models()  # Refuses one --api-key for several providers.
+    if options.price and len(options.model) > 1:
+        raise ConfigError(
+            "One --price would be charged to every --model. Score one model at a time, or give "
+            "each a Model(price=...) in an --agent."
+        )
     # Built once, so that contestants share their tools and MCP servers.
     shared = [] if agents else [replace(options, strategy=None).build(journal)]
     if shared:
@@ -106,6 +127,7 @@ def _contestants(options: AgentOptions, targets: list[str], journal: Journal) ->
         Contestant(
             " ".join(filter(None, [agent.name if agents else "", model, strategy])),
             replace(options, model=[model], strategy=strategy).adjust(agent).setup,
+            [*origin, os.path.realpath(files.get(agent.name, "."))],
         )
         for agent in agents or shared
         for model in options.model or [""]
@@ -113,7 +135,7 @@ def _contestants(options: AgentOptions, targets: list[str], journal: Journal) ->
     ]
 
 
-def _run(evaluation: Evaluation, concurrency: int, known: int) -> list[Trial]:
+def _run(evaluation: Evaluation, concurrency: int, known: int, inputs: Inputs) -> list[Trial]:
     console, total = Console(stderr=True), evaluation.total
     animated = sys.stderr.isatty() and not console.is_dumb_terminal
     bar = progress.Progress(
@@ -129,10 +151,13 @@ def _run(evaluation: Evaluation, concurrency: int, known: int) -> list[Trial]:
 
     def finished(trial: Trial) -> None:
         nonlocal done, failed
+        inputs.note_imports()
         done, failed = done + 1, failed + bool(trial.faults)
         bar.update(task, completed=done, description=f"{failed} failed" if failed else "")
         if not animated and done * 10 // total > (done - 1) * 10 // total:
             note(f"{done}/{total}")
 
+    if evaluation.waiting:
+        inputs.save(finished=False)
     with redirect_stdout(sys.stderr), bar:
         return background.wait(evaluation.run(concurrency, finished))

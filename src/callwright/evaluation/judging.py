@@ -1,12 +1,11 @@
 """Whether what an agent did is what a case expects. No I/O."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from callwright.evaluation.cases import Case
+from callwright.evaluation.finding import contains
 from callwright.messages import to_json
 
 Call = dict[str, Any]
@@ -16,25 +15,14 @@ _Z_95 = 1.959964
 
 def faults(case: Case, calls: Sequence[Call], text: str) -> list[str]:
     found = [] if case.calls is None else _call_faults(case.calls, _counted(calls))
+    if case.calls and case.answer is None and not found:
+        # With no answer to check, nothing else would show that a tool is broken.
+        failed = (call for call in _counted(calls) if call["outcome"] == "error")
+        found = [f"failed call: {_written(call)}" for call in failed]
     for part in case.answer or ():
         if not contains(text, part):
             found.append(f"the answer lacks {to_json(part)}")
     return found
-
-
-def contains(text: str, wanted: Any) -> bool:
-    """Ignores case, width and thousands separators. 57 is not found in 579, nor no in know."""
-    if isinstance(wanted, list):
-        return all(contains(text, part) for part in wanted)
-    if isinstance(wanted, dict):
-        return any(contains(text, choice) for choice in wanted["$any"])
-    needle = _plain(str(wanted))
-    before = r"(?<!\d)(?<!\d\.)(?<!(?<![\da-z)])-)" if needle[:1].isdigit() else ""
-    after = r"(?!\.?\d)" if needle[-1:].isdigit() else ""
-    before += r"(?<!\d)" if needle.startswith("-") else ""
-    before += "(?<![a-z])" if re.match("[a-z]", needle) else ""
-    after += "(?![a-z])" if re.search("[a-z]$", needle) else ""
-    return re.search(before + re.escape(needle) + after, _plain(text)) is not None
 
 
 def matches(wanted: Any, value: Any) -> bool:
@@ -57,14 +45,6 @@ def interval(passed: int, total: int) -> tuple[float, float]:
     spread = _Z_95 * math.sqrt(passed * (total - passed) / total + square / 4)
     low, high = (centre - spread) / (total + square), (centre + spread) / (total + square)
     return (low if passed else 0.0), (high if passed < total else 1.0)
-
-
-def _plain(text: str) -> str:
-    # Before normalising, which would turn the Chinese comma in "100，200" into a separator.
-    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
-    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
-    text = re.sub(r"(?<![\d.])\d+\.\d+(?![.]?\d)", lambda m: m[0].rstrip("0").rstrip("."), text)
-    return " ".join(text.split())
 
 
 def _counted(calls: Sequence[Call]) -> list[Call]:

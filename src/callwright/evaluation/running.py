@@ -30,9 +30,9 @@ class Evaluation:
         for contestant, case in self._pairs:
             key, run_id = (contestant.name, case.id), contestant.run_id(case)
             trial = results.trials.pop(key, None)
-            if fresh or not results.existed:
+            if trial and fresh:
                 with suppress(RunNotFound):
-                    contestant.setup.journal.delete(run_id)
+                    contestant.setup.journal.delete(trial.run_id)
             elif trial and trial.run_id == run_id and self._is_settled(trial):
                 # Judged again, so that correcting an expectation costs no request.
                 results.trials[key] = judge(trial, case)

@@ -1,11 +1,12 @@
 """One case on one agent. It is an ordinary run, so carrying it on repeats no side effect."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from dataclasses import asdict, replace
 from hashlib import blake2b
 from typing import Any
 
+from callwright import __version__
 from callwright import events as ev
 from callwright.errors import (
     AuthError,
@@ -25,7 +26,7 @@ from callwright.run import control
 from callwright.run.driver import Driver
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
-from callwright.run.setup import BUILT_IN, Setup
+from callwright.run.setup import BUILT_IN, Composite, Setup
 from callwright.run.state import State
 from callwright.tools.toolbox import Toolbox
 
@@ -35,7 +36,8 @@ _GRACE_SECONDS = 5
 
 
 class Contestant:
-    def __init__(self, name: str, setup: Setup) -> None:
+    def __init__(self, name: str, setup: Setup, origin: Sequence[str]) -> None:
+        """`origin` says where its code is, and changes when that code does."""
         self.name, self.setup = name, setup
         # Taken now, since a model changes once it has started.
         models = [
@@ -45,14 +47,28 @@ class Contestant:
         strategy = getattr(setup.strategy, "__name__", type(setup.strategy).__name__)
         tools = setup.toolbox.latest.specs
         settings = [name, models, strategy, setup.instructions, setup.limits, setup.thinking, tools]
-        self._identity = blake2b(ascii(settings).encode())
+        prices = [model.price for model in setup.models]
+        self._identity = blake2b(ascii([settings, prices, __version__, *origin]).encode())
+
+    @property
+    def has_remote_tools(self) -> bool:
+        """Known once it has run, and its servers have listed them."""
+        return _has_remote_tools(self.setup)
 
     def run_id(self, case: Case) -> str:
-        """The same for as long as the question and the agent's settings are."""
+        """The same for as long as the question and the agent's settings and code are."""
         digest = self._identity.copy()
         tools = case.toolbox and case.toolbox.latest.specs
         digest.update(ascii([case.id, case.prompt, tools]).encode())
         return digest.hexdigest()[:16]
+
+
+def _has_remote_tools(setup: Setup) -> bool:
+    return any(
+        tool.source
+        or (isinstance(tool, Composite) and tool.agent and _has_remote_tools(tool.agent))
+        for tool in setup.toolbox.latest.by_name.values()
+    )
 
 
 async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial:
