@@ -100,6 +100,7 @@ def test_text_that_looks_like_markup_is_kept(written, kind):
 @pytest.mark.parametrize("kind", ["docx", "pdf"])
 def test_signs_at_the_start_of_a_line_are_kept(written, kind):
     assert written(kind, "\n\n".join(LINES)).splitlines() == LINES
+    assert written(kind, "9\n- 5\n* 2") == "9\n- 5\n* 2"
     assert written(kind, "# 请按 #\n\n1\x0b2") == "请按 #\n1[U+000B]2"
 
 

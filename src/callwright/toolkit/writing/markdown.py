@@ -95,6 +95,9 @@ def _marks(items: list[Any]) -> list[str | None]:
     """As written, since clauses are cited by number and a + may be a sign."""
     if all(item.info == "1" for item in items):  # Markdown's way to say "count these"
         return [f"{number}{item.markup}" for number, item in enumerate(items, 1)]
+    texts = (node.content for node in items[0].walk() if node.type == "text")
+    if len(items) == 1 and next(texts, "")[:1].isdigit():  # "- 5" by itself, as in a sum
+        return [items[0].info + items[0].markup]
     return [
         item.info + item.markup if item.info or item.markup == "+" or not item.children else None
         for item in items
