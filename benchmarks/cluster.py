@@ -136,7 +136,8 @@ async def measure(stack: ExitStack, folder: Path, model_url: str, size: argparse
             rows[name] = waited, await throughput(run, size.runs)
         costs = {name: (total - before[name]) / size.runs for name, total in totals().items()}
         run_id = (await run()).run_id
-    workflow = (await engine.connect(temporal.address)).get_workflow_handle(f"callwright/{run_id}")
+    queues = await engine.Queues.open(temporal.address, alone.setup.journal)
+    workflow = queues.client.get_workflow_handle(queues.workflow_of(run_id))
     await workflow.result()
     history = (await workflow.fetch_history()).events
     costs["KB of Temporal history"] = sum(event.ByteSize() for event in history) / 1000

@@ -77,7 +77,7 @@ async def workflow(run):
     return [*sent, await run.call("pay", to="甲")]
 
 
-def build(scenario, effects, journal=None, **changes):
+def build(scenario, effects, journal=":memory:", **changes):
     tools = tools_for(effects)
     clerk = Agent(by_turn([B, PAY]), tools=tools, name="clerk")
     settings = {

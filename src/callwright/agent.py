@@ -60,7 +60,7 @@ class Agent:
             raise ConfigError("instructions=, name= and description= take text.")
         typed = None if output in (None, str) else Output(output)
         self.name = name or "agent"
-        self.description = description or (instructions or "")[:300]
+        self.description = description or ""
         # For Callwright's own servers and commands; not part of the public surface.
         self.setup = Setup(
             name=self.name,
@@ -84,7 +84,8 @@ class Agent:
 
     def as_tool(self, *, approval: Approval = False) -> Tool:
         """What `tools=[agent]` does. Call it yourself to ask for approval before each task."""
-        return delegation(self.setup, self.description or f"Hand a task to {self.name}.", approval)
+        about = self.description or self.setup.instructions[:300] or f"Hand a task to {self.name}."
+        return delegation(self.setup, about, approval)
 
     def run(
         self,

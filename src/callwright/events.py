@@ -24,6 +24,8 @@ class Event:
     scope: str = ""
     # A key was masked in it or just before it, so from here on a mask may stand for a real value.
     masked: bool = False
+    # It may hold an answer that `before_answer` has not passed, so watchers get `withheld(event)`.
+    held: bool = False
 
     @property
     def type(self) -> str:
@@ -143,6 +145,8 @@ class ApprovalNeeded(Event):
     # by the earlier calls in `after`.
     contents: dict[str, str] = field(default_factory=dict)
     after: list[str] = field(default_factory=list)
+    # What the person should know besides, such as why they are asked again.
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -192,6 +196,8 @@ class CallFinished(Event):
     repeats: str = ""
     # By path: a digest of each file that it wrote, as the call left it.
     contents: dict[str, str] = field(default_factory=dict)
+    # Its workflow had stopped waiting for it, as `asyncio.wait_for` does.
+    abandoned: bool = False
 
     @property
     def is_error(self) -> bool:
@@ -293,9 +299,20 @@ _NESTED: dict[str, type] = {
 _PARTS = (Message, Media, ToolCall, Usage)
 # These hold the record together, so they are not masked even if a password is part of one.
 _STRUCTURE = {
-    *("type", "scope", "run_id", "agent", "conversation", "owner", "parent", "key", "carried"),
+    *(
+        "type",
+        "scope",
+        "run_id",
+        "agent",
+        "conversation",
+        "owner",
+        "parent",
+        "key",
+        "carried",
+        "contents",
+    ),
     *("id", "call_id", "call_ids", "repeats", "name", "names", "tool", "step", "after"),
-    *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice"),
+    *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice", "contents"),
 }
 
 

@@ -110,6 +110,7 @@ class _Player:
         self._arrival = asyncio.Event()
         self._ended = isinstance(last := recorded[-1], ev.RunEnded) and last.status != "paused"
         requests: dict[str, str] = {}
+        edits: dict[str, Any] = {}
         for event in recorded:
             call_id = getattr(event, "call_id", "")
             match event:
@@ -125,9 +126,15 @@ class _Player:
                     self._calls.setdefault(call_id, [])
                 case ev.ApprovalNeeded():
                     requests[event.id] = call_id
+                    before = self._decided.pop(call_id, None) if event.note else None
+                    if before and before.value is not None:
+                        edits[call_id] = before.value
                     self._decided.pop(event.id, None)
-                case ev.Decided():
-                    self._decided[event.id], call_id = event, requests[event.id]
+                case ev.Decided() if (call_id := requests[event.id]) not in self._calls:
+                    # A replay reads no file, and so asks once. The last answer is what counts.
+                    kept = edits.get(call_id) if event.verdict == "approve" else None
+                    value = kept if event.value is None else event.value
+                    self._decided[call_id] = replace(event, id=call_id, value=value)
             if call_id in self._calls and not is_closing(event):
                 self._calls[call_id].append(event)
             key = getattr(event, "key", "")
@@ -180,6 +187,8 @@ class _Player:
         await run.record(intent)
         started, *rest = self._calls.get(intent.call_id) or [intent]
         finished = next((event for event in rest if isinstance(event, ev.CallFinished)), None)
+        if finished and finished.abandoned:
+            await asyncio.sleep(finished.seconds)
         await self._wait_for(finished)
         assert finished
         await self._copy_inner(run, started.seq, finished.seq)

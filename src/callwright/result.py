@@ -17,6 +17,8 @@ class Pending:
     name: str
     arguments: dict[str, Any]
     outcome_unknown: bool = False
+    # For whoever decides: a file has changed since they were asked, or the conversation went on.
+    note: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

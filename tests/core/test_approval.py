@@ -20,7 +20,7 @@ def make(request, tmp_path):
             make.done.append("sms")
             return "sent"
 
-        journal = tmp_path / "runs.db" if request.param == "sqlite" else None
+        journal = tmp_path / "runs.db" if request.param == "sqlite" else ":memory:"
         settings.setdefault("tools", [refund, sms])
         return Agent(ScriptedModel(script), journal=journal, **settings)
 

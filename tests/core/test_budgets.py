@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from callwright import Agent, Limits, Price
+from callwright import Agent, Limits, Price, errors
 from callwright.testing import Call, Reply, ScriptedModel
 
 USAGE = {"input": 8000, "output": 1000}
@@ -52,6 +52,16 @@ def test_and_those_of_agents_that_work_side_by_side():
     boss = ScriptedModel([Reply(calls=calls, usage=USAGE), endless], price=PRICE)
     result = Agent(boss, tools=[clerk], limits=Limits(cost=1)).run("go")
     assert (result.reason, result.text) == ("cost", "so far") and result.usage.cost <= 1
+
+
+def test_an_agent_with_a_dearer_model_counts_at_its_own_price():
+    clerk = Agent(ScriptedModel(endless, "dear", price=PRICE), name="clerk", tools=[add])
+    calls = [Call("clerk", {"task": str(n)}) for n in range(8)]
+    boss = ScriptedModel([Reply(calls=calls, usage=USAGE), endless], price=Price(0.1, 0.1))
+    assert Agent(boss, tools=[clerk], limits=Limits(cost=0.3)).run("go").usage.cost <= 0.3
+    unpriced = Agent(ScriptedModel([], "free?"), name="clerk")
+    with pytest.raises(errors.ConfigError, match=r"free\?"):
+        Agent(boss, tools=[unpriced], limits=Limits(cost=1)).run("go")
 
 
 def test_a_prompt_that_is_over_the_limit_by_itself_is_not_sent():

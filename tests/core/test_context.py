@@ -1,6 +1,7 @@
 """A call acts for whoever its run was started for."""
 
 import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,6 +44,12 @@ class Guarded:
         self._name = name
 
 
+def row(name):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.row_factory = sqlite3.Row
+        return db.execute("SELECT ? AS name", [name]).fetchone()
+
+
 @pytest.fixture
 def agent(tmp_path):
     def visit(user: Injected[User | None] = None):
@@ -62,6 +69,8 @@ def agent(tmp_path):
         *(User, Pair, Plain, Guarded, str),
         lambda name: Model(name=name),
         lambda name: {"user": name},
+        lambda name: Plain({"sub": name}),
+        row,
         lambda name: {User: User(name)},
         lambda name: [object(), User(name)],
         lambda name: User(name) if name == "ann" else Admin("ann"),

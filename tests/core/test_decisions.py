@@ -132,7 +132,7 @@ def test_an_edit_is_told_after_its_call_was_interrupted(verdict):
                 await go_on.wait()
             return "paid"
 
-        agent = calling(Call("pay", {"n": 500}), tools=[slow])
+        agent = calling(Call("pay", {"n": 500}), tools=[slow], journal=":memory:")
         edit = {(await agent.arun("go", run_id="r")).pending[0].id: {"n": 37}}
         lost = asyncio.create_task(agent.aresume("r", approve=edit))
         await began.wait()

@@ -62,10 +62,10 @@ def test_blocking_calls_overlap_and_keep_their_order_and_context():
         barrier.wait()
         return f"{name} {variable.get()}"
 
-    calls = [Call("meet", {"name": name}) for name in "aab"]
+    calls = [Call("meet", {"name": name}) for name in "abc"]
     with serving([calls, "ok"], tools=[meet]) as (agent, server):
         agent.run("go")
-    assert server.requests[1].results == ["a mine", "a mine", "b mine"]
+    assert server.requests[1].results == ["a mine", "b mine", "c mine"]
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_overlapping_runs_see_only_their_own_context():
         return f"{user} {report.total} {call.run_id}"
 
     model = ScriptedModel(lambda r: r.results[0] if r.results else Call("whoami"))
-    agent = Agent(model, tools=[whoami])
+    agent = Agent(model, tools=[whoami], journal=":memory:")
 
     async def both():
         runs = (agent.arun("go", run_id=u, context={UserId: u, Report: Report(1)}) for u in "AB")
@@ -232,7 +232,7 @@ def test_nothing_keeps_an_agent_alive():
 
 
 def test_memory_keeps_few_finished_runs():
-    agent = Agent(ScriptedModel(lambda _: "hi"))
+    agent = Agent(ScriptedModel(lambda _: "hi"), journal=":memory:")
     named = agent.run("go", run_id="kept")
     for _ in range(300):
         agent.run("go")

@@ -152,7 +152,7 @@ def test_a_workflow_that_diverges_does_not_repeat_its_side_effect():
         await run.call(tool(lambda at: ran.append(at), name="send"), at=next(clock))
         return await run.ask("done?")
 
-    agent = Agent(ScriptedModel([Failure(401)]), strategy=workflow)
+    agent = Agent(ScriptedModel([Failure(401)]), strategy=workflow, journal=":memory:")
     with pytest.raises(errors.AuthError):
         agent.run("go", run_id="r")
     with pytest.raises(errors.Diverged, match="remember"):

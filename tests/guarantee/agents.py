@@ -1,6 +1,7 @@
 """Random agents and tasks, with a model that does as its task says and remembers what it reads."""
 
 import asyncio
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
@@ -33,6 +34,9 @@ class Task:
     rounds: list
     # Whether the calls of a plan's round wait for each other.
     in_order: bool
+    # Whether its model takes back an earlier turn's waiting call, and insists on a repeat.
+    withdraws: bool
+    insists: bool
 
 
 def random_cast(chance, name="boss", depth=0):
@@ -59,7 +63,7 @@ def random_task(world, cast, turn):
         return calls + calls[-1:] * (chance.random() < 0.25)
 
     rounds = [random_round() for _ in range(chance.choice([1, 2, 3][: 3 - cast.name.count("_")]))]
-    task = Task(f"task {len(world.tasks)}", cast, rounds, chance.random() < 0.5)
+    task = Task(f"task {len(world.tasks)}", cast, rounds, *(chance.random() < 0.4 for _ in "123"))
     world.tasks[task.id] = task
     return task
 
@@ -107,6 +111,8 @@ def _workflow(world, cast, suffix):
                 return
             world.returned[run.id, run.scope, place] = cast.name, name, arguments, value
 
+        # Equal calls may swap places from one start to the next, so only the latest counts.
+        world.returned = {k: v for k, v in world.returned.items() if k[:2] != (run.id, run.scope)}
         for number, calls in enumerate(world.tasks[run.prompt].rounds):
             await asyncio.gather(*(step((number, at), *call) for at, call in enumerate(calls)))
         return "finished"
@@ -122,6 +128,9 @@ def _reply(world, cast, request):
     world.notes_out_of_place += [m for m in messages[:start] if "must stop" in str(m["content"])]
     lessons = [at for at, m in enumerate(said) if "Once more." in str(m["content"])]
     said = said[lessons[-1] if lessons else 0 :]
+    if aside := _aside(world, task, messages, said, request.tools):
+        return aside
+    said = [m for m in said if not _call_id(m).startswith("aside")]
     planning = "run_plan" in request.tools
     done = _plans_done(said) if planning else sum(m["role"] == "assistant" for m in said)
     delay = world.chance.choice([0, 0, 0.05])
@@ -129,6 +138,25 @@ def _reply(world, cast, request):
         return Reply(f"attempt {len(lessons)}", delay=delay)
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
     return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
+
+
+def _call_id(message):
+    return message.get("tool_call_id") or (message.get("tool_calls") or [{"id": ""}])[0]["id"]
+
+
+def _aside(world, task, messages, said, offered):
+    """A call that is no part of the task's rounds. There are never two in a row."""
+    last, id_ = said[-1], f"aside{world.next_id()}"
+    if task.withdraws and last["content"] == task.id and "withdraw_call" in offered:
+        waiting = re.findall(
+            r'withdraw_call\(id="(\w+)"', " ".join(str(m["content"]) for m in messages)
+        )
+        return waiting and Call("withdraw_call", {"id": world.chance.choice(waiting)}, id_)
+    hint = re.search(r'call_again\(id="(\w+)".*\n<R', str(last["content"]))
+    if task.insists and hint and "call_again" in offered:
+        world.insisted.add(id_)
+        return Call("call_again", {"id": hint[1]}, id_)
+    return None
 
 
 def _plans_done(said):

@@ -3,9 +3,10 @@
 import json
 import re
 from collections import Counter, defaultdict
+from itertools import combinations
 
 from guarantee.agents import asked_for
-from guarantee.tools import KINDS
+from guarantee.tools import FILE_TOOLS, KINDS
 
 from callwright import events
 from callwright.messages import INTERRUPTED
@@ -27,18 +28,22 @@ def check_all(world):
         effects = [e for e in world.log if e.run_id == job.id and not KINDS[e.tool].repeatable]
         record = world.journal.read(job.id)
         assert not info.lease, "A run that nobody works on is still held."
+        state = State([record])
+        job.shown = dict.fromkeys(state.requests, world.move) | job.shown
         for each in RUN_CHECKS:
-            each(world, job, effects, record, State([record]))
+            each(world, job, effects, record, state)
 
 
-def _retries(job, call_id):
-    asked = (answer for id_, answer in job.answers.items() if id_.startswith(f"{call_id}."))
-    return [n for approved, n in asked if approved]
+def _approvals(job, call_id):
+    """By pending id, the `n` of each. A call is asked about again after a crash or a change."""
+    own = (id_ for id_ in job.answers if re.split("[.~]", id_)[0] == call_id)
+    return {id_: job.answers[id_][1] for id_ in own if job.answers[id_][0]}
 
 
 @check_each_run
 def no_effect_happens_more_often_than_asked(world, job, effects, record, state):
     calls = {effect.call_id: (effect.agent, effect.tool, effect.ref) for effect in effects}
+    calls = {id_: effect for id_, effect in calls.items() if id_ not in world.insisted}
     assert not Counter(calls.values()) - asked_for(world, job.task), "An effect was repeated."
 
 
@@ -49,12 +54,51 @@ def each_attempt_is_allowed_as_it_ran(world, job, effects, record, state):
         attempts[effect.call_id].append(effect)
         assert effect.user in job.users, "A call acted for somebody else."
     for call_id, made in attempts.items():
-        allowed = _retries(job, call_id)
-        if not KINDS[made[0].tool].approval:
+        allowed, kind = list(_approvals(job, call_id).values()), KINDS[made[0].tool]
+        if not (kind.approval or made[0].found):
             allowed.append(state.calls[call_id].arguments.get("n", 1))
-        elif job.answers.get(call_id, [False])[0]:
-            allowed.append(job.answers[call_id][1])
         assert not Counter(e.n for e in made) - Counter(allowed), f"{call_id} was not allowed."
+
+
+@check_each_run
+def an_approval_is_for_the_file_as_it_was(world, job, effects, record, state):
+    for effect in effects:
+        if effect.found and effect.found[0] != job.id and (ids := _approvals(job, effect.call_id)):
+            asked = max(job.shown[id_] for id_ in ids)
+            assert effect.found[1] <= asked, "The file changed after its approval was asked for."
+
+
+def _replies(record):
+    return [event for event in record if isinstance(event, events.ModelReplied)]
+
+
+@check_each_run
+def a_call_waits_for_an_earlier_one_on_its_file(world, job, effects, record, state):
+    for reply in _replies(record):
+        calls = [
+            state.calls.get(call.id) for call in reply.message.calls if call.name in FILE_TOOLS
+        ]
+        for first, then in combinations(filter(None, calls), 2):
+            if "write" in (first.name, then.name) and first.started and then.started:
+                assert first.finished and first.finished.seq < then.started.seq, "They overlapped."
+
+
+@check_each_run
+def a_model_that_repeats_itself_acts_once(world, job, effects, record, state):
+    latest = {}
+    for reply in _replies(record):
+        calls = reply.message.calls
+        asked = [(c.name, c.arguments.get("ref"), c.arguments.get("n", 1)) for c in calls]
+        for wanted, call in zip(asked, calls, strict=True):
+            same, before = latest.get(reply.scope, (None, None))
+            result = before and before.side_effect and before.finished
+            if wanted[1] and wanted == same and result and result.outcome == "ok":
+                assert all(e.call_id != call.id for e in effects), "A plain repeat was made."
+            latest[reply.scope] = wanted, state.calls.get(call.id)
+        if len(set(asked)) != 1:  # Its calls ran side by side, so any may have been the last.
+            latest.pop(reply.scope, None)
+    for call in filter(None, map(state.calls.get, world.insisted)):
+        assert not (call.finished and call.finished.outcome == "reused"), "It could not insist."
 
 
 @check_each_run
@@ -66,7 +110,7 @@ def an_unknown_outcome_is_not_tried_again(world, job, effects, record, state):
             replies = (e.message for e in later if isinstance(e, events.ModelReplied))
             asked = {call.id: call.arguments for message in replies for call in message.calls}
             last = [effect for effect in effects if effect.call_id == first.call_id][-1]
-            for other in (effect for effect in effects if effect.call_id in asked):
+            for other in (e for e in effects if e.call_id in asked.keys() - world.insisted):
                 wanted = other.agent, other.tool, other.ref, asked[other.call_id].get("n", 1)
                 same = wanted == (last.agent, last.tool, last.ref, last.n)
                 edited = state.calls[first.call_id].edited
@@ -119,6 +163,12 @@ def what_a_model_is_told_is_true(world):
         arguments = json.loads(written)
         if tool == "run_plan":
             _check_report(world, agent, arguments["steps"], text)
+            continue
+        if tool == "withdraw_call" and text.startswith("Withdrawn"):
+            world.withdrawn.add(arguments["id"])
+            assert all(e.call_id != arguments["id"] for e in world.log), "A withdrawn call ran."
+        if "ref" not in arguments:
+            assert all(world.log[int(n)].whole for n in _RECEIPT.findall(text))
             continue
         effects = _receipts(world, text, agent, tool, arguments)
         reused = "not run again" in text

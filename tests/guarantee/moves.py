@@ -11,6 +11,7 @@ import anyio
 import pytest
 from guarantee import agents
 from guarantee.simulation import Process, process
+from guarantee.tools import FILE_TOOLS
 from guarantee.world import Job, User
 
 from callwright import errors, events
@@ -91,6 +92,8 @@ async def plainly(request):
     result = await request.run()
     assert result.pending or result.status != "paused", "It pauses with nothing to wait for."
     limbo = [c for c in state_of(request.world, request.job).calls.values() if c.unattended]
+    if any(call.name in FILE_TOOLS for call in result.pending):
+        limbo = [call for call in limbo if call.name not in FILE_TOOLS]  # It waits for that one.
     assert not limbo or request.job.met_changed_code, f"{limbo[0]} neither ran nor waits."
     return result
 
@@ -235,6 +238,20 @@ def redeliver_another_prompt(world):
         Request(world, job).refused(errors.RunError, prompt=prompt)
 
 
+@move(2)
+def rewrite_the_file(world):
+    world.write("somebody")
+
+
+@move(1)
+def look_at_what_waits(world):
+    job, _ = _some(world, lambda state: state.pending and state.end and not state.final)
+    if job and (result := Request(world, job, {}).play(plainly)):
+        later = world.journal.runs(limit=1)[0]
+        for call in result.pending:
+            assert (later.title in call.note) == (later.id != job.id), "Later turns are not shown."
+
+
 @move(1)
 def cancel(world):
     if job := _some(world, lambda state: not state.final)[0]:
@@ -284,6 +301,8 @@ def see_to_the_end(world, job):
     for _ in range(200):
         if (state := state_of(world, job)) is None or state.final:
             return
+        world.move += 1
+        job.shown = dict.fromkeys((call.id for call in state.pending), world.move - 1) | job.shown
         verdicts = ["deny" if call.outcome_unknown else "approve" for call in state.pending]
         if not Request(world, job, answer(job, state.pending, verdicts)).play(plainly):
             job.may_be_cancelled = True  # The code that it needs is gone.

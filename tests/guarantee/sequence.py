@@ -15,13 +15,15 @@ MOVES = 12
 def play(seed, folder):
     """How often each move and manner came up."""
     on_disk = seed % 4 == 0
-    world = World(seed, OnDisk(Path(folder, f"{seed}.db")) if on_disk else InMemory())
+    journal = OnDisk(Path(folder, f"{seed}.db")) if on_disk else InMemory()
+    world = World(seed, journal, Path(folder, f"{seed}.txt"))
     world.cast = agents.random_cast(world.chance)
     try:
         for number in range(MOVES):
             move = moves.pick(world, moves.MOVES) if number else moves.new_turn
             world.story.append(move.__name__)
             world.counts[move.__name__] += 1
+            world.move += 1
             move(world)
             checks.check_all(world)
         for job in world.jobs:
@@ -33,7 +35,9 @@ def play(seed, folder):
         raise
     finally:
         world.journal.close()
-    return world.counts + Counter(effects=len(world.log))
+    return world.counts + Counter(
+        effects=len(world.log), insisted=len(world.insisted), withdrawn=len(world.withdrawn)
+    )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,17 @@ from guarantee.sequence import play
 
 from callwright import streaming
 from callwright.messages import NOT_RUN
-from callwright.run import contexts, conversation, decisions, divergence, driver, repeats, state
+from callwright.run import (
+    calling,
+    contexts,
+    conversation,
+    decisions,
+    divergence,
+    driver,
+    repeats,
+    state,
+    withdrawal,
+)
 from callwright.run.ledger import Ledger
 from callwright.strategies import plan
 
@@ -20,7 +30,7 @@ SEEDS = 200
 def test_every_sequence_keeps_the_guarantee(tmp_path):
     counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
-    assert counts["effects"] > 4 * SEEDS
+    assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -47,6 +57,10 @@ TAKEN_OUT = {
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|was repeated|again"),
     "a slow branch": (Ledger, "unattended", lambda _: [], "neither ran nor waits"),
     "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),
+    "a changed file": (calling._Call, "_check_files", nothing, "file changed"),
+    "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),
+    "a stuck model": (repeats.Repeats, "_latest_effects", lambda *_: [], "plain repeat"),
+    "withdrawing": (withdrawal, "_deny", lambda *_: withdrawal._WITHDRAWN, "withdrawn call ran"),
     "the stop note": (conversation, "STOP_NOTE", "none like it", "stop note outlived"),
     "edits in plans": (plan, "_remarks", lambda *_, **__: "", "edit went untold|row did not run"),
 }

@@ -8,6 +8,8 @@ from guarantee.world import Effect, User
 
 from callwright import Injected, ToolContext, ToolError, tool
 from callwright.errors import OutcomeUnknown
+from callwright.tools.tool import touching
+from callwright.tools.touches import Touches
 
 TIMEOUT = 30
 
@@ -22,6 +24,8 @@ class Kind:
     seconds: float = 0
     fails_once: bool = False
     doubts: bool = False
+    # What it does to the one file. Like the toolkit, it asks before it writes over one.
+    file: str = ""
 
 
 KINDS = {
@@ -35,7 +39,10 @@ KINDS = {
     "flake": Kind(fails_once=True),
     "risk": Kind(approval=True, fails_once=True),
     "doubt": Kind(doubts=True),
+    "write": Kind(weight=5, seconds=0.01, file="writes"),
+    "mail": Kind(weight=5, approval=True, file="reads"),
 }
+FILE_TOOLS = [name for name, kind in KINDS.items() if kind.file]
 
 
 def make(world, agent, name, suffix=""):
@@ -49,11 +56,14 @@ def make(world, agent, name, suffix=""):
             world.failed_once.add((agent, name, ref))
             raise ToolError("Out of order.")
         world.log.append(Effect(call.run_id, call.call_id, agent, name, ref, n, user, process()))
+        world.log[-1].found = world.version if kind.file else None
         process().moment()
         return len(world.log) - 1
 
     def end(receipt):
         world.log[receipt].whole = not process().dead
+        if kind.file == "writes" and not process().dead:
+            world.write(world.log[receipt].run_id)
         process().moment()
         if kind.doubts:
             raise OutcomeUnknown("No answer came.")
@@ -67,10 +77,11 @@ def make(world, agent, name, suffix=""):
         await asyncio.sleep(kind.seconds)
         return end(receipt)
 
-    return tool(
+    made = tool(
         blocking if kind.blocking else waiting,
         name=name + suffix,
-        approval=kind.approval,
+        approval=(lambda: world.file.exists()) if kind.file == "writes" else kind.approval,
         repeatable=kind.repeatable,
         timeout=TIMEOUT,
     )
+    return touching(lambda *_: Touches(**{kind.file: [world.file]}))(made) if kind.file else made

@@ -23,6 +23,8 @@ class Effect:
     user: User
     process: object
     whole: bool = False
+    # The version of its file that it found: who wrote it, and in which move.
+    found: tuple | None = None
 
 
 @dataclass(eq=False)
@@ -39,12 +41,18 @@ class Job:
     may_be_cancelled: bool = False
     # By pending id: the verdict, and the `n` that was approved.
     answers: dict = field(default_factory=dict)
+    # By pending id: the move in which a person was first shown it.
+    shown: dict = field(default_factory=dict)
 
 
 class World:
-    def __init__(self, seed, journal):
+    def __init__(self, seed, journal, file):
         self.chance = random.Random(seed)
         self.journal = journal
+        self.file, self.version = file, None
+        self.move = 0
+        # The ids of calls that a model insisted on, and of those that it withdrew.
+        self.insisted, self.withdrawn = set(), set()
         self.cast = None
         self.tasks = {}
         self.jobs = []
@@ -57,6 +65,10 @@ class World:
         self.returned = {}
         self.counts = Counter()
         self.story = []
+
+    def write(self, writer):
+        self.version = writer, self.move
+        self.file.write_text(self.next_id())
 
     def next_id(self):
         self.counts["ids"] += 1

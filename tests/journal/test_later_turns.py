@@ -82,6 +82,8 @@ def test_a_waiting_call_and_its_result_outlive_summaries(address, summaries, tmp
     assert 'refund({"order":"A1"}) still waits' in chat.seen()
     Chat(address).agent.resume(paused.run_id, approve=paused.pending)
     assert "R-77" in chat.seen() and "still waits" not in chat.seen()
+    chat.until_summaries(summaries + 1)
+    assert 'do not do these again:\n- refund({"order":"A1"})' in chat.seen()
     last = chat.say("Thanks.")
     export = tmp_path / "run.jsonl"
     export.write_text("\n".join(export_lines(chat.agent.setup.journal, last.run_id)))

@@ -128,7 +128,7 @@ def test_retries_fallbacks_and_a_failure_make_no_difference(effects, export):
     outage = Failure(503, headers={"Retry-After": "0"})
     first = ScriptedModel([outage, A, Failure(400), Failure(400)], name="first")
     second = ScriptedModel([Failure(400), "done"], name="second")
-    agent = Agent([first, second], tools=tools_for(effects))
+    agent = Agent([first, second], tools=tools_for(effects), journal=":memory:")
     with pytest.raises(errors.RequestError):
         agent.run("x", run_id="r")
     assert replay(agent, export(agent)).status == "paused"
@@ -164,7 +164,7 @@ def test_a_run_that_was_cut_short_replays_as_far_as_it_went(how, effects, export
         await asyncio.Future()
 
     limits = Limits(seconds=0.2 if how == "seconds" else None)
-    agent = Agent(by_turn(Call("hang")), tools=[hang], limits=limits)
+    agent = Agent(by_turn(Call("hang")), tools=[hang], limits=limits, journal=":memory:")
     if how == "cancel":
         with pytest.raises(errors.Superseded):
             agent.run("x", run_id="r")
@@ -186,7 +186,7 @@ def test_parallel_steps_end_in_their_recorded_order(export):
         return order
 
     fast_is_recorded = asyncio.Event()
-    agent = Agent(by_turn(), strategy=race)
+    agent = Agent(by_turn(), strategy=race, journal=":memory:")
     agent.run("x", run_id="r")
     for _ in range(5):
         assert replay(agent, export(agent)).output == ["fast", "slow"]
@@ -199,7 +199,13 @@ def test_what_happens_inside_a_step_is_not_done_again(export):
     script = [Call("translate", {"text": "猫"}), "cat", last_result]
     script += [Call("final_answer", {"passed": True})]
     hooks = Hooks(after_call=lambda call, value: value + "!")
-    agent = Agent(ScriptedModel(script), tools=[translate], strategy="reflexion", hooks=hooks)
+    agent = Agent(
+        ScriptedModel(script),
+        tools=[translate],
+        strategy="reflexion",
+        hooks=hooks,
+        journal=":memory:",
+    )
     recorded = agent.run("x", run_id="r", context=7)
     result = replay(agent, export(agent))
     assert (result.text, result.usage.steps) == (recorded.text, 4)
@@ -216,7 +222,7 @@ def test_a_compacted_conversation_replays(export):
     def page():
         return f"{next(pages)} " + "word " * 400
 
-    agent = Agent(ScriptedModel(script, context_window=3000), tools=[page])
+    agent = Agent(ScriptedModel(script, context_window=3000), tools=[page], journal=":memory:")
     summarised = 0
     for turn in map(str, range(10)):
         recorded = agent.run(f"turn {turn}", conversation="c", run_id=turn)
@@ -229,13 +235,15 @@ def test_a_compacted_conversation_replays(export):
 def test_a_small_models_run_replays(strategy, effects, export):
     more = [Call("look"), A] if strategy == "react" else []
     model = ScriptedModel([[A, Call("look")], *more, "Sent."], small=True)
-    agent = Agent(model, tools=tools_for(effects), strategy=strategy)
+    agent = Agent(model, tools=tools_for(effects), strategy=strategy, journal=":memory:")
     recorded = agent.run("x", run_id="r")
     assert (replay(agent, export(agent)).usage, recorded.text) == (recorded.usage, "Sent.")
 
 
 def test_a_stop_replays_even_if_its_last_request_failed(effects, export):
-    agent = Agent(ScriptedModel([A, B]), tools=tools_for(effects), limits=Limits(steps=2))
+    agent = Agent(
+        ScriptedModel([A, B]), tools=tools_for(effects), limits=Limits(steps=2), journal=":memory:"
+    )
     agent.run("x", run_id="r")
     assert replay(agent, export(agent)).reason == "steps"
 

@@ -24,6 +24,8 @@ from callwright.testing import Call, Reply, ScriptedModel
 
 TASK = "Write to ann and bob, charge cus_7, then pay 甲."
 # Turns that follow the task in its conversation.
+# A context window in which a new turn sets off no compaction.
+ROOMY = 8000
 CHAT = "Thanks. What is left?"
 READ = "Read again: "
 HANDBOOK = "\n\n".join(

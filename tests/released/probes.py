@@ -68,7 +68,9 @@ def finish(agent, run_id, context=None):
 def next_turn(kind, log, address, conversation):
     """The answer to one more turn, and the history that the model was shown for it."""
     # A workflow shows the model no history, and a typed agent cannot chat.
-    agent, model = agents.build("react" if kind in ("workflow", "hooks") else kind, log, address)
+    agent, model = agents.build(
+        "react" if kind in ("workflow", "hooks") else kind, log, address, agents.ROOMY
+    )
     result = agent.run(agents.CHAT, conversation=conversation)
     shown = [_line(m) for m in model.requests[0].messages if m["role"] != "system"]
     return {"outcome": outcome(result), "shown": shown}

@@ -1,13 +1,14 @@
 """A released conversation takes a new turn."""
 
+import re
+
 import pytest
 from released import agents, probes, stored
 from released.stored import ANSWERS, KILLED, PAUSED
 
 STORIES = ("done", "paused", "killed")
-# So that what is read back does not set off another compaction.
-ROOMY = 8000
-# It now ends with its run.
+# What a later turn now reads of a paused workflow, and what it no longer reads of a stopped run.
+UNFINISHED = "[That request is not finished.]"
 STOP_NOTE = "The run must stop now"
 
 
@@ -15,12 +16,14 @@ STOP_NOTE = "The run must stop now"
 def test_a_new_turn_is_shown_the_history_that_the_release_showed(run, address):
     turn = probes.next_turn(run.kind, run.log, address, run.id)
     expected = [line for line in run.released["next_turn"]["shown"] if STOP_NOTE not in line]
-    for line, then in zip(turn["shown"], expected, strict=True):
-        # A call that waits for approval is now said to, where it read as not run or interrupted.
-        call, waits, _ = line.partition(" Waiting: ")
-        assert (
-            then.startswith((f"{call} Not run", f"{call} Interrupted")) if waits else line == then
-        )
+    shown = [line for line in turn["shown"] if UNFINISHED not in line]
+    for line, then in zip(shown, expected, strict=True):
+        # More is now said of a call that has no result: that it waits, or what it did.
+        call = re.split(" (Not run|Interrupted)", then)[0]
+        if call == then:
+            assert line == then
+        else:
+            assert line.startswith((f"{call} Waiting", f"{call} Interrupted", then))
     assert turn["outcome"] == run.released["next_turn"]["outcome"]
     assert turn["outcome"][0] == "done" and run.log.lines == run.released["log"]
 
@@ -39,7 +42,9 @@ def compactions(address, run_id):
 @pytest.mark.parametrize("run_id", [f"summary-{story}" for story in STORIES])
 def test_a_long_document_can_be_read_after_a_summary(run, address):
     assert [bool(event.get("messages")) for event in compactions(address, run.id)] == [True]
-    result = run.agent(address, ROOMY).run(f"{agents.READ}handbook.txt zebra", conversation=run.id)
+    result = run.agent(address, agents.ROOMY).run(
+        f"{agents.READ}handbook.txt zebra", conversation=run.id
+    )
     first = run.model.requests[0]
     assert "read_result" in first.tools and "So far: <send ann>." in str(first.messages)
     assert "Zebra." not in str(first.messages) and "Zebra." in result.text
@@ -48,7 +53,7 @@ def test_a_long_document_can_be_read_after_a_summary(run, address):
 @pytest.mark.parametrize("run_id", [f"hidden-{story}" for story in STORIES])
 def test_a_hidden_result_can_be_read(run, address):
     assert [bool(event.get("messages")) for event in compactions(address, run.id)] == [False]
-    result = run.agent(address, ROOMY).run(f"{agents.READ}call_0_2", conversation=run.id)
+    result = run.agent(address, agents.ROOMY).run(f"{agents.READ}call_0_2", conversation=run.id)
     first = run.model.requests[0]
     assert "read_result" in first.tools
     assert "Page 2 opens." not in str(first.messages) and "Page 2 opens." in result.text

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, Group
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
@@ -92,7 +92,10 @@ def _card(call: Pending) -> Panel:
     colour = "red" if call.outcome_unknown else "yellow"
     body = grid if call.arguments else Text("no arguments")
     return Panel(
-        body, title=Text(f"{brief(call.name)} {why}"), title_align="left", border_style=colour
+        Group(body, Text(harmless(call.note), "bold")) if call.note else body,
+        title=Text(f"{brief(call.name)} {why}"),
+        title_align="left",
+        border_style=colour,
     )
 
 

@@ -158,6 +158,8 @@ class Session:
         for call in result.pending:
             why = approval.UNKNOWN if call.outcome_unknown else "needs approval"
             note(f"{call.id}: {Narrator(None).call(call.name, call.arguments)} {why}.")
+            if call.note:
+                note(f"  {call.note}")
             flags += [] if call.outcome_unknown else ["--approve", call.id]
         if flags:
             note(f"To approve, run:\n  {self._command(result.run_id, *flags)}")
@@ -172,9 +174,9 @@ class Session:
 
     def _interrupted(self) -> None:
         if self._run_id:
-            for event in self._setup.journal.read(self._run_id):
-                if isinstance(event, ev.CallFinished) and event.outcome == "unknown":
-                    note(f"The call to {brief(event.name)} may have taken effect.")
+            for call in history.load(self._setup.journal, self._run_id).calls.values():
+                if call.side_effect and (not call.finished or call.finished.outcome == "unknown"):
+                    note(f"The call to {brief(call.name)} may have taken effect.")
         note(f"Cancelled run {self._run_id}." if self._run_id else "Cancelled.")
         if self._json:
             ending = {"status": "stopped", "run_id": self._run_id or None, "reason": "cancelled"}

@@ -25,7 +25,7 @@ from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
 from callwright.journal import RunInfo
 from callwright.run import control
-from callwright.run.conduct import closing_events
+from callwright.run.closing import closing_events
 from callwright.run.driver import Driver, failure_of
 from callwright.run.state import State
 from callwright.server.following import is_suspension

@@ -20,7 +20,7 @@ from callwright.evaluation.cases import Case
 from callwright.evaluation.judging import faults
 from callwright.evaluation.results import Trial
 from callwright.messages import ToolCall
-from callwright.redaction import redact, redact_values
+from callwright.redaction import redact_error, redact_values
 from callwright.result import Result
 from callwright.run import control
 from callwright.run.driver import Driver
@@ -85,7 +85,7 @@ async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial
     except Exception as error:
         if isinstance(error, _FATAL) or not getattr(error, "run_id", None):
             raise
-        trial.status, trial.reason = "failed", redact(f"{type(error).__name__}: {error}")
+        trial.status, trial.reason = "failed", redact_error(f"{type(error).__name__}: {error}")
     state = State([await setup.journal.call(setup.journal.read, run_id)])
     trial.usage, trial.seconds = asdict(state.conversations[""].usage), round(state.active, 3)
     calls = _proposed(state, case.toolbox) if case.toolbox else _made(state)

@@ -12,7 +12,7 @@ __all__ = ["Journal", "RunInfo", "open_journal"]
 def open_journal(where: "str | os.PathLike[str] | Journal | None") -> Journal:
     """A SQLite path, a Postgres URL, or None for memory. Nothing is touched until it is used."""
     if where is None:
-        return MemoryJournal()
+        return MemoryJournal(chosen=False)
     if isinstance(where, Journal):
         return where
     address = os.fspath(where) if isinstance(where, str | os.PathLike) else ""

@@ -118,6 +118,9 @@ class Journal(ABC):
     def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
         """Safe to repeat. A `durable` event survives a power cut; any other, a crash."""
 
+    def check_lasting(self, run_id: str, tool: str) -> None:  # noqa: B027
+        """ConfigError if the run's id promises that `tool` acts once, and this cannot keep that."""
+
     def try_append(self, run_id: str, lease: str, event: Event) -> bool:
         """Append, not durably, if that needs no waiting. An event loop may call this."""
         return False

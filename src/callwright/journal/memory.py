@@ -6,17 +6,30 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
+from callwright.errors import ConfigError
 from callwright.events import Event, RunEnded, RunFailed, RunStarted
 from callwright.journal.base import Extent, Journal, RunInfo, busy, not_found, superseded
 
-# Runs that are paused, named or part of a conversation all stay. Of the rest, only the latest.
+# Runs that are paused or part of a conversation all stay, as do named ones if memory was chosen.
+# Of the rest, only the latest.
 _KEEP_ENDED = 100
+
+
+def forgetful(tool: str) -> ConfigError:
+    return ConfigError(
+        "A run_id is there so that a job acts once, but this agent has no journal, so the next "
+        f'process would call {tool} again. Give it journal="runs.db", or journal=":memory:" if '
+        "once in each process is enough."
+    )
 
 
 class MemoryJournal(Journal):
     blocking = False
 
-    def __init__(self) -> None:
+    def __init__(self, *, chosen: bool = True) -> None:
+        """It is not `chosen` where a program only left `journal=` out."""
+        self.chosen = chosen
+        self._named: set[str] = set()
         self._runs: dict[str, tuple[RunInfo, list[Event]]] = {}
         self._conversations: dict[str, dict[str, RunInfo]] = {}
         self._disposable: set[str] = set()
@@ -39,9 +52,15 @@ class MemoryJournal(Journal):
             self._runs[info.id] = info, [start]
             if info.conversation:
                 self._conversations.setdefault(info.conversation, {})[info.id] = info
-            elif not named:
+            elif not (named and self.chosen):
                 self._disposable.add(info.id)
+            if named and not self.chosen:
+                self._named.add(info.id)
             return info.lease
+
+    def check_lasting(self, run_id: str, tool: str) -> None:
+        if run_id in self._named:
+            raise forgetful(tool)
 
     def claim(
         self, run_id: str, events: Sequence[Event], *, takeover: bool = False, hold: bool = True
@@ -129,4 +148,5 @@ class MemoryJournal(Journal):
                 raise busy(run_id)
             del self._runs[run_id]
             self._disposable.discard(run_id)
+            self._named.discard(run_id)
             self._conversations.get(info.conversation, {}).pop(run_id, None)

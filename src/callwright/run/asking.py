@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from callwright import events as ev
@@ -86,7 +87,7 @@ async def _turn(
                 _keep(reply, [c for c in reply.message.calls if c.name == tool_choice != "none"])
             proposed = reply.message.calls
             if helped:
-                now, later = small.triage(conversation, proposed, postponed)
+                now, later = small.triage(conversation, proposed, postponed, partial(_acts, run))
                 _keep(reply, now)
                 if later != postponed:
                     await run.record(ev.Remembered(f"{run.scope}#postponed", later))
@@ -98,6 +99,11 @@ async def _turn(
     reply, seconds = await _send(run, key, model, prose, lambda: True, aside=True)
     _keep(reply, [])
     return await _record(run, key, model, reply, seconds, aside=False)
+
+
+def _acts(run: "Run", name: str) -> bool:
+    tool = run.find_tool(name)
+    return tool is not None and not tool.repeatable
 
 
 async def ask_aside(
@@ -157,7 +163,7 @@ async def _send(
     ledger, scope = run.ledger, run.scope
 
     def show(text: str, is_reasoning: bool) -> None:
-        if speaks and speaks():
+        if speaks and speaks() and not run.checks_answers:
             ledger.show((ev.ReasoningDelta if is_reasoning else ev.TextDelta)(text, scope=scope))
 
     async def on_retry(error: ModelError, wait: float) -> None:

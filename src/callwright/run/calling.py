@@ -1,32 +1,41 @@
 """The second step: call a tool. state.py and repeats.py have the rules that it follows."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from callwright import background
 from callwright import events as ev
-from callwright.errors import ConfigError, Diverged, OutcomeUnknown, ToolError
+from callwright.errors import ConfigError, Diverged, OutcomeUnknown, Superseded, ToolError
 from callwright.messages import INTERRUPTED, NOT_RUN, ToolCall, to_json
-from callwright.redaction import MASK, redact, redact_values
+from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
+from callwright.run.order import Earlier, wait_for
 from callwright.run.records import CallRecord
-from callwright.run.repeats import Asker, identity
-from callwright.run.setup import Composite
+from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on
+from callwright.run.setup import Composite, is_agent
 from callwright.tools.context import ToolContext
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import Rendered, render
 from callwright.tools.tool import Tool
+from callwright.tools.touches import cleared, digests
 from callwright.tools.validation import InvalidArguments, suggest
 
 if TYPE_CHECKING:
     from callwright.run.run import Run
 
 _REUSED = "(This same call was made before and was not run again. Its result was:)\n"
+_REUSED_UNLESS = (
+    "(This same call was made before and was not run again. Only if you mean a second one, such as "
+    'another order or a new check, use call_again(id="{}"). Its result was:)\n'
+)
 _MASKED = (
     f"Not run: the arguments hold {MASK}, which stands for a key that is kept out of the run. "
     "A tool that needs the key must get it from the program, as through context=."
@@ -43,24 +52,26 @@ async def perform(
             return record.finished
     await run.check_time()
     tool = tool or run.find_tool(call.name)
+    if tool is CALL_AGAIN and (meant := insisted_on(ledger.state, run.scope, call)):
+        call, asker, tool = meant, "insisting", run.find_tool(meant.name)
     step = _Call(run, call)
     if record and record.decision and record.decision.verdict != "approve":
         return await step.obey(record, record.decision)
     if tool is None:
         return await step.refuse_name(record)
-    if record:
-        step.arguments, gated = record.arguments, record.reviewed
-        work = partial(step.carry_on, tool, record)
-    else:
-        with ledger.working():
-            if refusal := await step.check(tool):
-                return refusal
-            gated = tool.approval is not False and await tool.needs_approval(step.values or {})
-        work = partial(step.begin, tool, asker, gated)
-    if not gated or asker != "model":
-        return await work()
-    async with ledger.gates.setdefault((run.scope, identity(tool, step.arguments)), asyncio.Lock()):
-        return await work()
+    try:
+        repairs = [] if record else step.read(tool)
+    except ToolError as error:
+        return await step.finish("invalid", Rendered(str(error)))
+    # Nothing has waited so far, so calls take their places in the order they were asked for.
+    with ExitStack() as places:
+        twins = step.take_places(places, tool, record, asker)
+        if record:
+            return await step.carry_on(tool, record)
+        if refusal := await step.vet(tool, repairs):
+            return refusal
+        await wait_for(twins.values())
+        return await step.begin(tool, asker)
 
 
 @dataclass(slots=True)
@@ -72,6 +83,14 @@ class _Call:
     values: dict[str, Any] | None = None
     # The earlier call whose result answers this one.
     repeats: CallRecord | None = None
+    # Told to the model before a repeat's result.
+    remark: str = ""
+    # The earlier calls that touch its files; what those files held when it was let through; and
+    # what it left in the ones that it wrote.
+    earlier: Earlier = field(default_factory=dict)
+    contents: dict[str, str] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+    abandoned: bool = False
 
     async def refuse_name(self, record: CallRecord | None) -> ev.CallFinished:
         name, conversation = self.call.name, self.run.conversation
@@ -84,21 +103,16 @@ class _Call:
         advice = suggest(name, names) if names else "there are no tools, so answer in words"
         return await self.finish("invalid", Rendered(f"There is no tool {name!r}; {advice}."))
 
-    async def check(self, tool: Tool) -> ev.CallFinished | None:
+    def read(self, tool: Tool, edit: dict[str, Any] | None = None) -> list[str]:
         """Repair comes before hooks and approval, so that what is approved is what runs."""
-        try:
-            if self.call.error:
-                raise ToolError(self.call.error)
-            repairs = self._read(tool, self.call.arguments)
-        except ToolError as error:
-            return await self.finish("invalid", Rendered(str(error)))
-        return await self._vet(tool, repairs)
-
-    def _read(self, tool: Tool, arguments: dict[str, Any]) -> list[str]:
+        if self.call.error:
+            raise ToolError(self.call.error)
+        arguments = self.call.arguments if edit is None else edit
         if tool.name != "run_plan" and "$result" in repr(arguments):
             arguments = results.resolve(self.run.conversation, arguments)
         self.arguments, repairs = tool.signature.validator.check(arguments)
-        if self._holds_mask(tool):
+        # A replay has only the masked form of an edit, and runs no tool with it.
+        if self._holds_mask(tool) and not (edit and self.run.stand_in):
             raise ToolError(_MASKED)
         self.values = tool.signature.convert(self.arguments)
         return repairs
@@ -108,19 +122,34 @@ class _Call:
         passes_on = isinstance(tool, Composite) or tool in self.run.builtins.values()
         return self.run.ledger.masked and not passes_on and MASK in repr(self.arguments)
 
-    async def _vet(self, tool: Tool, repairs: list[str]) -> ev.CallFinished | None:
+    def take_places(
+        self, places: ExitStack, tool: Tool, record: CallRecord | None, asker: Asker
+    ) -> Earlier:
+        """Gives the equal calls before it in one reply, whose outcome may answer it."""
+        run, id_, order = self.run, self.call.id, self.run.ledger.order
+        if tool.touches:
+            files = tool.files_for(record.present_arguments if record else self.arguments)
+            self.earlier = places.enter_context(order.place(id_, files.reads, files.writes))
+        acts = not tool.repeatable or tool.approval is not False or is_agent(tool)
+        if not (asker == "model" and acts and len(run.conversation.open) > 1):
+            return {}
+        alike = run.scope, identity(tool, record.arguments if record else self.arguments)
+        return places.enter_context(order.place(id_, (), [alike]))
+
+    async def vet(self, tool: Tool, repairs: list[str]) -> ev.CallFinished | None:
         if repairs:
             await self.run.record(ev.Repaired(self.call.id, list(map(redact, repairs[:20]))))
         try:
             for hook in self._hooks(tool, "before_call"):
-                if await background.call(hook, self._seen()) is False:
-                    raise ToolError("a check refused this call.")
+                with self.run.ledger.working():
+                    if await background.call(hook, self._seen()) is False:
+                        raise ToolError("a check refused this call.")
         except ToolError as veto:
             return await self.finish("denied", Rendered(f"Not run: {veto}"))
         return None
 
     def _hooks(self, tool: Tool, name: str) -> list[Callable[..., Any]]:
-        if not self.run.hooks or (isinstance(tool, Composite) and not tool.agent):
+        if not self.run.hooks or (isinstance(tool, Composite) and not is_agent(tool)):
             return []
         return [hook for hooks in self.run.hooks if (hook := getattr(hooks, name))]
 
@@ -133,16 +162,50 @@ class _Call:
         safe = self.run.ledger.hide(text) == text
         return self.arguments if safe else redact_values(self.arguments, names=True)
 
-    async def begin(self, tool: Tool, asker: Asker, gated: bool) -> ev.CallFinished:
+    async def begin(self, tool: Tool, asker: Asker) -> ev.CallFinished:
         run, call = self.run, self.call
         repaired = ToolCall(call.id, call.name, self.arguments)
         if (earlier := run.repeats.find(repaired, tool, asker)) and (result := earlier.finished):
+            may_insist = asker == "model" and not result.is_error and earlier.scope == run.scope
             self.repeats = earlier
+            self.remark = (_REUSED_UNLESS if may_insist else _REUSED).format(earlier.id)
             outcome: ev.Outcome = "skipped" if result.is_error else "reused"
             return await self.finish(outcome, Rendered(result.text, result.is_json, result.media))
+        gated = await self._needs_approval(tool)
+        if self.earlier and not gated:  # It may yet need it, for a file that they make.
+            await wait_for(self.earlier.values())
+            gated = await self._needs_approval(tool)
         if gated:
-            await self._ask_person(call.id, outcome_unknown=False)
+            await self._ask_person(call.id)
         return await self._make(tool, begun=False)
+
+    async def _needs_approval(self, tool: Tool) -> bool:
+        if tool.approval is False:
+            return False
+        with self.run.ledger.working():
+            await self._look_at_files(tool)
+            return await tool.needs_approval(self.values or {})
+
+    async def _look_at_files(self, tool: Tool) -> None:
+        if tool.touches and tool.approval is not False and not self.run.stand_in:
+            files = tool.files_for(self.arguments)
+            with self.run.ledger.working():
+                self.contents = await background.in_thread(digests, [*files.reads, *files.writes])
+
+    async def _check_files(self, request: ev.ApprovalNeeded) -> None:
+        """An approval is for the files as they were, or as the calls before it then left them."""
+        state = self.run.ledger.state
+        left = [call.finished for id_ in request.after if (call := state.calls.get(id_))]
+        known = [request.contents, *(result.contents for result in left if result)]
+        changed = [
+            Path(path).name
+            for path, content in self.contents.items()
+            if path in request.contents and all(each.get(path) != content for each in known)
+        ]
+        if changed:
+            note = f"{', '.join(changed)} changed after you were last asked."
+            pending_id = f"{self.call.id}~{len(state.requests)}"
+            await self._ask_person(pending_id, request.outcome_unknown, note)
 
     async def carry_on(self, tool: Tool, record: CallRecord) -> ev.CallFinished:
         """With a call that an earlier writer left waiting or unfinished."""
@@ -150,6 +213,7 @@ class _Call:
             assert record.started
             self.arguments = record.started.arguments
             if not (record.started.repeatable and tool.repeatable):
+                await self._look_at_files(tool)
                 await self._ask_person(record.question, outcome_unknown=True)
         elif record.decision is None:
             await self.run.ledger.park()
@@ -158,15 +222,18 @@ class _Call:
         else:
             try:
                 edit = self.run.ledger.given.get(record.decision.id) or record.decision.value
-                repairs = self._read(tool, edit)
+                repairs = self.read(tool, edit)
             except ToolError as error:
                 await self._refuse_edit(record.request, error)
-            with self.run.ledger.working():
-                if refusal := await self._vet(tool, repairs):
-                    return refusal
+            if refusal := await self.vet(tool, repairs):
+                return refusal
         if self.values is None and not self._read_recorded(tool):
             lost = Rendered(f"{INTERRUPTED} {_MASKED}" if record.started else _MASKED)
             return await self.finish("unknown" if record.started else "invalid", lost)
+        await wait_for(self.earlier.values())
+        await self._look_at_files(tool)
+        if record.request:
+            await self._check_files(record.request)
         return await self._make(tool, begun=record.started is not None)
 
     async def _refuse_edit(self, request: ev.ApprovalNeeded, error: ToolError) -> NoReturn:
@@ -192,12 +259,14 @@ class _Call:
             ) from None
         return True
 
-    async def _ask_person(self, pending_id: str, *, outcome_unknown: bool) -> NoReturn:
-        call = self.call
+    async def _ask_person(
+        self, pending_id: str, outcome_unknown: bool = False, note: str = ""
+    ) -> NoReturn:
         self.run.check_wanted()
-        await self.run.record(
-            ev.ApprovalNeeded(pending_id, call.id, call.name, self._recorded(), outcome_unknown)
-        )
+        asked = ev.ApprovalNeeded(pending_id, self.call.id, self.call.name, self._recorded())
+        asked.outcome_unknown, asked.note = outcome_unknown, note
+        asked.contents, asked.after = self.contents, list(self.earlier)
+        await self.run.record(asked)
         await self.run.ledger.park()
 
     async def obey(self, record: CallRecord, decision: ev.Decided) -> ev.CallFinished:
@@ -221,18 +290,20 @@ class _Call:
         if run.stand_in:
             work = run.stand_in.result(run, intent)
             return await run.ledger.see_through(work, intent)
-        context = self._context() if tool.signature.wants_context else None
+        context = self._context(begun) if tool.signature.wants_context else None
         positional, named = tool.signature.bind(self.values or {}, run.context, context)
         files = context._files if context else []
+        cleaning_up = run.ledger.closing  # Made from a cancelled workflow's `finally`.
 
         async def execute() -> ev.CallFinished:
             await run.record(intent, durable=not tool.repeatable)
-            if run.ledger.cancelled and not begun:
-                return await self.finish("skipped", Rendered(NOT_RUN))
-            if run.ledger.cancelled:
-                return await self.finish("unknown", Rendered(INTERRUPTED))
+            if run.ledger.cancelled and not cleaning_up:
+                ending = ("unknown", INTERRUPTED) if begun else ("skipped", NOT_RUN)
+                return await self.finish(ending[0], Rendered(ending[1]))  # type: ignore[arg-type]
             if run.ledger.spans:
                 run.ledger.spans.enter(call.id)
+            if self.contents:
+                cleared.set(self.contents)
             began = time.perf_counter()
             try:
                 value = await invoke(tool, positional, named, run.time_for(tool.timeout))
@@ -240,9 +311,15 @@ class _Call:
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable
                 failure = Rendered(str(error))
                 return await self.finish("unknown" if unknown else "error", failure, began, files)
+            if written := [*files, *tool.files_for(self.arguments).writes]:
+                self.written = await background.in_thread(digests, written)
             return await self._returned(tool, value, began, files)
 
-        return await run.ledger.see_through(execute(), intent)
+        try:
+            return await run.ledger.see_through(execute(), intent)
+        except asyncio.CancelledError:
+            self.abandoned = not run.ledger.closing
+            raise
 
     async def _conduct(self, tool: Composite) -> ev.CallFinished:
         began = time.perf_counter()
@@ -254,7 +331,7 @@ class _Call:
         with self.run.ledger.working():
             return await self._returned(tool, value, began, [])
 
-    def _context(self) -> ToolContext:
+    def _context(self, begun: bool) -> ToolContext:
         run, call_id, loop = self.run, self.call.id, asyncio.get_running_loop()
 
         def report(text: str) -> None:
@@ -262,7 +339,10 @@ class _Call:
             if run.ledger.watched and not run.ledger.closed:
                 loop.call_soon_threadsafe(run.ledger.show, progress)
 
-        return ToolContext(run.id, call_id, report, partial(run.ask_for_tool, call_id))
+        context = ToolContext(run.id, call_id, report, partial(run.ask_for_tool, call_id))
+        # On a later attempt, the steps that the first took are its own to use again.
+        context._steps_left = math.inf if begun else run.steps_left()
+        return context
 
     async def _returned(
         self, tool: Tool, value: Any, began: float, files: list[str]
@@ -274,7 +354,7 @@ class _Call:
         except Exception as error:
             # The tool has acted, so this must not look like a call that can be tried again.
             why = error if isinstance(error, ToolError) else "a check on it failed"
-            text = f"The call ran, but its result is withheld: {why}"
+            text = f"The call ran, but its result is withheld: {redact_error(str(why))}"
             finished = await self.finish("ok", Rendered(text), began, files)
             if isinstance(error, ToolError):
                 return finished
@@ -289,12 +369,14 @@ class _Call:
         files: list[str] | None = None,
     ) -> ev.CallFinished:
         call, ledger = self.call, self.run.ledger
-        if ledger.hide(result.text) != result.text:
+        if outcome in ("error", "unknown", "denied") and MASK in redact_error(result.text):
+            result, ledger.masking = result._replace(text=redact_error(result.text)), True
+        elif ledger.hide(result.text) != result.text:
             result = result.masked()
         record = self.repeats or ledger.state.calls.get(call.id)
         if record and record.finished and not self.repeats:  # Its agent ended, and closed it.
             raise asyncio.CancelledError
-        preface = (record.edit_note if record else "") + (_REUSED if self.repeats else "")
+        preface = (record.edit_note if record else "") + self.remark
         shown = results.preview(call.id, result.text, self.run.result_budget)
         shown = preface + (shown or result.text) if preface else shown
         event = ev.CallFinished(
@@ -308,6 +390,12 @@ class _Call:
             list(files or ()),
             began and time.perf_counter() - began,
             self.repeats.id if self.repeats else "",
+            self.written,
+            self.abandoned,
         )
-        await self.run.record(event)
+        try:
+            await self.run.record(event)
+        except Superseded:
+            ledger.unwritten.append(event)
+            raise
         return event

@@ -8,16 +8,16 @@ from typing import Any
 
 from callwright import background
 from callwright import events as ev
-from callwright.errors import ConfigError, ModelError, ToolError
-from callwright.messages import INTERRUPTED, NOT_RUN, Message
+from callwright.errors import ConfigError, Diverged, ModelError, ToolError
+from callwright.messages import Message
 from callwright.redaction import redact
 from callwright.run import asking
+from callwright.run.closing import closing_events
 from callwright.run.conversation import STOP_NOTE
 from callwright.run.limits import Stopped
 from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, Setup, parameters
-from callwright.run.state import State
 from callwright.tools.rendering import render
 from callwright.tools.tool import Approval
 
@@ -88,7 +88,14 @@ def _as_answer(run: Run, value: Any) -> Answer:
 def output_of(setup: Setup, text: str, is_json: bool) -> Any:
     if not is_json:
         return None
-    return setup.output.parse(text) if setup.output else json.loads(text)
+    try:
+        return setup.output.parse(text) if setup.output else json.loads(text)
+    except ToolError as error:
+        problems = str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]
+        raise Diverged(
+            "The run's recorded answer does not fit the agent's output= as it is today: "
+            f"{problems or error}. Read it with the type that it had, or use a new run_id."
+        ) from None
 
 
 async def objection(run: Run, answer: Answer) -> str:
@@ -140,29 +147,6 @@ async def _wind_up(run: Run) -> None:
         await ledger.flush()
         for event in closing_events(ledger.state, run.scope):
             await ledger.record(event)
-
-
-def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
-    """A result for each call, in `scope` or under it, that will now never get one."""
-    records = [call for each in state.rounds[scope].all for call in each.calls]
-    scopes = [scope, *(call.id for call in records if call.id in state.conversations)]
-    waiting = {
-        call.id: (call.name, each)
-        for each in scopes
-        for call in state.conversations[each].open.values()
-    }
-    waiting |= {record.id: (record.name, record.scope) for record in records}
-    events = []
-    for call_id, (name, owner) in reversed(waiting.items()):
-        record = state.calls.get(call_id)
-        if not (record and record.finished):
-            if record and record.started:
-                event = ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner)
-                event.shown = record.edit_note and record.edit_note + INTERRUPTED
-                events.append(event)
-            else:
-                events.append(ev.CallFinished(call_id, name, "skipped", NOT_RUN, scope=owner))
-    return events
 
 
 async def _conduct_within(run: Run) -> Answer:

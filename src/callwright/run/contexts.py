@@ -3,12 +3,14 @@
 Each value is known by its type's name, and compared by a digest of the plain data in it.
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from hashlib import blake2b
+from types import SimpleNamespace
 from typing import Any
 
 from callwright.errors import RunError
@@ -61,7 +63,7 @@ class _Reader:
         """Empty for what holds no plain data, such as a connection.
 
         Data classes and containers are read all the way. Of other objects, which may be clients
-        with state of their own, only `objects` levels are, and not their lists and dicts.
+        with state of their own, only `objects` levels are, and not their lists.
         """
         self._left -= 1
         if self._left < 0 or depth > _MAX_DEPTH or callable(value):
@@ -75,7 +77,11 @@ class _Reader:
         kind = type(value)
         if kind.__module__.partition(".")[0] in _SPOKEN:
             return "" if kind.__module__ == "builtins" else repr(str(value))
-        if hasattr(kind, "get_secret_value"):
+        if hasattr(kind, "keys") and hasattr(kind, "__getitem__") and objects:  # Such as a row.
+            with suppress(Exception):
+                return self.read(dict(value), depth + 1, objects - 1)
+        standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+        if hasattr(kind, "get_secret_value") or (standard and kind is not SimpleNamespace):
             return ""
         declared = is_dataclass(kind) or any(
             hasattr(kind, mark) for mark in ("__pydantic_fields__", "__attrs_attrs__")
@@ -85,7 +91,7 @@ class _Reader:
         attributes = {
             name: member
             for name, member in _attributes(value).items()
-            if declared or not isinstance(member, list | dict | set)
+            if declared or not isinstance(member, list | set)
         }
         return self._members(attributes, depth, objects - (not declared))
 
@@ -108,10 +114,7 @@ def _attributes(value: Any) -> dict[str, Any]:
         for name in vars(kind).get("__slots__", ()):
             with suppress(AttributeError):
                 found[name] = getattr(value, name)
-    kind = type(value)
-    # A private attribute counts if a property shows it, as `_name` behind `name`.
-    return {
-        name: member
-        for name, member in found.items()
-        if not name.startswith("_") or isinstance(getattr(kind, name[1:], None), property)
-    }
+    public = {name: member for name, member in found.items() if not name.startswith("_")}
+    # A private one counts if a property shows it, as `_name` behind `name`, or if none is public.
+    shown = (name for name in found if isinstance(getattr(type(value), name[1:], None), property))
+    return public | {name: found[name] for name in shown} if public else found

@@ -14,16 +14,18 @@ from callwright import events as ev
 from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError
 from callwright.journal import Journal
 from callwright.journal.base import busy
+from callwright.journal.memory import MemoryJournal, forgetful
 from callwright.messages import Message
 from callwright.openai_format import read_messages
 from callwright.redaction import redact, redact_values
 from callwright.run import contexts, history, results
 from callwright.run.attachments import File, attach
-from callwright.run.conduct import closing_events, instructions_for
+from callwright.run.closing import closing_events
+from callwright.run.conduct import instructions_for
 from callwright.run.decisions import after_the_end, check_approvals, still_open
 from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger, numbered
-from callwright.run.setup import Setup
+from callwright.run.setup import Setup, agents_within
 from callwright.run.state import State
 from callwright.threads import JOURNAL, Job
 
@@ -49,6 +51,11 @@ async def start(
 ) -> Driver:
     """Record a new run and become its writer. A `run_id` that exists is reopened instead."""
     check_models(setup)
+    if run_id and isinstance(setup.journal, MemoryJournal) and not setup.journal.chosen:
+        for each in agents_within(setup):
+            for name, tool in (await each.toolbox.current()).by_name.items():
+                if not tool.repeatable:
+                    raise forgetful(name)
     state, event = await _prepare(setup, prompt, files, conversation, run_id, owner, meta)
     journal, event.context = setup.journal, contexts.digests(context, event.run_id)
     lease = await _take(journal, event.run_id, lambda: journal.create(event, named=bool(run_id)))
@@ -289,8 +296,10 @@ def check_models(setup: Setup) -> None:
     for model in (*setup.models, *setup.summarizer):
         if model.route is None and model.transport is None:
             model.key()
-        if setup.limits.cost and not (model.price or model.provider.reports_cost):
-            raise ConfigError(
-                f"Limits(cost=...) needs to know what {model.name} costs. "
-                "Pass Model(..., price=Price(input, output))."
-            )
+    for each in agents_within(setup) if setup.limits.cost else ():
+        for model in (*each.models, *each.summarizer):
+            if not (model.price or model.provider.reports_cost):
+                raise ConfigError(
+                    f"Limits(cost=...) needs to know what {model.name} costs. "
+                    "Pass Model(..., price=Price(input, output))."
+                )

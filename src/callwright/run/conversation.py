@@ -78,6 +78,8 @@ class Conversation:
         # The most that one request has taken, of each kind.
         self.dearest = Usage()
         self._answered = False
+        # Whether the model has been told how to have a repeated call made after all.
+        self.may_insist = False
         self.turns = 0
         self.latest: ev.CallFinished | None = None
         self.stopping = ""
@@ -166,12 +168,16 @@ class Conversation:
     def finished(self, event: ev.CallFinished, started: ev.CallStarted | None) -> None:
         self.results[event.call_id] = self.latest = event
         self.kept += len(event.text) + sum(len(media.data) for media in event.media)
+        self.may_insist |= bool(event.repeats) and 'call_again(id="' in event.shown
         self.held_back |= 'read_result(id="' in (event.shown or event.text)
-        if started and not started.repeatable and event.outcome in ("ok", "unknown"):
-            self._acted.append((started, event.outcome))
+        self.note_effect(started, event)
         if event.call_id in self.open and all(id_ in self.results for id_ in self.open):
             self._judge_round()
             self._close_round({})
+
+    def note_effect(self, started: ev.CallStarted | None, event: ev.CallFinished) -> None:
+        if started and not started.repeatable and event.outcome in ("ok", "unknown"):
+            self._acted.append((started, event.outcome))
 
     def effects(self) -> dict[str, int]:
         """A line for each side effect so far, with how often it took place."""

@@ -12,9 +12,10 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.messages import INTERRUPTED, NOT_RUN
-from callwright.run.results import READ_RESULT
 
 _SHOWN = 200
+# Code does not choose when these are offered: the server's window and other runs have a say.
+_CIRCUMSTANTIAL = ("read_result", "call_again", "withdraw_call")
 _json = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
 
@@ -103,8 +104,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 details: dict[str, Any] = {"instructions": event.instructions}
             case ev.ToolsOffered():
                 specs |= {(scope, spec["name"]): spec for spec in event.specs}
-                # Whether read_result is on offer depends on the server's context window.
-                tools = {n: specs.get((scope, n)) for n in event.names if n != READ_RESULT.name}
+                tools = {n: specs.get((scope, n)) for n in event.names if n not in _CIRCUMSTANTIAL}
                 ahead.setdefault(scope, {})["tools"] = tools
                 continue
             case ev.Routed():
@@ -120,7 +120,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 if event.key in models:
                     yield name, _Fact(event.seq, agents.get(scope, "") + what, details)
                     name, details = ("model", event.key), {"model": models[event.key]}
-            case ev.ApprovalNeeded() if not event.outcome_unknown:
+            case ev.ApprovalNeeded() if event.id == event.call_id:
                 name, what = ("approval", event.id), f"the request to approve {event.name}"
                 details = {"arguments": event.arguments}
             case ev.CallStarted():

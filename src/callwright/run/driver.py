@@ -10,10 +10,12 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.result import Result
 from callwright.run import contexts, divergence
-from callwright.run.conduct import Answer, closing_events, conduct, output_of
+from callwright.run.closing import closing_events, record_late
+from callwright.run.conduct import Answer, conduct, output_of
+from callwright.run.holding import withheld
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
 from callwright.run.setup import Setup, StandIn
@@ -73,7 +75,7 @@ class Driver:
 
         def forward(event: ev.Event) -> None:
             if listener and not isinstance(event, ev.RunEnded):
-                listener(event)
+                listener(withheld(event))
 
         if listener:
             ledger.watched = True
@@ -106,14 +108,21 @@ class Driver:
         run_owner.set(ledger.state.start.owner or run_owner.get())
         run = Run(self._setup, ledger, self._context)
         run.stand_in = self.stand_in
-        work = asyncio.create_task(_without_exit(run))
+        work = asyncio.create_task(_answer(run))
         work.add_done_callback(lambda _: ledger.changed.set())
         try:
             try:
                 await self._watch(work)
             except asyncio.CancelledError:  # The loop is shutting down; Ctrl-C does this.
                 self._lose_caller()
-            return await self._close(work)
+            try:
+                return await self._close(run, work)
+            except asyncio.CancelledError:  # A second Ctrl-C, which will wait for no call.
+                if ledger.state.end:
+                    raise
+                self._abandon = True
+                self._lose_caller()
+                return await self._close(run, work)
         except Exception as error:
             await self._fail(error)
             raise
@@ -148,9 +157,11 @@ class Driver:
                     return
                 loop.call_later(0.05, ledger.changed.set)
 
-    async def _close(self, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
+    async def _close(self, run: Run, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
         ledger, ended = self.ledger, work.done() and not work.cancelled()
         failure = None if self._interruption else ledger.held_failure()
+        # What unwinds for a pause is not over, so its `finally` must take no step.
+        ledger.closing, run.over = True, run.over or not (ended or ledger.cancelled)
         if not work.done():
             work.cancel()
             await asyncio.wait([work])
@@ -181,7 +192,6 @@ class Driver:
 
     async def _finish_calls(self, *, hurry: bool) -> None:
         ledger, loop, grace = self.ledger, asyncio.get_running_loop(), None
-        ledger.closing = True
         while ledger.calls:
             if self._abandon:
                 self._cut_off(side_effects=True)
@@ -207,6 +217,11 @@ class Driver:
             with suppress(AttributeError):
                 error.run_id = self.run_id  # type: ignore[attr-defined]
         with suppress(JournalError, RunError):
+            if self.ledger.unwritten:
+                await self.ledger.journal.call(
+                    record_late, self.ledger.journal, self.run_id, self.ledger.unwritten
+                )
+        with suppress(JournalError, RunError):
             await self.ledger.record(replace(failure_of(error), context=self._digests()))
 
     def _conclude(self, end: ev.RunEnded, output: Any, listener: Listener | None) -> Result:
@@ -218,15 +233,18 @@ class Driver:
         return result
 
 
-async def _without_exit(run: Run) -> Answer:
+async def _answer(run: Run) -> Answer:
     try:
-        return await conduct(run)
+        answer = await conduct(run)
     except SystemExit as raised:  # From a workflow or a hook. It fails this run, and no other.
         raise RuntimeError(repr(raised)) from raised
+    if run.checks_answers and answer.text and not answer.is_json:
+        run.ledger.show(ev.TextDelta(answer.text, held=True))  # Its deltas were kept back.
+    return answer
 
 
 def failure_of(error: Exception) -> ev.RunFailed:
-    return ev.RunFailed(type(error).__name__, redact(str(error))[:2000])
+    return ev.RunFailed(type(error).__name__, redact_error(str(error))[:2000])
 
 
 def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) -> Result:

@@ -1,12 +1,13 @@
 """What a conversation keeps of its earlier runs, so that a summary cuts none of them off."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from callwright import events as ev
 from callwright.messages import Message, clip
 from callwright.run.records import CallRecord
 
+WHILE_WAITING = 'Do not ask for it again. If the user drops it, use withdraw_call(id="{}").'
 _RESULT_TOKENS = 100
 _MOST_LINES = 50
 
@@ -15,10 +16,11 @@ _MOST_LINES = 50
 class EarlierRun:
     id: str
     seq: int
-    # Whether it may still gain events.
-    open: bool
-    has_documents: bool
     calls: dict[str, CallRecord]
+    # Whether it may still gain events, and whether a call of it waits for approval.
+    open: bool
+    waits: bool
+    has_documents: bool
 
 
 def to_carry(runs: Iterable[EarlierRun], view: Iterable[Message]) -> dict[str, int]:
@@ -34,27 +36,33 @@ def to_carry(runs: Iterable[EarlierRun], view: Iterable[Message]) -> dict[str, i
     }
 
 
-def news(runs: Iterable[EarlierRun], summary: ev.Compacted, written_from: float) -> str:
-    """What the earlier runs did after `summary` read them, and what they still wait for."""
+def since(runs: Iterable[EarlierRun], summary: ev.Compacted, begun: float) -> list[CallRecord]:
+    """The earlier runs' calls that are open, or ended after `summary` read them."""
 
     def unseen(run: EarlierRun, event: ev.Event) -> bool:
-        if summary.carried is None:  # It does not say what it read, so the clock must.
-            return event.time > written_from
+        if summary.carried is None:  # It does not say what it read, but its run had `begun`.
+            return event.time > begun
         return event.seq > summary.carried.get(run.id, run.seq)
 
-    def lines() -> Iterator[str]:
-        for run in runs:
-            for call in filter(lambda call: call.weighty, run.calls.values()):
-                if call.finished is None:
-                    doubt = "began, and may have taken effect" if call.started else ""
-                    yield f"- {call} {doubt or 'still waits for approval'}. Do not ask again."
-                elif unseen(run, call.finished):
-                    told = clip(call.edit_note + call.finished.text, _RESULT_TOKENS)
-                    yield f"- {call} has since ended ({call.finished.outcome}): {told}"
+    return [
+        call
+        for run in runs
+        for call in run.calls.values()
+        if call.weighty and (call.finished is None or unseen(run, call.finished))
+    ]
 
-    if not (found := list(lines())):
-        return ""
-    more = [f"- and {len(found) - _MOST_LINES:,} more"] if len(found) > _MOST_LINES else []
-    return "\n".join(
-        ["[Calls from earlier turns, as they stand now:]", *found[:_MOST_LINES], *more]
-    )
+
+def account(calls: Iterable[CallRecord]) -> str:
+    """A line on how each side effect, or call that needs approval, stands."""
+
+    def line(call: CallRecord) -> str:
+        if call.finished:
+            told = clip(call.edit_note + call.finished.text, _RESULT_TOKENS)
+            return f"- {call} ended ({call.finished.outcome}): {told}"
+        if call.started:
+            return f"- {call} began, and may have taken effect. Do not ask for it again."
+        return f"- {call} still waits for approval. {WHILE_WAITING.format(call.id)}"
+
+    weighty = [call for call in calls if call.weighty]
+    more = [f"- and {len(weighty) - _MOST_LINES:,} more"] * (len(weighty) > _MOST_LINES)
+    return "\n".join([*map(line, weighty[:_MOST_LINES]), *more])

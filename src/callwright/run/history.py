@@ -117,8 +117,21 @@ def load(journal: Journal, run_id: str, until: int | None = None) -> State:
     state = before_run(journal, info.conversation, info.owner, info.number)
     if _clashes(events, state):
         history = earlier_runs(journal, info.conversation, info.owner, info.number)
-        return State(with_distinct_ids([*history, events]))
+        state = State(with_distinct_ids([*history, events])[:-1])
     state.extend([events])
+    return _with_later_prompt(journal, info, state)
+
+
+def alone(journal: Journal, info: RunInfo) -> State:
+    """A run's state without its conversation's history, which its calls do not depend on."""
+    return _with_later_prompt(journal, info, State([journal.read(info.id)]))
+
+
+def _with_later_prompt(journal: Journal, info: RunInfo, state: State) -> State:
+    if state.requests and info.conversation:
+        latest = journal.runs(limit=1, conversation=info.conversation, owner=info.owner)
+        later = (each.title or "…" for each in latest if each.number > info.number)
+        state.later_prompt = next(later, "")
     return state
 
 

@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
-from callwright.events import CallStarted, Event
+from callwright.events import CallFinished, CallStarted, Event
 from callwright.journal import Journal
 from callwright.redaction import redact
+from callwright.run.order import Order
 from callwright.run.records import CallRecord
 from callwright.run.state import State
 
@@ -52,14 +53,15 @@ class Ledger:
             if not (call.finished and call.id.startswith("step_")):
                 self.unclaimed[call.scope][call.id] = call
         self.inherited = {call.id for r in state.replies.values() for call in r.message.calls}
-        # One for each distinct call that needs approval, so that its twin waits for its outcome.
-        self.gates: dict[tuple[str, str], asyncio.Lock] = {}
+        self.order = Order()
         self.tallies: dict[Any, Any] = {}
+        # Results that came after the run was taken from this writer.
+        self.unwritten: list[CallFinished] = []
         # The values of the caller's decisions, with any key that the record has masked.
         self.given: dict[str, Any] = {}
         # An edit that turned out not to fit, for the caller to hear of once the run has paused.
         self.bad_edit: ConfigError | None = None
-        self._masking = False
+        self.masking = False
         self._groups: set[tuple[asyncio.Task[Any], ...]] = set()
         self._writes: dict[asyncio.Task[Any], Event] = {}
         self._writing = asyncio.Lock()
@@ -69,7 +71,7 @@ class Ledger:
         if self.closed:  # A task that outlived its run.
             raise asyncio.CancelledError
         journal = self.journal
-        if self._masking and not self.state.masked:
+        if self.masking and not self.state.masked:
             event.masked = True
         event.seq, event.time = self.state.seq + 1, time.time()
         if not journal.blocking:
@@ -122,12 +124,12 @@ class Ledger:
     def hide(self, text: str) -> str:
         """Mask the keys in a text, and have the record say that this was done."""
         safe = redact(text)
-        self._masking |= safe != text
+        self.masking |= safe != text
         return safe
 
     @property
     def masked(self) -> bool:
-        return self._masking or self.state.masked
+        return self.masking or self.state.masked
 
     def unattended(self) -> Collection[CallRecord]:
         """The calls that the run should get to before it pauses."""
@@ -152,7 +154,7 @@ class Ledger:
         self.parked.add(forever := asyncio.get_running_loop().create_future())
         self.changed.set()
         try:
-            while not self.closed:
+            while not self.closing:
                 await forever
             raise asyncio.CancelledError
         finally:
@@ -160,7 +162,7 @@ class Ledger:
 
     def close(self) -> None:
         """Nothing more is recorded, and branches that were left waiting end."""
-        self.closed = True
+        self.closing = self.closed = True
         for waiting in (*self.parked, *self.calls):
             waiting.cancel()
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from callwright.errors import ConfigError
+from callwright.messages import Usage
 from callwright.models.model import Price
 from callwright.run.conversation import Conversation
 
@@ -59,24 +60,25 @@ def reason_to_stop(limits: Limits, conversation: Conversation, in_flight: int) -
 
 
 def affordable(
-    limits: Limits, conversation: Conversation, size: int, price: Price | None
+    limits: Limits, conversation: Conversation, size: int, price: Price | None, *, untried: bool
 ) -> tuple[float, str]:
     """How many more requests of `size` input tokens fit, and under which limit the fewest do.
 
-    Each is taken to be as dear as the dearest so far, and more so by what the input has grown.
+    Each is taken to be as dear as the dearest so far, and more so by what the input has grown. An
+    `untried` model may be dearer than those so far, so its own price counts too.
     """
     spent, most = conversation.usage, conversation.dearest
     growth = max(0, size - most.input_tokens)
     cost = (most.cost or 0) + (growth * price.input / 1e6 if price else 0)
+    if untried and price:
+        cost = max(cost, price.of(Usage(most.input_tokens + growth, most.output_tokens)))
     counts = [(math.inf, "")]
     for name, limit, used, each in (
         ("tokens", limits.tokens, spent.total_tokens, most.total_tokens + growth),
         ("cost", limits.cost, spent.cost or 0, cost),
     ):
         if limit:
-            count = (limit - used) / each + 1e-9 if each else math.inf
-            # Until one reply has shown what a request takes, they go one at a time.
-            counts.append((count if spent.steps else min(count, 1), name))
+            counts.append(((limit - used) / each + 1e-9 if each else math.inf, name))
     return min(counts)
 
 

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 from callwright.errors import ConfigError
 from callwright.events import ToolsOffered
 from callwright.models.request import Offer
+from callwright.run.repeats import CALL_AGAIN
 from callwright.run.results import READ_RESULT
 from callwright.run.setup import Composite, parameters
+from callwright.run.withdrawal import WITHDRAW_CALL
 from callwright.tools.toolbox import ToolSet
 
 if TYPE_CHECKING:
@@ -21,6 +23,9 @@ async def current_offer(run: "Run") -> Offer:
     tools, search = await run.setup.toolbox.current(), run.setup.tool_search
     conversation = run.conversation
     builtins = [*run.builtins.values(), *([READ_RESULT] if conversation.held_back else [])]
+    for tool, due in ((CALL_AGAIN, conversation.may_insist), (WITHDRAW_CALL, run.may_withdraw)):
+        if due and tool.name not in tools.specs:
+            builtins.append(tool)
     found = None
     if search and len(tools.specs) > search.above:
         builtins.append(FIND_TOOLS)
@@ -76,3 +81,5 @@ FIND_TOOLS = Composite(
         ["query"], query={"type": "string", "description": "What you need to do."}
     ),
 )
+# Offered only when there is use for them, and callable always.
+ON_DEMAND = {tool.name: tool for tool in (READ_RESULT, FIND_TOOLS, CALL_AGAIN, WITHDRAW_CALL)}

@@ -44,18 +44,22 @@ class CallRecord:
         return self.decision is not None or (self.side_effect and self.request is None)
 
     @property
+    def present_arguments(self) -> dict[str, Any]:
+        """Those that it would run with now."""
+        if self.decision and self.decision.verdict == "approve" and self.decision.value is not None:
+            return dict(self.decision.value)
+        latest = self.request or self.started
+        return latest.arguments if latest else self.arguments
+
+    @property
     def question(self) -> str:
         """The id under which a person is asked about its latest attempt."""
         return f"{self.id}.{self.attempts}"
 
     @property
     def edit_note(self) -> str:
-        decision = self.decision
-        if decision and decision.verdict == "approve" and decision.value is not None:
-            return EDITED.format(to_json(decision.value))
-        if self.edited and self.started:
-            return EDITED.format(to_json(self.started.arguments))
-        return ""
+        decided = self.decision and self.decision.verdict == "approve" and self.decision.value
+        return EDITED.format(to_json(self.present_arguments)) if decided or self.edited else ""
 
     def __str__(self) -> str:
         arguments = self.started.arguments if self.started else self.arguments
@@ -76,6 +80,8 @@ class Rounds:
     def __init__(self, agent: str) -> None:
         self.agent = agent
         self.all = [Round()]
+        # The latest side effect of this agent, or of one that it called.
+        self.last_effect: CallRecord | None = None
         # Where each attempt after the first began.
         self.lessons: list[int] = []
         # The first round of the work that plans have yet to finish.

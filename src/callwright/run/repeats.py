@@ -4,12 +4,13 @@ Calls are *alike* when they give the same tool the same arguments. A call repeat
 
 - whose outcome is unknown, whoever asks;
 - that a person denied, if the model or a later plan of the same agent asks;
-- that a person approved, if the same model asks, with no other side effect between;
+- that succeeded, if the same model asks, with no other side effect between;
 - that succeeded in an earlier try at the same work: a Reflexion attempt, a plan that is not yet
   finished, or the last round if a plan holds all of it again. Each success answers one call, so
   a try that asks for two after one succeeded makes the other.
 
-Nothing else is a repeat. So the steps of one plan or workflow each run, alike or not.
+Nothing else is a repeat. So the steps of one plan or workflow each run, alike or not,
+and so does a call that the model insists on through `call_again`.
 """
 
 from collections import Counter, defaultdict, deque
@@ -17,14 +18,15 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from typing import Any, Literal
 
+from callwright.errors import ToolError
 from callwright.messages import ToolCall
 from callwright.run.conversation import signature
 from callwright.run.records import CallRecord, Round, Rounds
-from callwright.run.setup import Setup, setup_at
+from callwright.run.setup import Composite, Setup, parameters, setup_at
 from callwright.run.state import State
 from callwright.tools.tool import Tool
 
-Asker = Literal["model", "plan", "workflow"]
+Asker = Literal["model", "plan", "workflow", "insisting"]
 # The calls of one try, in strands that went on side by side.
 _Try = list[list[CallRecord]]
 # For each identity, the answers to its next calls in turn. None has the call made.
@@ -71,18 +73,19 @@ class Repeats:
     def find(self, call: ToolCall, tool: Tool, asker: Asker) -> CallRecord | None:
         state, tallies = self._state, self._tallies
         tries = [scope for scope in state.lineage(self._scope) if _is_try(state.rounds[scope])]
-        if not (state.settled or state.requests or tries):
+        latest = self._latest_effects(call) if asker == "model" else []
+        latest = [record for record in latest if record.name == tool.name]
+        if not (state.settled or latest or tries):
             return None
         wanted = identity(tool, call.arguments)
         for record in self._settled_calls(tool).get(wanted, ()):
             assert record.finished
             if record.finished.outcome == "unknown" or self._denial_stands(record, asker):
                 return record
-        last = self._last_effect(call) if asker == "model" else None
-        approved = last and last.reviewed and last.scope == self._scope and _succeeded(last)
-        if last and approved and wanted in self._identities(last, tool):
-            return last
-        for scope in tries:
+        for record in latest:
+            if _succeeded(record) and wanted in self._identities(record, tool):
+                return record
+        for scope in tries if asker != "insisting" else ():
             rounds = state.rounds[scope]
             planned = len(rounds.all[-1].steps)
             key = scope, len(rounds.lessons), planned and len(rounds.all), planned, tool
@@ -104,17 +107,39 @@ class Repeats:
         return index
 
     def _denial_stands(self, denied: CallRecord, asker: Asker) -> bool:
-        if denied.scope != self._scope or asker == "workflow":
+        if denied.scope != self._scope or asker in ("workflow", "insisting"):
             return False
         return asker == "model" or denied not in self._state.rounds[self._scope].all[-1].calls
 
-    def _last_effect(self, call: ToolCall) -> CallRecord | None:
-        """Within one reply, the order is that in which the calls were asked for."""
-        state = self._state
-        before = takewhile(lambda id_: id_ != call.id, state.conversations[self._scope].open)
-        records = (self._original(state.calls[id_]) for id_ in before if id_ in state.calls)
-        weighty = [record for record in records if record.weighty]
-        return weighty[-1] if weighty else state.last_effect
+    def _latest_effects(self, call: ToolCall) -> list[CallRecord]:
+        """This agent's calls that no other side effect has come after."""
+        state, rounds = self._state, self._state.rounds[self._scope]
+        reply = state.conversations[self._scope].open
+        if len(reply) > 1:
+            # A reply's calls are in the order that it asked for them.
+            before = takewhile(lambda id_: id_ != call.id, reply)
+            records = (self._original(state.calls[id_]) for id_ in before if id_ in state.calls)
+            acting = [record for record in records if self._acts(record)]
+            if found := [*acting[-1:], *self._round_asked_again(rounds, reply.values())]:
+                return found
+        last = rounds.last_effect
+        return [state.calls[state.strand(self._scope, last)]] if last else []
+
+    def _round_asked_again(self, rounds: Rounds, reply: Iterable[ToolCall]) -> list[CallRecord]:
+        """The side effects of the last round, if the reply holds them all.
+
+        They ran side by side, so none came between another and its repeat.
+        """
+        own = (call for call in rounds.all[-2].calls if call.scope == self._scope)
+        effects = [call for call in map(self._original, own) if self._acts(call)]
+        names = {call.name for call in effects}
+        asked = {_loosely(call.name, call.arguments) for call in reply if call.name in names}
+        return effects if all(_loosely(c.name, c.arguments) in asked for c in effects) else []
+
+    def _acts(self, record: CallRecord) -> bool:
+        """Whether it is a side effect or a question to a person, or a task that led to one."""
+        within = self._state.rounds.get(record.id)
+        return record.weighty or bool(within and within.last_effect)
 
     def _tries(self, scope: str, rounds: Rounds) -> tuple[list[_Try], list[CallRecord]]:
         """The earlier tries at the work in hand, and the calls of this one."""
@@ -130,15 +155,14 @@ class Repeats:
             if self._shapes(scope, last) <= set(map(_shape, now.steps)):
                 earlier.append(self._strands(scope, last))
             else:
-                earlier.append([[call] for call in last.calls if call is self._state.last_effect])
+                earlier.append([[call] for call in last.calls if call is rounds.last_effect])
         return earlier, now.calls
 
     def _strands(self, scope: str, earlier: Round) -> _Try:
         """Each of its own calls, with all that an agent did within that call."""
         strands = defaultdict(list)
         for call in earlier.calls:
-            within = takewhile(lambda each: each != scope, self._state.lineage(call.scope))
-            strands[[call.id, *within][-1]].append(call)
+            strands[self._state.strand(scope, call)].append(call)
         return list(strands.values())
 
     def _shapes(self, scope: str, earlier: Round) -> set[str]:
@@ -206,6 +230,36 @@ class Repeats:
     def _acted(self, record: CallRecord) -> bool:
         original = self._original(record)
         return original.weighty and _succeeded(original)
+
+
+def insisted_on(state: State, scope: str, call: ToolCall) -> ToolCall | None:
+    """The call that a `call_again` stands for, under its own id."""
+    id_ = call.arguments.get("id")
+    earlier = state.calls.get(id_) if isinstance(id_, str) else None
+    if earlier and earlier.finished and earlier.finished.repeats:
+        earlier = state.calls[earlier.finished.repeats]
+    if earlier and earlier.scope == scope and _succeeded(earlier):
+        return ToolCall(call.id, earlier.name, earlier.arguments)
+    return None
+
+
+async def _no_such_call(run: Any, call_id: str, /, id: str) -> None:
+    raise ToolError("No call of yours has succeeded under that id.")
+
+
+CALL_AGAIN = Composite(
+    _no_such_call,
+    name="call_again",
+    description=(
+        "Make an earlier call once more, for real. Only for a second one that is meant: another "
+        "order, or a new look at something that changes."
+    ),
+    parameters=parameters(["id"], id={"type": "string"}),
+)
+
+
+def _loosely(name: str, arguments: dict[str, Any]) -> str:
+    return signature(name, _plainest(arguments, []))
 
 
 def _is_try(rounds: Rounds) -> bool:

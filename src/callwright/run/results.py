@@ -1,6 +1,7 @@
 """Large results: the model sees a preview, reads more on request, and passes them by reference."""
 
 import json
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 _MAX_QUERY_LENGTH = 2000
 _SHAPE_KEYS = 30
+# A filter, a projection, a slice or a function, which nobody means as words to find.
+_JMESPATH = re.compile(
+    r"\[(\?|\*?\]|-?\d*:)|\[-?\d+\]\.|^\s*(sum|avg|length|(max|min|sort)(_by)?|keys|values)\("
+)
 
 
 def budget_for(limits: Limits, window: int) -> int:
@@ -128,6 +133,11 @@ async def _read(run: "Run", call_id: str, /, id: str, query: str = "", start: in
     def read() -> str:
         value = structured(look_up(conversation, id))
         if query and isinstance(value, str):
+            if _JMESPATH.search(query):
+                raise ToolError(
+                    "That result is text, not JSON, so JMESPath cannot filter or add it up. Give "
+                    "plain words to find, or no query to read it all, a piece at a time."
+                )
             return _search(id, conversation.documents.get(id, [value]), query, budget)
         value = select(value, query) if query else value
         if isinstance(value, list):
@@ -162,7 +172,9 @@ def _search(name: str, pages: list[str], query: str, budget: int) -> str:
     from callwright.tools.documents import find_passages
 
     found = [f"[page {p.page}] {p.text}" for p in find_passages({name: pages}, query, 5)]
-    return clip("\n\n".join(found), budget) or "No passage holds those words."
+    if not found:
+        return "No passage holds those words."
+    return clip("\n\n".join(found), budget) + "\n\n[The best passages only; others may match too.]"
 
 
 READ_RESULT = Composite(

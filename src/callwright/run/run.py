@@ -5,6 +5,7 @@ second time, and a step whose key is in the record returns what was recorded.
 """
 
 import asyncio
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,13 +23,15 @@ from callwright.models.router import Choice, chain
 from callwright.redaction import redact_values
 from callwright.run import asking, calling, divergence
 from callwright.run.conversation import signature
+from callwright.run.holding import may_hold_answer
 from callwright.run.hooks import Hooks
 from callwright.run.ledger import Ledger
 from callwright.run.limits import Stopped, advice, affordable, reason_to_stop
-from callwright.run.offering import FIND_TOOLS
+from callwright.run.offering import ON_DEMAND
+from callwright.run.order import AsRecorded
 from callwright.run.output import FINAL_ANSWER, Output
 from callwright.run.repeats import Repeats
-from callwright.run.results import READ_RESULT, budget_for
+from callwright.run.results import budget_for
 from callwright.run.setup import Setup, StandIn
 from callwright.tools.rendering import as_data
 from callwright.tools.tool import Tool
@@ -55,6 +58,8 @@ class Run:
         self.conversation = ledger.state.conversations[scope]
         self.prompt = self.conversation.task.text
         self.hooks: tuple[Hooks, ...] = (*(parent.hooks if parent else ()), *setup.hooks)
+        self.checks_answers = any(hooks.before_answer for hooks in setup.hooks)
+        self.may_withdraw = not scope and any(run.waits for run in ledger.state.earlier)
         self.stand_in: StandIn | None = parent.stand_in if parent else None
         self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
         self.offer, self.offer_key = NO_TOOLS, object()
@@ -74,6 +79,7 @@ class Run:
         self.deadline = min(ends, default=None)
         self._in_flight = self._position = 0
         self._landed: list[asyncio.Future[None]] = []
+        self._as_recorded = AsRecorded()
         self._occurrences: Counter[str] = Counter()
         self._wrapped: dict[Any, Tool] = {}
 
@@ -155,6 +161,8 @@ class Run:
             request = Request(instructions, messages, offer, choice, self.setup.thinking)
             with self._asking():
                 reply = await asking.ask_aside(self, key, request, models)
+        elif not within:
+            await self._as_before(reply)
         if reply.truncated and limited:
             raise ModelError("The reply was cut off. Ask for less, or raise Model(max_tokens=...).")
         return reply.message
@@ -163,14 +171,20 @@ class Run:
         """A tool's result as JSON data, the same live and on resume. Failure raises ToolError."""
         chosen = await self._choose(tool)
         name = tool if isinstance(tool, str) else chosen.name
+        if not chosen.repeatable:
+            self.ledger.journal.check_lasting(self.id, name)
         plain = as_data(arguments)
         key = self._content_key("call", signature(name, redact_values(plain, names=True)))
         call = ToolCall(key, name, plain)
-        if key not in self.ledger.state.calls:
+        record = self.ledger.state.calls.get(key)
+        if record is None:
             await self.check_time()
             in_branch = asyncio.current_task() is not self.trunk
             await divergence.before_call(self.ledger, self.scope, call, chosen, in_branch=in_branch)
+        recorded = record and record.finished
         result = await calling.perform(self, call, "workflow", chosen)
+        if recorded:
+            await self._as_before(result)
         if result.is_error:
             raise ToolError(result.text)
         return result.value
@@ -187,6 +201,14 @@ class Run:
                     value = redact_values(value, names=True)
                 await self.record(ev.Remembered(key, value))
         return self.ledger.state.memory[key]
+
+    async def _as_before(self, recorded: ev.Event) -> None:
+        """A recorded step would otherwise end at once, and the workflow might go another way."""
+        with self.ledger.working():
+            if isinstance(recorded, ev.CallFinished) and recorded.abandoned:
+                await asyncio.sleep(recorded.seconds)
+            if asyncio.current_task() is not self.trunk:
+                await self._as_recorded.wait(recorded.seq)
 
     async def _choose(self, tool: Callable[..., Any] | str) -> Tool:
         with self.ledger.working():
@@ -226,18 +248,28 @@ class Run:
             if reason := reason_to_stop(limits, conversation, run._in_flight):
                 await run.stop(reason)
             if limits.tokens or limits.cost:
-                room, reason = affordable(limits, conversation, size, self.setup.models[0].price)
+                room, reason = self._room(run, size)
                 for_last_answer = run.conversational and conversation.usage.steps > 0
+                # Until a model has shown what a request takes, they go one at a time.
+                if run._in_flight and not self._has_replied():
+                    return run
                 if room < 1 + run._in_flight + for_last_answer:
                     return run if run._in_flight else await run.stop(reason)
         return None
 
+    def steps_left(self) -> float:
+        runs = self._lineage()
+        return min((r.setup.limits.steps or math.inf) - r.conversation.usage.steps for r in runs)
+
     def can_afford_turn(self) -> bool:
-        size, price = self.view_size, self.setup.models[0].price
-        return all(
-            affordable(run.setup.limits, run.conversation, size, price)[0] >= 1 + run._in_flight
-            for run in self._lineage()
-        )
+        return all(self._room(r, self.view_size)[0] >= 1 + r._in_flight for r in self._lineage())
+
+    def _room(self, payer: "Run", size: int) -> tuple[float, str]:
+        price, untried = self.setup.models[0].price, not self._has_replied()
+        return affordable(payer.setup.limits, payer.conversation, size, price, untried=untried)
+
+    def _has_replied(self) -> bool:
+        return self.setup.name in self.ledger.state.heard
 
     @property
     def view_size(self) -> int:
@@ -276,12 +308,12 @@ class Run:
 
     async def record(self, event: ev.Event, *, durable: bool = False) -> None:
         event.scope = self.scope
+        event.held = self.checks_answers and may_hold_answer(event)
         await self.ledger.record(event, durable=durable)
 
     def find_tool(self, name: str) -> Tool | None:
-        always = {READ_RESULT.name: READ_RESULT, FIND_TOOLS.name: FIND_TOOLS}
         own = self.setup.toolbox.latest.by_name.get(name)
-        return own or self.builtins.get(name) or always.get(name)
+        return own or self.builtins.get(name) or ON_DEMAND.get(name)
 
     @property
     def result_budget(self) -> int:

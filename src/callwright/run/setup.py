@@ -1,6 +1,6 @@
 """An agent's configuration, in the form that a run reads. Runs share it and never change it."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -69,6 +69,24 @@ class Composite(Tool):
         super().__init__(function, repeatable=True, timeout=None, **about)
         # Hooks see calls to agents, but not the run's own machinery.
         self.agent = agent
+
+    @property
+    def public_description(self) -> str:
+        """An agent with no description is known to its caller by its instructions."""
+        private = self.agent and self.description == self.agent.instructions[:300]
+        return f"Hand a task to {self.name}." if private else self.description
+
+
+def is_agent(tool: Tool) -> bool:
+    return isinstance(tool, Composite) and tool.agent is not None
+
+
+def agents_within(setup: Setup) -> Iterator[Setup]:
+    """The agent, and each that it can hand a task to."""
+    yield setup
+    for tool in setup.toolbox.latest.by_name.values():
+        if isinstance(tool, Composite) and tool.agent:
+            yield from agents_within(tool.agent)
 
 
 def setup_at(root: Setup, route: Sequence[str]) -> Setup | None:

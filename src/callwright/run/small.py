@@ -1,6 +1,7 @@
 """Help for models of a billion or two parameters, which can write a call but not run a loop."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 from callwright.messages import Message, ToolCall, to_json
 from callwright.run.conversation import Conversation, signature
@@ -13,21 +14,37 @@ def next_tool(conversation: Conversation, postponed: Sequence[str]) -> str:
 
 
 def triage(
-    conversation: Conversation, calls: Sequence[ToolCall], postponed: Sequence[str]
+    conversation: Conversation,
+    calls: Sequence[ToolCall],
+    postponed: Sequence[str],
+    acts: Callable[[str], bool],
 ) -> tuple[list[ToolCall], list[str]]:
-    """The calls to make now, and the tools to come back to.
+    """The calls to make now, and the tools to come back to. `acts` knows those with side effects.
 
     Such a model repeats calls that are done, and invents the results that later calls need.
     So what is done is dropped, and only one tool is called in a turn.
     """
-    done = {
-        signature(call.name, call.arguments)
+    done = [
+        (signature(call.name, call.arguments), acts(call.name))
         for message in conversation.record
         for call in message.calls
         if (result := conversation.results.get(call.id)) and not result.is_error
-    }
-    fresh = {signature(call.name, call.arguments): call for call in reversed(calls)}
-    kept = [call for key, call in reversed(fresh.items()) if key not in done]
+    ]
+    asked = [(signature(call.name, call.arguments), call) for call in calls]
+    last = max((at for at, (_, acted) in enumerate(done) if acted), default=None)
+    # A reply that holds the latest side effect is going over its steps again. Any other may well
+    # want something back as it was before that.
+    if last is not None and done[last][0] not in dict(asked):
+        done = [each for at, each in enumerate(done) if at >= last or not each[1]]
+    left, kept, latest = Counter(key for key, _ in done), [], ""
+    for key, call in asked:
+        wanted_back = acts(call.name) and latest not in ("", key)
+        if left[key] > 0 or (key in left and not wanted_back):
+            left[key] -= 1
+        else:
+            left[key] = 0
+            kept.append(call)
+        latest = key if acts(call.name) else latest
     names = list(dict.fromkeys(call.name for call in kept))
     due = next_tool(conversation, postponed)
     now = due if due in names else next(iter(names), None)

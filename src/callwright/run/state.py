@@ -13,24 +13,19 @@ repeats.py says which calls are answered from the record.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from callwright import events as ev
-from callwright.messages import INTERRUPTED, Usage
+from callwright.messages import INTERRUPTED, Usage, clip
 from callwright.result import Pending
 from callwright.run.conversation import Conversation
-from callwright.run.earlier import EarlierRun, news
+from callwright.run.earlier import WHILE_WAITING, EarlierRun, account, since
 from callwright.run.records import CallRecord, Rounds
 
 # What a later turn is told of a call that has no result yet.
-_WAITING = (
-    "Waiting: this call still waits for a person's approval, and runs once they give it. "
-    "Do not ask for it again."
-)
-_PART_WAITING = (
-    "Waiting: this call has begun, and part of it still waits for a person. "
-    "Do not ask for it again."
-)
+_WAITING = "Waiting: this call still waits for a person's approval, and runs once they give it."
+_PART_WAITING = "Waiting: this call has begun, and part of it still waits for a person."
 _DECIDED = "Waiting: a person has decided on this call, and its run is yet to act on that."
 _NOT_BEGUN = "Not run yet: its run has not ended, and makes this call when it goes on."
 
@@ -55,9 +50,18 @@ class State:
         """Put the latest run behind, whether or not it has ended."""
         if self.seq:
             self.conversations[""].end_run(self.standing())
-            may_go_on, start = not self.final or bool(self.pending), self.start
+            start, pending, view = self.start, self.pending, self.conversations[""]
+            if not (view.turns or self.final) and (text := account(self.calls.values())):
+                view.tell(f"[That request is not finished.]\n{text}")  # A workflow has no replies.
             self.earlier.append(
-                EarlierRun(start.run_id, self.seq, may_go_on, bool(start.documents), self.calls)
+                EarlierRun(
+                    start.run_id,
+                    self.seq,
+                    self.calls,
+                    open=not self.final or bool(pending),
+                    waits=any(not call.outcome_unknown for call in pending),
+                    has_documents=bool(start.documents),
+                )
             )
             self._clear()
 
@@ -76,6 +80,8 @@ class State:
         # Seconds spent working, which leaves out pauses and the time after a crash.
         self.active = self._time = 0.0
         self.end: ev.RunEnded | None = None
+        # The start of the conversation's latest prompt, if that came after this run's.
+        self.later_prompt = ""
         # The digests that each value in `context=` has had since it was last changed on purpose.
         self.context: dict[str, set[str]] = {}
         self.calls: dict[str, CallRecord] = {}
@@ -83,7 +89,8 @@ class State:
         self.decisions: dict[str, ev.Decided] = {}
         # The calls that a person denied, and those of unknown outcome.
         self.settled: list[CallRecord] = []
-        self.last_effect: CallRecord | None = None
+        # The agents whose models have replied.
+        self.heard: set[str] = set()
         self.replies: dict[str, ev.ModelReplied] = {}
         self.memory: dict[str, Any] = {}
         self.usage_by_model: dict[str, Usage] = {}
@@ -95,10 +102,16 @@ class State:
     @property
     def pending(self) -> list[Pending]:
         return [
-            Pending(asked.id, asked.name, asked.arguments, asked.outcome_unknown)
+            Pending(
+                asked.id, asked.name, asked.arguments, asked.outcome_unknown, self.note_on(asked)
+            )
             for asked in self.requests.values()
             if asked.id not in self.decisions and self.is_open(asked)
         ]
+
+    def note_on(self, asked: ev.ApprovalNeeded) -> str:
+        went_on = self.later_prompt and f'The conversation went on: "{self.later_prompt}"'
+        return " ".join(filter(None, [asked.note, went_on]))
 
     def is_open(self, asked: ev.ApprovalNeeded) -> bool:
         """Whether a decision on it can still have an effect."""
@@ -121,14 +134,37 @@ class State:
         """The names of the tools that were called to get to an agent."""
         return [self.calls[each].name for each in self.lineage(scope) if each][::-1]
 
+    def steps_of(self, call: CallRecord) -> list[CallRecord]:
+        """The calls made within a plan or a task. Two plans of one reply are not told apart."""
+        if call.id in self.rounds:
+            return [step for each in self.rounds[call.id].all for step in each.calls]
+
+        def planned(step: CallRecord) -> bool:
+            return self.strand(call.scope, step) not in self.call_ids
+
+        return list(filter(planned, self.rounds[call.scope].all[-1].calls))
+
+    def strand(self, scope: str, call: CallRecord) -> str:
+        """The id of the call in `scope` that `call` is, or is made within."""
+        return [call.id, *takewhile(lambda each: each != scope, self.lineage(call.scope))][-1]
+
+    def interruption_of(self, call: CallRecord) -> str:
+        if not self.has_steps(call.id):
+            return INTERRUPTED
+        if done := account(step for step in self.steps_of(call) if step.side_effect):
+            return f"Interrupted part of the way. Its only side effects:\n{done}"
+        return "Interrupted before it had any side effect."
+
     def standing(self) -> dict[str, str]:
         """What there is to say of each call in the latest reply, if it has no result."""
 
         def describe(record: CallRecord) -> str:
-            if record.started:
-                waits = self.has_steps(record.id) and self.pending
-                return _PART_WAITING if waits else INTERRUPTED
-            return _DECIDED if record.decision else _WAITING
+            advice = WHILE_WAITING.format(record.id)
+            if not record.started:
+                return _DECIDED if record.decision else f"{_WAITING} {advice}"
+            if self.has_steps(record.id) and self.pending:
+                return f"{_PART_WAITING} {advice}"
+            return self.interruption_of(record)
 
         return {
             id_: record.edit_note + describe(record)
@@ -184,6 +220,7 @@ class State:
 
     def _replied(self, event: ev.ModelReplied) -> None:
         self.replies[event.key] = event
+        self.heard.add(self.rounds[event.scope].agent)
         self.call_ids.update(call.id for call in event.message.calls)
         earlier = self.usage_by_model.get(event.model)
         self.usage_by_model[event.model] = earlier + event.usage if earlier else event.usage
@@ -205,6 +242,8 @@ class State:
     def _asked_for_approval(self, event: ev.ApprovalNeeded) -> None:
         """Asking again under the same id gives back a decision that could not be acted on."""
         record = self._record(event)
+        if record.decision and record.decision.id != event.id:
+            record.edited |= record.decision.verdict == "approve" and bool(record.decision.value)
         record.request, record.decision, record.reviewed = event, None, True
         self.requests[event.id] = event
         self.decisions.pop(event.id, None)
@@ -219,21 +258,25 @@ class State:
         record.started, record.request, record.decision = event, None, None
         record.attempts += 1
         if not event.repeatable:
-            self.last_effect = record
+            self._acted(record)
+
+    def _acted(self, record: CallRecord) -> None:
+        for scope in self.lineage(record.scope):
+            self.rounds[scope].last_effect = record
 
     def _call_finished(self, event: ev.CallFinished) -> None:
         record = self._record(event)
         late, record.finished = record.finished is not None, event
         if late:
-            found = f"The user found that {record}, which was interrupted, took effect"
-            self.conversations[""].tell(f"[{found}: {event.text}]")
+            told = f"[{record}, which was interrupted, took effect: {clip(event.text, 1000)}]"
+            self.conversations[""].tell(told)
             return
         if (record.reviewed and event.outcome == "denied") or (
             record.weighty and event.outcome == "unknown"
         ):
             self.settled.append(record)
         elif record.reviewed and event.outcome == "ok" and not record.side_effect:
-            self.last_effect = record
+            self._acted(record)
         if record.started and _was_cut_off(record):
             asked = ev.ApprovalNeeded(
                 record.question, record.id, record.name, record.started.arguments, True
@@ -269,9 +312,13 @@ class State:
 
     def _compacted(self, event: ev.Compacted) -> None:
         self.conversations[event.scope].compacted(event)
-        summary = event.messages and not event.scope
-        if summary and (text := news(self.earlier, event, self.start.time)):
-            self.conversations[""].tell(text)
+        if event.messages and not event.scope:
+            view, calls = self.conversations[""], since(self.earlier, event, self.start.time)
+            for call in calls:
+                if call.finished:
+                    view.note_effect(call.started, call.finished)
+            if calls:
+                view.tell(f"[Calls from earlier turns, as they stand now:]\n{account(calls)}")
         self.call_ids.update(call.id for message in event.messages for call in message.calls)
 
     def _stopping(self, event: ev.Stopping) -> None:

@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.messages import to_bytes
-from callwright.redaction import redact, register_key
+from callwright.redaction import redact_error, register_key
 from callwright.server.hub import Overloaded
 from callwright.toolkit import guard
 
@@ -145,7 +145,7 @@ def refusal(status: int, message: str, code: str | None = None) -> Response:
 
 def error_body(status: int, message: str, code: str | None = None) -> dict[str, Any]:
     kind = "server_error" if status >= 500 else "invalid_request_error"
-    return {"error": {"message": redact(message), "type": kind, "code": code}}
+    return {"error": {"message": redact_error(message), "type": kind, "code": code}}
 
 
 def status_of(error: Exception) -> int:

@@ -14,6 +14,7 @@ def describe(pending: Iterable[Pending]) -> str:
     return "\n".join(
         _NOT_PLAIN.sub(_escape, f"{call.name} {to_json(call.arguments)}")
         + ("  (began once, and may already have taken effect)" if call.outcome_unknown else "")
+        + _NOT_PLAIN.sub(_escape, call.note and f"  ({call.note})")
         for call in pending
     )
 

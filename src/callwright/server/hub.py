@@ -18,7 +18,7 @@ from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError, R
 from callwright.home import named_journal
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.run import control, history
 from callwright.run.attachments import File
 from callwright.run.decisions import still_open
@@ -280,5 +280,5 @@ def is_served(start: ev.Event) -> bool:
 
 
 def log_failure(run_id: str, error: BaseException, what: str = "failed") -> None:
-    message = redact(f"{type(error).__name__}: {error}")
+    message = redact_error(f"{type(error).__name__}: {error}")
     logging.getLogger("callwright").warning("Run %r %s. %r", run_id, what, message)

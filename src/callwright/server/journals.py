@@ -18,7 +18,7 @@ _PACKAGE = Path(home.__file__).parent
 
 def named_by(agent: Agent) -> Journal | None:
     journal = agent.setup.journal
-    return None if isinstance(journal, MemoryJournal) else journal
+    return None if isinstance(journal, MemoryJournal) and not journal.chosen else journal
 
 
 def own_journal(agents: Iterable[Agent]) -> Journal | None:
@@ -35,6 +35,8 @@ def own_journal(agents: Iterable[Agent]) -> Journal | None:
 
 
 def _address(journal: Journal) -> object:
+    if isinstance(journal, MemoryJournal):
+        return ":memory:"
     if settings := getattr(journal, "settings", None):
         return tuple(settings.get(part) for part in ("service", "host", "port", "dbname", "user"))
     return getattr(journal, "path", journal)

@@ -67,6 +67,11 @@ class Translate:
             return f"⟦{len(code) - 1}⟧"
 
         pieces = self._split(_CODE.sub(hold_back, text))
+        if len(pieces) > context._steps_left:
+            raise ToolError(
+                f"Nothing was translated: this text takes {len(pieces)} requests, and the run has "
+                f"{context._steps_left:.0f} left. Translate less, or raise Limits(steps=...)."
+            )
         done: list[str] = []
         for start in range(0, len(pieces), _AT_ONCE):
             batch = pieces[start : start + _AT_ONCE]

@@ -1,5 +1,6 @@
 """What a tool can receive besides its arguments. The model sees none of it."""
 
+import math
 import os
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
@@ -28,6 +29,7 @@ class ToolContext:
     _report: Callable[[str], None] | None = None
     _ask: Callable[[str, str | None], Awaitable[str]] | None = None
     _files: list[str] = field(default_factory=list)
+    _steps_left: float = math.inf
 
     @property
     def idempotency_key(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterator, Sized
 from dataclasses import dataclass
 from typing import Any
 
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.tools.validation import shorten
 
 MAX_ITEMS = 1_000_000
@@ -33,7 +33,7 @@ class Allowance:
 
 def failure(error: BaseException) -> Missing:
     try:
-        detail = shorten(redact(str(error)), 300)
+        detail = shorten(redact_error(str(error)), 300)
     except Exception:
         detail = ""
     return Missing(f"reading it raised {type(error).__name__}: {detail}".removesuffix(": "))

@@ -136,6 +136,11 @@ class Tool:
         return self.signature.description if self._description is None else self._description
 
     @property
+    def public_description(self) -> str:
+        """For a server's callers, who may not see all that its model does."""
+        return self.description
+
+    @property
     def parameters(self) -> Schema:
         return self.signature.schema
 
@@ -153,10 +158,11 @@ class Tool:
             known | values | {name: value for name, value in self.signature.fixed.items() if name}
         )
 
-    def files_for(self, values: dict[str, Any]) -> Touches:
-        """None for a path that the tool will refuse anyway."""
+    def files_for(self, arguments: dict[str, Any]) -> Touches:
+        """None for arguments that the tool will refuse anyway."""
         if self.touches:
             with suppress(ToolError, ConfigError):
+                values = self.signature.read(arguments)
                 return self.touches(owner(self.function), self._all_arguments(values))
         return Touches()
 

@@ -27,6 +27,7 @@ def question(pending: Sequence[Pending]) -> list[types.Part]:
     lines = [
         f"{call.name}({to_json(call.arguments)})"
         + (" was interrupted and may have taken effect; yes runs it again." * call.outcome_unknown)
+        + (call.note and f" {call.note}")
         for call in pending
     ]
     return [

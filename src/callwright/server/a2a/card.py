@@ -15,8 +15,8 @@ _TEXT = ["text/plain", "application/json"]
 
 def describe(agent: Agent, url: str, *, needs_token: bool) -> types.AgentCard:
     description = encodable(agent.description or f"Hand a task to {agent.name}.")
-    tools = islice(agent.setup.toolbox.latest.specs.values(), _MAX_SKILLS)
-    skills = {spec["name"]: encodable(spec["description"][:300]) for spec in tools}
+    tools = islice(agent.setup.toolbox.latest.by_name.items(), _MAX_SKILLS)
+    skills = {name: encodable(tool.public_description[:300]) for name, tool in tools}
     card = types.AgentCard(
         name=agent.name,
         description=description,

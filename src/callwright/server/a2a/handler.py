@@ -29,7 +29,7 @@ from callwright import background
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.messages import to_json
-from callwright.redaction import redact
+from callwright.redaction import redact_error
 from callwright.remote.a2a_parts import read_data
 from callwright.run.attachments import MAX_FILES
 from callwright.server import access
@@ -234,9 +234,9 @@ class Handler(RequestHandler):
             self.overloaded = True
             raise errors.InternalError(str(error)) from None
         except (ConfigError, RunError) as error:
-            raise errors.InvalidParamsError(redact(str(error))) from None
+            raise errors.InvalidParamsError(redact_error(str(error))) from None
         except Exception as error:
-            cause = redact(f"{type(error).__name__}: {error}")
+            cause = redact_error(f"{type(error).__name__}: {error}")
             logging.getLogger("callwright").warning("An A2A request failed. %r", cause)
             raise errors.InternalError(cause) from None
 

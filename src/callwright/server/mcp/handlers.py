@@ -43,7 +43,7 @@ def make_server(catalog: Catalog) -> Server[Any]:
         for name, tool in tools.items():
             repeatable = tool.repeatable and name not in catalog.agents
             hints = types.ToolAnnotations(idempotent_hint=repeatable)
-            about = {"description": tool.description, "input_schema": tool.parameters}
+            about = {"description": tool.public_description, "input_schema": tool.parameters}
             listed.append(types.Tool(name=name, annotations=hints, **about))  # type: ignore[arg-type]
         return types.ListToolsResult(tools=listed)
 

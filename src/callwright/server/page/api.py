@@ -16,12 +16,12 @@ from starlette.routing import BaseRoute, Route
 
 from callwright import background
 from callwright import events as ev
-from callwright.errors import ConfigError, RunNotFound
+from callwright.errors import ConfigError, RunError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import busy
 from callwright.messages import Media, to_bytes
 from callwright.run import attachments, decisions, export, history
-from callwright.run.state import State
+from callwright.run.holding import holds_refused_answer, withheld
 from callwright.server import access, made
 from callwright.server.hub import Hub
 from callwright.server.page import wire
@@ -196,15 +196,18 @@ class Api:
 
     async def pending(self, request: Request) -> Response:
         info = await self._info(request)
-        state = await self._journal.call(lambda: State([self._journal.read(info.id)]))
-        return _json([wire.event_data(state.requests[call.id]) for call in state.pending])
+        state = await self._journal.call(history.alone, self._journal, info)
+        cards = (wire.event_data(state.requests[c.id]) | {"note": c.note} for c in state.pending)
+        return _json(list(cards))
 
     async def request(self, request: Request) -> Response:
         info, seq = await self._info(request), _query(request).seq
+        await self._journal.call(self._check_nothing_refused, info)
         return _json(await self._journal.call(history.request_at, self._journal, info.id, seq))
 
     async def export(self, request: Request) -> Response:
         info = await self._info(request)
+        await self._journal.call(self._check_nothing_refused, info)
         lines = await self._journal.call(lambda: [*export.export_lines(self._journal, info.id), ""])
         return _download("\n".join(lines).encode())
 
@@ -223,12 +226,20 @@ class Api:
         headers = _DOWNLOAD | {"Content-Length": str(copy.seek(0, os.SEEK_END))}
         return StreamingResponse(_pieces(copy), media_type=_BINARY, headers=headers)
 
+    def _check_nothing_refused(self, info: RunInfo) -> None:
+        runs = history.earlier_runs(self._journal, info.conversation, info.owner, info.number)
+        if any(map(holds_refused_answer, [*runs, self._journal.read(info.id)])):
+            raise RunError(
+                "This holds an answer that a check has not passed, so the page does not show it. "
+                "Whoever runs the server can use `callwright show` or `callwright export`."
+            )
+
     async def _info(self, request: Request) -> RunInfo:
         return await self._hub.info(_query(request).run, request.state.owner)
 
     async def _event(self, request: Request) -> ev.Event:
         info, after = await self._info(request), max(0, _query(request).seq - 1)
-        return _pick(await self._journal.call(self._journal.read, info.id, after, 1), 0)
+        return withheld(_pick(await self._journal.call(self._journal.read, info.id, after, 1), 0))
 
     async def _finished(self, request: Request) -> ev.CallFinished:
         if not isinstance(event := await self._event(request), ev.CallFinished):

@@ -15,6 +15,7 @@ from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.journal import RunInfo
 from callwright.messages import Media, Message, to_bytes
+from callwright.run.holding import withheld
 from callwright.server.hub import Hub
 
 Json = dict[str, Any]
@@ -52,7 +53,8 @@ def fields(arguments: Json) -> list[Json]:
 
 
 def event_data(event: ev.Event) -> Json:
-    data = ev.to_dict(event)
+    data = ev.to_dict(event := withheld(event))
+    data.pop("contents", None)
     if media := media_of(event):
         data["media"] = [{"mime": m.mime, "name": m.name, "url": m.url} for m in media]
     match event:

@@ -1,12 +1,25 @@
 // The card on which a person decides about a call. The chat, the inbox and a run all use it.
 
-import { post } from "./api.js";
+import { get, post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { t } from "./words.js";
 
 // By run. A decision waits for the calls at work, and a browser has only six connections to hold.
 const lastDecisions = new Map();
+
+const NOTE_DELAY_MS = 100;
+// By run, so that many cards share one request.
+const asking = new Map();
+
+function waitingIn(run) {
+  if (!asking.has(run)) {
+    const answer = get("pending", { run }).catch(() => []);
+    asking.set(run, answer);
+    answer.then(() => asking.delete(run));
+  }
+  return asking.get(run);
+}
 
 export function approvalCard(run, request) {
   const { id, name, arguments: fields, outcome_unknown: unknown } = request;
@@ -17,14 +30,24 @@ export function approvalCard(run, request) {
   const warning = t(
     "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.",
   );
+  const note = h("p");
   const card = h(
     "section.approval",
     { "aria-label": heading, "data-unknown": !!unknown, tabindex: -1 },
     h("h2", heading),
     unknown && h("p", warning),
+    note,
     content,
   );
   ignoreDoubleClicks(card);
+  card.setNote = (text = "") => Object.assign(note, { textContent: text, hidden: !text });
+  card.setNote(request.note);
+  // The event was written before any later turn. The delay leaves out cards that are only history.
+  setTimeout(async () => {
+    if (!card.isConnected) return;
+    const now = await waitingIn(run);
+    card.setNote((now.find((call) => call.id === id) ?? request).note);
+  }, NOTE_DELAY_MS);
 
   async function decide(kind, json) {
     const body = `{"${kind}": {${JSON.stringify(id)}: ${json}}}`;

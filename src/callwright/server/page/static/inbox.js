@@ -32,7 +32,8 @@ export async function inboxView(main, { signal }) {
   }
 
   async function update(id, entry, run) {
-    if (run?.seq === entry.seq) return;
+    // Its conversation may go on while the run itself stands still.
+    if (run?.seq === entry.seq && !run.conversation) return;
     const gone = (error) => (error.status === 404 ? [] : Promise.reject(error));
     const pending = await get("pending", { run: id }, signal).catch(gone);
     entry.seq = run?.seq ?? 0;
@@ -41,6 +42,7 @@ export async function inboxView(main, { signal }) {
     for (const call of pending.filter((call) => !entry.cards.has(call.id))) {
       entry.cards.set(call.id, entry.element.appendChild(approvalCard(id, call)));
     }
+    for (const call of pending) entry.cards.get(call.id).setNote(call.note);
     if (!pending.length && !run) {
       entry.element.remove();
       groups.delete(id);

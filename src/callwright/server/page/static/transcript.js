@@ -118,7 +118,8 @@ export class Transcript {
   }
 
   TextDelta(event) {
-    this.#draft(event).text.append(event.text);
+    // An answer that was held back comes whole with the run's end.
+    if (!event.held) this.#draft(event).text.append(event.text);
   }
 
   ReasoningDelta(event) {

@@ -1,0 +1,40 @@
+"""The results that calls get when their run, or their agent, ends without them."""
+
+from callwright import events as ev
+from callwright.journal import Journal
+from callwright.messages import INTERRUPTED, NOT_RUN
+from callwright.run.ledger import numbered
+from callwright.run.state import State
+
+
+def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
+    """A result for each call, in `scope` or under it, that will now never get one."""
+    records = [call for each in state.rounds[scope].all for call in each.calls]
+    scopes = [scope, *(call.id for call in records if call.id in state.conversations)]
+    waiting = {
+        call.id: (call.name, each)
+        for each in scopes
+        for call in state.conversations[each].open.values()
+    }
+    waiting |= {record.id: (record.name, record.scope) for record in records}
+    events = []
+    for call_id, (name, owner) in reversed(waiting.items()):
+        record = state.calls.get(call_id)
+        if not (record and record.finished):
+            if record and record.started:
+                event = ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner)
+                event.shown = record.edit_note + state.interruption_of(record)
+                event.shown = "" if event.shown == INTERRUPTED else event.shown
+                events.append(event)
+            else:
+                events.append(ev.CallFinished(call_id, name, "skipped", NOT_RUN, scope=owner))
+    return events
+
+
+def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -> None:
+    """Results that came after a cancel from outside, which could only call them unknown."""
+    state = State([journal.read(run_id)])
+    unknown = {state.requests[call.id].call_id for call in state.pending}
+    known = [result for result in results if result.outcome == "ok" and result.call_id in unknown]
+    if known and state.end and state.final:
+        journal.claim(run_id, numbered([*known, state.end], state.seq), hold=False)

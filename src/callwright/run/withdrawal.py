@@ -1,0 +1,69 @@
+"""Lets the model take back a call that an earlier turn left waiting for approval."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from callwright import events as ev
+from callwright.errors import RunError, ToolError
+from callwright.journal import Journal
+from callwright.run.closing import closing_events
+from callwright.run.ledger import numbered
+from callwright.run.setup import Composite, parameters
+from callwright.run.state import State
+
+if TYPE_CHECKING:
+    from callwright.run.run import Run
+
+_WITHDRAWN = "Withdrawn. It will not run."
+
+
+async def _withdraw(run: "Run", call_id: str, /, id: str) -> str:
+    async def attempt() -> str:
+        journal = run.ledger.journal
+        holders = (each for each in reversed(run.ledger.state.earlier) if id in each.calls)
+        if run.scope or (holder := next(holders, None)) is None:
+            return "No call from an earlier turn has that id."
+        try:
+            return await journal.call(partial(_deny, journal, holder.id, id))
+        except RunError:
+            return "It could not be withdrawn: its run is at work, or is gone."
+
+    if (outcome := await run.remember(f"withdrawal {call_id}", attempt)) != _WITHDRAWN:
+        raise ToolError(outcome)
+    return _WITHDRAWN
+
+
+def _deny(journal: Journal, run_id: str, call_id: str) -> str:
+    """Its run ends, unless that has other calls waiting."""
+    while True:
+        state = State([journal.read(run_id)])
+        waiting = [call for call in state.calls.values() if call.request and not call.finished]
+        call = state.calls.get(call_id)
+        within = set(state.steps_of(call)) if call and state.has_steps(call_id) else {call}
+        own = [
+            each.request for each in waiting if each in within and each.request and not each.started
+        ]
+        if not own:
+            if call and call.started:
+                return f"Too late: {call} has already begun or ended. Tell the user."
+            return _WITHDRAWN if call else "No call from an earlier turn has that id."
+        events: list[ev.Event] = [
+            ev.Decided(request.id, "deny", "It was withdrawn in a later turn.") for request in own
+        ]
+        if len(own) == len(waiting):
+            events += [*closing_events(state), ev.RunEnded("stopped", "withdrawn")]
+        elif state.end:
+            events.append(state.end)
+        if journal.claim(run_id, numbered(events, state.seq), hold=False) is not None:
+            return _WITHDRAWN
+
+
+WITHDRAW_CALL = Composite(
+    _withdraw,
+    name="withdraw_call",
+    description=(
+        "Take back a call from an earlier turn that still waits for approval, when the user has "
+        "dropped or changed that request."
+    ),
+    parameters=parameters(["id"], id={"type": "string"}),
+)
