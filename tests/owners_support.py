@@ -1,15 +1,18 @@
 """Two owners of one served agent, whose model makes the calls that the prompt lists."""
 
+import functools
 import json
 import os
 from contextlib import contextmanager
 
 import httpx2
+from agent_helpers import approve_all
 from server_support import running
 
 from callwright import Agent
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
+from callwright.toolkit import Files
 
 TOKENS = {"ann": "token-of-ann", "bo": "token-of-bo"}
 
@@ -35,6 +38,27 @@ def obey(request):
 
 def obedient(*tools, **options):
     return Agent(ScriptedModel(obey), tools=tools, **options)
+
+
+def after(meanwhile, original):
+    """The tool, with something that happens once its call has been let through."""
+
+    @functools.wraps(original)
+    def late(*args, **kwargs):
+        meanwhile()
+        return original(*args, **kwargs)
+
+    return late
+
+
+def carry_out(agent, *calls):
+    return approve_all(agent, agent.run(json.dumps(calls))).text
+
+
+def race(folder, barrier, text):
+    """Writes once all the others are let through too. Here so that a process can import it."""
+    late = after(lambda: barrier.wait(60), Files(folder).write_file)
+    return carry_out(obedient(late), write("notes.md", text))
 
 
 def attached(smtp):
