@@ -17,7 +17,6 @@ from server_support import running
 from starlette.applications import Starlette
 
 from callwright import Agent
-from callwright.journal import open_journal
 from callwright.server.app import create_app
 from callwright.testing import ScriptedModel
 
@@ -30,7 +29,7 @@ def served(script, tools=(), *, app=None, **options):
     """The address of an agent named "a", and its model."""
     model = ScriptedModel(script)
     agent = Agent(model, name="a", tools=tools, **options)
-    with running(create_app(agent, journal=open_journal(None), **(app or {}))) as url:
+    with running(create_app(agent, journal=":memory:", **(app or {}))) as url:
         yield f"{url}/a2a/a", model
 
 

@@ -56,7 +56,7 @@ def recording(ran, name, schema):
         ran.append((name, arguments))
         return "ok"
 
-    return tool(function, name=name, description=f"Does {name}.", schema=schema)
+    return tool(function, name=name, description=f"Does {name}.", schema=schema, repeatable=True)
 
 
 def shop(ran):

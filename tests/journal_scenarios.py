@@ -39,7 +39,8 @@ def by_turn(*turns):
 
     def script(request):
         turn = sum(message["role"] == "assistant" for message in request.messages)
-        return turns[turn] if turn < len(turns) else " | ".join(request.results)
+        results = re.sub(r'id="\w+"', "id", " | ".join(request.results))  # Ids are random.
+        return turns[turn] if turn < len(turns) else results
 
     return ScriptedModel(script)
 

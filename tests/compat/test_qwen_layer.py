@@ -103,7 +103,7 @@ def test_whatever_was_retried_the_reply_only_grows_and_ends_with_the_answer(atte
     assert [(m.reasoning_content, m.content) for m in kept] == [("a", ""), (None, "b c")]
 
 
-@pytest.mark.parametrize(("varied", "reason", "runs"), [(False, "loop", 4), (True, "steps", 6)])
+@pytest.mark.parametrize(("varied", "reason", "runs"), [(False, "loop", 1), (True, "steps", 6)])
 def test_an_endless_run_ends_with_an_answer(monkeypatch, varied, reason, runs):
     def script(request):
         n = len(request.results) if varied else 0

@@ -266,7 +266,7 @@ def test_polling_whose_result_changes_goes_on(wire):
     async def status():
         return next(progress)
 
-    played = play([*[Call("status")] * 7, "Done."], wire, tools=[status])
+    played = play([*[Call("status")] * 7, "Done."], wire, tools=[tool(status, repeatable=True)])
     assert (played.result.status, played.of(ev.Noted)) == ("done", [])
 
 

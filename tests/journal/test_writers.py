@@ -69,4 +69,7 @@ def test_a_superseded_process_is_refused(how, processes, address, effects):
     record = journal.read("r")
     effects.path.with_suffix(".log.wake").touch()
     assert [said.get("outcome") for said in stuck] == ["Superseded", None]
-    assert journal.read("r") == record and effects.done == ["send a"]
+    # After a cancel it may still say what became of the call that it was in, and no more.
+    late = [event.type for event in journal.read("r")[len(record) :]]
+    assert late == (["CallFinished", "RunEnded"] if how == "cancel" else [])
+    assert effects.done == ["send a"]

@@ -51,7 +51,7 @@ def test_tools_and_agents_are_listed_and_called(mode):
         listed = connected(s, lambda client: client.list_tools(), mode=mode).tools
         assert [(t.name, t.description, t.annotations.idempotent_hint) for t in listed] == [
             ("divide", "做除法。", True),
-            ("agent", "Greets.", False),
+            ("agent", "Hand a task to agent.", False),
         ]
         assert listed[0].input_schema == divide.parameters
         assert call(s, "divide", {"a": "6", "b": 3}, mode=mode).structured_content == {"商": 2}

@@ -53,6 +53,12 @@ def test_of_runs_that_write_one_path_at_once_only_one_saves(tmp_path, monkeypatc
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"notes.md": saved}
 
 
+def test_a_listing_waits_for_a_write_in_its_folder(tmp_path):
+    calls = [Call("write_file", {"path": "a.md", "content": "x"}), Call("list_files")]
+    model = ScriptedModel([calls, lambda request: request.results[-1]])
+    assert "a.md" in Agent(model, tools=[Files(tmp_path)]).run("go").text
+
+
 def test_an_approved_write_does_not_replace_a_later_edit(tmp_path):
     (path := tmp_path / "notes.md").write_text("old")
     late = after(lambda: path.write_text("edited"), Files(tmp_path).write_file)

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from callwright import background
@@ -17,6 +16,7 @@ from callwright.errors import ConfigError, Diverged, OutcomeUnknown, Superseded,
 from callwright.messages import INTERRUPTED, NOT_RUN, ToolCall, to_json
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
+from callwright.run.call_files import CallFiles
 from callwright.run.order import Earlier, wait_for
 from callwright.run.records import CallRecord
 from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on
@@ -85,11 +85,7 @@ class _Call:
     repeats: CallRecord | None = None
     # Told to the model before a repeat's result.
     remark: str = ""
-    # The earlier calls that touch its files; what those files held when it was let through; and
-    # what it left in the ones that it wrote.
-    earlier: Earlier = field(default_factory=dict)
-    contents: dict[str, str] = field(default_factory=dict)
-    written: dict[str, str] = field(default_factory=dict)
+    files: CallFiles = field(default_factory=CallFiles)
     abandoned: bool = False
 
     async def refuse_name(self, record: CallRecord | None) -> ev.CallFinished:
@@ -129,7 +125,7 @@ class _Call:
         run, id_, order = self.run, self.call.id, self.run.ledger.order
         if tool.touches:
             files = tool.files_for(record.present_arguments if record else self.arguments)
-            self.earlier = places.enter_context(order.place(id_, files.reads, files.writes))
+            self.files.take_place(places, run.ledger, id_, files)
         acts = not tool.repeatable or tool.approval is not False or is_agent(tool)
         if not (asker == "model" and acts and len(run.conversation.open) > 1):
             return {}
@@ -172,8 +168,8 @@ class _Call:
             outcome: ev.Outcome = "skipped" if result.is_error else "reused"
             return await self.finish(outcome, Rendered(result.text, result.is_json, result.media))
         gated = await self._needs_approval(tool)
-        if self.earlier and not gated:  # It may yet need it, for a file that they make.
-            await wait_for(self.earlier.values())
+        if self.files.earlier and not gated:  # It may yet need it, for a file that they make.
+            await wait_for(self.files.earlier.values())
             gated = await self._needs_approval(tool)
         if gated:
             await self._ask_person(call.id)
@@ -188,21 +184,11 @@ class _Call:
 
     async def _look_at_files(self, tool: Tool) -> None:
         if tool.touches and tool.approval is not False and not self.run.stand_in:
-            files = tool.files_for(self.arguments)
-            with self.run.ledger.working():
-                self.contents = await background.in_thread(digests, [*files.reads, *files.writes])
+            await self.files.look(self.run.ledger, tool.files_for(self.arguments))
 
     async def _check_files(self, request: ev.ApprovalNeeded) -> None:
-        """An approval is for the files as they were, or as the calls before it then left them."""
         state = self.run.ledger.state
-        left = [call.finished for id_ in request.after if (call := state.calls.get(id_))]
-        known = [request.contents, *(result.contents for result in left if result)]
-        changed = [
-            Path(path).name
-            for path, content in self.contents.items()
-            if path in request.contents and all(each.get(path) != content for each in known)
-        ]
-        if changed:
+        if changed := self.files.changed_since(request, state):
             note = f"{', '.join(changed)} changed after you were last asked."
             pending_id = f"{self.call.id}~{len(state.requests)}"
             await self._ask_person(pending_id, request.outcome_unknown, note)
@@ -230,7 +216,7 @@ class _Call:
         if self.values is None and not self._read_recorded(tool):
             lost = Rendered(f"{INTERRUPTED} {_MASKED}" if record.started else _MASKED)
             return await self.finish("unknown" if record.started else "invalid", lost)
-        await wait_for(self.earlier.values())
+        await wait_for(self.files.earlier.values())
         await self._look_at_files(tool)
         if record.request:
             await self._check_files(record.request)
@@ -265,7 +251,7 @@ class _Call:
         self.run.check_wanted()
         asked = ev.ApprovalNeeded(pending_id, self.call.id, self.call.name, self._recorded())
         asked.outcome_unknown, asked.note = outcome_unknown, note
-        asked.contents, asked.after = self.contents, list(self.earlier)
+        asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await self.run.record(asked)
         await self.run.ledger.park()
 
@@ -302,8 +288,8 @@ class _Call:
                 return await self.finish(ending[0], Rendered(ending[1]))  # type: ignore[arg-type]
             if run.ledger.spans:
                 run.ledger.spans.enter(call.id)
-            if self.contents:
-                cleared.set(self.contents)
+            if self.files.found:
+                cleared.set(self.files.found)
             began = time.perf_counter()
             try:
                 value = await invoke(tool, positional, named, run.time_for(tool.timeout))
@@ -312,7 +298,7 @@ class _Call:
                 failure = Rendered(str(error))
                 return await self.finish("unknown" if unknown else "error", failure, began, files)
             if written := [*files, *tool.files_for(self.arguments).writes]:
-                self.written = await background.in_thread(digests, written)
+                self.files.written = await background.in_thread(digests, written)
             return await self._returned(tool, value, began, files)
 
         try:
@@ -341,7 +327,7 @@ class _Call:
 
         context = ToolContext(run.id, call_id, report, partial(run.ask_for_tool, call_id))
         # On a later attempt, the steps that the first took are its own to use again.
-        context._steps_left = math.inf if begun else run.steps_left()
+        context._steps_left = math.inf if begun else run.budget.steps_left()
         return context
 
     async def _returned(
@@ -390,7 +376,7 @@ class _Call:
             list(files or ()),
             began and time.perf_counter() - began,
             self.repeats.id if self.repeats else "",
-            self.written,
+            self.files.written,
             self.abandoned,
         )
         try:

@@ -120,12 +120,12 @@ async def objection(run: Run, answer: Answer) -> str:
 
 async def _last_answer(run: Run, reason: str) -> str:
     ledger, key = run.ledger, f"{run.scope}#last"
-    if not run.conversational:
+    if not run.budget.conversational:
         return ""  # A workflow has no conversation for the model to conclude.
     if (reply := ledger.state.replies.get(key)) is None:
         with ledger.working():
             await _wind_up(run)
-            if not run.can_afford_turn():
+            if not run.budget.affords_last_answer(run.view_size):
                 return ""
             await run.note(STOP_NOTE.format(reason), key=f"{key}!")
             if run.deadline is not None:

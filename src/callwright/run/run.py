@@ -5,10 +5,8 @@ second time, and a step whose key is in the record returns what was recorded.
 """
 
 import asyncio
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import blake2b
 from typing import Any, NoReturn
@@ -22,11 +20,12 @@ from callwright.models.request import NO_TOOLS, Encoded, Offer, Request
 from callwright.models.router import Choice, chain
 from callwright.redaction import redact_values
 from callwright.run import asking, calling, divergence
+from callwright.run.budget import Budget, Exceeded
 from callwright.run.conversation import signature
 from callwright.run.holding import may_hold_answer
 from callwright.run.hooks import Hooks
 from callwright.run.ledger import Ledger
-from callwright.run.limits import Stopped, advice, affordable, reason_to_stop
+from callwright.run.limits import Stopped, advice
 from callwright.run.offering import ON_DEMAND
 from callwright.run.order import AsRecorded
 from callwright.run.output import FINAL_ANSWER, Output
@@ -66,7 +65,8 @@ class Run:
         self.encoded = Encoded()
         self.window = setup.models[0].context_window
         self.failed: set[Model] = set()
-        self.conversational = self.over = False
+        self.over = False
+        self.budget: Budget = Budget(setup, ledger.state, scope, parent.budget if parent else None)
         self._ancestors = parent._lineage() if parent else ()
         self.repeats = Repeats(self._lineage()[-1].setup, ledger.state, scope, ledger.tallies)
         # The task that the strategy runs in. Any other is a branch of it.
@@ -77,8 +77,7 @@ class Run:
             self._own_deadline = asyncio.get_running_loop().time() + setup.limits.seconds - spent
         ends = [run._own_deadline for run in self._lineage() if run._own_deadline is not None]
         self.deadline = min(ends, default=None)
-        self._in_flight = self._position = 0
-        self._landed: list[asyncio.Future[None]] = []
+        self._position = 0
         self._as_recorded = AsRecorded()
         self._occurrences: Counter[str] = Counter()
         self._wrapped: dict[Any, Tool] = {}
@@ -87,14 +86,14 @@ class Run:
 
     async def turn(self, tool_choice: str = "auto") -> ev.ModelReplied:
         """The model's next message, which holds text or calls."""
-        self.conversational = True
+        self.budget.conversational = True
         while True:
             key = self._next_key()
             if (reply := self.ledger.state.replies.get(key)) is None:
                 await self.check_time()
                 await divergence.before_turn(self.ledger, self.scope)
                 await self._admit(self.view_size)
-                with self._asking():
+                with self.budget.spending(), self.ledger.working():
                     if warning := advice(self.setup.limits, self.conversation):
                         await self.note(warning, key=f"{key}!")
                     reply = await asking.take_turn(self, key, tool_choice)
@@ -159,7 +158,7 @@ class Run:
                 await self._admit(sum(message.tokens for message in messages))
             choice = FINAL_ANSWER if offer.specs else "auto"
             request = Request(instructions, messages, offer, choice, self.setup.thinking)
-            with self._asking():
+            with self.budget.spending(), self.ledger.working():
                 reply = await asking.ask_aside(self, key, request, models)
         elif not within:
             await self._as_before(reply)
@@ -236,40 +235,12 @@ class Run:
                         )
                     if verdict:
                         await run.stop(verdict if isinstance(verdict, str) else "hook")
-        while crowded := await self._crowded(size):
-            crowded._landed.append(landed := asyncio.get_running_loop().create_future())
-            await landed
+        while (hindrance := self.budget.check(size)) is not None:
+            if isinstance(hindrance, Exceeded):
+                spent = next(run for run in self._lineage() if run.scope == hindrance.scope)
+                await spent.stop(hindrance.reason)
+            await hindrance
             await self.check_time()
-
-    async def _crowded(self, size: int) -> "Run | None":
-        """The run whose budget has no room until its requests in flight show what they took."""
-        for run in self._lineage():
-            limits, conversation = run.setup.limits, run.conversation
-            if reason := reason_to_stop(limits, conversation, run._in_flight):
-                await run.stop(reason)
-            if limits.tokens or limits.cost:
-                room, reason = self._room(run, size)
-                for_last_answer = run.conversational and conversation.usage.steps > 0
-                # Until a model has shown what a request takes, they go one at a time.
-                if run._in_flight and not self._has_replied():
-                    return run
-                if room < 1 + run._in_flight + for_last_answer:
-                    return run if run._in_flight else await run.stop(reason)
-        return None
-
-    def steps_left(self) -> float:
-        runs = self._lineage()
-        return min((r.setup.limits.steps or math.inf) - r.conversation.usage.steps for r in runs)
-
-    def can_afford_turn(self) -> bool:
-        return all(self._room(r, self.view_size)[0] >= 1 + r._in_flight for r in self._lineage())
-
-    def _room(self, payer: "Run", size: int) -> tuple[float, str]:
-        price, untried = self.setup.models[0].price, not self._has_replied()
-        return affordable(payer.setup.limits, payer.conversation, size, price, untried=untried)
-
-    def _has_replied(self) -> bool:
-        return self.setup.name in self.ledger.state.heard
 
     @property
     def view_size(self) -> int:
@@ -321,20 +292,6 @@ class Run:
 
     def _lineage(self) -> tuple["Run", ...]:
         return (self, *self._ancestors)
-
-    @contextmanager
-    def _asking(self) -> Iterator[None]:
-        for run in self._lineage():
-            run._in_flight += 1
-        try:
-            with self.ledger.working():
-                yield
-        finally:
-            for run in self._lineage():
-                run._in_flight -= 1
-                while run._landed:
-                    if not (landed := run._landed.pop(0)).done():
-                        landed.set_result(None)
 
     def _next_key(self) -> str:
         self._position += 1

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import ExitStack, suppress
-from hashlib import blake2b
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -10,6 +9,7 @@ from typing import IO
 from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.journal.files import is_journal_file, refusal
+from callwright.tools.touches import hasher
 
 _IN_MEMORY = 8 * 2**20
 
@@ -26,7 +26,7 @@ def copy_of(call: ev.CallFinished, name: str) -> IO[bytes]:
     with suppress(OSError), ExitStack() as cleanup:
         if path.is_file():
             copy = cleanup.enter_context(SpooledTemporaryFile(_IN_MEMORY))
-            found = blake2b(digest_size=16)  # As `touches.digest`, a piece at a time.
+            found = hasher()
             with path.open("rb") as file:
                 while piece := file.read(2**20):
                     copy.write(piece)

@@ -231,7 +231,7 @@ def _as_overridden(made: Tool) -> Tool:
     at = next((n for n, version in enumerate(versions) if layers(version)[-1] is work), None)
     for version in versions[at + 1 :] if at is not None else ():
         if (marked := tool_inside(version)) and marked._approval_stated:
-            changed = made.but(approval=marked.approval)
+            changed = made.but(approval=marked.approval, touches=made.touches or marked.touches)
             changed._judged = marked._judged
             return changed
     return made

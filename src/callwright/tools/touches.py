@@ -23,8 +23,12 @@ class Touches(NamedTuple):
     writes: Sequence[Path] = ()
 
 
+def hasher(data: bytes = b"") -> blake2b:
+    return blake2b(data, digest_size=16)
+
+
 def digest(data: bytes) -> str:
-    return blake2b(data, digest_size=16).hexdigest()
+    return hasher(data).hexdigest()
 
 
 def digests(paths: Iterable[Path | str]) -> dict[str, str]:
@@ -37,6 +41,6 @@ def _of_file(path: Path) -> str:
         if is_journal_file(path) or not stat.S_ISREG(path.stat().st_mode):
             return ABSENT
         with path.open("rb") as file:
-            return file_digest(file, lambda: blake2b(digest_size=16)).hexdigest()
+            return file_digest(file, hasher).hexdigest()
     except (OSError, ValueError):
         return ABSENT

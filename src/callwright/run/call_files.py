@@ -1,0 +1,42 @@
+"""Keeps a call's files as its approver saw them, and in the order that they were asked for."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from callwright import background
+from callwright.events import ApprovalNeeded
+from callwright.run.ledger import Ledger
+from callwright.run.order import Earlier
+from callwright.run.state import State
+from callwright.tools.touches import Touches, digests
+
+
+@dataclass(slots=True)
+class CallFiles:
+    # The unfinished calls that it must wait for.
+    earlier: Earlier = field(default_factory=dict)
+    # Digests by path: of what it found when it was let through, and of what it wrote.
+    found: dict[str, str] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+
+    def take_place(self, places: ExitStack, ledger: Ledger, call_id: str, files: Touches) -> None:
+        # Writes in one folder do not collide with each other, only with reading the folder.
+        shared = [("in", folder) for path in files.writes for folder in path.parents]
+        exclusive = [("in", path) for path in files.reads if path.is_dir()]
+        place = ledger.order.place(call_id, [*files.reads, *shared], [*files.writes, *exclusive])
+        self.earlier = places.enter_context(place)
+
+    async def look(self, ledger: Ledger, files: Touches) -> None:
+        with ledger.working():
+            self.found = await background.in_thread(digests, [*files.reads, *files.writes])
+
+    def changed_since(self, request: ApprovalNeeded, state: State) -> list[str]:
+        """An approval is for the files as they were, or as the calls before it then left them."""
+        left = [call.finished for id_ in request.after if (call := state.calls.get(id_))]
+        known = [request.contents, *(result.contents for result in left if result)]
+        return [
+            Path(path).name
+            for path, content in self.found.items()
+            if path in request.contents and all(each.get(path) != content for each in known)
+        ]
