@@ -1,6 +1,7 @@
 """One run for each strategy, with side effects that land in a file. Any process can play them."""
 
 import asyncio
+import re
 from pathlib import Path
 
 from callwright import Agent, Reflexion, tool

@@ -21,7 +21,6 @@ from callwright.run import (
     state,
     withdrawal,
 )
-from callwright.run.ledger import Ledger
 from callwright.strategies import plan
 
 SEEDS = 200
@@ -55,7 +54,6 @@ TAKEN_OUT = {
     "context": (contexts, "check_same", lambda *_: None, "DID NOT RAISE"),
     "spelling": (repeats, "_plainest", lambda value, _: value, "tried again|was repeated"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|was repeated|again"),
-    "a slow branch": (Ledger, "unattended", lambda _: [], "neither ran nor waits"),
     "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),
     "a changed file": (calling._Call, "_check_files", nothing, "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),

@@ -16,9 +16,10 @@ from server_support import running
 from standins import SmtpServer
 from toolkit_support import no_real_services  # noqa: F401
 
-from callwright import ToolContext
+from callwright import Agent, ToolContext
 from callwright.journal import open_journal
 from callwright.server import create_app
+from callwright.testing import Call, ScriptedModel
 from callwright.toolkit import Email, Files
 
 
