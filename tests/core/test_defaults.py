@@ -141,6 +141,15 @@ def test_the_other_calls_keep_waiting_and_their_approver_sees_that_the_talk_went
     assert agent.resume(paused.run_id, approve=[left]).text == "Paid." and pay.made == [6]
 
 
+def test_a_run_ends_when_the_last_of_its_calls_is_withdrawn(pay):
+    calls = [Call("pay", {"n": n}, f"c{n}") for n in (1, 2)]
+    script = [calls, *(Call("withdraw_call", {"id": call.id}) for call in calls), "Dropped."]
+    agent = Agent(ScriptedModel(script), tools=[tool(pay, approval=True)])
+    paused = agent.run("Pay both.", conversation="c")
+    agent.run("Neither.", conversation="c")
+    assert agent.resume(paused.run_id).reason == "withdrawn"
+
+
 def test_it_is_too_late_to_withdraw_what_was_approved_meanwhile(pay):
     def approve():
         return agent.resume(paused.run_id, approve=paused.pending).text

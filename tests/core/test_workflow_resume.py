@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from agent_helpers import approve_all, everything_said
 
-from callwright import Agent, errors, tool
+from callwright import Agent, ToolContext, errors, tool
 from callwright.replay import replay
 from callwright.run.export import export_lines
 from callwright.testing import Call, ScriptedModel
@@ -40,6 +40,21 @@ def test_a_pause_does_not_run_its_finally(tmp_path):
 
     finished(workflow, tmp_path)
     assert done == ["migrate", "unlock"]
+
+
+def test_a_call_that_outlives_its_workflow_can_still_ask_the_model():
+    answers = []
+
+    async def slow(call: ToolContext):
+        await asyncio.sleep(0.2)
+        answers.append(await call.ask("Well?"))
+
+    async def hasty(run):
+        await asyncio.gather(run.call(slow), run.call(tool(lambda: 1 / 0, name="fail")))
+
+    clerk = Agent(ScriptedModel(["Yes."]), name="clerk", strategy=hasty)
+    Agent(ScriptedModel([Call("clerk", {"task": "go"}), "end"]), tools=[clerk]).run("go")
+    assert answers == ["Yes."]
 
 
 def test_a_cancel_does():

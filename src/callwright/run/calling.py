@@ -115,7 +115,7 @@ class _Call:
 
     def _holds_mask(self, tool: Tool) -> bool:
         # The run's own tools only pass text along, to the model or to calls that are checked.
-        passes_on = isinstance(tool, Composite) or tool in self.run.builtins.values()
+        passes_on = isinstance(tool, Composite)
         return self.run.ledger.masked and not passes_on and MASK in repr(self.arguments)
 
     def take_places(
@@ -284,8 +284,8 @@ class _Call:
         async def execute() -> ev.CallFinished:
             await run.record(intent, durable=not tool.repeatable)
             if run.ledger.cancelled and not cleaning_up:
-                ending = ("unknown", INTERRUPTED) if begun else ("skipped", NOT_RUN)
-                return await self.finish(ending[0], Rendered(ending[1]))  # type: ignore[arg-type]
+                outcome: ev.Outcome = "unknown" if begun else "skipped"
+                return await self.finish(outcome, Rendered(INTERRUPTED if begun else NOT_RUN))
             if run.ledger.spans:
                 run.ledger.spans.enter(call.id)
             if self.files.found:

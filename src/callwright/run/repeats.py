@@ -74,7 +74,7 @@ class Repeats:
         state, tallies = self._state, self._tallies
         tries = [scope for scope in state.lineage(self._scope) if _is_try(state.rounds[scope])]
         latest = self._latest_effects(call) if asker == "model" else []
-        latest = [record for record in latest if record.name == tool.name]
+        latest = [record for record in latest if _may_be_alike(record, call, tool)]
         if not (state.settled or latest or tries):
             return None
         wanted = identity(tool, call.arguments)
@@ -256,6 +256,16 @@ CALL_AGAIN = Composite(
     ),
     parameters=parameters(["id"], id={"type": "string"}),
 )
+
+
+def _may_be_alike(record: CallRecord, call: ToolCall, tool: Tool) -> bool:
+    """A quick first look, since every side effect is compared with the one before it."""
+    if record.name != tool.name:
+        return False
+    for name, value in call.arguments.items():
+        if not isinstance(value, list | dict) and record.arguments.get(name, value) != value:
+            return record.edited
+    return True
 
 
 def _loosely(name: str, arguments: dict[str, Any]) -> str:

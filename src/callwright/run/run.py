@@ -90,8 +90,10 @@ class Run:
         while True:
             key = self._next_key()
             if (reply := self.ledger.state.replies.get(key)) is None:
-                await self.check_time()
-                await divergence.before_turn(self.ledger, self.scope)
+                self.check_wanted()
+                if self.ledger.unclaimed[self.scope]:
+                    await self.check_time()
+                    await divergence.before_turn(self.ledger, self.scope)
                 await self._admit(self.view_size)
                 with self.budget.spending(), self.ledger.working():
                     if warning := advice(self.setup.limits, self.conversation):
@@ -120,6 +122,7 @@ class Run:
         model: Choice | None = None,
     ) -> Any:
         """One question, outside the conversation and without tools: text, or an `output`."""
+        self.check_wanted()
         models = None if model is None else chain(model)
         instructions = self.setup.instructions if instructions is None else instructions
         messages = [Message("user", self.ledger.hide(prompt))]
@@ -168,6 +171,7 @@ class Run:
 
     async def call(self, tool: Callable[..., Any] | str, /, **arguments: Any) -> Any:
         """A tool's result as JSON data, the same live and on resume. Failure raises ToolError."""
+        self.check_wanted()
         chosen = await self._choose(tool)
         name = tool if isinstance(tool, str) else chosen.name
         if not chosen.repeatable:
@@ -190,6 +194,7 @@ class Run:
 
     async def remember(self, name: str, compute: Callable[[], Any]) -> Any:
         """A value, such as the time, that is worked out once and then read from the record."""
+        self.check_wanted()
         key = self._content_key("value", name)
         if key not in self.ledger.state.memory:
             with self.ledger.working():
@@ -248,14 +253,14 @@ class Run:
 
     def check_wanted(self) -> None:
         """A branch that outlives its workflow takes no further step."""
-        if any(run.over for run in self._lineage()):
-            raise asyncio.CancelledError
+        for run in self._lineage():
+            if run.over:
+                raise asyncio.CancelledError
 
     async def check_time(self) -> None:
         for run in self._lineage():
             if run.conversation.stopping:
                 raise Stopped(run.conversation.stopping, run.scope)
-        self.check_wanted()
         if self.deadline is not None and asyncio.get_running_loop().time() >= self.deadline:
             await self.out_of_time()
 

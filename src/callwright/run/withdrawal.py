@@ -40,17 +40,15 @@ def _deny(journal: Journal, run_id: str, call_id: str) -> str:
         waiting = [call for call in state.calls.values() if call.request and not call.finished]
         call = state.calls.get(call_id)
         within = set(state.steps_of(call)) if call and state.has_steps(call_id) else {call}
-        own = [
-            each.request for each in waiting if each in within and each.request and not each.started
-        ]
+        own = {each: each.request for each in waiting if each in within and not each.started}
         if not own:
             if call and call.started:
                 return f"Too late: {call} has already begun or ended. Tell the user."
             return _WITHDRAWN if call else "No call from an earlier turn has that id."
-        events: list[ev.Event] = [
-            ev.Decided(request.id, "deny", "It was withdrawn in a later turn.") for request in own
-        ]
-        if len(own) == len(waiting):
+        reason = "It was withdrawn in a later turn."
+        events: list[ev.Event] = [ev.Decided(r.id, "deny", reason) for r in own.values() if r]
+        others = (each for each in waiting if each not in own)
+        if all(each.decision and each.decision.verdict == "deny" for each in others):
             events += [*closing_events(state), ev.RunEnded("stopped", "withdrawn")]
         elif state.end:
             events.append(state.end)
