@@ -32,7 +32,15 @@ def test_which_hints_mean_destructive():
         declared("titled", annotations={"title": "Titled"}),
     ]
     with MCP({"db": plain(tools=listed)}) as mcp:
-        assert [name for name, tool in tools(mcp).items() if tool.approval] == ["writes"]
+        assert [name for name, tool in tools(mcp).items() if tool.approval] == ["writes", "reads"]
+
+
+@pytest.mark.parametrize("trust", [[], ["db"]])
+def test_a_destructive_tool_waits_though_it_claims_to_only_read(trust):
+    listed = [declared("both", annotations={"readOnlyHint": True, "destructiveHint": True})]
+    with MCP({"db": plain(tools=listed)}, trust=trust) as mcp:
+        assert Agent(ScriptedModel([Call("both")]), tools=[mcp]).run("Go").status == "paused"
+        assert not tools(mcp)["both"].repeatable
 
 
 @pytest.mark.parametrize("approval", [False, True])

@@ -201,6 +201,7 @@ class ServerTools:
             send = partial(_list_resources if listed is _LIST_RESOURCES else _read_resource)
             description = description.format(f"the '{self.config.name}' server")
             hints = types.ToolAnnotations(read_only_hint=policy.trusted, idempotent_hint=True)
+        reads = hints.read_only_hint and not hints.destructive_hint
 
         async def call(context: ToolContext, /, **arguments: Any) -> Any:
             try:
@@ -214,9 +215,9 @@ class ServerTools:
             name=listed.name,
             description=description,
             parameters=listed.input_schema,
-            repeatable=bool(hints.read_only_hint or hints.idempotent_hint),
+            repeatable=bool(reads or hints.idempotent_hint),
             approval=listed.name in policy.approve
-            or (policy.approve_all and not hints.read_only_hint)
+            or (policy.approve_all and not reads)
             or (_is_destructive(listed) and listed.name not in self.config.rules.approved),
             timeout=policy.timeout,
             source=self.config.name,
@@ -228,7 +229,7 @@ class ServerTools:
 def _is_destructive(tool: types.Tool) -> bool:
     """Believed of any server, since it only adds caution."""
     hints = tool.annotations
-    if hints is None or hints.read_only_hint:
+    if hints is None:
         return False
     if hints.destructive_hint is None:  # By the protocol, a tool that writes may then destroy.
         return hints.read_only_hint is False
