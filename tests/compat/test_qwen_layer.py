@@ -271,9 +271,22 @@ def test_what_is_not_offered_names_the_alternative(code, advice):
         exec(code.replace("PACKAGE", "callwright.compat.qwen_agent"))
 
 
-def test_a_setting_that_qwen_agent_ignores_is_warned_of():
-    with pytest.warns(UserWarning, match="temperature.*generate_cfg"):
-        get_chat_model({"model": "qwen-plus", "temperature": 0})
+@pytest.mark.parametrize(
+    ("setting", "advice"),
+    [
+        ({"temperature": 0}, "temperature.*generate_cfg"),
+        ({"generate_config": {"top_p": 0.8}}, "name it generate_cfg"),
+        ({"apikey": "sk-other"}, "name it api_key"),
+        ({"host": "gpu:8000"}, "model_server"),
+    ],
+)
+def test_a_setting_that_would_be_lost_is_refused(setting, advice):
+    with pytest.raises(ConfigError, match=advice):
+        get_chat_model({"model": "qwen-plus", **setting})
+
+
+def test_a_setting_that_changes_nothing_is_accepted():
+    get_chat_model({"model": "qwen-plus", "api_version": "1", "name": "Main", "seed": None})
 
 
 def test_typewriter_keeps_escapes_from_the_terminal(capsys):

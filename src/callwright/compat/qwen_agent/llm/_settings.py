@@ -1,9 +1,10 @@
 """An `llm` dict and its `generate_cfg`, read as a Callwright model."""
 
 import os
-import warnings
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from callwright.addresses import is_web_address
@@ -14,12 +15,32 @@ from .._missing import NotOffered
 
 _URLS = ("api_base", "base_url", "model_server")
 _KEYS = {"model", "model_type", "api_key", "generate_cfg", *_URLS}
+# Labels, and what Qwen-Agent reads only for a backend or a transport that is not in use.
+_INERT = {"name", "description", "comment"}
+_INERT |= {"api_version", "base_websocket_api_url", "device", "ov_config", "ov_model_dir"}
 _TYPES = ("oai", "qwenvl_oai", "qwenomni_oai", "qwen_dashscope", "qwenvl_dashscope")
 _SERVE = "Give an OpenAI-compatible URL as model_server."
 _NO_CACHE = "To repeat a run for free, give a callwright.Agent a journal and a run_id."
 # What these switch on always happens here: our prompts suit any language, <think> text is
 # read as reasoning, and streams are cumulative.
 _ALWAYS_ON = ("lang", "thought_in_content", "incremental_output")
+
+
+def _check_unknown(cfg: Mapping[str, Any]) -> None:
+    """Any other key may be a misspelt address, key or model option, so none is passed over."""
+    for key, value in cfg.items():
+        if key in _KEYS or key in _INERT or value in (None, "", {}, []):
+            continue
+        if close := get_close_matches(str(key).lower(), _KEYS, 1, 0.8):
+            remedy = f"name it {close[0]}"
+        elif is_web_address(str(value).strip()) or re.search("url|host|endpoint", str(key).lower()):
+            remedy = "give the server's URL as model_server"
+        else:
+            remedy = "move it into generate_cfg if it is a model option"
+        raise ConfigError(
+            f"llm has no setting {key}, and ignoring it could change the answer or where the "
+            f"prompts go. Remove it, or {remedy}."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,24 +61,15 @@ class Endpoint:
         if "base_http_api_url" in cfg:
             raise NotOffered("base_http_api_url", "Give HOST/compatible-mode/v1 as model_server.")
         url = next((cfg[key].strip() for key in _URLS if cfg.get(key)), "")
-        if unknown := sorted(cfg.keys() - _KEYS):
-            for key in () if url else unknown:
-                if is_web_address(str(cfg[key]).strip()):
-                    raise ConfigError(
-                        f"llm has no setting {key}, so the prompts would go to a hosted service. "
-                        f"Remove it, or name it model_server."
-                    )
-            warnings.warn(
-                f"llm has no setting {', '.join(unknown)}. Model options go in generate_cfg.",
-                stacklevel=4,
-            )
         name = cfg["model"].strip()
         hosted = "qwenvl_dashscope" if "-vl" in name.lower() else "qwen_dashscope"
         if not (url or "model_type" in cfg or name.lower().startswith(("qwen", "qwq", "qvq"))):
+            _check_unknown(cfg)
             raise ConfigError(f"Where is {name!r} served? {_SERVE}")
         kind = cfg.get("model_type") or ("oai" if url not in ("", "dashscope") else hosted)
         if kind not in _TYPES:
             raise NotOffered(f"model_type={kind!r}", _SERVE)
+        _check_unknown(cfg)
         if url == "dashscope" or (not url and "dashscope" in kind):
             return cls(f"dashscope:{name}", kind, None, cfg.get("api_key"))
         # `Model` finds the key that belongs to an address. This one is the user's own pairing.
