@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.messages import Message, estimate_tokens
-from callwright.models import anthropic, chat, failures, http, providers, responses, sockets
+from callwright.models import anthropic, chat, failures, http, ollama, providers, responses, sockets
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
@@ -42,7 +42,7 @@ async def exchange(model: Model, request: Request, show: Show | None) -> Complet
         route = _route(model, await model.fresh_key())
         if not model.probed and model.provider.name in ("llamacpp", "local"):
             await _probe(model, route)
-        return await _exchange(model, request, show, partial(_post, route, claim))
+        return await _exchange(model, request, show, partial(_post, route, claim, request))
 
 
 async def _exchange(
@@ -88,12 +88,16 @@ async def _exchange(
     usage = completion.usage
     usage.steps = 1
     if not usage.total_tokens:  # Limits must hold on servers that count nothing.
-        usage.input_tokens = request.offer.tokens + estimate_tokens(request.instructions)
-        usage.input_tokens += sum(message.tokens for message in request.messages)
+        usage.input_tokens = _estimate(request)
         usage.output_tokens = completion.message.tokens
     if model.price:
         usage.cost = model.price.of(usage)
     return completion
+
+
+def _estimate(request: Request) -> int:
+    overhead = request.offer.tokens + estimate_tokens(request.instructions)
+    return overhead + sum(message.tokens for message in request.messages)
 
 
 def _within_limits(model: Model, request: Request) -> Request:
@@ -132,7 +136,12 @@ def _route(model: Model, fresh: str | None) -> "Route":
 
 
 async def _post(
-    route: "Route", claim: sockets.Claim, model: Model, body: bytes, lines: BodyReader
+    route: "Route",
+    claim: sockets.Claim,
+    request: Request,
+    model: Model,
+    body: bytes,
+    lines: BodyReader,
 ) -> None:
     async def read(head: "RawResponseMessage", content: "StreamReader") -> None:
         if head.code != 200:
@@ -141,6 +150,11 @@ async def _post(
             await _probe(model, route)
         if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
             raise Adapted("The server ignores tools for this model; using the prompt.")
+        first = await content.readany()
+        if model.provider.name == "ollama" or (not model.hosted and ollama.SIGNATURE.search(first)):
+            await ollama.check_window(model, route, _estimate(request))
+        if first:
+            lines.feed(first)
         while not lines.done and (chunk := await content.readany()):
             lines.feed(chunk)
         lines.close()

@@ -142,6 +142,10 @@ class Model:
         return True
 
     @property
+    def given_window(self) -> int | None:
+        return self._given[0]
+
+    @property
     def encoding(self) -> str:
         """Everything that a message's encoding depends on."""
         d = self.dialect

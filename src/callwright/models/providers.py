@@ -128,7 +128,7 @@ PROVIDERS = {
             forcing="no",
             media=("image",),
             takes_links=False,
-            # Its default on most machines. Past it, Ollama drops old messages without a word.
+            # Its default on most machines, assumed until it reports its own.
             context_window=4096,
         ),
         Provider("vllm", "http://127.0.0.1:8000/v1", reasoning_field="reasoning"),
