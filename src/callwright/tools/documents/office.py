@@ -12,8 +12,8 @@ from typing import Any
 from callwright.errors import CallwrightError, ToolError
 from callwright.extras import library
 from callwright.tools.documents.base import check_length, check_size
+from callwright.tools.documents.numbering import Numbering, W, setting
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _MARKS["lastRenderedPageBreak"] = _PAGE_BREAK
@@ -104,21 +104,29 @@ def read_docx(data: bytes, name: str) -> list[str]:
     docx = library("docx", "toolkit", "Reading Word files")
     with _opening(data, name, ".docx"):
         document = docx.Document(io.BytesIO(data))
-        styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-        body = _text(document.element.body, styles)
+
+        def parts(*kinds: str) -> list[Any]:
+            links = document.part.rels.values()
+            found = [link for link in links if link.reltype.rpartition("/")[2] in kinds]
+            return [docx.oxml.parse_xml(link.target_part.blob) for link in found]
+
+        lists = Numbering(document.styles.element, next(iter(parts("numbering")), None))
+        body = _text(document.element.body, lists)
         margins = [
-            _text(docx.oxml.parse_xml(link.target_part.blob), styles).strip()
-            for link in document.part.rels.values()
-            if link.reltype.endswith(("/header", "/footer", "/footnotes", "/endnotes"))
+            _text(part, lists).strip()
+            for part in parts("header", "footer", "footnotes", "endnotes")
         ]
+        comments = "".join(_text(part, lists) for part in parts("comments")).strip()
     pages = [page.strip() for page in body.split(_PAGE_BREAK) if page.strip()] or [""]
     if any(margins):
         notes = "\n".join(filter(None, dict.fromkeys(margins)))
         pages[-1] += f"\n\n[Headers, footers and notes]\n{notes}"
+    if comments:
+        pages[-1] += f"\n\n[Comments]\n{comments}"
     return pages
 
 
-def _text(element: Any, styles: dict[str, str]) -> str:
+def _text(element: Any, lists: Numbering) -> str:
     # python-docx's own `.text` leaves out tracked insertions, form fields and text boxes.
     tag = str(element.tag).rpartition("}")[2]
     if tag == "t":
@@ -126,18 +134,24 @@ def _text(element: Any, styles: dict[str, str]) -> str:
     if tag in _UNREAD:
         return ""
     if tag in _MARKS:
-        return _PAGE_BREAK if element.get(f"{_W}type") == "page" else _MARKS[tag]
+        return _PAGE_BREAK if element.get(f"{W}type") == "page" else _MARKS[tag]
     if tag in ("footnoteReference", "endnoteReference"):
-        return f"[^{element.get(f'{_W}id')}]"
-    inner = "".join(_text(child, styles) for child in element)
+        return f"[^{element.get(f'{W}id')}]"
+    if tag == "commentReference":
+        return f"[comment {element.get(f'{W}id')}]"
+    prefix = _prefix(element, lists) if tag == "p" else ""  # An empty item takes a number too.
+    inner = "".join(_text(child, lists) for child in element)
+    if tag == "comment" and inner.strip():
+        author = element.get(f"{W}author") or "Unknown"
+        return f"[comment {element.get(f'{W}id')}] {author}: {inner.lstrip()}"
     if tag == "p":
         text = inner.lstrip(_PAGE_BREAK)
         before = inner[: len(inner) - len(text)]
-        return f"{before}{_prefix(element, styles)}{text}\n" if text.strip() else inner
+        return f"{before}{prefix}{text}\n" if text.strip() else inner
     if tag in ("footnote", "endnote") and inner.strip():
-        return f"[^{element.get(f'{_W}id')}]: {inner.lstrip()}"
+        return f"[^{element.get(f'{W}id')}]: {inner.lstrip()}"
     if tag == "tc":
-        span = int(_setting(element, "tcPr/gridSpan") or 1)
+        span = int(setting(element, "tcPr/gridSpan") or 1)
         cell = inner.strip("\n").replace("\n", "<br>").replace("|", "\\|")
         return f" {cell} |" + " |" * (min(span, 64) - 1)
     if tag == "tr" and inner:
@@ -146,16 +160,9 @@ def _text(element: Any, styles: dict[str, str]) -> str:
     return f"\n{inner}\n" if tag == "tbl" else inner
 
 
-def _prefix(paragraph: Any, styles: dict[str, str]) -> str:
-    style = styles.get(_setting(paragraph, "pPr/pStyle"), "")
+def _prefix(paragraph: Any, lists: Numbering) -> str:
+    style = lists.style(paragraph)
+    depth, label = lists.count(paragraph)
     if heading := re.fullmatch(r"heading (\d)|title", style):
-        return "#" * int(heading[1] or 1) + " "
-    numbered = _setting(paragraph, "pPr/numPr/numId") not in ("", "0")
-    if numbered or style.startswith(("list bullet", "list number")):
-        return "  " * min(int(_setting(paragraph, "pPr/numPr/ilvl") or 0), 9) + "- "
-    return ""
-
-
-def _setting(element: Any, path: str) -> str:
-    found = element.find("/".join(_W + step for step in path.split("/")))
-    return "" if found is None else found.get(f"{_W}val", "")
+        return "#" * int(heading[1] or 1) + (" " if label in ("", "-") else f" {label} ")
+    return "  " * depth + f"{label} " if label else ""
