@@ -190,6 +190,42 @@ def test_a_sheet_that_would_mislead(files):
     assert "leaves out: B3" in files.write_file("a.xlsx", "品,价\n甲,5\n乙,6元")
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "amount\n1,200\n3,400",
+        "item,amount\nrent,1,50",
+        "item,amount,note\nrent,1,200",
+        "a,b,c\nrent,1,200\ncar,300,x",
+        "a,b,c\nrent,12,000\ncar,3,4",
+        "rent,1,200\ncar,300",
+        "A;1,50\nB;2,75",
+        "name;amount\nA;1.200",
+    ],
+)
+def test_a_figure_that_may_be_split_is_refused(files, tmp_path, content):
+    assert re.search("(?i)row [12]", refusal(lambda: files.write_file("a.xlsx", content)))
+    assert not (tmp_path / "a.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        ("name;amount\nA;1,50", ("A", 1.5)),
+        ("name;amount\nA;2,75\nB;1.200", ("B", 1200)),
+        ("name;amount\nA;2.75\nB;1,200", ("B", 1200)),
+        ("version;amount\n3,10;1.234,5", ("3,10", 1234.5)),
+        ('amount\n"1,200"', (1200,)),
+        ('item,amount,note\nrent,"1","200"', ("rent", 1, 200)),
+        ("item,qty,price\npen,2,150", ("pen", 2, 150)),
+        ("Sales; draft\nmonth,n\n1,200", (1, 200)),
+        ("tags,n\na;b,1", ("a;b", 1)),
+    ],
+)
+def test_a_figure_with_one_reading_is_read(sheet, content, last):
+    assert list(sheet(content).values)[-1] == last
+
+
 def text_of(markdown):
     (block,) = parse(markdown)
     return "".join(span["text"] for span in block["spans"])

@@ -22,6 +22,10 @@ _LABELS = re.compile(
 )
 
 
+def names_amount(heading: str) -> bool:
+    return _AMOUNTS.search(heading) is not None
+
+
 def as_number(text: str, heading: str) -> tuple[str, str] | None:
     """The value in decimal digits, and its number format. None for text."""
     if not (found := _NUMBER.fullmatch(text.strip())):

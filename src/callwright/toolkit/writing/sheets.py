@@ -1,14 +1,13 @@
 """CSV and Excel files in which nothing a model wrote can run as a formula."""
 
-import csv
 import io
 import re
-from itertools import pairwise
 from typing import Any
 
 from callwright.errors import ToolError
 from callwright.extras import library
 from callwright.toolkit.writing.cells import as_number
+from callwright.toolkit.writing.delimited import read_rows
 from callwright.toolkit.writing.inline import Span, with_addresses
 from callwright.toolkit.writing.markdown import parse, printable
 
@@ -100,36 +99,10 @@ def _rows(content: str) -> list[list[str]]:
         if rest or table["kind"] != "table":
             raise ToolError("An .xlsx file takes one table and nothing else. Pass it as CSV.")
         return [[_plain(cell) for cell in row] for row in table["rows"]]
-    tabbed = "\t" in content.partition("\n")[0]
-    reader = csv.reader(
-        io.StringIO(content, newline=""), "excel-tab" if tabbed else "excel", strict=True
-    )
-    try:
-        rows = list(reader)
-    except csv.Error as error:
-        raise ToolError(
-            f"Line {reader.line_num} is not valid CSV: {error}. "
-            'Put a cell that holds a comma or a quote in quotes, and write its own quotes as "".'
-        ) from None
-    if not tabbed:
-        _check_thousands(rows)
-    return rows
+    return read_rows(content)
 
 
 def _starts_table(above: str) -> bool:
     header = above.removesuffix("\n").rpartition("\n")[2]
     in_csv_cell = above.count('"') % 2 and not above.lstrip().startswith("|")
     return "|" in header and not in_csv_cell
-
-
-def _check_thousands(rows: list[list[str]]) -> None:
-    """Without quotes, 1,200 would be stored as 1, and push the rest of its row aside."""
-    width = 0
-    for number, row in enumerate(rows, 1):
-        for left, right in pairwise(row) if 1 < width < len(row) else ():
-            if re.fullmatch(r"\D{0,4}\d{1,3},\d{3}(?:\.\d+)?\D{0,4}", f"{left},{right}"):
-                raise ToolError(
-                    f"Row {number} has more cells than the rows above it. If {left},{right} is "
-                    "one number, leave out its comma. Otherwise give the header another column."
-                )
-        width = max(width, len(row))
