@@ -28,6 +28,10 @@ _STARTS = {
 
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
+ALREADY_WAITS = (
+    "Not run: this same call already waits for approval from an earlier turn, and runs once when "
+    "it is approved. Tell the user so."
+)
 EDITED = "(The user changed the arguments to {}.)\n"
 
 

@@ -14,7 +14,7 @@ from callwright import events as ev
 from callwright.agent import Agent
 from callwright.errors import ConfigError, Diverged, ModelError
 from callwright.journal.memory import MemoryJournal
-from callwright.messages import Message
+from callwright.messages import ALREADY_WAITS, Message
 from callwright.models.model import Model
 from callwright.models.request import Request
 from callwright.result import Result
@@ -49,9 +49,11 @@ def replay(agent: Agent, path: str | os.PathLike[str], *, context: Any = None) -
 
 
 def _repeatable(events: list[ev.Event]) -> list[ev.Event]:
-    """Up to where the clock or a cancellation ended the run, since code chose neither."""
+    """Up to where the clock, a cancel or another run's waiting call had a say, and not code."""
     chosen = {"", "rejected"}
     for at, event in enumerate(events):
+        if isinstance(event, ev.CallFinished) and event.text == ALREADY_WAITS:
+            return events[:at]
         if isinstance(event, ev.Stopping):
             if event.reason == "seconds":
                 return events[:at]

@@ -38,6 +38,46 @@ def test_so_does_one_stuck_on_handing_it_to_an_agent(pay):
     assert pay.made == [5]
 
 
+@pytest.mark.parametrize("replies", ["A BA", "ABA"])
+@pytest.mark.parametrize("strategy", ["react", "plan"])
+def test_a_repeat_after_another_side_effect_is_made(replies, strategy):
+    written = []
+
+    def reply(letters):
+        if strategy == "react":
+            return [Call("put", {"text": letter}) for letter in letters]
+        steps = [{"tool": "put", "arguments": {"text": letter}} for letter in letters]
+        return plan_of(steps[0], *(s | {"after": [f"s{n}"]} for n, s in enumerate(steps[1:])))
+
+    async def put(text: str):
+        written.append(text)
+
+    slow = Hooks(before_call=lambda call: None)
+    script = [*map(reply, replies.split()), "end"]
+    Agent(ScriptedModel(script), tools=[put], strategy=strategy, hooks=slow).run("go")
+    assert written.count("A") == 2
+
+
+@pytest.mark.parametrize(("error", "tries"), [(TimeoutError, 1), (ConnectionRefusedError, 2)])
+def test_a_payment_whose_answer_was_lost_is_not_tried_again(error, tries):
+    began = []
+
+    def pay(n: int):
+        began.append(n)
+        raise error
+
+    Agent(ScriptedModel([PAY, PAY, "end"]), tools=[pay]).run("Pay.")
+    assert len(began) == tries
+
+
+def test_a_waiting_call_that_is_asked_for_again_leaves_one_to_approve(pay):
+    model = ScriptedModel([PAY, PAY, last_result])
+    agent = Agent(model, tools=[tool(pay, approval=True)])
+    agent.run("Pay.", conversation="c")
+    again = agent.run("Go on, pay.", conversation="c")
+    assert again.pending == [] and "already waits" in again.text
+
+
 def insist(request):
     assert "call_again" in request.tools
     return Call("call_again", {"id": re.search(r'call_again\(id="(\w+)"', request.results[1])[1]})
@@ -173,6 +213,13 @@ def test_a_stream_never_carries_an_answer_that_a_check_refuses(output):
     shown = [{**ev.to_dict(event), "time": 0, "seconds": 0} for event in events]
     assert "'4111'" not in str(shown) and "hidden" in last.result.text
     assert [e.text for e in events if isinstance(e, ev.TextDelta)] == ([] if output else ["hidden"])
+
+
+def test_nor_one_that_it_got_from_an_agent():
+    clerk = Agent(ScriptedModel(["card 4111"]), name="clerk")
+    model = ScriptedModel([Call("clerk", {"task": "go"}), last_result, "No."])
+    hooks = Hooks(before_answer=lambda answer: "card" not in answer)
+    assert "card" not in str([*Agent(model, tools=[clerk], hooks=hooks).stream("go")][:-1])
 
 
 @pytest.mark.parametrize("query", ["sum([].amount)", "[?status=='open'].id", "rows[*].amount"])

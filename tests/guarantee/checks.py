@@ -44,6 +44,9 @@ def _approvals(job, call_id):
 def no_effect_happens_more_often_than_asked(world, job, effects, record, state):
     calls = {effect.call_id: (effect.agent, effect.tool, effect.ref) for effect in effects}
     calls = {id_: effect for id_, effect in calls.items() if id_ not in world.insisted}
+    # A new try that changes the file asks anew for the calls on it, and a person approves each.
+    if any(isinstance(e, events.PlanMade) or getattr(e, "lesson", False) for e in record):
+        calls = {id_: effect for id_, effect in calls.items() if effect[1] not in FILE_TOOLS}
     assert not Counter(calls.values()) - asked_for(world, job.task), "An effect was repeated."
 
 

@@ -16,7 +16,7 @@ from server_support import running
 from standins import SmtpServer
 from toolkit_support import no_real_services  # noqa: F401
 
-from callwright import Agent, ToolContext
+from callwright import Agent, Reflexion, ToolContext
 from callwright.journal import open_journal
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
@@ -52,6 +52,24 @@ def test_of_runs_that_write_one_path_at_once_only_one_saves(tmp_path, monkeypatc
     (saved,) = (text for text, result in zip(texts, said, strict=True) if "Saved" in result)
     assert sum("Not saved" in result for result in said) == 1
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"notes.md": saved}
+
+
+def test_a_later_attempt_writes_again_what_it_has_since_replaced(tmp_path):
+    a, b = (Call("write_file", {"path": "a.md", "content": text}) for text in "AB")
+    again = Reflexion(lambda answer: answer == "second" or "Again.")
+    model = ScriptedModel([a, "first", b, a, "second"])
+    agent = Agent(model, tools=[Files(tmp_path)], strategy=again)
+    approve_all(agent, agent.run("go"))
+    assert (tmp_path / "a.md").read_text() == "A"
+
+
+def test_but_not_what_it_only_asks_for_again(tmp_path):
+    a, b = (Call("write_file", {"path": "a.md", "content": text}) for text in "AB")
+    again = Reflexion(lambda answer: answer == "second" or "Again.")
+    model = ScriptedModel([a, b, "first", a, b, "second"])
+    agent = Agent(model, tools=[Files(tmp_path)], strategy=again)
+    paused = agent.run("go")
+    assert agent.resume(paused.run_id, approve=paused.pending).text == "second"
 
 
 def test_a_listing_waits_for_a_write_in_its_folder(tmp_path):

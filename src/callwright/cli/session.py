@@ -108,8 +108,10 @@ class Session:
         return event.result
 
     def _decide(self, result: Result, deferred: set[str]) -> list[ev.Decided]:
-        # Even --yes does not run again what may already have taken effect.
-        if self._yes and (plain := [call for call in result.pending if not call.outcome_unknown]):
+        # Even --yes leaves what may already have taken effect, or has a note for its approver.
+        if self._yes and (
+            plain := [c for c in result.pending if not (c.outcome_unknown or c.note)]
+        ):
             return [ev.Decided(call.id, "approve") for call in plain]
         if self._json or result.status != "paused" or not approval.at_terminal():
             return []

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, OutcomeUnknown, Superseded, ToolError
-from callwright.messages import INTERRUPTED, NOT_RUN, ToolCall, to_json
+from callwright.messages import ALREADY_WAITS, INTERRUPTED, NOT_RUN, ToolCall, to_json
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
 from callwright.run.call_files import CallFiles
 from callwright.run.order import Earlier, wait_for
 from callwright.run.records import CallRecord
-from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on
+from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on, may_act, waiting_twin
 from callwright.run.setup import Composite, is_agent
 from callwright.tools.context import ToolContext
 from callwright.tools.invocation import invoke
@@ -126,8 +126,7 @@ class _Call:
         if tool.touches:
             files = tool.files_for(record.present_arguments if record else self.arguments)
             self.files.take_place(places, run.ledger, id_, files)
-        acts = not tool.repeatable or tool.approval is not False or is_agent(tool)
-        if not (asker == "model" and acts and len(run.conversation.open) > 1):
+        if not (asker == "model" and may_act(tool) and len(run.conversation.open) > 1):
             return {}
         alike = run.scope, identity(tool, record.arguments if record else self.arguments)
         return places.enter_context(order.place(id_, (), [alike]))
@@ -161,7 +160,8 @@ class _Call:
     async def begin(self, tool: Tool, asker: Asker) -> ev.CallFinished:
         run, call = self.run, self.call
         repaired = ToolCall(call.id, call.name, self.arguments)
-        if (earlier := run.repeats.find(repaired, tool, asker)) and (result := earlier.finished):
+        earlier = run.repeats.find(repaired, tool, asker)
+        if earlier and (result := earlier.finished) and not await self._outdated(tool, result):
             may_insist = asker == "model" and not result.is_error and earlier.scope == run.scope
             self.repeats = earlier
             self.remark = (_REUSED_UNLESS if may_insist else _REUSED).format(earlier.id)
@@ -171,9 +171,21 @@ class _Call:
         if self.files.earlier and not gated:  # It may yet need it, for a file that they make.
             await wait_for(self.files.earlier.values())
             gated = await self._needs_approval(tool)
+        if gated and asker != "workflow" and waiting_twin(run.ledger.state, repaired, tool):
+            return await self.finish("skipped", Rendered(ALREADY_WAITS))
         if gated:
             await self._ask_person(call.id)
         return await self._make(tool, begun=False)
+
+    async def _outdated(self, tool: Tool, result: ev.CallFinished) -> bool:
+        """The same arguments are another call, once this try has rewritten a file that they name."""
+        if not tool.touches or result.is_error:
+            return False
+        await wait_for(self.files.earlier.values())
+        reads, writes = tool.files_for(self.arguments)
+        state = self.run.ledger.state
+        since = max(result.seq, *(state.rounds[s].try_began for s in state.lineage(self.run.scope)))
+        return any(state.written.get(str(path), 0) > since for path in (*reads, *writes))
 
     async def _needs_approval(self, tool: Tool) -> bool:
         if tool.approval is False:

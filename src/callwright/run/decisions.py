@@ -63,8 +63,9 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
         if undecided and state.is_open(request):
             fresh.append(decision)
         elif earlier and (earlier.verdict, earlier.value) != (decision.verdict, decision.value):
+            why = f" {earlier.value}" if earlier.verdict == "deny" and earlier.value else ""
             raise RunError(
-                f"{decision.id} was already decided ({earlier.verdict}), and that stands."
+                f"{decision.id} was already decided ({earlier.verdict}), and that stands.{why}"
             )
     return fresh
 

@@ -1,6 +1,6 @@
 """Keeps what a model says from a run's watchers, when a check may yet refuse it as the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from callwright import events as ev
@@ -8,7 +8,10 @@ from callwright.messages import Message, ToolCall
 from callwright.run.output import FINAL_ANSWER
 
 
-def may_hold_answer(event: ev.Event) -> bool:
+def may_hold_answer(event: ev.Event, tasks: Container[str]) -> bool:
+    """`tasks` holds the ids of calls to agents, whose answers may be passed on word for word."""
+    if isinstance(event, ev.CallFinished) and event.call_id in tasks:
+        return True
     if isinstance(event, ev.CallStarted | ev.CallFinished):
         return event.name == FINAL_ANSWER
     return isinstance(event, ev.ModelAsked | ev.ModelReplied | ev.Compacted)

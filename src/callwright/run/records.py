@@ -72,6 +72,11 @@ class Round:
 
     calls: list[CallRecord] = field(default_factory=list)
     steps: list[dict[str, Any]] = field(default_factory=list)
+    # The ids of the reply's own calls, in its order.
+    asked: list[str] = field(default_factory=list)
+    seq: int = 0
+    # Whether one of its side effects has succeeded.
+    acted: bool = False
 
 
 class Rounds:
@@ -89,10 +94,17 @@ class Rounds:
         # The tool of each step that a plan left undone, with the round that left it.
         self._owed: dict[str, int] = {}
 
-    def open(self) -> None:
+    def open(self, seq: int, asked: list[str]) -> None:
         if not self._owed:
             self.unfinished_since = len(self.all)
-        self.all.append(Round())
+        self.all.append(Round(asked=asked, seq=seq))
+
+    @property
+    def try_began(self) -> int:
+        """The seq at which the attempt or the plan in hand began; 0 if there is none."""
+        if self.lessons:
+            return self.all[self.lessons[-1]].seq
+        return self.all[-1].seq if self.all[-1].steps else 0
 
     def progressed(self, tool: str, status: str) -> None:
         now = len(self.all)

@@ -22,7 +22,7 @@ from callwright.errors import ToolError
 from callwright.messages import ToolCall
 from callwright.run.conversation import signature
 from callwright.run.records import CallRecord, Round, Rounds
-from callwright.run.setup import Composite, Setup, parameters, setup_at
+from callwright.run.setup import Composite, Setup, is_agent, parameters, setup_at
 from callwright.run.state import State
 from callwright.tools.tool import Tool
 
@@ -64,15 +64,18 @@ def _plainest(value: Any, schemas: list[Any]) -> Any:
 class Repeats:
     """Finds them for one agent's part in a run. Ask once for each call that has no record yet."""
 
-    def __init__(self, root: Setup, state: State, scope: str, tallies: dict[Any, _Answers]) -> None:
+    def __init__(
+        self, root: Setup, own: Setup, state: State, scope: str, tallies: dict[Any, _Answers]
+    ) -> None:
         """`tallies` is the whole run's, since agents that work side by side share a try."""
-        self._root, self._state, self._scope, self._tallies = root, state, scope, tallies
+        self._root, self._own, self._state = root, own, state
+        self._scope, self._tallies = scope, tallies
         # By tool: how much of `state.settled` has been read, and what it held.
         self._settled: dict[Tool, tuple[int, dict[str, list[CallRecord]]]] = {}
 
     def find(self, call: ToolCall, tool: Tool, asker: Asker) -> CallRecord | None:
         state, tallies = self._state, self._tallies
-        tries = [scope for scope in state.lineage(self._scope) if _is_try(state.rounds[scope])]
+        tries = [scope for scope in state.lineage(self._scope) if state.rounds[scope].try_began]
         latest = self._latest_effects(call) if asker == "model" else []
         latest = [record for record in latest if _may_be_alike(record, call, tool)]
         if not (state.settled or latest or tries):
@@ -91,12 +94,18 @@ class Repeats:
             key = scope, len(rounds.lessons), planned and len(rounds.all), planned, tool
             if key not in tallies:
                 tallies[key] = self._tally(tool, *self._tries(scope, rounds))
-            if answers := tallies[key].get(wanted):
+            if (answers := tallies[key].get(wanted)) and not self._moved_on(rounds):
                 # However often the model asks, what an earlier attempt did stays done.
                 if asker == "model" and scope == self._scope and answers[0] and len(answers) == 1:
                     return answers[0]
                 return answers.popleft()
         return None
+
+    def _moved_on(self, rounds: Rounds) -> bool:
+        """Whether a plan that follows finished work has itself done something, so that the steps
+        after that are new ones."""
+        retrying = rounds.lessons or rounds.unfinished_since < len(rounds.all) - 1
+        return not retrying and rounds.all[-1].acted
 
     def _settled_calls(self, tool: Tool) -> dict[str, list[CallRecord]]:
         read, index = self._settled.get(tool) or (0, defaultdict(list))
@@ -116,25 +125,38 @@ class Repeats:
         state, rounds = self._state, self._state.rounds[self._scope]
         reply = state.conversations[self._scope].open
         if len(reply) > 1:
-            # A reply's calls are in the order that it asked for them.
-            before = takewhile(lambda id_: id_ != call.id, reply)
-            records = (self._original(state.calls[id_]) for id_ in before if id_ in state.calls)
-            acting = [record for record in records if self._acts(record)]
-            if found := [*acting[-1:], *self._round_asked_again(rounds, reply.values())]:
-                return found
+            # A reply's calls are in the order that it asked for them, whenever they begin.
+            acting = [each for each in reply.values() if self._will_act(each)]
+            before = list(takewhile(lambda each: each.id != call.id, acting))
+            if again := self._round_asked_again(rounds, acting, len(before)):
+                return again
+            if before:
+                record = state.calls.get(before[-1].id)
+                return [self._original(record)] if record else []
         last = rounds.last_effect
         return [state.calls[state.strand(self._scope, last)]] if last else []
 
-    def _round_asked_again(self, rounds: Rounds, reply: Iterable[ToolCall]) -> list[CallRecord]:
-        """The side effects of the last round, if the reply holds them all.
+    def _round_asked_again(
+        self, rounds: Rounds, acting: list[ToolCall], place: int
+    ) -> list[CallRecord]:
+        """The last round's side effect at this place, if the reply starts with all of them.
 
         They ran side by side, so none came between another and its repeat.
         """
-        own = (call for call in rounds.all[-2].calls if call.scope == self._scope)
-        effects = [call for call in map(self._original, own) if self._acts(call)]
-        names = {call.name for call in effects}
-        asked = {_loosely(call.name, call.arguments) for call in reply if call.name in names}
-        return effects if all(_loosely(c.name, c.arguments) in asked for c in effects) else []
+        asked = (self._state.calls.get(id_) for id_ in rounds.all[-2].asked)
+        effects = [call for each in asked if each and self._acts(call := self._original(each))]
+        if not place < len(effects) <= len(acting):
+            return []
+        pairs = zip(effects, acting, strict=False)
+        same = all(_loosely(a.name, a.arguments) == _loosely(b.name, b.arguments) for a, b in pairs)
+        return [effects[place]] if same else []
+
+    def _will_act(self, call: ToolCall) -> bool:
+        record = self._state.calls.get(call.id)
+        if record and record.finished:
+            return self._acts(self._original(record))
+        tool = self._own.toolbox.latest.by_name.get(call.name)
+        return tool is not None and may_act(tool)
 
     def _acts(self, record: CallRecord) -> bool:
         """Whether it is a side effect or a question to a person, or a task that led to one."""
@@ -258,6 +280,27 @@ CALL_AGAIN = Composite(
 )
 
 
+def may_act(tool: Tool) -> bool:
+    return not tool.repeatable or tool.approval is not False or is_agent(tool)
+
+
+def waiting_twin(state: State, call: ToolCall, tool: Tool) -> CallRecord | None:
+    """An alike call that an earlier turn left waiting, and this one has not withdrawn."""
+    waiting = [
+        record
+        for run in state.earlier
+        if run.waits
+        for record in run.calls.values()
+        if record.request and not record.finished and _may_be_alike(record, call, tool)
+    ]
+    if not waiting or any(
+        c.name == "withdraw_call" and _succeeded(c) for c in state.calls.values()
+    ):
+        return None
+    wanted = identity(tool, call.arguments)
+    return next((each for each in waiting if identity(tool, each.arguments) == wanted), None)
+
+
 def _may_be_alike(record: CallRecord, call: ToolCall, tool: Tool) -> bool:
     """A quick first look, since every side effect is compared with the one before it."""
     if record.name != tool.name:
@@ -270,10 +313,6 @@ def _may_be_alike(record: CallRecord, call: ToolCall, tool: Tool) -> bool:
 
 def _loosely(name: str, arguments: dict[str, Any]) -> str:
     return signature(name, _plainest(arguments, []))
-
-
-def _is_try(rounds: Rounds) -> bool:
-    return bool(rounds.lessons or rounds.all[-1].steps)
 
 
 def _succeeded(record: CallRecord) -> bool:

@@ -57,7 +57,7 @@ class Run:
         self.conversation = ledger.state.conversations[scope]
         self.prompt = self.conversation.task.text
         self.hooks: tuple[Hooks, ...] = (*(parent.hooks if parent else ()), *setup.hooks)
-        self.checks_answers = any(hooks.before_answer for hooks in setup.hooks)
+        self.checks_answers = any(hooks.before_answer for hooks in self.hooks)
         self.may_withdraw = not scope and any(run.waits for run in ledger.state.earlier)
         self.stand_in: StandIn | None = parent.stand_in if parent else None
         self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
@@ -68,7 +68,9 @@ class Run:
         self.over = False
         self.budget: Budget = Budget(setup, ledger.state, scope, parent.budget if parent else None)
         self._ancestors = parent._lineage() if parent else ()
-        self.repeats = Repeats(self._lineage()[-1].setup, ledger.state, scope, ledger.tallies)
+        self.repeats = Repeats(
+            self._lineage()[-1].setup, setup, ledger.state, scope, ledger.tallies
+        )
         # The task that the strategy runs in. Any other is a branch of it.
         self.trunk: asyncio.Task[Any] | None = None
         self._own_deadline = None
@@ -284,7 +286,7 @@ class Run:
 
     async def record(self, event: ev.Event, *, durable: bool = False) -> None:
         event.scope = self.scope
-        event.held = self.checks_answers and may_hold_answer(event)
+        event.held = self.checks_answers and may_hold_answer(event, self.ledger.state.conversations)
         await self.ledger.record(event, durable=durable)
 
     def find_tool(self, name: str) -> Tool | None:

@@ -89,6 +89,8 @@ class State:
         self.decisions: dict[str, ev.Decided] = {}
         # The calls that a person denied, and those of unknown outcome.
         self.settled: list[CallRecord] = []
+        # By path: the seq of the last call that wrote it.
+        self.written: dict[str, int] = {}
         # The agents whose models have replied.
         self.heard: set[str] = set()
         self.replies: dict[str, ev.ModelReplied] = {}
@@ -228,7 +230,7 @@ class State:
             self.conversations[scope].count(event.usage)
         if not event.aside:
             self.conversations[event.scope].replied(event)
-            self.rounds[event.scope].open()
+            self.rounds[event.scope].open(event.seq, [call.id for call in event.message.calls])
 
     def _record(self, event: ev.ApprovalNeeded | ev.CallStarted | ev.CallFinished) -> CallRecord:
         if (record := self.calls.get(event.call_id)) is None:
@@ -277,6 +279,10 @@ class State:
             self.settled.append(record)
         elif record.reviewed and event.outcome == "ok" and not record.side_effect:
             self._acted(record)
+        if record.side_effect and event.outcome == "ok":
+            self.written |= dict.fromkeys(event.contents, event.seq)
+            for scope in self.lineage(record.scope):
+                self.rounds[scope].all[-1].acted = True
         if record.started and _was_cut_off(record):
             asked = ev.ApprovalNeeded(
                 record.question, record.id, record.name, record.started.arguments, True
@@ -290,7 +296,7 @@ class State:
         self.conversations[event.scope].noted(event)
         if event.lesson:
             rounds = self.rounds[event.scope]
-            rounds.open()
+            rounds.open(event.seq, [])
             rounds.lessons.append(len(rounds.all) - 1)
 
     def _remembered(self, event: ev.Remembered) -> None:

@@ -7,6 +7,7 @@ from callwright import events as ev
 from callwright.errors import RunError, ToolError
 from callwright.journal import Journal
 from callwright.run.closing import closing_events
+from callwright.run.earlier import account
 from callwright.run.ledger import numbered
 from callwright.run.setup import Composite, parameters
 from callwright.run.state import State
@@ -28,9 +29,10 @@ async def _withdraw(run: "Run", call_id: str, /, id: str) -> str:
         except RunError:
             return "It could not be withdrawn: its run is at work, or is gone."
 
-    if (outcome := await run.remember(f"withdrawal {call_id}", attempt)) != _WITHDRAWN:
+    outcome: str = await run.remember(f"withdrawal {call_id}", attempt)
+    if not outcome.startswith(_WITHDRAWN):
         raise ToolError(outcome)
-    return _WITHDRAWN
+    return outcome
 
 
 def _deny(journal: Journal, run_id: str, call_id: str) -> str:
@@ -53,7 +55,8 @@ def _deny(journal: Journal, run_id: str, call_id: str) -> str:
         elif state.end:
             events.append(state.end)
         if journal.claim(run_id, numbered(events, state.seq), hold=False) is not None:
-            return _WITHDRAWN
+            done = account(each for each in state.calls.values() if each.side_effect)
+            return _WITHDRAWN + (done and f" These of its turn are not undone:\n{done}")
 
 
 WITHDRAW_CALL = Composite(

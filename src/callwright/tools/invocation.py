@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+import re
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,8 @@ from callwright.tools.tool import Tool
 from callwright.tools.validation import shorten
 
 _MAX_ERROR_LENGTH = 2000
+_LOST = re.compile("Timeout|Disconnected|ConnectionReset|RemoteProtocol|ReadError|IncompleteRead")
+_NEVER_SENT = re.compile("Connect(ion)?Timeout|PoolTimeout")
 
 
 async def invoke(
@@ -40,13 +43,20 @@ async def invoke(
         if not clock.expired():
             _log(tool, error)
             detail = shorten(redact_error(str(error)), _MAX_ERROR_LENGTH)
-            raise ToolError(f"{type(error).__name__}: {detail}".removesuffix(": ")) from error
+            failure = OutcomeUnknown if _answer_was_lost(error) else ToolError
+            raise failure(f"{type(error).__name__}: {detail}".removesuffix(": ")) from error
     if job and not job.began:
         raise ToolError(f"Not run: no thread came free for {tool.name} within {timeout:.3g} s.")
     late = f"{tool.name} did not finish within {timeout:.3g} s."
     if tool.repeatable:
         raise ToolError(late)
     raise OutcomeUnknown(f"{late} It may still take effect, so do not call it again.")
+
+
+def _answer_was_lost(error: BaseException) -> bool:
+    """Whether a request may have gone out. By name, so that no client library is imported."""
+    names = " ".join(kind.__name__ for kind in type(error).__mro__)
+    return bool(_LOST.search(names) and not _NEVER_SENT.search(names))
 
 
 def _log(tool: Tool, error: BaseException) -> None:
