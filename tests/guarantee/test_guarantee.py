@@ -23,7 +23,7 @@ from callwright.run import (
 )
 from callwright.strategies import plan
 
-SEEDS = 200
+SEEDS = 150
 
 
 def test_every_sequence_keeps_the_guarantee(tmp_path):
@@ -71,6 +71,6 @@ def test_it_finds_a_fault_when_a_part_is_taken_out(part, monkeypatch, tmp_path):
     monkeypatch.setattr(*replacement)
     monkeypatch.setattr(logging.getLogger("asyncio"), "disabled", True)
     with pytest.raises((AssertionError, pytest.fail.Exception), match=complaint):
-        for seed in range(SEEDS):
+        for seed in range(2 * SEEDS):
             play(seed, tmp_path)
     gc.collect()

@@ -178,7 +178,7 @@ class _Call:
         return await self._make(tool, begun=False)
 
     async def _outdated(self, tool: Tool, result: ev.CallFinished) -> bool:
-        """The same arguments are another call, once this try has rewritten a file that they name."""
+        """The same arguments are another call, once this try has rewritten a file they name."""
         if not tool.touches or result.is_error:
             return False
         await wait_for(self.files.earlier.values())
