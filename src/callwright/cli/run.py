@@ -21,7 +21,10 @@ from callwright.run.decisions import gather
 from callwright.server.journals import named_by
 
 Yes = Annotated[
-    bool, Parameter(alias="-y", help="Approve every call, except one that may have run already.")
+    bool,
+    Parameter(
+        alias="-y", help="Approve every call, except one that may have run already or has a note."
+    ),
 ]
 Json = Annotated[bool, Parameter(help="Print one JSON object, and ask no questions.")]
 Quiet = Annotated[bool, Parameter(alias="-q", help="Show only the answer.")]
