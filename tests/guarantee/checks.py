@@ -96,7 +96,12 @@ def a_model_that_repeats_itself_acts_once(world, job, effects, record, state):
             same, before = latest.get(reply.scope, (None, None))
             result = before and before.side_effect and before.finished
             if wanted[1] and wanted == same and result and result.outcome == "ok":
-                assert all(e.call_id != call.id for e in effects), "A plain repeat was made."
+                made = any(effect.call_id == call.id for effect in effects)
+                writes = [c for c in state.calls.values() if c.name == "write" and c.started]
+                rewritten = any(c.started.seq > result.seq and c.id != call.id for c in writes)
+                assert not made or (call.name in FILE_TOOLS and rewritten), (
+                    "A plain repeat was made."
+                )
             latest[reply.scope] = wanted, state.calls.get(call.id)
         if len(set(asked)) != 1:  # Its calls ran side by side, so any may have been the last.
             latest.pop(reply.scope, None)

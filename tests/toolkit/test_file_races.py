@@ -1,5 +1,6 @@
 """A file is replaced, sent or served only as it was when that was decided."""
 
+import asyncio
 import functools
 import json
 import multiprocessing
@@ -70,6 +71,20 @@ def test_but_not_what_it_only_asks_for_again(tmp_path):
     agent = Agent(model, tools=[Files(tmp_path)], strategy=again)
     paused = agent.run("go")
     assert agent.resume(paused.run_id, approve=paused.pending).text == "second"
+
+
+def test_a_write_that_its_workflow_left_waiting_holds_up_no_other(tmp_path):
+    async def fail():
+        await asyncio.sleep(0.2)
+        raise ValueError
+
+    async def hasty(run):
+        await asyncio.gather(run.call("write_file", path="a.md", content="B"), run.call(fail))
+
+    (tmp_path / "a.md").write_text("A")
+    clerk = Agent(ScriptedModel([]), name="clerk", tools=[Files(tmp_path)], strategy=hasty)
+    script = [Call("clerk", {"task": "go"}), Call("list_files"), "Listed."]
+    assert Agent(ScriptedModel(script), tools=[clerk, Files(tmp_path)]).run("go").text == "Listed."
 
 
 def test_a_listing_waits_for_a_write_in_its_folder(tmp_path):

@@ -214,7 +214,7 @@ class _Call:
                 await self._look_at_files(tool)
                 await self._ask_person(record.question, outcome_unknown=True)
         elif record.decision is None:
-            await self.run.ledger.park()
+            await self.run.park()
         elif record.decision.value is None:
             self.arguments = record.request.arguments
         else:
@@ -238,7 +238,7 @@ class _Call:
         """A tool that only a workflow's code knows was not at hand when the edit was made."""
         self.run.ledger.bad_edit = ConfigError(redact(f"{error} The run is still waiting."))
         await self.run.record(replace(request))
-        await self.run.ledger.park()
+        await self.run.park()
 
     def _read_recorded(self, tool: Tool) -> bool:
         """False if a key in the arguments was masked, and nothing here has the real one."""
@@ -265,7 +265,7 @@ class _Call:
         asked.outcome_unknown, asked.note = outcome_unknown, note
         asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await self.run.record(asked)
-        await self.run.ledger.park()
+        await self.run.park()
 
     async def obey(self, record: CallRecord, decision: ev.Decided) -> ev.CallFinished:
         if decision.verdict == "result":

@@ -137,9 +137,17 @@ async def _last_answer(run: Run, reason: str) -> str:
     return reply.message.text
 
 
+def _left_open(run: Run) -> bool:
+    rounds = run.ledger.state.rounds[run.scope].all
+    return not all(call.finished for each in rounds for call in each.calls)
+
+
 async def _wind_up(run: Run) -> None:
     """The agent's calls in progress finish, and the rest are closed."""
     ledger, run.over = run.ledger, True
+    for waiting, scope in ledger.parked.items() if _left_open(run) else ():
+        if run.scope in ledger.state.lineage(scope):
+            waiting.cancel()  # Or calls that are in line behind it would wait for ever.
     own = [t for t, call in ledger.calls.items() if run.scope in ledger.state.lineage(call.scope)]
     with ledger.working():
         if own:

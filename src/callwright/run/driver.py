@@ -147,8 +147,6 @@ class Driver:
                     break
                 await asyncio.sleep(0)
             else:
-                if not ledger.state.pending:  # What is parked belongs to an agent that has ended.
-                    continue
                 # A workflow's own code may take a while to get back to a call that was approved.
                 if not (behind := ledger.unattended()):
                     return

@@ -41,7 +41,8 @@ class Ledger:
         self.watched = False
         self.closing = self.closed = False
         self.busy = 0
-        self.parked: set[asyncio.Future[None]] = set()
+        # With the scope of each.
+        self.parked: dict[asyncio.Future[None], str] = {}
         self.changed = asyncio.Event()
         # Tool calls that have begun. Only the driver may cancel them.
         self.calls: dict[asyncio.Task[Any], CallStarted] = {}
@@ -147,18 +148,19 @@ class Ledger:
         if self.parked and not self.busy:
             self.changed.set()
 
-    async def park(self) -> NoReturn:
+    async def park(self, scope: str) -> NoReturn:
         """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
         for give_up in on_park.get():
             give_up()
-        self.parked.add(forever := asyncio.get_running_loop().create_future())
+        forever = asyncio.get_running_loop().create_future()
+        self.parked[forever] = scope
         self.changed.set()
         try:
             while not self.closing:
                 await forever
             raise asyncio.CancelledError
         finally:
-            self.parked.discard(forever)
+            del self.parked[forever]
 
     def close(self) -> None:
         """Nothing more is recorded, and branches that were left waiting end."""

@@ -259,6 +259,10 @@ class Run:
             if run.over:
                 raise asyncio.CancelledError
 
+    async def park(self) -> NoReturn:
+        self.check_wanted()
+        await self.ledger.park(self.scope)
+
     async def check_time(self) -> None:
         for run in self._lineage():
             if run.conversation.stopping:
