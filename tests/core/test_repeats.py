@@ -181,6 +181,19 @@ def test_a_call_that_succeeded_at_its_second_go_is_not_made_by_a_later_attempt()
     assert sent == [1]
 
 
+def test_nor_by_the_same_reply_again():
+    bank, sent = Bank(), []
+    bank.outages = 1
+
+    def send():
+        bank.notify()
+        sent.append(1)
+
+    twice = [Call("send"), Call("send")]
+    Agent(ScriptedModel([twice, twice, "end"]), tools=[send]).run("go")
+    assert sent == [1]
+
+
 def test_a_plan_asks_for_all_of_its_approvals_at_once():
     rows = []
     add = tool(lambda row: rows.append(row), name="add", approval=True)

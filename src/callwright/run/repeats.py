@@ -139,7 +139,7 @@ class Repeats:
     def _round_asked_again(
         self, rounds: Rounds, acting: list[ToolCall], place: int
     ) -> list[CallRecord]:
-        """The last round's side effect at this place, if the reply starts with all of them.
+        """The last round's side effects, if the reply starts with them all and `place` is one.
 
         They ran side by side, so none came between another and its repeat.
         """
@@ -149,7 +149,7 @@ class Repeats:
             return []
         pairs = zip(effects, acting, strict=False)
         same = all(_loosely(a.name, a.arguments) == _loosely(b.name, b.arguments) for a, b in pairs)
-        return [effects[place]] if same else []
+        return effects if same else []
 
     def _will_act(self, call: ToolCall) -> bool:
         record = self._state.calls.get(call.id)
