@@ -40,16 +40,27 @@ async def approving(journal, calls):
 
 
 async def turn_starts(journal, turns):
-    """For each turn, the seconds until its first request. No summary shortens the history."""
+    """Seconds until the first request, for the turns around each of `turns`.
+
+    Each is a conversation of its own, and they take turns, so that both meet the same machine.
+    No summary shortens their histories.
+    """
     model = ScriptedModel(lambda request: "Noted.", context_window=10**7)
-    agent, seconds = Agent(model, journal=journal), []
-    for turn in range(turns):
+    agent = Agent(model, journal=journal)
+
+    async def take(goal, turn):
         began = time.time()
-        async for event in agent.astream(f"Turn {turn}.", conversation="chat"):
+        async for event in agent.astream(f"Turn {turn}.", conversation=f"to {goal}"):
             if isinstance(event, events.ModelAsked):
-                seconds.append(event.time - began)
+                seconds = event.time - began
         assert len(model.requests.pop().messages) == 2 * turn + 1
-    return seconds
+        return seconds
+
+    for goal in turns:
+        for turn in range(goal - NEARBY):
+            await take(goal, turn)
+    pairs = [[await take(goal, goal + n) for goal in turns] for n in range(-NEARBY, NEARBY)]
+    return zip(*pairs, strict=True)
 
 
 async def measure(name, journal, calls, turns):
@@ -61,11 +72,8 @@ async def measure(name, journal, calls, turns):
     few, many = map(statistics.median, times)
     print(f"{name}: approving {sizes[0]:,} calls {few:.2f} s, and {calls:,} calls {many:.2f} s")
     print(f"  ratio {many / few:.1f}")
-    seconds = await turn_starts(journal(), turns + NEARBY)
-    early, late = (
-        statistics.median(seconds[turn - NEARBY : turn + NEARBY]) * 1e3
-        for turn in (turns // 10, turns)
-    )
+    starts = await turn_starts(journal(), (turns // 10, turns))
+    early, late = (statistics.median(seconds) * 1e3 for seconds in starts)
     print(f"{name}: starting turn {turns // 10:,} {early:.2f} ms, and turn {turns:,} {late:.2f} ms")
     print(f"  ratio {late / early:.2f}")
 

@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,6 +32,9 @@ class MemoryJournal(Journal):
         self._named: set[str] = set()
         self._runs: dict[str, tuple[RunInfo, list[Event]]] = {}
         self._conversations: dict[str, dict[str, RunInfo]] = {}
+        # By conversation and owner, so that an extent need not visit every run.
+        self._run_counts: Counter[tuple[str, str]] = Counter()
+        self._event_counts: Counter[tuple[str, str]] = Counter()
         self._disposable: set[str] = set()
         self._ended: deque[str] = deque()
         self._numbers = itertools.count(1)
@@ -50,6 +53,7 @@ class MemoryJournal(Journal):
             info = RunInfo.of(start, str(number) if hold else "")
             info.number = number
             self._runs[info.id] = info, [start]
+            self._count(info, 1, 1)
             if info.conversation:
                 self._conversations.setdefault(info.conversation, {})[info.id] = info
             elif not (named and self.chosen):
@@ -82,6 +86,7 @@ class MemoryJournal(Journal):
             if info.lease != lease:
                 raise superseded(run_id)
             events.append(event)
+            self._count(info, 0, 1)
             info.advance(event)
             ended = isinstance(event, (RunEnded, RunFailed)) and info.status != "paused"
             if ended and run_id in self._disposable:
@@ -130,13 +135,21 @@ class MemoryJournal(Journal):
 
     def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
         with self._lock:
-            runs = self._conversations.get(conversation, {}).values()
-            own = [i for i in runs if i.owner == owner and (before is None or i.number < before)]
-        if not own:
+            runs, events = (
+                self._run_counts[conversation, owner],
+                self._event_counts[conversation, owner],
+            )
+            for info in reversed(self._conversations.get(conversation, {}).values()):
+                if info.owner == owner:
+                    if before is None or info.number < before:
+                        return Extent(runs, events, info.number, info.created)
+                    runs, events = runs - 1, events - info.seq
             return Extent()
-        return Extent(
-            len(own), sum([i.seq for i in own]), own[-1].number, max([i.created for i in own])
-        )
+
+    def _count(self, info: RunInfo, runs: int, events: int) -> None:
+        if info.conversation:
+            self._run_counts[info.conversation, info.owner] += runs
+            self._event_counts[info.conversation, info.owner] += events
 
     def is_live(self, info: RunInfo) -> bool:
         return bool(info.lease)
@@ -147,6 +160,7 @@ class MemoryJournal(Journal):
             if info.lease:
                 raise busy(run_id)
             del self._runs[run_id]
+            self._count(info, -1, -info.seq)
             self._disposable.discard(run_id)
             self._named.discard(run_id)
             self._conversations.get(info.conversation, {}).pop(run_id, None)

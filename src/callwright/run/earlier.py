@@ -17,9 +17,8 @@ class EarlierRun:
     id: str
     seq: int
     calls: dict[str, CallRecord]
-    # Whether it may still gain events, and whether a call of it waits for approval.
+    # Whether it may still gain events.
     open: bool
-    waits: bool
     has_documents: bool
 
 

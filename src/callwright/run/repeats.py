@@ -288,8 +288,7 @@ def waiting_twin(state: State, call: ToolCall, tool: Tool) -> CallRecord | None:
     """An alike call that an earlier turn left waiting, and this one has not withdrawn."""
     waiting = [
         record
-        for run in state.earlier
-        if run.waits
+        for run in state.waiting
         for record in run.calls.values()
         if record.request and not record.finished and _may_be_alike(record, call, tool)
     ]

@@ -58,7 +58,7 @@ class Run:
         self.prompt = self.conversation.task.text
         self.hooks: tuple[Hooks, ...] = (*(parent.hooks if parent else ()), *setup.hooks)
         self.checks_answers = any(hooks.before_answer for hooks in self.hooks)
-        self.may_withdraw = not scope and any(run.waits for run in ledger.state.earlier)
+        self.may_withdraw = not scope and bool(ledger.state.waiting)
         self.stand_in: StandIn | None = parent.stand_in if parent else None
         self.builtins: dict[str, Tool] = {FINAL_ANSWER: setup.output.tool} if setup.output else {}
         self.offer, self.offer_key = NO_TOOLS, object()

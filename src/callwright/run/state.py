@@ -36,6 +36,8 @@ class State:
         self.conversations = {"": Conversation()}
         self.call_ids: set[str] = set()
         self.earlier: list[EarlierRun] = []
+        # Those of them in which a call waits for approval.
+        self.waiting: tuple[EarlierRun, ...] = ()
         # Whether a key has been masked anywhere in the conversation.
         self.masked = False
         self._clear()
@@ -59,10 +61,11 @@ class State:
                     self.seq,
                     self.calls,
                     open=not self.final or bool(pending),
-                    waits=any(not call.outcome_unknown for call in pending),
                     has_documents=bool(start.documents),
                 )
             )
+            if any(not call.outcome_unknown for call in pending):
+                self.waiting += (self.earlier[-1],)
             self._clear()
 
     def sequel(self) -> "State":
@@ -70,7 +73,7 @@ class State:
         state = State()
         state.conversations[""] = self.conversations[""].copy()
         state.call_ids, state.earlier = self.call_ids.copy(), self.earlier.copy()
-        state.masked = self.masked
+        state.masked, state.waiting = self.masked, self.waiting
         return state
 
     def _clear(self) -> None:
