@@ -1,6 +1,7 @@
 """A workflow goes the same way after a pause as it went before."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 from agent_helpers import approve_all, everything_said
@@ -76,6 +77,24 @@ def test_a_cancel_does():
 
     asyncio.run(scenario())
     assert done == ["unlock"]
+
+
+def test_one_that_swallows_its_cancellation_ends_all_the_same():
+    async def scenario():
+        async def workflow(run):
+            began.set()
+            with suppress(asyncio.CancelledError):
+                await asyncio.sleep(600)
+            await asyncio.sleep(600)
+
+        began, agent = asyncio.Event(), Agent(ScriptedModel([]), strategy=workflow)
+        task = asyncio.create_task(agent.arun("go", run_id="r"))
+        await began.wait()
+        task.cancel()
+        await asyncio.wait([task])
+        return await agent.aresume("r")
+
+    assert asyncio.run(scenario()).reason == "cancelled"
 
 
 def test_its_branches_end_in_the_order_that_they_did(tmp_path):

@@ -26,6 +26,8 @@ from callwright.tools.context import run_owner
 _SETTLE = 20
 # How long a side effect in progress gets to finish, once its run is cancelled.
 GRACE_SECONDS = 3
+# How long a strategy gets to unwind.
+_UNWIND_SECONDS = 3
 
 
 class Driver:
@@ -158,11 +160,13 @@ class Driver:
     async def _close(self, run: Run, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
         ledger, ended = self.ledger, work.done() and not work.cancelled()
         failure = None if self._interruption else ledger.held_failure()
-        # What unwinds for a pause is not over, so its `finally` must take no step.
-        ledger.closing, run.over = True, run.over or not (ended or ledger.cancelled)
+        # Only a cancelled workflow's `finally` may take steps. One that pauses is not over.
+        cleans_up = ledger.cancelled and not run.budget.conversational
+        ledger.closing, run.over = True, run.over or not (ended or cleans_up)
         if not work.done():
-            work.cancel()
-            await asyncio.wait([work])
+            while work.cancel():  # Again, if it lost the cancellation or is slow to clean up.
+                await asyncio.wait([work], timeout=_UNWIND_SECONDS)
+                run.over = True
         elif not (ended or self._interruption):
             self._lose_caller()
         await self._finish_calls(hurry=ended and isinstance(work.exception(), Superseded))
