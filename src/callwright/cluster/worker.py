@@ -25,7 +25,7 @@ from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
 from callwright.journal import RunInfo
 from callwright.run import control
-from callwright.run.closing import closing_events
+from callwright.run.closing import stopping_events
 from callwright.run.driver import Driver, failure_of
 from callwright.run.state import State
 from callwright.server.following import is_suspension
@@ -187,8 +187,7 @@ class Worker:
         return takeovers >= _MAX_TAKEOVERS
 
     async def _stop(self, state: State, reason: str) -> None:
-        closing = [*closing_events(state), ev.RunEnded("stopped", reason)]
-        await self._end(state.start.run_id, state.seq, closing)
+        await self._end(state.start.run_id, state.seq, stopping_events(state, reason))
 
     async def _end(self, run_id: str, after: int, events: list[ev.Event]) -> None:
         if not await write(self._journal, run_id, after, events):

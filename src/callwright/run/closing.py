@@ -31,6 +31,11 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     return events
 
 
+def stopping_events(state: State, reason: str) -> list[ev.Event]:
+    """What ends a run that no driver is taking to its end."""
+    return [*closing_events(state), ev.RunEnded("stopped", reason)]
+
+
 def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -> None:
     """Results that came after a cancel from outside, which could only call them unknown."""
     state = State([journal.read(run_id)])

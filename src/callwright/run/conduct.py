@@ -20,6 +20,7 @@ from callwright.run.run import Run
 from callwright.run.setup import Composite, Setup, parameters
 from callwright.tools.rendering import render
 from callwright.tools.tool import Approval
+from callwright.tools.validation import problems_in
 
 # What the last answer may take, once the run's time is up.
 _GRACE_SECONDS = 30
@@ -91,10 +92,10 @@ def output_of(setup: Setup, text: str, is_json: bool) -> Any:
     try:
         return setup.output.parse(text) if setup.output else json.loads(text)
     except ToolError as error:
-        problems = str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]
         raise Diverged(
             "The run's recorded answer does not fit the agent's output= as it is today: "
-            f"{problems or error}. Read it with the type that it had, or use a new run_id."
+            f"{problems_in(error) or error}. Read it with the type that it had, or use a new "
+            "run_id."
         ) from None
 
 

@@ -20,7 +20,7 @@ from callwright.openai_format import read_messages
 from callwright.redaction import redact, redact_values
 from callwright.run import contexts, history, results
 from callwright.run.attachments import File, attach
-from callwright.run.closing import closing_events
+from callwright.run.closing import stopping_events
 from callwright.run.conduct import instructions_for
 from callwright.run.decisions import after_the_end, check_approvals, still_open
 from callwright.run.driver import Driver
@@ -141,7 +141,7 @@ async def cancel(journal: Journal, run_id: str, reason: str = "cancelled") -> No
     """End a run from outside. A writer that it may have is refused at its next write."""
 
     async def closing(state: State) -> list[ev.Event]:
-        return [] if state.final else [*closing_events(state), ev.RunEnded("stopped", reason)]
+        return [] if state.final else stopping_events(state, reason)
 
     await _claim(journal, run_id, closing, takeover=True, hold=False)
 
@@ -203,8 +203,7 @@ async def _take(journal: Journal, run_id: str, take: Callable[[], str | None]) -
             with suppress(CallwrightError):
                 try:
                     state = State([journal.read(run_id)])
-                    closing = [*closing_events(state), ev.RunEnded("stopped", "cancelled")]
-                    for event in numbered(closing, state.seq):
+                    for event in numbered(stopping_events(state, "cancelled"), state.seq):
                         journal.append(run_id, lease, event, durable=True)
                 finally:
                     journal.release(run_id, lease)

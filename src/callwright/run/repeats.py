@@ -132,7 +132,7 @@ class Repeats:
                 return again
             if before:
                 record = state.calls.get(before[-1].id)
-                return [self._original(record)] if record else []
+                return [self._state.original(record)] if record else []
         last = rounds.last_effect
         return [state.calls[state.strand(self._scope, last)]] if last else []
 
@@ -144,7 +144,9 @@ class Repeats:
         They ran side by side, so none came between another and its repeat.
         """
         asked = (self._state.calls.get(id_) for id_ in rounds.all[-2].asked)
-        effects = [call for each in asked if each and self._acts(call := self._original(each))]
+        effects = [
+            call for each in asked if each and self._acts(call := self._state.original(each))
+        ]
         if not place < len(effects) <= len(acting):
             return []
         pairs = zip(effects, acting, strict=False)
@@ -154,7 +156,7 @@ class Repeats:
     def _will_act(self, call: ToolCall) -> bool:
         record = self._state.calls.get(call.id)
         if record and record.finished:
-            return self._acts(self._original(record))
+            return self._acts(self._state.original(record))
         tool = self._own.toolbox.latest.by_name.get(call.name)
         return tool is not None and may_act(tool)
 
@@ -190,7 +192,7 @@ class Repeats:
     def _shapes(self, scope: str, earlier: Round) -> set[str]:
         """Its side effects and tasks for agents, as they were written."""
         state = self._state
-        own = [self._original(call) for call in earlier.calls if call.scope == scope]
+        own = [self._state.original(call) for call in earlier.calls if call.scope == scope]
         own = [call for call in own if call.weighty or call.id in state.conversations]
         names = {call.name for call in own}
         steps = earlier.steps or [{"tool": c.name, "arguments": c.arguments} for c in own]
@@ -205,7 +207,7 @@ class Repeats:
                 # Along a strand, a call after a failure is that same one again.
                 latest, succeeded = {}, set()
                 for each, call in self._each(calls, tool):
-                    latest[each] = original = self._original(call)
+                    latest[each] = original = self._state.original(call)
                     if self._acted(original):
                         done[each][original.id] = original
                         succeeded.add((each, original.id))
@@ -215,7 +217,7 @@ class Repeats:
         owed = {each: wanted[each] - len(records) for each, records in done.items()}
         spent: Counter[str] = Counter()
         for each, call in self._each(current, tool):
-            if call is self._original(call):
+            if call is self._state.original(call):
                 owed[each] = owed.get(each, 0) - 1
             else:
                 spent[each] += 1
@@ -227,7 +229,7 @@ class Repeats:
 
     def _each(self, calls: Iterable[CallRecord], tool: Tool) -> Iterator[tuple[str, CallRecord]]:
         for call in calls:
-            yield from ((each, call) for each in self._identities(self._original(call), tool))
+            yield from ((each, call) for each in self._identities(self._state.original(call), tool))
 
     def _identities(self, record: CallRecord, tool: Tool) -> set[str]:
         """As it was asked for and as it ran; none, if it was a call to another tool."""
@@ -245,12 +247,8 @@ class Repeats:
         theirs = setup.toolbox.latest.by_name.get(tool.name) if setup else None
         return theirs is not None and theirs.function == tool.function
 
-    def _original(self, record: CallRecord) -> CallRecord:
-        repeats = record.finished.repeats if record.finished else ""
-        return self._state.calls[repeats] if repeats else record
-
     def _acted(self, record: CallRecord) -> bool:
-        original = self._original(record)
+        original = self._state.original(record)
         return original.weighty and _succeeded(original)
 
 
@@ -258,8 +256,7 @@ def insisted_on(state: State, scope: str, call: ToolCall) -> ToolCall | None:
     """The call that a `call_again` stands for, under its own id."""
     id_ = call.arguments.get("id")
     earlier = state.calls.get(id_) if isinstance(id_, str) else None
-    if earlier and earlier.finished and earlier.finished.repeats:
-        earlier = state.calls[earlier.finished.repeats]
+    earlier = earlier and state.original(earlier)
     if earlier and earlier.scope == scope and _succeeded(earlier):
         return ToolCall(call.id, earlier.name, earlier.arguments)
     return None

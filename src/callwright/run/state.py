@@ -125,6 +125,11 @@ class State:
             self.final and _was_cut_off(record) and asked is record.request
         )
 
+    def original(self, record: CallRecord) -> CallRecord:
+        """The call whose result answered it, or else itself."""
+        repeats = record.finished.repeats if record.finished else ""
+        return self.calls[repeats] if repeats else record
+
     def has_steps(self, call_id: str) -> bool:
         """Whether it is a plan or a task for an agent."""
         return call_id in self.conversations or f"plan {call_id}" in self.memory

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from callwright import events as ev
 from callwright.errors import RunError, ToolError
 from callwright.journal import Journal
-from callwright.run.closing import closing_events
+from callwright.run.closing import stopping_events
 from callwright.run.earlier import account
 from callwright.run.ledger import numbered
 from callwright.run.setup import Composite, parameters
@@ -51,7 +51,7 @@ def _deny(journal: Journal, run_id: str, call_id: str) -> str:
         events: list[ev.Event] = [ev.Decided(r.id, "deny", reason) for r in own.values() if r]
         others = (each for each in waiting if each not in own)
         if all(each.decision and each.decision.verdict == "deny" for each in others):
-            events += [*closing_events(state), ev.RunEnded("stopped", "withdrawn")]
+            events += stopping_events(state, "withdrawn")
         elif state.end:
             events.append(state.end)
         if journal.claim(run_id, numbered(events, state.seq), hold=False) is not None:

@@ -20,7 +20,7 @@ from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, parameters
 from callwright.strategies.react import react
-from callwright.tools.validation import invalid, suggest
+from callwright.tools.validation import invalid, problems_in, suggest
 
 Step = dict[str, Any]
 
@@ -103,7 +103,7 @@ def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
     try:
         tool.signature.read(arguments)
     except ToolError as error:
-        return [str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]]
+        return [problems_in(error)]
     return []
 
 

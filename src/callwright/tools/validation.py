@@ -123,6 +123,11 @@ class Validator:
         return f"{path}: {shorten(message, 400)}" if path else shorten(message)
 
 
+def problems_in(error: ToolError) -> str:
+    """What `invalid` was given, without its advice to the model."""
+    return str(error).removeprefix("Invalid arguments: ").rpartition(". Nothing")[0]
+
+
 def invalid(problems: Iterable[str]) -> ToolError:
     listed = "; ".join(problem for problem, _ in zip(problems, range(_MAX_PROBLEMS), strict=False))
     return InvalidArguments(f"Invalid arguments: {listed}. Nothing was run; correct the call.")
