@@ -3,7 +3,9 @@
 Their names and fields are the stored format: add to them, with defaults, and never change them.
 """
 
+import html
 import json
+import re
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,6 +15,9 @@ from callwright.redaction import redact, redact_values
 
 if TYPE_CHECKING:
     from callwright.result import Result
+
+# Where a document begins, in a record that does not list them.
+_DOCUMENT = re.compile(r'(?:^|\n\n)<file name="([^"\n]*)">\n')
 
 
 @dataclass(slots=True, kw_only=True)
@@ -50,6 +55,23 @@ class RunStarted(Event):
     previews: dict[str, str] = field(default_factory=dict)
     # Here and below: a digest of each value in `context=`, by its type's name.
     context: dict[str, str] = field(default_factory=dict)
+    # The names of the documents whose text follows the prompt's own; None if that was not recorded.
+    attached: list[str] | None = None
+    # With documents: the prompt's own text.
+    typed: str = ""
+
+    @property
+    def task(self) -> Message:
+        return next((m for m in reversed(self.messages) if m.role == "user"), Message("user"))
+
+    def as_sent(self) -> tuple[str, list[str]]:
+        """The prompt's own text, and the names of its documents."""
+        if self.attached is not None:
+            return self.typed if self.attached else self.task.text, self.attached
+        text, *rest = _DOCUMENT.split(self.task.text)
+        if rest and self.task.text.endswith("\n</file>"):
+            return text, list(map(html.unescape, rest[::2]))
+        return self.task.text, []
 
 
 @dataclass(slots=True)

@@ -51,7 +51,9 @@ class RunInfo:
 
     @classmethod
     def of(cls, start: RunStarted, lease: str) -> "RunInfo":
-        task = next((m.text for m in reversed(start.messages) if m.role == "user"), "")
+        text, documents = start.as_sent()
+        files = [*documents, *(media.name for media in start.task.media if media.name)]
+        task = text.strip() or ", ".join(files)
         title = " ".join(task[: 4 * _TITLE_LENGTH].replace("\0", " ").split())[:_TITLE_LENGTH]
         names = (start.run_id, start.agent, start.conversation, start.owner)
         return cls(*names, encodable(title), start.time, start.time, lease=lease)

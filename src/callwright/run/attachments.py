@@ -28,8 +28,8 @@ _DOWNLOAD_SECONDS = 120
 
 async def attach(
     prompt: Message, files: Sequence[File] | File, models: Sequence[Model]
-) -> tuple[Message, dict[str, list[str]]]:
-    """The prompt with its files, and the pages of the documents that were too long to include."""
+) -> tuple[Message, list[str], dict[str, list[str]]]:
+    """The prompt with its files, its documents' names, and the pages of any too long to send."""
     listed: Any = files
     named_bytes = isinstance(files, tuple) and list(map(type, files)) == [str, bytes]
     single = isinstance(files, str | bytes | bytearray) or not isinstance(files, Iterable)
@@ -62,7 +62,8 @@ async def attach(
         + "\n</file>"
         for name, pages in documents.items()
     ]
-    return Message("user", "\n\n".join(filter(None, [prompt.text, *sections])), tuple(media)), long
+    text = "\n\n".join(filter(None, [prompt.text, *sections]))
+    return Message("user", text, tuple(media)), list(documents), long
 
 
 async def load(file: File, fallback_name: str, links: bool) -> Media | tuple[str, bytes]:

@@ -239,11 +239,12 @@ async def _prepare(
         raise ConfigError("A prompt is text, or a list of OpenAI-style message dicts.")
     system, messages = read_messages(listed, state.call_ids)
     documents: dict[str, list[str]] = {}
+    attached: list[str] = []
     if files:
         last = messages.pop() if messages and messages[-1].role == "user" else Message("user")
         await setup.models[0].prepare()
-        last, documents = await attach(last, files, setup.models)
-        messages.append(last)
+        whole, attached, documents = await attach(last, files, setup.models)
+        messages.append(whole)
     if not messages:
         raise ConfigError("The prompt is empty. Say what you want done.")
     said = "\n".join([setup.instructions, system, *(message.text for message in messages)])
@@ -265,6 +266,8 @@ async def _prepare(
         meta or {},
         redact(system),
         {call_id: shown for call_id, shown in previews.items() if shown},
+        attached=attached,
+        typed=redact(last.text) if attached else "",
         seq=1,
         masked=masked,
         time=time.time(),

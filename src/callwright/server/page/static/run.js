@@ -3,8 +3,9 @@
 import { download, follow, post } from "./api.js";
 import { approvalCard } from "./approval.js";
 import { button, fill, h, link } from "./dom.js";
-import { badge, cost, duration, moment, number, title } from "./format.js";
+import { badge, moment, title } from "./format.js";
 import { runNotice } from "./notice.js";
+import { figures } from "./totals.js";
 import { Waterfall } from "./waterfall.js";
 import { t } from "./words.js";
 
@@ -66,19 +67,4 @@ function heading(run) {
       ),
     ),
   ];
-}
-
-function figures({ usage, clock, requests, calls }) {
-  const share = usage.input_tokens
-    ? Math.round((100 * usage.cached_tokens) / usage.input_tokens)
-    : 0;
-  return [
-    [t("Working time"), duration(clock)],
-    [t("Model requests"), number(requests)],
-    [t("Tool calls"), number(calls)],
-    [t("Input tokens"), number(usage.input_tokens)],
-    [t("Cache hits"), `${share}%`],
-    [t("Output tokens"), number(usage.output_tokens)],
-    [t("Cost"), usage.cost == null ? "–" : cost(usage.cost)],
-  ].map(([name, value]) => h("div", h("dt", name), h("dd", value)));
 }
