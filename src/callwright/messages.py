@@ -158,7 +158,7 @@ class Usage:
     output_tokens: int = 0
     cached_tokens: int = 0
     reasoning_tokens: int = 0
-    # None when no price is known.
+    # None unless every step has a price: part of a cost would pass for the whole.
     cost: float | None = None
     steps: int = 0
 
@@ -166,13 +166,17 @@ class Usage:
     def total_tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
+    @property
+    def _unpriced(self) -> bool:
+        return self.cost is None and bool(self.steps or self.total_tokens)
+
     def __add__(self, other: "Usage") -> "Usage":
-        unpriced = self.cost is None and other.cost is None
+        unknown = self._unpriced or other._unpriced or (self.cost is None and other.cost is None)
         return Usage(
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
             self.cached_tokens + other.cached_tokens,
             self.reasoning_tokens + other.reasoning_tokens,
-            None if unpriced else (self.cost or 0) + (other.cost or 0),
+            None if unknown else (self.cost or 0) + (other.cost or 0),
             self.steps + other.steps,
         )
