@@ -7,6 +7,8 @@ import pytest
 from journal_processes import Nursery
 from journal_scenarios import Effects
 
+from callwright.journal import open_journal
+
 if find_spec("postgres_support"):
     from postgres_support import *  # noqa: F403
 
@@ -16,6 +18,14 @@ def address(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return str(tmp_path / "runs.db")
+
+
+@pytest.fixture(params=["memory", "sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])
+def journal(request, tmp_path):
+    local = {"memory": ":memory:", "sqlite": tmp_path / "runs.db"}.get(request.param)
+    journal = open_journal(local or request.getfixturevalue("postgres_url"))
+    yield journal
+    journal.close()
 
 
 @pytest.fixture(scope="session")

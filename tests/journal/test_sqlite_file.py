@@ -88,7 +88,7 @@ def test_a_locked_file_is_named_and_the_run_resumes_elsewhere(path, effects):
     [
         (lambda path: path.write_text("a shopping list\n" * 20), "not a journal"),
         (lambda path: os.truncate(path, 6000), "backup"),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "format 2.*Upgrade Callwright"),
+        (lambda path: execute(path, "PRAGMA user_version = 9"), "format 9.*Upgrade Callwright"),
         (lambda path: execute(path, "PRAGMA application_id = 0"), "another program's"),
     ],
     ids=["text", "cut", "newer", "foreign"],

@@ -10,14 +10,6 @@ from callwright.journal import open_journal
 from callwright.messages import Message, Usage
 
 
-@pytest.fixture(params=["memory", "sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])
-def journal(request, tmp_path):
-    local = {"memory": ":memory:", "sqlite": tmp_path / "runs.db"}.get(request.param)
-    journal = open_journal(local or request.getfixturevalue("postgres_url"))
-    yield journal
-    journal.close()
-
-
 def begin(journal, run_id="r", prompt="go", *, hold=True, time=1.0, **names):
     start = ev.RunStarted(
         run_id, "agent", "", (Message("user", prompt),), seq=1, time=time, **names

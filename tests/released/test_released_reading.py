@@ -5,7 +5,7 @@ from released import probes, stored
 from released.stored import ANSWERS, ENDED, KILLED, PAUSED
 
 
-def test_every_event_is_read_whole_and_no_row_changes(address, tmp_path):
+def test_every_event_is_read_whole_and_only_wrong_titles_change(address, tmp_path):
     events = stored.events_by_run(address)
     rows = stored.query(address, "SELECT * FROM runs ORDER BY number")
     assert set(ANSWERS) < set(events)
@@ -14,6 +14,8 @@ def test_every_event_is_read_whole_and_no_row_changes(address, tmp_path):
         assert (header["run_id"], header["events"]) == (run_id, len(read))
         assert read[-len(own) :] == own
     assert stored.events_by_run(address) == events
+    for row in rows:
+        row["title"] = row["title"].partition(' <file name="')[0]
     # An upgrade may add columns.
     assert stored.query(address, f"SELECT {', '.join(rows[0])} FROM runs ORDER BY number") == rows
 

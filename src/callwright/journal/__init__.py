@@ -3,10 +3,10 @@
 import os
 
 from callwright.errors import ConfigError
-from callwright.journal.base import Journal, RunInfo
+from callwright.journal.base import ConversationInfo, Journal, RunInfo
 from callwright.journal.memory import MemoryJournal
 
-__all__ = ["Journal", "RunInfo", "open_journal"]
+__all__ = ["ConversationInfo", "Journal", "RunInfo", "open_journal"]
 
 
 def open_journal(where: "str | os.PathLike[str] | Journal | None") -> Journal:

@@ -20,11 +20,11 @@ from callwright.events import (
     RunResumed,
     RunStarted,
 )
-from callwright.messages import Usage, encodable
+from callwright.journal.titles import title_of
+from callwright.messages import Usage
 from callwright.threads import JOURNAL, Job
 
 T = TypeVar("T")
-_TITLE_LENGTH = 200
 _FIRST_PAGE, _PAGE = 4, 100
 
 
@@ -53,10 +53,9 @@ class RunInfo:
     def of(cls, start: RunStarted, lease: str) -> "RunInfo":
         text, documents = start.as_sent()
         files = [*documents, *(media.name for media in start.task.media if media.name)]
-        task = text.strip() or ", ".join(files)
-        title = " ".join(task[: 4 * _TITLE_LENGTH].replace("\0", " ").split())[:_TITLE_LENGTH]
+        title = title_of(text.strip() or ", ".join(files))
         names = (start.run_id, start.agent, start.conversation, start.owner)
-        return cls(*names, encodable(title), start.time, start.time, lease=lease)
+        return cls(*names, title, start.time, start.time, lease=lease)
 
     def advance(self, event: Event) -> None:
         self.seq, self.updated = event.seq, event.time
@@ -68,6 +67,15 @@ class RunInfo:
             self.status, self.reason, self.lease = event.status, event.reason, ""
         elif isinstance(event, RunFailed):
             self.status, self.reason, self.lease = "failed", event.error, ""
+
+
+@dataclass(slots=True)
+class ConversationInfo:
+    id: str
+    # The name that it was given, or else its first run's title.
+    title: str
+    # Its latest run's, so it orders and pages them.
+    number: int
 
 
 class Extent(NamedTuple):
@@ -149,7 +157,8 @@ class Journal(ABC):
     ) -> list[RunInfo]:
         """Newest first, from below the `number` in `before`.
 
-        `search` looks in titles and ids. `equal` filters on agent, conversation, owner and status.
+        `search` looks in titles and ids, whatever their case. `equal` filters on agent,
+        conversation, owner and status.
         """
 
     def every(self, *, before: int | None = None, **filters: Any) -> Iterator[RunInfo]:
@@ -158,6 +167,19 @@ class Journal(ABC):
         while page := self.runs(limit=limit, before=before, **filters):
             yield from page
             before, limit = page[-1].number, _PAGE
+
+    @abstractmethod
+    def conversations(
+        self, owner: str, *, limit: int = 50, before: int | None = None, search: str = ""
+    ) -> list[ConversationInfo]:
+        """The most recently used first, from below the `number` in `before`.
+
+        `search` looks in each one's name and in the titles of all its runs, whatever their case.
+        """
+
+    @abstractmethod
+    def rename(self, conversation: str, owner: str, name: str) -> None:
+        """An empty name brings its first run's title back. RunNotFound if it has no runs."""
 
     @abstractmethod
     def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
@@ -180,6 +202,10 @@ FILTERS = ("agent", "conversation", "owner", "status")
 
 def not_found(run_id: str) -> RunNotFound:
     return RunNotFound(f"There is no run {run_id!r} in this journal. Check the id and the journal.")
+
+
+def no_conversation(conversation: str) -> RunNotFound:
+    return RunNotFound(f"There is no conversation {conversation!r}. It may have been deleted.")
 
 
 def busy(run_id: str) -> RunBusy:

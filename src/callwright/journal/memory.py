@@ -2,17 +2,30 @@
 
 import itertools
 import threading
+from bisect import bisect_left, insort
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from callwright.errors import ConfigError
 from callwright.events import Event, RunEnded, RunFailed, RunStarted
-from callwright.journal.base import Extent, Journal, RunInfo, busy, not_found, superseded
+from callwright.journal.base import (
+    ConversationInfo,
+    Extent,
+    Journal,
+    RunInfo,
+    busy,
+    no_conversation,
+    not_found,
+    superseded,
+)
+from callwright.journal.titles import folded, name_of
 
 # Runs that are paused or part of a conversation all stay, as do named ones if memory was chosen.
 # Of the rest, only the latest.
 _KEEP_ENDED = 100
+_NUMBER = attrgetter("number")
 
 
 def forgetful(tool: str) -> ConfigError:
@@ -23,6 +36,30 @@ def forgetful(tool: str) -> ConfigError:
     )
 
 
+class _Index:
+    """Runs by some key, in the order of their numbers."""
+
+    def __init__(self) -> None:
+        self._runs: dict[Hashable, list[RunInfo]] = {}
+
+    def __getitem__(self, key: Hashable) -> Sequence[RunInfo]:
+        return self._runs.get(key, ())
+
+    def add(self, key: Hashable, info: RunInfo) -> None:
+        insort(self._runs.setdefault(key, []), info, key=_NUMBER)
+
+    def remove(self, key: Hashable, info: RunInfo) -> None:
+        runs = self._runs[key]
+        del runs[bisect_left(runs, info.number, key=_NUMBER)]
+        if not runs:
+            del self._runs[key]
+
+    def newest(self, key: Hashable, before: int | None) -> Iterator[RunInfo]:
+        runs = self[key]
+        end = len(runs) if before is None else bisect_left(runs, before, key=_NUMBER)
+        return map(runs.__getitem__, reversed(range(end)))
+
+
 class MemoryJournal(Journal):
     blocking = False
 
@@ -31,9 +68,12 @@ class MemoryJournal(Journal):
         self.chosen = chosen
         self._named: set[str] = set()
         self._runs: dict[str, tuple[RunInfo, list[Event]]] = {}
-        self._conversations: dict[str, dict[str, RunInfo]] = {}
-        # By conversation and owner, so that an extent need not visit every run.
-        self._run_counts: Counter[tuple[str, str]] = Counter()
+        # Under each set of filters that `_listings` gives.
+        self._listed = _Index()
+        # By owner, the latest run of each conversation.
+        self._latest = _Index()
+        # These two by conversation and owner. With the counts, an extent need not visit every run.
+        self._names: dict[tuple[str, str], str] = {}
         self._event_counts: Counter[tuple[str, str]] = Counter()
         self._disposable: set[str] = set()
         self._ended: deque[str] = deque()
@@ -53,9 +93,10 @@ class MemoryJournal(Journal):
             info = RunInfo.of(start, str(number) if hold else "")
             info.number = number
             self._runs[info.id] = info, [start]
-            self._count(info, 1, 1)
+            for key in _listings(info):
+                self._listed.add(key, info)
             if info.conversation:
-                self._conversations.setdefault(info.conversation, {})[info.id] = info
+                self._add_turn(info)
             elif not (named and self.chosen):
                 self._disposable.add(info.id)
             if named and not self.chosen:
@@ -86,8 +127,13 @@ class MemoryJournal(Journal):
             if info.lease != lease:
                 raise superseded(run_id)
             events.append(event)
-            self._count(info, 0, 1)
+            if info.conversation:
+                self._event_counts[info.conversation, info.owner] += 1
+            status = info.status
             info.advance(event)
+            if info.status != status:
+                self._listed.remove((None, info.owner, status), info)
+                self._listed.add((None, info.owner, info.status), info)
             ended = isinstance(event, (RunEnded, RunFailed)) and info.status != "paused"
             if ended and run_id in self._disposable:
                 self._ended.append(run_id)
@@ -118,38 +164,69 @@ class MemoryJournal(Journal):
         idle_since: float | None = None,
         **equal: str,
     ) -> list[RunInfo]:
+        conversation, owner = equal.get("conversation") or None, equal.get("owner")
+        status = None if conversation or owner is None else equal.get("status")
+        wanted = folded(search)
         with self._lock:
-            if equal.get("conversation"):
-                newest = reversed(self._conversations.get(equal["conversation"], {}).values())
-            else:
-                newest = reversed([info for info, _ in self._runs.values()])
             found = (
                 replace(info)
-                for info in newest
-                if (before is None or info.number < before)
-                and (idle_since is None or info.updated < idle_since)
-                and (search.lower() in info.title.lower() or search.lower() in info.id.lower())
+                for info in self._listed.newest((conversation, owner, status), before)
+                if (idle_since is None or info.updated < idle_since)
                 and all(getattr(info, name) == value for name, value in equal.items())
+                and (not wanted or wanted in folded(info.title) or wanted in folded(info.id))
             )
             return list(itertools.islice(found, limit))
 
+    def conversations(
+        self, owner: str, *, limit: int = 50, before: int | None = None, search: str = ""
+    ) -> list[ConversationInfo]:
+        wanted = folded(search)
+
+        def found() -> Iterator[ConversationInfo]:
+            for last in self._latest.newest(owner, before):
+                turns = self._turns(last.conversation, owner)
+                name = self._names.get((last.conversation, owner), "")
+                if wanted in folded(name) or any(wanted in folded(turn.title) for turn in turns):
+                    yield ConversationInfo(last.conversation, name or turns[0].title, last.number)
+
+        with self._lock:
+            return list(itertools.islice(found(), limit))
+
+    def rename(self, conversation: str, owner: str, name: str) -> None:
+        with self._lock:
+            if not self._turns(conversation, owner):
+                raise no_conversation(conversation)
+            self._names[conversation, owner] = name_of(name)
+
     def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
         with self._lock:
-            runs, events = (
-                self._run_counts[conversation, owner],
-                self._event_counts[conversation, owner],
-            )
-            for info in reversed(self._conversations.get(conversation, {}).values()):
-                if info.owner == owner:
-                    if before is None or info.number < before:
-                        return Extent(runs, events, info.number, info.created)
-                    runs, events = runs - 1, events - info.seq
+            turns = self._turns(conversation, owner)
+            runs, events = len(turns), self._event_counts[conversation, owner]
+            for info in reversed(turns):
+                if before is None or info.number < before:
+                    return Extent(runs, events, info.number, info.created)
+                runs, events = runs - 1, events - info.seq
             return Extent()
 
-    def _count(self, info: RunInfo, runs: int, events: int) -> None:
-        if info.conversation:
-            self._run_counts[info.conversation, info.owner] += runs
-            self._event_counts[info.conversation, info.owner] += events
+    def _turns(self, conversation: str, owner: str) -> Sequence[RunInfo]:
+        return self._listed[conversation, owner, None]
+
+    def _add_turn(self, info: RunInfo) -> None:
+        self._event_counts[info.conversation, info.owner] += 1
+        if len(turns := self._turns(info.conversation, info.owner)) > 1:
+            self._latest.remove(info.owner, turns[-2])
+        self._latest.add(info.owner, info)
+
+    def _remove_turn(self, info: RunInfo) -> None:
+        key = info.conversation, info.owner
+        self._event_counts[key] -= info.seq
+        if not (turns := self._turns(*key)):
+            self._latest.remove(info.owner, info)
+            self._names.pop(key, None)
+            del self._event_counts[key]
+        elif turns[-1].number < info.number:
+            self._latest.remove(info.owner, info)
+            self._latest.add(info.owner, turns[-1])
 
     def is_live(self, info: RunInfo) -> bool:
         return bool(info.lease)
@@ -160,7 +237,16 @@ class MemoryJournal(Journal):
             if info.lease:
                 raise busy(run_id)
             del self._runs[run_id]
-            self._count(info, -1, -info.seq)
+            for key in _listings(info):
+                self._listed.remove(key, info)
+            if info.conversation:
+                self._remove_turn(info)
             self._disposable.discard(run_id)
             self._named.discard(run_id)
-            self._conversations.get(info.conversation, {}).pop(run_id, None)
+
+
+def _listings(info: RunInfo) -> Iterator[tuple[str | None, str | None, str | None]]:
+    """The conversation, owner and status under which a run is found at once. None is any."""
+    yield from ((None, None, None), (None, info.owner, None), (None, info.owner, info.status))
+    if info.conversation:
+        yield from ((info.conversation, None, None), (info.conversation, info.owner, None))

@@ -3,14 +3,15 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from callwright.errors import ConfigError, JournalError
 from callwright.extras import needing
-from callwright.journal import sql
+from callwright.journal.formats import FORMAT_VERSION, MIGRATIONS, Database, Execute, newer_format
+from callwright.journal.sql import SQLJournal
 from callwright.redaction import redact, register_key
 
 with needing("postgres", "A Postgres journal"):
@@ -37,6 +38,15 @@ _SESSION = """
     SET lock_timeout = '30s';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'"""
+# Another process may be upgrading a large journal, and that one works between its statements.
+_UPGRADING = (
+    "SET LOCAL lock_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '1min'"
+)
+_TRIGGER = """
+    CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SET search_path = callwright
+    AS $$ BEGIN {body} RETURN NULL; END $$;
+    CREATE TRIGGER {name} AFTER {change} ON runs FOR EACH ROW WHEN ({condition})
+    EXECUTE FUNCTION {name}()"""
 _inherited: list[object] = []
 
 
@@ -44,7 +54,7 @@ class Unreachable(JournalError):
     """Postgres did not answer, which may pass."""
 
 
-class PostgresJournal(sql.SQLJournal):
+class PostgresJournal(SQLJournal):
     # Long enough for a restart or a failover.
     patience = 60.0
 
@@ -79,14 +89,13 @@ class PostgresJournal(sql.SQLJournal):
             self._reset()
 
     @contextmanager
-    def _transaction(self, *, write: bool = False, durable: bool = False) -> Iterator[sql.Execute]:
+    def _transaction(self, *, write: bool = False, durable: bool = False) -> Iterator[Execute]:
         try:
             pool = self._open()
             db = _begin(pool, "READ COMMITTED" if write else "REPEATABLE READ READ ONLY")
             try:
                 with db:
-                    cursor = db.cursor()
-                    yield lambda query, values: cursor.execute(query.replace("?", "%s"), values)
+                    yield partial(_execute, db.cursor())
             finally:
                 pool.putconn(db)
         except psycopg.Error as error:
@@ -128,6 +137,7 @@ class PostgresJournal(sql.SQLJournal):
         db.execute(_SESSION)
         db.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
         with db.transaction():
+            db.execute(_UPGRADING)
             db.execute("SELECT pg_advisory_xact_lock(%s)", (_MIGRATION_LOCK,))
             # Looked up, since IF NOT EXISTS needs rights that a worker's user may lack.
             if not db.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'callwright'").rowcount:
@@ -139,12 +149,14 @@ class PostgresJournal(sql.SQLJournal):
                 db.execute("CREATE TABLE format (version INTEGER PRIMARY KEY)")
                 db.execute("INSERT INTO format VALUES (0)")
             ((version,),) = db.execute("SELECT version FROM format").fetchall()
-            if version > sql.FORMAT_VERSION:
-                raise sql.newer_format(self.name, version)
-            for migration in sql.MIGRATIONS[version:]:
-                for statement in migration:
-                    db.execute(statement.format(key="BIGSERIAL PRIMARY KEY"))
+            if version > FORMAT_VERSION:
+                raise newer_format(self.name, version)
+            execute, many = partial(_execute, db.cursor()), partial(_execute_many, db.cursor())
+            for migration in MIGRATIONS[version:]:
+                migration(Database(execute, many, "BIGSERIAL PRIMARY KEY", "BYTEA", _TRIGGER))
                 db.execute("UPDATE format SET version = version + 1")
+            if 0 < version < FORMAT_VERSION:  # Or queries are planned blind until autovacuum comes.
+                db.execute("ANALYZE runs, conversations")
 
     def _presence(self) -> str:
         self._leave_parent()
@@ -164,6 +176,14 @@ class PostgresJournal(sql.SQLJournal):
             if self._pool:
                 self._closer()
                 self._pool = None
+
+
+def _execute(cursor: psycopg.Cursor[Any], query: str, values: Sequence[Any]) -> psycopg.Cursor[Any]:
+    return cursor.execute(query.replace("?", "%s"), values)
+
+
+def _execute_many(cursor: psycopg.Cursor[Any], query: str, rows: Sequence[Sequence[Any]]) -> None:
+    cursor.executemany(query.replace("?", "%s"), rows)
 
 
 def _configure(token: int, db: psycopg.Connection[Any]) -> None:

@@ -6,51 +6,42 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import astuple
+from itertools import chain
 from typing import Any
 
 from callwright import events as codec
 from callwright.errors import JournalError
 from callwright.events import Event, RunStarted
-from callwright.journal.base import FILTERS, Extent, Journal, RunInfo, busy, not_found, superseded
-from callwright.messages import Usage
-
-# Runs one statement, with ? placeholders, and returns a cursor.
-Execute = Callable[[str, Sequence[Any]], Any]
-
-# Each entry upgrades the format by one version, and is never edited once released.
-# {key} is the database's auto-numbered primary key.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        """CREATE TABLE runs (
-            number {key}, id TEXT NOT NULL UNIQUE, agent TEXT NOT NULL,
-            conversation TEXT NOT NULL, owner TEXT NOT NULL, title TEXT NOT NULL,
-            created DOUBLE PRECISION NOT NULL, updated DOUBLE PRECISION NOT NULL,
-            status TEXT NOT NULL, reason TEXT NOT NULL, seq BIGINT NOT NULL, lease TEXT NOT NULL,
-            input_tokens BIGINT NOT NULL DEFAULT 0, output_tokens BIGINT NOT NULL DEFAULT 0,
-            cached_tokens BIGINT NOT NULL DEFAULT 0, reasoning_tokens BIGINT NOT NULL DEFAULT 0,
-            cost DOUBLE PRECISION, steps BIGINT NOT NULL DEFAULT 0)""",
-        """CREATE TABLE events (
-            run BIGINT NOT NULL, seq BIGINT NOT NULL, data TEXT NOT NULL,
-            PRIMARY KEY (run, seq))""",
-        "CREATE INDEX runs_by_conversation ON runs (conversation, number)",
-        "CREATE INDEX runs_by_status ON runs (status, number)",
-    ),
+from callwright.journal.base import (
+    FILTERS,
+    ConversationInfo,
+    Extent,
+    Journal,
+    RunInfo,
+    busy,
+    no_conversation,
+    not_found,
+    superseded,
 )
-FORMAT_VERSION = len(MIGRATIONS)
+from callwright.journal.formats import Execute
+from callwright.journal.titles import folded, name_of
+from callwright.messages import Usage
 
 _BEYOND = 2**63 - 1
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
 _SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)} FROM runs"
-_INSERT = f"INSERT INTO runs ({_HEAD}) VALUES ({', '.join('?' * 11)}) ON CONFLICT (id) DO NOTHING"
-
-
-def newer_format(where: str, version: int) -> JournalError:
-    return JournalError(
-        f"The journal {where} has format {version}, and this Callwright reads up to "
-        f"{FORMAT_VERSION}. Upgrade Callwright; the journal was not changed."
-    )
+_INSERT = (
+    f"INSERT INTO runs ({_HEAD}, folded_title, folded_id) VALUES ({', '.join('?' * 13)}) "
+    "ON CONFLICT (id) DO NOTHING"
+)
+_CONVERSATIONS = (
+    "SELECT id, coalesce(nullif(name, ''), (SELECT title FROM runs WHERE number = earliest), ''), "
+    "latest FROM conversations AS c"
+)
+# A run that was added by a release that knows only format 1 has no folded text.
+_TITLE, _ID = "coalesce(folded_title, lower(title))", "coalesce(folded_id, lower(id))"
 
 
 class SQLJournal(Journal):
@@ -169,19 +160,57 @@ class SQLJournal(Journal):
     ) -> list[RunInfo]:
         if _UNSTORABLE.search("".join([search, *filter(None, equal.values())])):
             return []
-        pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", search) + "%"
-        conditions: dict[str, Any] = {
-            "number < ?": before,
-            "updated < ?": idle_since,
-            "lower(title || ' ' || id) LIKE lower(?) ESCAPE '!'": pattern if search else None,
-            **{f"{name} = ?": equal.pop(name, None) for name in FILTERS},
-        }
+        given = {name: value for name in FILTERS if (value := equal.pop(name, None)) is not None}
         if equal:
             raise TypeError(f"Runs can be filtered on {FILTERS}, not {tuple(equal)}.")
-        given = {clause: value for clause, value in conditions.items() if value is not None}
-        query = f"{_SELECT} WHERE {' AND '.join(given) or '1 = 1'} ORDER BY number DESC LIMIT ?"
+        conditions: dict[str, Sequence[Any]] = {f"{name} = ?": [given[name]] for name in given}
+        # The order is spelt as the index that should be used has it, which settles the choice.
+        by_owner = "owner" in given and not given.get("conversation")
+        if before is not None:
+            conditions |= {"-number > ?": [-before]} if by_owner else {"number < ?": [before]}
+        if idle_since is not None:
+            conditions["updated < ?"] = [idle_since]
+        if wanted := folded(search):
+            conditions[f"({_holds(_TITLE)} OR {_holds(_ID)})"] = [wanted, wanted]
+        order = "-number" if by_owner else "number DESC"
+        return list(map(_info, self._page(_SELECT, conditions, order, limit)))
+
+    def conversations(
+        self, owner: str, *, limit: int = 50, before: int | None = None, search: str = ""
+    ) -> list[ConversationInfo]:
+        if _UNSTORABLE.search(owner + search):
+            return []
+        conditions: dict[str, Sequence[Any]] = {"owner = ?": [owner]}
+        if before is not None:
+            conditions["latest < ?"] = [before]
+        if wanted := folded(search):
+            turns = "SELECT 1 FROM runs WHERE conversation = c.id AND owner = c.owner"
+            found = f"({_holds('folded_name')} OR EXISTS ({turns} AND {_holds(_TITLE)}))"
+            conditions[found] = [wanted, wanted]
+        rows = self._page(_CONVERSATIONS, conditions, "latest DESC", limit)
+        return [ConversationInfo(*row) for row in rows]
+
+    def _page(
+        self, select: str, conditions: dict[str, Sequence[Any]], order: str, limit: int
+    ) -> list[Any]:
+        query = f"{select} WHERE {' AND '.join(conditions) or '1 = 1'} ORDER BY {order} LIMIT ?"
         with self._transaction() as execute:
-            return [_info(row) for row in execute(query, (*given.values(), limit)).fetchall()]
+            return list(execute(query, (*chain(*conditions.values()), limit)).fetchall())
+
+    def rename(self, conversation: str, owner: str, name: str) -> None:
+        if _UNSTORABLE.search(conversation + owner):
+            raise no_conversation(conversation)
+        name = name_of(name)
+        update = "UPDATE conversations SET name = ?, folded_name = ? WHERE owner = ? AND id = ?"
+        with self._transaction(write=True) as execute:
+            if not execute(update, (name, folded(name), owner, conversation)).rowcount:
+                raise no_conversation(conversation)
+
+    def names(self) -> dict[tuple[str, str], str]:
+        """Those that were given, by conversation and owner."""
+        with self._transaction() as execute:
+            rows = execute("SELECT id, owner, name FROM conversations WHERE name <> ''", ())
+            return {(conversation, owner): name for conversation, owner, name in rows}
 
     def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
         query = (
@@ -209,6 +238,11 @@ class SQLJournal(Journal):
             execute("DELETE FROM events WHERE run = ?", (info.number,))
 
 
+def _holds(text: str) -> str:
+    """Unlike LIKE, this has no special characters and no longest pattern."""
+    return f"replace({text}, ?, '') <> {text}"
+
+
 def _info(row: Sequence[Any]) -> RunInfo:
     return RunInfo(*row[:12], usage=Usage(*row[12:]))  # type: ignore[misc]
 
@@ -221,7 +255,8 @@ def _select(execute: Execute, run_id: str) -> RunInfo:
 
 
 def _add_run(execute: Execute, start: RunStarted, lease: str) -> RunInfo | None:
-    if not execute(_INSERT, astuple(RunInfo.of(start, lease))[:11]).rowcount:
+    new = RunInfo.of(start, lease)
+    if not execute(_INSERT, (*astuple(new)[:11], folded(new.title), folded(new.id))).rowcount:
         return None
     info = _select(execute, start.run_id)
     _insert(execute, info.number, start.seq, codec.dumps(start))

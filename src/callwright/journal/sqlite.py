@@ -14,13 +14,19 @@ from pathlib import Path
 from callwright.errors import JournalError
 from callwright.events import Event
 from callwright.journal import files
-from callwright.journal.sql import FORMAT_VERSION, MIGRATIONS, Execute, SQLJournal, newer_format
+from callwright.journal.formats import FORMAT_VERSION, MIGRATIONS, Database, Execute, newer_format
+from callwright.journal.sql import SQLJournal
 
 _APPLICATION_ID = int.from_bytes(files.APPLICATION_ID)
 # A younger mark may belong to a process that is just about to lock it.
 _SETTLED_SECONDS = 60
 # Then one write goes the slow way, which also moves the log into the database.
 _MAX_HURRIED = 100
+# What the log shrinks back to after a large write, such as an upgrade.
+_LOG_BYTES = 16 * 2**20
+# Another process may be upgrading a large journal, so that lock is waited for this much longer.
+_UPGRADE_WAITS = 60
+_TRIGGER = "CREATE TRIGGER {name} AFTER {change} ON runs WHEN {condition} BEGIN {body} END"
 _REMEDIES = {
     "SQLITE_FULL": "Free some disk space, then resume the run.",
     "SQLITE_IOERR": "The disk may be full or failing. Free some space, then resume the run.",
@@ -114,13 +120,14 @@ class SQLiteJournal(SQLJournal):
             self.path.touch(mode=0o600, exist_ok=False)
         self._open_files = files.reserve_files(self.path)
         db = _connect(self.path, self.lock_wait)
-        db.text_factory = bytes.decode  # So that damaged text raises an error of its own kind.
         try:
-            if self._version(db) < FORMAT_VERSION:
-                self._migrate(db)
-            db.execute("PRAGMA synchronous = NORMAL")
             db.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync does not reach the disk.
             db.execute("PRAGMA secure_delete = ON")
+            if (version := self._version(db)) < FORMAT_VERSION:
+                self._migrate(db, self.lock_wait * (_UPGRADE_WAITS if version else 1))
+            db.text_factory = bytes.decode  # So that damaged text raises an error of its own kind.
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         except BaseException:
             db.close()
             self._open_files = []
@@ -141,24 +148,18 @@ class SQLiteJournal(SQLJournal):
             raise newer_format(str(self.path), version)
         return int(version)
 
-    def _migrate(self, db: sqlite3.Connection) -> None:
+    def _migrate(self, db: sqlite3.Connection, wait: float) -> None:
         if not self.path.stat().st_size:  # Perhaps made by `touch`, for anyone to read.
             with suppress(PermissionError):
                 self.path.chmod(0o600)
-        deadline = time.monotonic() + self.lock_wait
-        while True:  # SQLite does not wait for this lock by itself.
-            try:
-                db.execute("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
+        _insist(db, "PRAGMA journal_mode = WAL", wait)  # SQLite does not wait for this lock.
+        # One run's damaged text must not keep the others in the old format.
+        db.text_factory = partial(bytes.decode, errors="replace")
+        key = "INTEGER PRIMARY KEY AUTOINCREMENT"
         with db:
-            db.execute("BEGIN IMMEDIATE")
+            _insist(db, "BEGIN IMMEDIATE", wait)
             for migration in MIGRATIONS[self._version(db) :]:
-                for statement in migration:
-                    db.execute(statement.format(key="INTEGER PRIMARY KEY AUTOINCREMENT"))
+                migration(Database(db.execute, db.executemany, key, "BLOB", _TRIGGER))
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         db.execute("PRAGMA wal_checkpoint")  # So that the file's own header says what it is.
@@ -230,6 +231,18 @@ class SQLiteJournal(SQLJournal):
 
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+
+
+def _insist(db: sqlite3.Connection, statement: str, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            db.execute(statement)
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _unmark(pid: int, mark: sqlite3.Connection, path: Path) -> None:
