@@ -31,6 +31,8 @@ class Event:
     masked: bool = False
     # It may hold an answer that `before_answer` has not passed, so watchers get `withheld(event)`.
     held: bool = False
+    # Written while no process was at work on the run, so the time before it was not work.
+    idle: bool = False
 
     @property
     def type(self) -> str:

@@ -1,9 +1,10 @@
 """Spans as the real SDK records them."""
 
 import json
+from contextlib import suppress
 
 import pytest
-from agent_helpers import serving
+from agent_helpers import plan_of, serving
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
@@ -130,4 +131,33 @@ def test_an_agent_used_as_a_tool_gets_a_span_again_after_a_pause(spans):
         paused = agent.run("go")
         agent.resume(paused.run_id, approve=paused.pending)
     _, (_, resumed) = tree(spans())
-    assert resumed[0] == ("invoke_agent helper", ["execute_tool send", "chat inner"])
+    inner = ("invoke_agent helper", ["execute_tool send", "chat inner"])
+    assert resumed == [("execute_tool helper", [inner]), "chat m"]
+    outcomes = [
+        s.attributes.get("callwright.outcome") for s in named(spans(), "execute_tool helper")
+    ]
+    assert outcomes == [None, "ok"]
+
+
+def test_a_plan_holds_its_steps_after_a_pause_too(spans):
+    send = tool(lambda: "sent", name="send", approval=True)
+    with serving([plan_of("send"), "done"], tools=[send], strategy="plan") as (agent, _):
+        paused = agent.run("go")
+        agent.resume(paused.run_id, approve=paused.pending)
+    _, (_, resumed) = tree(spans())
+    assert resumed == [("execute_tool run_plan", ["execute_tool send"]), "chat m"]
+
+
+@pytest.mark.parametrize("caught", [False, True])
+def test_a_model_error_marks_its_request_and_the_agent_that_made_it(spans, caught):
+    helper = Agent(ScriptedModel([Failure(401)], "inner"), name="helper")
+
+    async def workflow(run):
+        with suppress(AuthError if caught else ()):
+            await run.call("helper", task="go")
+
+    with suppress(AuthError):
+        Agent(ScriptedModel([]), tools=[helper], strategy=workflow).run("go")
+    failed = {span.name for span in spans() if not span.status.is_ok}
+    inner = {"chat inner", "invoke_agent helper", "execute_tool helper"}
+    assert failed == (inner if caught else {*inner, "invoke_agent agent"})

@@ -5,14 +5,21 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from callwright import events as ev
+from callwright.cli.agent_times import AgentTimes
 from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
+from callwright.run.state import State
 
 
 def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[str, int, Text]]:
     """For each line: when, how far it is indented, and what happened."""
     narrator, asked = Narrator(limit), {}
+    state, times, answered = State(), AgentTimes(), False
     for event in events:
+        if isinstance(event, ev.Decided):  # A call that its run cut off has no recorded question.
+            narrator.lines(state.requests[event.id])
+        state.apply(event)
+        times.see(event, state)
         lines = narrator.lines(event)
         match event:
             case ev.RunStarted():
@@ -28,8 +35,10 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
                     lines.append(Text(brief(event.message.reasoning, limit), "dim italic"))
                 if event.message.text.strip():
                     lines.append(Text(brief(event.message.text, limit)))
+            case ev.CallStarted() if lines and (attempt := state.calls[event.call_id].attempts) > 1:
+                lines[0].append(f" · attempt {attempt}")
             case ev.CallFinished() if lines and event.seconds:
-                lines[0].append(f" · {event.seconds:.2f} s")
+                lines[0].append(f" · {times.seconds.get(event.call_id, event.seconds):.2f} s")
             case ev.ApprovalNeeded():
                 why = "Outcome unknown" if event.outcome_unknown else "Needs approval"
                 call = narrator.call(event.name, event.arguments)
@@ -40,7 +49,8 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
                 lines = [Text("Resumed", "yellow")]
             case ev.RunFailed():
                 lines = [Text(f"Failed: {brief(f'{event.error}: {event.message}', None)}", "red")]
-            case ev.RunEnded() if event.text and event.text != _last_said(events):
+            case ev.RunEnded() if event.text and not answered and event.text != _last_said(events):
+                answered = True  # The end is recorded again after a result that came later.
                 lines = [Text.assemble(("answer: ", "bold"), brief(event.text, limit))]
         for number, line in enumerate(lines):
             when = "" if number else _elapsed(event.time - events[0].time)

@@ -82,9 +82,9 @@ def _line(trial: Trial) -> bytes:
 
 
 def summarise(trials: Sequence[Trial]) -> dict[str, Any]:
-    """Steps, tokens and seconds are means for a case; cost is the total."""
+    """Steps, tokens and seconds are means for a case; cost is the total, if all of it is known."""
     judged = [trial.passed for trial in trials if trial.passed is not None]
-    costs = [trial.usage["cost"] for trial in trials if trial.usage["cost"] is not None]
+    costs = [trial.usage["cost"] for trial in trials if trial.usage["steps"]]
     tokens = sum(trial.usage["input_tokens"] + trial.usage["output_tokens"] for trial in trials)
     return {
         "cases": len(trials),
@@ -96,5 +96,5 @@ def summarise(trials: Sequence[Trial]) -> dict[str, Any]:
         "steps": sum(trial.usage["steps"] for trial in trials) / len(trials),
         "tokens": tokens / len(trials),
         "seconds": sum(trial.seconds for trial in trials) / len(trials),
-        "cost": sum(costs) if costs else None,
+        "cost": sum(costs) if costs and None not in costs else None,
     }

@@ -31,9 +31,12 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     return events
 
 
-def stopping_events(state: State, reason: str) -> list[ev.Event]:
-    """What ends a run that no driver is taking to its end."""
-    return [*closing_events(state), ev.RunEnded("stopped", reason)]
+def stopping_events(state: State, reason: str, *, at_work: bool = False) -> list[ev.Event]:
+    """What ends a run that no driver is taking to its end. `at_work`: it has a live writer."""
+    events: list[ev.Event] = [*closing_events(state), ev.RunEnded("stopped", reason)]
+    for event in events:
+        event.idle = not at_work
+    return events
 
 
 def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -> None:

@@ -81,7 +81,9 @@ class State:
         self.rounds: dict[str, Rounds] = {}
         self.seq = 0
         # Seconds spent working, which leaves out pauses and the time after a crash.
-        self.active = self._time = 0.0
+        self.active = 0.0
+        # Up to when they are counted; None from a pause, a failure or the end, until a resume.
+        self._time: float | None = None
         self.end: ev.RunEnded | None = None
         # The start of the conversation's latest prompt, if that came after this run's.
         self.later_prompt = ""
@@ -186,12 +188,23 @@ class State:
     def apply(self, event: ev.Event) -> None:
         if isinstance(event, ev.RunStarted):
             self.end_run()
-        elif not isinstance(event, (ev.RunResumed, ev.Decided)):
+        if isinstance(event, (ev.RunStarted, ev.RunResumed)):
+            self._time = event.time
+        elif self._time is not None and self._shows_work(event):
             self.active += max(0.0, event.time - self._time)
-        self.seq, self._time = event.seq, event.time
+            self._time = event.time
+        if isinstance(event, (ev.RunEnded, ev.RunFailed)):
+            self._time = None
+        self.seq = event.seq
         self.masked |= event.masked
         if rule := _RULES.get(type(event)):
             rule(self, event)
+
+    def _shows_work(self, event: ev.Event) -> bool:
+        """A decision comes to live and dead runs alike, so the event after it tells."""
+        if event.seq == 2 and isinstance(event, ev.RunEnded) and self.start.attached is None:
+            return event.reason != "cancelled"  # In a queue, in a record from before `idle`.
+        return not (event.idle or isinstance(event, ev.Decided))
 
     def _started(self, event: ev.RunStarted) -> None:
         self.start = event

@@ -12,6 +12,7 @@ from opentelemetry import context, trace
 from callwright import __version__
 from callwright import events as ev
 from callwright.messages import Message, Usage, to_json
+from callwright.run.records import CallRecord
 from callwright.run.state import State
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -42,7 +43,8 @@ class Spans:
     def __init__(self, tracer: trace.Tracer, state: State) -> None:
         self._tracer, self._state = tracer, state
         self._capture = os.environ.get(_CAPTURE, "").lower().startswith(("true", "span"))
-        self._requests: dict[str, trace.Span] = {}
+        # Each with its scope.
+        self._requests: dict[str, tuple[str, trace.Span]] = {}
         self._calls: dict[str, trace.Span] = {}
         self._plans: dict[str, trace.Span] = {}
         self._agents = {"": self._agent(state.start.agent, None)}
@@ -54,7 +56,9 @@ class Spans:
             context.attach(trace.set_span_in_context(span))
 
     def close(self) -> None:
-        for spans in (self._requests, self._calls, self._agents):
+        while self._requests:
+            self._requests.popitem()[1][1].end()
+        for spans in (self._calls, self._agents):
             while spans:
                 spans.popitem()[1].end()
 
@@ -66,13 +70,17 @@ class Spans:
             case ev.ModelReplied():
                 self._replied(event)
             case ev.CallStarted():
-                self._started(event, agent)
+                self._call(event.call_id)
             case ev.CallFinished():
-                self._finished(event, agent)
+                self._finished(event)
+            case ev.PlanProgress(status="running"):
+                self._plans[event.scope] = self._call(event.call_id)
             case ev.RunFailed():
-                for span in (*self._requests.values(), agent):
-                    _fail(span, event.error)
+                self._give_up("", event.error)
+                _fail(agent, event.error)
             case ev.RunEnded():
+                if event.reason != "cancelled":
+                    self._give_up("", "ModelError")
                 usage = self._state.conversations[""].usage
                 ending = {"callwright.status": event.status, "callwright.reason": event.reason}
                 agent.set_attributes(ending | _usage(usage))
@@ -92,19 +100,52 @@ class Spans:
     def _span_of(self, scope: str) -> trace.Span:
         """An agent used as a tool gets its span with its first event, after a resume too."""
         if scope not in self._agents:
-            caller = self._calls.get(scope) or self._span_of(
-                self._state.conversations[scope].parent
-            )
-            self._agents[scope] = self._agent(self._state.calls[scope].name, caller)
+            self._agents[scope] = self._agent(self._state.calls[scope].name, self._call(scope))
         return self._agents[scope]
+
+    def _call(self, call_id: str) -> trace.Span:
+        """A plan or an agent that goes on after a resume has no new CallStarted."""
+        if call_id not in self._calls:
+            call = self._state.calls[call_id]
+            attributes = {
+                "gen_ai.tool.name": call.name,
+                "gen_ai.tool.call.id": call_id,
+                "gen_ai.tool.type": "function",
+            }
+            if self._capture and call.started:
+                attributes["gen_ai.tool.call.arguments"] = to_json(call.started.arguments)
+            parent = self._plan_of(call) or self._span_of(call.scope)
+            self._calls[call_id] = self._open("execute_tool", call.name, parent, attributes)
+        return self._calls[call_id]
+
+    def _plan_of(self, call: CallRecord) -> trace.Span | None:
+        if not call.id.startswith("step_") or call.id in self._state.call_ids:
+            return None
+        if call.scope not in self._plans:
+            for id_ in self._state.conversations[call.scope].open:
+                if f"plan {id_}" in self._state.memory:
+                    self._plans[call.scope] = self._call(id_)
+                    break
+        return self._plans.get(call.scope)
+
+    def _give_up(self, within: str, error: str) -> None:
+        """The requests that have no reply by now have failed, and so have their agents."""
+        for key, (scope, span) in list(self._requests.items()):
+            if within in (lineage := list(self._state.lineage(scope))):
+                del self._requests[key]
+                _fail(span, error)
+                span.end()
+                for each in filter(None, lineage[: lineage.index(within)]):
+                    for holder in filter(None, (self._agents.get(each), self._calls.get(each))):
+                        _fail(holder, error)
 
     def _agent(self, name: str, parent: trace.Span | None) -> trace.Span:
         return self._open("invoke_agent", name, parent, {"gen_ai.agent.name": name})
 
     def _asked(self, event: ev.ModelAsked, agent: trace.Span) -> None:
         if abandoned := self._requests.pop(event.key, None):
-            _fail(abandoned, "ModelError")
-            abandoned.end()
+            _fail(abandoned[1], "ModelError")
+            abandoned[1].end()
         attributes = {
             "gen_ai.provider.name": _PROVIDERS.get(event.provider, event.provider),
             "gen_ai.request.model": event.model,
@@ -113,11 +154,12 @@ class Spans:
             view = self._state.conversations[event.scope]
             sent = event.aside or (Message("system", view.instructions), *view.messages)
             attributes["gen_ai.input.messages"] = to_json(_messages(sent))
-        self._requests[event.key] = self._open("chat", event.model, agent, attributes)
+        self._requests[event.key] = event.scope, self._open("chat", event.model, agent, attributes)
 
     def _replied(self, event: ev.ModelReplied) -> None:
         # A reply that was set aside has its request's key, and a mark.
-        if span := self._requests.pop(event.key.removesuffix("~"), None):
+        if request := self._requests.pop(event.key.removesuffix("~"), None):
+            span = request[1]
             finish = "length" if event.truncated else "tool_call" if event.message.calls else "stop"
             span.set_attributes(_usage(event.usage) | {"gen_ai.response.finish_reasons": [finish]})
             if self._capture:
@@ -127,25 +169,13 @@ class Spans:
                 span.set_attribute("gen_ai.output.messages", to_json(said))
             span.end()
 
-    def _started(self, event: ev.CallStarted | ev.CallFinished, agent: trace.Span) -> trace.Span:
-        attributes = {
-            "gen_ai.tool.name": event.name,
-            "gen_ai.tool.call.id": event.call_id,
-            "gen_ai.tool.type": "function",
-        }
-        if self._capture and isinstance(event, ev.CallStarted):
-            attributes["gen_ai.tool.call.arguments"] = to_json(event.arguments)
-        # A call that the model did not make itself is a step of the plan in progress.
-        plan = None if event.call_id in self._state.call_ids else self._plans.get(event.scope)
-        span = self._open("execute_tool", event.name, plan or agent, attributes)
-        self._calls[event.call_id] = span
-        if event.name == "run_plan":
-            self._plans[event.scope] = span
-        return span
-
-    def _finished(self, event: ev.CallFinished, agent: trace.Span) -> None:
-        span = self._calls.get(event.call_id) or self._started(event, agent)
+    def _finished(self, event: ev.CallFinished) -> None:
+        span = self._call(event.call_id)
         if delegate := self._agents.pop(event.call_id, None):
+            if event.outcome == "unknown":
+                _fail(delegate, event.outcome)
+            else:
+                self._give_up(event.call_id, "ModelError")
             delegate.set_attributes(_usage(self._state.conversations[event.call_id].usage))
             delegate.end()
         span.set_attribute("callwright.outcome", event.outcome)

@@ -4,6 +4,7 @@ import { attachments, block, callDetails, inOneLine, section, verdict } from "./
 import { fill, fold, h } from "./dom.js";
 import { badge, duration, number, reason, usageParts } from "./format.js";
 import { replyDetails, sentRequest } from "./request.js";
+import { Steps } from "./steps.js";
 import { t } from "./words.js";
 
 // The browser skips a whole group that is out of sight.
@@ -11,49 +12,42 @@ const GROUP = 50;
 
 export class Waterfall {
   element = h(".waterfall");
-  usage = { input_tokens: 0, output_tokens: 0, cached_tokens: 0, cost: null };
-  requests = 0;
-  calls = 0;
-  // Seconds of work so far. Waiting for a person or a restart would dwarf every bar.
-  clock = 0;
+  steps = new Steps();
   #run;
-  #time = null;
-  #rows = 0;
+  #count = 0;
   #depths = new Map();
-  // Rows that have begun and not ended, by the request's key or the call's id.
-  #open = new Map();
+  // The row of each request and call, by its step.
+  #rows = new Map();
   #calls = new Map();
-  #approvals = new Map();
+  #ended = false;
 
   constructor(run) {
     this.#run = run;
   }
 
   add(event) {
-    if (!event.seq || event.type === "Status") return;
-    const waited = this.#time === null || ["RunResumed", "Decided"].includes(event.type);
-    if (!waited) this.clock += Math.max(0, event.time - this.#time);
-    this.#time = ["RunEnded", "RunFailed"].includes(event.type) ? null : event.time;
+    if (!event.seq) return;
+    const changed = this.steps.add(event);
     this[event.type]?.(event);
+    for (const step of changed) this.#draw(step);
   }
 
   rescale() {
-    this.element.style.setProperty("--total", this.clock || 1);
+    this.element.style.setProperty("--total", this.steps.clock || 1);
   }
 
   #row(event, kind, name, brief, details) {
     const row = {
-      began: this.clock,
+      brief: h("span.brief", brief.slice(0, 200)),
       figures: h("span.figures"),
-      bar: h("span.bar"),
+      track: h("span.track", h("span.bar")),
       took: h("span.took"),
     };
-    const label = h("span.label", h("strong", name), h("span.brief", brief.slice(0, 200)));
+    const label = h("span.label", h("strong", name), row.brief);
     label.style.setProperty("--depth", this.#depths.get(event.scope) ?? 0);
-    row.bar.style.setProperty("--start", row.began);
-    const summary = [label, row.figures, h("span.track", row.bar), row.took];
-    row.element = fold(`.step.${kind}`, summary, details);
-    if (this.#rows++ % GROUP === 0) this.element.append(h(".group"));
+    row.track.firstChild.style.setProperty("--start", this.steps.clock);
+    row.element = fold(`.step.${kind}`, [label, row.figures, row.track, row.took], details);
+    if (this.#count++ % GROUP === 0) this.element.append(h(".group"));
     this.element.lastChild.append(row.element);
     return row;
   }
@@ -62,27 +56,21 @@ export class Waterfall {
     this.#row(event, kind, name, text, () => block(text || name));
   }
 
-  #begin(key, row) {
-    this.#end(key, "idle");
-    row.element.dataset.state = "running";
-    this.#open.set(key, row);
-    return row;
-  }
-
-  #end(key, state, figures = badge(state)) {
-    const row = this.#open.get(key);
-    if (!row) return;
-    this.#open.delete(key);
+  #draw(step) {
+    const row = this.#rows.get(step);
+    // A plan or an agent changes with each step in it, but looks the same while it works.
+    if (!row || (step.state === "running" && row.element.dataset.state === "running")) return;
+    const { state, stretches } = step;
     row.element.dataset.state = state;
-    row.bar.style.setProperty("--length", this.clock - row.began);
-    // Nobody recorded when an interrupted step ended.
-    row.took.textContent = state === "idle" ? "" : duration(this.clock - row.began);
-    fill(row.figures, figures);
+    for (let at = row.track.childElementCount - 1; at < stretches.length; at++) {
+      const { style } = row.track.children[at] ?? row.track.appendChild(h("span.bar"));
+      style.setProperty("--start", stretches[at].from);
+      style.setProperty("--length", stretches[at].to - stretches[at].from);
+    }
+    row.took.textContent = step.timed && state !== "running" ? duration(step.seconds) : "";
+    if (row.reply) fill(row.figures, usageParts(row.reply.usage).join(" · "));
+    else fill(row.figures, state !== "ok" && state !== "running" && badge(state));
     row.element.refresh();
-  }
-
-  #endAll(state) {
-    for (const key of this.#open.keys()) this.#end(key, state);
   }
 
   #call(id) {
@@ -98,7 +86,6 @@ export class Waterfall {
   }
 
   RunResumed(event) {
-    this.#endAll("idle");
     this.#moment(event, t("Resumed"));
   }
 
@@ -116,14 +103,13 @@ export class Waterfall {
   }
 
   ModelAsked(event) {
-    this.#end(event.key, "failed");
     let sent;
     const details = () => [
       row.reply && replyDetails(row.reply),
       (sent ??= sentRequest(this.#run, event.seq)),
     ];
-    const row = this.#begin(event.key, this.#row(event, "model", event.model, "", details));
-    this.requests++;
+    const row = this.#row(event, "model", event.model, "", details);
+    this.#rows.set(this.steps.request(event.key), row);
   }
 
   Retrying(event) {
@@ -132,19 +118,12 @@ export class Waterfall {
   }
 
   ModelReplied(event) {
-    for (const [name, value] of Object.entries(event.usage))
-      this.usage[name] = (this.usage[name] ?? 0) + value;
     for (const call of event.message.calls) this.#calls.set(call.id, { ...call });
-    // A reply that was set aside has a ~ after its request's key.
-    const key = event.key.replace(/~$/, "");
-    const row = this.#open.get(key);
+    const row = this.#rows.get(this.steps.request(event.key));
     if (!row) return;
     row.reply = event;
     const said = event.message.calls.map(({ name }) => name).join(", ");
-    row.element.querySelector(".brief").textContent = said
-      ? `→ ${said}`
-      : event.message.text.slice(0, 200);
-    this.#end(key, "ok", usageParts(event.usage).join(" · "));
+    row.brief.textContent = said ? `→ ${said}` : event.message.text.slice(0, 200);
   }
 
   Repaired(event) {
@@ -158,7 +137,6 @@ export class Waterfall {
   }
 
   ApprovalNeeded(event) {
-    this.#approvals.set(event.id, event);
     this.#call(event.call_id).arguments = event.arguments;
     const name = event.outcome_unknown ? t("Outcome unknown") : t("Approval asked");
     const brief = `${event.name}(${inOneLine(event.arguments)})`;
@@ -166,7 +144,7 @@ export class Waterfall {
   }
 
   Decided(event) {
-    const { name } = this.#approvals.get(event.id);
+    const { name } = this.steps.askedAbout(event.id);
     this.#moment(
       event,
       verdict(event),
@@ -176,24 +154,21 @@ export class Waterfall {
   }
 
   CallStarted(event) {
-    const call = this.#call(event.call_id);
+    const [call, step] = [this.#call(event.call_id), this.steps.call(event.call_id)];
     call.arguments = event.arguments ?? call.arguments;
+    const brief = inOneLine(call.arguments);
     const details = () => [
       callDetails(this.#run, call),
       call.finished && attachments(this.#run, call.finished),
     ];
-    this.#begin(
-      event.call_id,
-      this.#row(event, "tool", event.name, inOneLine(call.arguments), details),
-    );
-    this.calls++;
+    if (this.#rows.has(step)) this.#rows.get(step).brief.textContent = brief;
+    else this.#rows.set(step, this.#row(event, "tool", event.name, brief, details));
   }
 
   CallFinished(event) {
     // A call that was refused never started.
-    if (!this.#open.has(event.call_id)) this.CallStarted(event);
+    if (!this.#rows.has(this.steps.call(event.call_id))) this.CallStarted(event);
     this.#call(event.call_id).finished = event;
-    this.#end(event.call_id, event.outcome, event.outcome !== "ok" && badge(event.outcome));
   }
 
   PlanMade(event) {
@@ -228,14 +203,14 @@ export class Waterfall {
   }
 
   RunFailed(event) {
-    this.#endAll("failed");
     this.failure = event.message || event.error;
     this.#moment(event, t("Failed"), `${event.error}: ${event.message}`, "moment.trouble");
   }
 
   RunEnded(event) {
-    if (event.status === "paused") return this.#endAll("paused");
-    this.#endAll("stopped");
+    // The end is recorded again after a result that came later.
+    if (event.status === "paused" || this.#ended) return;
+    this.#ended = true;
     this.#moment(
       event,
       event.status === "done" ? t("Answer") : t("Stopped"),
