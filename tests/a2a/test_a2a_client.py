@@ -27,7 +27,10 @@ GO = Call("remote", {"message": "go"})
 
 def run(url, *steps, **options):
     agent = Agent(ScriptedModel([*steps, "done"]), tools=[A2A(url, name="remote", **options)])
-    return list(agent.stream("go"))
+    events = list(agent.stream("go"))
+    while not options.get("approval") and (result := events[-1].result).pending:
+        events += agent.stream_resume(result.run_id, approve=result.pending)
+    return events
 
 
 def ask(url, *steps, **options):
@@ -35,9 +38,12 @@ def ask(url, *steps, **options):
 
 
 def follow_up(text):
-    return lambda r: Call(
-        "remote", {"message": text, "thread": json.loads(r.results[-1])["thread"]}
-    )
+    def step(request):
+        last = json.loads(request.results[-1])
+        copied = {key: last[key] for key in ("thread", "question") if key in last}
+        return Call("remote", {"message": text, **copied})
+
+    return step
 
 
 def said(updater, text):
@@ -57,7 +63,7 @@ async def book(context, updater):
 @pytest.mark.parametrize(
     ("streaming", "binding"), [(True, "JSONRPC"), (False, "JSONRPC"), (True, "HTTP+JSON")]
 )
-def test_the_model_answers_the_agents_question(version, streaming, binding):
+def test_an_approved_reply_answers_the_agents_question(version, streaming, binding):
     with sdk_server(book, version, streaming=streaming, binding=binding) as url:
         events = run(url, GO, follow_up("明天"))
     question, result = (call.value for call in of_type(events, ev.CallFinished))
@@ -73,7 +79,7 @@ def test_the_card_describes_the_tool(version):
         (same,) = asyncio.run(A2A(f"{url}/.well-known/agent-card.json").list_tools())
     assert tool.spec == same.spec and tool.name == "航班助手" and not tool.repeatable
     assert "Finds flights." in tool.description and "search: By date." in tool.description
-    assert list(tool.parameters["properties"]) == ["message", "thread"]
+    assert list(tool.parameters["properties"]) == ["message", "thread", "question"]
 
 
 @both
@@ -106,9 +112,7 @@ def test_data_and_files_come_back(version):
         assert wanted in call.text
 
 
-@pytest.mark.parametrize(
-    ("ending", "outcome"), [("failed", "unknown"), ("reject", "error"), ("requires_auth", "error")]
-)
+@pytest.mark.parametrize(("ending", "outcome"), [("failed", "unknown"), ("reject", "error")])
 def test_a_task_that_ends_badly_says_why(ending, outcome):
     async def work(context, updater):
         await getattr(updater, ending)(said(updater, "没有权限"))

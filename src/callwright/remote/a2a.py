@@ -27,7 +27,7 @@ class A2A:
         headers: Sent with every request.
         name: The tool's name, in place of the card's.
         endpoint: Where to send tasks, in place of the address on the card.
-        approval: Whether each message needs approval.
+        approval: Whether every message needs approval, and not only replies and follow-ups.
         timeout: Seconds allowed for each call, after which the remote task is cancelled.
     """
 
