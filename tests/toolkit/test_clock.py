@@ -1,3 +1,7 @@
+import json
+import os
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -42,15 +46,33 @@ def test_tomorrow_is_the_next_date_when_the_night_is_short():
     ("name", "hint"),
     [
         ("CST", "Asia/Shanghai or America/Chicago"),
+        ("WEST", "Europe/Lisbon"),
         ("Asia/Shangai", "Try Asia/Shanghai"),
         ("UTC+25", "one time zone"),
         ("../zone", "IANA"),
         ("x" * 10_000, "IANA"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_unclear_zones_get_a_hint(name, hint):
     assert hint in refusal(lambda: Clock().now(name))
+
+
+@pytest.mark.parametrize(
+    ("machine", "name"), [("Asia/Shanghai", "UTC+08:00"), ("America/Chicago", "UTC-06:00")]
+)
+def test_the_machines_time_is_not_given_as_the_users(machine, name):
+    program = (
+        "import json; from callwright.toolkit import Clock; clock = Clock('', source=lambda: 0);"
+        "print(json.dumps([clock.now(), clock.now('当地'), clock.now(clock.now()['timezone'])]))"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"TZ": machine}
+    )
+    unasked, local, named = json.loads(printed)
+    assert unasked == local and unasked["timezone"] == name
+    assert "user may be in another zone" in unasked.pop("note")
+    assert unasked == named
 
 
 def test_default_zone(monkeypatch):
@@ -58,6 +80,7 @@ def test_default_zone(monkeypatch):
     assert abs(local - datetime.now(UTC)) < timedelta(minutes=5)
     monkeypatch.setenv("CALLWRIGHT_TIMEZONE", "Tokyo")
     assert Clock().now()["timezone"] == Clock().now("local")["timezone"] == "Asia/Tokyo"
+    assert "note" not in Clock().now()
     assert Clock("UTC").now()["timezone"] == "UTC"
     with pytest.raises(ConfigError, match="Mars"):
         Clock("Mars")

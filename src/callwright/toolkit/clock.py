@@ -38,11 +38,19 @@ _AMBIGUOUS = {
     "cst": ["Asia/Shanghai", "America/Chicago"],
     "ist": ["Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"],
     "bst": ["Europe/London", "Asia/Dhaka"],
+    # Each is also the end of an IANA name, such as Australia/West.
+    "west": ["Europe/Lisbon", "America/Los_Angeles", "Australia/Perth"],
+    "east": ["America/New_York", "America/Sao_Paulo"],
 }
+_NOT_THE_USERS = (
+    "This is the time where this program runs. The user may be in another zone, and on another "
+    "date. If you know where they are, call again with that timezone. If not, name this zone "
+    "with any time or date that you give."
+)
 
 
 class Clock:
-    """`timezone` is the user's, by default the machine's. `source` gives the Unix time."""
+    """`timezone` is the user's, if it is known. `source` gives the Unix time."""
 
     def __init__(
         self, timezone: str | None = None, *, source: Callable[[], float] = time.time
@@ -58,16 +66,22 @@ class Clock:
         """Get the current date, time and weekday, and tomorrow's date. 查询当前日期和时间。
 
         Args:
-            timezone: Such as "Asia/Shanghai". Leave it out for the user's own time.
+            timezone: Such as "Asia/Shanghai". Give the user's zone or city if you know it.
         """
         zone = _zone(timezone or "") or self._zone
         moment = datetime.fromtimestamp(self._source(), zone).astimezone(zone)
-        return {
+        told = {
             "now": moment.isoformat(timespec="seconds"),
             "weekday": f"{moment:%A}",
-            "timezone": str(moment.tzinfo),
+            "timezone": str(zone) if zone else _offset_name(moment),
             "tomorrow": str(moment.date() + timedelta(days=1)),
         }
+        return told if zone else told | {"note": _NOT_THE_USERS}
+
+
+def _offset_name(moment: datetime) -> str:
+    """The machine's own name for its zone may be CST, which is both China and Chicago."""
+    return str(timezone(moment.utcoffset() or timedelta()))
 
 
 def _zone(name: str) -> tzinfo | None:
@@ -80,7 +94,7 @@ def _zone(name: str) -> tzinfo | None:
     zones = _zones()
     if not zones:
         raise ToolError("This machine has no time zone database. Run: pip install tzdata")
-    if key in zones:
+    if key in zones and key not in _AMBIGUOUS:
         return ZoneInfo(zones[key])
     near = _AMBIGUOUS.get(key) or [zones[k] for k in difflib.get_close_matches(key, zones, 3, 0.75)]
     hint = " or ".join(dict.fromkeys(near)) or "an IANA name such as Asia/Shanghai, or UTC+8"
