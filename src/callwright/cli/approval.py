@@ -62,6 +62,14 @@ def ask(call: Pending, console: Console, check: Callable[[Decided], None]) -> De
             note(str(error))
 
 
+def confirm(question: str) -> bool:
+    _forget_typing()
+    try:
+        return _read(question).lower() in _ANSWERS["y"]
+    except EOFError:
+        return False
+
+
 def read_arguments(text: str) -> dict[str, Any]:
     try:
         if isinstance(arguments := json.loads(text), dict):

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+from contextlib import chdir
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from callwright.agent import Agent
 from callwright.cli import programs
 from callwright.cli.options import MODEL_FLAGS, AgentOptions
 from callwright.cli.programs import split_target
-from callwright.errors import ConfigError
+from callwright.errors import ConfigError, JournalError
 from callwright.events import Event, RunStarted
 from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
@@ -37,6 +38,8 @@ class Launch:
     changes: dict[str, Any] = field(default_factory=dict)
     # The journal in which a resumed run was found.
     record: Journal | None = None
+    # Where it works. `resume` moves there.
+    folder: str = field(default_factory=os.getcwd)
 
     def __post_init__(self) -> None:
         if self.target is None or self.options.model:
@@ -45,9 +48,12 @@ class Launch:
     def build(self, name: str | None = None) -> Agent:
         return self.options.choose(self.target, self.record or self.journal, name)
 
-    def meta(self) -> dict[str, Any]:
+    def recorded(self) -> dict[str, Any]:
         flags = _storable(self.options.given())
-        return {_META: {"folder": os.getcwd(), "agent": self.target, "flags": flags}}
+        return {"folder": self.folder, "agent": self.target, "flags": flags}
+
+    def meta(self) -> dict[str, Any]:
+        return {_META: self.recorded()}
 
     def began(self, start: Event) -> bool:
         """Whether the run was started by the program that this launch stands for."""
@@ -55,13 +61,13 @@ class Launch:
             return False
         folder, target, flags = recorded["folder"], recorded["agent"], recorded["flags"]
         if target and self.target:
-            then, now = programs.located(target, folder), programs.located(self.target, ".")
+            then, now = programs.located(target, folder), programs.located(self.target, self.folder)
             # A file with one agent may be given with or without its variable.
             return then == now or then == split_target(now)[0] or now == split_target(then)[0]
         options = self.options
         workspaces = flags.get("workspace"), options.workspace
         same_workspace = len({programs.located(str(w or "."), folder) for w in workspaces}) == 1
-        if target or self.target or folder != os.getcwd() or not same_workspace:
+        if target or self.target or folder != self.folder or not same_workspace:
             return False
         before = programs.own_files(folder, flags.get("tools", ()), flags.get("mcp", ()))
         after = programs.own_files(folder, options.tools, options.mcp)
@@ -72,7 +78,7 @@ class Launch:
     def again(
         cls, start: RunStarted, options: AgentOptions, target: str | None, journal: str | None
     ) -> "Launch":
-        """The recorded launch, under the flags given now. Moves to the folder that it was in."""
+        """The recorded launch, under the flags given now. It loads nothing yet."""
         given = replace(
             options,
             tools=[name if name.isidentifier() else _anchored(name) for name in options.tools],
@@ -81,27 +87,29 @@ class Launch:
         ).given()
         target = target and _anchored(target)
         changes = _storable(given) | ({"agent": target} if target else {})
-        recorded = start.meta.get(_META) or {"folder": ".", "agent": None, "flags": {}}
+        recorded = recorded_launch(start) or {"folder": ".", "agent": None, "flags": {}}
         if _META not in start.meta and not changes:
             raise ConfigError(
                 f"Run {start.run_id} was not started by `callwright run` or `chat`, so its "
                 "tools are not known. Name its agent with --agent FILE.py:NAME."
             )
-        known = {each.name for each in fields(AgentOptions)}
+        known = {each.name for each in fields(AgentOptions)} - {"api_key"}
         if target and not recorded["agent"]:
             known = set()
         if options.model and options.model != recorded["flags"].get("model"):
             known -= {*MODEL_FLAGS}
         flags = {name: value for name, value in recorded["flags"].items() if name in known}
-        try:
-            os.chdir(recorded["folder"])
-        except OSError:
+        folder = os.path.abspath(recorded["folder"])
+        if not (os.path.isdir(folder) and os.access(folder, os.X_OK)):
             if not changes.keys() & {"tools", "mcp", "agent"}:
                 raise ConfigError(
                     f"The run was started in {recorded['folder']}, which is gone. Restore it, or "
                     "say where the tools are now, with --tools or --agent."
-                ) from None
-        return cls(AgentOptions(**flags | given), target or recorded["agent"], journal, changes)
+                )
+            folder = os.getcwd()
+        with chdir(folder):  # Whether a comma parts two names depends on the files there.
+            merged = AgentOptions(**flags | given)
+            return cls(merged, target or recorded["agent"], journal, changes)
 
     def resume_command(self, journal: Journal, run_id: str, *flags: str) -> str:
         """Works from any folder, and holds no key or password."""
@@ -135,7 +143,16 @@ class Launch:
 
 def recorded_launch(start: Event) -> dict[str, Any]:
     """Empty for a run that the library or a server started."""
-    return dict(start.meta.get(_META, {})) if isinstance(start, RunStarted) else {}
+    if not isinstance(start, RunStarted) or _META not in start.meta:
+        return {}
+    match start.meta[_META]:
+        case {"folder": str(), "agent": str() | None, "flags": dict(flags)} as recorded if all(
+            isinstance(names := flags.get(flag, []), list)
+            and all(isinstance(name, str) for name in names)
+            for flag in ("model", "tools", "mcp")
+        ):
+            return dict(recorded)
+    raise JournalError(f"The record of how run {start.run_id} was started is damaged.")
 
 
 def _storable(flags: dict[str, Any]) -> dict[str, Any]:

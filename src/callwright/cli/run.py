@@ -1,5 +1,6 @@
 """`callwright run` and `callwright resume`."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from callwright.cli.approval import read_arguments, read_result
+from callwright.cli.consent import check_resume
 from callwright.cli.finding import find
 from callwright.cli.launch import Launch
 from callwright.cli.loading import find_agents, load_agents
@@ -97,6 +99,12 @@ def resume(
         assert isinstance(start, RunStarted)
         launch = Launch.again(start, options or AgentOptions(), agent, journal)
         launch.record = record
+        answers = {"approve": approve, "deny": deny, "result": result}
+        switches = {"takeover": takeover, "yes": yes, "json": json, "quiet": quiet}
+        flags = [f"--{name}={each}" for name, given in answers.items() for each in given or ()]
+        flags += [f"--{name}" for name, given in switches.items() if given]
+        check_resume(launch, run_id, start, decisions, flags)
+        os.chdir(launch.folder)
         session = Session(launch, name=start.agent, yes=yes, json=json, quiet=quiet)
     except CallwrightError as error:
         return report_failure(error, json=json)

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from callwright import background
 from callwright import events as ev
-from callwright.cli import approval
+from callwright.cli import approval, consent
 from callwright.cli.display import Display
 from callwright.cli.earlier import journal_for
 from callwright.cli.exits import Exit, complain, exit_code
@@ -65,6 +65,7 @@ class Session:
         except CallwrightError as error:
             return self._failed(error)
         self._setup = own if journal is own.journal else replace(own, journal=journal)
+        consent.remember_start(self.launch, journal)
         return self._see_through(
             partial(control.start, self._setup, prompt, meta=self.launch.meta(), **about)
         )
