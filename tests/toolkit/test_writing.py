@@ -196,6 +196,8 @@ def test_a_sheet_that_would_mislead(files):
         "amount\n1,200\n3,400",
         "item,amount\nrent,1,50",
         "item,amount,note\nrent,1,200",
+        "item,amount,tax\nrent,1,200",
+        "item,amount,misc\nrent,1,50\ncar,300,x",
         "a,b,c\nrent,1,200\ncar,300,x",
         "a,b,c\nrent,12,000\ncar,3,4",
         "rent,1,200\ncar,300",
@@ -209,6 +211,40 @@ def test_a_figure_that_may_be_split_is_refused(files, tmp_path, content):
 
 
 @pytest.mark.parametrize(
+    "headings",
+    [
+        *("item,amount,note", "item,amount,account", "item,amount,country", "item,qty,unit"),
+        *("item,cost,CostCenter", "item,rent,month", "item,value,date", "item,amount,paid_by"),
+        *("name,salary,department", "项目,金额,备注", "项目,金额,分类", "项目,金额,费用类型"),
+        *("项目,租金,负责人", "姓名,工资,部门", "项目,金额（元）,日期", "项目,支出,月份"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("rows", "remedy"),
+    [
+        ("rent,1,200", 'as "1,200"'),
+        ("rent,1,50", "as 1.50"),
+        ("rent,1,200\nfood,2,50", 'as "1","200"'),
+    ],
+)
+def test_half_a_figure_is_not_put_under_a_heading_for_words(files, headings, rows, remedy):
+    assert remedy in refusal(lambda: files.write_file("a.xlsx", f"{headings}\n{rows}"))
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        *("item,qty,price", "item,price,qty", "item,qty,unit_price", "item,price,weight"),
+        *("name,age,height", "item,Q1,Q2", "path,id,status", "品名,数量,单价", "品名,单价,库存"),
+        *("姓名,语文,数学", "城市,面积,人口", "品名,数量（件）,单价（元/件）"),
+    ],
+)
+@pytest.mark.parametrize("second", [150, 50])
+def test_two_numbers_under_headings_for_numbers_stay_apart(sheet, headings, second):
+    assert list(sheet(f"{headings}\npen,2,{second}").values)[-1] == ("pen", 2, second)
+
+
+@pytest.mark.parametrize(
     ("content", "last"),
     [
         ("name;amount\nA;1,50", ("A", 1.5)),
@@ -218,6 +254,10 @@ def test_a_figure_that_may_be_split_is_refused(files, tmp_path, content):
         ('amount\n"1,200"', (1200,)),
         ('item,amount,note\nrent,"1","200"', ("rent", 1, 200)),
         ("item,qty,price\npen,2,150", ("pen", 2, 150)),
+        ('item,amount,note\nrent,"1,200",', ("rent", 1200, None)),
+        ("month,revenue,cost\nJan,500,300", ("Jan", 500, 300)),
+        ("item,amount,month\nrent,1200,12", ("rent", 1200, 12)),
+        ("shop,sales,visits\nA,500,12", ("A", 500, 12)),
         ("Sales; draft\nmonth,n\n1,200", (1, 200)),
         ("tags,n\na;b,1", ("a;b", 1)),
     ],
