@@ -6,7 +6,10 @@ Nothing here ever closes a string or a bracket: text that stops early is refused
 import json
 import math
 import re
+from functools import partial
 from typing import Any
+
+from callwright.messages import to_json
 
 MAX_DEPTH = 64
 _MAX_ENCODINGS = 3
@@ -29,10 +32,62 @@ class CutOff(BadJSON):
     pass
 
 
+class NotFinite(BadJSON):
+    pass
+
+
+class RepeatedKey(BadJSON):
+    def __init__(self, key: str, how: str = "") -> None:
+        super().__init__(f"the key {key[:80]!r} appears twice{how}")
+        self.key = key
+
+
+class Spelt(float):
+    """A number with the `text` that it was read from, until it is known what takes it."""
+
+    text: str
+
+
+def loses_digits(number: float, text: str) -> bool:
+    """Whether the float that was read from `text` is written as another number."""
+    if repr(number) == text:
+        return False
+    from decimal import Decimal
+
+    try:
+        return Decimal(repr(number)) != Decimal(text)
+    except ArithmeticError:  # An exponent that not even a Decimal holds.
+        return True
+
+
+def read_number(text: str) -> float:
+    """A Spelt if a float would lose some of it. Floats keep 15 digits, unless they are tiny."""
+    number = float(text)
+    if (len(text) <= 16 and 1e-300 < abs(number) < math.inf) or not loses_digits(number, text):
+        return number
+    return _spelt(text)
+
+
+def _spelt(text: str) -> Spelt:
+    number = Spelt(text)
+    number.text = text
+    return number
+
+
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
-        raise BadJSON(f"{text[:20]} is not a finite number")
+        raise NotFinite(f"{text[:20]} is not a finite number")
     return number
+
+
+def _exact(text: str) -> float:
+    if type(number := read_number(text)) is Spelt:
+        _finite(text)
+    return number
+
+
+def _verbatim(text: str) -> float:
+    return number if repr(number := _finite(text)) == text else _spelt(text)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -40,20 +95,64 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(result) < len(pairs):
         for key, value in pairs:
             if result[key] != value:
-                raise BadJSON(f"the key {key[:80]!r} appears twice, with different values")
+                raise RepeatedKey(key, ", with different values")
+    return result
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = {}
+    for key, value in pairs:
+        if key in result:
+            raise RepeatedKey(key)
+        result[key] = value
     return result
 
 
 # strict=False lets a string hold a raw line break, which can mean nothing else.
-_decoder = json.JSONDecoder(
-    strict=False, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_unique
-)
+_Decoder = partial(json.JSONDecoder, strict=False, parse_constant=_finite)
+_decoder = _Decoder(parse_float=_finite, object_pairs_hook=_unique)
+_exact_decoder = _Decoder(parse_float=_exact, object_pairs_hook=_unique)
+_verbatim_decoder = _Decoder(parse_float=_verbatim, object_pairs_hook=_once)
 
 
-def read_value(text: str) -> Any:
-    """Any JSON value, with no repair."""
+def read_value(text: str, *, exact: bool = False) -> Any:
+    """Any JSON value, with no repair. If `exact`, a number that a float would round is a Spelt."""
+    return _read(text, _exact_decoder if exact else _decoder)
+
+
+def read_verbatim(text: str) -> Any:
+    """A person's JSON: no key comes twice, and a number not spelt as Python would is a Spelt."""
+    return _read(text, _verbatim_decoder)
+
+
+def holds_spelt(value: Any) -> bool:
+    if type(value) is dict:
+        return any(map(holds_spelt, value.values()))
+    return any(map(holds_spelt, value)) if type(value) is list else type(value) is Spelt
+
+
+def as_written(value: Any) -> str:
+    """JSON text again, with all the digits of each Spelt."""
     try:
-        value = _decoder.decode(text)
+        check_depth(value)
+    except BadJSON:  # It will be refused when it is read.
+        return to_json(value)
+    return _write(value) if holds_spelt(value) else to_json(value)
+
+
+def _write(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(k)}:{_write(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_write, value)) + "]"
+    return value.text if isinstance(value, Spelt) else to_json(value)
+
+
+def _read(text: str, decoder: json.JSONDecoder) -> Any:
+    try:
+        value = decoder.decode(text)
+    except BadJSON:
+        raise
     except RecursionError:
         raise BadJSON(f"they nest over {MAX_DEPTH} levels deep") from None
     except ValueError as error:
@@ -67,7 +166,7 @@ def read_value(text: str) -> Any:
     return value
 
 
-def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
+def read_arguments(text: str, *, exact: bool = False) -> tuple[list[dict[str, Any]], list[str]]:
     """The argument objects in `text` (several, if calls were glued together), and the repairs."""
     repairs: list[str] = []
     for _ in range(_MAX_ENCODINGS):
@@ -75,9 +174,9 @@ def read_arguments(text: str) -> tuple[list[dict[str, Any]], list[str]]:
         if text in ("", "null", "[]"):  # PHP gateways write an empty object as a list.
             return [{}], repairs
         try:
-            values = [read_value(text)]
+            values = [read_value(text, exact=exact)]
         except BadJSON as error:
-            values = _mend(text, error, repairs)
+            values = _mend(text, error, repairs, exact)
         if all(isinstance(value, dict) for value in values):
             return values, repairs
         if len(values) > 1 or not isinstance(values[0], str):
@@ -103,7 +202,7 @@ def check_depth(value: Any, limit: int = MAX_DEPTH) -> None:
     raise BadJSON(f"they nest over {limit} levels deep")
 
 
-def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:
+def _mend(text: str, error: BadJSON, repairs: list[str], exact: bool) -> list[Any]:
     if fenced := re.match(_FENCE, text):
         text = fenced[1].strip()
         repairs.append("removed a code fence")
@@ -141,7 +240,7 @@ def _mend(text: str, error: BadJSON, repairs: list[str]) -> list[Any]:
             raise BadJSON(f"they nest over {MAX_DEPTH} levels deep")
         if depth == 0:
             try:
-                values.append(read_value(" ".join(tokens)))
+                values.append(read_value(" ".join(tokens), exact=exact))
             except BadJSON:
                 raise error from None
             tokens = []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from callwright.jsontext import as_written
 from callwright.messages import Message, ToolCall, Usage, to_bytes, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
@@ -246,7 +247,7 @@ class Reader:
         piece.name = name if name.startswith(piece.name) else (piece.name + name)[:200]
         piece.extra = fragment.get("extra_content") or piece.extra
         if arguments is not None:
-            text = arguments if isinstance(arguments, str) else to_json(arguments)
+            text = arguments if isinstance(arguments, str) else as_written(arguments)
             self._draft.add_arguments(piece, text)
 
     def _continued(self, index: Any, call_id: str, name: str, arguments: Any) -> Piece | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
-from callwright.jsontext import BadJSON, CutOff, check_depth, read_arguments
-from callwright.messages import Message, ToolCall, Usage, to_json
+from callwright.jsontext import BadJSON, CutOff, as_written, check_depth
+from callwright.messages import Message, ToolCall, Usage
+from callwright.models.arguments import read_call
 from callwright.models.request import Json
 from callwright.models.textcalls import TextCall, TextScanner, calls_ending_reasoning
 
@@ -96,7 +97,7 @@ class Draft:
     def set_arguments(self, piece: Piece, whole: Any) -> None:
         self.charge(-sum(map(len, piece.arguments)))
         piece.arguments.clear()
-        self.add_arguments(piece, whole if isinstance(whole, str) else to_json(whole))
+        self.add_arguments(piece, whole if isinstance(whole, str) else as_written(whole))
 
     def open_call(self, call_id: Any = "", name: Any = "") -> Piece:
         self.pieces.append(Piece(str(call_id or ""), str(name or "")))
@@ -211,7 +212,7 @@ class Draft:
         try:
             if piece.cut_off:
                 raise CutOff
-            objects, repairs = read_arguments(raw)
+            objects, repairs = read_call(raw, name, self.tools)
         except BadJSON as problem:
             excerpt = raw if len(raw) <= 200 else f"{raw[:100]}…{raw[-100:]}"
             why = f"The arguments are not valid JSON ({problem}), so the call was not run."

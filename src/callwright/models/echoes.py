@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from callwright.jsontext import BadJSON, read_arguments, read_value
+from callwright.jsontext import BadJSON, read_value
 from callwright.messages import Message, ToolCall
+from callwright.models.arguments import read_call
 from callwright.models.draft import RECEIVED
 from callwright.models.request import Json
 from callwright.models.textcalls import calls_anywhere
@@ -40,7 +41,7 @@ def _planted(result: Message, tools: dict[str, tuple[str, Json]]) -> Iterator[tu
         for call in calls_anywhere(string, schemas):
             with suppress(BadJSON):
                 name = tools[call.name][0] if call.name in tools else call.name
-                yield from ((name, arguments) for arguments in read_arguments(call.arguments)[0])
+                yield from ((name, each) for each in read_call(call.arguments, name, tools)[0])
 
 
 def _strings(value: Any) -> Iterator[str]:

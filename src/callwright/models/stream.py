@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from callwright.errors import ReplyTooLarge, ServiceError
-from callwright.jsontext import BadJSON, check_parsed_depth
+from callwright.jsontext import BadJSON, check_parsed_depth, read_number
 from callwright.redaction import redact_error
 
 MAX_LINE_BYTES = 48 * 2**20
@@ -16,7 +16,8 @@ MAX_LINES = 1_500_000
 MAX_NESTING = 1000
 
 _KEEP_ALIVES = ("", "null", "ping", "keep-alive")
-_decoder = json.JSONDecoder(strict=False)
+# Some servers send arguments as an object, whose long numbers must not be rounded here.
+_decoder = json.JSONDecoder(strict=False, parse_float=read_number)
 
 
 class BodyReader:

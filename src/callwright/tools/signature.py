@@ -1,6 +1,7 @@
 """Reads a function's signature: the schema for the model, and the way back to a call."""
 
 import inspect
+import re
 import types
 import typing
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from callwright.errors import ConfigError
 from callwright.messages import to_json
 from callwright.tools.context import INJECT, ToolContext, find_value
+from callwright.tools.decimals import Parameters, mixes_numbers_and_text
 from callwright.tools.docstring import read_docstring
 from callwright.tools.layers import fixed_arguments, layers, partials
 from callwright.tools.schema import Schema, as_parameters, plain_schema
@@ -41,16 +43,26 @@ class Signature:
         open_ended = any(p.kind is Parameter.VAR_KEYWORD for p in everything)
         by_keyword = any(layer.keywords for layer in partials(function))
         self.validator = Validator(self.schema, closed=not open_ended or by_keyword)
+        # With a handwritten schema, `**arguments` only passes on what that names.
+        self.takes_any_name = open_ended and not by_keyword and schema is None
 
     def _derive(self, parameters: list[Parameter], hints: dict[str, Any]) -> Schema:
         members = {p.name: _plain_member(p, hints[p.name]) for p in parameters}
         required = [p.name for p in parameters if p.default is Parameter.empty]
         if None not in members.values():
-            return {"type": "object", "properties": members, "required": required}
+            return self._marked({"type": "object", "properties": members, "required": required})
         from callwright.tools.typed import TypedArguments
 
         self._rich = TypedArguments(parameters, hints)
-        return as_parameters(self._rich.schema)
+        return self._marked(as_parameters(self._rich.schema))
+
+    def _marked(self, schema: Schema) -> Schema:
+        if not mixes_numbers_and_text(schema):
+            return schema
+        marked = Parameters(schema)
+        described = repr(self._rich._adapter.core_schema) if self._rich else ""
+        marked.has_decimals = bool(re.search("'type': 'decimal'|fraction", described))
+        return marked
 
     def read(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Checked, repaired and converted; or a ToolError."""

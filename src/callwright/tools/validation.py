@@ -4,26 +4,20 @@ Valid arguments pass untouched. Only a value of a type that its schema rules out
 and only where it can mean one thing.
 """
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
 from callwright.errors import ConfigError, ToolError
-from callwright.jsontext import BadJSON, read_value
+from callwright.jsontext import BadJSON, holds_spelt, read_value
 from callwright.messages import to_json
+from callwright.tools.decimals import settled
 from callwright.tools.schema import Schema
+from callwright.tools.shapes import Place, kind_of, kinds_in, options_in
 
 _MAX_PROBLEMS = 5
-_KINDS = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
-}
 
 
 class InvalidArguments(ToolError):
@@ -39,7 +33,7 @@ class Validator:
         self._closed = closed
         try:
             self._compiled = jsonschema_rs.validator_for(
-                schema, validate_formats=False, offline=True
+                dict(schema), validate_formats=False, offline=True
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             problem = str(error).partition("\n")[0]
@@ -55,40 +49,38 @@ class Validator:
                 for name in unknown[:_MAX_PROBLEMS]
             )
         repairs: list[str] = []
-        if self._compiled.is_valid(arguments):
-            return arguments, repairs
+        try:
+            if self._compiled.is_valid(arguments):
+                return arguments, repairs
+        except ValueError:  # It takes no subclass of str, which a person's long number is.
+            arguments = json.loads(to_json(arguments))
         arguments = self._convert(arguments, self._schema, "", repairs)
         if self._compiled.is_valid(arguments):
             return arguments, repairs
-        raise invalid(self._describe(error) for error in self._compiled.iter_errors(arguments))
+        raise invalid(self._describe(error) for error in self.errors(arguments))
+
+    def errors(self, arguments: dict[str, Any]) -> Iterator[Any]:
+        """The validator's own, with nothing repaired."""
+        return self._compiled.iter_errors(arguments)
 
     def whole_numbers(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """JSON Schema counts 3.0 as an integer, but `range` does not."""
         converted: dict[str, Any] = self._convert(arguments, self._schema, "", [])
         return converted
 
-    def _options(self, schema: Any, depth: int = 0) -> list[Schema]:
-        """The alternatives that a schema allows, with unions and references opened."""
-        if not isinstance(schema, dict) or depth > 8:
-            return [{}]
-        if isinstance(ref := schema.get("$ref"), str):
-            place, _, name = ref.removeprefix("#/").partition("/")
-            target = self._schema if ref == "#" else self._schema.get(place, {}).get(name)
-            return self._options(target, depth + 1)
-        if "type" not in schema and (branches := schema.get("anyOf") or schema.get("oneOf")):
-            return [option for branch in branches for option in self._options(branch, depth + 1)]
-        return [schema]
+    def _place(self, schema: Any) -> Place:
+        return Place(self._schema, options_in(schema, self._schema))
 
     def _convert(self, value: Any, schema: Any, path: str, repairs: list[str]) -> Any:
-        options = self._options(schema)
-        allowed = {kind for option in options for kind in _kinds(option)}
-        if _kind(value) not in allowed:
-            for candidate in _readings(value):
-                if _kind(candidate) in allowed:
-                    repairs.append(f"read {path} as {_kind(candidate)}, not {_kind(value)}")
+        options = options_in(schema, self._schema)
+        allowed = {kind for option in options for kind in kinds_in(option)}
+        if kind_of(value) not in allowed:
+            for candidate in _readings(value, Place(self._schema, options)):
+                if kind_of(candidate) in allowed:
+                    repairs.append(f"read {path} as {kind_of(candidate)}, not {kind_of(value)}")
                     value = candidate
                     break
-        fitting = [option for option in options if _kind(value) in _kinds(option)]
+        fitting = [option for option in options if kind_of(value) in kinds_in(option)]
         if len(fitting) != 1:
             return value
         (option,) = fitting
@@ -108,7 +100,7 @@ class Validator:
             child = schema.get("properties", {}).get(name, others)
             where = f"{path}.{name}" if path else name
             optional = member is None and name not in schema.get("required", ())
-            if optional and not any("null" in _kinds(option) for option in self._options(child)):
+            if optional and "null" not in self._place(child).kinds:
                 repairs.append(f"left out {where}, which was null")
             else:
                 result[name] = self._convert(member, child, where, repairs)
@@ -142,31 +134,20 @@ def shorten(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-limit // 2 :]}"
 
 
-def _kind(value: Any) -> str:
-    return _KINDS.get(type(value), "")
-
-
-def _kinds(option: Schema) -> set[str]:
-    given = option.get("type")
-    if given is None:
-        choices = [option["const"]] if "const" in option else option.get("enum")
-        return set(_KINDS.values()) if choices is None else set(map(_kind, choices))
-    kinds = {given} if isinstance(given, str) else set(given)
-    return kinds | {"integer"} if "number" in kinds else kinds
-
-
-def _readings(value: Any) -> Iterable[Any]:
+def _readings(value: Any, place: Place) -> Iterable[Any]:
     """What else a value of the wrong type could stand for."""
     if isinstance(value, str):
         try:
-            decoded = read_value(value.strip().lower() if len(value) < 6 else value)
+            decoded = read_value(value.strip().lower() if len(value) < 6 else value, exact=True)
         except BadJSON:
             return
+        if holds_spelt(decoded):
+            decoded = settled(decoded, place)
         # A long fraction in quotes may be exact on purpose.
         if not (isinstance(decoded, float) and len(re.sub(r"\D", "", value)) > 17):
             yield decoded
             if isinstance(decoded, float):
-                yield from _readings(decoded)
+                yield from _readings(decoded, place)
     elif type(value) is float and value.is_integer():
         yield int(value)
     elif type(value) is int:

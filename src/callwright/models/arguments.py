@@ -1,0 +1,40 @@
+"""Reads the arguments of a model's call, with long numbers in the form that its tool takes."""
+
+from typing import Any
+
+from callwright.jsontext import holds_spelt, read_arguments
+from callwright.models.request import Json
+from callwright.tools.decimals import settled
+from callwright.tools.shapes import Place
+
+
+def read_call(
+    text: str, name: str, tools: dict[str, tuple[str, Json]]
+) -> tuple[list[Json], list[str]]:
+    """As `read_arguments`. `tools` has each wire name's real name and spec."""
+    objects, repairs = read_arguments(text, exact=True)
+    if holds_spelt(objects):
+        schemas = {
+            known_as: spec["parameters"]
+            for alias, (real, spec) in tools.items()
+            for known_as in (alias, real)
+        }
+        objects = [_for_tool(arguments, name, schemas) for arguments in objects]
+    return objects, repairs
+
+
+def _for_tool(arguments: Json, name: str, schemas: dict[str, Json]) -> Any:
+    arguments = {key: _with_inner_calls(value, schemas) for key, value in arguments.items()}
+    if name not in schemas:  # Not on offer, so it is for the tool's own check to refuse the text.
+        return settled(arguments, Place.top({}), lambda number, _: number.text)
+    return settled(arguments, Place.top(schemas[name]))
+
+
+def _with_inner_calls(value: Any, schemas: dict[str, Json]) -> Any:
+    """Arguments may list calls to other tools, as a plan's steps do."""
+    if isinstance(value, list):
+        return [_with_inner_calls(item, schemas) for item in value]
+    match value:
+        case {"tool": str(name), "arguments": dict(arguments)}:
+            return value | {"arguments": _for_tool(arguments, name, schemas)}
+    return value
