@@ -22,6 +22,7 @@ from callwright.run.records import CallRecord
 from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on, may_act, waiting_twin
 from callwright.run.setup import Composite, is_agent
 from callwright.tools.context import ToolContext
+from callwright.tools.edits import BadEdit, check_edit
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import Rendered, render
 from callwright.tools.tool import Tool
@@ -103,8 +104,11 @@ class _Call:
         """Repair comes before hooks and approval, so that what is approved is what runs."""
         if self.call.error:
             raise ToolError(self.call.error)
-        arguments = self.call.arguments if edit is None else edit
-        if tool.name != "run_plan" and "$result" in repr(arguments):
+        arguments = self.call.arguments
+        if edit is not None:
+            # A replay takes an edit as its run did, which may have been with a repair.
+            arguments = edit if self.run.stand_in else self._read_edit(tool, edit)
+        elif tool.name != "run_plan" and "$result" in repr(arguments):
             arguments = results.resolve(self.run.conversation, arguments)
         self.arguments, repairs = tool.signature.validator.check(arguments)
         # A replay has only the masked form of an edit, and runs no tool with it.
@@ -112,6 +116,20 @@ class _Call:
             raise ToolError(_MASKED)
         self.values = tool.signature.convert(self.arguments)
         return repairs
+
+    def _read_edit(self, tool: Tool, edit: dict[str, Any]) -> dict[str, Any]:
+        request = self.run.ledger.state.calls[self.call.id].request
+        assert request
+        try:
+            arguments = check_edit(tool.signature, edit, request.arguments)
+        except BadEdit as error:
+            raise ToolError(error.problem) from None
+        # The person saw a mask in place of a key. If they left it alone, the key is meant.
+        if self.run.ledger.masked and not isinstance(tool, Composite):
+            for name, real in self.call.arguments.items():
+                if name in arguments and real != arguments[name] == redact_values(real, names=True):
+                    arguments[name] = real
+        return arguments
 
     def _holds_mask(self, tool: Tool) -> bool:
         # The run's own tools only pass text along, to the model or to calls that are checked.

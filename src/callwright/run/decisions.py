@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from callwright.errors import ConfigError, Diverged, RunError, ToolError
-from callwright.events import CallFinished, Decided, Event
+from callwright.errors import ConfigError, Diverged, RunError
+from callwright.events import ApprovalNeeded, CallFinished, Decided, Event
 from callwright.messages import to_json
-from callwright.redaction import redact, redact_values
+from callwright.redaction import MASK, redact_values
 from callwright.result import Pending
-from callwright.run.setup import Setup, setup_at
+from callwright.run.setup import Composite, Setup, setup_at
 from callwright.run.state import State
+from callwright.tools.edits import BadEdit, check_edit
 from callwright.tools.rendering import as_data, render
+from callwright.tools.tool import Tool
 
 # Ids from `result.pending`, or a mapping from them to edited arguments or to reasons.
 Answers = Iterable[str | Pending] | Mapping[str, Any]
@@ -77,19 +79,33 @@ async def check_approvals(state: State, decisions: Iterable[Decided], root: Setu
         request = state.requests[decision.id]
         if decision.verdict != "approve":
             continue
-        if (setup := setup_at(root, state.route_to(request.scope))) is None:
-            continue
-        tool = (await setup.toolbox.current()).by_name.get(request.name)
-        if tool is None and request.name in state.conversations[request.scope].specs:
-            raise Diverged(
-                f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "
-                "the run is still waiting."
-            )
+        tool = await tool_asked_for(state, request, root)
         if tool and decision.value is not None and not decision.masked:
-            try:
-                tool.signature.read(decision.value)
-            except ToolError as error:
-                raise ConfigError(redact(f"{error} The run is still waiting.")) from None
+            check_edited(state, request, tool, decision.value)
+
+
+async def tool_asked_for(state: State, request: ApprovalNeeded, root: Setup) -> Tool | None:
+    """None for one that only a workflow's code knows."""
+    await root.toolbox.current()
+    if (setup := setup_at(root, state.route_to(request.scope))) is None:
+        return None
+    tool = (await setup.toolbox.current()).by_name.get(request.name)
+    if tool is None and request.name in state.conversations[request.scope].specs:
+        raise Diverged(
+            f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "
+            "the run is still waiting."
+        )
+    return tool
+
+
+def check_edited(
+    state: State, request: ApprovalNeeded, tool: Tool, edit: dict[str, Any]
+) -> dict[str, Any]:
+    """The arguments to run with, or BadEdit."""
+    for name, value in edit.items() if state.masked and not isinstance(tool, Composite) else ():
+        if MASK in repr(value) and value != request.arguments.get(name):
+            raise BadEdit("masked", [name])
+    return check_edit(tool.signature, edit, request.arguments)
 
 
 def after_the_end(state: State, decisions: Sequence[Decided]) -> list[Event]:

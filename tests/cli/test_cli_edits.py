@@ -1,0 +1,39 @@
+"""`resume --approve ID=JSON`."""
+
+from agent_helpers import last_result
+
+from callwright.testing import Call
+
+SHOP = '''
+from dataclasses import dataclass
+from decimal import Decimal
+
+from callwright import tool
+
+
+@dataclass
+class Line:
+    price: Decimal
+    count: int = 1
+
+
+@tool(approval=True)
+def order(line: Line, extra: dict | None = None) -> str:
+    """Place an order."""
+    return f"{line.count} at {line.price}"
+'''
+
+
+def paused(cli):
+    """Gives the function that approves the waiting call with other arguments."""
+    (cli.folder / "shop.py").write_text(SHOP)
+    flags = cli.serve([Call("order", {"line": {"price": 5}}, id="c1"), last_result])
+    assert cli("run", "go", *flags, "-t", "shop.py", "--run-id", "r").code == 3
+    return lambda arguments: cli("resume", "r", "--approve", f"c1={arguments}")
+
+
+def test_a_misspelt_key_is_refused_and_the_call_keeps_waiting(cli):
+    edit = paused(cli)
+    refused = edit('{"line": {"price": 5, "cuont": 2}}')
+    assert refused.code == 2 and "no line.cuont" in refused.err
+    assert edit('{"line": {"price": 5, "count": 2}}').out.endswith("\n2 at 5\n")
