@@ -24,8 +24,9 @@ from callwright.run import attachments, decisions, export, history
 from callwright.run.holding import holds_refused_answer, withheld
 from callwright.server import access, made
 from callwright.server.hub import Hub
-from callwright.server.page import wire
+from callwright.server.page import edits, wire
 from callwright.server.page.look import Look
+from callwright.tools.edits import BadEdit
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Item = TypeVar("Item")
@@ -62,7 +63,8 @@ class _Start(BaseModel):
 
 
 class _Answers(BaseModel):
-    approve: dict[str, dict[str, Any] | None] = {}
+    approve: dict[str, None] = {}
+    edit: dict[str, edits.Changes] = {}
     deny: dict[str, str] = {}
     results: dict[str, str] = {}
 
@@ -83,6 +85,7 @@ class Api:
                     self.export,
                     self.look,
                     self.asset,
+                    self.form,
                 ),
             ),
             "POST": (self.start, self.resume, self.stop, self.forget),
@@ -179,8 +182,20 @@ class Api:
 
     async def resume(self, request: Request) -> Response:
         info, body = await self._info(request), _read(_Answers, await access.read_json(request))
-        await self._hub.resume(info, decisions.gather(body.approve, body.deny, body.results))
+        # Gathered with the rest, so that a call which is also denied is refused.
+        given = decisions.gather([*body.approve, *body.edit], body.deny, body.results)
+        try:
+            for at, decision in enumerate(given):
+                if changes := body.edit.get(decision.id):
+                    given[at] = await edits.approval(self._hub, info, decision.id, changes)
+            await self._hub.resume(info, given)
+        except BadEdit as error:
+            return _json(edits.refusal(error))
         return _json({})
+
+    async def form(self, request: Request) -> Response:
+        pending_id = request.query_params.get("id", "")
+        return _json(await edits.form(self._hub, await self._info(request), pending_id))
 
     async def stop(self, request: Request) -> Response:
         await self._hub.cancel(await self._info(request))

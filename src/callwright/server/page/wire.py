@@ -5,7 +5,6 @@ something other than what runs. Bulky parts stay behind until they are asked for
 """
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from dataclasses import asdict
@@ -17,6 +16,7 @@ from callwright.journal import RunInfo
 from callwright.messages import Media, Message, to_bytes
 from callwright.run.holding import withheld
 from callwright.server.hub import Hub
+from callwright.server.page.values import as_text, fields
 
 Json = dict[str, Any]
 
@@ -24,7 +24,6 @@ MAX_RESULT_LENGTH = 20_000
 # The page takes three missed beats for a lost connection.
 _HEARTBEAT_SECONDS = 10
 _BATCH = 500
-_LINE_LENGTH = 70
 
 
 def summary(info: RunInfo) -> Json:
@@ -43,13 +42,6 @@ def media_of(event: ev.Event) -> list[Media]:
     if isinstance(event, ev.RunStarted):
         return [item for message in event.messages for item in message.media]
     return list(event.media) if isinstance(event, ev.CallFinished) else []
-
-
-def fields(arguments: Json) -> list[Json]:
-    return [
-        {"name": name, "text": _text(value), "json": not isinstance(value, str)}
-        for name, value in arguments.items()
-    ]
 
 
 def event_data(event: ev.Event) -> Json:
@@ -87,10 +79,10 @@ def event_data(event: ev.Event) -> Json:
             text = event.text
             if event.is_json and len(text) <= MAX_RESULT_LENGTH:
                 with suppress(ValueError, RecursionError):
-                    text = _text(event.value)
+                    text = as_text(event.value)
             data |= {"text": text[:MAX_RESULT_LENGTH], "clipped": len(text) > MAX_RESULT_LENGTH}
         case ev.Decided() | ev.Remembered():
-            data["value"] = "" if event.value is None else _text(event.value)
+            data["value"] = "" if event.value is None else as_text(event.value)
         case ev.PlanMade():
             data["steps"] = [
                 {"id": s["id"], "tool": s["tool"], "arguments": fields(s.get("arguments", {}))}
@@ -99,13 +91,6 @@ def event_data(event: ev.Event) -> Json:
         case ev.Compacted():
             data["summary"] = event.messages[0].text if data.pop("messages", None) else ""
     return data
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    line = json.dumps(value, ensure_ascii=False)
-    return line if len(line) <= _LINE_LENGTH else json.dumps(value, ensure_ascii=False, indent=2)
 
 
 async def event_stream(hub: Hub, run_id: str, after: int) -> AsyncIterator[bytes]:

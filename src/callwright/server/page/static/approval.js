@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
+import { Editor } from "./editor.js";
 import { t } from "./words.js";
 
 // By run. A decision waits for the calls at work, and a browser has only six connections to hold.
@@ -49,16 +50,17 @@ export function approvalCard(run, request) {
     card.setNote((now.find((call) => call.id === id) ?? request).note);
   }, NOTE_DELAY_MS);
 
-  async function decide(kind, json) {
-    const body = `{"${kind}": {${JSON.stringify(id)}: ${json}}}`;
-    const send = () => post("resume", { run }, body);
+  /** Gives the server's reasons, if it refuses an edit. */
+  async function decide(kind, value) {
+    const send = () => post("resume", { run }, { [kind]: { [id]: value } });
     lastDecisions.set(run, (lastDecisions.get(run) ?? Promise.resolve()).then(send, send));
     // The keyboard stays nearby, and not on a button that a second Enter would press.
     card.parentElement.closest("[tabindex]").focus({ preventScroll: true });
     card.inert = true;
     try {
-      await lastDecisions.get(run);
-      card.remove();
+      const { refused } = await lastDecisions.get(run);
+      if (!refused) card.remove();
+      return refused;
     } finally {
       card.inert = false;
     }
@@ -72,9 +74,9 @@ export function approvalCard(run, request) {
         ".actions",
         unknown && button("", t("It took effect"), supply),
         button(unknown ? "" : ".primary", unknown ? t("Run it again") : t("Approve"), () =>
-          decide("approve", "null"),
+          decide("approve", null),
         ),
-        fields.length && button("", t("Edit"), edit),
+        button("", t("Edit"), edit),
         button("", unknown ? t("Do not run it again") : t("Deny"), deny),
       ),
     );
@@ -83,35 +85,31 @@ export function approvalCard(run, request) {
   function form(parts, label, submit) {
     const problem = h("p.problem", { role: "alert" });
     const confirm = button(".primary", label, async () => {
+      problem.textContent = "";
       try {
         await submit();
       } catch (error) {
         problem.textContent = error.message;
-        confirm.focus();
+        if (!content.contains(document.activeElement)) confirm.focus();
       }
     });
     const back = button("", t("Back"), () => (offer(), card.focus()));
     fill(content, parts, problem, h(".actions", confirm, back));
-    content.querySelector("textarea").focus();
+    content.querySelector("textarea, button").focus();
   }
 
-  function edit() {
-    const boxes = fields.map(({ text }) => textBox(text));
-    const labels = fields.map(({ name, json }, at) =>
-      h("label", h("span", name, json && " (JSON)"), boxes[at]),
-    );
-    form(labels, unknown ? t("Run it again") : t("Approve with changes"), () => {
-      const members = fields.map(
-        (field, at) => `${JSON.stringify(field.name)}: ${edited(field, boxes[at])}`,
-      );
-      return decide("approve", `{${members.join(", ")}}`);
+  async function edit() {
+    const editor = new Editor(await get("form", { run, id }));
+    form(editor.element, unknown ? t("Run it again") : t("Approve with changes"), async () => {
+      const refused = await decide("edit", editor.changes());
+      if (refused) throw new Error(editor.refuse(refused));
     });
   }
 
   function ask(question, label, kind, fallback = "") {
-    const box = textBox("");
+    const box = h("textarea", { rows: 1, spellcheck: "false" });
     const parts = [argumentList(fields), h("label", h("span", question), box)];
-    form(parts, label, () => decide(kind, JSON.stringify(box.value.trim() || fallback)));
+    form(parts, label, () => decide(kind, box.value.trim() || fallback));
   }
 
   function deny() {
@@ -126,23 +124,4 @@ export function approvalCard(run, request) {
 
   offer();
   return card;
-}
-
-function textBox(text) {
-  const rows = Math.min(12, text.split("\n").length + Math.floor(text.length / 70));
-  return h("textarea", { rows, spellcheck: "false" }, text);
-}
-
-/** A field's new value as JSON text. It is never parsed and written again, which rounds numbers. */
-function edited({ name, text, json }, box) {
-  // A text box turns CRLF into LF, which is no edit.
-  if (!json) return JSON.stringify(box.value === text.replace(/\r\n?/g, "\n") ? text : box.value);
-  try {
-    JSON.parse(box.value);
-  } catch {
-    throw new Error(
-      t("{} is not valid JSON. Use straight quotes and half-width punctuation.", name),
-    );
-  }
-  return box.value;
 }

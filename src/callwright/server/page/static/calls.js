@@ -6,11 +6,13 @@ import { badge, duration, stateName } from "./format.js";
 import { t } from "./words.js";
 
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/avif"];
-// Characters that hide or reorder text, so that what a person reads is not what would run.
-const UNSEEN = /(?![\t\n\r])[\p{Cc}\p{Cf}]/gu;
+// Characters that hide or reorder text, so that what a person reads is not what would run. The
+// selector that colours an emoji is none, nor is the CR of a CRLF.
+export const UNSEEN =
+  /(?![\t\n]|\r\n|(?<=\p{Extended_Pictographic})\ufe0f)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{DI}]/gu;
 
-export const revealed = (text) =>
-  text.replace(UNSEEN, (found) => `\\u{${found.codePointAt(0).toString(16)}}`);
+export const escaped = (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`;
+export const revealed = (text) => text.replace(UNSEEN, escaped);
 
 export const section = (heading, ...content) => h("section.part", h("h3", heading), content);
 export const block = (text) => h("pre", { tabindex: 0 }, text);
@@ -31,9 +33,9 @@ export function callDetails(run, { arguments: fields, raw, repairs, decision, fi
   const whole = () => download("result", { run, seq: finished.seq }, "result.txt");
   return [
     section(t("Arguments"), argumentList(fields)),
-    raw && section(t("As the model wrote them"), block(raw)),
+    raw && section(t("As the model wrote them"), block(revealed(raw))),
     repairs?.length && section(t("Repairs"), block(repairs.join("\n"))),
-    decision && section(verdict(decision), decision.value && block(decision.value)),
+    decision && section(verdict(decision), decision.value && block(revealed(decision.value))),
     finished &&
       section(
         t("Result"),

@@ -1,0 +1,104 @@
+"""The form in which a person changes a call's arguments.
+
+The page sends back only the fields that were changed, as text, and the arguments are built here.
+So what nobody touched never passes through the browser.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from callwright import events as ev
+from callwright.errors import RunNotFound
+from callwright.journal import RunInfo
+from callwright.messages import to_json
+from callwright.run import history
+from callwright.run.decisions import check_edited, tool_asked_for
+from callwright.run.state import State
+from callwright.server.hub import Hub
+from callwright.server.page.values import as_text
+from callwright.tools.decimals import takes_decimal
+from callwright.tools.edits import BadEdit, read_typed
+from callwright.tools.schema import Schema
+from callwright.tools.shapes import Place, choices_in
+from callwright.tools.tool import Tool
+
+Json = dict[str, Any]
+
+
+class Typed(BaseModel):
+    text: str
+    is_json: bool = Field(alias="json")
+
+
+# By argument. None leaves it out.
+Changes = dict[str, Typed | None]
+
+
+async def form(hub: Hub, info: RunInfo, pending_id: str) -> list[Json]:
+    """A field for each argument of the call, and then for each parameter that it leaves out."""
+    state, request, tool = await _find(hub, info, pending_id)
+    parameters = _parameters(state, request, tool)
+    names = request.arguments | parameters.get("properties", {})
+    return [_field(name, request.arguments, parameters) for name in names]
+
+
+async def approval(hub: Hub, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
+    """The decision to run the call with these changes, or BadEdit."""
+    state, request, tool = await _find(hub, info, pending_id)
+    top, arguments = Place.top(_parameters(state, request, tool)), dict(request.arguments)
+    for name, typed in changes.items():
+        if typed is None:
+            arguments.pop(name, None)
+        elif typed.is_json:
+            arguments[name] = read_typed(typed.text, [name], top.member(name))
+        else:
+            arguments[name] = typed.text
+    if to_json(arguments) == to_json(request.arguments):
+        return ev.Decided(pending_id, "approve")
+    if tool:
+        arguments = check_edited(state, request, tool, arguments)
+    return ev.Decided(pending_id, "approve", arguments)
+
+
+def refusal(error: BadEdit) -> Json:
+    return {"refused": {"code": error.code, "argument": error.argument, **error.values}}
+
+
+async def _find(
+    hub: Hub, info: RunInfo, pending_id: str
+) -> tuple[State, ev.ApprovalNeeded, Tool | None]:
+    state = await hub.journal.call(history.alone, hub.journal, info)
+    if (request := state.requests.get(pending_id)) is None:
+        raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}. Reload the page.")
+    return state, request, await tool_asked_for(state, request, hub.setup(info.agent))
+
+
+def _parameters(state: State, request: ev.ApprovalNeeded, tool: Tool | None) -> Schema:
+    """Empty for a tool that only a workflow's code knows."""
+    spec = state.conversations[request.scope].specs.get(request.name, {})
+    parameters: Schema = tool.parameters if tool else spec.get("parameters", {})
+    return parameters
+
+
+def _field(name: str, arguments: Json, parameters: Schema) -> Json:
+    place = Place.top(parameters).member(name)
+    described = parameters.get("properties", {}).get(name)
+    about = described if isinstance(described, dict) else {}
+    value = arguments.get(name, about.get("default"))
+    alike = {"string", "number", "integer"} if takes_decimal(place) else {"string"}
+    is_json = place.kinds - {"null"} != {"string"} if value is None else not isinstance(value, str)
+    is_null = value is None and name in arguments
+    choices = [choice for option in place.options for choice in choices_in(option) or ()]
+    return {
+        "name": name,
+        "text": "" if value is None and not (is_null and is_json) else as_text(value),
+        "json": is_json,
+        "null": is_null,
+        "given": name in arguments,
+        "optional": name not in parameters.get("required", ()),
+        # Whether it takes both text and other values, so that the person must say which is meant.
+        "either": "string" in place.kinds and bool(place.kinds - alike),
+        "description": str(about.get("description", "")),
+        "choices": list(map(as_text, choices)),
+    }
