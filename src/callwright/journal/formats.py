@@ -99,7 +99,10 @@ def _conversations_and_files(db: Database) -> None:
                 THEN conversations.latest ELSE NEW.number END""",
     )
     its = "owner = OLD.owner AND id = OLD.conversation"
-    turns = "SELECT number FROM runs WHERE conversation = OLD.conversation AND owner = OLD.owner"
+    # The || keeps the search off the index by owner, which holds all their runs.
+    turns = (
+        "SELECT number FROM runs WHERE conversation = OLD.conversation AND owner || '' = OLD.owner"
+    )
     db.after(
         "DELETE",
         "turn_deleted",

@@ -184,7 +184,8 @@ class SQLJournal(Journal):
         if before is not None:
             conditions["latest < ?"] = [before]
         if wanted := folded(search):
-            turns = "SELECT 1 FROM runs WHERE conversation = c.id AND owner = c.owner"
+            # Without the ||, SQLite would read all the owner's runs for each conversation.
+            turns = "SELECT 1 FROM runs WHERE conversation = c.id AND owner || '' = c.owner"
             found = f"({_holds('folded_name')} OR EXISTS ({turns} AND {_holds(_TITLE)}))"
             conditions[found] = [wanted, wanted]
         rows = self._page(_CONVERSATIONS, conditions, "latest DESC", limit)
