@@ -43,6 +43,7 @@ def arrives(hint, written):
         (Decimal, "9007199254740993e0", Decimal("9007199254740993")),
         (Decimal, "0.10000000000000000001", Decimal("0.10000000000000000001")),
         (Decimal, "-1e-400", Decimal("-1e-400")),
+        (Decimal, "1.23456789e-320", Decimal("1.23456789e-320")),
         (Decimal, "19.99", Decimal("19.99")),
         (Decimal | None, f"{LONG},", Decimal(LONG)),
         (dict[str, Decimal], f'{{"a": {LONG}}}', {"a": Decimal(LONG)}),

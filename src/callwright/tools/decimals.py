@@ -24,7 +24,7 @@ def mixes_numbers_and_text(schema: Any) -> bool:
         return any(map(mixes_numbers_and_text, schema))
     if not isinstance(schema, dict):
         return False
-    branches = schema.get("anyOf")
+    branches = schema.get("anyOf") or schema.get("oneOf")
     mixed = isinstance(branches, list) and {"number", "string"} <= set(map(_open_type, branches))
     return mixed or any(map(mixes_numbers_and_text, schema.values()))
 

@@ -39,7 +39,7 @@ const REFUSALS = {
   out_of_range: ({ name, limit }) => t("{} must be {}.", name, limit),
   wrong_length: ({ name, limit }) => t("The length of {} must be {}.", name, limit),
   wrong_format: ({ name, form }) => t("{} must have the form {}.", name, form),
-  rejected: ({ name, detail }) => t("The tool refuses {}: {}", name, detail),
+  rejected: ({ name, detail }) => t("The tool refuses {}: {}.", name, detail),
   invalid: ({ name }) => t("The tool does not accept this value of {}. Try another.", name),
 };
 
