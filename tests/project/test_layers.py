@@ -18,8 +18,8 @@ LAYERS = [
     "run",
     "toolkit remote",
     "models tools journal",
-    "addresses background errors events extras home jsontext messages openai_format redaction"
-    " result threads __version__",
+    "addresses background errors events extras home jsontext markup messages openai_format"
+    " redaction result threads __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

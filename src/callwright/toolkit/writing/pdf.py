@@ -6,7 +6,6 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,7 +13,8 @@ from urllib.parse import quote
 from callwright.errors import ConfigError, ToolError
 from callwright.extras import library
 from callwright.journal.files import check_not_journal
-from callwright.toolkit.writing.markdown import Block, parse
+from callwright.markup import Block
+from callwright.toolkit.writing.markdown import of_kind, parse
 
 MAX_CELLS = 50_000  # laying them out takes over a gigabyte
 
@@ -103,7 +103,7 @@ def _stand_ins(diagnostic: str) -> dict[str, str]:
 
 def _describe(blocks: list[Block], families: list[str], markdown: str) -> str:
     """The template's input."""
-    tables = list(_tables(blocks))
+    tables = list(of_kind("table", blocks))
     if sum(len(table["rows"]) * len(table["align"]) for table in tables) > MAX_CELLS:
         raise ToolError(f"The tables have over {MAX_CELLS:,} cells. Split them across files.")
     landscape = any(
@@ -131,14 +131,6 @@ def _encode_links(part: Any) -> None:
         part = list(part.values())
     for member in part if isinstance(part, list) else ():
         _encode_links(member)
-
-
-def _tables(blocks: list[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if block["kind"] == "table":
-            yield block
-        for inner in (block.get("blocks", []), *block.get("items", ())):
-            yield from _tables(inner)
 
 
 def _columns(table: Block) -> list[list[str]]:

@@ -1,4 +1,4 @@
-// Lays out the blocks described in markdown.py. They arrive as JSON, so no text is ever code.
+// Lays out the blocks described in markup/blocks.py. They arrive as JSON, so no text is ever code.
 #let input = json(bytes(sys.inputs.json))
 #let grey = luma(190)
 // Noto Sans SC lacks most Central European letters, and builds some of them with a stray accent.

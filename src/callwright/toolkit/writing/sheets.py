@@ -6,9 +6,9 @@ from typing import Any
 
 from callwright.errors import ToolError
 from callwright.extras import library
+from callwright.markup import Span, with_addresses
 from callwright.toolkit.writing.cells import as_number
 from callwright.toolkit.writing.delimited import read_rows
-from callwright.toolkit.writing.inline import Span, with_addresses
 from callwright.toolkit.writing.markdown import parse, printable
 
 MAX_CELL = 32_767  # Excel's own limits

@@ -4,8 +4,8 @@ import io
 from typing import Any
 
 from callwright.extras import library
-from callwright.toolkit.writing.inline import Span, with_addresses
-from callwright.toolkit.writing.markdown import Block, parse
+from callwright.markup import Block, Span, with_addresses
+from callwright.toolkit.writing.markdown import parse
 
 
 def from_markdown(markdown: str) -> bytes:
