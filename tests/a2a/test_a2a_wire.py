@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import random
 import threading
 
@@ -98,7 +97,7 @@ def test_a_file_part_names_no_local_path_or_private_address(tmp_path):
     assert not fetched and not model.requests
 
 
-def test_a_file_that_a_tool_made_is_an_artifact_until_it_changes(tmp_path):
+def test_a_file_that_a_tool_made_is_an_artifact_as_it_was_made(tmp_path):
     path = tmp_path / "报告.csv"
 
     def report(context: ToolContext) -> str:
@@ -111,8 +110,7 @@ def test_a_file_that_a_tool_made_is_an_artifact_until_it_changes(tmp_path):
         (part,) = task.artifacts[1].parts
         assert (part.raw, part.filename, part.media_type) == (b"a,b", "报告.csv", "text/csv")
         path.write_bytes(b"someone else's")
-        os.utime(path, (path.stat().st_mtime + 60,) * 2)
-        assert "has been changed" in Official(url).get(task.id).artifacts[1].parts[0].text
+        assert Official(url).get(task.id).artifacts[1].parts[0].raw == b"a,b"
 
 
 def test_a_full_server_answers_429_to_every_way_of_sending():

@@ -19,6 +19,7 @@ from toolkit_support import no_real_services  # noqa: F401
 
 from callwright import Agent, Reflexion, ToolContext
 from callwright.journal import open_journal
+from callwright.run import kept_files
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 from callwright.toolkit import Email, Files
@@ -130,7 +131,8 @@ def test_a_file_rewritten_in_the_same_reply_is_read_and_sent_as_rewritten(tmp_pa
 
 
 @pytest.mark.parametrize("digests", [True, False], ids=["record", "older record"])
-def test_a_download_is_what_the_call_made_or_is_refused(tmp_path, monkeypatch, digests):
+def test_a_download_with_no_copy_is_what_the_call_made_or_refused(tmp_path, monkeypatch, digests):
+    monkeypatch.setattr(kept_files, "MAX_KEPT_BYTES", 2**20)
     path, text = tmp_path / "report.txt", "made " * 2**21
 
     def report(context: ToolContext) -> str:

@@ -36,6 +36,7 @@ def copy(source: Path, destination: str, /) -> int | None:
     if live := next(filter(old.is_live, runs), None):
         raise RunBusy(f"Run {live.id} is at work in {source}. Stop its program, and copy again.")
     counts: Counter[str] = Counter()
+    names, named_there = old.names(), new.names()
     for info in reversed(runs):  # Oldest first, which is the order of a conversation.
         try:
             events = list(takewhile(_is_before_the_move, old.read(info.id)))
@@ -44,9 +45,14 @@ def copy(source: Path, destination: str, /) -> int | None:
             complain(error)
         else:
             outcome = _copy_run(new, info.id, events)
-            if outcome != "left out" and info.status in ("running", "paused", "failed"):
-                _end_at_source(old, info.id, len(events))
-                counts[_MOVED] += 1
+            if outcome != "left out":
+                if info.status in ("running", "paused", "failed"):
+                    _end_at_source(old, info.id, len(events))
+                    counts[_MOVED] += 1
+                _copy_files(old, new, info.id)
+                conversation = info.conversation, info.owner
+                if conversation in names and conversation not in named_there:
+                    new.rename(*conversation, names.pop(conversation))
         counts[outcome] += 1
     print(", ".join(f"{counts[name]} {name}" for name in ("copied", "already there", "left out")))
     if counts[_MOVED]:
@@ -63,6 +69,12 @@ def _end_at_source(journal: Journal, run_id: str, seq: int) -> None:
     end = RunEnded("stopped", _MOVED, seq=seq + 1, time=time.time())
     if journal.claim(run_id, [end], hold=False) is None:
         raise RunBusy(f"Run {run_id} went on during the copy. Stop its program, and copy again.")
+
+
+def _copy_files(old: SQLiteJournal, new: "PostgresJournal", run_id: str) -> None:
+    if digests := old.kept_digests(run_id):
+        for digest in digests - new.kept_digests(run_id):
+            new.keep_file(run_id, digest, old.kept_file(run_id, digest))
 
 
 def _copy_run(journal: "PostgresJournal", run_id: str, events: list[Event]) -> str:

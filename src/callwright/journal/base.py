@@ -5,7 +5,7 @@ the run's, so a writer that was superseded can record no intent, and hence start
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
@@ -184,6 +184,18 @@ class Journal(ABC):
     @abstractmethod
     def extent(self, conversation: str, owner: str, before: int | None) -> Extent:
         """Of the conversation's runs below the `number` in `before`."""
+
+    @abstractmethod
+    def keep_file(self, run_id: str, digest: str, pieces: Iterable[bytes]) -> None:
+        """Store a file for as long as the run stays: whole or, if `pieces` raises, not at all."""
+
+    @abstractmethod
+    def kept_file(self, run_id: str, digest: str) -> Iterator[bytes]:
+        """Its pieces, if it was kept. They end early if the run is deleted meanwhile."""
+
+    def has_room(self, size: int) -> bool:
+        """Whether a file of this many bytes would leave space for the events after it."""
+        return True
 
     @abstractmethod
     def is_live(self, info: RunInfo) -> bool:

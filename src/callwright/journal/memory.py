@@ -4,7 +4,7 @@ import itertools
 import threading
 from bisect import bisect_left, insort
 from collections import Counter, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -75,6 +75,9 @@ class MemoryJournal(Journal):
         # These two by conversation and owner. With the counts, an extent need not visit every run.
         self._names: dict[tuple[str, str], str] = {}
         self._event_counts: Counter[tuple[str, str]] = Counter()
+        # By run: its title and id as a search compares them, and its files' pieces by digest.
+        self._searched: dict[str, tuple[str, str]] = {}
+        self._files: dict[str, dict[str, list[bytes]]] = {}
         self._disposable: set[str] = set()
         self._ended: deque[str] = deque()
         self._numbers = itertools.count(1)
@@ -173,7 +176,7 @@ class MemoryJournal(Journal):
                 for info in self._listed.newest((conversation, owner, status), before)
                 if (idle_since is None or info.updated < idle_since)
                 and all(getattr(info, name) == value for name, value in equal.items())
-                and (not wanted or wanted in folded(info.title) or wanted in folded(info.id))
+                and (not wanted or any(wanted in text for text in self._folded(info)))
             )
             return list(itertools.islice(found, limit))
 
@@ -186,11 +189,16 @@ class MemoryJournal(Journal):
             for last in self._latest.newest(owner, before):
                 turns = self._turns(last.conversation, owner)
                 name = self._names.get((last.conversation, owner), "")
-                if wanted in folded(name) or any(wanted in folded(turn.title) for turn in turns):
+                if wanted in folded(name) or any(wanted in self._folded(t)[0] for t in turns):
                     yield ConversationInfo(last.conversation, name or turns[0].title, last.number)
 
         with self._lock:
             return list(itertools.islice(found(), limit))
+
+    def _folded(self, info: RunInfo) -> tuple[str, str]:
+        if info.id not in self._searched:
+            self._searched[info.id] = folded(info.title), folded(info.id)
+        return self._searched[info.id]
 
     def rename(self, conversation: str, owner: str, name: str) -> None:
         with self._lock:
@@ -228,6 +236,16 @@ class MemoryJournal(Journal):
             self._latest.remove(info.owner, info)
             self._latest.add(info.owner, turns[-1])
 
+    def keep_file(self, run_id: str, digest: str, pieces: Iterable[bytes]) -> None:
+        whole = list(pieces)
+        with self._lock:
+            self._get(run_id)
+            self._files.setdefault(run_id, {})[digest] = whole
+
+    def kept_file(self, run_id: str, digest: str) -> Iterator[bytes]:
+        self._get(run_id)
+        return iter(self._files.get(run_id, {}).get(digest, ()))
+
     def is_live(self, info: RunInfo) -> bool:
         return bool(info.lease)
 
@@ -243,6 +261,8 @@ class MemoryJournal(Journal):
                 self._remove_turn(info)
             self._disposable.discard(run_id)
             self._named.discard(run_id)
+            self._searched.pop(run_id, None)
+            self._files.pop(run_id, None)
 
 
 def _listings(info: RunInfo) -> Iterator[tuple[str | None, str | None, str | None]]:

@@ -38,10 +38,6 @@ _SESSION = """
     SET lock_timeout = '30s';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'"""
-# Another process may be upgrading a large journal, and that one works between its statements.
-_UPGRADING = (
-    "SET LOCAL lock_timeout = '10min'; SET LOCAL idle_in_transaction_session_timeout = '1min'"
-)
 _TRIGGER = """
     CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SET search_path = callwright
     AS $$ BEGIN {body} RETURN NULL; END $$;
@@ -137,7 +133,8 @@ class PostgresJournal(SQLJournal):
         db.execute(_SESSION)
         db.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
         with db.transaction():
-            db.execute(_UPGRADING)
+            # Another process may be upgrading a large journal.
+            db.execute("SET LOCAL lock_timeout = '10min'")
             db.execute("SELECT pg_advisory_xact_lock(%s)", (_MIGRATION_LOCK,))
             # Looked up, since IF NOT EXISTS needs rights that a worker's user may lack.
             if not db.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'callwright'").rowcount:
@@ -153,6 +150,8 @@ class PostgresJournal(SQLJournal):
                 raise newer_format(self.name, version)
             execute, many = partial(_execute, db.cursor()), partial(_execute_many, db.cursor())
             for migration in MIGRATIONS[version:]:
+                # It may have much to work out between two statements.
+                db.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'")
                 migration(Database(execute, many, "BIGSERIAL PRIMARY KEY", "BYTEA", _TRIGGER))
                 db.execute("UPDATE format SET version = version + 1")
             if 0 < version < FORMAT_VERSION:  # Or queries are planned blind until autovacuum comes.

@@ -3,10 +3,10 @@
 import os
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import astuple
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 from callwright import events as codec
@@ -221,6 +221,31 @@ class SQLJournal(Journal):
         with self._transaction() as execute:
             row = execute(query, (conversation, owner, before or _BEYOND)).fetchone()
         return Extent(row[0], int(row[1]), row[2], row[3]) if row[0] else Extent()
+
+    def keep_file(self, run_id: str, digest: str, pieces: Iterable[bytes]) -> None:
+        insert = "INSERT INTO files VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        with self._transaction(write=True) as execute:
+            number = _select(execute, run_id).number
+            for place, piece in enumerate(pieces):
+                execute(insert, (number, digest, place, piece))
+            # A deletion has either ended, or now waits and so sees these pieces.
+            if not execute("UPDATE runs SET seq = seq WHERE number = ?", (number,)).rowcount:
+                raise not_found(run_id)
+
+    def kept_file(self, run_id: str, digest: str) -> Iterator[bytes]:
+        number = self.info(run_id).number
+        query = "SELECT data FROM files WHERE run = ? AND digest = ? AND piece = ?"
+        for place in count():
+            with self._transaction() as execute:  # One each, so that writers get their turn.
+                row = execute(query, (number, digest, place)).fetchone()
+            if row is None:
+                return
+            yield row[0]
+
+    def kept_digests(self, run_id: str) -> set[str]:
+        query = "SELECT digest FROM files JOIN runs ON run = number WHERE id = ? AND piece = 0"
+        with self._transaction() as execute:
+            return {digest for (digest,) in execute(query, (run_id,))}
 
     def is_live(self, info: RunInfo) -> bool:
         if not info.lease or info.lease in self._held:

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -112,6 +113,10 @@ class SQLiteJournal(SQLJournal):
         finally:
             self._hurry = False
             self._lock.release()
+
+    def has_room(self, size: int) -> bool:
+        # It is written twice: to the log, and from there to the database.
+        return shutil.disk_usage(self.path.parent).free > 2 * size + _LOG_BYTES
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -17,6 +17,7 @@ from callwright.messages import ALREADY_WAITS, INTERRUPTED, NOT_RUN, ToolCall, t
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
 from callwright.run.call_files import CallFiles
+from callwright.run.kept_files import digest_and_keep
 from callwright.run.order import Earlier, wait_for
 from callwright.run.records import CallRecord
 from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on, may_act, waiting_twin
@@ -26,7 +27,7 @@ from callwright.tools.edits import BadEdit, check_edit
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import Rendered, render
 from callwright.tools.tool import Tool
-from callwright.tools.touches import cleared, digests
+from callwright.tools.touches import cleared
 from callwright.tools.validation import InvalidArguments, suggest
 
 if TYPE_CHECKING:
@@ -326,9 +327,10 @@ class _Call:
             except ToolError as error:
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable
                 failure = Rendered(str(error))
+                self.files.written = await digest_and_keep(run.ledger, files)
                 return await self.finish("unknown" if unknown else "error", failure, began, files)
-            if written := [*files, *tool.files_for(self.arguments).writes]:
-                self.files.written = await background.in_thread(digests, written)
+            writes = tool.files_for(self.arguments).writes
+            self.files.written = await digest_and_keep(run.ledger, files, writes)
             return await self._returned(tool, value, began, files)
 
         try:

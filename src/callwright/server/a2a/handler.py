@@ -204,7 +204,7 @@ class Handler(RequestHandler):
         journal = self._hub.journal
         if not tasks.is_task(await self._hub.info(task_id, self._owner, self._agent)):
             raise RunNotFound
-        return await journal.call(lambda: Record(journal.read(task_id, limit=limit)))
+        return await journal.call(lambda: Record(journal, journal.read(task_id, limit=limit)))
 
     async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
         """Most recently changed first."""

@@ -3,7 +3,6 @@
 import json
 import mimetypes
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from a2a import types
@@ -11,7 +10,7 @@ from a2a.types import TaskState
 
 from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
-from callwright.journal import RunInfo
+from callwright.journal import Journal, RunInfo
 from callwright.messages import encodable
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
@@ -49,9 +48,9 @@ def state_of(info: RunInfo) -> TaskState:
 class Record:
     """One reading of a run, so that everything derived from it agrees."""
 
-    def __init__(self, events: Sequence[ev.Event]) -> None:
+    def __init__(self, journal: Journal, events: Sequence[ev.Event]) -> None:
         assert isinstance(events[0], ev.RunStarted)
-        self.start, self._events = events[0], events
+        self.start, self._events, self._journal = events[0], events, journal
         self.info = RunInfo.of(self.start, "")
         for event in events:
             self.info.advance(event)
@@ -122,23 +121,24 @@ class Record:
         calls = (event for event in self._events if isinstance(event, ev.CallFinished))
         room = MAX_FILE_BYTES
         for number, (path, call) in enumerate({f: c for c in calls for f in c.files}.items()):
-            part = _file_part(call, path, room)
+            part = _file_part(self._journal, self.id, call, path, room)
             room -= len(part.raw)
             name = encodable(Path(path).name)
             yield types.Artifact(artifact_id=f"file{number + 1}", name=name, parts=[part])
 
 
-def _file_part(call: ev.CallFinished, path: str, room: int) -> types.Part:
+def _file_part(
+    journal: Journal, run_id: str, call: ev.CallFinished, path: str, room: int
+) -> types.Part:
     name = encodable(Path(path).name)
-    with suppress(OSError):
-        if Path(path).stat().st_size > room:
-            return text_part(
-                f"{name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
-            )
     try:
-        with made.copy_of(call, path) as copy:
+        with made.copy_of(journal, run_id, call, path, room) as copy:
             mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
             return types.Part(raw=copy.read(), filename=name, media_type=mime)
+    except made.TooLarge:
+        return text_part(
+            f"{name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
+        )
     except (ConfigError, RunNotFound) as refusal:
         return text_part(str(refusal))
 

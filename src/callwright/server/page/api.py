@@ -237,7 +237,9 @@ class Api:
         """Only a path that a call recorded. None ever comes from the caller."""
         call = await self._finished(request)
         name = _pick(call.files, _query(request).index)
-        copy = await background.in_thread(made.copy_of, call, name)
+        copy = await background.in_thread(
+            made.copy_of, self._journal, _query(request).run, call, name
+        )
         headers = _DOWNLOAD | {"Content-Length": str(copy.seek(0, os.SEEK_END))}
         return StreamingResponse(_pieces(copy), media_type=_BINARY, headers=headers)
 
