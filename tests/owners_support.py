@@ -6,6 +6,7 @@ import os
 from contextlib import contextmanager
 
 import httpx2
+import page_api
 from agent_helpers import approve_all
 from server_support import running
 
@@ -85,13 +86,14 @@ class Owner:
         body = {"agent": agent, "prompt": json.dumps(calls), "conversation": self.run}
         self.request("POST", "start", json=body | {"run_id": self.run}).raise_for_status()
         while True:
-            lines = self.request("GET", "events", params=query).text.split("\n")
-            self.events = [json.loads(line[6:]) for line in lines if line.startswith("data: ")]
-            if not (pending := self.request("GET", "pending", params=query).json()):
+            self.events = list(page_api.events(self.url, self.run, headers=self.headers))
+            if not (
+                pending := page_api.look(self.url, "run", self.headers, id=self.run)["waiting"]
+            ):
                 return [e for e in self.events if e["type"] == "RunEnded"][-1]["text"]
             self.asked += len(pending)
             answers = {"approve": {call["id"]: None for call in pending}}
-            self.request("POST", "resume", params=query, json=answers).raise_for_status()
+            self.request("POST", "decide", params=query, json=answers).raise_for_status()
 
     def download(self):
         """A function that fetches the file which the latest run made."""

@@ -39,6 +39,16 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def attach(page, name, data):
+    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": data})
+
+
+def sign_in(page, token):
+    page.get_by_label("Access token").fill(token)
+    press(page, "Sign in")
+    page.get_by_role("link", name="New chat").wait_for()
+
+
 def held_reply(*parts):
     """A streamed answer. A part is text, or a threading.Event for the stream to wait on."""
 
@@ -73,8 +83,10 @@ class Relay:
 
     def __init__(self, url):
         self.up = True
-        # While true, the answer to a POST is lost on its way back.
-        self.loses_answers = False
+        # Requests that start like one of these get through, but their answers are lost.
+        self.loses_answers = ()
+        # The first line of each request, and the connections that now carry the page's stream.
+        self.requests, self.streams = [], set()
         self._target = ("127.0.0.1", urlsplit(url).port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
@@ -95,12 +107,18 @@ class Relay:
                 threading.Thread(target=self._carry, args=(near,), daemon=True).start()
 
     def _carry(self, near):
-        posted = False
         with suppress(OSError), near, socket.create_connection(self._target) as far:
+            request = b""
             while self.up:
                 for source in select.select([near, far], [], [], 0.02)[0]:
                     data = source.recv(65536)
-                    posted |= data.startswith(b"POST ") and self.loses_answers
-                    if not data or not self.up or (posted and source is far):
-                        return
+                    if source is near and data.startswith((b"GET /", b"POST /")):
+                        self.requests.append(request := data.partition(b"\r")[0])
+                        if request.startswith(b"POST /api/watch"):
+                            self.streams.add(near)
+                    if not data or not self.up:
+                        raise ConnectionResetError
+                    if source is far and request.startswith(self.loses_answers):
+                        raise ConnectionResetError
                     (far if source is near else near).sendall(data)
+        self.streams.discard(near)

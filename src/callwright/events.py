@@ -307,6 +307,9 @@ class RunEnded(Event):
     result: "Result" = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
 
 
+# Deltas from before one of these belong to a reply that is over.
+REPLY_BOUNDARIES = (ModelAsked, ModelReplied, Retrying, RunResumed, RunEnded, RunFailed)
+
 _TYPES: dict[str, type[Event]] = {
     name: kind
     for name, kind in list(globals().items())

@@ -27,6 +27,7 @@ _STARTS = {
 }
 
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
+CHANGED = " changed after you were last asked."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
 ALREADY_WAITS = (
     "Not run: this same call already waits for approval from an earlier turn, and runs once when "

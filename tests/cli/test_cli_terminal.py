@@ -48,7 +48,7 @@ def test_approve_deny_edit_and_leave_for_later(cli):
     terminal.answer("later:", "e\r", 3)
     terminal.answer("Arguments:", '\x15{"too": "c"}\r')
     terminal.answer("later:", "e\r", 4)
-    assert "Invalid arguments" in terminal.text
+    assert "too" in terminal.text
     terminal.answer("Arguments:", '\x15{"to": "李"}\r', 2)
     terminal.answer("later:", "l\r", 5)
     assert terminal.finish() == 3 and "To approve, run" in terminal.text

@@ -4,6 +4,7 @@ import shutil
 from functools import partial
 
 import httpx
+import page_api
 import psycopg
 import pytest
 from cluster_support import AGENT_FILE, Site, task, until
@@ -26,7 +27,7 @@ def test_each_program_has_a_local_cluster_of_its_own(site, monkeypatch):
             if prompt:
                 body = {"model": site.name, "messages": [{"role": "user", "content": prompt}]}
                 http.post("/v1/chat/completions", json=body)
-            found = [run["status"] for run in http.get("/api/runs").json()["runs"]]
+            found = [run["status"] for run in page_api.look(http.base_url, "runs")["runs"]]
         cluster.stop()
         return found
 

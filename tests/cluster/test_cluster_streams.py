@@ -1,9 +1,9 @@
 """A run that one server took, and a worker does, is followed live through another server."""
 
 import asyncio
-import json
 
 import httpx
+import page_api
 import pytest
 from a2a import types
 from a2a.client import create_client
@@ -26,20 +26,16 @@ def slow_answer(request):
     return Raw([*deltas, last, "[DONE]"], pause=0.05)
 
 
-def data(response):
-    return (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: {"))
-
-
 def test_any_replica_streams_decides_and_cancels(site):
     site.script = slow_answer
     one, two = site.replica(), site.replica()
     with httpx.Client(timeout=60, trust_env=False) as http:
         queued = site.submit("send early")
-        with http.stream("GET", f"{one}/api/events", params={"run": queued}) as response:
-            events = data(response)
-            assert next(events)["idle"] == "queued"
-            site.worker()
-            assert list(events)[-1]["status"] == "done"
+        states = page_api.values(one, "run", id=queued)
+        assert next(states)["idle"] == "queued"
+        site.worker()
+        assert any(run["status"] == "done" for run in states)
+        states.close()
         through_the_page(site, http, one, two)
         hanging_up(site, http, one)
     asyncio.run(through_a2a(site, one, two))
@@ -55,25 +51,25 @@ def through_the_page(site, http, one, two):
         return f"{site.name}-{label}"
 
     run_id, events = start("page", "hold page"), []
-    with http.stream("GET", f"{two}/api/events", params={"run": run_id}) as response:
-        for event in data(response):
-            events.append(event)
-            if event["type"] == "CallStarted":  # The run cannot end unless this came live.
-                site.open_gate("page")
+    for event in page_api.events(two, run_id):
+        events.append(event)
+        if event["type"] == "CallStarted":  # The run cannot end unless this came live.
+            site.open_gate("page")
     assert [e["text"] for e in events if e["type"] == "TextDelta"] == PIECES
-    assert [e["type"] for e in events[-4:]] == ["TextDelta", "ModelReplied", "RunEnded", "Status"]
-    recorded = [e["seq"] for e in events[1:-1] if e.get("seq")]
+    assert [e["type"] for e in events[-3:]] == ["TextDelta", "ModelReplied", "RunEnded"]
+    recorded = [e["seq"] for e in events if e.get("seq")]
     assert recorded == list(range(1, site.journal.info(run_id).seq + 1))
 
     paused = site.result(start("bill", "pay bill"))
-    post(two, "resume", paused.run_id, approve={paused.pending[0].id: None})
+    post(two, "decide", paused.run_id, approve={paused.pending[0].id: None})
     assert site.result(paused.run_id).status == "done"
 
     run_id = start("stop", "hold stop")
     site.doer("stop")
-    with http.stream("GET", f"{one}/api/events", params={"run": run_id}) as response:
-        post(two, "stop", run_id)
-        assert list(data(response))[-1]["reason"] == "cancelled"
+    events = page_api.events(one, run_id)
+    next(events)
+    post(two, "stop", run_id)
+    assert list(events)[-1]["reason"] == "cancelled"
     site.doer("stop-abandoned")
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import page_api
 import pytest
 
 from callwright.compat.qwen_agent.agents import Assistant
@@ -72,7 +73,7 @@ def start(url, run, prompt="Go.", agent="邮件助手"):
 
 def last_event(url, run):
     """Waits for the run to end."""
-    fetch(f"{url}/api/events?run={run}").read()
+    list(page_api.events(url, run))
     return json.loads(fetch(f"{url}/api/export?run={run}").readlines()[-1])
 
 
@@ -93,7 +94,7 @@ def test_conversations_failures_and_the_stop_button(capfd):
         roles = [message["role"] for message in server.requests[2].messages]
         assert roles == ["system", "user", "assistant", "tool", "assistant", "user"]
         assert server.requests[2].results == ["Sent by Ada."]
-        fetch(f"{url}/api/resume?run=2", {}).close()
+        fetch(f"{url}/api/retry?run=2", {}).close()
         assert "would repeat its calls" in last_event(url, "2")["message"]
 
         start(url, "3")
@@ -173,9 +174,9 @@ def test_only_the_files_of_chatbot_config_are_served(tmp_path):
     (tmp_path / "a.txt").write_text("Hello")
     config = {"prompt.suggestions": [[{"files": str(tmp_path / "a.txt")}], ["Hi"]]}
     with serving([], config) as (url, _, _):
-        look = fetch(f"{url}/api/look").read()
+        look = fetch(f"{url}/api/site").read()
         suggestions = [{"text": "", "files": [0]}, {"text": "Hi", "files": []}]
-        assert json.loads(look)["suggestions"] == suggestions and b"a.txt" not in look
+        assert json.loads(look)["look"]["suggestions"] == suggestions and b"a.txt" not in look
         assert fetch(f"{url}/api/asset?index=0").read() == b"Hello"
         with pytest.raises(HTTPError, match="404"):
             fetch(f"{url}/api/asset?index=1")

@@ -1,12 +1,14 @@
 """A person's edit reaches the tool as it was given, or is refused and the call keeps waiting."""
 
 import datetime
+import json
 import math
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import httpx
 import pytest
 from a2a.helpers import get_data_parts, new_data_part
 from a2a.utils.errors import InvalidParamsError
@@ -200,3 +202,33 @@ def test_over_a2a_a_misspelt_key_is_refused_and_a_long_id_goes_back_as_it_came()
         with pytest.raises(InvalidParamsError, match=r"no to\.flor"):
             edit(city="x", flor=3)
         assert answer(edit(city="x", floor=3)).endswith(f"\n3 0 {2**63 - 1}")
+
+
+@tool(approval=lambda amount: amount > 100)
+def pay(amount: Decimal, extra: dict | None = None) -> str:
+    return f"paid {amount}"
+
+
+def test_over_a2a_typed_numbers_and_keys_arrive_exactly_or_are_refused():
+    with served([Call("pay", {"amount": 500}, id="c"), last_result], [pay]) as (url, _):
+        task = Official(url).send(message("go"))
+
+        def edit(arguments):
+            part = {"kind": "data", "data": {"approve": {"c": "ARGUMENTS"}}}
+            reply = {"role": "user", "taskId": task.id, "parts": [part]}
+            body = {"jsonrpc": "2.0", "id": 1, "method": "message/send"}
+            text = json.dumps(body | {"params": {"message": reply}})
+            content = text.replace('"ARGUMENTS"', arguments)
+            return httpx.post(url, content=content, trust_env=False, timeout=60).text
+
+        assert "appears twice" in edit('{"amount": 1, "amount": 2}')
+        assert "not a finite number" in edit('{"amount": 1, "extra": {"a": 1e400}}')
+        assert f"paid {LONG}" in edit(f'{{"amount": {LONG}}}')
+
+
+def test_an_edited_amount_is_not_paid_again_when_the_model_spells_it_another_way():
+    script = [Call("pay", {"amount": 500}), Call("pay", {"amount": 19.9}), last_result]
+    agent = Agent(ScriptedModel(script), tools=[pay])
+    paused = agent.run("go")
+    edit = {paused.pending[0].id: {"amount": Decimal("19.90")}}
+    assert "was not run again" in agent.resume(paused.run_id, approve=edit).text

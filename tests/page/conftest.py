@@ -1,3 +1,4 @@
+import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -36,6 +37,15 @@ def serve(tmp_path):
         yield start
 
 
+@pytest.fixture
+def gates(serve):
+    """Events for tools and streams to wait on. None stays shut once the test is over."""
+    made = [threading.Event() for _ in range(3)]
+    yield made
+    for gate in made:
+        gate.set()
+
+
 # Playwright keeps an event loop running in this thread, which other folders' tests must not meet.
 @pytest.fixture(scope="module")
 def browser():
@@ -54,9 +64,11 @@ def visit(browser, serve):
             if message.type == "error" and not message.text.startswith("Failed to load resource"):
                 problems.append(message.text)
 
-        def open_page(url, **options):
+        def open_page(url, *, beside=None, **options):
+            """In a browser of its own, or as another tab `beside` a page."""
             options = {"locale": "en-GB", "reduced_motion": "reduce", **options}
-            page = stack.enter_context(browser.new_context(**options)).new_page()
+            context = beside.context if beside else browser.new_context(**options)
+            page = (context if beside else stack.enter_context(context)).new_page()
             page.set_default_timeout(PATIENCE_MS)
             page.on("console", watch)
             page.on("pageerror", lambda error: problems.append(error.stack))

@@ -1,25 +1,32 @@
-import json
 import re
 from pathlib import Path
 
 import httpx2
+import page_api
 import pytest
 
 from callwright import ToolContext
 from callwright.server import page
-from callwright.testing import Call
+from callwright.testing import Call, Failure
 
 TOKENS = {"ann": "token-of-ann", "bob": "token-of-bob"}
 
 
+def token(owner):
+    return {"Authorization": f"Bearer {TOKENS[owner]}"}
+
+
 def client(site, owner="ann"):
-    headers = {"Authorization": f"Bearer {TOKENS[owner]}"}
-    return httpx2.Client(base_url=f"{site.url}/api/", headers=headers, trust_env=False, timeout=60)
+    url = f"{site.url}/api/"
+    return httpx2.Client(base_url=url, headers=token(owner), trust_env=False, timeout=60)
 
 
-def events(api, **query):
-    lines = api.get("events", params=query).text.split("\n")
-    return [json.loads(line[6:]) for line in lines if line.startswith("data: ")]
+def events(site, after=0, owner="ann"):
+    return list(page_api.events(site.url, "r", after, token(owner)))[1:]
+
+
+def look(site, view, owner="ann", **details):
+    return page_api.look(site.url, view, token(owner), **details)
 
 
 @pytest.fixture
@@ -35,23 +42,28 @@ def site(serve, tmp_path):
     with client(site) as api:
         body = {"agent": "agent", "prompt": "Go", "conversation": "c", "run_id": "r"}
         api.post("start", json=body).raise_for_status()
-        (site.made,) = (e["seq"] for e in events(api, run="r") if e["type"] == "CallFinished")
+        (site.made,) = (e["seq"] for e in events(site) if e["type"] == "CallFinished")
     return site
 
 
 def test_another_owner_can_neither_see_nor_touch_a_run(site):
     query = {"run": "r", "seq": site.made}
     with client(site, "bob") as api:
-        for path in ("events", "pending", "request", "result", "media", "file", "export"):
+        for path in ("request", "result", "media", "file", "export"):
             refused = api.get(path, params=query)
             assert (refused.status_code, "no run 'r'" in refused.text) == (404, True), path
-        for path in ("resume", "stop"):
+        for path in ("decide", "retry", "stop"):
             assert api.post(path, params=query, json={}).status_code == 404
-        assert api.get("runs").json()["runs"] == []
-        assert api.get("conversations").json()["conversations"] == []
-        api.post("forget", params={"conversation": "c"}).raise_for_status()
-    with client(site) as api:
-        assert api.get("conversations").json()["conversations"] == [{"id": "c", "title": "Go"}]
+        assert api.post("rename", json={"conversation": "c", "name": "Mine"}).status_code == 404
+        assert api.post("withdraw", json={"conversation": "c", "run_id": "r"}).is_success
+        api.post("forget", json={"conversation": "c"}).raise_for_status()
+    for attempt in (lambda: events(site, owner="bob"), lambda: look(site, "run", "bob", id="r")):
+        with pytest.raises(page_api.Refusal, match="no run 'r'"):
+            attempt()
+    for view in ("runs", "chat", "approvals"):
+        assert look(site, view, "bob", id="c")["runs"] == []
+    assert look(site, "conversations", "bob")["conversations"] == []
+    assert [each["title"] for each in look(site, "conversations")["conversations"]] == ["Go"]
 
 
 def test_only_a_file_that_a_call_made_is_served_and_never_as_a_page(site, tmp_path):
@@ -69,26 +81,29 @@ def test_only_a_file_that_a_call_made_is_served_and_never_as_a_page(site, tmp_pa
 
 
 def test_events_carry_on_after_any_seq(site):
-    with client(site) as api:
-        whole = events(api, run="r")[1:-1]
-        assert [event["seq"] for event in whole] == list(range(1, len(whole) + 1))
-        for seq in range(len(whole) + 1):
-            assert events(api, run="r", seq=seq)[1:-1] == whole[seq:]
-        assert api.get("events", params={"run": "r", "seq": 999}).status_code == 404
+    whole = events(site)
+    assert [event["seq"] for event in whole] == list(range(1, len(whole) + 1))
+    for seq in range(len(whole) + 1):
+        assert events(site, seq) == whole[seq:]
+    with pytest.raises(page_api.Refusal):
+        events(site, 999)
 
 
 def test_bad_requests_are_refused_with_their_cause(site):
     start = {"agent": "agent", "prompt": "Go", "conversation": "c", "run_id": "new"}
     with client(site) as api:
         for response, cause in (
-            (api.get("runs", params={"before": "9" * 30}), "before"),
+            (
+                api.post("watch", json={"views": {"v": {"view": "runs", "before": 2**64}}}),
+                "before",
+            ),
             (api.get("file", params={"run": "r", "index": -1}), "index"),
             (api.post("start", json=start | {"prompt": " "}), "prompt is empty"),
             (api.post("start", json=start | {"files": ["notes.txt"]}), "files.0"),
             (api.post("start", json=start | {"files": [{"name": "a", "data": "?"}]}), "base64"),
             (api.post("start", content="{"), "not JSON"),
-            (api.post("resume", params={"run": "r"}, json={"approve": ["x"]}), "approve"),
-            (api.post("forget"), "Name the conversation"),
+            (api.post("decide", params={"run": "r"}, json={"approve": ["x"]}), "approve"),
+            (api.post("forget", json={"conversation": ""}), "conversation"),
         ):
             assert (response.status_code, cause in response.text) == (400, True), response.text
 
@@ -99,12 +114,35 @@ def test_conversations_are_paged_by_last_use_and_named_by_their_first_prompt(ser
         site.agent.run(f"Topic {number}", conversation=str(number))
     site.agent.run("Back to this", conversation="7")
     site.agent.run("No conversation")
-    with client(site) as api:
-        first = api.get("conversations").json()
-        second = api.get("conversations", params={"before": first["before"]}).json()
-    titles = [item["title"] for item in first["conversations"] + second["conversations"]]
+    first, whole = (page_api.look(site.url, "conversations", limit=limit) for limit in (50, 100))
+    titles = [item["title"] for item in whole["conversations"]]
     assert titles == [f"Topic {n}" for n in (7, *range(51, 7, -1), *range(6, -1, -1))]
-    assert second["before"] is None
+    assert first == {"conversations": whole["conversations"][:50], "more": True}
+    assert not whole["more"]
+
+
+def test_a_send_that_was_stopped_on_its_way_never_runs_and_a_later_one_does(serve):
+    site = serve(["Done."], tokens=TOKENS)
+    send = {"conversation": "c", "run_id": "r", "attempt": "1"}
+    message = {"agent": "agent", "prompt": "Go", **send}
+    with client(site) as api:
+        api.post("withdraw", json=send).raise_for_status()
+        assert api.post("start", json=message).json()["error"]["code"] == "withdrawn"
+        assert look(site, "runs")["runs"] == []
+        api.post("start", json=message | {"attempt": "2"}).raise_for_status()
+    assert events(site)[-1]["text"] == "Done."
+
+
+def test_a_resend_neither_tries_a_failed_turn_again_nor_replaces_it(serve):
+    site = serve([Failure(401, "No."), "Unwanted."], tokens=TOKENS)
+    message = {"agent": "agent", "prompt": "Go", "conversation": "c", "run_id": "r"}
+    with client(site) as api:
+        api.post("start", json=message).raise_for_status()
+        failed = events(site)
+        api.post("start", json=message).raise_for_status()
+        changed = api.post("start", json=message | {"prompt": "Stay"})
+    assert changed.json()["error"]["code"] == "sent_before"
+    assert failed[-1]["type"] == "RunFailed" and events(site) == failed
 
 
 def test_every_text_has_its_chinese():

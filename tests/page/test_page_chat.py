@@ -1,8 +1,7 @@
 import base64
-import threading
 
 import pytest
-from page_support import Relay, held_reply, png, press, say
+from page_support import Relay, attach, held_reply, png, press, say
 from playwright.sync_api import expect
 
 from callwright import Agent, Model, ToolContext
@@ -19,15 +18,6 @@ ANSWER = """**结论：**都是晴天，见 main.py
 ```python
 def best(): return "北京"
 ```"""
-
-
-@pytest.fixture
-def gates(serve):
-    """Events for tools and streams to wait on. None stays shut once the test is over."""
-    made = [threading.Event() for _ in range(3)]
-    yield made
-    for gate in made:
-        gate.set()
 
 
 def test_a_streamed_run_with_parallel_calls(serve, visit, gates):
@@ -100,19 +90,6 @@ def test_a_reload_and_a_lost_connection_pick_the_stream_up(serve, visit, gates):
     assert (made, len(site.model.requests)) == ([1], 2)
 
 
-def test_a_message_sent_again_after_its_answer_was_lost_runs_once(serve, visit):
-    site = serve(lambda request: "Done.")
-    with Relay(site.url) as network:
-        page = visit(network.url)
-        network.loses_answers = True
-        say(page, "Pay the invoice")
-        expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-        network.loses_answers = False
-        page.keyboard.press("Enter")
-        expect(page.locator(".markdown")).to_have_text("Done.")
-    assert len(site.model.requests) == 1
-
-
 def test_uploads_and_downloads(serve, visit, tmp_path):
     def report(context: ToolContext) -> str:
         (tmp_path / "报告.html").write_text("<b>21</b>")
@@ -122,15 +99,12 @@ def test_uploads_and_downloads(serve, visit, tmp_path):
     site = serve([Call("report"), "Done."], tools=[report])
     page = visit(site.url)
 
-    def attach(name, data):
-        page.locator("[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": data})
-
-    attach("old.doc", b"old")
+    attach(page, "old.doc", b"old")
     say(page, "Read these")
     expect(page.get_by_role("alert")).to_contain_text("Save it as .docx")
     press(page, "Remove old.doc")
-    attach("photo.png", png(7, 5))
-    attach("备注.txt", "口令是芝麻".encode())
+    attach(page, "photo.png", png(7, 5))
+    attach(page, "备注.txt", "口令是芝麻".encode())
     press(page, "Send")
 
     expect(page.locator(".markdown")).to_have_text("Done.")

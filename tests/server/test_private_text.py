@@ -1,6 +1,7 @@
 """What a server's callers do not get to see, and what its approvers do."""
 
 import httpx2
+import page_api
 import pytest
 from server_support import running
 
@@ -18,7 +19,7 @@ def test_no_instructions_are_published_in_place_of_a_description(journal):
     clerk = Agent(ScriptedModel([]), name="clerk", instructions="The floor price is 42.")
     agent = Agent(ScriptedModel([]), tools=[clerk], instructions="The floor price is 42.")
     with running(create_app(agent, journal=journal)) as url:
-        shown = [httpx2.get(url + path) for path in ("/.well-known/agent-card.json", "/api/agents")]
+        shown = [httpx2.get(url + path) for path in ("/.well-known/agent-card.json", "/api/site")]
     assert "clerk" in shown[0].text
     assert all(reply.is_success and "floor price" not in reply.text for reply in shown)
 
@@ -31,9 +32,10 @@ def test_the_page_never_gets_an_answer_that_a_check_refused(journal):
     with running(create_app(agent)) as url:
         shown = {
             path: httpx2.get(f"{url}/api/{path}", params={"run": "r", "seq": asked}).text
-            for path in ("events", "request", "export")
+            for path in ("request", "export")
         }
-    assert '"No."' in shown["events"] and "callwright export" in shown["export"]
+        shown["events"] = str(list(page_api.events(url, "r")))
+    assert "'No.'" in shown["events"] and "callwright export" in shown["export"]
     assert "card is" not in str(shown)
 
 
@@ -43,5 +45,5 @@ def test_the_page_is_told_that_a_conversation_went_on(journal):
     paused = agent.run("退款", conversation="c")
     agent.run("算了，不要了", conversation="c")
     with running(create_app(agent)) as url:
-        (card,) = httpx2.get(f"{url}/api/pending", params={"run": paused.run_id}).json()
-    assert "算了，不要了" in card["note"]
+        run = page_api.look(url, "run", id=paused.run_id)
+    assert (len(run["waiting"]), run["later"]) == (1, "算了，不要了")

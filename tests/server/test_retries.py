@@ -252,6 +252,8 @@ def test_the_other_ways_in_know_a_message_that_is_still_being_prepared(site, rea
     send = over_a2a if way == "a2a" else from_the_page
     with ThreadPoolExecutor(2) as pool:
         sent = [pool.submit(send) for _ in range(2)]
-        wait_for(lambda: len(reader.began) == 2)
+        # The page's second send waits for the first, and does not read the file again.
+        wait_for(lambda: len(reader.began) == (2 if way == "a2a" else 1))
         reader.go_on.set()
+    wait_for(site.effects)
     assert [sent[0].result(), sent[1].result(), send()] == site.effects() * 3

@@ -28,7 +28,7 @@ def test_all_but_health_needs_a_token():
         assert status(s, authorization="bearer token-of-ann") == 200
         for wrong in ("Bearer token-of-an", "Bearer", "token-of-ann", "Basic token-of-ann"):
             assert status(s, authorization=wrong) == 401
-        for path in ("/mcp", "/v1/chat/completions", "/a2a/agent", "/api/runs", "/health"):
+        for path in ("/mcp", "/v1/chat/completions", "/a2a/agent", "/api/watch", "/health"):
             assert s.http.post(path, json=PING).status_code == 401
 
 

@@ -6,6 +6,7 @@ import threading
 from contextlib import asynccontextmanager, contextmanager
 
 import httpx2
+import page_api
 import pytest
 from server_support import CALLWRIGHT, serve_process, wait_for
 from starlette.applications import Starlette
@@ -84,7 +85,7 @@ def start(http, prompt):
 
 
 def statuses(http):
-    return {run["id"]: run["status"] for run in http.get("/api/runs").json()["runs"]}
+    return {run["id"]: run["status"] for run in page_api.look(http.base_url, "runs")["runs"]}
 
 
 @pytest.mark.parametrize("serve", [by_command, by_uvicorn])
@@ -95,7 +96,7 @@ def test_only_its_own_program_recovers_lists_or_approves_a_run(model, tmp_path, 
             yield http
 
     def approve(http):
-        return http.post("/api/resume?run=drop", json={"approve": {"c1": None}}).status_code
+        return http.post("/api/decide?run=drop", json={"approve": {"c1": None}}).status_code
 
     with client("staging") as http:
         start(http, "drop"), start(http, "slow")
@@ -103,7 +104,7 @@ def test_only_its_own_program_recovers_lists_or_approves_a_run(model, tmp_path, 
     model.go.set()
     with client("production") as http:
         assert statuses(http) == {} and approve(http) == 404
-        assert http.get("/api/conversations").json()["conversations"] == []
+        assert page_api.look(http.base_url, "conversations")["conversations"] == []
     with (tmp_path / "staging.py").open("a") as file:
         file.write("edited = True\n")
     with client("staging") as http:

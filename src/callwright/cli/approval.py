@@ -16,6 +16,7 @@ from callwright.events import Decided
 from callwright.messages import to_json
 from callwright.result import Pending
 from callwright.run.decisions import gather
+from callwright.tools.edits import BadEdit, read_typed
 
 UNKNOWN = "began before the run was interrupted, and may have taken effect"
 _ANSWERS = {
@@ -72,11 +73,13 @@ def confirm(question: str) -> bool:
 
 def read_arguments(text: str) -> dict[str, Any]:
     try:
-        if isinstance(arguments := json.loads(text), dict):
+        if isinstance(arguments := read_typed(text), dict):
             return arguments
         problem = "this is another kind of value"
-    except (ValueError, RecursionError) as error:
-        problem = str(error)
+    except BadEdit as error:
+        if error.code != "not_json":
+            raise
+        problem = error.values["detail"]
     raise ConfigError(f'Arguments are a JSON object, such as {{"city": "北京"}}: {problem}.')
 
 

@@ -32,26 +32,26 @@ _DECIDE_SECONDS = 60
 
 
 class ClusterHub(Hub):
-    queues = True
-
     def __init__(self, agents: Iterable[Agent], *, temporal: str, journal: Any = None) -> None:
         super().__init__(agents, journal=journal)
         self._postgres = shared(self.journal)
         self._temporal = temporal
+        # Those that wait to be recorded, by run and id.
+        self._denials: dict[tuple[str, str], ev.Decided] = {}
         self._followers = Followers(self.journal, poll_seconds=_POLL_SECONDS, call=self.patiently)
-        self._closing = True
+        self.closing = True
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
         self.workers = await engine.Queues.open(self._temporal, self._postgres)
         self._channels = Channels(self._postgres, EVENTS, Audience(self._followers).hear)
         await self._channels.ready()
-        self._closing = False
+        self.closing = False
 
     async def close(self, patience: float = 30) -> None:
         """The runs carry on without this process."""
-        if not self._closing:
-            self._closing = True
+        if not self.closing:
+            self.closing = True
             await super().close(patience)
             await self._channels.close()
 
@@ -85,14 +85,24 @@ class ClusterHub(Hub):
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
         self._admit()
         setup, deadline = self.setup(info.agent), time.monotonic() + _DECIDE_SECONDS
-        while decisions:
-            try:
-                await control.decide(self.journal, info.id, decisions, setup)
-                break
-            except RunBusy:
-                if time.monotonic() > deadline or self._closing:
-                    raise
-                await asyncio.sleep(0.25)
+        denials = {(info.id, each.id): each for each in decisions if each.verdict == "deny"}
+        self._denials |= denials
+        try:
+            while decisions:
+                # Decisions wait for the worker, and a denial that comes meanwhile goes first.
+                first = [self._denials.get((info.id, each.id)) for each in decisions]
+                try:
+                    if overtaking := [each for each in first if each and each not in decisions]:
+                        await control.decide(self.journal, info.id, overtaking, setup)
+                    await control.decide(self.journal, info.id, decisions, setup)
+                    break
+                except RunBusy:
+                    if time.monotonic() > deadline or self.closing:
+                        raise
+                    await asyncio.sleep(0.25)
+        finally:
+            for key in denials:
+                self._denials.pop(key, None)
         await self._hand_over(info.id)
 
     async def _hand_over(self, run_id: str) -> None:
@@ -103,7 +113,7 @@ class ClusterHub(Hub):
             await self.workers.wake(info.agent, run_id)
 
     async def cancel(self, info: RunInfo) -> None:
-        await control.cancel(self.journal, info.id)
+        await control.cancel(self.journal, info.id, said=self._followers.said(info.id))
         last = await self.journal.call(self.journal.info, info.id)
         self._channels.send(ORDERS, json.dumps(["cancel", info.id]))
         self._channels.send(EVENTS, ended(info.id, last.seq))
@@ -116,7 +126,7 @@ class ClusterHub(Hub):
             else:
                 await self.cancel(info)
 
-        if not self._closing:
+        if not self.closing:
             self._errand(stop())
 
     async def patiently(self, read: Callable[..., T], *args: Any) -> T:
@@ -126,7 +136,7 @@ class ClusterHub(Hub):
             try:
                 return await self.journal.call(read, *args)
             except Unreachable:
-                if self._closing or time.monotonic() > deadline:
+                if self.closing or time.monotonic() > deadline:
                     raise
             await asyncio.sleep(0.5)
 

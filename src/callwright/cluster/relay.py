@@ -10,7 +10,7 @@ import json
 from typing import Any
 
 from callwright import events as ev
-from callwright.server.following import BOUNDARIES, Followers, is_reply_delta
+from callwright.server.following import Followers, is_reply_delta
 
 _MAX_REPLIES = 10_000
 
@@ -35,7 +35,7 @@ class Narrator:
 
     def tell(self, event: ev.Event) -> str:
         index, self._seq = None, event.seq or self._seq
-        if isinstance(event, BOUNDARIES) and not event.scope:
+        if isinstance(event, ev.REPLY_BOUNDARIES) and not event.scope:
             self._reply, self._deltas = self._seq, 0
         elif is_reply_delta(event):
             index, self._deltas = self._deltas, self._deltas + 1

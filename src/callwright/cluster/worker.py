@@ -6,6 +6,7 @@ Temporal decides when a worker has gone. The journal's lease makes that safe eve
 import asyncio
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 from weakref import WeakSet
@@ -153,7 +154,7 @@ class Worker:
                 return left
         if attempt > _MAX_TAKEOVERS and await self._is_stuck(info):
             why = f"{_MAX_TAKEOVERS} workers in a row were lost at this step. Check their logs."
-            await self._end(run_id, info.seq, [ev.RunFailed("RunError", why)])
+            await self._end(run_id, info.seq, [ev.RunFailed("RunError", why, idle=True)])
             return None
         if self._stopping.is_set():
             return 0
@@ -164,7 +165,7 @@ class Worker:
             raise
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.
             log_failure(run_id, error)
-            await self._end(run_id, info.seq, [failure_of(error)])
+            await self._end(run_id, info.seq, [replace(failure_of(error), idle=True)])
             return None
         return await self._drive(driver) if driver.ledger.lease else None
 

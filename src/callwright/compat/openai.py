@@ -8,8 +8,9 @@ from typing import Any
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
-from callwright.jsontext import BadJSON, CutOff, read_arguments
+from callwright.jsontext import BadJSON, CutOff
 from callwright.messages import ToolCall
+from callwright.models.arguments import read_call
 from callwright.models.draft import MAX_CALLS
 from callwright.models.request import Offer
 from callwright.redaction import redact
@@ -98,7 +99,7 @@ class Tools:
             advice = suggest(name, tools) if tools else "there are no tools"
             return f"There is no tool {name[:80]!r}; {advice}."
         try:
-            arguments, _ = tool.signature.validator.check(_arguments(written))
+            arguments, _ = tool.signature.validator.check(_arguments(written, tool))
             values = tool.signature.convert(arguments)
         except ToolError as error:
             return redact(str(error))
@@ -124,11 +125,11 @@ def _read(call: Any) -> tuple[str, str, Any]:
         ) from None
 
 
-def _arguments(written: Any) -> dict[str, Any]:
+def _arguments(written: Any, tool: Tool) -> dict[str, Any]:
     if isinstance(written, dict):
         return written
     try:
-        objects, _ = read_arguments(str(written or ""))
+        objects, _ = read_call(str(written or ""), tool.name, {tool.name: (tool.name, tool.spec)})
     except BadJSON as error:
         cut_off = isinstance(error, CutOff)
         raise invalid(["they were cut off" if cut_off else f"not valid JSON ({error})"]) from None

@@ -8,6 +8,7 @@ from a2a.helpers import get_data_parts
 from a2a.types import Part
 from google.protobuf.json_format import ParseDict
 
+from callwright.jsontext import Spelt
 from callwright.messages import encodable, to_json
 
 # Marks a card whose tasks may wait for approval, and each message that asks for one.
@@ -49,6 +50,8 @@ def portable(value: Any, depth: int = 0) -> Any:
         return [portable(item, depth + 1) for item in value]
     if isinstance(value, str):
         return encodable(value)
+    if isinstance(value, Spelt):
+        return value.text
     exact = isinstance(value, int) and abs(value) <= 2**53
     if value is None or exact or (isinstance(value, float) and math.isfinite(value)):
         return value

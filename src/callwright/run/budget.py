@@ -4,10 +4,9 @@ import asyncio
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
-from callwright.run.limits import Limits, affordable, reason_to_stop
+from callwright.run.limits import affordable, reason_to_stop
 from callwright.run.setup import Setup
 from callwright.run.state import State
 
@@ -76,17 +75,8 @@ class Budget:
                         landed.set_result(None)
 
     def _room(self, payer: "Budget", size: int) -> tuple[float, str]:
-        limits, price = payer._limits(), self._setup.models[0].price
+        limits, price = payer._setup.limits, self._setup.models[0].price
         return affordable(limits, payer._conversation, size, price, untried=self._untried())
-
-    def _limits(self) -> Limits:
-        """A reply that came without its cost leaves no total, but the others still count."""
-        limits, state = self._setup.limits, self._state
-        if not limits.cost or self._conversation.usage.cost is not None:
-            return limits
-        own = (r for r in state.replies.values() if self._scope in state.lineage(r.scope))
-        left = limits.cost - sum(reply.usage.cost or 0 for reply in own)
-        return replace(limits, cost=max(left, math.ulp(0)))
 
     def _untried(self) -> bool:
         return self._setup.name not in self._state.heard

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, OutcomeUnknown, Superseded, ToolError
-from callwright.messages import ALREADY_WAITS, INTERRUPTED, NOT_RUN, ToolCall, to_json
+from callwright.messages import ALREADY_WAITS, CHANGED, INTERRUPTED, NOT_RUN, ToolCall, to_json
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
 from callwright.run.call_files import CallFiles
@@ -220,7 +220,7 @@ class _Call:
     async def _check_files(self, request: ev.ApprovalNeeded) -> None:
         state = self.run.ledger.state
         if changed := self.files.changed_since(request, state):
-            note = f"{', '.join(changed)} changed after you were last asked."
+            note = ", ".join(changed) + CHANGED
             pending_id = f"{self.call.id}~{len(state.requests)}"
             await self._ask_person(pending_id, request.outcome_unknown, note)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from callwright.events import Compacted
 from callwright.messages import Message, clip, estimate_tokens, to_json
 from callwright.models.model import Model
-from callwright.run.conversation import Conversation, masked
+from callwright.run.conversation import WHOLE_FIRST_TASK, Conversation, masked
 from callwright.run.earlier import to_carry
 
 if TYPE_CHECKING:
@@ -43,8 +43,9 @@ async def compact(run: "Run", model: Model, window: int, overhead: int) -> bool:
     if sum(m.tokens for m in messages[:cut] if m is not conversation.task) > room * 2 * _SUMMARY:
         summary = await _summarise(run, model, messages[:cut], int(room * _SUMMARY))
         effects = _fit(conversation.effects(), int(room * _EFFECTS))
-        first_task = clip(conversation.first_task, int(room * _FIRST_TASK))
-        opening = _opening(conversation, messages[cut:], first_task, summary, effects)
+        first_task = conversation.first_task
+        shown = clip(first_task, int(room * _FIRST_TASK))
+        opening = _opening(conversation, messages[cut:], shown, summary, effects)
         view = (opening, *messages[cut:])
         carried = {} if run.scope else to_carry(run.ledger.state.earlier, view)
         await run.record(Compacted(before, len(view) - 1, view, first_task, effects, carried))
@@ -121,7 +122,8 @@ def _opening(
     task = conversation.task
     parts = ["[The conversation so far, condensed.]"]
     if conversation.first_task != task.text:
-        parts.append(f"The user first asked:\n{first_task}")
+        rest = "" if first_task == conversation.first_task else f"\n{WHOLE_FIRST_TASK}"
+        parts.append(f"The user first asked:\n{first_task}{rest}")
     parts.append(f"Summary:\n{summary}")
     if effects:
         lines = (f"- {line}" + (f" × {n}" if n > 1 else "") for line, n in effects.items())

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -137,11 +138,28 @@ async def decide(
     await _claim(journal, run_id, opening, takeover=False, hold=False)
 
 
-async def cancel(journal: Journal, run_id: str, reason: str = "cancelled") -> None:
-    """End a run from outside. A writer that it may have is refused at its next write."""
+async def ask_about(journal: Journal, run_id: str, ids: Collection[str]) -> None:
+    """Record those of a dead run's `unasked` questions that are about to be answered."""
+
+    async def opening(state: State) -> list[ev.Event]:
+        return [replace(each, idle=True) for each in state.unasked() if each.id in ids]
+
+    await _claim(journal, run_id, opening, takeover=False, hold=False)
+
+
+async def cancel(journal: Journal, run_id: str, reason: str = "cancelled", said: str = "") -> None:
+    """End a run from outside. A writer that it may have is refused at its next write.
+
+    `said` is what has been shown of its reply in progress.
+    """
 
     async def closing(state: State) -> list[ev.Event]:
-        return [] if state.final else stopping_events(state, reason)
+        if state.final:
+            return []
+        at_work = await journal.call(lambda: journal.is_live(journal.info(run_id)))
+        *results, end = stopping_events(state, reason, at_work=at_work)
+        assert isinstance(end, ev.RunEnded)
+        return [*results, replace(end, text="" if state.conversations[""].open else redact(said))]
 
     await _claim(journal, run_id, closing, takeover=True, hold=False)
 

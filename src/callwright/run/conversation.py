@@ -23,6 +23,8 @@ STOP_NOTE = (
     "say plainly what is not done."
 )
 HIDDEN = '[Hidden to save space. read_result(id="{}") shows it.]'
+FIRST_TASK = "first_request"
+WHOLE_FIRST_TASK = f'[read_result(id="{FIRST_TASK}") shows all of it.]'
 
 _canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
@@ -75,6 +77,8 @@ class Conversation:
         self.offered: list[str] = []
         self.specs: dict[str, dict[str, Any]] = {}
         self.usage = Usage()
+        # A reply that came without its cost leaves no total, but the others still count.
+        self.known_cost = 0.0
         # The most that one request has taken, of each kind.
         self.dearest = Usage()
         self._answered = False
@@ -132,6 +136,7 @@ class Conversation:
 
     def count(self, usage: Usage) -> None:
         self.usage += usage
+        self.known_cost += usage.cost or 0
         most = self.dearest
         most.input_tokens = max(most.input_tokens, usage.input_tokens)
         most.output_tokens = max(most.output_tokens, usage.output_tokens)
@@ -148,9 +153,9 @@ class Conversation:
             self.empty += 1
             self.stumbles += 1
 
-    def answered(self, text: str) -> None:
-        """A workflow's answer comes from no turn, but the next run should know of it."""
-        if not (self.turns or self._answered):
+    def answered(self, text: str, *, cut_short: bool) -> None:
+        """A workflow's answer, or part of a reply, is in no turn, but the next run needs it."""
+        if (cut_short or not self.turns) and not self._answered:
             self._answered = True
             self._add(Message("assistant", text))
 
@@ -240,6 +245,7 @@ class Conversation:
         if event.messages:
             self.messages = list(event.messages)
             self.first_task, self._effects, self._acted = event.first_task, event.effects, []
+            self.held_back |= WHOLE_FIRST_TASK in event.messages[0].text
         else:
             cut = max(0, len(self.messages) - event.keep)
             self.messages[:cut] = map(masked, self.messages[:cut])

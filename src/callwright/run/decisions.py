@@ -11,7 +11,7 @@ from callwright.redaction import MASK, redact_values
 from callwright.result import Pending
 from callwright.run.setup import Composite, Setup, setup_at
 from callwright.run.state import State
-from callwright.tools.edits import BadEdit, check_edit
+from callwright.tools.edits import BadEdit, check_edit, holds_digits
 from callwright.tools.rendering import as_data, render
 from callwright.tools.tool import Tool
 
@@ -35,7 +35,9 @@ def gather(
                 raise ConfigError("approve= maps an id to a dict of arguments; deny=, to a reason.")
             if pending_id in decisions and decisions[pending_id].verdict != verdict:
                 raise ConfigError(f"{pending_id} was given two different decisions. Choose one.")
-            decisions[pending_id] = Decided(pending_id, verdict, as_data(value))  # type: ignore[arg-type]
+            data = as_data(value)
+            data = value if holds_digits(value) else data  # As `read_typed` gave it.
+            decisions[pending_id] = Decided(pending_id, verdict, data)  # type: ignore[arg-type]
     return list(decisions.values())
 
 

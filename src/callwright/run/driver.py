@@ -15,6 +15,7 @@ from callwright.result import Result
 from callwright.run import contexts, divergence
 from callwright.run.closing import closing_events, record_late
 from callwright.run.conduct import Answer, conduct, output_of
+from callwright.run.decisions import check_approvals, still_open
 from callwright.run.holding import withheld
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
@@ -48,6 +49,9 @@ class Driver:
         self._opening = opening
         self._interruption = ""
         self._abandon = False
+        # The decisions that `take` has recorded, as they were given.
+        self.taken: dict[str, ev.Decided] = {}
+        self._deciding, self._settled = asyncio.Lock(), False
 
     def cancel(self) -> None:
         """End the run for good. A side effect that outlasts its grace has an unknown outcome."""
@@ -67,6 +71,26 @@ class Driver:
         self._abandon |= abandon_calls
         self._interruption = self._interruption or "suspended"
         self.ledger.changed.set()
+
+    async def take(self, decisions: Sequence[ev.Decided]) -> bool:
+        """Record decisions while other calls are at work, and suspend, for a resume to act on them.
+
+        False if it is too late for that: the run is about to pause or end.
+        """
+        async with self._deciding:
+            if self._settled or self.ledger.cancelled:
+                return False
+            fresh = still_open(self.ledger.state, decisions)
+            await check_approvals(self.ledger.state, fresh, self._setup)
+            for event in fresh:
+                self.suspend()
+                await self.ledger.record(event, durable=True)
+            self.taken |= {decision.id: decision for decision in decisions if fresh}
+        return True
+
+    async def _settle(self) -> None:
+        async with self._deciding:
+            self._settled = True
 
     async def run(self, listener: Listener | None = None) -> Result:
         """Cancelling this coroutine cancels the run."""
@@ -126,6 +150,7 @@ class Driver:
                 self._lose_caller()
                 return await self._close(run, work)
         except Exception as error:
+            await self._settle()
             await self._fail(error)
             raise
         finally:
@@ -170,6 +195,7 @@ class Driver:
         elif not (ended or self._interruption):
             self._lose_caller()
         await self._finish_calls(hurry=ended and isinstance(work.exception(), Superseded))
+        await self._settle()
         await ledger.flush()
         pending = [] if ended else ledger.state.pending
         if ended:
@@ -179,7 +205,7 @@ class Driver:
         elif self._interruption == "suspended":
             return ev.RunEnded("paused", self._interruption), None
         elif self._interruption == "cancelled" or (self._interruption and not pending):
-            answer = Answer("", reason="cancelled")
+            answer = Answer(ledger.hide("".join(ledger.said)), reason="cancelled")
         else:
             reason = "outcome_unknown" if any(c.outcome_unknown for c in pending) else "approval"
             await ledger.record(end := ev.RunEnded("paused", reason, context=self._digests()))

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import Any
 from zlib import crc32
 
@@ -16,7 +16,6 @@ from callwright.messages import Message
 from callwright.openai_format import write_message
 from callwright.run.state import State
 
-# A prompt that was refused outright would have every later turn refused along with it.
 _REFUSALS = ("ModerationError", "RequestError", "ContextTooLong")
 # How many conversations stay folded for each journal, and how many characters they may hold.
 _RECENT, _RECENT_SIZE = 256, 128 * 2**20
@@ -39,7 +38,7 @@ def earlier_runs(
     """Oldest first: those back to the last summary, and the ones before it that it carries."""
     found: dict[int, list[Event]] = {}
     listed = journal.every(conversation=conversation, owner=owner, before=before)
-    for info in filter(_counts, listed if conversation else ()):
+    for info in filterfalse(is_left_out, listed if conversation else ()):
         found[info.number] = journal.read(info.id)
         if (summary := _summary_in(found[info.number])) and summary.carried is not None:
             for run_id in summary.carried:
@@ -52,8 +51,9 @@ def earlier_runs(
     return [found[number] for number in sorted(found)]
 
 
-def _counts(info: RunInfo) -> bool:
-    return info.reason not in _REFUSALS or info.usage.steps > 0
+def is_left_out(info: RunInfo) -> bool:
+    """A prompt that was refused outright would have every later turn refused along with it."""
+    return info.reason in _REFUSALS and not info.usage.steps
 
 
 def _summary_in(events: list[Event]) -> Compacted | None:
@@ -93,7 +93,7 @@ def _extended(
     runs: list[list[Event]] = []
     for info in takewhile(lambda info: info.number >= beyond, listed):
         extent = extent.plus(info)
-        if _counts(info):
+        if not is_left_out(info):
             runs.append(journal.read(info.id, limit=info.seq))
             if _summary_in(runs[-1]) or _clashes(runs[-1], known.state):
                 return None
@@ -128,11 +128,17 @@ def alone(journal: Journal, info: RunInfo) -> State:
 
 
 def _with_later_prompt(journal: Journal, info: RunInfo, state: State) -> State:
-    if state.requests and info.conversation:
-        latest = journal.runs(limit=1, conversation=info.conversation, owner=info.owner)
-        later = (each.title or "…" for each in latest if each.number > info.number)
-        state.later_prompt = next(later, "")
+    if state.requests:
+        state.later_prompt = later_prompt(journal, info)
     return state
+
+
+def later_prompt(journal: Journal, info: RunInfo) -> str:
+    """The start of its conversation's latest prompt, unless that is its own."""
+    if not info.conversation:
+        return ""
+    latest = journal.runs(limit=1, conversation=info.conversation, owner=info.owner)
+    return next((each.title or "…" for each in latest if each.number > info.number), "")
 
 
 def _clashes(events: list[Event], state: State) -> bool:

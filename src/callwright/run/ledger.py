@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
-from callwright.events import CallFinished, CallStarted, Event
+from callwright.events import REPLY_BOUNDARIES, CallFinished, CallStarted, Event, TextDelta
 from callwright.journal import Journal
 from callwright.redaction import redact
 from callwright.run.order import Order
@@ -47,6 +47,8 @@ class Ledger:
         # Tool calls that have begun. Only the driver may cancel them.
         self.calls: dict[asyncio.Task[Any], CallStarted] = {}
         self.cancelled = False
+        # What watchers have been shown of the agent's reply in progress.
+        self.said: list[str] = []
         # By scope, the recorded calls that the strategy has yet to make again. Those of a plan
         # that has ended never are.
         self.unclaimed: dict[str, dict[str, CallRecord]] = defaultdict(dict)
@@ -112,6 +114,8 @@ class Ledger:
 
     def _publish(self, event: Event) -> None:
         self.state.apply(event)
+        if self.said and isinstance(event, REPLY_BOUNDARIES) and not event.scope:
+            self.said.clear()
         for listener in self.listeners:
             listener(event)
 
@@ -119,6 +123,8 @@ class Ledger:
         """Publish a passing event without recording it."""
         if not self.closed:
             event.time = time.time()
+            if isinstance(event, TextDelta) and not event.scope:
+                self.said.append(event.text)
             for listener in self.listeners:
                 listener(event)
 

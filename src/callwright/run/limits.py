@@ -75,7 +75,7 @@ def affordable(
     counts = [(math.inf, "")]
     for name, limit, used, each in (
         ("tokens", limits.tokens, spent.total_tokens, most.total_tokens + growth),
-        ("cost", limits.cost, spent.cost or 0, cost),
+        ("cost", limits.cost, conversation.known_cost, cost),
     ):
         if limit:
             counts.append(((limit - used) / each + 1e-9 if each else math.inf, name))

@@ -24,6 +24,8 @@ from callwright.run.conversation import signature
 from callwright.run.records import CallRecord, Round, Rounds
 from callwright.run.setup import Composite, Setup, is_agent, parameters, setup_at
 from callwright.run.state import State
+from callwright.tools.decimals import Parameters, by_value
+from callwright.tools.shapes import Place
 from callwright.tools.tool import Tool
 
 Asker = Literal["model", "plan", "workflow", "insisting"]
@@ -35,6 +37,8 @@ _Answers = dict[str, deque[CallRecord | None]]
 
 def identity(tool: Tool, arguments: dict[str, Any]) -> str:
     """The same however the arguments are spelt: 5 or 5.0, a default given or left out."""
+    if isinstance(tool.parameters, Parameters):
+        arguments = by_value(arguments, Place.top(tool.parameters))
     return signature(tool.name, _plainest(arguments, [tool.parameters]))
 
 

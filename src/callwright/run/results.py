@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from callwright import background
 from callwright.errors import ToolError
 from callwright.messages import clip, estimate_tokens, to_json
-from callwright.run.conversation import Conversation
+from callwright.run.conversation import FIRST_TASK, Conversation
 from callwright.run.limits import Limits
 from callwright.run.setup import Composite, parameters
 from callwright.tools.validation import shorten
@@ -82,12 +82,14 @@ def _sample(value: Any, depth: int) -> Any:
 
 
 def look_up(conversation: Conversation, name: str) -> Any:
-    """The value of a call, a plan's step or a document."""
+    """The value of a call, a plan's step, a document or the first request."""
     if step := conversation.plan_steps.get(name):
         values = [conversation.results[call_id].value for call_id in step.call_ids]
         return values if step.repeats else values[0]
     if name in conversation.documents:
         return "\n\n".join(conversation.documents[name])
+    if name == FIRST_TASK:
+        return conversation.first_task
     result = conversation.results.get(name)
     if result is None or result.is_error:
         raise ToolError(f"There is no successful result with the id {shorten(name)!r}.")

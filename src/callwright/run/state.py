@@ -116,6 +116,11 @@ class State:
             if asked.id not in self.decisions and self.is_open(asked)
         ]
 
+    def unasked(self) -> list[ev.ApprovalNeeded]:
+        """If the run has no writer: the questions that a resume would ask of its cut-off calls."""
+        cut_off = (call for call in self.calls.values() if call.unattended and not call.decision)
+        return list(map(_question_about, cut_off))
+
     def note_on(self, asked: ev.ApprovalNeeded) -> str:
         went_on = self.later_prompt and f'The conversation went on: "{self.later_prompt}"'
         return " ".join(filter(None, [asked.note, went_on]))
@@ -305,11 +310,7 @@ class State:
             for scope in self.lineage(record.scope):
                 self.rounds[scope].all[-1].acted = True
         if record.started and _was_cut_off(record):
-            asked = ev.ApprovalNeeded(
-                record.question, record.id, record.name, record.started.arguments, True
-            )
-            asked.scope = record.scope
-            self._asked_for_approval(asked)
+            self._asked_for_approval(_question_about(record))
         self.conversations[event.scope].finished(event, record.started)
 
     def _noted(self, event: ev.Noted) -> None:
@@ -355,7 +356,13 @@ class State:
         self.end = event
         self._saw_context(event)
         if event.text:
-            self.conversations[""].answered(event.text)
+            self.conversations[""].answered(event.text, cut_short=event.reason == "cancelled")
+
+
+def _question_about(record: CallRecord) -> ev.ApprovalNeeded:
+    assert record.started
+    call = record.id, record.name, record.started.arguments
+    return ev.ApprovalNeeded(record.question, *call, outcome_unknown=True, scope=record.scope)
 
 
 def _was_cut_off(record: CallRecord) -> bool:

@@ -8,8 +8,6 @@ from typing import Any
 from callwright import events as ev
 from callwright.journal import Journal
 
-# Deltas from before one of these belong to a reply that is over.
-BOUNDARIES = (ev.ModelAsked, ev.ModelReplied, ev.Retrying, ev.RunResumed, ev.RunEnded, ev.RunFailed)
 _PAGE = 500
 # How often to look in the journal for a run that this process drives, which others can only cancel.
 _OWN_POLL_SECONDS = 5
@@ -93,7 +91,7 @@ class Followers:
         """`position` is the seq that `event` comes after."""
         if event and is_reply_delta(event):
             self._unfinished.setdefault(run_id, []).append((position, event))
-        elif isinstance(event, BOUNDARIES) and not event.scope:
+        elif isinstance(event, ev.REPLY_BOUNDARIES) and not event.scope:
             self.forget(run_id)
         for inbox in self._inboxes.get(run_id, ()):
             inbox.put_nowait((position, event))
@@ -105,6 +103,11 @@ class Followers:
     def wake_all(self) -> None:
         for run_id in self._inboxes:
             self.wake(run_id)
+
+    def said(self, run_id: str) -> str:
+        """The text so far of the run's reply in progress."""
+        deltas = (event for _, event in self._unfinished.get(run_id, ()))
+        return "".join(event.text for event in deltas if isinstance(event, ev.TextDelta))
 
     def forget(self, run_id: str) -> None:
         """The run's reply in progress is over."""
@@ -144,5 +147,5 @@ def _subject(event: ev.Event) -> tuple[str, str]:
 
 
 def _note_closing(closed: dict[tuple[str, str], int], event: ev.Event) -> None:
-    if isinstance(event, (*BOUNDARIES, ev.CallFinished)):
+    if isinstance(event, (*ev.REPLY_BOUNDARIES, ev.CallFinished)):
         closed[_subject(event)] = event.seq

@@ -14,14 +14,13 @@ from weakref import WeakValueDictionary
 
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError, RunNotFound
+from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.home import named_journal
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found
 from callwright.redaction import redact_error
 from callwright.run import control, history
 from callwright.run.attachments import File
-from callwright.run.decisions import still_open
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 from callwright.run.state import State
@@ -29,6 +28,7 @@ from callwright.server.following import Followers, is_suspension
 from callwright.server.journals import callers_journal, own_journal
 
 T = TypeVar("T")
+Opening = Callable[[], Awaitable[Driver]]
 
 _RECHECK_SECONDS = 0.5
 
@@ -38,9 +38,6 @@ class Overloaded(RunError):
 
 
 class Hub:
-    # Whether runs wait for other processes to take them.
-    queues = False
-
     def __init__(
         self,
         agents: Iterable[Agent],
@@ -67,8 +64,9 @@ class Hub:
         self.max_runs = max_runs
         self._context = context or (lambda owner: None)
         self._live: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
-        self._opening = 0
-        self._closing = False
+        # Runs on their way to being live. A new one has its owner and id.
+        self._openings: dict[asyncio.Task[str], tuple[str, str | None] | None] = {}
+        self.closing = False
         self._followers = Followers(self.journal, self._live)
         # One answer to a run at a time, so that a second click finds the first one's effect.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -77,13 +75,13 @@ class Hub:
 
     async def open(self) -> None:
         """Carry on the runs that an earlier server left unfinished."""
-        self._closing = False
+        self.closing = False
         await self.journal.call(self.journal.runs, limit=1)  # A bad journal fails at start-up.
         self._recovery = asyncio.create_task(self._recover())
 
     async def close(self, patience: float = 30) -> None:
         """Let calls in progress finish, and leave their runs for the next server."""
-        self._closing = True
+        self.closing = True
         if self._recovery:
             self._recovery.cancel()
             await asyncio.wait([self._recovery])
@@ -116,6 +114,14 @@ class Hub:
             raise not_found(run_id)
         return info
 
+    def attends(self, run_id: str) -> bool:
+        """Whether this process is working on the run, or about to."""
+        return run_id in self._live or run_id in self._turns
+
+    def live_state(self, run_id: str) -> State | None:
+        live = self._live.get(run_id)
+        return live[0].ledger.state if live else None
+
     async def state(self, run_id: str) -> State:
         return await self.journal.call(history.load, self.journal, run_id)
 
@@ -144,10 +150,17 @@ class Hub:
             meta={"served": True, **(meta or {})},
         )
         try:
-            return await self._launch(opening)
+            return await self._launch(opening, start=(owner, run_id))
         except RunBusy:  # The same request again, while the first is at work.
             assert run_id
             return run_id
+
+    async def withdraw(self, run_id: str, owner: str) -> None:
+        """Give up a `start` that is still reading its files."""
+        if starts := [each for each, start in self._openings.items() if start == (owner, run_id)]:
+            for errand in starts:
+                errand.cancel()
+            await asyncio.wait(starts)
 
     async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
         async def in_turn() -> None:
@@ -158,24 +171,34 @@ class Hub:
         await asyncio.shield(self._errand(in_turn()))
 
     async def _resume(self, info: RunInfo, decisions: Sequence[ev.Decided]) -> None:
+        if decisions and info.id in self._live:  # Someone answered while other calls were at work.
+            driver, task = self._live[info.id]
+            first = not driver.taken
+            if await driver.take(decisions):
+                if first and driver.taken:
+                    self._errand(self._resume_after(info, driver, task))
+                return
+            await asyncio.wait([task])
+        await self._launch(self._reopening(info, decisions))
+
+    async def _resume_after(self, info: RunInfo, driver: Driver, task: asyncio.Task[None]) -> None:
+        turn = self._turns.setdefault(info.id, asyncio.Lock())
+        await asyncio.wait([task])
+        async with turn:
+            try:
+                with suppress(RunBusy, Overloaded):  # A later answer has it, or the next server.
+                    await self._launch(
+                        self._reopening(info, [*driver.taken.values()]), admitted=True
+                    )
+            except Exception as error:
+                log_failure(info.id, error, "cannot go on")
+
+    def _reopening(self, info: RunInfo, decisions: Sequence[ev.Decided]) -> Opening:
         setup, context = self.setup(info.agent), self._context(info.owner)
         # It is the owner's own, whoever decides, so it may differ only as the owner has.
-        opening = partial(control.reopen, setup, info.id, context=context, change_context=True)
-        if info.id in self._live:
-            driver, task = self._live[info.id]
-            if decisions and not still_open(driver.ledger.state, decisions):
-                return  # The same answer again.
-            if decisions:  # Someone answered while other calls were at work. They finish first.
-                driver.suspend()
-                await asyncio.wait([task])
-                try:
-                    await self._launch(partial(opening, decisions), admitted=True)
-                except CallwrightError:
-                    with suppress(RunError):
-                        await self._launch(opening, admitted=True)
-                    raise
-                return
-        await self._launch(partial(opening, decisions))
+        return partial(
+            control.reopen, setup, info.id, decisions, context=context, change_context=True
+        )
 
     def abandon(self, run_id: str) -> None:
         """Its caller gave up: cancel the run, once its calls in progress have finished."""
@@ -188,7 +211,7 @@ class Hub:
             info = await self.journal.call(self.journal.info, run_id)
             await self.cancel(info)
 
-        if not self._closing:  # A shutdown cuts callers off, and that is not their wish.
+        if not self.closing:  # A shutdown cuts callers off, and that is not their wish.
             self._errand(stop())
 
     async def cancel(self, info: RunInfo) -> None:
@@ -204,14 +227,14 @@ class Hub:
 
         It also returns, with no such last event, when this server shuts down.
         """
-        return self._followers.follow(run_id, after, lambda: self._closing)
+        return self._followers.follow(run_id, after, lambda: self.closing)
 
     def _admit(self, *, full: bool = False) -> None:
-        if self._closing or full:
+        if self.closing or full:
             raise Overloaded("The server cannot take another run just now. Try again shortly.")
 
     def _is_full(self) -> bool:
-        return len(self._live) + self._opening >= self.max_runs
+        return len(self._live) + len(self._openings) >= self.max_runs
 
     def _errand(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
         """Work that goes on without its caller, and that a shutdown waits for."""
@@ -222,7 +245,11 @@ class Hub:
         return task
 
     async def _launch(
-        self, opening: Callable[[], Awaitable[Driver]], *, admitted: bool = False
+        self,
+        opening: Opening,
+        *,
+        admitted: bool = False,
+        start: tuple[str, str | None] | None = None,
     ) -> str:
         self._admit(full=self._is_full() and not admitted)
 
@@ -230,15 +257,17 @@ class Hub:
             try:
                 driver = await opening()
             finally:
-                self._opening -= 1
+                del self._openings[errand]
             if driver.ledger.lease:
                 self._live[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
-                if self._closing:
+                if self.closing:
                     driver.suspend()
             return driver.run_id
 
-        self._opening += 1
-        return await asyncio.shield(self._errand(launch()))
+        errand = self._errand(launch())
+        self._openings[errand] = start
+        errand.add_done_callback(lambda _: self._openings.pop(errand, None))  # If it never began.
+        return await asyncio.shield(errand)
 
     async def _drive(self, driver: Driver) -> None:
         run_id = driver.run_id

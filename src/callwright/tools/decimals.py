@@ -4,11 +4,12 @@ A Decimal's schema takes text as well as numbers. So digits that a float would l
 which the record, each protocol and pydantic all leave as it is.
 """
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from callwright.jsontext import Spelt
+from callwright.jsontext import Spelt, loses_digits
 from callwright.tools.schema import Schema
 from callwright.tools.shapes import Place, choices_in
 
@@ -52,6 +53,17 @@ def nearest(number: Spelt, place: Place) -> Any:
         if abs(number) >= 1 and (exact := Decimal(number.text)) == int(exact):
             return int(exact)
     return float(number)
+
+
+def by_value(value: Any, place: Place) -> Any:
+    """With one spelling for each amount: "19.90" and 19.9 are the same Decimal."""
+    if isinstance(value, dict):
+        return {name: by_value(v, place.member(name)) for name, v in value.items()}
+    if isinstance(value, list):
+        return [by_value(item, place.item(at)) for at, item in enumerate(value)]
+    if isinstance(value, str) and takes_decimal(place) and re.fullmatch(r"-?\d+\.\d+", value):
+        return value.rstrip("0") if loses_digits(float(value), value) else float(value)
+    return value
 
 
 def settled(value: Any, place: Place, choose: Callable[[Spelt, Place], Any] = nearest) -> Any:

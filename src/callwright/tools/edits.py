@@ -88,6 +88,12 @@ def read_typed(text: str, path: Path = (), place: Place | None = None) -> Any:
         raise BadEdit("not_json", path, detail=str(error)) from None
 
 
+def holds_digits(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(holds_digits, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Digits)
+
+
 def _as_typed(number: Spelt, place: Place) -> Any:
     if loses_digits(number, number.text):
         return Digits(number.text)

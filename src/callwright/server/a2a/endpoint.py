@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from callwright.jsontext import BadJSON, read_number, read_verbatim
 from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
 from callwright.server.a2a.handler import Handler
@@ -67,7 +68,8 @@ class _Lenient(Request):
     legacy = False
 
     async def json(self) -> Any:
-        body = await super().json()
+        text = await self.body()
+        body = json.loads(text, parse_float=read_number)
         with suppress(LookupError, TypeError, AttributeError):  # The SDK names what is malformed.
             self.legacy = "/" in body["method"]
             params = body["params"]
@@ -75,8 +77,18 @@ class _Lenient(Request):
             if not (message.get("messageId") or message.get("message_id")):
                 message["messageId"] = params.get("messageId") or os.urandom(16).hex()
             for part in message["parts"]:
+                if isinstance(data := part.get("data"), dict) and "approve" in data:
+                    _check_verbatim(text.decode(errors="replace"))
                 part.update({key: portable(part[key]) for key in ("text", "data") if key in part})
         return body
+
+
+def _check_verbatim(text: str) -> None:
+    """An edit's repeated key, or its infinity, is gone once protobuf has read it."""
+    try:
+        read_verbatim(text)
+    except BadJSON as error:
+        raise json.JSONDecodeError(f"The task is still waiting, since {error}", text, 0) from None
 
 
 async def _with_final(

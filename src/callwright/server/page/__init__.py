@@ -1,9 +1,6 @@
 """The web page: its files, and the API that they call."""
 
-import base64
-import hashlib
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +10,22 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from callwright.server.hub import Hub
-from callwright.server.page.api import Api
+from callwright.server.page import api
 from callwright.server.page.look import Look
 
 _FOLDER = Path(__file__).parent
 _POLICY = (
-    "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; img-src 'self' blob:; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types dompurify"
+    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types dompurify worker"
 )
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 
 
 def routes(hub: Hub, look: Look) -> list[BaseRoute]:
     html = (_FOLDER / "index.html").read_text(encoding="utf-8")
-    (import_map,) = re.findall(r'<script type="importmap">(.*?)</script>', html, re.S)
-    digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
     headers = _HEADERS | {
-        "Content-Security-Policy": _POLICY.format(digest),
+        "Content-Security-Policy": _POLICY,
         "Referrer-Policy": "same-origin",
         "X-DNS-Prefetch-Control": "off",
     }
@@ -41,7 +36,7 @@ def routes(hub: Hub, look: Look) -> list[BaseRoute]:
     return [
         Route("/", index),
         Mount("/static", _Files(directory=_FOLDER / "static")),
-        *Api(hub, look).routes(),
+        *api.routes(hub, look),
     ]
 
 

@@ -4,8 +4,6 @@ The page sends back only the fields that were changed, as text, and the argument
 So what nobody touched never passes through the browser.
 """
 
-from typing import Any
-
 from pydantic import BaseModel, Field
 
 from callwright import events as ev
@@ -17,13 +15,12 @@ from callwright.run.decisions import check_edited, tool_asked_for
 from callwright.run.state import State
 from callwright.server.hub import Hub
 from callwright.server.page.values import as_text
+from callwright.server.page.web import Json
 from callwright.tools.decimals import takes_decimal
 from callwright.tools.edits import BadEdit, read_typed
 from callwright.tools.schema import Schema
 from callwright.tools.shapes import Place, choices_in
 from callwright.tools.tool import Tool
-
-Json = dict[str, Any]
 
 
 class Typed(BaseModel):
@@ -69,7 +66,8 @@ async def _find(
     hub: Hub, info: RunInfo, pending_id: str
 ) -> tuple[State, ev.ApprovalNeeded, Tool | None]:
     state = await hub.journal.call(history.alone, hub.journal, info)
-    if (request := state.requests.get(pending_id)) is None:
+    requests = {each.id: each for each in state.unasked()} | state.requests
+    if (request := requests.get(pending_id)) is None:
         raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}. Reload the page.")
     return state, request, await tool_asked_for(state, request, hub.setup(info.agent))
 

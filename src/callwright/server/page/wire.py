@@ -1,41 +1,15 @@
-"""Runs and events as the page gets them.
+"""Events as the page gets them. Bulky parts stay behind until they are asked for."""
 
-Arguments travel as text, because JavaScript would round a 64-bit id and a person would approve
-something other than what runs. Bulky parts stay behind until they are asked for.
-"""
-
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
-from dataclasses import asdict
-from typing import Any
+from contextlib import suppress
 
 from callwright import events as ev
-from callwright.errors import CallwrightError
-from callwright.journal import RunInfo
-from callwright.messages import Media, Message, to_bytes
+from callwright.messages import CHANGED, Media
 from callwright.run.holding import withheld
-from callwright.server.hub import Hub
 from callwright.server.page.values import as_text, fields
-
-Json = dict[str, Any]
+from callwright.server.page.web import Json
 
 MAX_RESULT_LENGTH = 20_000
-# The page takes three missed beats for a lost connection.
-_HEARTBEAT_SECONDS = 10
-_BATCH = 500
-
-
-def summary(info: RunInfo) -> Json:
-    return {name: value for name, value in asdict(info).items() if name not in ("lease", "owner")}
-
-
-def status(hub: Hub, run_id: str) -> Json:
-    """`idle` is the state of an unfinished run that no process is working on."""
-    info, idle = hub.journal.info(run_id), ""
-    if info.status == "running" and not hub.journal.is_live(info):
-        idle = "queued" if hub.queues and not info.lease else "idle"
-    return {"type": "Status", **summary(info), "idle": idle}
+_SHOWN_OF_A_START = ("type", "seq", "time", "scope", "agent", "parent", "media", "attached")
 
 
 def media_of(event: ev.Event) -> list[Media]:
@@ -51,18 +25,10 @@ def event_data(event: ev.Event) -> Json:
         data["media"] = [{"mime": m.mime, "name": m.name, "url": m.url} for m in media]
     match event:
         case ev.RunStarted() | ev.Delegated():
-            task = next((m for m in reversed(event.messages) if m.role == "user"), Message("user"))
-            data["prompt"] = task.text
-            for name in (
-                "messages",
-                "instructions",
-                "system",
-                "documents",
-                "previews",
-                "meta",
-                "owner",
-            ):
-                data.pop(name, None)
+            data = {name: data[name] for name in _SHOWN_OF_A_START if name in data}
+            data["prompt"] = next((m.text for m in event.messages[::-1] if m.role == "user"), "")
+            if isinstance(event, ev.RunStarted):
+                data["typed"], data["documents"] = event.as_sent()
         case ev.ToolsOffered():
             del data["specs"]
         case ev.ModelAsked():
@@ -75,6 +41,8 @@ def event_data(event: ev.Event) -> Json:
             data["message"] = {"text": message.text, "reasoning": message.reasoning, "calls": calls}
         case ev.CallStarted() | ev.ApprovalNeeded():
             data["arguments"] = fields(event.arguments)
+            if data.get("note", "").endswith(CHANGED):  # The page has its own words for that.
+                data["changed"] = data.pop("note").removesuffix(CHANGED)
         case ev.CallFinished():
             text = event.text
             if event.is_json and len(text) <= MAX_RESULT_LENGTH:
@@ -91,37 +59,3 @@ def event_data(event: ev.Event) -> Json:
         case ev.Compacted():
             data["summary"] = event.messages[0].text if data.pop("messages", None) else ""
     return data
-
-
-async def event_stream(hub: Hub, run_id: str, after: int) -> AsyncIterator[bytes]:
-    """Server-sent events: the run's status, its events past `after`, and its status again."""
-    queue: asyncio.Queue[Json | None] = asyncio.Queue(_BATCH)
-
-    async def fill() -> None:
-        try:
-            await queue.put(await hub.journal.call(status, hub, run_id))
-            async with aclosing(hub.follow(run_id, after)) as events:
-                async for event in events:
-                    await queue.put(event_data(event))
-            await queue.put(await hub.journal.call(status, hub, run_id))
-        except CallwrightError as error:
-            await queue.put({"type": "Unreadable", "message": str(error)})
-        await queue.put(None)
-
-    filling = asyncio.create_task(fill())
-    try:
-        while True:
-            try:
-                async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                    batch = [await queue.get()]
-            except TimeoutError:
-                if filling.done():
-                    filling.result()  # It can only have failed.
-                yield b":\n\n"
-                continue
-            batch += [queue.get_nowait() for _ in range(queue.qsize())]
-            yield b"".join(b"data: %b\n\n" % to_bytes(data) for data in batch if data)
-            if batch[-1] is None:
-                return
-    finally:
-        filling.cancel()

@@ -1,26 +1,11 @@
 // The card on which a person decides about a call. The chat, the inbox and a run all use it.
 
+import { keepInSight } from "./alerts.js";
 import { get, post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { Editor } from "./editor.js";
 import { t } from "./words.js";
-
-// By run. A decision waits for the calls at work, and a browser has only six connections to hold.
-const lastDecisions = new Map();
-
-const NOTE_DELAY_MS = 100;
-// By run, so that many cards share one request.
-const asking = new Map();
-
-function waitingIn(run) {
-  if (!asking.has(run)) {
-    const answer = get("pending", { run }).catch(() => []);
-    asking.set(run, answer);
-    answer.then(() => asking.delete(run));
-  }
-  return asking.get(run);
-}
 
 export function approvalCard(run, request) {
   const { id, name, arguments: fields, outcome_unknown: unknown } = request;
@@ -31,36 +16,37 @@ export function approvalCard(run, request) {
   const warning = t(
     "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.",
   );
-  const note = h("p");
+  const later = h("p", { hidden: true });
   const card = h(
     "section.approval",
     { "aria-label": heading, "data-unknown": !!unknown, tabindex: -1 },
     h("h2", heading),
     unknown && h("p", warning),
-    note,
+    request.note && h("p", request.note),
+    request.changed && h("p", t("{} changed after you were last asked.", request.changed)),
+    later,
     content,
   );
   ignoreDoubleClicks(card);
-  card.setNote = (text = "") => Object.assign(note, { textContent: text, hidden: !text });
-  card.setNote(request.note);
-  // The event was written before any later turn. The delay leaves out cards that are only history.
-  setTimeout(async () => {
-    if (!card.isConnected) return;
-    const now = await waitingIn(run);
-    card.setNote((now.find((call) => call.id === id) ?? request).note);
-  }, NOTE_DELAY_MS);
+  card.setLater = (prompt) => {
+    later.hidden = !prompt;
+    later.textContent = t("The conversation went on: “{}”", prompt);
+  };
 
   /** Gives the server's reasons, if it refuses an edit. */
   async function decide(kind, value) {
-    const send = () => post("resume", { run }, { [kind]: { [id]: value } });
-    lastDecisions.set(run, (lastDecisions.get(run) ?? Promise.resolve()).then(send, send));
     // The keyboard stays nearby, and not on a button that a second Enter would press.
     card.parentElement.closest("[tabindex]").focus({ preventScroll: true });
     card.inert = true;
     try {
-      const { refused } = await lastDecisions.get(run);
+      const { refused } = await post("decide", { run }, { [kind]: { [id]: value } });
       if (!refused) card.remove();
       return refused;
+    } catch (error) {
+      // If the card is gone, so is the place for a message.
+      if (card.isConnected && !error.late) throw error;
+      keepInSight(`${revealed(name)}: ${error.message}`);
+      card.remove();
     } finally {
       card.inert = false;
     }

@@ -1,85 +1,138 @@
-// A conversation: its runs, one under another, and the composer.
+// A conversation: its runs, one under another, a message on its way, and the composer.
 
-import { bus, follow, get, post } from "./api.js";
+import { bus, post } from "./api.js";
 import { Composer } from "./composer.js";
-import { button, h, iconButton, link, newId } from "./dom.js";
-import { suggestions } from "./look.js";
-import { Transcript } from "./transcript.js";
+import { arrange, button, fill, h, iconButton, link } from "./dom.js";
+import { changes, draftOf } from "./drafts.js";
+import { RunFeed, watch } from "./live.js";
+import { speaker, suggestions } from "./look.js";
+import { Place } from "./scrolling.js";
+import { Transcript, promptParts } from "./transcript.js";
 import { t } from "./words.js";
 
-export async function chatView(main, { id, agents, signal }) {
-  const conversation = id || newId();
-  const transcripts = [];
-  const turns = h(".turns");
+const PAGE = 50;
+
+export function chatView(main, { id, agents, signal }) {
+  const draft = draftOf(id);
+  // By the run's number, since the id of a deleted run may be used again.
+  const turns = new Map();
+  let chat = id ? null : { runs: [], open: [] };
+  let rewatch;
+
   const picker = h(
     "select",
     { "aria-label": t("Agent") },
     agents.map(({ name }) => h("option", { value: name }, name)),
   );
   const agent = () => agents[picker.selectedIndex] ?? agents[0];
-  const greeting = () =>
-    h(
-      ".empty",
-      h("h1", t("What do you need done?")),
-      h("p", agent().description),
-      suggestions((text, files) => composer.propose(text, files)),
-    );
-  let empty = greeting();
-  picker.onchange = () => empty.replaceWith((empty = greeting()));
-  const composer = new Composer(id, { send, stop }, agents.length > 1 && picker);
-  const scroller = h(".scroller", { tabindex: -1 }, turns);
-  const toEnd = iconButton(
-    "down",
-    t("Go to the end"),
-    () => (scroller.scrollTop = scroller.scrollHeight),
-    ".to-end",
+  const composer = new Composer(draft, { send, stop }, agents.length > 1 && picker);
+  const description = h("p");
+  const greeting = h(
+    ".empty",
+    h("h1", t("What do you need done?")),
+    description,
+    suggestions((text, files) => composer.propose(text, files)),
   );
-  const view = h(".chat", scroller, h(".dock", toEnd, composer.element));
-  const stickToEnd = keepAtEnd(scroller, turns, toEnd);
-  const open = () => transcripts.findLast(({ run }) => ["running", "paused"].includes(run.status));
+  const more = button(".more", t("Show earlier messages"), showEarlier);
+  const problem = h("p.problem", { role: "alert" });
+  const onItsWay = new Arrival();
+  const list = h(".turns");
+  const scroller = h(".scroller", { tabindex: -1 }, list);
+  const toEnd = iconButton("down", t("Go to the end"), () => place.toEnd(), ".to-end");
+  const place = new Place(scroller, list, toEnd);
+  const view = h(".chat", scroller, h(".dock", toEnd, problem, composer.element));
 
-  function show(run) {
-    const transcript = new Transcript(run);
-    follow(run.id, signal, (events, status) => {
-      transcript.show(events, status);
-      composer.status = open()?.run.status;
-    });
-    return transcript;
+  const inOrder = () => [...turns].sort(([a], [b]) => a - b).map(([, turn]) => turn);
+  const isOpen = (run) => ["running", "paused"].includes(run.status);
+  const known = (runId) => [...turns.values()].find(({ feed }) => feed.run.id === runId);
+
+  function arriving() {
+    const [own, other] = [draft.sending, chat?.arriving];
+    if (other && !known(other.id)) return { ...other, reading: other.files.length > 0 };
+    return own && { id: own.id, text: own.text.trim(), files: own.names };
   }
 
-  // A message whose answer was lost is sent again under the same id, and so runs only once.
-  let unanswered = {};
+  function openRun() {
+    const shown = inOrder().findLast(({ feed }) => isOpen(feed.run))?.feed.run;
+    const earlier = chat?.open.find((runId) => !known(runId));
+    return shown ?? (earlier && { id: earlier, status: "paused" });
+  }
 
-  async function send(prompt, files) {
-    const message = { agent: agent().name, prompt, files, conversation };
-    const content = JSON.stringify(message);
-    if (unanswered.content !== content) unanswered = { content, id: newId() };
-    const run = await post("start", {}, { ...message, run_id: unanswered.id });
-    unanswered = {};
-    bus.dispatchEvent(new CustomEvent("sent", { detail: run }));
-    if (signal.aborted) return conversation;
-    if (!id) history.replaceState(null, "", link("chat", conversation));
+  function drawStatus() {
+    composer.status = arriving() ? "running" : openRun()?.status;
+  }
+
+  function draw() {
+    const message = arriving();
+    const shown = inOrder();
+    description.textContent = agent().description;
+    arrange(list, [
+      chat && !shown.length && !message && greeting,
+      chat?.more && more,
+      ...shown.map(({ transcript }) => transcript.element),
+      message && onItsWay.show(message),
+    ]);
+    composer.draw();
+    drawStatus();
+  }
+
+  function begin(run) {
+    const life = new AbortController();
+    const reuse = (text) => composer.propose(text, draft.last?.id === run.id ? draft.last.files : []);
+    const transcript = new Transcript(run, reuse);
+    let status = run.status;
+    const feed = new RunFeed(AbortSignal.any([signal, life.signal]), (events, now) => {
+      transcript.show(events, now);
+      if (status !== (status = now.status) && events.length) drawStatus();
+    });
+    return { life, transcript, feed };
+  }
+
+  function show(value) {
+    const latest = value.runs[0];
+    if (!chat && latest && agents.some(({ name }) => name === latest.agent))
+      picker.value = latest.agent;
+    chat = value;
+    problem.textContent = "";
+    const numbers = new Set(value.runs.map(({ number }) => number));
+    const oldest = value.more ? value.runs.at(-1).number : 0;
+    for (const [number, { life }] of turns)
+      if (number > oldest && !numbers.has(number)) life.abort(), turns.delete(number);
+    for (const run of value.runs) {
+      if (!turns.has(run.number)) turns.set(run.number, begin(run));
+      turns.get(run.number).feed.update(run);
+    }
+    // A new turn has pushed one that is on screen out of the view, where it would go stale.
+    if (turns.size > value.runs.length) rewatch(asView(turns.size + PAGE / 5));
+    draft.saw(value.runs);
+    draw();
+  }
+
+  const asView = (limit) => ({ view: "chat", id: draft.conversation, limit });
+
+  function open() {
+    rewatch = watch(asView(PAGE), signal, show, (error) => (problem.textContent = error.message));
+  }
+
+  function showEarlier() {
+    const { element } = inOrder()[0].transcript;
+    place.hold(element);
+    element.focus({ preventScroll: true });
+    rewatch(asView(turns.size + PAGE));
+  }
+
+  function send() {
+    const conversation = draft.send(agent().name);
+    place.toEnd();
+    if (rewatch) return;
+    history.replaceState(null, "", link("chat", conversation));
     bus.dispatchEvent(new Event("moved"));
-    empty.remove();
-    transcripts.push(show(run));
-    turns.append(transcripts.at(-1).element);
-    composer.status = open()?.run.status;
-    stickToEnd();
-    return conversation;
+    open();
   }
 
   async function stop() {
-    if (open()) await post("stop", { run: open().run.id });
-  }
-
-  async function load(before) {
-    const page = await get("runs", { conversation, before }, signal);
-    const earlier = page.runs.map(show).reverse();
-    transcripts.unshift(...earlier);
-    turns.prepend(...earlier.map(({ element }) => element));
-    const more = async (element) => (await load(page.before), element.remove());
-    if (page.before) turns.prepend(button(".more", t("Show earlier messages"), more));
-    composer.status = open()?.run.status;
+    if (arriving()) await draft.withdraw(arriving().id);
+    else if (openRun()) await post("stop", { run: openRun().id });
   }
 
   view.ondragover = (event) => {
@@ -90,40 +143,31 @@ export async function chatView(main, { id, agents, signal }) {
     event.preventDefault();
     composer.attach(event.dataTransfer.files);
   };
-  if (id) await load();
-  if (transcripts.length)
-    picker.selectedIndex = Math.max(
-      0,
-      agents.findIndex(({ name }) => name === transcripts.at(-1).run.agent),
-    );
-  else turns.append(empty);
+  picker.onchange = draw;
+  if (draft.agent) picker.value = draft.agent;
+  draft.shown = true;
+  signal.addEventListener("abort", () => (draft.shown = false));
+  changes.addEventListener("change", draw, { signal });
+  if (id) open();
+  draw();
   main.append(view);
   composer.focus();
 }
 
-/** Follows new content while the reader is at the end, and leaves one who scrolled up alone. */
-function keepAtEnd(scroller, content, toEnd) {
-  let following = true;
-  let top = 0;
-  const distance = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
-  const settle = () => {
-    if (following) scroller.scrollTop = scroller.scrollHeight;
-    top = scroller.scrollTop;
-    toEnd.hidden = distance() < 100;
-  };
-  scroller.onscroll = () => {
-    if (distance() < 8) following = true;
-    else if (scroller.scrollTop < top) following = false;
-    top = scroller.scrollTop;
-    toEnd.hidden = following || distance() < 100;
-  };
-  // Opening a card must not push it out of sight.
-  content.addEventListener("click", ({ target }) => {
-    if (target.closest("summary") && scroller.scrollHeight > scroller.clientHeight)
-      following = false;
-  });
-  const observer = new ResizeObserver(settle);
-  observer.observe(content);
-  observer.observe(scroller);
-  return () => ((following = true), settle());
+/** A message that has no run yet. */
+class Arrival {
+  #prompt = h(".prompt");
+  #state = h("span");
+  #element = h(
+    "article.arrival",
+    speaker("user"),
+    this.#prompt,
+    h("footer", { role: "status" }, h("span.working"), this.#state),
+  );
+
+  show({ text, files, reading }) {
+    fill(this.#prompt, promptParts(text, files));
+    this.#state.textContent = reading ? t("Reading the files…") : t("Sending…");
+    return this.#element;
+  }
 }

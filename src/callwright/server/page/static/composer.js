@@ -1,4 +1,4 @@
-// The box in which a message is written. What is typed survives a reload and a failed send.
+// The box in which a draft is written.
 
 import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
 import { look } from "./look.js";
@@ -8,24 +8,22 @@ import { t } from "./words.js";
 const MAX_MEGABYTES = 20;
 const MAX_FILES = 100;
 
-// By conversation. Files cannot be kept across a reload, but can across a change of view.
-const attached = new Map();
-const draftKey = (conversation) => `callwright.draft ${conversation}`;
-
 export class Composer {
   #box = h("textarea", { rows: 1, "aria-label": t("Message") });
   #picker = h("input", { type: "file", multiple: true, hidden: true });
+  #problem = h("p.problem", { role: "alert" });
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
   #stop = iconButton("stop", t("Stop"), () => this.#actions.stop(), ".primary.stop");
   #proposed = { text: "", files: [] };
+  #listed = null;
   #actions;
-  #key;
+  #draft;
 
-  /** `actions` has `stop()`, and `send(text, files)`, which gives the conversation's id. */
-  constructor(conversation, actions, agentPicker) {
+  /** `actions` has `send()` and `stop()`. */
+  constructor(draft, actions, agentPicker) {
+    this.#draft = draft;
     this.#actions = actions;
-    this.#key = draftKey(conversation);
     const attach = iconButton("attach", t("Attach files"), () => this.#picker.click());
     const tools = h(
       ".tools",
@@ -36,10 +34,9 @@ export class Composer {
       this.#send,
       this.#stop,
     );
-    this.element = h(".composer", this.#chips, this.#box, tools);
+    this.element = h(".composer", this.#problem, this.#chips, this.#box, tools);
     ignoreDoubleClicks(tools);
-    this.#box.value = sessionStorage.getItem(this.#key) ?? "";
-    this.#box.oninput = () => this.#changed();
+    this.#box.oninput = () => (draft.type(this.#box.value), this.#fit());
     this.#box.onkeydown = (event) => this.#onKey(event);
     this.#box.onpaste = (event) => {
       // Office programs put a picture of the copied text beside the text.
@@ -49,12 +46,10 @@ export class Composer {
       this.attach(this.#picker.files);
       this.#picker.value = "";
     };
-    this.status = null;
-    this.attach([]);
-    requestAnimationFrame(() => this.#changed());
+    requestAnimationFrame(() => this.#fit());
   }
 
-  /** While a run is at work or waits for approval, it can be stopped and nothing can be sent. */
+  /** While a turn is on its way, at work or paused, it can be stopped and nothing can be sent. */
   set status(status) {
     if ((status ? this.#send : this.#stop) === document.activeElement) this.focus();
     this.#send.hidden = !!status;
@@ -63,8 +58,23 @@ export class Composer {
     this.#box.placeholder = status === "paused" ? t("Decide on the call first") : invitation;
   }
 
-  get #files() {
-    return attached.get(this.#key) ?? [];
+  /** Shows the draft as it is now. */
+  draw() {
+    const { text, files, problem } = this.#draft;
+    if (this.#box.value !== text) (this.#box.value = text), this.#fit();
+    if (this.#problem.textContent !== problem) this.#problem.textContent = problem;
+    if (this.#listed === files) return;
+    this.#listed = files;
+    const chip = (file) => {
+      const remove = () => (this.#keep(files.filter((other) => other !== file)), this.focus());
+      return h(
+        "span.chip",
+        icon("file"),
+        h("span", { title: file.name }, file.name),
+        iconButton("close", t("Remove {}", file.name), remove),
+      );
+    };
+    fill(this.#chips, files.map(chip));
   }
 
   focus() {
@@ -73,18 +83,17 @@ export class Composer {
 
   /** Takes the place of an earlier suggestion, but never of what a person typed or attached. */
   propose(text, files) {
-    const earlier = this.#proposed;
-    const typed = this.#box.value.trim() === earlier.text.trim() ? "" : this.#box.value.trim();
+    const [earlier, draft] = [this.#proposed, this.#draft];
+    const typed = draft.text.trim() === earlier.text.trim() ? "" : draft.text.trim();
     this.#proposed = { text, files };
-    this.#box.value = typed ? `${typed}\n${text}` : text;
-    this.#keep(this.#files.filter((file) => !earlier.files.includes(file)));
+    draft.type(typed ? `${typed}\n${text}` : text);
+    this.#keep(draft.files.filter((file) => !earlier.files.includes(file)));
     this.attach(files);
-    this.#changed();
     this.focus();
   }
 
   attach(files) {
-    const all = [...this.#files, ...files];
+    const all = [...this.#draft.files, ...files];
     if (
       all.length > MAX_FILES ||
       all.reduce((sum, file) => sum + file.size, 0) > MAX_MEGABYTES * 2 ** 20
@@ -100,26 +109,13 @@ export class Composer {
   }
 
   #keep(files) {
-    attached.set(this.#key, files);
-    const chip = (file) => {
-      const remove = () => (
-        this.#keep(this.#files.filter((other) => other !== file)),
-        this.focus()
-      );
-      return h(
-        "span.chip",
-        icon("file"),
-        h("span", file.name),
-        iconButton("close", t("Remove {}", file.name), remove),
-      );
-    };
-    fill(this.#chips, files.map(chip));
+    this.#draft.files = files;
+    this.draw();
   }
 
-  #changed() {
+  #fit() {
     this.#box.style.height = "auto";
     this.#box.style.height = `${this.#box.scrollHeight}px`;
-    sessionStorage.setItem(this.#key, this.#box.value);
   }
 
   #onKey(event) {
@@ -131,30 +127,7 @@ export class Composer {
     if (!this.#send.hidden) this.#send.click();
   }
 
-  async #submit() {
-    const [text, files] = [this.#box.value, this.#files];
-    if (!text.trim() && !files.length) return;
-    const conversation = await this.#actions.send(
-      text.trim(),
-      await Promise.all(files.map(encode)),
-    );
-    // More may have been typed while the message was on its way.
-    if (this.#box.value.startsWith(text)) this.#box.value = this.#box.value.slice(text.length);
-    const unsent = this.#files.filter((file) => !files.includes(file));
-    // A new chat has its id from now on.
-    attached.delete(this.#key);
-    sessionStorage.removeItem(this.#key);
-    this.#key = draftKey(conversation);
-    this.#keep(unsent);
-    this.#changed();
+  #submit() {
+    if (this.#draft.text.trim() || this.#draft.files.length) this.#actions.send();
   }
-}
-
-function encode(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(t("{} cannot be read. Attach it again.", file.name)));
-    reader.readAsDataURL(file);
-  });
 }

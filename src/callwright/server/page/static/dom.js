@@ -9,6 +9,7 @@ const ICONS = {
   file: "M6 3h8l4 4v14H6zM14 3v4h4",
   inbox: "M4 13l3-8h10l3 8v6H4zM4 13h5l1 2h4l1-2h5",
   menu: "M4 7h16M4 12h16M4 17h16",
+  pencil: "M5 19l1-4L16 5l3 3L9 18zM14 7l3 3",
   plus: "M12 5v14M5 12h14",
   runs: "M4 6h7M8 12h9M14 18h6",
   send: "M12 19V5M6 11l6-6 6 6",
@@ -34,6 +35,17 @@ export function fill(element, ...children) {
   element.replaceChildren();
   for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
+}
+
+/** Makes these the children, in this order. Those already in place keep their focus and scroll. */
+export function arrange(element, children) {
+  const wanted = new Set(children.filter(Boolean));
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
 }
 
 export function icon(name) {
@@ -87,7 +99,7 @@ export function report(error) {
   if (error.name === "AbortError" || error.status === 401) return;
   document.querySelector(".toast")?.remove();
   const close = iconButton("close", t("Close"), () => toast.remove());
-  const toast = h(".toast", { role: "alert" }, h("span", error.message), close);
+  const toast = h(".toast", { role: "alert", "data-code": error.code }, h("span", error.message), close);
   document.body.append(toast);
   setTimeout(() => toast.remove(), 15_000);
 }

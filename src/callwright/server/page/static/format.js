@@ -45,11 +45,9 @@ export const reason = (name) => (Object.hasOwn(REASONS, name) ? REASONS[name]() 
 export const badge = (state) => h("span.badge", { "data-state": state }, stateName(state));
 export const totalTokens = (usage) => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
 
-/** A run's title, without the text of the documents attached to its prompt. */
-export function title(text) {
-  const [, prompt, file] = text.match(/^(.*?)(?:<file name="([^"]*).*)?$/s);
-  return prompt.trim() || file || t("Untitled");
-}
+export const title = (text) => text.trim() || t("Untitled");
+export const stateOf = (run) =>
+  run.idle || (run.reason === "outcome_unknown" ? "unknown" : run.status);
 
 export function duration(seconds = 0) {
   if (seconds < 0.001) return "<1 ms";

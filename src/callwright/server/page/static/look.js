@@ -1,5 +1,5 @@
 // What the serving program chose for the chat: a placeholder, suggestions, names and avatars.
-import { get, getFile } from "./api.js";
+import { getFile } from "./api.js";
 import { button, h, icon, report } from "./dom.js";
 import { t } from "./words.js";
 
@@ -7,8 +7,8 @@ export let look;
 // Each speaker's picture is fetched once.
 const pictures = new Map();
 
-export async function loadLook(signal) {
-  look = await get("look", {}, signal);
+export function setLook(given) {
+  look = given;
   pictures.clear();
 }
 

@@ -1,16 +1,19 @@
 // Starts the page: signs in if need be, draws the frame, and shows the view that the address names.
 
-import { bus, get, online, setToken, token } from "./api.js";
+import { alertsOf } from "./alerts.js";
+import { TOKEN, bus, get, setToken, token } from "./api.js";
 import { chatView } from "./chat.js";
 import { button, fill, h, iconButton } from "./dom.js";
+import { loadDrafts } from "./drafts.js";
 import { inboxView } from "./inbox.js";
-import { loadLook } from "./look.js";
+import { hangUp } from "./live.js";
+import { setLook } from "./look.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
 import { sidebar } from "./sidebar.js";
 import { language, t } from "./words.js";
 
-// Aborting it ends every listener, stream and poll of the frame on screen.
+// Aborting it ends every listener and watch of the frame on screen.
 let life = new AbortController();
 
 function route() {
@@ -33,15 +36,16 @@ async function start() {
   const { signal } = (life = new AbortController());
   applySettings();
   try {
-    const agents = await get("agents", {}, signal);
-    await loadLook(signal);
-    await frame(agents, signal);
+    const { agents, look, owner } = await get("site", {}, signal);
+    setLook(look);
+    loadDrafts(owner);
+    frame(agents, owner, signal);
   } catch (error) {
     if (!signal.aborted) fill(document.body, failure(error, start));
   }
 }
 
-async function frame(agents, signal) {
+function frame(agents, owner, signal) {
   const main = h("main", { tabindex: -1 });
   const banner = h(
     ".banner",
@@ -49,7 +53,7 @@ async function frame(agents, signal) {
     t("Connection lost. Reconnecting…"),
   );
   const menu = iconButton("menu", t("Menu"), () => setDrawer(menu.ariaExpanded !== "true"));
-  const nav = sidebar(route, redraw, signal);
+  const nav = sidebar(route, { redraw, signOut }, signal);
   const skip = button(".skip", t("Skip to the content"), () => main.focus());
   let viewing = new AbortController();
 
@@ -66,7 +70,7 @@ async function frame(agents, signal) {
     document.querySelector("select[name=language]")?.focus();
   }
 
-  async function show() {
+  function show() {
     viewing.abort();
     viewing = new AbortController();
     const current = { ...route(), agents, signal: AbortSignal.any([signal, viewing.signal]) };
@@ -76,13 +80,14 @@ async function frame(agents, signal) {
     setDrawer(false);
     fill(main).focus();
     bus.dispatchEvent(new Event("moved"));
-    try {
-      await view(main, current);
-      // So that Page Down and the arrow keys scroll.
-      if (document.activeElement === main) main.querySelector(".scroller")?.focus();
-    } catch (error) {
-      if (!current.signal.aborted) fill(main, failure(error, show));
-    }
+    view(main, current);
+    // So that Page Down and the arrow keys scroll.
+    if (document.activeElement === main) main.querySelector(".scroller")?.focus();
+  }
+
+  function setOnline({ detail: online }) {
+    banner.hidden = online;
+    if (online) document.querySelector(".toast[data-code=unreachable]")?.remove();
   }
 
   nav.addEventListener("click", ({ target }) => target.closest("a") && setDrawer(false));
@@ -93,7 +98,7 @@ async function frame(agents, signal) {
     ({ key }) => key === "Escape" && main.inert && (setDrawer(false), menu.focus()),
     { signal },
   );
-  bus.addEventListener("connection", () => (banner.hidden = online), { signal });
+  bus.addEventListener("online", setOnline, { signal });
   const shade = h(".shade", { onclick: () => setDrawer(false) });
   fill(
     document.body,
@@ -101,9 +106,9 @@ async function frame(agents, signal) {
     h("header.top", menu, "Callwright"),
     nav,
     shade,
-    h(".stage", banner, main),
+    h(".stage", banner, alertsOf(owner), main),
   );
-  await show();
+  show();
 }
 
 function signIn() {
@@ -127,10 +132,33 @@ function signIn() {
     token() && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
     h("button.primary", t("Sign in")),
   );
-  setToken(null);
-  fill(document.body, form);
+  document.title = "Callwright";
+  fill(document.body, h("main", form));
   input.focus();
 }
 
+function signOut() {
+  hangUp();
+  setToken(null);
+  startOver({ forget: true });
+}
+
+/** A reload leaves nothing of the last owner in the tab. */
+function startOver({ forget }) {
+  life.abort();
+  fill(document.body);
+  for (const key of forget ? Object.keys(sessionStorage) : [])
+    if (key.startsWith("callwright.")) sessionStorage.removeItem(key);
+  history.replaceState(null, "", forget ? location.pathname : location.href);
+  location.reload();
+}
+
+// Another tab has signed in or out, or changed a setting.
+window.addEventListener("storage", ({ key }) => {
+  const stored = localStorage.getItem(TOKEN);
+  if (stored !== token()) startOver({ forget: !stored });
+  else if (key === "callwright.language") start();
+  else applySettings();
+});
 bus.addEventListener("unauthorized", signIn);
 start();

@@ -1,58 +1,68 @@
 // One run: its totals, what it waits for, and its waterfall.
 
-import { download, follow, post } from "./api.js";
-import { approvalCard } from "./approval.js";
+import { download, post } from "./api.js";
 import { button, fill, h, link } from "./dom.js";
-import { badge, moment, title } from "./format.js";
-import { runNotice } from "./notice.js";
+import { badge, moment, stateOf, title } from "./format.js";
+import { RunFeed, watch } from "./live.js";
+import { noticed, runNotice } from "./notice.js";
 import { figures } from "./totals.js";
+import { WaitingCards } from "./waiting.js";
 import { Waterfall } from "./waterfall.js";
 import { t } from "./words.js";
 
 export function runView(main, { id, signal }) {
-  const waterfall = new Waterfall(id);
-  const [header, totals, waiting] = [
-    h("header.run"),
-    h("dl.totals"),
-    h(".waiting", { tabindex: -1 }),
-  ];
-  const approvals = new Map();
-  let drawn = "";
+  const sheet = h(".sheet");
   const back = h("a.back", { href: "#/runs" }, `← ${t("Runs")}`);
-  main.append(
-    h(".scroller", { tabindex: -1 }, h(".sheet", back, header, totals, waiting, waterfall.element)),
-  );
+  let shown = null;
 
-  follow(id, signal, (events, run) => {
-    for (const event of events) {
-      waterfall.add(event);
-      if (event.type === "ApprovalNeeded") {
-        approvals.set(event, waiting.appendChild(approvalCard(id, event)));
-      } else if (event.type === "Decided" || event.type === "CallFinished") {
-        for (const [asked, card] of approvals) {
-          if (asked.id !== event.id && asked.call_id !== event.call_id) continue;
-          card.remove();
-          approvals.delete(asked);
-        }
-      }
+  function replace(next, ...content) {
+    shown?.life.abort();
+    shown = next;
+    fill(sheet, back, content);
+  }
+
+  function show(run) {
+    // The id of a deleted run may be used again.
+    if (shown?.number !== run.number) {
+      const life = new AbortController();
+      const [feed, ...parts] = partsOf(id, AbortSignal.any([signal, life.signal]));
+      replace({ number: run.number, life, feed }, parts);
     }
+    shown.feed.update(run);
+  }
+
+  const fail = (error) => replace(null, h(".notice.bad", { role: "alert" }, error.message));
+  watch({ view: "run", id }, signal, show, fail);
+  main.append(h(".scroller", { tabindex: -1 }, fill(sheet, back)));
+}
+
+function partsOf(id, signal) {
+  const waterfall = new Waterfall(id);
+  const [header, totals] = [h("header.run"), h("dl.totals")];
+  const waiting = h(".waiting", { tabindex: -1 });
+  const cards = new WaitingCards(() => waiting);
+  let drawn = "";
+  const feed = new RunFeed(signal, (events, run) => {
+    for (const event of events) waterfall.add(event);
+    waterfall.add({ type: "Status", idle: run.idle, seq: run.seq });
     waterfall.rescale();
-    const state = [run.status, run.idle, waterfall.failure].join();
-    if (drawn !== state) fill(header, heading(run), runNotice(run, waterfall.failure));
-    drawn = state;
-    totals.hidden = waterfall.element.hidden = !run.created;
+    cards.show(run);
+    if (drawn !== (drawn = noticed(run, waterfall.failure))) {
+      if (header.contains(document.activeElement)) waiting.focus({ preventScroll: true });
+      fill(header, heading(run), runNotice(run, waterfall.failure));
+    }
     if (events.some((event) => event.seq)) fill(totals, figures(waterfall));
   });
+  return [feed, header, totals, waiting, waterfall.element];
 }
 
 function heading(run) {
-  if (!run.created) return null;
   const query = { run: run.id };
   return [
     h("h1", title(run.title)),
     h(
       ".facts",
-      badge(run.idle || (run.reason === "outcome_unknown" ? "unknown" : run.status)),
+      badge(stateOf(run)),
       h("span", run.agent),
       moment(run.created),
       h("code", run.id),

@@ -1,19 +1,16 @@
 // The list of runs. Its search, filter and page are in the address, so Back and reload keep them.
 
-import { get, rest } from "./api.js";
-import { button, fill, h, link, report } from "./dom.js";
-import { badge, cost, moment, number, stateName, title, totalTokens } from "./format.js";
+import { button, fill, h, link } from "./dom.js";
+import { badge, cost, moment, number, stateName, stateOf, title, totalTokens } from "./format.js";
+import { watch } from "./live.js";
 import { t } from "./words.js";
 
-const REFRESH_MS = 5000;
 const TYPING_MS = 150;
 
-export async function runsView(main, { query, signal }) {
+export function runsView(main, { query, signal }) {
   // The `before` of each page that led here.
-  let trail = query.getAll("before");
-  let shown = "";
+  let trail = query.getAll("before").filter((at) => /^\d{1,15}$/.test(at));
   let next = null;
-  let latest = 0;
   let timer;
 
   const label = t("Search prompt or id");
@@ -30,7 +27,7 @@ export async function runsView(main, { query, signal }) {
     h("option", { value: "" }, t("Any status")),
     states.map((value) => h("option", { value }, stateName(value))),
   );
-  search.value = query.get("search") ?? "";
+  search.value = (query.get("search") ?? "").slice(0, 500);
   status.value = query.get("status") ?? "";
   const rows = h("tbody");
   const headings = [
@@ -54,6 +51,7 @@ export async function runsView(main, { query, signal }) {
     rows,
   );
   const empty = h(".empty", h("h2", t("No runs found")));
+  const problem = h("p.problem", { role: "alert" });
   const newer = button("", t("Newer"), () => go(trail.slice(0, -1)));
   const older = button("", t("Older"), () => go([...trail, next]));
   const position = h("span.muted", { role: "status" });
@@ -61,14 +59,16 @@ export async function runsView(main, { query, signal }) {
   const scroller = h(
     ".scroller",
     { tabindex: -1 },
-    h(".sheet", h("h1", t("Runs")), h(".filters", search, status), table, empty, pager),
+    h(".sheet", h("h1", t("Runs")), h(".filters", search, status), problem, table, empty, pager),
   );
 
-  async function load() {
-    const turn = ++latest;
-    const filters = { search: search.value.trim(), status: status.value, before: trail.at(-1) };
-    const page = await get("runs", filters, signal);
-    if (turn !== latest) return;
+  function asView() {
+    const before = trail.at(-1);
+    return { view: "runs", search: search.value.trim(), status: status.value, before };
+  }
+
+  function show(page) {
+    problem.textContent = "";
     next = page.before;
     newer.disabled = !trail.length;
     older.disabled = !next;
@@ -76,13 +76,12 @@ export async function runsView(main, { query, signal }) {
     position.textContent = t("Page {}", trail.length + 1);
     table.hidden = !page.runs.length;
     empty.hidden = !table.hidden;
-    if (shown === (shown = JSON.stringify(page))) return;
     const focused = rows.querySelector("a:focus")?.href;
     fill(rows, page.runs.map(row));
     [...rows.querySelectorAll("a")].find(({ href }) => href === focused)?.focus();
   }
 
-  async function go(pages) {
+  function go(pages) {
     if (signal.aborted) return;
     trail = pages;
     const parts = [
@@ -95,7 +94,7 @@ export async function runsView(main, { query, signal }) {
       "",
       `#/runs?${new URLSearchParams(parts.filter(([, value]) => value))}`,
     );
-    await load().catch(report);
+    rewatch(asView());
     scroller.scrollTop = 0;
   }
 
@@ -104,25 +103,22 @@ export async function runsView(main, { query, signal }) {
     timer = setTimeout(go, TYPING_MS, []);
   };
   status.onchange = () => go([]);
-  await load();
+  const rewatch = watch(asView(), signal, show, (error) => (problem.textContent = error.message));
+  table.hidden = empty.hidden = pager.hidden = true;
   main.append(scroller);
-  (async () => {
-    while (!signal.aborted)
-      await rest(REFRESH_MS)
-        .then(load)
-        .catch(() => {});
-  })();
 }
 
 function row(run) {
   return h(
     "tr",
     h("td", h("a", { href: link("runs", run.id) }, title(run.title))),
-    h("td", badge(run.reason === "outcome_unknown" ? "unknown" : run.status)),
+    h("td", badge(stateOf(run))),
     h("td", run.agent),
     h("td", number(run.usage.steps)),
     h("td", number(totalTokens(run.usage))),
-    h("td", run.usage.cost == null ? "–" : cost(run.usage.cost)),
+    run.usage.cost == null
+      ? h("td", { title: run.usage.steps > 0 && t("A step has no price") }, "–")
+      : h("td", cost(run.usage.cost)),
     h("td", moment(run.created)),
   );
 }

@@ -1,45 +1,72 @@
 // One run as a turn of the chat: a fold from its events to elements.
 
-import { approvalCard } from "./approval.js";
 import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
 import { duration, number, totalTokens } from "./format.js";
 import { speaker } from "./look.js";
 import { Markdown } from "./markdown.js";
-import { runNotice } from "./notice.js";
+import { noticed, runNotice } from "./notice.js";
+import { Steps } from "./steps.js";
+import { WaitingCards } from "./waiting.js";
 import { t } from "./words.js";
 
-const DOCUMENT = /(?:^|\n\n)<file name="([^"\n]*)">\n/;
+export const promptParts = (text, names) => [
+  names.length &&
+    h(
+      ".files",
+      names.map((name) => h("span.chip", icon("file"), h("span", name))),
+    ),
+  text && h("p", text),
+];
 
 export class Transcript {
   #prompt = h(".prompt");
   #steps = h(".steps", { tabindex: -1 });
   #notice = h("div", { role: "status" });
   #footer = h("footer");
-  element = h("article.turn", this.#prompt, this.#steps, this.#notice, this.#footer);
+  element = h("article.turn", { tabindex: -1 }, this.#prompt, this.#steps, this.#notice, this.#footer);
   // By call id, except for drafts, which are by scope.
   #cards = new Map();
   #plans = new Map();
   #drafts = new Map();
-  #approvals = new Map();
+  // The id of the call that each approval is for.
+  #asked = new Map();
+  #waiting = new WaitingCards((call) => {
+    const card = this.#cards.get(call.call_id);
+    if (call.outcome_unknown) card?.update({ state: "unknown" });
+    return card?.below;
+  });
+  #times = new Steps();
+  #reuse;
+  #typed = "";
   #answer = "";
   #tokens = 0;
   #noticed = "";
 
-  constructor(run) {
+  /** `reuse(text)` puts the message back in the composer. */
+  constructor(run, reuse) {
     this.run = run;
+    this.#reuse = reuse;
     this.#prompt.before(speaker("user") ?? "");
     this.#steps.before(speaker("agent", run.agent) ?? "");
   }
 
   show(events, run) {
     this.run = run;
-    for (const event of events) this[event.type]?.(event);
+    for (const event of events) {
+      if (event.seq) this.#times.add(event);
+      this[event.type]?.(event);
+    }
+    this.#waiting.show(run);
     this.element.dataset.status = run.idle ? "idle" : run.status;
-    const state = [run.status, run.idle, this.failure, this.#answer, this.#tokens].join();
+    this.element.classList.toggle("left-out", run.left_out);
+    const state = [noticed(run, this.failure), this.#answer, this.#tokens].join();
     if (state === this.#noticed) return;
     this.#noticed = state;
-    fill(this.#notice, runNotice(run, this.failure));
+    fill(
+      this.#notice,
+      runNotice(run, this.failure, () => this.#reuse(this.#typed)),
+    );
     const over = ["done", "stopped"].includes(run.status);
     fill(
       this.#footer,
@@ -88,29 +115,26 @@ export class Transcript {
     this.#drafts.delete(scope);
   }
 
-  #withdraw(callId) {
-    this.#approvals.get(callId)?.card.remove();
-    this.#approvals.delete(callId);
+  #discardAll() {
+    for (const scope of this.#drafts.keys()) this.#discard(scope);
   }
 
-  Status(status) {
-    // The server sends a reply in progress again, from its beginning.
-    if (status.status === "running") for (const scope of this.#drafts.keys()) this.#discard(scope);
+  Joined() {
+    for (const [scope, draft] of this.#drafts) {
+      // Only the agent's own reply comes again. Another would go on with a hole in it.
+      if (scope) this.#discard(scope);
+      draft.text.restart();
+      draft.thinksAgain = true;
+    }
   }
 
   RunStarted(event) {
-    const [text, ...rest] = event.prompt.split(DOCUMENT);
-    const names = rest.filter((_, at) => at % 2 === 0);
-    fill(
-      this.#prompt,
-      attachments(this.run.id, event),
-      names.length &&
-        h(
-          ".files",
-          names.map((name) => h("span.chip", icon("file"), h("span", name))),
-        ),
-      text && h("p", text),
-    );
+    this.#typed = event.typed;
+    fill(this.#prompt, attachments(this.run.id, event), promptParts(event.typed, event.documents));
+  }
+
+  RunResumed() {
+    this.#discardAll();
   }
 
   Delegated(event) {
@@ -123,7 +147,10 @@ export class Transcript {
   }
 
   ReasoningDelta(event) {
-    this.#thought(event).appendData(event.text);
+    const [thought, draft] = [this.#thought(event), this.#draft(event)];
+    if (draft.thinksAgain) thought.data = "";
+    draft.thinksAgain = false;
+    thought.appendData(event.text);
   }
 
   ModelAsked(event) {
@@ -157,22 +184,13 @@ export class Transcript {
   }
 
   ApprovalNeeded(event) {
-    const call = this.#card(event);
-    call.update({
-      arguments: event.arguments,
-      state: event.outcome_unknown ? "unknown" : "paused",
-    });
-    this.#withdraw(event.call_id);
-    const card = call.below.appendChild(approvalCard(this.run.id, event));
-    this.#approvals.set(event.call_id, { id: event.id, card });
+    const state = event.outcome_unknown ? "unknown" : "paused";
+    this.#card(event).update({ arguments: event.arguments, state });
+    this.#asked.set(event.id, event.call_id);
   }
 
   Decided(event) {
-    for (const [callId, { id }] of this.#approvals) {
-      if (id !== event.id) continue;
-      this.#cards.get(callId).update({ decision: event, state: "queued" });
-      this.#withdraw(callId);
-    }
+    this.#cards.get(this.#asked.get(event.id))?.update({ decision: event, state: "queued" });
   }
 
   CallStarted(event) {
@@ -185,9 +203,10 @@ export class Transcript {
 
   CallFinished(event) {
     const card = this.#card(event);
-    card.update({ finished: event, state: event.outcome });
+    // A plan or an agent may have worked in several stretches, and its event has only the last.
+    const seconds = event.seconds && this.#times.call(event.call_id).seconds;
+    card.update({ finished: { ...event, seconds }, state: event.outcome });
     card.below.append(attachments(this.run.id, event) || "");
-    this.#withdraw(event.call_id);
     this.#plans.get(event.call_id)?.close();
   }
 
@@ -213,10 +232,13 @@ export class Transcript {
   }
 
   RunFailed(event) {
+    this.#discardAll();
     this.failure = event.message || event.error;
   }
 
   RunEnded(event) {
+    // What a stopped run had said is in its end, and is all of it that stays.
+    this.#discardAll();
     if (!event.text || event.text.trim() === this.#answer.trim()) return;
     this.#answer = event.text;
     this.#place(event, event.is_json ? block(event.text) : new Markdown().finish(event.text));

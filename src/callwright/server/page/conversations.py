@@ -1,0 +1,198 @@
+"""What a person does to a conversation: send, stop, try again, rename and delete.
+
+A conversation has one turn at a time, whichever tab asks. A message's id is its run's id, so
+however often it is sent, it runs once.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel, Field
+from starlette.requests import Request
+from starlette.responses import Response
+
+from callwright import events as ev
+from callwright.errors import RunNotFound
+from callwright.journal import Journal, RunInfo
+from callwright.redaction import redact
+from callwright.run.history import later_prompt
+from callwright.server import access
+from callwright.server.hub import Hub
+from callwright.server.page.web import Json, Refused, answer, body_of, run_of
+
+# How many stopped sends are remembered, in case the message is still on its way.
+_STOPPED = 1000
+
+
+class _Upload(BaseModel):
+    name: str
+    data: str
+
+
+class _Conversation(BaseModel):
+    conversation: str = Field(pattern=r"^[^\x00]+$")
+
+
+class _Name(_Conversation):
+    name: str = Field(max_length=1000)
+
+
+class _Send(_Conversation):
+    run_id: str = Field(max_length=200)
+    # Tells one send of a message from the next, so that stopping one does not stop them all.
+    attempt: str = Field("", max_length=200)
+
+
+class _Message(_Send):
+    agent: str
+    prompt: str
+    files: list[_Upload] = []
+
+
+@dataclass
+class _Arrival:
+    """A message whose files are being read, and which has no run yet."""
+
+    message: _Message
+    task: "asyncio.Task[None]" = field(init=False)
+
+
+class Conversations:
+    def __init__(self, hub: Hub, changed: Callable[[str], None]) -> None:
+        """`changed(owner)` is called when a message begins to arrive."""
+        self._hub, self._journal, self._changed = hub, hub.journal, changed
+        # These two are by owner and conversation.
+        self._arrivals: dict[tuple[str, str], _Arrival] = {}
+        self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._stopped: deque[tuple[str, str, str]] = deque(maxlen=_STOPPED)
+
+    def arriving(self, owner: str, conversation: str) -> Json | None:
+        if not (arrival := self._arrivals.get((owner, conversation))):
+            return None
+        message = arrival.message
+        names = [file.name for file in message.files]
+        return {"id": message.run_id, "text": message.prompt, "files": names}
+
+    async def start(self, request: Request) -> Response:
+        owner, message = request.state.owner, await body_of(request, _Message)
+        key = owner, message.conversation
+        while earlier := self._arrivals.get(key):
+            if earlier.message.run_id != message.run_id:
+                raise _busy()
+            await asyncio.wait([earlier.task])
+        if (owner, message.run_id, message.attempt) in self._stopped:
+            raise _withdrawn()
+        arrival = self._arrivals[key] = _Arrival(message)
+        arrival.task = asyncio.create_task(self._start(owner, message))
+        arrival.task.add_done_callback(lambda _: self._arrivals.pop(key))
+        await asyncio.wait([arrival.task])
+        if arrival.task.cancelled():
+            raise _withdrawn()
+        arrival.task.result()
+        return answer({"id": message.run_id})
+
+    async def _start(self, owner: str, message: _Message) -> None:
+        async with self._turn(owner, message.conversation):
+            with suppress(RunNotFound):
+                await self._check_same(await self._hub.info(message.run_id, owner), message)
+                return
+            if await self._open_runs(owner, message.conversation):
+                raise _busy()
+            self._changed(owner)
+            files = [await access.safe_file(access.decode(f.data), f.name) for f in message.files]
+            await self._hub.start(
+                message.agent,
+                message.prompt,
+                owner,
+                files=files,
+                conversation=message.conversation,
+                run_id=message.run_id,
+            )
+
+    async def _check_same(self, info: RunInfo, message: _Message) -> None:
+        """Its run is left as it is: a resend is no wish to try a failed one again."""
+        (start,) = await self._journal.call(self._journal.read, info.id, 0, 1)
+        assert isinstance(start, ev.RunStarted)
+        text, documents = start.as_sent()
+        same_text = (info.conversation, text) == (message.conversation, redact(message.prompt))
+        # Files do not outlast a reload, so a resend may have fewer.
+        if not same_text or len(message.files) > len(documents) + len(start.task.media):
+            raise Refused("sent_before", "An earlier form of this message has already been sent.")
+
+    async def withdraw(self, request: Request) -> Response:
+        """Stop a message wherever it has got to."""
+        owner, send = request.state.owner, await body_of(request, _Send)
+        if send.attempt:
+            self._stopped.append((owner, send.run_id, send.attempt))
+        await self._withdraw(owner, send.conversation, send.run_id)
+        with suppress(RunNotFound):
+            await self._hub.cancel(await self._hub.info(send.run_id, owner))
+        return answer({})
+
+    async def _withdraw(self, owner: str, conversation: str, run_id: str | None = None) -> None:
+        arrival = self._arrivals.get((owner, conversation))
+        if arrival and run_id in (None, arrival.message.run_id):
+            arrival.task.cancel()
+            await self._hub.withdraw(arrival.message.run_id, owner)
+            await asyncio.wait([arrival.task])
+
+    async def stop(self, request: Request) -> Response:
+        await self._hub.cancel(await run_of(self._hub, request))
+        return answer({})
+
+    async def retry(self, request: Request) -> Response:
+        """Carry a failed or interrupted run on, unless a later turn may have done its work."""
+        info = await run_of(self._hub, request)
+        async with self._turn(info.owner, info.conversation):
+            if await self._journal.call(later_prompt, self._journal, info):
+                raise Refused("went_on", "The conversation has gone on. Send a new message.")
+            await self._hub.resume(info)
+        return answer({})
+
+    async def rename(self, request: Request) -> Response:
+        body = await body_of(request, _Name)
+        rename = self._journal.rename
+        await self._journal.call(rename, body.conversation, request.state.owner, body.name)
+        return answer({})
+
+    async def forget(self, request: Request) -> Response:
+        """What is still at work in it is stopped first."""
+        owner = request.state.owner
+        conversation = (await body_of(request, _Conversation)).conversation
+
+        def delete() -> None:
+            for info in list(self._journal.every(conversation=conversation, owner=owner)):
+                self._journal.delete(info.id)
+
+        await self._withdraw(owner, conversation)
+        async with self._turn(owner, conversation):
+            for info in await self._open_runs(owner, conversation):
+                await self._hub.cancel(info)
+            await self._journal.call(delete)
+        return answer({})
+
+    def _turn(self, owner: str, conversation: str) -> asyncio.Lock:
+        return self._turns.setdefault((owner, conversation), asyncio.Lock())
+
+    async def _open_runs(self, owner: str, conversation: str) -> list[RunInfo]:
+        return await self._journal.call(open_runs, self._journal, owner, conversation)
+
+
+def open_runs(journal: Journal, owner: str, conversation: str) -> list[RunInfo]:
+    return [
+        info
+        for status in ("running", "paused", "running")  # One may be resumed between two reads.
+        for info in journal.every(conversation=conversation, owner=owner, status=status)
+    ]
+
+
+def _busy() -> Refused:
+    return Refused("turn_open", "The conversation's last turn has not ended. Wait, or stop it.")
+
+
+def _withdrawn() -> Refused:
+    return Refused("withdrawn", "The message was stopped before it was sent.")

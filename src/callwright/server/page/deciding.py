@@ -1,0 +1,63 @@
+"""A person's decisions on waiting calls. One that has no effect says so."""
+
+from pydantic import BaseModel
+from starlette.requests import Request
+from starlette.responses import Response
+
+from callwright import events as ev
+from callwright.errors import ConfigError, RunError
+from callwright.journal import RunInfo
+from callwright.run import control, decisions, history
+from callwright.server.hub import Hub
+from callwright.server.page import edits
+from callwright.server.page.web import Refused, answer, body_of, run_of
+from callwright.tools.edits import BadEdit
+
+
+class _Answers(BaseModel):
+    approve: dict[str, None] = {}
+    edit: dict[str, edits.Changes] = {}
+    deny: dict[str, str] = {}
+    results: dict[str, str] = {}
+
+
+class Deciding:
+    def __init__(self, hub: Hub) -> None:
+        self._hub, self._journal = hub, hub.journal
+
+    async def form(self, request: Request) -> Response:
+        info, pending_id = await run_of(self._hub, request), request.query_params.get("id", "")
+        return answer(await edits.form(self._hub, info, pending_id))
+
+    async def decide(self, request: Request) -> Response:
+        info, body = await run_of(self._hub, request), await body_of(request, _Answers)
+        # Edits are gathered with the rest, so that a call which is also denied is refused.
+        given = decisions.gather([*body.approve, *body.edit], body.deny, body.results)
+        if not given:
+            raise ConfigError("Name a call to approve, to deny or to give a result.")
+        if info.status == "running" and not self._hub.attends(info.id):
+            await control.ask_about(self._journal, info.id, {each.id for each in given})
+        try:
+            for at, decision in enumerate(given):
+                if changes := body.edit.get(decision.id):
+                    given[at] = await edits.approval(self._hub, info, decision.id, changes)
+            await self._hub.resume(info, given)
+        except BadEdit as error:
+            return answer(edits.refusal(error))
+        except RunError as error:
+            await self._check_taken(info, given, refused=type(error) is RunError)
+            raise
+        await self._check_taken(info, given, refused=False)
+        return answer({})
+
+    async def _check_taken(self, info: RunInfo, given: list[ev.Decided], *, refused: bool) -> None:
+        state = await self._journal.call(history.alone, self._journal, info)
+        for decision in given:
+            request, stands = state.requests.get(decision.id), state.decisions.get(decision.id)
+            if stands and refused:
+                raise Refused(
+                    f"already_{stands.verdict}",
+                    f"{decision.id} was already decided ({stands.verdict}), and that stands.",
+                )
+            if request and not (stands or state.is_open(request) or decision.verdict == "deny"):
+                raise Refused("call_closed", f"The run ended before {decision.id} was decided.")

@@ -1,0 +1,158 @@
+"""One stream for a browser, which carries all that its tabs watch.
+
+A watch is a view, sent whenever it has changed, or a run's events, sent until the run pauses or
+ends. The stream holds no state that the journal lacks: to watch something else, or after a lost
+connection, the browser opens a new one, with any server.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, contextmanager, suppress
+from functools import partial
+
+from pydantic import BaseModel, Field
+
+from callwright import events as ev
+from callwright.errors import CallwrightError
+from callwright.journal.base import not_found
+from callwright.messages import to_bytes
+from callwright.server.hub import Hub
+from callwright.server.page import problems, wire
+from callwright.server.page.views import View, Views
+from callwright.server.page.web import Json
+
+MAX_WATCHES = 20_000
+# Another process, and its death, give no sign, so views are read again this often.
+_LOOK_SECONDS = 1
+# After a look, so many times its length passes before the next, however many browsers there are.
+_REST = 9
+_BATCH = 500
+_TURNING_POINTS = (ev.ApprovalNeeded, ev.Decided, ev.RunResumed, ev.RunEnded, ev.RunFailed)
+
+Outbox = asyncio.Queue[Json]
+
+
+class Events(BaseModel):
+    run: str
+    after: int = Field(0, ge=0, lt=2**62)
+
+
+class Watches(BaseModel):
+    """Each by a key of the browser's choosing, which its messages carry as `to`."""
+
+    views: dict[str, View] = Field({}, max_length=MAX_WATCHES // 20)
+    events: dict[str, Events] = Field({}, max_length=MAX_WATCHES)
+
+
+class Changes:
+    """Tells an owner's streams to look now."""
+
+    def __init__(self) -> None:
+        self._signals: dict[str, set[asyncio.Event]] = {}
+
+    def announce(self, owner: str) -> None:
+        for signal in self._signals.get(owner, ()):
+            signal.set()
+
+    @contextmanager
+    def signal(self, owner: str) -> Iterator[asyncio.Event]:
+        self._signals.setdefault(owner, set()).add(signal := asyncio.Event())
+        try:
+            yield signal
+        finally:
+            self._signals[owner].discard(signal)
+            if not self._signals[owner]:
+                del self._signals[owner]
+
+
+class Feed:
+    def __init__(self, hub: Hub, views: Views, changes: Changes) -> None:
+        self._hub, self._views, self._changes = hub, views, changes
+        # When the next look that nothing has prompted may begin.
+        self._free_at = 0.0
+
+    async def stream(self, owner: str, watches: Watches) -> AsyncIterator[bytes]:
+        outbox = Outbox(_BATCH)
+        looking = asyncio.create_task(self._keep_looking(owner, watches.views, outbox))
+        tasks = [looking]
+        for key, wanted in watches.events.items():
+            tasks.append(asyncio.create_task(self._follow(owner, key, wanted, outbox)))
+        for task in tasks:  # A fault ends the stream, rather than leave a tab that looks current.
+            task.add_done_callback(partial(_end_on_failure, outbox))
+        try:
+            while True:
+                batch = [await outbox.get()]
+                batch += [outbox.get_nowait() for _ in range(outbox.qsize())]
+                yield b"".join(b"data: %b\n\n" % to_bytes(message) for message in batch if message)
+                if not all(batch):
+                    return
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _keep_looking(self, owner: str, views: dict[str, View], outbox: Outbox) -> None:
+        sent: dict[str, Json] = {}
+        with self._changes.signal(owner) as changed:
+            while not self._hub.closing:
+                changed.clear()
+                began = time.monotonic()
+                found = await self._hub.journal.call(self._look, owner, views)
+                took = time.monotonic() - began
+                for key, message in found.items():
+                    if sent.get(key) != message:
+                        await outbox.put({"to": key, **message})
+                sent = found
+                await self._rest(changed, took)
+        await outbox.put({})
+
+    def _look(self, owner: str, views: dict[str, View]) -> dict[str, Json]:
+        """Tabs mostly watch the same things, which are read once."""
+        read: dict[str, Json] = {}
+        found = {}
+        for key, view in views.items():
+            if (same := view.model_dump_json()) not in read:
+                try:
+                    read[same] = {"value": self._views.read(owner, view)}
+                except CallwrightError as error:
+                    read[same] = {"error": problems.describe(error)}
+            found[key] = read[same]
+        return found
+
+    async def _rest(self, changed: asyncio.Event, took: float) -> None:
+        took = min(took, _LOOK_SECONDS)  # A longer look was waiting, and not working.
+        await asyncio.sleep(took)
+        patience: float = _LOOK_SECONDS
+        while not self._hub.closing:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await changed.wait()
+                    return
+            if (patience := self._free_at - time.monotonic()) <= 0:
+                self._free_at = time.monotonic() + took * (1 + _REST)
+                return
+
+    async def _follow(self, owner: str, key: str, wanted: Events, outbox: Outbox) -> None:
+        try:
+            info = await self._hub.info(wanted.run, owner)
+            if wanted.after > info.seq:  # The run was deleted, and its id used again.
+                raise not_found(wanted.run)
+            # A reply in progress comes again from its beginning.
+            await outbox.put({"to": key, "event": {"type": "Joined"}})
+            async with aclosing(self._hub.follow(info.id, wanted.after)) as events:
+                async for event in events:
+                    await outbox.put({"to": key, "event": wire.event_data(event)})
+                    if isinstance(event, _TURNING_POINTS) and event.seq > info.seq:
+                        self._changes.announce(owner)
+            if not self._hub.closing:
+                await outbox.put({"to": key, "end": True})
+        except CallwrightError as error:
+            await outbox.put({"to": key, "end": True, "error": problems.describe(error)})
+
+
+def _end_on_failure(outbox: Outbox, task: "asyncio.Task[None]") -> None:
+    if not task.cancelled() and task.exception():
+        while not outbox.empty():
+            outbox.get_nowait()
+        outbox.put_nowait({})
+        task.result()

@@ -1,0 +1,67 @@
+"""How the page's routes read a request and answer it.
+
+Ids go in the query, since they may hold any printable character.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+
+from callwright.errors import ConfigError, RunError, RunNotFound
+from callwright.journal import RunInfo
+from callwright.messages import to_bytes
+from callwright.server import access
+from callwright.server.hub import Hub
+
+Json = dict[str, Any]
+Shape = TypeVar("Shape", bound=BaseModel)
+Item = TypeVar("Item")
+
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+class Refused(RunError):
+    """What the page asked for no longer fits the state. It has its own words for each `code`."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Query(BaseModel):
+    run: str = ""
+    seq: int = Field(0, ge=0, lt=2**62)
+    index: int = Field(0, ge=0)
+
+
+def query_of(request: Request) -> Query:
+    return read(Query, dict(request.query_params))
+
+
+async def body_of(request: Request, shape: type[Shape]) -> Shape:
+    return read(shape, await access.read_json(request))
+
+
+async def run_of(hub: Hub, request: Request) -> RunInfo:
+    return await hub.info(query_of(request).run, request.state.owner)
+
+
+def read(shape: type[Shape], data: Json) -> Shape:
+    try:
+        return shape.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ConfigError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+
+
+def pick(items: Sequence[Item], index: int) -> Item:
+    if index >= len(items):
+        raise RunNotFound("The run has no such event or file.")
+    return items[index]
+
+
+def answer(data: Any, status: int = 200) -> Response:
+    return Response(to_bytes(data), status, HEADERS, "application/json")
