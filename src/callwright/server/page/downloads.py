@@ -62,7 +62,9 @@ class Downloads:
         """Only a path that a call recorded. None ever comes from the caller."""
         call = await self._finished(request)
         name = pick(call.files, query_of(request).index)
-        copy = await background.in_thread(made.copy_of, self._journal, query_of(request).run, call, name)
+        copy = await background.in_thread(
+            made.copy_of, self._journal, query_of(request).run, call, name
+        )
         headers = _HEADERS | {"Content-Length": str(copy.seek(0, os.SEEK_END))}
         return StreamingResponse(_pieces(copy), media_type=_BINARY, headers=headers)
 
