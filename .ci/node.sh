@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the `external` MCP tests need under .cache/external/. A second run does nothing.
+# Installs what the `external` MCP and page tests need under .cache/external/.
+# A second run does nothing.
 set -euo pipefail
 
 root="$(cd "$(dirname "$0")/.." && pwd)/.cache/external"
@@ -10,6 +11,7 @@ packages=(
     @modelcontextprotocol/conformance@0.2.0-alpha.12
 )
 old_sdk=mcp==1.30.0
+axe=axe-core@4.14.1
 
 # once FOLDER FUNCTION PINS...: build FOLDER afresh unless it was finished with these pins.
 once() {
@@ -37,4 +39,5 @@ once mcp1 install_old_sdk "$old_sdk" &
 python_side=$!
 once node install_node "$node"
 once npm install_packages "${packages[@]}"
+once axe install_packages "$axe"
 wait "$python_side"
