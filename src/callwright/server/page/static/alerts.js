@@ -20,8 +20,9 @@ function draw(texts) {
   else sessionStorage.removeItem(key);
   const one = (text) => {
     const close = () => {
+      // Not the next message's button, which a second Enter would press.
+      document.querySelector(".scroller").focus({ preventScroll: true });
       draw(stored().filter((other) => other !== text));
-      document.querySelector("main").focus();
     };
     const message = h("span", { role: "alert" }, text);
     return h(".notice.bad", message, iconButton("close", t("Close"), close));

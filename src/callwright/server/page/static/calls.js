@@ -2,6 +2,7 @@
 
 import { download, getBlob, save } from "./api.js";
 import { button, fill, fold, h, icon, report } from "./dom.js";
+import { reachable } from "./focus.js";
 import { badge, duration, stateName } from "./format.js";
 import { t } from "./words.js";
 
@@ -20,7 +21,7 @@ export const block = (text) => h("pre", { tabindex: 0 }, text);
 export function argumentList(fields) {
   if (!fields.length) return h("p.muted", t("No arguments"));
   const row = ({ name, text }) => [h("dt", revealed(name)), h("dd", revealed(text) || '""')];
-  return h("dl.arguments", fields.map(row));
+  return reachable(h("dl.arguments", fields.map(row)));
 }
 
 export function inOneLine(fields) {

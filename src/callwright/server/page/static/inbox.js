@@ -17,9 +17,10 @@ export function inboxView(main, { signal }) {
     h("h2", t("Nothing is waiting")),
     h("p", t("Calls that need approval appear here.")),
   );
-  const more = button(".more", t("Show more"), () =>
-    rewatch({ view: "approvals", limit: groups.size + PAGE }),
-  );
+  const more = button(".more", t("Show more"), () => {
+    list.lastChild?.querySelector("a").focus({ preventScroll: true });
+    rewatch({ view: "approvals", limit: groups.size + PAGE });
+  });
   const groups = new Map();
 
   function show(value) {

@@ -76,9 +76,7 @@ export function runsView(main, { query, signal }) {
     position.textContent = t("Page {}", trail.length + 1);
     table.hidden = !page.runs.length;
     empty.hidden = !table.hidden;
-    const focused = rows.querySelector("a:focus")?.href;
     fill(rows, page.runs.map(row));
-    [...rows.querySelectorAll("a")].find(({ href }) => href === focused)?.focus();
   }
 
   function go(pages) {

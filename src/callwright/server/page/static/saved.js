@@ -17,8 +17,12 @@ export function savedConversations(route, drawn, signal) {
   const search = h("input", attributes);
   const list = h("ul.conversations", { "aria-label": t("Conversations"), tabindex: -1 });
   const note = h("p.muted", { role: "status" });
-  const more = button(".quiet", t("Show more"), () => look(found.conversations.length + PAGE));
-  const element = h(".saved", h("h2", t("Conversations")), search, list, note, more);
+  const more = button(".quiet", t("Show more"), () => {
+    list.lastChild.firstChild.focus();
+    look(found.conversations.length + PAGE);
+  });
+  const heading = h("h2", t("Conversations"));
+  const element = h(".saved", { tabindex: -1 }, heading, search, list, note, more);
   const entries = new Map();
   let found = { conversations: [] };
   let timer;

@@ -1,19 +1,24 @@
 // Navigation, saved conversations and settings. On a phone it is a drawer.
 
 import { bus, token } from "./api.js";
-import { button, fill, h, icon, link } from "./dom.js";
+import { button, fill, h, icon, iconButton, link } from "./dom.js";
 import { watch } from "./live.js";
 import { savedConversations } from "./saved.js";
 import { language, t } from "./words.js";
 
-/** `actions` has `redraw(setting)` and `signOut()`. */
+/** `actions` has `redraw(setting)`, `signOut()` and, for the drawer, `close()`. */
 export function sidebar(route, actions, signal) {
   const waiting = h("span.count");
   const item = (href, name, label, extra) =>
     h("a.item", { href }, icon(name), h("span", label), extra);
   const element = h(
     "nav.sidebar",
-    h(".brand", h("img", { src: "static/icon.svg", alt: "" }), "Callwright"),
+    h(
+      ".brand",
+      h("img", { src: "static/icon.svg", alt: "" }),
+      "Callwright",
+      iconButton("close", t("Close"), actions.close),
+    ),
     item("#/chat", "plus", t("New chat")),
     item("#/approvals", "inbox", t("Approvals"), waiting),
     item("#/runs", "runs", t("Runs")),
