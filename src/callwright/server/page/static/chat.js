@@ -59,7 +59,8 @@ export function chatView(main, { id, agents, signal }) {
   }
 
   function drawStatus() {
-    composer.status = arriving() ? "running" : openRun()?.status;
+    const run = openRun();
+    composer.status = arriving() ? "running" : run?.waiting?.length ? "paused" : run?.status;
   }
 
   function draw() {
