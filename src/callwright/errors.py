@@ -1,10 +1,20 @@
 """Every error Callwright raises. The branch of the tree says whose fault it is."""
 
+from collections.abc import Mapping
+from typing import Self
+
 
 class CallwrightError(Exception):
     """Base class. `run_id` names the run that failed, if one had started."""
 
     run_id: str | None = None
+    # For an interface that has words of its own, where the class alone says too little.
+    code: str | None = None
+    values: Mapping[str, str] = {}
+
+    def coded(self, code: str, **values: str) -> Self:
+        self.code, self.values = code, values
+        return self
 
 
 class ConfigError(CallwrightError, ValueError):

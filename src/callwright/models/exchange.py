@@ -80,8 +80,8 @@ async def _exchange(
         if isinstance(error, errors.CallwrightError):
             raise
         raise ServiceError(
-            f"{model.name}: the reply is not in the {model.protocol} protocol's shape "
-            f"({type(error).__name__}). Check the base URL and Model(protocol=...)."
+            f"{model.name}: the reply is not in the {model.protocol} protocol's shape. "
+            "Check the base URL and Model(protocol=...)."
         ) from error
     if completion.written:
         refuse_echoes(completion.message.calls, request.messages, tools)

@@ -25,6 +25,12 @@ _OVERFLOW = (
     r"|input token count|exceeded model token limit|input is too long|prompt exceeds max length"
 )
 _WINDOW = r"\[1, ?(\d+)\]|length is (\d+)|> (\d+) maximum|(?:allowed|context size) \((\d+)"
+# How each sentence begins that we may put after a service's words. Records hold them, so keep all.
+_ADVICE = (
+    r"The content filter refused it;|Add credit or quota in|Shorten the input or use"
+    r"|This model was retired;|Check \w+ or api_key|The proxy wants a login|Check the model's name"
+    r"|Gave up after (?:one|\d+) tr|Trying again with|Trying the next model"
+)
 _STATUS_OF_TYPE = {
     "invalid_request_error": 400,
     "invalid_parameter_error": 400,
@@ -63,6 +69,27 @@ def stated_window(error: ModelError) -> int | None:
     """The context window that an overflow error names."""
     found = re.search(_WINDOW, str(error))
     return int(found[found.lastindex or 0]) if found else None
+
+
+def service_answer(message: str) -> tuple[int, str]:
+    """The status and the service's own words in an error's message, or 0 and nothing."""
+    found = re.match(rf"(?:\S+: )?HTTP (\d{{3}}):(.*?)(?: (?:{_ADVICE})|\Z)", message, re.S)
+    if not found:
+        return 0, ""
+    return int(found[1]), found[2].strip() if int(found[1]) >= 400 else ""  # A redirect has ours.
+
+
+def network_cause(error: Exception) -> str:
+    """Why a connection failed, in words. aiohttp's own messages quote its classes."""
+    from aiohttp import ClientPayloadError, ServerDisconnectedError
+
+    if isinstance(error, ClientPayloadError):
+        return "the reply broke off, or could not be decoded"
+    if isinstance(error, ServerDisconnectedError):
+        return "the server closed it"
+    cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
+    unexplained = "it timed out" if isinstance(error, TimeoutError) else "it was lost"
+    return redact_error(str(cause))[:200] or unexplained
 
 
 def _classify(status: int, payload: Any, provider: str, should_retry: str | None) -> ModelError:

@@ -169,7 +169,7 @@ class Model:
         if self.hosted and not key:
             raise ConfigError(
                 f"{self.name} needs a key. Set {self.key_variable}, or pass Model(api_key=...)."
-            )
+            ).coded("model_no_key")
         return self._checked(key)
 
     async def fresh_key(self) -> str | None:

@@ -25,9 +25,8 @@ from aiohttp.http import HttpProcessingError, RawResponseMessage
 from yarl import URL
 
 from callwright.errors import ConfigError, ModelError, RequestError, ServiceError
-from callwright.models import http, sockets
+from callwright.models import failures, http, sockets
 from callwright.models.credentials import register_settings
-from callwright.redaction import redact_error
 
 Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
 
@@ -125,8 +124,7 @@ class Route:
                 f"TLS to {self.url.host} failed: {error.__cause__ or error}. "
                 "Check the address, or name your CA bundle in SSL_CERT_FILE."
             )
-        cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
-        why = redact_error(str(cause))[:200] or type(error).__name__
+        why = failures.network_cause(error)
         if self.proxy and isinstance(error, ClientProxyConnectionError | ClientHttpProxyError):
             kind = RequestError if getattr(error, "status", 0) == 407 else ServiceError
             return kind(

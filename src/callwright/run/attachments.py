@@ -35,7 +35,8 @@ async def attach(
     single = isinstance(files, str | bytes | bytearray) or not isinstance(files, Iterable)
     listed = [files] if named_bytes or single or hasattr(files, "read") else list(listed)
     if len(listed) > MAX_FILES:
-        raise ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
+        refusal = ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
+        raise refusal.coded("too_large")
     media, documents = list(prompt.media), dict[str, list[str]]()
     links = all(model.provider.takes_links for model in models)
     for number, file in enumerate(listed, 1):
@@ -46,7 +47,7 @@ async def attach(
                 raise ConfigError(
                     f"The images, video and sound come to over {MAX_FILE_BYTES // 2**20} MB. "
                     "Send fewer of them, or give URLs."
-                )
+                ).coded("too_large")
         else:
             name = f"{number}-{loaded[0]}" if loaded[0] in documents else loaded[0]
             documents[name] = await background.in_thread(_pages, *loaded)
@@ -93,12 +94,17 @@ async def load(file: File, fallback_name: str, links: bool) -> Media | tuple[str
             "For an open file, pass (name, file.read())."
         )
     if not data:
-        raise ConfigError(f"{name} is empty. Check that it was saved or sent in full.")
+        raise empty_file(name)
     if len(data) > MAX_FILE_BYTES:
         raise ConfigError(
             f"{name} is over {MAX_FILE_BYTES // 2**20} MB. Send a smaller part of it."
-        )
+        ).coded("file_too_large", name=name)
     return Media.sniff(data, name) or (_with_suffix(name, data), data)
+
+
+def empty_file(name: str) -> ConfigError:
+    error = ConfigError(f"{name} is empty. Check that it was saved or sent in full.")
+    return error.coded("file_empty", name=name)
 
 
 def _with_suffix(name: str, data: bytes) -> str:
@@ -117,13 +123,14 @@ def _read(path: Path) -> bytes:
             return file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise ConfigError(f"Cannot read {str(path)[:300]}: {cause}. Check the path.") from None
+        refusal = ConfigError(f"Cannot read {str(path)[:300]}: {cause}. Check the path.")
+        raise refusal.coded("file_unavailable", name=path.name) from None
 
 
 async def _download(url: str) -> bytes:
     import aiohttp
 
-    from callwright.models import http, sockets
+    from callwright.models import failures, http, sockets
 
     try:
         with await sockets.claim("tool", http.drop_idle):
@@ -137,9 +144,12 @@ async def _download(url: str) -> bytes:
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         if isinstance(error, ConfigError):
             raise
-        cause = getattr(error, "status", None) or type(error).__name__
+        cause = getattr(error, "status", None) or failures.network_cause(error)
+        if isinstance(error, ValueError | aiohttp.RedirectClientError):  # Its words quote the URL.
+            cause = "not a valid address"
         public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
-        raise ConfigError(f"Cannot download {public} ({cause}). Check the URL.") from None
+        refusal = ConfigError(f"Cannot download {public} ({cause}). Check the URL.")
+        raise refusal.coded("file_unavailable", name=unquote(public.rpartition("/")[2])) from None
 
 
 def _pages(name: str, data: bytes) -> list[str]:
@@ -148,7 +158,11 @@ def _pages(name: str, data: bytes) -> list[str]:
     try:
         return [redact(page) for page in read_pages(data, name)]
     except ToolError as error:
-        raise ConfigError(str(error)) from None
+        refusal = ConfigError(str(error))
+        raise refusal.coded(error.code or "file_damaged", name=name, **error.values) from None
+    except ConfigError as error:  # A library is missing.
+        error.coded(error.code or "file_no_reader", name=name)
+        raise
 
 
 def _excerpts(name: str, pages: list[str], question: str, budget: int) -> str:

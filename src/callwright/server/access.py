@@ -14,13 +14,14 @@ from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.messages import to_bytes
 from callwright.redaction import redact_error, register_key
+from callwright.run.attachments import empty_file
 from callwright.server.hub import Overloaded
 from callwright.toolkit import guard
 
@@ -30,6 +31,13 @@ MAX_BODY_BYTES = 32 * 2**20
 Tokens = str | Iterable[str] | Mapping[str, str]
 
 _PUBLIC = re.compile(r"/?|/health|/static/.*")
+# For a person who opens the page at an address that is refused, where its scripts cannot load.
+_NOT_HERE = {
+    "en": "This server cannot be used at this address. Ask whoever runs it to set an access token "
+    "(CALLWRIGHT_TOKENS) and to allow the address (--allow-host).",
+    "zh": "无法通过这个地址使用此服务器。请联系管理员设置访问令牌（CALLWRIGHT_TOKENS），"
+    "并允许这个地址（--allow-host）。",
+}
 _STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
 
 
@@ -55,9 +63,13 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        if stranger := self._stranger(scope, headers):
-            return await refusal(403, stranger)(scope, receive, send)
         path = scope["path"].removeprefix(scope.get("root_path", ""))
+        if stranger := self._stranger(scope, headers, path):
+            response = refusal(403, stranger)
+            if headers.get("accept", "").startswith("text/html"):
+                language = headers.get("accept-language", "")[:2].lower()
+                response = PlainTextResponse(_NOT_HERE.get(language, _NOT_HERE["en"]), 403)
+            return await response(scope, receive, send)
         owner = self._owner(headers)
         if owner is not None:
             scope["state"] = {**scope.get("state", {}), "owner": owner}
@@ -79,7 +91,7 @@ class Gate:
 
         return await self._app(scope, replay, send)
 
-    def _stranger(self, scope: Scope, headers: Headers) -> str:
+    def _stranger(self, scope: Scope, headers: Headers, path: str) -> str:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         peer = (scope.get("client") or ("",))[0]
         if not self._owners and _is_remote(peer):
@@ -88,6 +100,9 @@ class Gate:
         checked = self._hosts or not self._owners
         if checked and not self._knows(_host_name(host)):
             return f"The host {host[:100]!r} is not allowed. List it in --allow-host or hosts=."
+        # Behind a proxy that rewrites Host, the page's public scripts must load to say so.
+        if scope["method"] == "GET" and path.startswith("/static/"):
+            return ""
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._hosts:
             return f"Pages at {origin[:100]!r} may not call this server. See --allow-host."
         return ""
@@ -182,9 +197,10 @@ async def safe_file(source: bytes | str, name: str = "", mime: str = "") -> tupl
         name, mime = name or unquote(urlsplit(url).path), mime or served_as
     else:
         raise ConfigError("A file must be its content, a data URL or a public http(s) URL.")
+    name = re.sub(r'[\x00-\x1f\x7f"<>]', "_", re.split(r"[/\\]", name)[-1])[-200:]
     if not data:
-        raise ConfigError("A file is empty. Send it again, or leave it out.")
-    name = re.sub(r'[\x00-\x1f\x7f"<>]', "_", re.split(r"[/\\]", name)[-1])[-200:] or "file"
+        raise empty_file(name or "A file")
+    name = name or "file"
     # The ending chooses the reader.
     ending = mimetypes.guess_extension(mime.partition(";")[0].strip()) or ""
     return name if re.search(r"\.[A-Za-z]\w{0,6}$", name) else name + ending, data

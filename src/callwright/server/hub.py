@@ -104,7 +104,7 @@ class Hub:
         if agent not in self.setups:
             raise RunNotFound(
                 f"There is no agent {agent!r}. Choose from: {', '.join(self.setups)}."
-            )
+            ).coded("no_agent", name=agent)
         return self.setups[agent]
 
     async def info(self, run_id: str, owner: str, agent: str | None = None) -> RunInfo:
@@ -231,7 +231,8 @@ class Hub:
 
     def _admit(self, *, full: bool = False) -> None:
         if self.closing or full:
-            raise Overloaded("The server cannot take another run just now. Try again shortly.")
+            error = Overloaded("The server cannot take another run just now. Try again shortly.")
+            raise error.coded("closing" if self.closing else "full")
 
     def _is_full(self) -> bool:
         return len(self._live) + len(self._openings) >= self.max_runs

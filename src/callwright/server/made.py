@@ -34,8 +34,10 @@ def copy_of(
     if expected and (kept := _checked(journal.kept_file(run_id, expected), expected, limit)):
         return kept
     gone = RunNotFound(f"{path.name} has been changed, moved or deleted since the tool made it.")
+    gone.coded("file_gone", name=path.name)
     if is_journal_file(path):
-        raise gone if path.is_symlink() else ConfigError(refusal(path.name))
+        withheld = ConfigError(refusal(path.name)).coded("file_withheld", name=path.name)
+        raise gone if path.is_symlink() else withheld
     with suppress(OSError):
         if path.is_file() and (copy := _from_disk(path, expected, call.time, limit)):
             return copy

@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from callwright.errors import CallwrightError
 from callwright.server import access
 from callwright.server.hub import Hub
 from callwright.server.page import problems
@@ -42,7 +41,7 @@ def routes(hub: Hub, look: Look) -> list[BaseRoute]:
         async def endpoint(request: Request) -> Response:
             try:
                 return await handler(request)
-            except CallwrightError as error:
+            except Exception as error:
                 return answer({"error": problems.describe(error)}, access.status_of(error))
             finally:
                 if acts:

@@ -56,8 +56,9 @@ class Deciding:
             request, stands = state.requests.get(decision.id), state.decisions.get(decision.id)
             if stands and refused:
                 raise Refused(
-                    f"already_{stands.verdict}",
+                    "already_decided",
                     f"{decision.id} was already decided ({stands.verdict}), and that stands.",
+                    verdict=stands.verdict,
                 )
             if request and not (stands or state.is_open(request) or decision.verdict == "deny"):
                 raise Refused("call_closed", f"The run ended before {decision.id} was decided.")

@@ -68,7 +68,7 @@ async def _find(
     state = await hub.journal.call(history.alone, hub.journal, info)
     requests = {each.id: each for each in state.unasked()} | state.requests
     if (request := requests.get(pending_id)) is None:
-        raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}. Reload the page.")
+        raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}.").coded("call_gone")
     return state, request, await tool_asked_for(state, request, hub.setup(info.agent))
 
 

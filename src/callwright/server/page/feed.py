@@ -14,7 +14,6 @@ from functools import partial
 from pydantic import BaseModel, Field
 
 from callwright import events as ev
-from callwright.errors import CallwrightError
 from callwright.journal.base import not_found
 from callwright.messages import to_bytes
 from callwright.server.hub import Hub
@@ -114,7 +113,7 @@ class Feed:
             if (same := view.model_dump_json()) not in read:
                 try:
                     read[same] = {"value": self._views.read(owner, view)}
-                except CallwrightError as error:
+                except Exception as error:
                     read[same] = {"error": problems.describe(error)}
             found[key] = read[same]
         return found
@@ -146,7 +145,7 @@ class Feed:
                         self._changes.announce(owner)
             if not self._hub.closing:
                 await outbox.put({"to": key, "end": True})
-        except CallwrightError as error:
+        except Exception as error:
             await outbox.put({"to": key, "end": True, "error": problems.describe(error)})
 
 

@@ -26,9 +26,9 @@ HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 class Refused(RunError):
     """What the page asked for no longer fits the state. It has its own words for each `code`."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, **values: str) -> None:
         super().__init__(message)
-        self.code = code
+        self.coded(code, **values)
 
 
 class Query(BaseModel):
@@ -54,7 +54,8 @@ def read(shape: type[Shape], data: Json) -> Shape:
         return shape.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
-        raise ConfigError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+        refusal = ConfigError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.")
+        raise refusal.coded("bad_request") from None
 
 
 def pick(items: Sequence[Item], index: int) -> Item:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from callwright import events as ev
 from callwright.messages import CHANGED, Media
 from callwright.run.holding import withheld
+from callwright.server.page import problems
 from callwright.server.page.values import as_text, fields
 from callwright.server.page.web import Json
 
@@ -33,6 +34,12 @@ def event_data(event: ev.Event) -> Json:
             del data["specs"]
         case ev.ModelAsked():
             data.pop("aside", None)
+        case ev.Retrying():
+            del data["error"]
+            data["problem"] = problems.of_retry(event)
+        case ev.RunFailed():
+            del data["error"], data["message"]
+            data["problem"] = problems.of_failure(event)
         case ev.ModelReplied(message=message):
             calls = [
                 {"id": c.id, "name": c.name, "arguments": fields(c.arguments), "raw": c.raw}

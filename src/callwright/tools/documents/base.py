@@ -12,14 +12,16 @@ MAX_PAGES = 10_000
 
 def check_size(size: int, name: str) -> None:
     if size > MAX_BYTES:
-        raise ToolError(f"{name} holds over {MAX_BYTES // 10**6} MB. Split it into smaller files.")
+        raise ToolError(
+            f"{name} holds over {MAX_BYTES // 10**6} MB. Split it into smaller files."
+        ).coded("file_too_large")
 
 
 def check_length(characters: int, name: str) -> None:
     if characters > MAX_CHARACTERS:
         raise ToolError(
             f"{name} holds over {MAX_CHARACTERS:,} characters. Split it into smaller files."
-        )
+        ).coded("file_too_large")
 
 
 def page_numbers(pages: str, count: int, name: str) -> list[int]:

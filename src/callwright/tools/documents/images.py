@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any
 
-from callwright.errors import ToolError
+from callwright.errors import ConfigError, ToolError
 from callwright.extras import library
 
 SUFFIXES = (
@@ -41,8 +41,12 @@ Box = Any  # four corners, clockwise from the top left, as a 4 x 2 array
 
 
 def require_ocr(feature: str = "OCR") -> None:
-    for module in ("PIL.Image", "onnxruntime", "rapidocr.main"):
-        library(module, "ocr", feature)
+    try:
+        for module in ("PIL.Image", "onnxruntime", "rapidocr.main"):
+            library(module, "ocr", feature)
+    except ConfigError as error:
+        error.coded("file_needs_ocr")
+        raise
 
 
 def check_pages(count: int, name: str) -> None:
@@ -50,17 +54,19 @@ def check_pages(count: int, name: str) -> None:
         raise ToolError(
             f"{name} has {count} scanned pages, and OCR reads at most {MAX_OCR_PAGES} at a time. "
             "Ask for a page range, or split the file."
-        )
+        ).coded("file_too_many_scans", limit=str(MAX_OCR_PAGES))
 
 
 def read(data: bytes, name: str) -> list[str]:
     """The text of a picture, or of each page of a TIFF."""
     if PurePath(name).suffix.lower() in (".heic", ".heif"):
-        raise ToolError(f"{name} is a HEIC photo, which cannot be read. Export it as JPEG.")
+        refusal = ToolError(f"{name} is a HEIC photo, which cannot be read. Export it as JPEG.")
+        raise refusal.coded("file_format", kind="JPEG")
     require_ocr()
     from PIL import Image
 
     too_large = ToolError(f"{name} has over {MAX_PIXELS // 10**6} megapixels. Scale it down.")
+    too_large.coded("picture_too_large")
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
@@ -71,7 +77,8 @@ def read(data: bytes, name: str) -> list[str]:
                 if image.width * image.height > MAX_PIXELS:
                     raise too_large
                 if max(image.size) > MAX_ASPECT * max(min(image.size), 400):
-                    raise ToolError(f"{name} is too long for its width. Cut it into parts.")
+                    refusal = ToolError(f"{name} is too long for its width. Cut it into parts.")
+                    raise refusal.coded("picture_too_large")
                 pages.append(recognize(_as_seen(image)))
             return pages
     except Image.DecompressionBombError:
@@ -79,7 +86,7 @@ def read(data: bytes, name: str) -> list[str]:
     except (OSError, SyntaxError, EOFError) as error:
         raise ToolError(
             f"{name} is damaged, or is not a picture. Save it again as PNG or JPEG."
-        ) from error
+        ).coded("file_damaged") from error
 
 
 def _as_seen(image: Any) -> Any:

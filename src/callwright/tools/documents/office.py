@@ -27,7 +27,7 @@ def _opening(data: bytes, name: str, kind: str) -> Iterator[None]:
         raise ToolError(
             f"{name} has a password, or is in the Office 97-2003 format. "
             f"Save it as {kind} without a password."
-        )
+        ).coded("file_locked_or_old", kind=kind)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()), name)
@@ -37,7 +37,7 @@ def _opening(data: bytes, name: str, kind: str) -> Iterator[None]:
     except Exception as error:  # the parsers have no common error for a bad file
         raise ToolError(
             f"{name} is damaged, or is not really {kind}. Open it and save it again as {kind}."
-        ) from error
+        ).coded("file_damaged") from error
 
 
 def read_xlsx(data: bytes, name: str) -> list[str]:

@@ -29,7 +29,8 @@ def read(
             total = len(document)
         numbers = page_numbers(pages, total, name)
         if len(numbers) > MAX_PAGES:
-            raise ToolError(f"{name} has {total} pages. Read at most {MAX_PAGES} at a time.")
+            refusal = ToolError(f"{name} has {total} pages. Read at most {MAX_PAGES} at a time.")
+            raise refusal.coded("file_too_many_pages", limit=str(MAX_PAGES))
         texts, scans, length = {}, [], 0
         for number in numbers:
             with _PDFIUM:
@@ -66,12 +67,14 @@ def _opened(pdfium: Any, data: bytes, name: str) -> Iterator[Any]:
         yield document
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            cause = "is encrypted. Open it with its password and save a copy without one."
-        elif b"%PDF-" in data[:1024]:
+            raise ToolError(
+                f"{name} is encrypted. Open it with its password and save a copy without one."
+            ).coded("file_encrypted") from None
+        if b"%PDF-" in data[:1024]:
             cause = "is damaged or cut short. Download or export it again."
         else:
             cause = "is not a PDF, whatever its name says. Download or export it again."
-        raise ToolError(f"{name} {cause}") from None
+        raise ToolError(f"{name} {cause}").coded("file_damaged") from None
     finally:
         if document is not None:
             with _PDFIUM:

@@ -33,7 +33,10 @@ def read_document(
     check_size(len(data), name)
     suffix = PurePath(name).suffix.lower()
     if suffix in _SAVE_AS:
-        raise ToolError(f"{name}: {suffix} files cannot be read. Save it as {_SAVE_AS[suffix]}.")
+        refusal = ToolError(
+            f"{name}: {suffix} files cannot be read. Save it as {_SAVE_AS[suffix]}."
+        )
+        raise refusal.coded("file_format", kind=_SAVE_AS[suffix])
     if suffix == ".pdf":
         return Document(*pdf.read(data, name, pages, progress))
     if suffix in (".xlsx", ".xlsm"):
@@ -52,7 +55,7 @@ def _plain_text(data: bytes, name: str) -> str:
     refusal = ToolError(
         f"{name} is not UTF-8 text: it has another encoding, such as GBK or UTF-16, or is not "
         "text at all. Save it as UTF-8 (in Excel: Save As, 'CSV UTF-8')."
-    )
+    ).coded("file_not_text")
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError:

@@ -3,6 +3,8 @@
 import { h } from "./dom.js";
 import { Problem } from "./problems.js";
 
+const PROBE_MS = 3000;
+
 export const TOKEN = `callwright.token ${location.pathname}`;
 // A tab acts only for whoever it was drawn for, even once another has signed in.
 let current = localStorage.getItem(TOKEN);
@@ -27,13 +29,33 @@ async function send(path, query, options = {}) {
   if (response.ok) return response;
   if (response.status === 401) bus.dispatchEvent(new Event("unauthorized"));
   const body = await response.json().catch(() => null);
-  throw new Problem({ ...body?.error, status: response.status });
+  throw problem({ ...body?.error, status: response.status });
+}
+
+/** One that says the server is away has `over`, a promise that is kept once it answers again. */
+function problem(details) {
+  const error = new Problem(details);
+  if (["unreachable", "gateway"].includes(error.code)) error.over = comeback ??= awaitServer();
+  return error;
+}
+
+let comeback = null;
+
+async function awaitServer() {
+  const answers = () =>
+    fetch("health", { cache: "no-store", signal: AbortSignal.timeout(5 * PROBE_MS) }).then(
+      (response) => response.ok,
+      () => false,
+    );
+  do await new Promise((resolve) => setTimeout(resolve, PROBE_MS));
+  while (!(await answers()));
+  comeback = null;
 }
 
 /** The connection can also break while an answer is being read. */
 const carried = (transfer) =>
   transfer.catch((error) => {
-    throw error.name === "AbortError" ? error : new Problem({ code: "unreachable" });
+    throw error.name === "AbortError" ? error : problem({ code: "unreachable" });
   });
 
 export const get = async (path, query = {}, signal) =>

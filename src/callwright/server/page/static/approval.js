@@ -5,6 +5,7 @@ import { get, post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { Editor } from "./editor.js";
+import { Worded, wordsFor } from "./problems.js";
 import { t } from "./words.js";
 
 export function approvalCard(run, request) {
@@ -45,7 +46,8 @@ export function approvalCard(run, request) {
     } catch (error) {
       // If the card is gone, so is the place for a message.
       if (card.isConnected && !error.late) throw error;
-      keepInSight(`${revealed(name)}: ${error.message}`);
+      const unsure = error.over && t("Your decision may not have arrived. Look under Approvals.");
+      keepInSight(`${revealed(name)}: ${unsure || wordsFor(error)}`);
       card.remove();
     } finally {
       card.inert = false;
@@ -75,7 +77,8 @@ export function approvalCard(run, request) {
       try {
         await submit();
       } catch (error) {
-        problem.textContent = error.message;
+        const words = (problem.textContent = wordsFor(error));
+        error.over?.then(() => problem.textContent === words && fill(problem));
         if (!content.contains(document.activeElement)) confirm.focus();
       }
     });
@@ -88,7 +91,7 @@ export function approvalCard(run, request) {
     const editor = new Editor(await get("form", { run, id }));
     form(editor.element, unknown ? t("Run it again") : t("Approve with changes"), async () => {
       const refused = await decide("edit", editor.changes());
-      if (refused) throw new Error(editor.refuse(refused));
+      if (refused) throw new Worded(editor.refuse(refused));
     });
   }
 

@@ -1,19 +1,23 @@
 export const chinese = {
   "a check refused the answer": "回答未通过检查",
-  "A code such as {} stands for one unseen character.": "形如 {} 的代码表示一个不可见字符。",
+  "A code such as {} stands for one unseen character.": "形如 {} 的编码表示一个不可见字符。",
   "a list in [ ]": "用 [ ] 括起的列表",
   "A message takes up to {} files and {} MB. Send less at a time.":
     "每条消息最多 {} 个文件、{} MB，请分批发送。",
   "a number": "数字",
-  "A step has no price": "有步骤未设置价格",
+  "A step has no price": "部分步骤未设置价格",
   "a whole number": "整数",
   "Access token": "访问令牌",
   "Add {}": "添加 {}",
   Agent: "智能体",
   "Allow {}?": "允许调用 {} 吗？",
   "An earlier form of this message was already sent. Send this only if you want both.":
-    "这条消息修改前的版本已经发出。如果两条都要发，请再发送这一条。",
+    "这条消息修改前的版本已经发出。如果再发送，两条都会执行。",
   "an object in { }": "用 { } 括起的对象",
+  "Another process is working on this run. Wait for it to end, or stop the run.":
+    "另一个进程正在处理这次运行。请等它结束，或停止这次运行。",
+  "Another process took this run over. Reload the page to see how it stands.":
+    "这次运行已由另一个进程接管，请刷新页面查看最新状态。",
   Answer: "回答",
   "Any status": "全部状态",
   "Approval asked": "请求审批",
@@ -26,7 +30,7 @@ export const chinese = {
   "As the model wrote them": "模型的原始输出",
   "Ask anything": "输入消息",
   "Attach files": "添加文件",
-  "Attach {} again first.": "请先重新添加 {}。",
+  "Attach {} again first.": "发送前请重新添加 {}。",
   Back: "返回",
   "Cache hits": "缓存命中",
   "Calls that need approval appear here.": "需要审批的调用会显示在这里。",
@@ -65,9 +69,10 @@ export const chinese = {
   "it reached its limit of steps": "已达到步数上限",
   "it reached its limit of tokens": "已达到 token 上限",
   "It took effect": "已经生效",
-  "Its result, for the model (optional)": "告诉模型的结果（可选）",
+  "Its result, for the model (optional)": "执行结果（可选，会告知模型）",
+  "its waiting call was withdrawn in a later turn": "待审批的调用已在后续对话中撤回",
   Language: "语言",
-  "Leave out {}": "不传 {}",
+  "Leave out {}": "省略 {}",
   Light: "浅色",
   "Loading…": "加载中…",
   Menu: "菜单",
@@ -80,17 +85,20 @@ export const chinese = {
   Newer: "上一页",
   "No arguments": "无参数",
   "No conversations found": "没有找到对话",
+  "No key is set for the model. Ask whoever runs the server to set one.":
+    "还没有配置模型的密钥，请联系管理员配置。",
   "No output": "无输出",
   "No price for {}": "{} 未设置价格",
-  "No process is working on this run. It was interrupted.":
-    "这次运行已中断，当前没有进程在处理它。",
+  "No process is working on this run. It was interrupted.": "这次运行已中断，目前没有进程在处理。",
   "No runs found": "没有找到运行记录",
+  "nobody approved its call in time": "调用未在时限内获得批准",
   "not part of the conversation": "不计入对话",
   "Not run": "未执行",
   "Note to the model": "给模型的提示",
   "Nothing is waiting": "没有待审批的调用",
   "Old results hidden at {} tokens": "达到 {} token，已隐藏较早的结果",
   Older: "下一页",
+  "one of the agent's rules ended it": "触发了智能体的停止规则",
   "One of: {}": "可选值：{}",
   "Open the chat": "打开对话",
   "Outcome unknown": "结果未知",
@@ -101,20 +109,20 @@ export const chinese = {
   Prompt: "提问",
   Queued: "排队中",
   "Reading the files…": "正在读取文件…",
-  "Reason, for the model (optional)": "告诉模型的理由（可选）",
+  "Reason, for the model (optional)": "理由（可选，会告知模型）",
   Reasoning: "思考过程",
   Remembered: "已记录",
   "Remove {}": "移除 {}",
   "Rename {}": "重命名 {}",
-  Repaired: "已修复",
-  Repairs: "修复记录",
+  Repaired: "已自动修正",
+  Repairs: "自动修正",
   Reply: "回复",
   Result: "结果",
   "Result given by a person": "人工填写的结果",
   Resumed: "恢复运行",
   Retry: "重试",
   "Retry after {}": "{} 后重试",
-  "Routed to {}": "路由到 {}",
+  "Routed to {}": "选用模型 {}",
   "Run it again": "再执行一次",
   Running: "运行中",
   Runs: "运行记录",
@@ -127,45 +135,106 @@ export const chinese = {
   "Show more": "显示更多",
   "Show {} earlier messages": "显示更早的 {} 条消息",
   "Sign in": "登录",
-  "Sign out": "退出",
+  "Sign out": "退出登录",
   "Skip to the content": "跳到正文",
   "someone cancelled it": "已被手动取消",
+  "Something went wrong on this page. Reload it and try again.": "页面出错了，请刷新后重试。",
   Started: "开始时间",
   Status: "状态",
   Steps: "步数",
   Stop: "停止",
   Stopped: "已停止",
-  Stopping: "即将停止",
+  Stopping: "正在停止",
   Suggestions: "推荐问题",
   "Summarised at {} tokens": "达到 {} token，已生成摘要",
   System: "跟随系统",
   text: "文本",
+  "The agent has changed since this run began, so the run cannot go on. Stop it if it is waiting, and send a new message.":
+    "智能体在这次运行开始后有过改动，运行无法继续。如果它仍在等待，请先停止，再发一条新消息。",
+  "The agent is not set up properly. Ask whoever runs the server to fix it.":
+    "智能体的配置有误，请联系管理员处理。",
+  "The agent “{}” is not served here. Reload the page and choose another in a new chat.":
+    "此服务器没有提供智能体“{}”。请刷新页面，在新对话中选择其他智能体。",
   "the answer did not fit its type": "回答不符合要求的类型",
+  "The browser did not allow copying. Select the text and copy it yourself.":
+    "浏览器不允许自动复制，请选中文字后手动复制。",
   "The conversation has gone on since. Send a new message instead.":
-    "对话已有后续，请改发一条新消息。",
-  "The conversation went on: “{}”": "对话已有后续：“{}”",
+    "此后已有新的消息，无法重试这一轮。请发送一条新消息。",
+  "The conversation is too long for {}, and is condensed.":
+    "对话超出了 {} 的长度限制，将压缩后重试。",
+  "The conversation went on: “{}”": "此后又有新消息：“{}”",
   "The last turn has not ended. Wait for it or stop it, then send this.":
     "上一轮还没有结束。请等它结束或将它停止，再发送这条消息。",
-  "The length of {} must be {}.": "{} 的长度必须 {}。",
+  "The length of {} must be {}.": "{} 的长度须满足：{}。",
+  "The message was stopped before it was sent.": "这条消息已取消发送。",
+  "The model account has no credit or quota left. Ask whoever runs the server to add some.":
+    "模型账户的余额或额度已用完，请联系管理员充值。",
+  "The model cannot read files like {}. Leave it out, or describe it in words.":
+    "当前模型无法读取 {} 这类文件。请移除它，或改用文字描述。",
+  "The model is not available at its address. Ask whoever runs the server to check that.":
+    "按当前配置无法访问模型，请联系管理员检查模型名称和地址。",
   "the model kept giving empty replies": "模型连续返回空回复",
   "the model kept making invalid calls": "模型连续发出无效调用",
-  "the model kept repeating itself": "模型不断重复同一调用",
+  "the model kept repeating itself": "模型陷入了重复",
+  "The model service failed, or its reply broke off. Try again shortly.":
+    "模型服务出现故障或回复中断，请稍后重试。",
+  "The model service has too many requests. Try again shortly.": "模型服务繁忙，请稍后重试。",
+  "The model service refused the key. Ask whoever runs the server to check it.":
+    "密钥未通过模型服务的验证，请联系管理员检查。",
+  "The model service refused the request. Change the message or its files.":
+    "模型服务拒绝了这次请求，请修改消息或附件。",
+  "The model service's content filter refused this. Reword the message, or change its files.":
+    "内容未通过模型服务的审核，请换个说法或更换附件。",
   "The model will not see this message or its files in later turns.":
     "在之后的对话中，模型看不到这条消息和它的文件。",
+  "The model's reply could not be used. Try again, or ask for less.":
+    "模型的回复无法使用。请重试，或把任务拆小一些。",
+  "The picture {} is too large or too long. Scale it down, or cut it into parts.":
+    "图片 {} 过大或过长，请缩小或裁成几张。",
   "the reply was cut off": "回复被截断",
+  "The run failed because of an error on the server. Try again.": "服务器出错，运行失败，请重试。",
   "The run stopped: {}.": "运行已停止：{}。",
-  "The server answered {}.": "服务器返回了 {}。",
+  "The run's time was up before {} had answered.": "{} 还没有回复，运行就已超时。",
+  "The server answered {}. Reload the page; if it happens again, tell whoever runs it.":
+    "服务器返回了错误 {}。请刷新页面；如果仍然出错，请联系管理员。",
   "The server cannot be reached. Check the connection and try again.":
     "无法连接服务器，请检查网络后重试。",
+  "The server cannot be reached. It may be restarting; try again shortly.":
+    "无法连接服务器，它可能正在重启，请稍后重试。",
+  "The server cannot get {}. Tell whoever runs it.": "服务器无法获取 {}，请联系管理员。",
+  "The server cannot read or write its records. Try again later.":
+    "服务器无法读写运行记录，请稍后重试。",
+  "The server could not do this. Reload the page and try again.":
+    "服务器未能完成这项操作，请刷新页面后重试。",
+  "The server did not accept the access token. Sign in and try again.":
+    "访问令牌无效，请重新登录后再试。",
+  "The server did not understand the request. Reload the page and try again.":
+    "服务器无法识别这次请求，请刷新页面后重试。",
   "The server does not know that token.": "令牌无效，请检查后重试。",
-  "The tool does not accept this value of {}. Try another.": "工具不接受 {} 的这个值，请换一个。",
+  "The server is shutting down. Try again when it is back.": "服务器正在关闭，请等它恢复后重试。",
+  "The server is too busy to take more work. Try again shortly.": "服务器繁忙，请稍后重试。",
+  "The server refuses requests from this address. Ask whoever runs it to allow the address.":
+    "服务器不接受来自这个地址的请求，请联系管理员将它加入允许列表。",
+  "The service said: “{}”": "服务返回的信息：“{}”",
+  "The tool does not accept this value of {}. Try another.": "工具不接受 {} 的当前值，请换一个。",
   "The tool refuses {}: {}.": "工具拒绝了 {}：{}。",
-  "The tool takes no {}. It takes: {}.": "工具不接受 {}。可用的有：{}。",
+  "The tool takes no {}. It takes: {}.": "工具没有 {} 这个参数。可用的参数：{}。",
   Theme: "主题",
   "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.":
     "这次调用已经开始，但运行在记录结果之前中断了。它可能已经生效，请先核实，再决定是否重新执行。",
+  "This call is no longer waiting. Reload the page.": "这个调用已不再等待审批，请刷新页面。",
+  "This cannot be found, and may have been deleted. Choose another from the list.":
+    "找不到这项内容，它可能已被删除。请从列表中重新选择。",
+  "This holds an answer that has not passed a check. Ask whoever runs the server for it.":
+    "其中含有未通过检查的回答。如需查看，请联系管理员。",
+  "This is more than the server takes at once. Send fewer or smaller files.":
+    "内容超出了服务器单次接收的上限，请减少文件数量或改用较小的文件。",
+  "This is too long for the model. Send less text or fewer files, or start a new chat.":
+    "内容超出了模型的长度限制。请精简文字、减少文件，或开始新对话。",
   "This message may not have arrived. Send it again; it will run only once.":
     "这条消息可能没有送达。请再发一次，它只会执行一次。",
+  "This server is not set up to read files like {}. Paste its text instead.":
+    "此服务器缺少读取 {} 这类文件的组件，请直接粘贴其中的文字。",
   Tokens: "Token",
   "Tool calls": "工具调用",
   "Tools offered": "可用工具",
@@ -173,11 +242,14 @@ export const chinese = {
   "Try again": "重试",
   Untitled: "无标题",
   "View run": "查看运行",
-  "Waiting for a worker.": "正在等待工作进程。",
-  "What do you need done?": "需要我做什么？",
+  "Waiting for a worker.": "正在排队，等待处理。",
+  "What do you need done?": "有什么可以帮你？",
   "What the model saw of it": "模型看到的内容",
+  "Whoever runs the server can see the cause in its log.": "管理员可以在服务器日志中查看原因。",
+  "Whoever runs the server can see the cause in the run's export.":
+    "管理员可以导出这次运行的记录查看原因。",
   "Working time": "运行耗时",
-  "Write it as JSON": "按 JSON 填写",
+  "Write it as JSON": "以 JSON 格式填写",
   "Your decision came too late: someone had already given its result.":
     "你的决定未能生效：已经有人填写了它的结果。",
   "Your decision came too late: the call had already been approved.":
@@ -186,25 +258,53 @@ export const chinese = {
     "你的决定未能生效：这个调用此前已被拒绝。",
   "Your decision came too late: the run had ended without this call.":
     "你的决定未能生效：运行已经结束，这个调用没有执行。",
+  "Your decision may not have arrived. Look under Approvals.":
+    "你的决定可能没有送达，请到“审批”页面确认。",
   "{} cached": "缓存 {}",
   "{} cannot be read. Attach it again.": "无法读取 {}，请重新添加。",
   "{} cannot be shown. Use a PNG or a JPEG.": "无法显示 {}，请使用 PNG 或 JPEG 图片。",
   "{} cannot hold that number exactly. The nearest is {}.":
     "{} 无法精确表示这个数，最接近的是 {}。",
-  "{} changed after you were last asked.": "上次请你审批之后，{} 有了改动。",
+  "{} changed after you were last asked.": "自上次请求审批以来，{} 有过改动。",
+  "{} did not take the request, so it is sent another way.": "{} 不接受这种请求，将调整后重试。",
+  "{} failed, so the next model is asked.": "{} 请求失败，将改用下一个模型。",
+  "{} gave no complete reply, so it is asked again.": "{} 没有给出完整的回复，将自动重试。",
+  "{} has a password or an old Office format. Save it as {} without a password.":
+    "{} 设有密码，或是旧版 Office 格式。请另存为不带密码的 {} 文件。",
+  "{} has been changed, moved or deleted since it was made. Ask for it again.":
+    "{} 在生成后已被修改、移动或删除，请让智能体重新生成。",
+  "{} has over {} pages. Split it into smaller files.": "{} 超过了 {} 页，请拆分成几个较小的文件。",
+  "{} has over {} scanned pages. Split it into smaller files.":
+    "{} 的扫描页超过了 {} 页，请拆分成几个较小的文件。",
   "{} has the key {} twice. Keep one.": "{} 中的键 {} 出现了两次，请只保留一个。",
+  "{} has too many requests, so it is asked again.": "{} 繁忙，将自动重试。",
   "{} holds a hidden key. Type the key itself, or undo the change.":
-    "{} 中有被隐藏的密钥。请输入密钥本身，或撤销这项修改。",
+    "{} 中含有已隐藏的密钥。请输入完整的密钥，或撤销这项修改。",
   "{} holds a number that is too large, or is no number.": "{} 中有过大或无效的数字。",
   "{} holds half of a character. Remove it.": "{} 中有不完整的字符，请删除。",
+  "{} holds the server's own records, and cannot be downloaded.":
+    "{} 是服务器自身的记录文件，不能下载。",
   "{} in": "输入 {}",
+  "{} is a scan or a picture, and this server has no OCR. Attach a copy with real text.":
+    "{} 是扫描件或图片，而此服务器没有文字识别（OCR）功能。请改用文字版文件。",
+  "{} is damaged, or is not what its name says. Download or export it again.":
+    "{} 已损坏，或内容与扩展名不符。请重新下载或导出。",
+  "{} is empty. Remove it, or save it and attach it again.":
+    "{} 是空文件。请移除它，或保存后重新添加。",
+  "{} is encrypted. Attach a copy without a password.": "{} 已加密，请去掉密码后重新添加。",
+  "{} is in a format that cannot be read. Save it as {} and attach that.":
+    "{} 的格式不受支持，请另存为 {} 后重新添加。",
   "{} is nested more than {} levels deep.": "{} 的嵌套超过了 {} 层。",
+  "{} is not UTF-8 text. Save it as UTF-8 (in Excel, “CSV UTF-8”), or as PDF, .docx or .xlsx.":
+    "{} 不是 UTF-8 文本。请另存为 UTF-8 编码（在 Excel 中选“CSV UTF-8”），或转成 PDF、.docx、.xlsx。",
   "{} is not valid JSON. Use straight quotes and half-width punctuation.":
     "{} 不是有效的 JSON。请使用英文引号和半角标点。",
   "{} is required.": "{} 是必填项。",
+  "{} is too large to read. Split it into smaller files.":
+    "{} 过大，无法读取。请拆分成几个较小的文件。",
   "{} may have at most {} decimal places.": "{} 最多只能有 {} 位小数。",
   "{} must be one of: {}.": "{} 必须是以下之一：{}。",
-  "{} must be {}.": "{} 的值必须是：{}。",
+  "{} must be {}.": "{} 的值应为：{}。",
   "{} must have the form {}.": "{} 的格式应为 {}。",
   "{} out": "输出 {}",
   "{} reasoning": "思考 {}",

@@ -2,6 +2,7 @@
 
 import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
 import { look } from "./look.js";
+import { Worded } from "./problems.js";
 import { t } from "./words.js";
 
 // As base64 this fits in the server's limit on a request.
@@ -103,7 +104,7 @@ export class Composer {
         MAX_FILES,
         MAX_MEGABYTES,
       );
-      return report(new Error(text));
+      return report(new Worded(text));
     }
     this.#keep(all);
   }

@@ -1,5 +1,6 @@
 // Small helpers for building elements. Strings always become text nodes, never markup.
 
+import { Problem, wordsFor } from "./problems.js";
 import { t } from "./words.js";
 
 const ICONS = {
@@ -96,19 +97,22 @@ export function fold(style, summary, build) {
 }
 
 export function report(error) {
-  if (error.name === "AbortError" || error.status === 401) return;
+  if (error?.name === "AbortError" || error?.status === 401) return;
   document.querySelector(".toast")?.remove();
   const close = iconButton("close", t("Close"), () => toast.remove());
-  const toast = h(".toast", { role: "alert", "data-code": error.code }, h("span", error.message), close);
+  const toast = h(".toast", { role: "alert" }, h("span", wordsFor(error)), close);
   document.body.append(toast);
   setTimeout(() => toast.remove(), 15_000);
+  error?.over?.then(() => toast.remove());
 }
 
 export function copyButton(read) {
   // Browsers give the clipboard only to HTTPS and localhost.
   if (!navigator.clipboard) return null;
   return button(".quiet.copy", t("Copy"), async (element) => {
-    await navigator.clipboard.writeText(read());
+    await navigator.clipboard.writeText(read()).catch(() => {
+      throw new Problem({ code: "clipboard" });
+    });
     element.textContent = t("Copied");
     setTimeout(() => (element.textContent = t("Copy")), 1500);
   });

@@ -4,8 +4,8 @@
 
 import { post } from "./api.js";
 import { newId, report } from "./dom.js";
-import { Problem } from "./problems.js";
-import { t } from "./words.js";
+import { Problem, Worded, wordsFor } from "./problems.js";
+import { sentences, t } from "./words.js";
 
 // How long a message that the server has taken stays on screen if its run never shows.
 const LINGER_MS = 5000;
@@ -101,8 +101,9 @@ class Draft {
       const unanswered = error.code === "unreachable" || error.status >= 500;
       if (!unanswered && error.name !== "AbortError") this.doubtful = null;
       if (error.code === "sent_before") this.id = newId();
-      this.problem = stopped ? "" : unanswered ? doubt([]) : error.message;
-      if (!stopped && !this.shown) report(new Error(this.problem));
+      const words = stopped || error.over ? "" : wordsFor(error);
+      this.problem = unanswered ? sentences(words, doubt([])) : words;
+      if (!stopped && !this.shown) report(new Worded(this.problem));
     }
     this.#changed();
   }
@@ -168,14 +169,14 @@ class Draft {
 
 function doubt(names) {
   const text = t("This message may not have arrived. Send it again; it will run only once.");
-  return names.length ? `${text} ${t("Attach {} again first.", names.join(", "))}` : text;
+  return names.length ? sentences(text, t("Attach {} again first.", names.join(", "))) : text;
 }
 
 function encode(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(t("{} cannot be read. Attach it again.", file.name)));
+    reader.onerror = () => reject(new Worded(t("{} cannot be read. Attach it again.", file.name)));
     reader.readAsDataURL(file);
   });
 }

@@ -33,6 +33,9 @@ const REASONS = {
   invalid_calls: () => t("the model kept making invalid calls"),
   invalid_output: () => t("the answer did not fit its type"),
   rejected: () => t("a check refused the answer"),
+  withdrawn: () => t("its waiting call was withdrawn in a later turn"),
+  expired: () => t("nobody approved its call in time"),
+  hook: () => t("one of the agent's rules ended it"),
 };
 
 const count = new Intl.NumberFormat("en").format;

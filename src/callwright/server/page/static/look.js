@@ -1,6 +1,7 @@
 // What the serving program chose for the chat: a placeholder, suggestions, names and avatars.
 import { getFile } from "./api.js";
 import { button, h, icon, report } from "./dom.js";
+import { Worded } from "./problems.js";
 import { t } from "./words.js";
 
 export let look;
@@ -42,7 +43,7 @@ async function picture(index) {
   try {
     await createImageBitmap(file);
   } catch {
-    throw new Error(t("{} cannot be shown. Use a PNG or a JPEG.", file.name));
+    throw new Worded(t("{} cannot be shown. Use a PNG or a JPEG.", file.name));
   }
   return URL.createObjectURL(file);
 }

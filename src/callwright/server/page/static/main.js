@@ -3,11 +3,13 @@
 import { alertsOf } from "./alerts.js";
 import { TOKEN, bus, get, setToken, token } from "./api.js";
 import { chatView } from "./chat.js";
-import { button, fill, h, iconButton } from "./dom.js";
+import { button, fill, h, iconButton, report } from "./dom.js";
 import { loadDrafts } from "./drafts.js";
+import { keepFocus } from "./focus.js";
 import { inboxView } from "./inbox.js";
 import { hangUp } from "./live.js";
 import { setLook } from "./look.js";
+import { wordsFor } from "./problems.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
 import { sidebar } from "./sidebar.js";
@@ -28,8 +30,11 @@ function applySettings() {
   document.documentElement.dataset.theme = localStorage.getItem("callwright.theme") ?? "";
 }
 
-const failure = (error, retry) =>
-  h(".empty", h("p", { role: "alert" }, error.message), button("", t("Try again"), retry));
+function showFailure(error) {
+  const retry = button("", t("Try again"), start);
+  fill(document.body, h("main", h(".empty", h("p", { role: "alert" }, wordsFor(error)), retry)));
+  retry.focus();
+}
 
 async function start() {
   life.abort();
@@ -41,7 +46,8 @@ async function start() {
     loadDrafts(owner);
     frame(agents, owner, signal);
   } catch (error) {
-    if (!signal.aborted) fill(document.body, failure(error, start));
+    if (!signal.aborted) showFailure(error);
+    error.over?.then(() => signal.aborted || start());
   }
 }
 
@@ -52,21 +58,33 @@ function frame(agents, owner, signal) {
     { role: "status", hidden: true },
     t("Connection lost. Reconnecting…"),
   );
-  const menu = iconButton("menu", t("Menu"), () => setDrawer(menu.ariaExpanded !== "true"));
-  const nav = sidebar(route, { redraw, signOut }, signal);
-  const skip = button(".skip", t("Skip to the content"), () => main.focus());
+  const menu = iconButton("menu", t("Menu"), () => setDrawer(true), ".menu");
+  const nav = sidebar(route, { redraw, signOut, close: () => setDrawer(false) }, signal);
+  const skip = button(".skip", t("Skip to the content"), enter);
+  const top = h("header.top", menu, "Callwright");
+  const stage = h(".stage", banner, alertsOf(owner), main);
   let viewing = new AbortController();
 
   function setDrawer(open) {
+    const was = stage.inert;
     menu.ariaExpanded = String(open);
-    main.inert = open;
+    skip.inert = top.inert = stage.inert = open;
     document.body.classList.toggle("drawer", open);
+    if (open) nav.querySelector("button").focus();
+    else if (was) (menu.offsetParent ? menu : nav.querySelector("a")).focus();
+  }
+
+  // So that Page Down and the arrow keys scroll.
+  function enter() {
+    main.querySelector(".scroller").focus();
   }
 
   async function redraw(setting) {
     applySettings();
     if (setting !== "language") return;
+    const inDrawer = stage.inert;
     await start();
+    if (inDrawer) document.querySelector(".menu")?.click();
     document.querySelector("select[name=language]")?.focus();
   }
 
@@ -81,33 +99,20 @@ function frame(agents, owner, signal) {
     fill(main).focus();
     bus.dispatchEvent(new Event("moved"));
     view(main, current);
-    // So that Page Down and the arrow keys scroll.
-    if (document.activeElement === main) main.querySelector(".scroller")?.focus();
+    if (document.activeElement === main) enter();
   }
 
   function setOnline({ detail: online }) {
     banner.hidden = online;
-    if (online) document.querySelector(".toast[data-code=unreachable]")?.remove();
   }
 
   nav.addEventListener("click", ({ target }) => target.closest("a") && setDrawer(false));
   matchMedia("(width <= 760px)").addEventListener("change", () => setDrawer(false), { signal });
   window.addEventListener("hashchange", show, { signal });
-  window.addEventListener(
-    "keydown",
-    ({ key }) => key === "Escape" && main.inert && (setDrawer(false), menu.focus()),
-    { signal },
-  );
+  window.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawer(false), { signal });
   bus.addEventListener("online", setOnline, { signal });
   const shade = h(".shade", { onclick: () => setDrawer(false) });
-  fill(
-    document.body,
-    skip,
-    h("header.top", menu, "Callwright"),
-    nav,
-    shade,
-    h(".stage", banner, alertsOf(owner), main),
-  );
+  fill(document.body, skip, top, nav, shade, stage);
   show();
 }
 
@@ -127,7 +132,7 @@ function signIn() {
   const form = h(
     "form.sign-in",
     { onsubmit },
-    h(".brand", h("img", { src: "static/icon.svg", alt: "" }), "Callwright"),
+    h("h1.brand", h("img", { src: "static/icon.svg", alt: "" }), "Callwright"),
     h("label", h("span", t("Access token")), input),
     token() && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
     h("button.primary", t("Sign in")),
@@ -160,5 +165,8 @@ window.addEventListener("storage", ({ key }) => {
   else if (key === "callwright.language") start();
   else applySettings();
 });
+window.addEventListener("error", ({ error }) => error && report(error));
+window.addEventListener("unhandledrejection", ({ reason }) => report(reason));
 bus.addEventListener("unauthorized", signIn);
+keepFocus();
 start();

@@ -25,7 +25,7 @@ export function runNotice(run, failure, reuse) {
     const text = t("The model will not see this message or its files in later turns.");
     return h(
       ".notice.bad",
-      h("span", failure, " ", h("strong", text)),
+      h("span", failure, h("br"), h("strong", text)),
       h(
         ".actions",
         reuse && button("", t("Edit and send again"), reuse),

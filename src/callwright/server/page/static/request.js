@@ -1,7 +1,7 @@
 // The details of a model step: what came back, and what was sent.
 
 import { get, save } from "./api.js";
-import { block, inOneLine, section } from "./calls.js";
+import { block, revealed, section } from "./calls.js";
 import { button, fill, fold, h } from "./dom.js";
 import { number, usageParts } from "./format.js";
 import { t } from "./words.js";
@@ -10,8 +10,9 @@ import { t } from "./words.js";
 const LATEST = 30;
 
 export function replyDetails({ message, usage, truncated, aside }) {
-  const calls = message.calls.map(
-    (call) => `${call.name}(${call.raw || inOneLine(call.arguments)})`,
+  const whole = (fields) => fields.map(({ name, text }) => `${name}: ${text}`).join(", ");
+  const calls = message.calls.map((call) =>
+    revealed(`${call.name}(${call.raw || whole(call.arguments)})`),
   );
   const facts = [
     ...usageParts(usage),
@@ -34,7 +35,10 @@ export function sentRequest(run, seq) {
   const load = () =>
     get("request", { run, seq }).then(
       (request) => fill(content, listing(request, `request-${seq}.json`)),
-      (error) => fill(content, h("p.problem", error.message), button("", t("Try again"), load)),
+      (error) => {
+        fill(content, h("p.problem", error.message), button("", t("Try again"), load));
+        error.over?.then(() => content.isConnected && load());
+      },
     );
   load();
   return section(t("Sent to the model"), content);

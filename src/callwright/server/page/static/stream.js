@@ -36,7 +36,8 @@ function reconnect(ms) {
 async function connect() {
   const { signal } = (connection = new AbortController());
   const asked = { views: {}, events: {} };
-  for (const [key, { view, events }] of watches) asked[view ? "views" : "events"][key] = view ?? events;
+  for (const [key, { view, events }] of watches)
+    asked[view ? "views" : "events"][key] = view ?? events;
   const expectMore = () => {
     clearTimeout(timer);
     timer = setTimeout(() => (setOnline(false), reconnect(0)), SILENCE_MS);
@@ -53,6 +54,7 @@ async function connect() {
       signal,
     });
     if (response.status === 401) return tellAll({ unauthorized: true }), clearTimeout(timer);
+    if (response.status >= 400 && response.status < 500) await passOnRefusal(response, asked.views);
     if (!response.ok) throw new Error(response.statusText);
     setOnline(true);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -68,6 +70,13 @@ async function connect() {
     if (!signal.aborted) setOnline(false);
   }
   if (!signal.aborted) reconnect(RETRY_MS);
+}
+
+/** Waiting will not help, so each view says why it is not shown. */
+async function passOnRefusal(response, views) {
+  const body = await response.json().catch(() => null);
+  const error = { ...body?.error, status: response.status };
+  passOn(Object.keys(views).map((to) => JSON.stringify({ to, error })));
 }
 
 function passOn(lines) {

@@ -2,10 +2,12 @@
 
 import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
+import { reachable } from "./focus.js";
 import { duration, number, totalTokens } from "./format.js";
 import { speaker } from "./look.js";
 import { Markdown } from "./markdown.js";
 import { noticed, runNotice } from "./notice.js";
+import { troubleOf } from "./problems.js";
 import { Steps } from "./steps.js";
 import { WaitingCards } from "./waiting.js";
 import { t } from "./words.js";
@@ -16,7 +18,7 @@ export const promptParts = (text, names) => [
       ".files",
       names.map((name) => h("span.chip", icon("file"), h("span", name))),
     ),
-  text && h("p", text),
+  text && reachable(h("p", text)),
 ];
 
 export class Transcript {
@@ -162,7 +164,7 @@ export class Transcript {
     const summary = event.wait ? t("Retry after {}", duration(event.wait)) : t("Retry");
     this.#place(
       event,
-      fold(".note", summary, () => event.error),
+      fold(".note", summary, () => troubleOf(event)),
     );
   }
 
@@ -233,7 +235,7 @@ export class Transcript {
 
   RunFailed(event) {
     this.#discardAll();
-    this.failure = event.message || event.error;
+    this.failure = troubleOf(event);
   }
 
   RunEnded(event) {

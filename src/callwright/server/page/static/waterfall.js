@@ -3,6 +3,7 @@
 import { attachments, block, callDetails, inOneLine, section, verdict } from "./calls.js";
 import { fill, fold, h } from "./dom.js";
 import { badge, duration, number, reason, usageParts } from "./format.js";
+import { troubleOf } from "./problems.js";
 import { replyDetails, sentRequest } from "./request.js";
 import { Steps } from "./steps.js";
 import { t } from "./words.js";
@@ -114,7 +115,7 @@ export class Waterfall {
 
   Retrying(event) {
     const name = event.wait ? t("Retry after {}", duration(event.wait)) : t("Retry");
-    this.#moment(event, name, event.error, "moment.trouble");
+    this.#moment(event, name, troubleOf(event), "moment.trouble");
   }
 
   ModelReplied(event) {
@@ -203,8 +204,8 @@ export class Waterfall {
   }
 
   RunFailed(event) {
-    this.failure = event.message || event.error;
-    this.#moment(event, t("Failed"), `${event.error}: ${event.message}`, "moment.trouble");
+    this.failure = troubleOf(event);
+    this.#moment(event, t("Failed"), this.failure, "moment.trouble");
   }
 
   RunEnded(event) {

@@ -7,6 +7,11 @@ const preferred = navigator.language.startsWith("zh") ? "zh-CN" : "en";
 export const language = () => localStorage.getItem("callwright.language") ?? preferred;
 
 export function t(text, ...values) {
-  const template = document.documentElement.lang === "zh-CN" ? chinese[text] : text;
+  const translated = document.documentElement.lang === "zh-CN" && Object.hasOwn(chinese, text);
+  const template = translated ? chinese[text] : text;
   return template.replaceAll("{}", () => values.shift());
 }
+
+/** Chinese puts no space between them. */
+export const sentences = (...texts) =>
+  texts.filter(Boolean).join(document.documentElement.lang === "zh-CN" ? "" : " ");
