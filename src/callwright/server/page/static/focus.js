@@ -46,7 +46,8 @@ function successor(lost, records) {
     .filter((node) => node.localName === kind && node.isConnected && node.tabIndex >= 0);
   if (kind === "a") return drawn.find(({ href }) => href === lost.href);
   const same = drawn.find(
-    ({ textContent, ariaLabel }) => textContent === lost.textContent && ariaLabel === lost.ariaLabel,
+    ({ textContent, ariaLabel }) =>
+      textContent === lost.textContent && ariaLabel === lost.ariaLabel,
   );
   // A block of code or a table grows while its reply streams.
   return same ?? (["pre", "table"].includes(kind) && drawn[0]);

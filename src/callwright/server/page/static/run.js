@@ -46,12 +46,11 @@ function partsOf(id, signal) {
     for (const event of events) waterfall.add(event);
     waterfall.add({ type: "Status", idle: run.idle, seq: run.seq });
     waterfall.rescale();
-    cards.show(run);
-    if (drawn !== (drawn = noticed(run, waterfall.failure))) {
-      if (header.contains(document.activeElement)) waiting.focus({ preventScroll: true });
+    if (drawn !== (drawn = noticed(run, waterfall.failure)))
       fill(header, heading(run), runNotice(run, waterfall.failure));
-    }
     if (events.some((event) => event.seq)) fill(totals, figures(waterfall));
+    // Not before the totals, which would push the cards' buttons from under the pointer.
+    if (totals.firstChild) cards.show(run);
   });
   return [feed, header, totals, waiting, waterfall.element];
 }
