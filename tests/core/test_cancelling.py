@@ -3,15 +3,18 @@
 import asyncio
 import threading
 import time
+from contextlib import closing
 
 import anyio
 import pytest
-from agent_helpers import everything_said
+from agent_helpers import everything_said, serving
+from page_support import held_reply
+from server_support import wait_for
 
-from callwright import Agent, errors, tool
+from callwright import Agent, Hooks, errors, tool
 from callwright import events as ev
 from callwright.journal.sqlite import SQLiteJournal
-from callwright.testing import Call, ScriptedModel
+from callwright.testing import Call, Reply, ScriptedModel
 
 
 async def cancel_task(work, when):
@@ -145,3 +148,22 @@ def test_so_does_leaving_an_async_one(asking, program_ends):
         assert asking.resume("r").status == "paused"
     else:
         assert result.text == "seen refunded"
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_what_a_stream_had_shown_is_kept_and_what_was_held_back_is_not(checked, tmp_path):
+    gate, hooks = threading.Event(), Hooks(before_answer=(lambda answer: True) if checked else None)
+    script = [Reply("Let me see.", [Call("look")]), held_reply("One, ", "two", gate), "three"]
+    look = tool(lambda: "seen", name="look")
+    with serving(script, tools=[look], hooks=hooks, journal=tmp_path / "j.db") as (agent, server):
+        with closing(agent.stream("Count", conversation="c", run_id="r")) as events:
+            for event in events:
+                asked_again = isinstance(event, ev.ModelAsked) and event.key == "#2"
+                if (checked and asked_again) or getattr(event, "text", "") == "two":
+                    wait_for(lambda: len(server.requests) == 2)
+                    break
+        gate.set()
+        stopped = agent.resume("r")
+        agent.run("Go on", conversation="c")
+    assert (stopped.reason, stopped.text) == ("cancelled", "" if checked else "One, two")
+    assert server.requests[-1].messages[-2]["content"] == ("seen" if checked else "One, two")

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from agent_helpers import last_result, of_type, serving
@@ -230,3 +231,24 @@ def test_documents_arrive_as_text_and_long_ones_as_passages(tmp_path):
     assert all(s in model.requests[0].messages[0]["content"] for s in ("会议在周五", "4711"))
     with pytest.raises(errors.ConfigError, match=r"missing\.png"):
         Agent(model).run("go", files=[tmp_path / "missing.png"])
+
+
+def test_a_first_request_that_a_summary_clipped_can_still_be_read(tmp_path):
+    def script(request):
+        system, last = request.messages[0]["content"], request.messages[-1]
+        if system.startswith("You condense"):
+            return "They chatted."
+        if last["content"].endswith("What was the code?"):
+            assert "K-7731" not in str(request.messages)
+            (name,) = re.findall(r'read_result\(id="(\w+)"\) shows all', str(request.messages))
+            return Call("read_result", {"id": name, "query": "code"})
+        return last["content"] if last["role"] == "tool" else "Noted. " * 150
+
+    def agent_for(server):
+        return Agent(Model("m", base_url=server.url, context_window=4000), journal=tmp_path / "j")
+
+    with ScriptedServer(script) as server:
+        first = "Be polite. " * 200 + "\n\nThe code is K-7731.\n\n" + "Be brief. " * 200
+        for prompt in (first, *["Go on. " * 100] * 12):
+            agent_for(server).run(prompt, conversation="c")
+        assert "K-7731" in agent_for(server).run("What was the code?", conversation="c").text

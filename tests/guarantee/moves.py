@@ -15,6 +15,8 @@ from guarantee.tools import FILE_TOOLS
 from guarantee.world import Job, User
 
 from callwright import errors, events
+from callwright.run import control
+from callwright.run.decisions import gather
 from callwright.run.state import State
 
 MOVES, MANNERS = {}, {}
@@ -167,6 +169,36 @@ async def leaving_to_get_approval(request):
             if request.world.chance.random() < 0.3:
                 process().shut_down()
             await stream.aclose()
+
+
+@manner(3)
+async def answered_meanwhile(request):
+    """As at a server, where a person decides while the run's other calls are at work."""
+    world, job, setup = request.world, request.job, request.agent.setup
+    if request.answers is not None:
+        return await request.run()
+    about = {"run_id": job.id, "conversation": "talk", "context": job.users[-1]}
+    driver, taking = await control.start(setup, job.task.id, **about), []
+
+    async def decide(asked):
+        for verdict in world.chance.choice([["approve"], ["edit"], ["deny"], ["approve", "deny"]]):
+            before, job.shown[asked.id] = job.answers.copy(), world.move
+            if not await driver.take(gather(**answer(job, [asked], [verdict]))):
+                job.answers.pop(asked.id)
+                job.answers |= {asked.id: before[asked.id]} if asked.id in before else {}
+                return
+            world.counts["taken"] += 1
+
+    def hear(event):
+        if isinstance(event, events.ApprovalNeeded) and not taking:
+            taking.append(asyncio.create_task(decide(event)))
+
+    result = await driver.run(hear)
+    await asyncio.gather(*taking)
+    if driver.taken:
+        assert result.reason == "suspended" or result.status == "stopped", "A decision was lost."
+        return await request.agent.aresume(job.id, context=job.users[-1])
+    return result
 
 
 @manner(1)
