@@ -9,7 +9,7 @@ from cli_support import wait_until
 from rich.console import Console
 
 from callwright.cli.prose import Prose
-from callwright.testing import Call, Raw, Reply
+from callwright.testing import Call, Failure, Raw, Reply
 
 
 def delta(text):
@@ -83,6 +83,13 @@ def test_chat_survives_ctrl_c(cli):
     assert terminal.finish() == 0
     assert "Cancelled run" in terminal.text and "Hello you" in terminal.text
     assert not cli.server.refusals and cli.lines("sent.txt") == []
+
+
+def test_chat_says_that_a_refused_message_is_left_out(cli):
+    terminal = cli.terminal("chat", *cli.serve([Failure(400, "No images"), Failure(401, "No")]))
+    for turn, typed in enumerate(["refused\r", "failed\r", "\x04"], 1):
+        terminal.answer("\n>", typed, turn)
+    assert terminal.finish() == 0 and terminal.text.count("will not see that message") == 1
 
 
 def test_no_markdown_acts_on_the_terminal():

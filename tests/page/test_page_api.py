@@ -1,4 +1,5 @@
 import re
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
@@ -77,7 +78,7 @@ def test_only_a_file_that_a_call_made_is_served_and_never_as_a_page(site, tmp_pa
             assert api.get("file", params=query | wrong).status_code == 404
         (tmp_path / "report.html").unlink()
         (tmp_path / "report.html").symlink_to(tmp_path / "journal.db")
-        assert "moved or deleted" in api.get("file", params=query).text
+        assert api.get("file", params=query).text == "<script>"
 
 
 def test_events_carry_on_after_any_seq(site):
@@ -93,10 +94,6 @@ def test_bad_requests_are_refused_with_their_cause(site):
     start = {"agent": "agent", "prompt": "Go", "conversation": "c", "run_id": "new"}
     with client(site) as api:
         for response, cause in (
-            (
-                api.post("watch", json={"views": {"v": {"view": "runs", "before": 2**64}}}),
-                "before",
-            ),
             (api.get("file", params={"run": "r", "index": -1}), "index"),
             (api.post("start", json=start | {"prompt": " "}), "prompt is empty"),
             (api.post("start", json=start | {"files": ["notes.txt"]}), "files.0"),
@@ -106,6 +103,14 @@ def test_bad_requests_are_refused_with_their_cause(site):
             (api.post("forget", json={"conversation": ""}), "conversation"),
         ):
             assert (response.status_code, cause in response.text) == (400, True), response.text
+
+
+def test_a_bad_view_is_refused_alone(site):
+    views = {"good": {"view": "badge"}, "bad": {"view": "runs", "before": 2**64}}
+    with closing(page_api.messages(site.url, {"views": views}, token("ann"))) as stream:
+        assert next(stream)["value"]["count"] == 0
+        with pytest.raises(page_api.Refusal, match="before"):
+            next(stream)
 
 
 def test_conversations_are_paged_by_last_use_and_named_by_their_first_prompt(serve):

@@ -43,6 +43,24 @@ def test_signing_out_reaches_every_tab(serve, visit, gates):
             assert "Ann" not in tab.content() + tab.evaluate("JSON.stringify(sessionStorage)")
 
 
+def test_a_tab_that_slept_through_a_sign_out_does_not_cut_the_next_owner_off(serve, visit):
+    site = serve(["Hello Bo"], tokens=TOKENS)
+    page = visit(site.url)
+    sign_in(page, TOKENS["ann"])
+    asleep = visit("about:blank", beside=page)
+    asleep.add_init_script("addEventListener('storage', e => e.stopImmediatePropagation())")
+    asleep.goto(site.url)
+    asleep.get_by_role("link", name="Runs").wait_for()
+    press(page, "Sign out")
+    sign_in(page, TOKENS["bo"])
+    asleep.get_by_role("link", name="Runs").click()
+    say(page, "Bo's question")
+    expect(page.locator(".markdown")).to_have_text("Hello Bo")
+    expect(page.locator(".conversations a")).to_have_text(["Bo's question"])
+    expect(page.locator(".conversations li > [hidden]")).to_have_count(0)  # As for an unsent one.
+    assert "Bo's" not in asleep.content()
+
+
 def test_a_second_tab_follows_turns_and_deletions(serve, visit, gates):
     def work() -> str:
         gates[0].wait(60)

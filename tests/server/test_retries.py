@@ -255,5 +255,4 @@ def test_the_other_ways_in_know_a_message_that_is_still_being_prepared(site, rea
         # The page's second send waits for the first, and does not read the file again.
         wait_for(lambda: len(reader.began) == (2 if way == "a2a" else 1))
         reader.go_on.set()
-    wait_for(site.effects)
     assert [sent[0].result(), sent[1].result(), send()] == site.effects() * 3

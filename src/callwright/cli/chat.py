@@ -13,6 +13,7 @@ from callwright.cli.run import Files, Quiet, Yes
 from callwright.cli.session import Session
 from callwright.cli.text import note
 from callwright.errors import ConfigError
+from callwright.run.history import is_left_out
 
 _HELP = "/file PATH attaches a file, /new starts afresh, /exit leaves. Alt-Enter adds a line."
 
@@ -55,6 +56,9 @@ def chat(
                 note(f"There is no file {rest.strip()!r}. Write /file PATH.")
         elif line:
             code, files = session.start(line, files, conversation), []
+            latest = session.journal.runs(conversation=conversation, limit=1) if code else []
+            if interactive and any(map(is_left_out, latest)):
+                note("The model will not see that message or its files in later turns.")
             # A script's later lines count on its earlier ones.
             if code and not interactive:
                 return code

@@ -62,6 +62,8 @@ async def perform(
     if tool is None:
         return await step.refuse_name(record)
     try:
+        if asker == "model" and not record:  # Data that code passes on may well have more keys.
+            tool.signature.check_spelling(call.arguments)
         repairs = [] if record else step.read(tool)
     except ToolError as error:
         return await step.finish("invalid", Rendered(str(error)))

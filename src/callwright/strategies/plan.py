@@ -96,11 +96,11 @@ def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
     tool = run.find_tool(name)
     if tool is None or tool is RUN_PLAN or tool is run.builtins.get(FINAL_ANSWER):
         return [f"there is no tool {name!r}; {suggest(name, run.setup.toolbox.latest.specs)}"]
-    if not literal:
-        return [
-            f"{key!r} is required" for key in tool.parameters["required"] if key not in arguments
-        ]
     try:
+        tool.signature.check_spelling(arguments)
+        if not literal:
+            required = tool.parameters["required"]
+            return [f"{key!r} is required" for key in required if key not in arguments]
         tool.signature.read(arguments)
     except ToolError as error:
         return [problems_in(error)]

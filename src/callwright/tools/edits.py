@@ -25,7 +25,7 @@ from callwright.messages import encodable, to_json
 from callwright.redaction import redact
 from callwright.tools.decimals import Parameters, settled, takes_decimal
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, choices_in, kind_of
+from callwright.tools.shapes import Place, choices_in, is_open, kind_of
 from callwright.tools.signature import Signature
 from callwright.tools.validation import problems_in, shorten
 
@@ -54,8 +54,6 @@ _WORDS = {
 _RANGES = {"minimum": "≥", "maximum": "≤", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
 _LENGTHS = {"minLength": "≥", "maxLength": "≤", "minItems": "≥", "maxItems": "≤"}
 _FORMS = {"date": "2030-12-31", "date-time": "2030-12-31T23:59:00", "time": "23:59:00"}
-# With any of these, an object may have keys that its `properties` do not name.
-_OPENERS = {"patternProperties", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "if"}
 
 
 class BadEdit(ConfigError):
@@ -112,7 +110,7 @@ def check_edit(
             arguments[name] = before[name]
             continue
         known = signature.schema["properties"]
-        if name not in known and not (signature.takes_any_name or _is_open(signature.schema)):
+        if name not in known and not (signature.takes_any_name or is_open(signature.schema)):
             raise _unknown([name], known)
         try:
             check_depth(value, MAX_DEPTH - 1)
@@ -177,7 +175,7 @@ def _exact_object(value: dict[str, Any], place: Place, path: Path) -> dict[str, 
     refusals: list[BadEdit] = []
     for option in _likeliest(value, place):
         known = option.get("properties", {})
-        if strays := [] if _is_open(option) else [name for name in value if name not in known]:
+        if strays := [] if is_open(option) else [name for name in value if name not in known]:
             refusals.append(_unknown([*path, strays[0]], known))
         else:
             within = Place(place.root, [option])
@@ -201,12 +199,6 @@ def _likeliest(value: dict[str, Any], place: Place) -> list[Schema]:
 def _may_be(value: Any, place: Place) -> bool:
     kind = "number" if isinstance(value, Digits) else kind_of(value)
     return any(value in (choices_in(option) or [value]) for option in place.taking(kind))
-
-
-def _is_open(option: Schema) -> bool:
-    if "additionalProperties" in option and not _OPENERS & option.keys():
-        return option["additionalProperties"] is not False
-    return not option.get("properties") or bool(_OPENERS & option.keys())
 
 
 def _unknown(path: Path, known: Schema) -> BadEdit:

@@ -14,6 +14,8 @@ _KINDS = {
     dict: "object",
     type(None): "null",
 }
+# With any of these, an object may have keys that its `properties` do not name.
+_OPENERS = {"patternProperties", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "if"}
 
 
 def kind_of(value: Any) -> str:
@@ -31,6 +33,13 @@ def kinds_in(option: Schema) -> set[str]:
 
 def choices_in(option: Schema) -> list[Any] | None:
     return [option["const"]] if "const" in option else option.get("enum")
+
+
+def is_open(option: Schema) -> bool:
+    """Whether an object is meant to take keys besides those that it names."""
+    if "additionalProperties" in option and not _OPENERS & option.keys():
+        return option["additionalProperties"] is not False
+    return not option.get("properties") or bool(_OPENERS & option.keys())
 
 
 def options_in(schema: Any, root: Schema, depth: int = 0) -> list[Schema]:

@@ -15,7 +15,8 @@ from callwright.tools.decimals import Parameters, mixes_numbers_and_text
 from callwright.tools.docstring import read_docstring
 from callwright.tools.layers import fixed_arguments, layers, partials
 from callwright.tools.schema import Schema, as_parameters, plain_schema
-from callwright.tools.validation import Validator
+from callwright.tools.shapes import Place
+from callwright.tools.validation import Validator, invalid, stray_keys
 
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -67,6 +68,11 @@ class Signature:
     def read(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Checked, repaired and converted; or a ToolError."""
         return self.convert(self.validator.check(arguments)[0])
+
+    def check_spelling(self, written: dict[str, Any]) -> None:
+        """A typed parameter would drop a key that a model misspelt, unknown to its approver."""
+        if self._rich and (problems := list(stray_keys(written, Place.top(self.schema)))):
+            raise invalid(problems)
 
     def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Python values for arguments that fit the schema. A type's own checks may still refuse."""

@@ -15,7 +15,7 @@ from callwright.jsontext import BadJSON, holds_spelt, read_value
 from callwright.messages import to_json
 from callwright.tools.decimals import settled
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, kind_of, kinds_in, options_in
+from callwright.tools.shapes import Place, is_open, kind_of, kinds_in, options_in
 
 _MAX_PROBLEMS = 5
 
@@ -113,6 +113,23 @@ class Validator:
             reasons = dict.fromkeys(branch[0].message for branch in error.kind.context if branch)
             message = ", and ".join(map(shorten, reasons))
         return f"{path}: {shorten(message, 400)}" if path else shorten(message)
+
+
+def stray_keys(value: Any, place: Place, path: str = "") -> Iterator[str]:
+    """A problem for each key, at any depth, that no object in its place has."""
+    if isinstance(value, list):
+        for at, item in enumerate(value):
+            if isinstance(item, dict | list):
+                yield from stray_keys(item, place.item(at), f"{path}.{at}")
+    elif isinstance(value, dict) and "$result" not in value:
+        options = place.taking("object")
+        known = {name: None for option in options for name in option.get("properties", ())}
+        closed = path and options and not any(map(is_open, options))
+        for name, member in value.items():
+            if closed and name not in known:
+                yield f"{path[1:]} has no key {name[:80]!r}; {suggest(name, known)}"
+            elif isinstance(member, dict | list):
+                yield from stray_keys(member, place.member(name), f"{path}.{name}")
 
 
 def problems_in(error: ToolError) -> str:

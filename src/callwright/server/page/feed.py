@@ -8,7 +8,7 @@ connection, the browser opens a new one, with any server.
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager, suppress
+from contextlib import aclosing, contextmanager
 from functools import partial
 
 from pydantic import BaseModel, Field
@@ -19,7 +19,7 @@ from callwright.messages import to_bytes
 from callwright.server.hub import Hub
 from callwright.server.page import problems, wire
 from callwright.server.page.views import View, Views
-from callwright.server.page.web import Json
+from callwright.server.page.web import Json, read
 
 MAX_WATCHES = 20_000
 # Another process, and its death, give no sign, so views are read again this often.
@@ -40,7 +40,8 @@ class Events(BaseModel):
 class Watches(BaseModel):
     """Each by a key of the browser's choosing, which its messages carry as `to`."""
 
-    views: dict[str, View] = Field({}, max_length=MAX_WATCHES // 20)
+    # Each is checked by itself, so that one tab's bad search does not cut the others off.
+    views: dict[str, Json] = Field({}, max_length=MAX_WATCHES // 20)
     events: dict[str, Events] = Field({}, max_length=MAX_WATCHES)
 
 
@@ -68,8 +69,8 @@ class Changes:
 class Feed:
     def __init__(self, hub: Hub, views: Views, changes: Changes) -> None:
         self._hub, self._views, self._changes = hub, views, changes
-        # When the next look that nothing has prompted may begin.
-        self._free_at = 0.0
+        # Looks that nothing has prompted take turns, and the next may begin at `_free_at`.
+        self._line, self._free_at = asyncio.Lock(), 0.0
 
     async def stream(self, owner: str, watches: Watches) -> AsyncIterator[bytes]:
         outbox = Outbox(_BATCH)
@@ -90,7 +91,7 @@ class Feed:
             for task in tasks:
                 task.cancel()
 
-    async def _keep_looking(self, owner: str, views: dict[str, View], outbox: Outbox) -> None:
+    async def _keep_looking(self, owner: str, views: dict[str, Json], outbox: Outbox) -> None:
         sent: dict[str, Json] = {}
         with self._changes.signal(owner) as changed:
             while not self._hub.closing:
@@ -105,31 +106,34 @@ class Feed:
                 await self._rest(changed, took)
         await outbox.put({})
 
-    def _look(self, owner: str, views: dict[str, View]) -> dict[str, Json]:
+    def _look(self, owner: str, views: dict[str, Json]) -> dict[str, Json]:
         """Tabs mostly watch the same things, which are read once."""
-        read: dict[str, Json] = {}
+        seen: dict[str, Json] = {}
         found = {}
         for key, view in views.items():
-            if (same := view.model_dump_json()) not in read:
+            if (same := repr(view)) not in seen:
                 try:
-                    read[same] = {"value": self._views.read(owner, view)}
+                    seen[same] = {"value": self._views.read(owner, read(View, view))}
                 except Exception as error:
-                    read[same] = {"error": problems.describe(error)}
-            found[key] = read[same]
+                    seen[same] = {"error": problems.describe(error)}
+            found[key] = seen[same]
         return found
 
     async def _rest(self, changed: asyncio.Event, took: float) -> None:
         took = min(took, _LOOK_SECONDS)  # A longer look was waiting, and not working.
         await asyncio.sleep(took)
-        patience: float = _LOOK_SECONDS
-        while not self._hub.closing:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(patience):
-                    await changed.wait()
-                    return
-            if (patience := self._free_at - time.monotonic()) <= 0:
-                self._free_at = time.monotonic() + took * (1 + _REST)
-                return
+        waits = asyncio.create_task(changed.wait()), asyncio.create_task(self._next_turn(took))
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
+
+    async def _next_turn(self, took: float) -> None:
+        await asyncio.sleep(_LOOK_SECONDS)
+        async with self._line:
+            await asyncio.sleep(self._free_at - time.monotonic())
+            self._free_at = time.monotonic() + took * (1 + _REST)
 
     async def _follow(self, owner: str, key: str, wanted: Events, outbox: Outbox) -> None:
         try:
@@ -137,7 +141,7 @@ class Feed:
             if wanted.after > info.seq:  # The run was deleted, and its id used again.
                 raise not_found(wanted.run)
             # A reply in progress comes again from its beginning.
-            await outbox.put({"to": key, "event": {"type": "Joined"}})
+            await outbox.put({"to": key, "event": {"type": "Joined", "after": info.seq}})
             async with aclosing(self._hub.follow(info.id, wanted.after)) as events:
                 async for event in events:
                     await outbox.put({"to": key, "event": wire.event_data(event)})

@@ -1,6 +1,6 @@
 // What this tab watches. All state on screen comes from here, through the stream in stream.js.
 
-import { bus, token } from "./api.js";
+import { TOKEN, bus, token } from "./api.js";
 import { Problem } from "./problems.js";
 
 const STREAM = "static/stream.js";
@@ -8,6 +8,9 @@ const policy = window.trustedTypes?.createPolicy("worker", { createScriptURL: ()
 const address = policy?.createScriptURL(STREAM) ?? STREAM;
 // Some phones have no shared workers. They put their other tabs to sleep anyway.
 const port = window.SharedWorker ? new SharedWorker(address).port : new Worker(address);
+
+// The most items that the server puts in a view.
+const MOST = 5000;
 
 const hearers = new Map();
 let ids = 0;
@@ -22,13 +25,19 @@ window.addEventListener("pagehide", () => port.postMessage({ leave: true }));
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 /** Ends the stream for every tab, also one that is asleep. */
-export const hangUp = () => port.postMessage({ token: null });
+export const hangUp = () => port.postMessage({ signedIn: null });
 
 // Each message costs a new connection, so what changes together goes together.
 function tell(kind, item) {
-  if (!unsent) queueMicrotask(() => (port.postMessage(unsent), (unsent = null)));
-  unsent ??= { token: token(), add: [], drop: [] };
+  if (!unsent) queueMicrotask(send);
+  unsent ??= { signedIn: token(), add: [], drop: [] };
   unsent[kind].push(item);
+}
+
+function send() {
+  // A tab that has yet to learn of a sign-out must not take the stream from the next owner.
+  port.postMessage(token() === localStorage.getItem(TOKEN) ? unsent : { leave: true });
+  unsent = null;
 }
 
 function listen(what, signal, hear) {
@@ -49,7 +58,10 @@ function listen(what, signal, hear) {
  */
 export function watch(view, signal, show, fail) {
   let current = new AbortController();
+  let asked;
   const change = (next) => {
+    if (next.limit > MOST) next = { ...next, limit: MOST };
+    if (asked === (asked = JSON.stringify(next))) return;
     current.abort();
     current = new AbortController();
     listen({ view: next }, AbortSignal.any([signal, current.signal]), ({ value, error }) =>

@@ -15,10 +15,10 @@ let connection = new AbortController();
 let timer;
 
 function serve(tab) {
-  tab.onmessage = ({ data: { add = [], drop = [], leave, ...rest } }) => {
+  tab.onmessage = ({ data: { add = [], drop = [], leave, signedIn = token } }) => {
     // Once somebody signs out or in, nothing more of the last owner's is passed on.
-    if (rest.token !== token && !leave) watches.clear();
-    if (!leave) token = rest.token;
+    if (signedIn !== token) watches.clear();
+    token = signedIn;
     for (const watch of add) watches.set(String(++keys), { ...watch, tab });
     for (const [key, watch] of watches)
       if (watch.tab === tab && (leave || drop.includes(watch.id))) watches.delete(key);

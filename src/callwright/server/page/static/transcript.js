@@ -39,6 +39,9 @@ export class Transcript {
     return card?.below;
   });
   #times = new Steps();
+  // The seq of each scope's latest request, and the run's when the stream last joined it.
+  #requests = new Map();
+  #joinedAfter = 0;
   #reuse;
   #typed = "";
   #answer = "";
@@ -121,13 +124,17 @@ export class Transcript {
     for (const scope of this.#drafts.keys()) this.#discard(scope);
   }
 
-  Joined() {
-    for (const [scope, draft] of this.#drafts) {
-      // Only the agent's own reply comes again. Another would go on with a hole in it.
-      if (scope) this.#discard(scope);
-      draft.text.restart();
-      draft.thinksAgain = true;
-    }
+  Joined({ after }) {
+    this.#joinedAfter = after;
+    const draft = this.#drafts.get(undefined);
+    if (!draft) return;
+    draft.text.restart();
+    draft.thinksAgain = true;
+  }
+
+  /** Only the agent's own reply comes again on joining. Another's would have a hole in it. */
+  #isWhole({ scope }) {
+    return !scope || this.#requests.get(scope) > this.#joinedAfter;
   }
 
   RunStarted(event) {
@@ -145,10 +152,11 @@ export class Transcript {
 
   TextDelta(event) {
     // An answer that was held back comes whole with the run's end.
-    if (!event.held) this.#draft(event).text.append(event.text);
+    if (!event.held && this.#isWhole(event)) this.#draft(event).text.append(event.text);
   }
 
   ReasoningDelta(event) {
+    if (!this.#isWhole(event)) return;
     const [thought, draft] = [this.#thought(event), this.#draft(event)];
     if (draft.thinksAgain) thought.data = "";
     draft.thinksAgain = false;
@@ -156,6 +164,7 @@ export class Transcript {
   }
 
   ModelAsked(event) {
+    this.#requests.set(event.scope, event.seq);
     this.#discard(event.scope);
   }
 
