@@ -88,7 +88,7 @@ def test_a_model_error_after_a_pause_fails_the_agent_until_it_is_resumed(desk, o
     with pytest.raises(AuthError):
         desk.approve_later(agent, agent.run("Go", run_id="r"))
     page = open_run(agent)
-    check(page, "AuthError", "3.0 s", ["helper | Failed | 3.0 s", "send | 3.0 s"])
+    check(page, "refused the key", "3.0 s", ["helper | Failed | 3.0 s", "send | 3.0 s"])
     desk.now += 100
     press(page, "Try again")
     check(page, "Done.", "5.0 s", ["helper | 5.0 s", "send | 3.0 s", "look | 2.0 s"])
