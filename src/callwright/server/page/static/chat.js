@@ -80,7 +80,7 @@ export function chatView(main, { id, agents, signal }) {
   function begin(run) {
     const life = new AbortController();
     const reuse = (text) => composer.propose(text, draft.last?.id === run.id ? draft.last.files : []);
-    const transcript = new Transcript(run, reuse);
+    const transcript = new Transcript(run, reuse, arriving()?.id === run.id && arriving());
     let status = run.status;
     const feed = new RunFeed(AbortSignal.any([signal, life.signal]), (events, now) => {
       transcript.show(events, now);

@@ -21,6 +21,7 @@ export function runNotice(run, failure, reuse) {
     const text = t("No process is working on this run. It was interrupted.");
     return h(".notice", h("span", text), !run.waiting.length && retry(t("Carry on")));
   }
+  if (run.status === "failed" && !failure) return null; // Its events are still to come.
   if (run.left_out && run.conversation) {
     const text = t("The model will not see this message or its files in later turns.");
     return h(

@@ -48,8 +48,10 @@ export class Transcript {
   #tokens = 0;
   #noticed = "";
 
-  /** `reuse(text)` puts the message back in the composer. */
-  constructor(run, reuse) {
+  /** `reuse(text)` puts the message back in the composer. It shows as `sent` until events come. */
+  constructor(run, reuse, sent) {
+    if (sent) fill(this.#prompt, promptParts(sent.text, sent.files));
+    this.element.hidden = !sent;
     this.run = run;
     this.#reuse = reuse;
     this.#prompt.before(speaker("user") ?? "");
@@ -62,6 +64,7 @@ export class Transcript {
       if (event.seq) this.#times.add(event);
       this[event.type]?.(event);
     }
+    if (events.length || run.status === "unreadable") this.element.hidden = false;
     this.#waiting.show(run);
     this.element.dataset.status = run.idle ? "idle" : run.status;
     this.element.classList.toggle("left-out", run.left_out);
