@@ -106,7 +106,7 @@ def many_runs(browser, runs):
                 return f"tbody tr:first-child a[href$='/r{number}']"
 
             page.goto("about:blank")
-            search = page.get_by_role("searchbox")
+            search = page.get_by_label("Search prompt or id")
             return {
                 "open the list": timed(page, lambda: page.goto(f"{url}/#/runs"), first(runs - 1)),
                 "next page": timed(page, lambda: press(page, "Older"), first(runs - 51)),

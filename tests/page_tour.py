@@ -155,7 +155,9 @@ class _Tour:
         return self.see(selector)
 
     def press(self, english):
-        translate = "async text => (await import('./static/words.js')).t(text)"
+        translate = (
+            "async text => (await import(new URL('words.js', document.scripts[0].src))).t(text)"
+        )
         name = self.page.evaluate(translate, english)
         self.page.get_by_role("button", name=name, exact=True).click()
 

@@ -150,6 +150,14 @@ def test_a_resend_neither_tries_a_failed_turn_again_nor_replaces_it(serve):
     assert failed[-1]["type"] == "RunFailed" and events(site) == failed
 
 
+def test_only_this_releases_files_may_be_kept_for_good(site):
+    with httpx2.Client(base_url=site.url, trust_env=False) as http:
+        (script,) = re.findall(r'src="(static/\w+/main.js)"', http.get("/").text)
+        own, other = http.get(script), http.get("static/another/main.js")
+    assert "immutable" in own.headers["cache-control"]
+    assert (other.text, other.headers["cache-control"]) == (own.text, "no-store")
+
+
 def test_every_text_has_its_chinese():
     folder = Path(page.__file__).with_name("static")
     sources = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.js")}

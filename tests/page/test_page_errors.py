@@ -332,7 +332,9 @@ def test_the_browsers_own_errors_are_put_into_words(serve, browser, reader):
 def test_a_text_with_no_chinese_is_shown_in_english(serve, visit):
     page = visit(serve([]).url, locale="zh-CN")
     page.locator(".composer").wait_for()
-    words = "async (text) => (await import('./static/words.js')).t(text, 3)"
+    words = (
+        "async (text) => (await import(new URL('words.js', document.scripts[0].src))).t(text, 3)"
+    )
     assert page.evaluate(words, "Only {} of these") == "Only 3 of these"
     assert page.evaluate(words, "constructor") == "constructor"
 

@@ -73,7 +73,7 @@ def test_the_policy_stops_markup_that_did_not_pass_the_sanitiser(serve, visit):
     blocked = tab.evaluate(
         """() => new Promise(resolve => {
             document.onsecuritypolicyviolation = event => resolve(event.violatedDirective);
-            new Image().src = `http://localhost:${location.port}/static/icon.svg`;
+            new Image().src = `http://localhost:${location.port}/static/any/icon.svg`;
         })"""
     )
     assert blocked == "img-src"

@@ -15,11 +15,11 @@ pytestmark = pytest.mark.external
 
 PHONE = {"width": 390, "height": 844}
 DRAWN = """async texts => {
-    const { Markdown } = await import("./static/markdown.js");
+    const { Markdown } = await import(new URL("markdown.js", document.scripts[0].src));
     return texts.map(text => new Markdown().finish(text).textContent);
 }"""
 PARSED = """async texts => {
-    const { parse } = await import("./static/markup/blocks.js");
+    const { parse } = await import(new URL("markup/blocks.js", document.scripts[0].src));
     return JSON.stringify(JSON.parse(texts).map(([text, growing]) => parse(text, growing)));
 }"""
 
@@ -175,7 +175,7 @@ def test_a_restart_keeps_what_is_drawn_until_more_comes(serve, visit):
     expect(page.get_by_role("textbox")).to_be_visible()
     page.evaluate(
         """async () => {
-            window.reply = new (await import("./static/markdown.js")).Markdown();
+            window.reply = new (await import(new URL("markdown.js", document.scripts[0].src))).Markdown();
             document.body.append(reply.element);
             reply.append("one two");
             reply.restart();

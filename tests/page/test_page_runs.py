@@ -29,7 +29,7 @@ def test_the_list_is_paged_searched_and_filtered(serve, visit):
     expect(page.get_by_role("heading", level=1)).to_have_text("任务 2.")
     page.go_back()
     expect(titles).to_have_count(3)
-    page.get_by_role("searchbox").fill("任务 52")
+    page.get_by_label("Search prompt or id").fill("任务 52")
     expect(titles).to_have_text(["任务 52."])
     page.get_by_label("Status").select_option("failed")
     expect(page.get_by_text("No runs found")).to_be_visible()

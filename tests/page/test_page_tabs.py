@@ -205,4 +205,5 @@ def test_earlier_messages_come_in_above_the_readers_place(serve, visit):
     before = reading.bounding_box()["y"]
     earlier.tap()
     expect(page.locator(".markdown")).to_have_count(70)
-    wait_for(lambda: abs(reading.bounding_box()["y"] - before) < 2)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    assert reading.bounding_box()["y"] == pytest.approx(before, abs=2)

@@ -3,7 +3,7 @@
 import { TOKEN, bus, token } from "./api.js";
 import { Problem } from "./problems.js";
 
-const STREAM = "static/stream.js";
+const STREAM = import.meta.resolve("./stream.js");
 const policy = window.trustedTypes?.createPolicy("worker", { createScriptURL: () => STREAM });
 const address = policy?.createScriptURL(STREAM) ?? STREAM;
 // Some phones have no shared workers. They put their other tabs to sleep anyway.

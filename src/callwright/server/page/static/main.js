@@ -132,7 +132,7 @@ function signIn() {
   const form = h(
     "form.sign-in",
     { onsubmit },
-    h("h1.brand", h("img", { src: "static/icon.svg", alt: "" }), "Callwright"),
+    h("h1.brand", h("img", { src: import.meta.resolve("./icon.svg"), alt: "" }), "Callwright"),
     h("label", h("span", t("Access token")), input),
     token() && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
     h("button.primary", t("Sign in")),

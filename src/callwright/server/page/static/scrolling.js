@@ -13,10 +13,12 @@ export class Place {
     scroller.onscroll = () => this.#scrolled();
     // Opening a card must not push it out of sight.
     content.addEventListener("click", ({ target }) => {
-      if (!target.closest("summary")) return;
-      this.#anchor = null;
-      if (scroller.scrollHeight > scroller.clientHeight) this.#following = false;
+      if (target.closest("summary") && scroller.scrollHeight > scroller.clientHeight)
+        this.#following = false;
     });
+    // Not on "scroll", which the browser also sends when it moves the view itself.
+    for (const input of ["wheel", "pointerdown", "keydown"])
+      scroller.addEventListener(input, () => (this.#anchor = null), { passive: true });
     const observer = new ResizeObserver(() => this.#settle());
     observer.observe(content);
     observer.observe(scroller);
@@ -29,7 +31,7 @@ export class Place {
     this.#settle();
   }
 
-  /** Keeps an element where it is while content comes in above it, until the reader scrolls. */
+  /** Keeps an element where it is while content comes in above it, until the reader does more. */
   hold(element) {
     this.#following = false;
     this.#top = this.#scroller.scrollTop;
@@ -51,10 +53,6 @@ export class Place {
 
   #scrolled() {
     const top = this.#scroller.scrollTop;
-    const anchor = this.#anchor;
-    // The browser may have moved the view itself, to the same end.
-    const moved = anchor && Math.abs(anchor.element.getBoundingClientRect().top - anchor.top) > 1;
-    if (moved && top !== this.#top) this.#anchor = null;
     if (this.#distance < 8 && !this.#anchor) this.#following = true;
     else if (top < this.#top) this.#following = false;
     this.#top = top;

@@ -15,7 +15,7 @@ export function sidebar(route, actions, signal) {
     "nav.sidebar",
     h(
       ".brand",
-      h("img", { src: "static/icon.svg", alt: "" }),
+      h("img", { src: import.meta.resolve("./icon.svg"), alt: "" }),
       "Callwright",
       iconButton("close", t("Close"), actions.close),
     ),

@@ -44,7 +44,7 @@ async function connect() {
   };
   try {
     expectMore();
-    const response = await fetch("../api/watch", {
+    const response = await fetch("../../api/watch", {
       method: "POST",
       headers: {
         "Content-Type": "application/json",

@@ -1,0 +1,48 @@
+"""The page's files, at addresses that change whenever one of them does.
+
+So a browser can keep them for good, and never mixes two releases' scripts or shares a tab's stream
+with an older worker.
+"""
+
+import os
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+from starlette.responses import Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+_FOLDER = Path(__file__).with_name("static")
+
+
+@cache
+def edition() -> str:
+    """By content, so that replicas agree."""
+    digest = blake2b(digest_size=6)
+    for path in sorted(filter(Path.is_file, _FOLDER.rglob("*"))):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def mount() -> Mount:
+    return Mount("/static/{edition}", _Files(directory=_FOLDER))
+
+
+class _Files(StaticFiles):
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        # During an upgrade, a page may ask a replica of another release.
+        own = scope["path_params"]["edition"] == edition()
+        response.headers["Cache-Control"] = "max-age=31536000, immutable" if own else "no-store"
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        if Path(full_path).suffix in (".js", ".mjs"):  # Windows may have them down as plain text.
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
