@@ -175,7 +175,8 @@ def test_a_restart_keeps_what_is_drawn_until_more_comes(serve, visit):
     expect(page.get_by_role("textbox")).to_be_visible()
     page.evaluate(
         """async () => {
-            window.reply = new (await import(new URL("markdown.js", document.scripts[0].src))).Markdown();
+            const { Markdown } = await import(new URL("markdown.js", document.scripts[0].src));
+            window.reply = new Markdown();
             document.body.append(reply.element);
             reply.append("one two");
             reply.restart();
