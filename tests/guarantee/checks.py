@@ -142,6 +142,14 @@ def what_happened_is_recorded_or_shown_as_unknown(world, job, effects, record, s
 
 
 @check_each_run
+def a_call_has_one_result(world, job, effects, record, state):
+    """Unless a person gives another once the run has ended."""
+    ends = (at for at, e in enumerate(record) if e.type == "RunEnded" and e.status != "paused")
+    ids = [e.call_id for e in record[: next(ends, None)] if isinstance(e, events.CallFinished)]
+    assert len(ids) == len(set(ids)), "A call was given two results."
+
+
+@check_each_run
 def only_a_cancel_cancels(world, job, effects, record, state):
     cancelled = state.end and state.end.reason == "cancelled"
     assert job.may_be_cancelled or not cancelled, "It was cancelled unasked."

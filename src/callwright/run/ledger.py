@@ -73,6 +73,8 @@ class Ledger:
     async def record(self, event: Event, *, durable: bool = False) -> None:
         if self.closed:  # A task that outlived its run.
             raise asyncio.CancelledError
+        if self._is_second_result(event):
+            return
         journal = self.journal
         if self.masking and not self.state.masked:
             event.masked = True
@@ -92,6 +94,8 @@ class Ledger:
 
     async def _write(self, event: Event, durable: bool) -> None:
         async with self._writing:
+            if self._is_second_result(event):
+                return
             if event.seq <= self.state.seq:  # Otherwise left alone: it may be stored already.
                 event.seq, event.time = self.state.seq + 1, time.time()
             deadline, wait = time.monotonic() + self.journal.patience, 0.05
@@ -107,6 +111,11 @@ class Ledger:
                 await asyncio.sleep(0 if self._failure else wait)
                 wait = min(2 * wait, 1)
             raise self._failure
+
+    def _is_second_result(self, event: Event) -> bool:
+        """A plan or a task may end by itself just as its stopped agent closes it."""
+        call = self.state.calls.get(event.call_id) if isinstance(event, CallFinished) else None
+        return call is not None and call.finished is not None
 
     async def flush(self) -> None:
         async with self._writing:
