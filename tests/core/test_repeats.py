@@ -209,3 +209,19 @@ def test_a_plans_agents_all_get_to_ask_at_once():
     step = {"tool": "clerk", "for_each": list("a" * 40), "arguments": {"task": "{{item}}"}}
     agent = Agent(ScriptedModel([plan_of(step)]), tools=[clerk], strategy="plan")
     assert len(agent.run("go").pending) == 40
+
+
+def test_a_success_that_answered_two_attempts_of_a_helper_is_spent_once_across_a_pause():
+    paid = []
+
+    def twice(answer):
+        return "Once more." if answer == "first" else None
+
+    pay = tool(lambda: paid.append(1) or "paid", name="pay")
+    gate = tool(lambda: "open", name="gate", approval=True)
+    attempts = [Call("pay"), "first", Call("pay"), "second"]
+    helper = Agent(ScriptedModel(attempts * 4), name="h", tools=[pay], strategy=Reflexion(twice))
+    a, b = (Call("h", {"task": task}) for task in "ab")
+    script = [a, b, "first", a, Call("gate"), b, "second"]
+    agent = Agent(ScriptedModel(script), tools=[helper, gate], strategy=Reflexion(twice))
+    assert (approve_all(agent, agent.run("Go")).text, len(paid)) == ("second", 2)

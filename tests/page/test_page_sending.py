@@ -210,3 +210,40 @@ def test_names_and_typed_text_are_shown_as_they_are(serve, visit):
     press(page, "Send")
     expect(page.locator(".turn .prompt .chip")).to_have_text(["R&D 预算.txt"])
     expect(page.locator(".conversations a").first).to_have_text("R&D 预算.txt")
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_duplicated_tab_sends_the_same_message_once_and_another_too(serve, visit, edited):
+    site = serve(lambda request: request.messages[-1]["content"].upper())
+    page = visit(site.url)
+    box(page).fill("one")
+    with page.expect_popup() as opened:
+        page.evaluate("window.open(location.href)")
+    copy = opened.value
+    expect(box(copy)).to_have_value("one")
+    if edited:
+        box(copy).fill("two")
+    for tab, answer in ((page, "ONE"), (copy, "TWO" if edited else "ONE")):
+        box(tab).press("Enter")
+        expect(tab.locator(".markdown")).to_have_text([answer])
+    assert len(site.model.requests) == 1 + edited
+
+
+def test_an_edit_that_is_sent_after_the_first_form_arrived_unseen_is_not_lost(serve, visit):
+    site, paid = paying(serve)
+    with Relay(site.url) as network:
+        page = visit(network.url)
+        box(page).wait_for()
+        network.loses_answers = (START, WATCH)
+        say(page, "Pay 5")
+        expect(box(page)).to_have_value("Pay 5")
+        wait_for(lambda: paid)
+        held = []
+        page.route("**/api/start?*", lambda route: held.append(route))
+        say(page, "Pay 7")
+        network.loses_answers = ()
+        expect(page.locator(".markdown")).to_have_text("Paid.")
+        held[0].continue_()
+        expect(page.get_by_text("An earlier form of this message")).to_be_visible()
+        expect(box(page)).to_have_value("Pay 7")
+    assert paid == [1]

@@ -10,9 +10,9 @@ from page_support import Relay, press, say
 from playwright.sync_api import expect
 from server_support import wait_for
 
-from callwright import tool
+from callwright import Agent, ToolContext, tool
 from callwright.run import control
-from callwright.testing import Call
+from callwright.testing import Call, ScriptedModel
 
 pytestmark = pytest.mark.external
 
@@ -96,6 +96,51 @@ def test_a_denial_after_an_approval_holds_or_is_said_to_be_late(shop, visit, in_
         late = stale.get_by_text("came too late: the call had already been approved")
         expect(late).to_have_count(0 if in_time else 1)
     assert shop.paid == ([] if in_time else [1])
+
+
+def test_an_approved_call_can_be_denied_until_it_starts(shop, visit):
+    page = visit(shop.url)
+    say(page, "Order")
+    other = visit(page.url, beside=page)
+    press(other, "Deny")
+    press(page, "Approve")
+    expect(other.get_by_text("pay stopped waiting before you had decided.")).to_be_visible()
+    expect(other.get_by_text("Approved. It starts once")).to_be_visible()
+    press(other, "Deny")
+    expect(page.get_by_text("Approved. It starts once")).to_have_count(0)
+    shop.packed.set()
+    expect(page.locator(".markdown")).to_contain_text("denied")
+    assert shop.paid == []
+
+
+@pytest.mark.parametrize("took_effect", [True, False])
+def test_a_call_that_stop_cut_off_waits_to_be_accounted_for(serve, visit, gates, took_effect):
+    def wire(context: ToolContext) -> None:
+        context.progress("dialling")
+        gates[0].wait(60)
+
+    bank = Agent(ScriptedModel([Call("wire")]), name="bank", tools=[wire])
+    site = serve([Call("bank", {"task": "Wire it"}), "Noted."], tools=[bank])
+    page = visit(site.url)
+    say(page, "Go")
+    expect(page.get_by_text("dialling")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("dialling")).to_be_visible()
+    press(page, "Stop")
+    expect(page.get_by_text("Stopping…")).to_be_visible()
+    expect(page.locator(".call .badge")).to_have_text(["Stopped", "Outcome unknown"])
+
+    inbox = visit(f"{site.url}/#/approvals", beside=page)
+    expect(inbox.locator(".approval button")).to_have_text(["It took effect", "Dismiss"])
+    press(inbox, "It took effect" if took_effect else "Dismiss")
+    if took_effect:
+        inbox.get_by_label("Its result").fill("receipt 42")
+        press(inbox, "Record it")
+    expect(inbox.get_by_text("Nothing is waiting")).to_be_visible()
+    expect(page.locator(".approval")).to_have_count(0)
+    say(page, "And?")
+    expect(page.locator(".markdown")).to_have_text("Noted.")
+    assert ("receipt 42" in str(site.model.requests[-1].messages)) == took_effect
 
 
 def test_a_killed_scripts_run_is_interrupted_and_its_call_is_in_approvals(serve, visit, tmp_path):

@@ -95,7 +95,7 @@ class Ledger:
     async def _write(self, event: Event, durable: bool) -> None:
         async with self._writing:
             if self._is_second_result(event):
-                return
+                return None
             if event.seq <= self.state.seq:  # Otherwise left alone: it may be stored already.
                 event.seq, event.time = self.state.seq + 1, time.time()
             deadline, wait = time.monotonic() + self.journal.patience, 0.05

@@ -219,15 +219,16 @@ class Repeats:
                 asked.update(each for each, call in latest.items() if not self._acted(call))
             wanted |= asked
         owed = {each: wanted[each] - len(records) for each, records in done.items()}
-        spent: Counter[str] = Counter()
+        spent: set[tuple[str, str]] = set()
         for each, call in self._each(current, tool):
             if call is self._state.original(call):
                 owed[each] = owed.get(each, 0) - 1
             else:
-                spent[each] += 1
+                spent.add((each, self._state.original(call).id))
         # What failed comes first, for a new try that asks only for what remains.
         return {
-            each: deque([*[None] * owed[each], *list(records.values())[spent[each] :]])
+            each: deque([None] * owed[each])
+            + deque(record for id_, record in records.items() if (each, id_) not in spent)
             for each, records in done.items()
         }
 

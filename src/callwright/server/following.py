@@ -9,6 +9,8 @@ from callwright import events as ev
 from callwright.journal import Journal
 
 _PAGE = 500
+# A cluster's server does not always hear that a run has ended.
+_MAX_REPORTING_RUNS = 10_000
 # How often to look in the journal for a run that this process drives, which others can only cancel.
 _OWN_POLL_SECONDS = 5
 
@@ -33,6 +35,8 @@ class Followers:
         self._inboxes: dict[str, set[Inbox]] = {}
         # The deltas of each reply in progress, for followers who arrive in the middle of it.
         self._unfinished: dict[str, list[Placed]] = {}
+        # Likewise the latest word from each call at work, by run and call.
+        self._progress: dict[str, dict[str, Placed]] = {}
 
     async def follow(
         self, run_id: str, after: int, closing: Callable[[], bool]
@@ -77,7 +81,8 @@ class Followers:
     @contextmanager
     def seat(self, run_id: str) -> Iterator[Inbox]:
         inbox = Inbox()
-        for placed in self._unfinished.get(run_id, ()):
+        reports = self._progress.get(run_id, {}).values()
+        for placed in (*reports, *self._unfinished.get(run_id, ())):
             inbox.put_nowait(placed)
         self._inboxes.setdefault(run_id, set()).add(inbox)
         try:
@@ -91,6 +96,10 @@ class Followers:
         """`position` is the seq that `event` comes after."""
         if event and is_reply_delta(event):
             self._unfinished.setdefault(run_id, []).append((position, event))
+        elif isinstance(event, ev.ToolProgress):
+            self._progress.setdefault(run_id, {})[event.call_id] = position, event
+            if len(self._progress) > _MAX_REPORTING_RUNS:
+                del self._progress[next(iter(self._progress))]
         elif isinstance(event, ev.REPLY_BOUNDARIES) and not event.scope:
             self.forget(run_id)
         for inbox in self._inboxes.get(run_id, ()):
@@ -112,6 +121,7 @@ class Followers:
     def forget(self, run_id: str) -> None:
         """The run's reply in progress is over."""
         self._unfinished.pop(run_id, None)
+        self._progress.pop(run_id, None)
 
 
 def is_reply_delta(event: ev.Event) -> bool:

@@ -84,6 +84,7 @@ class Views:
                 *self._journal.runs(limit=view.limit + 1, owner=owner, status="paused"),
                 *self._journal.runs(limit=PAGE, owner=owner, status="running"),
                 *self._journal.runs(limit=PAGE, owner=owner, status="failed"),
+                *self._journal.runs(limit=PAGE, owner=owner, status="stopped"),
             )
         }
         newest_first = sorted(found.values(), key=lambda info: -info.number)

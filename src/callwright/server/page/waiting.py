@@ -1,4 +1,4 @@
-"""Which calls wait for a person, whether their run is paused, at work, failed or dead."""
+"""Which calls wait for a person, whether their run is paused, at work, failed, dead or stopped."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -25,7 +25,7 @@ class Waiting:
         self._quiet: dict[tuple[str, int], int] = {}
 
     def calls_of(self, info: RunInfo, *, dead: bool) -> list[Json]:
-        if info.status not in ("running", "paused", "failed"):
+        if info.status == "done":
             return []
         # One run that is deleted or damaged must not hide the others.
         with suppress(RunNotFound, JournalError):
@@ -48,4 +48,5 @@ class Waiting:
     def _fold(self, run_id: str, number: int, seq: int, dead: bool) -> list[Json]:
         state = State([self._journal.read(run_id, limit=seq)])
         asked = [state.requests[call.id] for call in state.pending]
-        return list(map(wire.event_data, asked + state.unasked() * dead))
+        asked += state.unasked() if dead else []
+        return [wire.event_data(each) | {"ended": state.final} for each in asked]

@@ -8,15 +8,33 @@ import { Editor } from "./editor.js";
 import { Worded, wordsFor } from "./problems.js";
 import { t } from "./words.js";
 
+// An approved call mostly starts at once, and then there is nothing to offer.
+const QUEUED_MS = 700;
+
+/** For a call that is approved, and waits for the run's other calls. */
+export function secondThoughts(run, id) {
+  const deny = () =>
+    post("decide", { run }, { deny: { [id]: "" } }).catch((error) =>
+      error.late ? keepInSight(error.message) : Promise.reject(error),
+    );
+  const text = t("Approved. It starts once the other calls have finished.");
+  const offer = h(".notice", { hidden: true }, h("span", text), button("", t("Deny"), deny));
+  setTimeout(() => (offer.hidden = false), QUEUED_MS);
+  return offer;
+}
+
 export function approvalCard(run, request) {
-  const { id, name, arguments: fields, outcome_unknown: unknown } = request;
+  // In a run that has ended, a call can only be accounted for.
+  const { id, name, arguments: fields, outcome_unknown: unknown, ended } = request;
   const content = h(".content");
   const heading = unknown
     ? t("Outcome unknown: {}", revealed(name))
     : t("Allow {}?", revealed(name));
-  const warning = t(
-    "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.",
-  );
+  const warning = ended
+    ? t("This call began, but the run was stopped before its result came. Check what happened.")
+    : t(
+        "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.",
+      );
   const later = h("p", { hidden: true });
   const card = h(
     "section.approval",
@@ -54,20 +72,26 @@ export function approvalCard(run, request) {
     }
   }
 
+  /** Someone else has settled the call, or its run. Whoever was in the middle of it is told. */
+  card.withdraw = () => {
+    if (card.isConnected && !card.inert && content.querySelector(".problem"))
+      keepInSight(t("{} stopped waiting before you had decided.", revealed(name)));
+    card.remove();
+  };
+
   function offer() {
-    fill(
-      content,
-      argumentList(fields),
-      h(
-        ".actions",
-        unknown && button("", t("It took effect"), supply),
-        button(unknown ? "" : ".primary", unknown ? t("Run it again") : t("Approve"), () =>
-          decide("approve", null),
-        ),
-        button("", t("Edit"), edit),
-        button("", unknown ? t("Do not run it again") : t("Deny"), deny),
-      ),
-    );
+    const approve = () => decide("approve", null);
+    const choices = ended
+      ? button("", t("Dismiss"), () => decide("deny", ""))
+      : [
+          unknown
+            ? button("", t("Run it again"), approve)
+            : button(".primary", t("Approve"), approve),
+          button("", t("Edit"), edit),
+          button("", unknown ? t("Do not run it again") : t("Deny"), deny),
+        ];
+    const tookEffect = unknown && button("", t("It took effect"), supply);
+    fill(content, argumentList(fields), h(".actions", tookEffect, choices));
   }
 
   function form(parts, label, submit) {
@@ -108,7 +132,12 @@ export function approvalCard(run, request) {
 
   function supply() {
     const fallback = "The user confirmed that the call took effect.";
-    ask(t("Its result, for the model (optional)"), t("Carry on"), "results", fallback);
+    ask(
+      t("Its result, for the model (optional)"),
+      ended ? t("Record it") : t("Carry on"),
+      "results",
+      fallback,
+    );
   }
 
   offer();

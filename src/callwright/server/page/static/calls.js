@@ -83,6 +83,7 @@ function mediaItem({ mime, name, url }, query) {
 export class CallCard {
   below = h(".below");
   #run;
+  #passing;
   #summary = h("span.line");
   #fold = fold(".card", this.#summary, () => callDetails(this.#run, this.call));
   element = h(".call", this.#fold, this.below);
@@ -93,7 +94,13 @@ export class CallCard {
     this.update(call);
   }
 
+  /** Shows an element under the call until it next changes. */
+  whileQueued(element) {
+    this.#passing = this.below.appendChild(element);
+  }
+
   update(change) {
+    this.#passing?.remove();
     const { name, state, progress, finished, arguments: fields } = Object.assign(this.call, change);
     this.element.dataset.state = state;
     fill(

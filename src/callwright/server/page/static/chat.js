@@ -49,7 +49,7 @@ export function chatView(main, { id, agents, signal }) {
   function arriving() {
     const [own, other] = [draft.sending, chat?.arriving];
     if (other && !known(other.id)) return { ...other, reading: other.files.length > 0 };
-    return own && { id: own.id, text: own.text.trim(), files: own.names };
+    return own && !known(own.id) && { id: own.id, text: own.text.trim(), files: own.names };
   }
 
   function openRun() {
@@ -79,7 +79,8 @@ export function chatView(main, { id, agents, signal }) {
 
   function begin(run) {
     const life = new AbortController();
-    const reuse = (text) => composer.propose(text, draft.last?.id === run.id ? draft.last.files : []);
+    const reuse = (text) =>
+      composer.propose(text, draft.last?.id === run.id ? draft.last.files : []);
     const transcript = new Transcript(run, reuse, arriving()?.id === run.id && arriving());
     let status = run.status;
     const feed = new RunFeed(AbortSignal.any([signal, life.signal]), (events, now) => {
@@ -98,7 +99,7 @@ export function chatView(main, { id, agents, signal }) {
     const numbers = new Set(value.runs.map(({ number }) => number));
     const oldest = value.more ? value.runs.at(-1).number : 0;
     for (const [number, { life }] of turns)
-      if (number > oldest && !numbers.has(number)) life.abort(), turns.delete(number);
+      if (number > oldest && !numbers.has(number)) (life.abort(), turns.delete(number));
     for (const run of value.runs) {
       if (!turns.has(run.number)) turns.set(run.number, begin(run));
       turns.get(run.number).feed.update(run);

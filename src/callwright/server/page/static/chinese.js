@@ -26,6 +26,7 @@ export const chinese = {
   "Approve with changes": "修改后批准",
   Approved: "已批准",
   "Approved with changes": "已修改并批准",
+  "Approved. It starts once the other calls have finished.": "已批准，其他调用结束后就会开始。",
   Arguments: "参数",
   "As the model wrote them": "模型的原始输出",
   "Ask anything": "输入消息",
@@ -49,6 +50,7 @@ export const chinese = {
   "Delete “{}” and its runs? This cannot be undone.": "删除“{}”及其运行记录？此操作无法撤销。",
   Denied: "已拒绝",
   Deny: "拒绝",
+  Dismiss: "忽略",
   "Do not run it again": "不再执行",
   Done: "已完成",
   "Download as JSON": "下载 JSON",
@@ -111,6 +113,7 @@ export const chinese = {
   "Reading the files…": "正在读取文件…",
   "Reason, for the model (optional)": "理由（可选，会告知模型）",
   Reasoning: "思考过程",
+  "Record it": "记录结果",
   Remembered: "已记录",
   "Remove {}": "移除 {}",
   "Rename {}": "重命名 {}",
@@ -145,6 +148,7 @@ export const chinese = {
   Stop: "停止",
   Stopped: "已停止",
   Stopping: "正在停止",
+  "Stopping…": "正在停止…",
   Suggestions: "推荐问题",
   "Summarised at {} tokens": "达到 {} token，已生成摘要",
   System: "跟随系统",
@@ -222,6 +226,8 @@ export const chinese = {
   Theme: "主题",
   "This call began, but the run was interrupted before its result was recorded. It may already have taken effect. Check before you run it again.":
     "这次调用已经开始，但运行在记录结果之前中断了。它可能已经生效，请先核实，再决定是否重新执行。",
+  "This call began, but the run was stopped before its result came. Check what happened.":
+    "这次调用已经开始，但运行在得到结果之前被停止了。请核实它是否生效。",
   "This call is no longer waiting. Reload the page.": "这个调用已不再等待审批，请刷新页面。",
   "This cannot be found, and may have been deleted. Choose another from the list.":
     "找不到这项内容，它可能已被删除。请从列表中重新选择。",
@@ -308,6 +314,7 @@ export const chinese = {
   "{} must have the form {}.": "{} 的格式应为 {}。",
   "{} out": "输出 {}",
   "{} reasoning": "思考 {}",
+  "{} stopped waiting before you had decided.": "你还没有做出决定，{} 就已不再等待审批。",
   "{} The call is still waiting.": "{}调用仍在等待审批。",
   "{} tokens": "{} token",
   "“{}” is still at work. Stop it, and delete it and its runs? This cannot be undone.":

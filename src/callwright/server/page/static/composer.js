@@ -15,7 +15,8 @@ export class Composer {
   #problem = h("p.problem", { role: "alert" });
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
-  #stop = iconButton("stop", t("Stop"), () => this.#actions.stop(), ".primary.stop");
+  #stop = iconButton("stop", t("Stop"), () => this.#halt(), ".primary.stop");
+  #state = h("span.muted", { role: "status" });
   #proposed = { text: "", files: [] };
   #listed = null;
   #actions;
@@ -32,6 +33,7 @@ export class Composer {
       this.#picker,
       agentPicker,
       h("span.spacer"),
+      this.#state,
       this.#send,
       this.#stop,
     );
@@ -62,7 +64,7 @@ export class Composer {
   /** Shows the draft as it is now. */
   draw() {
     const { text, files, problem } = this.#draft;
-    if (this.#box.value !== text) (this.#box.value = text), this.#fit();
+    if (this.#box.value !== text) ((this.#box.value = text), this.#fit());
     if (this.#problem.textContent !== problem) this.#problem.textContent = problem;
     if (this.#listed === files) return;
     this.#listed = files;
@@ -126,6 +128,16 @@ export class Composer {
     if (event.key !== "Enter" || event.shiftKey || composing || touch) return;
     event.preventDefault();
     if (!this.#send.hidden) this.#send.click();
+  }
+
+  /** A side effect in progress gets a few seconds to finish. */
+  async #halt() {
+    this.#state.textContent = t("Stopping…");
+    try {
+      await this.#actions.stop();
+    } finally {
+      this.#state.textContent = "";
+    }
   }
 
   #submit() {

@@ -49,20 +49,19 @@ class Draft {
   shown = false;
   // The latest message that arrived, whose files can still be sent again.
   last = null;
+  #runs = [];
 
   constructor(conversation) {
     this.conversation = conversation;
     const { sending, ...stored } = JSON.parse(sessionStorage.getItem(prefix + conversation)) ?? {};
     Object.assign(this, stored);
-    if (sending) this.#takeBack({ ...sending, files: [] });
-    if (this.doubtful) {
-      this.doubtful.files = [];
-      this.problem = doubt(this.doubtful.names);
-    }
+    if (sending) this.#takeBack(sending);
+    if (this.doubtful) this.problem = doubt(this.doubtful.names);
   }
 
   type(text) {
-    if (!this.text && !this.doubtful) this.id = newId();
+    // Other words are another message, or a duplicated tab would send its own under the same id.
+    if (!this.doubtful) this.id = newId();
     this.text = text;
     this.#store();
   }
@@ -79,7 +78,7 @@ class Draft {
     this.agent = agent;
     const names = files.map(({ name }) => name);
     const way = { attempt: newId(), stopping: new AbortController() };
-    this.sending = { id, agent, text, files, names, ...way };
+    this.sending = { id, agent, text, files, names, earlier: this.doubtful, ...way };
     Object.assign(this, { id: newId(), text: "", files: [], doubtful: null, problem: "" });
     this.#deliver(this.sending);
     this.#changed();
@@ -93,18 +92,20 @@ class Draft {
       const about = { conversation: this.conversation, run_id: id, attempt };
       const body = { ...about, agent, prompt: message.text.trim(), files };
       await post("start", {}, body, stopping.signal);
+      message.earlier = null;
       setTimeout(() => this.sending === message && this.saw([{ id }]), LINGER_MS);
     } catch (error) {
-      if (this.sending !== message) return; // Only its answer was lost.
+      if (this.sending !== message && error.code !== "sent_before") return; // It has arrived.
       this.#takeBack(message);
       const stopped = error.name === "AbortError" || error.code === "withdrawn";
       const unanswered = error.code === "unreachable" || error.status >= 500;
-      if (!unanswered && error.name !== "AbortError") this.doubtful = null;
-      if (error.code === "sent_before") this.id = newId();
+      if (!unanswered && error.name !== "AbortError") this.doubtful = message.earlier;
+      if (error.code === "sent_before") Object.assign(this, { id: newId(), doubtful: null });
       const words = stopped || error.over ? "" : wordsFor(error);
       this.problem = unanswered ? sentences(words, doubt([])) : words;
       if (!stopped && !this.shown) report(new Worded(this.problem));
     }
+    this.saw(this.#runs);
     this.#changed();
   }
 
@@ -118,8 +119,10 @@ class Draft {
 
   /** Takes the conversation's runs. A message that is among them is no longer a draft. */
   saw(runs) {
+    this.#runs = runs;
     const arrived = (id) => runs.some((run) => run.id === id);
-    if (this.sending && arrived(this.sending.id)) {
+    // With an earlier form in doubt, only the server's answer tells which of them the run is.
+    if (this.sending && !this.sending.earlier && arrived(this.sending.id)) {
       [this.last, this.sending] = [this.sending, null];
     } else if (this.doubtful && arrived(this.id)) {
       const { text, files } = this.doubtful;
@@ -140,10 +143,10 @@ class Draft {
     this.#changed();
   }
 
-  #takeBack({ id, text, files, names }) {
+  #takeBack({ id, text, files, names, earlier }) {
     this.text = [text, this.text].filter(Boolean).join("\n");
     this.files = [...files, ...this.files];
-    Object.assign(this, { id, sending: null, doubtful: { text, files, names } });
+    Object.assign(this, { id, sending: null, doubtful: earlier ?? { text, files, names } });
   }
 
   #changed() {
@@ -154,7 +157,7 @@ class Draft {
   #store() {
     const { id, text, opens, agent } = this;
     const lasting = (message) =>
-      message && { id: message.id, text: message.text, names: message.names };
+      message && { ...message, files: [], stopping: null, earlier: lasting(message.earlier) };
     const [sending, doubtful] = [this.sending, this.doubtful].map(lasting);
     const key = prefix + this.conversation;
     sessionStorage.removeItem(key);

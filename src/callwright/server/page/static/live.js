@@ -45,7 +45,7 @@ function listen(what, signal, hear) {
   const id = ++ids;
   const stop = () => hearers.delete(id) && tell("drop", id);
   hearers.set(id, (message) => {
-    if (message.end) hearers.delete(id), signal.removeEventListener("abort", stop);
+    if (message.end) (hearers.delete(id), signal.removeEventListener("abort", stop));
     hear(message);
   });
   signal.addEventListener("abort", stop);

@@ -121,7 +121,10 @@ class Entry {
     const { id, working } = this.#conversation;
     const name = this.#text.textContent;
     const question = working
-      ? t("“{}” is still at work. Stop it, and delete it and its runs? This cannot be undone.", name)
+      ? t(
+          "“{}” is still at work. Stop it, and delete it and its runs? This cannot be undone.",
+          name,
+        )
       : t("Delete “{}” and its runs? This cannot be undone.", name);
     if (!confirm(question)) return;
     this.#element.parentElement.focus();

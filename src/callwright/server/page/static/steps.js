@@ -302,13 +302,15 @@ export class Steps {
     const call = this.#callOf(event);
     // A call that was refused never started.
     if (!call.stretches.length) this.CallStarted(event);
+    // A plan or an agent is never in doubt. The calls within it say what is.
+    const outcome = call.busy && event.outcome === "unknown" ? "stopped" : event.outcome;
     const unanswered = [...(call.busy ?? [])].filter((step) => "key" in step);
     if (unanswered.length && event.outcome === "unknown") {
       this.#cutOff.push({ call, since: call.since });
-      return this.#end(call, event.outcome, false);
+      return this.#end(call, outcome, false);
     }
     for (const request of unanswered) this.#giveUp(request, "failed");
-    this.#finish(call, event.outcome, event.seconds);
+    this.#finish(call, outcome, event.seconds);
   }
 
   RunFailed() {

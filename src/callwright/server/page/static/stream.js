@@ -53,13 +53,13 @@ async function connect() {
       body: JSON.stringify(asked),
       signal,
     });
-    if (response.status === 401) return tellAll({ unauthorized: true }), clearTimeout(timer);
+    if (response.status === 401) return (tellAll({ unauthorized: true }), clearTimeout(timer));
     if (response.status >= 400 && response.status < 500) await passOnRefusal(response, asked.views);
     if (!response.ok) throw new Error(response.statusText);
     setOnline(true);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let partial = "";
-    for (let chunk; !(chunk = await reader.read()).done && !signal.aborted; ) {
+    for (let chunk; !(chunk = await reader.read()).done && !signal.aborted;) {
       expectMore();
       const lines = chunk.value.split("\n");
       lines[0] = partial + lines[0];

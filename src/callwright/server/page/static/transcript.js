@@ -1,5 +1,6 @@
 // One run as a turn of the chat: a fold from its events to elements.
 
+import { secondThoughts } from "./approval.js";
 import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
 import { reachable } from "./focus.js";
@@ -26,7 +27,14 @@ export class Transcript {
   #steps = h(".steps", { tabindex: -1 });
   #notice = h("div", { role: "status" });
   #footer = h("footer");
-  element = h("article.turn", { tabindex: -1 }, this.#prompt, this.#steps, this.#notice, this.#footer);
+  element = h(
+    "article.turn",
+    { tabindex: -1 },
+    this.#prompt,
+    this.#steps,
+    this.#notice,
+    this.#footer,
+  );
   // By call id, except for drafts, which are by scope.
   #cards = new Map();
   #plans = new Map();
@@ -204,7 +212,10 @@ export class Transcript {
   }
 
   Decided(event) {
-    this.#cards.get(this.#asked.get(event.id))?.update({ decision: event, state: "queued" });
+    const card = this.#cards.get(this.#asked.get(event.id));
+    if (!card) return;
+    card.update({ decision: event, state: "queued" });
+    if (event.verdict === "approve") card.whileQueued(secondThoughts(this.run.id, event.id));
   }
 
   CallStarted(event) {
@@ -218,8 +229,8 @@ export class Transcript {
   CallFinished(event) {
     const card = this.#card(event);
     // A plan or an agent may have worked in several stretches, and its event has only the last.
-    const seconds = event.seconds && this.#times.call(event.call_id).seconds;
-    card.update({ finished: { ...event, seconds }, state: event.outcome });
+    const { seconds, state } = this.#times.call(event.call_id);
+    card.update({ finished: { ...event, seconds: event.seconds && seconds }, state });
     card.below.append(attachments(this.run.id, event) || "");
     this.#plans.get(event.call_id)?.close();
   }

@@ -14,12 +14,14 @@ export class WaitingCards {
 
   show(run) {
     // A call that is asked about again has the same id, and a later seq.
-    const calls = new Map(run.waiting.map((call) => [`${call.seq} ${call.id}`, call]));
+    const calls = new Map(
+      run.waiting.map((call) => [[call.seq, call.ended, call.id].join(), call]),
+    );
     for (const [key, card] of this.#cards) {
       if (calls.has(key)) continue;
       if (card.contains(document.activeElement))
         card.parentElement.closest("[tabindex]").focus({ preventScroll: true });
-      card.remove();
+      card.withdraw();
       this.#cards.delete(key);
     }
     for (const [key, call] of calls) {
