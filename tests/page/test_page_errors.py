@@ -17,6 +17,7 @@ from callwright import Agent, Hooks, ToolContext, tool
 from callwright.errors import JournalError
 from callwright.journal.base import busy
 from callwright.server import access, create_app
+from callwright.server.page import problems
 from callwright.testing import Call, Failure, Reply
 
 pytestmark = pytest.mark.external
@@ -73,6 +74,12 @@ def scan(password=None):
         writer.encrypt(password)
     writer.write(written := io.BytesIO())
     return written.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def nothing_logged_yet():
+    """A cause is logged once a minute, and each language's test meets the same ones."""
+    problems._log.cache_clear()
 
 
 def test_a_refused_file_is_named_with_its_remedy(serve, reader, monkeypatch, caplog):

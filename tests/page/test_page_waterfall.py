@@ -132,7 +132,7 @@ def test_a_call_that_a_crash_cut_off_counts_once(desk, open_run, choice, work, p
     agent = dead_run(desk)
     agent.resume("r")
     page = open_run(agent)
-    unknown = ["helper | Outcome unknown | 2.0 s", "look | 2.0 s", "pay | Outcome unknown"]
+    unknown = ["helper | Stopped | 2.0 s", "look | 2.0 s", "pay | Outcome unknown"]
     check(page, "Outcome unknown", "2.0 s", unknown)
     press(page, choice)
     if choice == "It took effect":
@@ -147,7 +147,7 @@ def test_a_dead_run_does_no_work_until_it_is_stopped_or_after(desk, open_run):
     expect(page.locator(".step.tool .badge")).to_have_count(2)
     expect(page.locator(".step[data-state=running]")).to_have_count(0)
     press(page, "Stop")
-    calls = ["helper | Outcome unknown | 2.0 s", "look | 2.0 s"]
+    calls = ["helper | Stopped | 2.0 s", "look | 2.0 s"]
     check(page, "someone cancelled it", "2.0 s", [*calls, "pay | Outcome unknown"])
     desk.now += 20
     agent.resume("r", results={agent.resume("r").pending[0].id: "paid"})
@@ -212,7 +212,7 @@ def test_a_run_that_is_stopped_at_work_has_worked_until_then(desk, open_run, rep
     press(page, "Stop")
     expect(page.locator(".step").last).to_contain_text("someone cancelled it")
     rows = page.locator(".step").evaluate_all(ROWS)
-    assert {"helper | Outcome unknown | 7.0 s", step} <= set(rows)
+    assert {"helper | Stopped | 7.0 s", step} <= set(rows)
     expect(total(page, "Working time")).to_have_text("7.0 s")
 
 

@@ -225,12 +225,12 @@ class Repeats:
                 owed[each] = owed.get(each, 0) - 1
             else:
                 spent.add((each, self._state.original(call).id))
-        # What failed comes first, for a new try that asks only for what remains.
-        return {
-            each: deque([None] * owed[each])
-            + deque(record for id_, record in records.items() if (each, id_) not in spent)
+        unspent = {
+            each: [record for id_, record in records.items() if (each, id_) not in spent]
             for each, records in done.items()
         }
+        # What failed comes first, for a new try that asks only for what remains.
+        return {each: deque([*[None] * owed[each], *unspent[each]]) for each in done}
 
     def _each(self, calls: Iterable[CallRecord], tool: Tool) -> Iterator[tuple[str, CallRecord]]:
         for call in calls:
