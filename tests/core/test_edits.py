@@ -127,8 +127,19 @@ def test_a_good_edit_arrives_as_it_was_given(hint, given, value):
 
 
 def test_an_argument_that_is_left_as_it_was_is_not_judged_anew():
-    edit = waiting(Address, '{"value": {"city": "x", "country": "y"}}')
-    assert edit(value={"city": "x", "country": "y"}, note="now") == Address("x")
+    got, passed_on = [], {"city": "x", "country": "y"}
+
+    @tool(approval=True)
+    def take(value: Address, note: str = ""):
+        got.append((value, note))
+
+    async def workflow(run):
+        await run.call(take, value=passed_on)
+
+    agent = Agent(ScriptedModel([]), tools=[take], strategy=workflow)
+    paused = agent.run("go")
+    agent.resume(paused.run_id, approve={paused.pending[0].id: {"value": passed_on, "note": "now"}})
+    assert got == [(Address("x"), "now")]
 
 
 def test_a_handwritten_schema_takes_only_the_names_that_it_gives():

@@ -54,7 +54,7 @@ TAKEN_OUT = {
     "leaving": (streaming._Stream, "showing", lambda _, event: event, "cancelled"),
     "context": (contexts, "check_same", lambda *_: None, "DID NOT RAISE"),
     "spelling": (repeats, "_plainest", lambda value, _: value, "tried again|was repeated"),
-    "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|was repeated|again"),
+    "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
     "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),
     "a changed file": (calling._Call, "_check_files", nothing, "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),
