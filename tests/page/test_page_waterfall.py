@@ -132,7 +132,7 @@ def test_a_call_that_a_crash_cut_off_counts_once(desk, open_run, choice, work, p
     agent = dead_run(desk)
     agent.resume("r")
     page = open_run(agent)
-    unknown = ["helper | Stopped | 2.0 s", "look | 2.0 s", "pay | Outcome unknown"]
+    unknown = ["helper | Outcome unknown | 2.0 s", "look | 2.0 s", "pay | Outcome unknown"]
     check(page, "Outcome unknown", "2.0 s", unknown)
     press(page, choice)
     if choice == "It took effect":
