@@ -31,9 +31,11 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     return events
 
 
-def stopping_events(state: State, reason: str, *, at_work: bool = False) -> list[ev.Event]:
+def stopping_events(
+    state: State, reason: str, text: str = "", *, at_work: bool = False
+) -> list[ev.Event]:
     """What ends a run that no driver is taking to its end. `at_work`: it has a live writer."""
-    events: list[ev.Event] = [*closing_events(state), ev.RunEnded("stopped", reason)]
+    events: list[ev.Event] = [*closing_events(state), ev.RunEnded("stopped", reason, text)]
     for event in events:
         event.idle = not at_work
     return events

@@ -157,9 +157,8 @@ async def cancel(journal: Journal, run_id: str, reason: str = "cancelled", said:
         if state.final:
             return []
         at_work = await journal.call(lambda: journal.is_live(journal.info(run_id)))
-        *results, end = stopping_events(state, reason, at_work=at_work)
-        assert isinstance(end, ev.RunEnded)
-        return [*results, replace(end, text="" if state.conversations[""].open else redact(said))]
+        text = "" if state.conversations[""].open else redact(said)
+        return stopping_events(state, reason, text, at_work=at_work)
 
     await _claim(journal, run_id, closing, takeover=True, hold=False)
 
