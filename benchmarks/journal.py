@@ -14,7 +14,7 @@ from pathlib import Path
 
 from callwright import Agent, Limits
 from callwright.journal import open_journal
-from callwright.run import history
+from callwright.record import history
 from callwright.testing import Call, ScriptedModel
 
 FEW_RUNS = 100

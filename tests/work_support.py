@@ -8,8 +8,8 @@ from agent_helpers import plan_of
 
 from callwright import Agent, background, tool
 from callwright import events as ev
+from callwright.record.state import State
 from callwright.run import control
-from callwright.run.state import State
 from callwright.testing import Call, ScriptedModel
 
 

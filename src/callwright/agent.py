@@ -9,21 +9,22 @@ from callwright import background
 from callwright.errors import ConfigError
 from callwright.events import Event
 from callwright.journal import Journal, open_journal
+from callwright.messages import FINAL_ANSWER
 from callwright.models.model import check_thinking
 from callwright.models.request import Thinking
 from callwright.models.router import Choice, Router, chain
 from callwright.result import Result
 from callwright.run import control, decisions
-from callwright.run.attachments import File
 from callwright.run.conduct import delegation
 from callwright.run.control import Prompt
 from callwright.run.decisions import Answers
 from callwright.run.hooks import Hooks
 from callwright.run.limits import Limits
-from callwright.run.output import FINAL_ANSWER, Output
+from callwright.run.output import Output
 from callwright.run.setup import BUILT_IN, Setup, Strategy
 from callwright.strategies import find_strategy
 from callwright.streaming import Opening, aiterate, finish, iterate
+from callwright.tools.attachments import File
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox

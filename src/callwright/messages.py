@@ -26,6 +26,8 @@ _STARTS = {
     "video/webm": rb"\x1aE\xdf\xa3",
 }
 
+# The tool through which a typed answer is given.
+FINAL_ANSWER = "final_answer"
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 CHANGED = " changed after you were last asked."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."

@@ -11,7 +11,7 @@ from cli_support import wait_until
 from callwright import Agent, Model
 from callwright.cli.options import load_agents
 from callwright.home import default_journal
-from callwright.run.export import read_export
+from callwright.record.export import read_export
 from callwright.testing import Call, Failure, Reply
 
 KEY = "sk-only-for-this-test-1"

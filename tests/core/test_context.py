@@ -9,7 +9,7 @@ import pytest
 from pydantic import BaseModel
 
 from callwright import Agent, Injected, errors, tool
-from callwright.run.export import export_lines
+from callwright.record.export import export_lines
 from callwright.testing import Call, ScriptedModel
 
 

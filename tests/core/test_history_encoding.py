@@ -9,7 +9,7 @@ from callwright import Model
 from callwright.messages import Message, ToolCall
 from callwright.models import anthropic, chat, responses
 from callwright.models.request import Encoded, Request
-from callwright.run.conversation import masked
+from callwright.record.conversation import masked
 
 
 def a_round(dice):

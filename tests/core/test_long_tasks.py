@@ -6,7 +6,7 @@ from agent_helpers import last_result, of_type, serving
 
 from callwright import Agent, Limits, Model, Price, Router, ToolSearch, errors, tool
 from callwright import events as ev
-from callwright.run.history import request_at
+from callwright.record.history import request_at
 from callwright.testing import Call, Failure, ScriptedModel, ScriptedServer
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)

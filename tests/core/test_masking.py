@@ -4,7 +4,7 @@ import pytest
 from agent_helpers import approve_all, last_result, plan_of
 
 from callwright import Agent, Model, ToolError, tool
-from callwright.run.export import export_lines
+from callwright.record.export import export_lines
 from callwright.testing import Call, ScriptedModel
 
 KEY = "masking_key_0123456789"

@@ -7,8 +7,8 @@ import pytest
 from agent_helpers import approve_all, everything_said
 
 from callwright import Agent, ToolContext, errors, tool
+from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.run.export import export_lines
 from callwright.testing import Call, ScriptedModel
 
 

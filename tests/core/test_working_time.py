@@ -10,10 +10,9 @@ from callwright import background
 from callwright import events as ev
 from callwright.cli.timeline import timeline
 from callwright.errors import AuthError
+from callwright.record.closing import numbered, stopping_events
+from callwright.record.state import State
 from callwright.run import control
-from callwright.run.closing import stopping_events
-from callwright.run.ledger import numbered
-from callwright.run.state import State
 from callwright.testing import Call, Failure
 
 # ruff: noqa: F811

@@ -10,8 +10,8 @@ from guarantee.tools import FILE_TOOLS, KINDS
 
 from callwright import events
 from callwright.messages import INTERRUPTED
-from callwright.run import history
-from callwright.run.state import State
+from callwright.record import history
+from callwright.record.state import State
 
 CHECKS, RUN_CHECKS = [], []
 check, check_each_run = CHECKS.append, RUN_CHECKS.append

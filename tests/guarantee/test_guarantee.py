@@ -10,18 +10,10 @@ from guarantee.sequence import play
 
 from callwright import streaming
 from callwright.messages import NOT_RUN
-from callwright.run import (
-    calling,
-    contexts,
-    conversation,
-    decisions,
-    divergence,
-    driver,
-    repeats,
-    state,
-    withdrawal,
-)
+from callwright.record import conversation, state
+from callwright.run import calling, decisions, divergence, driver, repeats, withdrawal
 from callwright.strategies import plan
+from callwright.tools import contexts
 
 SEEDS = 150
 

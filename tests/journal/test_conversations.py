@@ -6,8 +6,8 @@ import pytest
 from journal_scenarios import PAY, tools_for
 
 from callwright import Agent, Model, errors
+from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.run.export import export_lines
 from callwright.testing import Call, Failure, ScriptedModel, ScriptedServer
 
 

@@ -13,8 +13,8 @@ from journal_scenarios import EFFECTS, Effects, build, carry_on
 
 from callwright import errors
 from callwright import events as ev
+from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.run.export import export_lines
 
 pytestmark = pytest.mark.timeout(600)
 

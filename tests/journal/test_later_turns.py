@@ -10,8 +10,8 @@ from agent_helpers import everything_said, last_result
 
 from callwright import Agent, Limits, errors, tool
 from callwright.journal import open_journal
+from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.run.export import export_lines
 from callwright.testing import Call, ScriptedModel
 
 PNG = b"\x89PNG\r\n\x1a\n"

@@ -7,8 +7,8 @@ from agent_helpers import last_result
 from journal_scenarios import EFFECTS, PROMPT, A, B, build, by_turn, carry_on, tools_for
 
 from callwright import Agent, Hooks, Injected, Limits, Model, Router, ToolContext, errors, tool
+from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.run.export import export_lines
 from callwright.testing import Call, Failure, ScriptedModel
 
 

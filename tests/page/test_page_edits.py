@@ -10,7 +10,7 @@ from page_support import press, say
 from playwright.sync_api import expect
 
 from callwright import tool
-from callwright.run.export import export_lines
+from callwright.record.export import export_lines
 from callwright.testing import Call
 
 pytestmark = pytest.mark.external

@@ -5,8 +5,8 @@ from page_support import Relay, attach, held_reply, png, press, say
 from playwright.sync_api import expect
 from server_support import wait_for
 
-from callwright.run import attachments
 from callwright.testing import Call, Failure
+from callwright.tools import attachments
 
 pytestmark = pytest.mark.external
 

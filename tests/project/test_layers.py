@@ -16,6 +16,7 @@ LAYERS = [
     "__init__ agent streaming",
     "strategies",
     "run",
+    "record",
     "toolkit remote",
     "models tools journal",
     "addresses background errors events extras home jsontext markup messages openai_format"

@@ -10,7 +10,7 @@ import pytest
 from agent_helpers import everything_said, last_result, serving
 
 from callwright import Agent, tool
-from callwright.run.export import export_lines
+from callwright.record.export import export_lines
 from callwright.testing import Call, Raw, ScriptedModel
 
 LONG = "1234567890.123456789012"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from callwright import events as ev
-from callwright.run.state import State
+from callwright.record.state import State
 
 
 class AgentTimes:

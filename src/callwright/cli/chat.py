@@ -13,7 +13,7 @@ from callwright.cli.run import Files, Quiet, Yes
 from callwright.cli.session import Session
 from callwright.cli.text import note
 from callwright.errors import ConfigError
-from callwright.run.history import is_left_out
+from callwright.record.history import is_left_out
 
 _HELP = "/file PATH attaches a file, /new starts afresh, /exit leaves. Alt-Enter adds a line."
 

@@ -23,8 +23,8 @@ from callwright.events import Decided, RunStarted
 from callwright.journal import Journal
 from callwright.journal.memory import MemoryJournal
 from callwright.messages import to_json
-from callwright.run import history
-from callwright.run.records import CallRecord
+from callwright.record import history
+from callwright.record.calls import CallRecord
 
 # These load and reach nothing. Any other flag may, including one that is added later.
 _INERT = {"instructions", "strategy", "thinking", "context_window", "price"}

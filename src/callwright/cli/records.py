@@ -28,8 +28,9 @@ from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
-from callwright.run import control, history
-from callwright.run.export import export_lines
+from callwright.record import history
+from callwright.record.export import export_lines
+from callwright.run import control
 
 Status = Literal["running", "interrupted", "paused", "done", "stopped", "failed"]
 

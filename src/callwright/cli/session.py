@@ -22,8 +22,9 @@ from callwright.cli.text import brief, emit, note
 from callwright.errors import CallwrightError, RunError
 from callwright.journal import Journal
 from callwright.messages import to_json
+from callwright.record import history
 from callwright.result import Result
-from callwright.run import control, history
+from callwright.run import control
 from callwright.run.decisions import check_approvals
 from callwright.streaming import Opening, iterate
 

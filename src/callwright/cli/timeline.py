@@ -8,7 +8,7 @@ from callwright import events as ev
 from callwright.cli.agent_times import AgentTimes
 from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
-from callwright.run.state import State
+from callwright.record.state import State
 
 
 def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[str, int, Text]]:

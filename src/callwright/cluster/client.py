@@ -9,12 +9,13 @@ from callwright.cluster.hub import ClusterHub
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
+from callwright.record import history
 from callwright.result import Result
-from callwright.run import decisions, history
-from callwright.run.attachments import File
+from callwright.run import decisions
 from callwright.run.control import Prompt
 from callwright.run.decisions import Answers
 from callwright.run.driver import result_of
+from callwright.tools.attachments import File
 
 
 class Cluster:

@@ -17,11 +17,11 @@ from callwright.cluster.relay import Audience, ended
 from callwright.errors import ConfigError, RunBusy
 from callwright.journal import Journal, RunInfo
 from callwright.journal.postgres import PostgresJournal, Unreachable
+from callwright.record.closing import numbered
 from callwright.run import control
-from callwright.run.attachments import File
-from callwright.run.ledger import numbered
 from callwright.server.following import Followers
 from callwright.server.hub import Hub
+from callwright.tools.attachments import File
 
 T = TypeVar("T")
 

@@ -25,10 +25,10 @@ from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
 from callwright.journal import RunInfo
+from callwright.record.closing import stopping_events
+from callwright.record.state import State
 from callwright.run import control
-from callwright.run.closing import stopping_events
 from callwright.run.driver import Driver, failure_of
-from callwright.run.state import State
 from callwright.server.following import is_suspension
 from callwright.server.hub import Hub, log_failure
 

@@ -19,15 +19,14 @@ from callwright.errors import (
 from callwright.evaluation.cases import Case
 from callwright.evaluation.judging import faults
 from callwright.evaluation.results import Trial
-from callwright.messages import ToolCall
+from callwright.messages import FINAL_ANSWER, ToolCall
+from callwright.record.state import State
 from callwright.redaction import redact_error, redact_values
 from callwright.result import Result
 from callwright.run import control
 from callwright.run.driver import Driver
-from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import BUILT_IN, Composite, Setup
-from callwright.run.state import State
 from callwright.tools.toolbox import Toolbox
 
 # No other case would fare better.

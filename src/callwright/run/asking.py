@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from callwright import events as ev
 from callwright.errors import ConfigError, ContextTooLong, ModelError, ModerationError, RequestError
-from callwright.messages import Message, estimate_tokens, unique_id
+from callwright.messages import FINAL_ANSWER, Message, estimate_tokens, unique_id
 from callwright.models.draft import Completion
 from callwright.models.model import Model
 from callwright.models.request import Offer, Request
@@ -17,7 +17,6 @@ from callwright.models.retry import complete
 from callwright.models.router import Situation
 from callwright.run import compaction, small
 from callwright.run.offering import current_offer
-from callwright.run.output import FINAL_ANSWER
 
 if TYPE_CHECKING:
     from callwright.run.run import Run

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from callwright.record.state import State
 from callwright.run.limits import affordable, reason_to_stop
 from callwright.run.setup import Setup
-from callwright.run.state import State
 
 
 class Exceeded(NamedTuple):

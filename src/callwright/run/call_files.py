@@ -6,9 +6,9 @@ from pathlib import Path
 
 from callwright import background
 from callwright.events import ApprovalNeeded
+from callwright.record.state import State
 from callwright.run.ledger import Ledger
 from callwright.run.order import Earlier
-from callwright.run.state import State
 from callwright.tools.touches import Touches, digests
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from callwright.events import Compacted
 from callwright.messages import Message, clip, estimate_tokens, to_json
 from callwright.models.model import Model
-from callwright.run.conversation import WHOLE_FIRST_TASK, Conversation, masked
-from callwright.run.earlier import to_carry
+from callwright.record.conversation import WHOLE_FIRST_TASK, Conversation, masked
+from callwright.record.earlier import to_carry
 
 if TYPE_CHECKING:
     from callwright.run.run import Run

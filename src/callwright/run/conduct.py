@@ -9,13 +9,12 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, ModelError, ToolError
-from callwright.messages import Message
+from callwright.messages import FINAL_ANSWER, Message
+from callwright.record.closing import closing_events
+from callwright.record.conversation import STOP_NOTE
 from callwright.redaction import redact
 from callwright.run import asking
-from callwright.run.closing import closing_events
-from callwright.run.conversation import STOP_NOTE
 from callwright.run.limits import Stopped
-from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, Setup, parameters
 from callwright.tools.rendering import render

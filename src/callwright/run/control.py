@@ -18,17 +18,19 @@ from callwright.journal.base import busy
 from callwright.journal.memory import MemoryJournal, forgetful
 from callwright.messages import Message
 from callwright.openai_format import read_messages
+from callwright.record import history
+from callwright.record.closing import numbered, stopping_events
+from callwright.record.state import State
 from callwright.redaction import redact, redact_values
-from callwright.run import contexts, history, results
-from callwright.run.attachments import File, attach
-from callwright.run.closing import stopping_events
+from callwright.run import results
 from callwright.run.conduct import instructions_for
 from callwright.run.decisions import after_the_end, check_approvals, still_open
 from callwright.run.driver import Driver
-from callwright.run.ledger import Ledger, numbered
+from callwright.run.ledger import Ledger
 from callwright.run.setup import Setup, agents_within
-from callwright.run.state import State
 from callwright.threads import JOURNAL, Job
+from callwright.tools import contexts
+from callwright.tools.attachments import File, attach
 
 Prompt = str | Sequence[Any]
 

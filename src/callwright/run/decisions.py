@@ -7,10 +7,10 @@ from typing import Any
 from callwright.errors import ConfigError, Diverged, RunError
 from callwright.events import ApprovalNeeded, CallFinished, Decided, Event
 from callwright.messages import to_json
+from callwright.record.state import State
 from callwright.redaction import MASK, redact_values
 from callwright.result import Pending
 from callwright.run.setup import Composite, Setup, setup_at
-from callwright.run.state import State
 from callwright.tools.edits import BadEdit, check_edit, holds_digits
 from callwright.tools.rendering import as_data, render
 from callwright.tools.tool import Tool

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from callwright.errors import Diverged
 from callwright.messages import ToolCall
+from callwright.record.calls import CallRecord
 from callwright.run.ledger import Ledger
-from callwright.run.records import CallRecord
 from callwright.run.setup import Composite
 from callwright.tools.tool import Tool
 

@@ -10,17 +10,18 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
+from callwright.record.closing import closing_events, record_late
+from callwright.record.holding import withheld
+from callwright.record.state import State
 from callwright.redaction import redact_error
 from callwright.result import Result
-from callwright.run import contexts, divergence
-from callwright.run.closing import closing_events, record_late
+from callwright.run import divergence
 from callwright.run.conduct import Answer, conduct, output_of
 from callwright.run.decisions import check_approvals, still_open
-from callwright.run.holding import withheld
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
 from callwright.run.setup import Setup, StandIn
-from callwright.run.state import State
+from callwright.tools import contexts
 from callwright.tools.context import run_owner
 
 # Turns of the event loop for a strategy to get from one step to its next.
@@ -107,7 +108,7 @@ class Driver:
             ledger.watched = True
             ledger.listeners.append(forward)
         if "opentelemetry.trace" in sys.modules:
-            from callwright.run.tracing import spans_for
+            from callwright.record.tracing import spans_for
 
             if spans := spans_for(ledger.state):
                 ledger.spans = spans

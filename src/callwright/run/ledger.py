@@ -3,21 +3,20 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Coroutine, Iterable
+from collections.abc import Callable, Collection, Coroutine
 from contextvars import ContextVar
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
 from callwright.events import REPLY_BOUNDARIES, CallFinished, CallStarted, Event, TextDelta
 from callwright.journal import Journal
+from callwright.record.calls import CallRecord
+from callwright.record.state import State
 from callwright.redaction import redact
 from callwright.run.order import Order
-from callwright.run.records import CallRecord
-from callwright.run.state import State
 
 if TYPE_CHECKING:
-    from callwright.run.tracing import Spans
+    from callwright.record.tracing import Spans
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
@@ -225,8 +224,3 @@ class Ledger:
         with self.working():
             await waiter
         return task.result()
-
-
-def numbered(events: Iterable[Event], after: int) -> list[Event]:
-    """Copies that follow the seq `after`, for a run that has no ledger just now."""
-    return [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from callwright.errors import ConfigError
 from callwright.messages import Usage
 from callwright.models.model import Price
-from callwright.run.conversation import Conversation
+from callwright.record.conversation import Conversation
 
 _MAX_INVALID_ROUNDS = 4
 _MAX_EMPTY_REPLIES = 3

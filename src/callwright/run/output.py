@@ -4,11 +4,9 @@ import re
 from typing import Any
 
 from callwright.errors import ConfigError, ToolError
-from callwright.messages import Message, to_json
+from callwright.messages import FINAL_ANSWER, Message, to_json
 from callwright.run.setup import Composite
 from callwright.tools.schema import tidy
-
-FINAL_ANSWER = "final_answer"
 
 
 class Output:

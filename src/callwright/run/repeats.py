@@ -20,10 +20,10 @@ from typing import Any, Literal
 
 from callwright.errors import ToolError
 from callwright.messages import ToolCall
-from callwright.run.conversation import signature
-from callwright.run.records import CallRecord, Round, Rounds
+from callwright.record.calls import CallRecord, Round, Rounds
+from callwright.record.conversation import signature
+from callwright.record.state import State
 from callwright.run.setup import Composite, Setup, is_agent, parameters, setup_at
-from callwright.run.state import State
 from callwright.tools.decimals import Parameters, by_value
 from callwright.tools.shapes import Place
 from callwright.tools.tool import Tool

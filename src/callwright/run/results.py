@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from callwright import background
 from callwright.errors import ToolError
 from callwright.messages import clip, estimate_tokens, to_json
-from callwright.run.conversation import FIRST_TASK, Conversation
+from callwright.record.conversation import FIRST_TASK, Conversation
 from callwright.run.limits import Limits
 from callwright.run.setup import Composite, parameters
 from callwright.tools.validation import shorten

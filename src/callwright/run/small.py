@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from callwright.messages import Message, ToolCall, to_json
-from callwright.run.conversation import Conversation, signature
+from callwright.record.conversation import Conversation, signature
 
 
 def next_tool(conversation: Conversation, postponed: Sequence[str]) -> str:

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 from callwright import events as ev
 from callwright.errors import RunError, ToolError
 from callwright.journal import Journal
-from callwright.run.closing import stopping_events
-from callwright.run.earlier import account
-from callwright.run.ledger import numbered
+from callwright.record.closing import numbered, stopping_events
+from callwright.record.earlier import account
+from callwright.record.state import State
 from callwright.run.setup import Composite, parameters
-from callwright.run.state import State
 
 if TYPE_CHECKING:
     from callwright.run.run import Run

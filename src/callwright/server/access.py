@@ -21,9 +21,9 @@ from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.messages import to_bytes
 from callwright.redaction import redact_error, register_key
-from callwright.run.attachments import empty_file
 from callwright.server.hub import Overloaded
 from callwright.toolkit import guard
+from callwright.tools.attachments import empty_file
 
 MAX_BODY_BYTES = 32 * 2**20
 

@@ -18,14 +18,15 @@ from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.home import named_journal
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found
+from callwright.record import history
+from callwright.record.state import State
 from callwright.redaction import redact_error
-from callwright.run import control, history
-from callwright.run.attachments import File
+from callwright.run import control
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
-from callwright.run.state import State
 from callwright.server.following import Followers, is_suspension
 from callwright.server.journals import callers_journal, own_journal
+from callwright.tools.attachments import File
 
 T = TypeVar("T")
 Opening = Callable[[], Awaitable[Driver]]

@@ -11,12 +11,11 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import ToolError
-from callwright.messages import ToolCall, clip, edit_note, to_json
+from callwright.messages import FINAL_ANSWER, ToolCall, clip, edit_note, to_json
 from callwright.models.request import wire_name
 from callwright.run import calling, results
 from callwright.run.conduct import Answer
 from callwright.run.ledger import on_park
-from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 from callwright.run.setup import Composite, parameters
 from callwright.strategies.react import react

@@ -1,8 +1,8 @@
 """Ask the model, run its calls, and repeat until it answers."""
 
 from callwright.events import CallFinished, ModelReplied
+from callwright.messages import FINAL_ANSWER
 from callwright.run.conduct import Answer, objection
-from callwright.run.output import FINAL_ANSWER
 from callwright.run.run import Run
 
 _MAX_REFUSED_ANSWERS = 3

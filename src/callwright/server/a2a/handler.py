@@ -31,11 +31,11 @@ from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.redaction import redact_error
 from callwright.remote.a2a_parts import read_data
-from callwright.run.attachments import MAX_FILES
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
 from callwright.server.a2a.tasks import Record, Update, Updates
 from callwright.server.hub import Hub, Overloaded
+from callwright.tools.attachments import MAX_FILES
 
 MAX_ID_LENGTH = 128
 MAX_LISTED = 10_000

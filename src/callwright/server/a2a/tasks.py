@@ -12,9 +12,9 @@ from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.journal import Journal, RunInfo
 from callwright.messages import encodable
+from callwright.record.state import State
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
-from callwright.run.state import State
 from callwright.server import made
 from callwright.server.a2a.approval import question
 

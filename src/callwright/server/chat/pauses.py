@@ -10,9 +10,9 @@ from callwright import events as ev
 from callwright.errors import RunBusy, RunError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.messages import to_json
-from callwright.run import history
+from callwright.record import history
+from callwright.record.state import State
 from callwright.run.decisions import gather
-from callwright.run.state import State
 from callwright.server.approvals import describe
 from callwright.server.chat.reading import Json, text_of
 from callwright.server.hub import Hub

@@ -5,8 +5,8 @@ from typing import Any
 from callwright.errors import ConfigError
 from callwright.messages import Media
 from callwright.openai_format import write_content
-from callwright.run.attachments import MAX_FILE_BYTES, MAX_FILES
 from callwright.server.access import decode, safe_file
+from callwright.tools.attachments import MAX_FILE_BYTES, MAX_FILES
 
 Json = dict[str, Any]
 

@@ -18,8 +18,8 @@ from starlette.responses import Response
 from callwright import events as ev
 from callwright.errors import RunNotFound
 from callwright.journal import Journal, RunInfo
+from callwright.record.history import later_prompt
 from callwright.redaction import redact
-from callwright.run.history import later_prompt
 from callwright.server import access
 from callwright.server.hub import Hub
 from callwright.server.page.web import Json, Refused, answer, body_of, run_of

@@ -7,7 +7,8 @@ from starlette.responses import Response
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
-from callwright.run import control, decisions, history
+from callwright.record import history
+from callwright.run import control, decisions
 from callwright.server.hub import Hub
 from callwright.server.page import edits
 from callwright.server.page.web import Refused, answer, body_of, run_of

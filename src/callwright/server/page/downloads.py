@@ -14,13 +14,14 @@ from callwright import events as ev
 from callwright.errors import RunNotFound
 from callwright.journal import RunInfo
 from callwright.messages import Media
-from callwright.run import attachments, export, history
-from callwright.run.holding import holds_refused_answer, withheld
+from callwright.record import export, history
+from callwright.record.holding import holds_refused_answer, withheld
 from callwright.server import made
 from callwright.server.hub import Hub
 from callwright.server.page import wire
 from callwright.server.page.look import Look
 from callwright.server.page.web import HEADERS, Refused, answer, pick, query_of, run_of
+from callwright.tools import attachments
 
 _BINARY = "application/octet-stream"
 _HEADERS = HEADERS | {"Content-Disposition": "attachment", "Content-Security-Policy": "sandbox"}

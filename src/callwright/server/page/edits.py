@@ -10,9 +10,9 @@ from callwright import events as ev
 from callwright.errors import RunNotFound
 from callwright.journal import RunInfo
 from callwright.messages import to_json
-from callwright.run import history
+from callwright.record import history
+from callwright.record.state import State
 from callwright.run.decisions import check_edited, tool_asked_for
-from callwright.run.state import State
 from callwright.server.hub import Hub
 from callwright.server.page.values import as_text
 from callwright.server.page.web import Json

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from callwright.run.attachments import File
+from callwright.tools.attachments import File
 
 
 @dataclass

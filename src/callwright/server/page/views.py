@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from callwright.errors import RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
-from callwright.run.history import is_left_out, later_prompt
+from callwright.record.history import is_left_out, later_prompt
 from callwright.server.hub import Hub, is_served
 from callwright.server.page.conversations import Conversations, open_runs
 from callwright.server.page.waiting import Waiting

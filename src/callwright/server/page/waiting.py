@@ -6,7 +6,7 @@ from functools import lru_cache
 from callwright import events as ev
 from callwright.errors import JournalError, RunNotFound
 from callwright.journal import RunInfo
-from callwright.run.state import State
+from callwright.record.state import State
 from callwright.server.hub import Hub
 from callwright.server.page import wire
 from callwright.server.page.web import Json

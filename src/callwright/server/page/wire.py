@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from callwright import events as ev
 from callwright.messages import CHANGED, Media
-from callwright.run.holding import withheld
+from callwright.record.holding import withheld
 from callwright.server.page import problems
 from callwright.server.page.values import as_text, fields
 from callwright.server.page.web import Json

@@ -12,8 +12,8 @@ from opentelemetry import context, trace
 from callwright import __version__
 from callwright import events as ev
 from callwright.messages import Message, Usage, to_json
-from callwright.run.records import CallRecord
-from callwright.run.state import State
+from callwright.record.calls import CallRecord
+from callwright.record.state import State
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 _PROVIDERS = {"gemini": "gcp.gemini"}

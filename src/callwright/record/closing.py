@@ -1,10 +1,13 @@
 """The results that calls get when their run, or their agent, ends without them."""
 
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
 from callwright import events as ev
 from callwright.journal import Journal
 from callwright.messages import INTERRUPTED, NOT_RUN
-from callwright.run.ledger import numbered
-from callwright.run.state import State
+from callwright.record.state import State
 
 
 def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
@@ -48,3 +51,8 @@ def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -
     known = [result for result in results if result.outcome == "ok" and result.call_id in unknown]
     if known and state.end and state.final:
         journal.claim(run_id, numbered([*known, state.end], state.seq), hold=False)
+
+
+def numbered(events: Iterable[ev.Event], after: int) -> list[ev.Event]:
+    """Copies that follow the seq `after`, for a run that has no ledger just now."""
+    return [replace(e, seq=seq, time=time.time()) for seq, e in enumerate(events, after + 1)]

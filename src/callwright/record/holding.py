@@ -4,8 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from callwright import events as ev
-from callwright.messages import Message, ToolCall
-from callwright.run.output import FINAL_ANSWER
+from callwright.messages import FINAL_ANSWER, Message, ToolCall
 
 
 def may_hold_answer(event: ev.Event, tasks: Container[str]) -> bool:

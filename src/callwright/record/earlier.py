@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from callwright import events as ev
 from callwright.messages import Message, clip
-from callwright.run.records import CallRecord
+from callwright.record.calls import CallRecord
 
 WHILE_WAITING = 'Do not ask for it again. If the user drops it, use withdraw_call(id="{}").'
 _RESULT_TOKENS = 100

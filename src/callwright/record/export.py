@@ -13,8 +13,8 @@ from callwright.errors import ConfigError
 from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
-from callwright.run import history
-from callwright.run.state import State
+from callwright.record import history
+from callwright.record.state import State
 
 FORMAT = "callwright-run"
 VERSION = 1

@@ -17,16 +17,17 @@ from callwright.journal.memory import MemoryJournal
 from callwright.messages import ALREADY_WAITS, Message
 from callwright.models.model import Model
 from callwright.models.request import Request
+from callwright.record.closing import numbered
+from callwright.record.export import read_export
+from callwright.record.history import with_distinct_ids
+from callwright.record.state import State
+from callwright.replay.differences import first_difference, is_aside, is_closing
 from callwright.result import Result
 from callwright.run.conduct import instructions_for
-from callwright.run.differences import first_difference, is_aside, is_closing
 from callwright.run.driver import Driver
-from callwright.run.export import read_export
-from callwright.run.history import with_distinct_ids
-from callwright.run.ledger import Ledger, numbered
+from callwright.run.ledger import Ledger
 from callwright.run.run import Run
 from callwright.run.setup import Setup
-from callwright.run.state import State
 
 __all__ = ["replay"]
 

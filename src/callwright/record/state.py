@@ -18,10 +18,10 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.messages import INTERRUPTED, Usage, clip
+from callwright.record.calls import CallRecord, Rounds
+from callwright.record.conversation import Conversation
+from callwright.record.earlier import WHILE_WAITING, EarlierRun, account, since
 from callwright.result import Pending
-from callwright.run.conversation import Conversation
-from callwright.run.earlier import WHILE_WAITING, EarlierRun, account, since
-from callwright.run.records import CallRecord, Rounds
 
 # What a later turn is told of a call that has no result yet.
 _WAITING = "Waiting: this call still waits for a person's approval, and runs once they give it."

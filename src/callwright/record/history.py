@@ -14,7 +14,7 @@ from callwright.journal import Journal, RunInfo
 from callwright.journal.base import Extent
 from callwright.messages import Message
 from callwright.openai_format import write_message
-from callwright.run.state import State
+from callwright.record.state import State
 
 _REFUSALS = ("ModerationError", "RequestError", "ContextTooLong")
 # How many conversations stay folded for each journal, and how many characters they may hold.

@@ -14,6 +14,7 @@ from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import check_not_journal
 from callwright.messages import Media, Message, estimate_tokens
+from callwright.models.download import download
 from callwright.models.model import Model
 from callwright.openai_format import media_at
 from callwright.redaction import redact
@@ -23,7 +24,6 @@ File = str | os.PathLike[str] | bytes | tuple[str, bytes] | Media
 
 MAX_FILES = 100
 MAX_FILE_BYTES = 100 * 2**20
-_DOWNLOAD_SECONDS = 120
 
 
 async def attach(
@@ -85,7 +85,7 @@ async def load(file: File, fallback_name: str, links: bool) -> Media | tuple[str
         mime = mimetypes.guess_type(name)[0] or ""
         if links and mime.startswith(("image/", "video/")) and "svg" not in mime:
             return Media(mime, url=file, name=name)
-        data = await _download(file)
+        data = await download(file, MAX_FILE_BYTES)
     elif isinstance(file, str | os.PathLike):
         name, data = Path(file).name, await background.in_thread(_read, Path(file))
     else:
@@ -125,31 +125,6 @@ def _read(path: Path) -> bytes:
         cause = getattr(error, "strerror", None) or error
         refusal = ConfigError(f"Cannot read {str(path)[:300]}: {cause}. Check the path.")
         raise refusal.coded("file_unavailable", name=path.name) from None
-
-
-async def _download(url: str) -> bytes:
-    import aiohttp
-
-    from callwright.models import failures, http, sockets
-
-    try:
-        with await sockets.claim("tool", http.drop_idle):
-            async with (await http.session()).get(
-                url,
-                proxy=http.proxy_for(url),
-                timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
-                raise_for_status=True,
-            ) as response:
-                return await http.start_of(response.content, MAX_FILE_BYTES)
-    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-        if isinstance(error, ConfigError):
-            raise
-        cause = getattr(error, "status", None) or failures.network_cause(error)
-        if isinstance(error, ValueError | aiohttp.RedirectClientError):  # Its words quote the URL.
-            cause = "not a valid address"
-        public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
-        refusal = ConfigError(f"Cannot download {public} ({cause}). Check the URL.")
-        raise refusal.coded("file_unavailable", name=unquote(public.rpartition("/")[2])) from None
 
 
 def _pages(name: str, data: bytes) -> list[str]:
