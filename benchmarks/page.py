@@ -22,8 +22,8 @@ from callwright.server import create_app
 from callwright.testing import Call, ScriptedServer
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from page_support import chromium, press, say
-from server_support import running
+from support.browser import chromium, press, say
+from support.servers import running
 
 REPEATS = 3
 WATCH = """window.freeze = 0;

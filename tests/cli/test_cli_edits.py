@@ -1,6 +1,6 @@
 """`resume --approve ID=JSON`."""
 
-from agent_helpers import last_result
+from support.agents import last_result
 
 from callwright.testing import Call
 

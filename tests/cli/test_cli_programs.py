@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from cli_support import PROGRAM
+from support.terminal import PROGRAM
 
 from callwright.testing import Call
 

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from cli_support import wait_until
+from support.terminal import wait_until
 
 from callwright import Agent, Model
 from callwright.cli.options import load_agents

@@ -5,8 +5,8 @@ import random
 import re
 from pathlib import Path
 
-from cli_support import wait_until
 from rich.console import Console
+from support.terminal import wait_until
 
 from callwright.cli.prose import Prose
 from callwright.testing import Call, Failure, Raw, Reply

@@ -1,6 +1,6 @@
 import pytest
-from cluster_support import Site
-from postgres_support import find_installed_programs, postgres, postgres_url  # noqa: F401
+from support.cluster import Site
+from support.postgres import find_installed_programs, postgres, postgres_url  # noqa: F401
 
 
 @pytest.fixture(scope="session")

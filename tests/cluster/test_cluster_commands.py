@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 import trustme
-from cluster_support import AGENT_FILE, CALLWRIGHT, task, until
+from support.cluster import AGENT_FILE, CALLWRIGHT, task, until
 
 from callwright import background
 from callwright.cluster import Cluster, Worker

@@ -4,10 +4,10 @@ import asyncio
 import threading
 
 import httpx
-import page_api
 import pytest
-from cluster_support import task, until
-from page_support import held_reply
+from support import page_api
+from support.browser import held_reply
+from support.cluster import task, until
 
 from callwright.cluster.hub import ClusterHub
 from callwright.errors import RunError

@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from cluster_support import AGENT_FILE
-from doc_support import SHELLS, Terminal, blocks, commands, environment
+from support.cluster import AGENT_FILE
+from support.docs import SHELLS, Terminal, blocks, commands, environment
 
 from callwright import Agent
 from callwright.testing import Call, ScriptedModel

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from cluster_support import task, until
+from support.cluster import task, until
 from temporalio import activity
 from temporalio.api.enums.v1 import PendingActivityState
 from temporalio.exceptions import ApplicationError

@@ -1,8 +1,8 @@
 """A worker knows a run's owner from the journal, and keeps their files as a server does."""
 
 import pytest
-from cluster_support import until
-from owners_support import obey, read, two_owners, write
+from support.cluster import until
+from support.owners import obey, read, two_owners, write
 
 from callwright import Agent, Model
 

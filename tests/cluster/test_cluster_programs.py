@@ -4,10 +4,10 @@ import shutil
 from functools import partial
 
 import httpx
-import page_api
 import psycopg
 import pytest
-from cluster_support import AGENT_FILE, Site, task, until
+from support import page_api
+from support.cluster import AGENT_FILE, Site, task, until
 
 from callwright.cluster.local import accepts, free_port
 

@@ -1,8 +1,8 @@
 """A client's retry joins its first try at whichever server a load balancer hands it to."""
 
 import pytest
-from cluster_support import task
-from server.retry_support import after, arrives, ask, loses_reply, times_out
+from support.cluster import task
+from support.retries import after, arrives, ask, loses_reply, times_out
 
 pytestmark = pytest.mark.cluster
 

@@ -6,7 +6,7 @@ import signal
 import time
 
 import pytest
-from cluster_support import obey, task, until
+from support.cluster import obey, task, until
 
 from callwright import background
 from callwright import events as ev

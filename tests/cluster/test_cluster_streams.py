@@ -3,11 +3,11 @@
 import asyncio
 
 import httpx
-import page_api
 import pytest
 from a2a import types
 from a2a.client import create_client
-from cluster_support import obey, task, until
+from support import page_api
+from support.cluster import obey, task, until
 
 from callwright import background
 from callwright.testing import Raw

@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from postgres_support import find_installed_programs
+from support.postgres import find_installed_programs
 
 from callwright.cluster.local import LocalTemporal, accepts
 from callwright.errors import ConfigError

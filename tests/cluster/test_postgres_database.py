@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 
 import psycopg
 import pytest
-from agent_helpers import serving
-from cluster_support import CALLWRIGHT
+from support.agents import serving
+from support.cluster import CALLWRIGHT
 
 from callwright import events as ev
 from callwright import tool

@@ -7,7 +7,6 @@ import threading
 from typing import Annotated
 
 import pytest
-from agent_helpers import serving
 from langchain_core.tools import (
     BaseTool,
     InjectedToolArg,
@@ -18,6 +17,7 @@ from langchain_core.tools import (
 )
 from langchain_core.tools import tool as langchain_tool
 from pydantic import BaseModel
+from support.agents import serving
 
 from callwright import Agent, tool
 from callwright.compat.qwen_agent.agents import Assistant

@@ -209,7 +209,7 @@ def test_native_tools_and_mcp_servers_go_in_function_list():
 
     plain = {
         "command": sys.executable,
-        "args": [Path(__file__).parents[1] / "mcp_client/servers/plain.py"],
+        "args": [Path(__file__).parents[1] / "remote/mcp/servers/plain.py"],
     }
     calls = [Call("double", {"n": 4}), Call("p-echo", {"a": 1})]
     with assistant([calls, "Done."], [double, {"mcpServers": {"p": plain}}]) as (bot, server):

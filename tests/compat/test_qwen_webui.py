@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-import page_api
 import pytest
+from support import page_api
 
 from callwright.compat.qwen_agent.agents import Assistant
 from callwright.compat.qwen_agent.gui import WebUI
@@ -112,7 +112,7 @@ def test_conversations_failures_and_the_stop_button(capfd):
 
 @pytest.mark.external
 def test_the_page_shows_calls_and_the_answer(tmp_path):
-    from page_support import chromium, say
+    from support.browser import chromium, say
 
     script = [Reply("Sending.", [Call("send", {"to": "张三"})], "He asked."), "邮件**已发送**。"]
     with serving(script) as (url, process, _), chromium() as browser:
@@ -129,8 +129,8 @@ def test_the_page_shows_calls_and_the_answer(tmp_path):
 
 @pytest.mark.external
 def test_chatbot_config_shapes_the_page(tmp_path):
-    from page_support import chromium, png, press
     from playwright.sync_api import expect
+    from support.browser import chromium, png, press
 
     (tmp_path / "合同.txt").write_text("租期两年。", encoding="utf-8")
     (tmp_path / "me.png").write_bytes(png(9, 9))

@@ -1,1 +1,1 @@
-from cli_support import cli  # noqa: F401
+from support.terminal import cli  # noqa: F401

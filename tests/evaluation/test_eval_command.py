@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from cli_support import wait_until
+from support.terminal import wait_until
 
 from callwright.testing import Call, Failure, Reply
 

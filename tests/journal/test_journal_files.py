@@ -7,9 +7,9 @@ from pathlib import Path
 
 import httpx2
 import pytest
-from a2a_support import Official, message
-from server_support import running
 from standins import SmtpServer
+from support.a2a_sdk import Official, message
+from support.servers import running
 
 from callwright import Agent, ToolContext
 from callwright.cli import main

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from a2a_support import Official, message
-from owners_support import TOKENS, obedient
 from released import probes, stored
-from server_support import running
+from support.a2a_sdk import Official, message
+from support.owners import TOKENS, obedient
+from support.servers import running
 
 from callwright import ToolContext, errors
 from callwright import events as ev

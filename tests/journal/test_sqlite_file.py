@@ -10,7 +10,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from journal_scenarios import EFFECTS, PROMPT, build, carry_on
+from support.scenarios import EFFECTS, PROMPT, build, carry_on
 
 from callwright import Agent, errors
 from callwright.journal import open_journal

@@ -3,8 +3,8 @@
 from collections import Counter
 
 import pytest
-from agent_helpers import of_type
-from journal_scenarios import EFFECTS, PROMPT, build, carry_on
+from support.agents import of_type
+from support.scenarios import EFFECTS, PROMPT, build, carry_on
 
 from callwright import errors
 from callwright import events as ev

@@ -8,8 +8,8 @@ from contextlib import suppress
 import docx
 import pypdfium2
 import pytest
-from markup_support import FORMULAS, LINES, LITERALS, hostile, lost, noise, replies, squeezed
 from rich.console import Console
+from support.markup import FORMULAS, LINES, LITERALS, hostile, lost, noise, replies, squeezed
 
 from callwright.cli.prose import Prose
 from callwright.markup import TooDeep, parse

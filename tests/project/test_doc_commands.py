@@ -4,7 +4,7 @@ import json
 from urllib.parse import urlsplit
 
 import pytest
-from doc_support import ROOT, SHELLS, Terminal, blocks, commands, environment
+from support.docs import ROOT, SHELLS, Terminal, blocks, commands, environment
 
 from callwright import MCP, Agent, events
 from callwright.testing import Call, ScriptedModel, ScriptedServer

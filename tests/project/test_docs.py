@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from doc_support import BLOCKS, PAGES, ROOT, SHELLS, blocks, environment
+from support.docs import BLOCKS, PAGES, ROOT, SHELLS, blocks, environment
 
 from callwright.testing import ScriptedServer
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import pytest
-from postgres_support import *  # noqa: F403
 from released import agents, probes, stored
+from support.postgres import *  # noqa: F403
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from journal_scenarios import EFFECTS, Effects, build, carry_on
 from released import probes, stored
+from support.scenarios import EFFECTS, Effects, build, carry_on
 
 
 @pytest.fixture

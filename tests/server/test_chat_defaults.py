@@ -6,7 +6,7 @@ from typing import Literal
 import openai
 import pytest
 from pydantic import BaseModel
-from server.serving_support import SEND, pieces, site, then_report
+from support.serving import SEND, pieces, site, then_report
 
 from callwright.testing import Call, Reply
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
-from server.serving_support import SEND, pieces, site, then_report, user
-from server_support import running, wait_for
+from support.servers import running, wait_for
+from support.serving import SEND, pieces, site, then_report, user
 
 from callwright import Agent, Hooks, Limits, Model, ToolError
 from callwright import events as ev

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from server_support import serve_process
+from support.servers import serve_process
 
 from callwright.testing import ScriptedServer
 

@@ -5,8 +5,8 @@ import httpx2
 import pytest
 from mcp import Client, types
 from mcp.shared.exceptions import MCPError
-from server.serving_support import SEND, site, then_report
-from server_support import wait_for
+from support.servers import wait_for
+from support.serving import SEND, site, then_report
 
 from callwright import Agent, Media, Model, tool
 from callwright.remote.mcp import MCP

@@ -1,9 +1,9 @@
 """What a server's callers do not get to see, and what its approvers do."""
 
 import httpx2
-import page_api
 import pytest
-from server_support import running
+from support import page_api
+from support.servers import running
 
 from callwright import Agent, Hooks, tool
 from callwright.server import create_app

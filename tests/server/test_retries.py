@@ -10,8 +10,8 @@ import httpx2
 import openai
 import pytest
 from a2a import types
-from a2a_support import Official, message
-from server.retry_support import (
+from support.a2a_sdk import Official, message
+from support.retries import (
     NOTE,
     after,
     arrives,
@@ -20,8 +20,8 @@ from server.retry_support import (
     never_arrives,
     times_out,
 )
-from server.serving_support import Desk, then_report
-from server_support import only_journal, running, serve_process, wait_for
+from support.servers import only_journal, running, serve_process, wait_for
+from support.serving import Desk, then_report
 
 from callwright import Agent
 from callwright.server import create_app

@@ -9,8 +9,8 @@ from pathlib import Path
 import openai
 import pytest
 from mcp import Client, StdioServerParameters, types
-from server.serving_support import pieces, then_report, user
-from server_support import CALLWRIGHT, only_journal, serve_process, wait_for
+from support.servers import CALLWRIGHT, only_journal, serve_process, wait_for
+from support.serving import pieces, then_report, user
 
 from callwright.cli import application
 from callwright.errors import ConfigError

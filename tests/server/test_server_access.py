@@ -3,11 +3,11 @@ import socket
 
 import httpx2
 import pytest
-from agent_helpers import serving
-from server.serving_support import site, user
-from server_support import running
 from starlette.applications import Starlette
 from starlette.routing import Mount
+from support.agents import serving
+from support.servers import running
+from support.serving import site, user
 
 from callwright import Agent, Injected
 from callwright.errors import ConfigError

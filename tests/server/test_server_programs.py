@@ -6,11 +6,11 @@ import threading
 from contextlib import asynccontextmanager, contextmanager
 
 import httpx2
-import page_api
 import pytest
-from server_support import CALLWRIGHT, serve_process, wait_for
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
+from support import page_api
+from support.servers import CALLWRIGHT, serve_process, wait_for
 
 from callwright import Agent
 from callwright.cluster.local import free_port

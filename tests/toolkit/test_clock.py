@@ -5,7 +5,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from toolkit_support import no_real_services, refusal  # noqa: F401
+from support.toolkit import no_real_services, refusal  # noqa: F401
 
 from callwright.errors import ConfigError
 from callwright.toolkit import Clock

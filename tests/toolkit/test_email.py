@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from standins import SmtpServer
-from toolkit_support import no_real_services, refusal, seeded, set_environment  # noqa: F401
+from support.toolkit import no_real_services, refusal, seeded, set_environment  # noqa: F401
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError

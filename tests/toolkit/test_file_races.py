@@ -10,12 +10,12 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from a2a_support import Official, message
-from agent_helpers import approve_all
-from owners_support import Owner, after, attached, carry_out, mail, obedient, race, read, write
-from server_support import running
 from standins import SmtpServer
-from toolkit_support import no_real_services  # noqa: F401
+from support.a2a_sdk import Official, message
+from support.agents import approve_all
+from support.owners import Owner, after, attached, carry_out, mail, obedient, race, read, write
+from support.servers import running
+from support.toolkit import no_real_services  # noqa: F401
 
 from callwright import Agent, Reflexion, ToolContext
 from callwright.journal import open_journal

@@ -10,7 +10,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 from standins import HttpServer
-from toolkit_support import no_real_services, refusal, seeded  # noqa: F401
+from support.toolkit import no_real_services, refusal, seeded  # noqa: F401
 
 from callwright.errors import ConfigError
 from callwright.toolkit.guard import MAX_REDIRECTS, Blocked, fetch, is_allowed, networks

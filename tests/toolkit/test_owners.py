@@ -7,10 +7,10 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from owners_support import Owner, attached, mail, obedient, read, two_owners, write
-from server_support import running
 from standins import SmtpServer
-from toolkit_support import no_real_services  # noqa: F401
+from support.owners import Owner, attached, mail, obedient, read, two_owners, write
+from support.servers import running
+from support.toolkit import no_real_services  # noqa: F401
 
 from callwright import ToolContext, tool
 from callwright.compat.qwen_agent.agents import Assistant

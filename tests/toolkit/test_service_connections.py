@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from wire_support import output_of, serving, without_proxies
+from support.wire import output_of, serving, without_proxies
 
 from callwright.errors import ConfigError
 from callwright.redaction import redact

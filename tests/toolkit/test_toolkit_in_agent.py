@@ -1,7 +1,7 @@
 """The toolkit under a real Agent, with a scripted model."""
 
 from standins import AmapServer, SmtpServer
-from toolkit_support import no_real_services  # noqa: F401
+from support.toolkit import no_real_services  # noqa: F401
 
 from callwright import Agent, Model
 from callwright.testing import Call, ScriptedServer

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from standins import SmtpServer
-from toolkit_support import no_real_services, set_environment  # noqa: F401
+from support.toolkit import no_real_services, set_environment  # noqa: F401
 
 from callwright import toolkit
 from callwright.errors import ConfigError

@@ -4,7 +4,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toolkit_support import refusal, seeded
+from support.toolkit import refusal, seeded
 
 import callwright
 from callwright.messages import estimate_tokens

@@ -9,7 +9,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 from standins import AmapServer, HttpServer, OpenMeteoServer
-from toolkit_support import no_real_services, refusal, seeded, set_environment  # noqa: F401
+from support.toolkit import no_real_services, refusal, seeded, set_environment  # noqa: F401
 
 from callwright.errors import ConfigError, ToolError
 from callwright.toolkit import Weather

@@ -7,7 +7,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 from standins import HttpServer, SearchServer
-from toolkit_support import no_real_services, refusal, seeded, set_environment  # noqa: F401
+from support.toolkit import no_real_services, refusal, seeded, set_environment  # noqa: F401
 
 from callwright.errors import MissingExtra
 from callwright.toolkit import Pdf, Web

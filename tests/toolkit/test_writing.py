@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toolkit_support import refusal, seeded
+from support.toolkit import refusal, seeded
 
 from callwright.toolkit.files import Files
 from callwright.toolkit.writing.markdown import parse

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 import pytest
-from agent_helpers import everything_said, last_result, serving
+from support.agents import everything_said, last_result, serving
 
 from callwright import Agent, tool
 from callwright.record.export import export_lines

@@ -1,8 +1,8 @@
 """A key that a typed parameter would drop goes back to the model that wrote it."""
 
 import pytest
-from agent_helpers import last_result
 from pydantic import BaseModel
+from support.agents import last_result
 
 from callwright import Agent, tool
 from callwright.testing import Call, ScriptedModel

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal, NotRequired, Optional, TypedDict
 
 import pytest
-from agent_helpers import serving
 from pydantic import BaseModel, Field
+from support.agents import serving
 
 from callwright import Agent, Injected, tool
 from callwright.errors import ConfigError

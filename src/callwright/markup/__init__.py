@@ -4,8 +4,8 @@ CommonMark decides the other way, and so takes the stars out of 2*3*4, the under
 __init__, and backslashes out of paths. A star left over is ugly; one lost changes a figure.
 
 The terminal and the documents draw what `parse` returns. The page has the same files in
-JavaScript, in static/markup/, and tests/page/test_page_markdown.py demands the same results. So
-patterns spell out their characters, since the two languages disagree on what is a digit or a space.
+JavaScript, in static/markup/, and test_page_markdown.py demands the same results. So patterns spell
+out their characters, since the two languages disagree on what is a digit or a space.
 """
 
 from callwright.markup.blocks import MAX_NESTING, Block, TooDeep, parse

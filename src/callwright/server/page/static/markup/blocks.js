@@ -1,5 +1,5 @@
 // Markdown as plain data. This folder follows callwright/markup/ file by file, where the rule and
-// its reasons are written down; tests/page/test_page_markdown.py demands the same results of both.
+// its reasons are written down; test_page_markdown.py demands the same results of both.
 
 import MarkdownIt from "../vendor/markdown-it/markdown-it.esm.min.mjs";
 import { spans } from "./inline.js";

@@ -1,0 +1,1 @@
+from support.protocols import stream, wire  # noqa: F401

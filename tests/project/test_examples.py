@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+from support.examples import EXAMPLES, run_example
+
+from callwright.toolkit import Ocr
+
+EXPECTED = {
+    1: ["579"],
+    2: ["北京市晴，21°C", "吉林市小雪，-3°C", "adcodes: 110000 220200"],
+    3: ["send_email with 0 sent so far", "Delivered to admin@example.com: 北京市晴，21°C"],
+    4: ["广州'}\nfinished", "北京：晴，21°C；上海：多云，24°C；广州：雷阵雨，29°C"],
+    5: [
+        "{'near': '虹桥机场'}",
+        "booking: failed\nplan: again\n  book_hotel",
+        "已预订虹桥机场星河酒店",
+    ],
+    8: ["offered 11 of 320", "find_tools: ok", "get_depot_parcel: ok", "明天送达"],
+    10: ["哪里？ → cheap", "无理数。 → flagship", "颜色？ → vision"],
+    11: ["(3+5)x12 = 96", "北京今天"],
+    12: ["航班"],
+    13: ["保修期为三年", "translate: 'The warranty lasts three years.'"],
+    14: ["不能超过 12 个字", "done: 一杯龙井，半日春光"],
+}
+
+
+def test_every_example_is_run():
+    numbers = {int(path.name[:2]) for path in EXAMPLES.glob("[0-9]*.py")}
+    assert numbers == {*EXPECTED, 6, 7, 9}
+
+
+@pytest.mark.parametrize("number", EXPECTED)
+def test_an_example_says_what_it_should(number, tmp_path):
+    printed = run_example(number, folder=tmp_path)
+    for text in EXPECTED[number]:
+        assert text in printed
+
+
+def assert_one_complete_report(printed, folder, orders):
+    assert re.findall("Delivered.*", printed) == ["Delivered: 未发货订单.pdf"]
+    text = "".join(page.extract_text() for page in PdfReader(folder / "未发货订单.pdf").pages)
+    assert re.findall(r"SO-\d{5}", text) == [f"SO-{n:05}" for n in range(3, orders + 1, 3)]
+
+
+@pytest.mark.parametrize("orders", [500, 5000])
+def test_the_planned_report_keeps_orders_from_the_model(orders, tmp_path):
+    printed = run_example(6, str(orders), folder=tmp_path)
+    assert_one_complete_report(printed, tmp_path, orders)
+    assert int(re.search(r"Largest request: (\d+)", printed)[1]) <= 8000
+
+
+def test_the_workflows_report_is_complete_and_ocr_reads_its_chinese(tmp_path):
+    import pypdfium2
+
+    printed = run_example(7, folder=tmp_path)
+    assert_one_complete_report(printed, tmp_path, 500)
+    assert "Model requests: 1" in printed
+    with pypdfium2.PdfDocument(tmp_path / "未发货订单.pdf") as pdf:
+        pdf[0].render(scale=2).to_pil().crop((0, 0, 1190, 500)).save(tmp_path / "page.png")
+    seen = Ocr(tmp_path).ocr_image("page.png")
+    assert all(word in seen for word in ("未发货订单", "西部能源", "龙井茶"))
+
+
+def test_a_long_conversation_levels_off_and_remembers(tmp_path):
+    printed = run_example(9, folder=tmp_path)
+    _, second, _, last = map(int, re.findall(r"(\d+) tokens a turn", printed))
+    assert last < 1.1 * second
+    assert "PD-2026" in printed

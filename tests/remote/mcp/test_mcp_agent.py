@@ -1,0 +1,90 @@
+"""MCP tools in real runs."""
+
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+
+from support.mcp_servers import declared, events, eventually, plain
+
+from callwright import Agent, Model
+from callwright.remote.mcp import MCP
+from callwright.testing import Call, ScriptedServer
+
+
+def agent_for(server, mcp):
+    return Agent(Model("any", base_url=server.url, api_key="none"), tools=[mcp])
+
+
+def last_result(request):
+    return request.results[-1]
+
+
+def test_the_same_name_on_two_servers():
+    def call_both(request):
+        return [Call(name, {}) for name in request.tools]
+
+    lookup = [declared("lookup.v2" + "x" * 60)]
+    config = {"crm": plain(tools=lookup, says="crm"), "知识库": plain(tools=lookup, says="wiki")}
+    with MCP(config) as mcp, ScriptedServer([call_both, "done"]) as server:
+        assert agent_for(server, mcp).run("Look it up").text == "done"
+    first, last = server.requests
+    assert first.tools[0].startswith("crm") and all(len(name) <= 64 for name in first.tools)
+    assert last.results == ["crm{}", "wiki{}"]
+
+
+def test_sync_and_async_runs_share_a_connection():
+    with MCP({"a": plain()}) as mcp, ScriptedServer([Call("pid"), last_result] * 3) as server:
+        agent = agent_for(server, mcp)
+        pids = {agent.run("pid?").text, *(asyncio.run(agent.arun("pid?")).text for _ in range(2))}
+    assert len(pids) == 1 and pids.pop().isdigit()
+
+
+def test_a_tool_added_in_mid_run_can_be_called():
+    script = [Call("grow", {"name": "extra"}), Call("extra", {"context": 1}), last_result]
+    with MCP({"a": plain()}) as mcp, ScriptedServer(script) as server:
+        assert agent_for(server, mcp).run("Grow").text == '{"context": 1}'
+    assert ["extra" in request.tools for request in server.requests] == [False, True, True]
+
+
+def test_a_call_that_crashed_its_server_is_not_repeated(tmp_path):
+    log = tmp_path / "log"
+    script = [Call("crash"), Call("echo"), last_result]
+    with MCP({"a": plain(log=log)}) as mcp, ScriptedServer(script) as server:
+        assert agent_for(server, mcp).run("Crash").text == "{}"
+    assert "may or may not have acted" in server.requests[1].results[0]
+    assert events(log, "call") == ["call crash", "call echo"]
+
+
+def test_a_slow_call_times_out_and_is_cancelled(tmp_path):
+    log = tmp_path / "log"
+    script = [Call("hang"), last_result]
+    with MCP({"a": plain(log=log)}, timeout=0.5) as mcp, ScriptedServer(script) as server:
+        assert "0.5" in agent_for(server, mcp).run("Wait").text
+        eventually(lambda: events(log, "notifications/cancelled"))
+
+
+def test_a_call_waits_for_approval(tmp_path):
+    log = tmp_path / "log"
+    script = [Call("echo"), last_result]
+    with MCP({"a": plain(log=log)}, approval=["a/echo"]) as mcp, ScriptedServer(script) as server:
+        agent = agent_for(server, mcp)
+        paused = agent.run("Echo")
+        assert (paused.status, events(log, "call")) == ("paused", [])
+        assert agent.resume(paused.run_id, approve=[paused.pending[0].id]).text == "{}"
+    assert events(log, "call") == ["call echo"]
+
+
+def test_an_image_reaches_the_model():
+    image = {"type": "image", "mimeType": "image/png", "data": "iVBORw=="}
+    script = [Call("reply", {"content": [image]}), "seen"]
+    with MCP({"a": plain()}) as mcp, ScriptedServer(script) as server:
+        agent_for(server, mcp).run("Look")
+    assert "data:image/png;base64,iVBORw==" in str(server.requests[1].messages)
+
+
+def test_the_example(monkeypatch):
+    monkeypatch.delenv("CALLWRIGHT_MODEL", raising=False)
+    example = Path(__file__).parents[3] / "examples/11_mcp_servers.py"
+    done = subprocess.run([sys.executable, example], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("(3+5)x12 = 96\n北京今天晴，气温 3°C。\n", "")
