@@ -1,0 +1,12 @@
+from .calculator import calculator as calculator
+from .catalog import NAMES as NAMES
+from .catalog import load as load
+from .clock import Clock as Clock
+from .email import Email as Email
+from .files import Files as Files
+from .ocr import Ocr as Ocr
+from .pdf import Pdf as Pdf
+from .translate import Translate as Translate
+from .weather import Weather as Weather
+from .web import Web as Web
+from .workspace import Workspace as Workspace
