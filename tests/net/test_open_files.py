@@ -70,7 +70,7 @@ report(asyncio.run(many(agent, 100)))
 
 def test_waiting_for_a_connection_does_not_count_against_the_timeout():
     program = """
-from callwright.models import sockets
+from callwright.net import sockets
 
 async def main():
     ahead = asyncio.create_task(many(agent_at(sys.argv[2], timeout=10**6), 100))

@@ -6,7 +6,7 @@ import pytest
 from support.wire import KINDS, serving, use, without_proxies
 
 from callwright.errors import CallwrightError, ConfigError
-from callwright.models.http import proxy_for
+from callwright.net.http import proxy_for
 
 
 @pytest.fixture

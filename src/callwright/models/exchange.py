@@ -13,13 +13,14 @@ from urllib.parse import urlsplit
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.messages import Message, estimate_tokens
-from callwright.models import anthropic, chat, failures, http, ollama, providers, responses, sockets
+from callwright.models import anthropic, chat, failures, ollama, providers, responses
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
 from callwright.models.model import Model
 from callwright.models.request import Request, wire_name
 from callwright.models.stream import BodyReader
+from callwright.net import http, sockets
 
 if TYPE_CHECKING:
     from aiohttp import StreamReader

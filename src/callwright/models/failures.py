@@ -79,19 +79,6 @@ def service_answer(message: str) -> tuple[int, str]:
     return int(found[1]), found[2].strip() if int(found[1]) >= 400 else ""  # A redirect has ours.
 
 
-def network_cause(error: Exception) -> str:
-    """Why a connection failed, in words. aiohttp's own messages quote its classes."""
-    from aiohttp import ClientPayloadError, ServerDisconnectedError
-
-    if isinstance(error, ClientPayloadError):
-        return "the reply broke off, or could not be decoded"
-    if isinstance(error, ServerDisconnectedError):
-        return "the server closed it"
-    cause = getattr(error, "os_error", None) or getattr(error, "message", None) or error
-    unexplained = "it timed out" if isinstance(error, TimeoutError) else "it was lost"
-    return redact_error(str(cause))[:200] or unexplained
-
-
 def _classify(status: int, payload: Any, provider: str, should_retry: str | None) -> ModelError:
     words = str(payload)[:4000].lower()
     # DashScope uses this code for a limit on tokens a minute; everyone else for an empty account.

@@ -13,10 +13,10 @@ from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, RequestError, ServiceError
 from callwright.messages import Media, Usage, to_json
 from callwright.models import providers
-from callwright.models.credentials import register_settings
 from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
 from callwright.models.request import Dialect, Thinking
 from callwright.models.textcalls import FORMATS
+from callwright.net.credentials import register_settings
 from callwright.redaction import redact_error, register_key
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from callwright.errors import ContextTooLong
-from callwright.models import http
 from callwright.models.model import Model
 from callwright.models.providers import PROVIDERS
+from callwright.net import http
 
 if TYPE_CHECKING:
     from callwright.models.route import Route

@@ -25,8 +25,8 @@ from aiohttp.http import HttpProcessingError, RawResponseMessage
 from yarl import URL
 
 from callwright.errors import ConfigError, ModelError, RequestError, ServiceError
-from callwright.models import failures, http, sockets
-from callwright.models.credentials import register_settings
+from callwright.net import failures, http, sockets
+from callwright.net.credentials import register_settings
 
 Reading = Callable[[RawResponseMessage, StreamReader], Awaitable[None]]
 

@@ -11,7 +11,7 @@ from callwright import background
 from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
-from callwright.models.credentials import register_settings
+from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
 from callwright.tools.tool import Tool
 

@@ -15,8 +15,8 @@ from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from google.protobuf.json_format import ParseError
 
 from callwright.errors import ConfigError
-from callwright.models import proxies, sockets
-from callwright.models.http import drop_idle
+from callwright.net import proxies, sockets
+from callwright.net.http import drop_idle
 from callwright.redaction import redact_error
 from callwright.remote.logs import mask_logs
 

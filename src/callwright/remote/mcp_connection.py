@@ -23,8 +23,8 @@ from pydantic import ValidationError
 
 from callwright import background
 from callwright.errors import OutcomeUnknown, ToolError
-from callwright.models import sockets
-from callwright.models.http import drop_idle
+from callwright.net import sockets
+from callwright.net.http import drop_idle
 from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_http import Delivery, delivery, http, sse

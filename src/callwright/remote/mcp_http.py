@@ -11,7 +11,7 @@ import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from callwright.models import proxies, sockets
+from callwright.net import proxies, sockets
 from callwright.remote.logs import mask_logs
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE

@@ -14,7 +14,7 @@ import aiohttp
 from yarl import URL
 
 from callwright.errors import ConfigError, ToolError
-from callwright.models import http, sockets
+from callwright.net import http, sockets
 
 MAX_REDIRECTS = 10
 

@@ -12,8 +12,8 @@ from yarl import URL
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
-from callwright.models import http, sockets
-from callwright.models.credentials import register_settings
+from callwright.net import http, sockets
+from callwright.net.credentials import register_settings
 from callwright.redaction import redact
 
 from .guard import describe, read_body

@@ -14,8 +14,8 @@ from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import check_not_journal
 from callwright.messages import Media, Message, estimate_tokens
-from callwright.models.download import download
 from callwright.models.model import Model
+from callwright.net.download import download
 from callwright.openai_format import media_at
 from callwright.redaction import redact
 

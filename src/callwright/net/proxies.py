@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from callwright.addresses import NOT_PROXIED
 from callwright.errors import ConfigError
-from callwright.models.credentials import register_login
+from callwright.net.credentials import register_login
 from callwright.redaction import register_secret
 
 # Not urlsplit: people paste passwords with / # ? and @ unescaped, and its errors would quote them.

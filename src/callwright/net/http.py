@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
-from callwright.models import proxies
+from callwright.net import proxies
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession, StreamReader

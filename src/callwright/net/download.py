@@ -11,7 +11,7 @@ _DOWNLOAD_SECONDS = 120
 async def download(url: str, max_bytes: int) -> bytes:
     import aiohttp
 
-    from callwright.models import failures, http, sockets
+    from callwright.net import failures, http, sockets
 
     try:
         with await sockets.claim("tool", http.drop_idle):
