@@ -19,8 +19,9 @@ from pathlib import Path
 import psycopg
 
 from callwright import Agent, Model
-from callwright.cluster import Cluster, engine
+from callwright.cluster import Cluster
 from callwright.cluster.local import LocalPostgres, LocalTemporal, Service
+from callwright.cluster.queues import Queues
 from callwright.testing import Call, Reply, ScriptedServer
 
 PROMPT = "Look the order up, and tell the customer."
@@ -136,7 +137,7 @@ async def measure(stack: ExitStack, folder: Path, model_url: str, size: argparse
             rows[name] = waited, await throughput(run, size.runs)
         costs = {name: (total - before[name]) / size.runs for name, total in totals().items()}
         run_id = (await run()).run_id
-    queues = await engine.Queues.open(temporal.address, alone.setup.journal)
+    queues = await Queues.open(temporal.address, alone.setup.journal)
     workflow = queues.client.get_workflow_handle(queues.workflow_of(run_id))
     await workflow.result()
     history = (await workflow.fetch_history()).events

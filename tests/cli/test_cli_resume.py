@@ -10,7 +10,7 @@ from support.terminal import wait_until
 
 from callwright import Agent, Model
 from callwright.cli.options import load_agents
-from callwright.home import default_journal
+from callwright.hosting.home import default_journal
 from callwright.record.export import read_export
 from callwright.testing import Call, Failure, Reply
 

@@ -9,7 +9,7 @@ from support import page_api
 from support.browser import held_reply
 from support.cluster import task, until
 
-from callwright.cluster.hub import ClusterHub
+from callwright.cluster.host import ClusterHost
 from callwright.errors import RunError
 from callwright.run.decisions import gather
 
@@ -18,17 +18,17 @@ pytestmark = pytest.mark.cluster
 
 def test_a_denial_overtakes_an_approval_that_still_waits_for_the_worker(site):
     async def decide_twice(run_id, pending_id):
-        hub = ClusterHub([site.agent], temporal=site.temporal)
-        await hub.open()
+        host = ClusterHost([site.agent], temporal=site.temporal)
+        await host.open()
         try:
-            info = await hub.info(run_id, "")
+            info = await host.info(run_id, "")
             answers = [gather(approve=[pending_id]), gather(deny=[pending_id])]
-            deciding = [asyncio.create_task(hub.resume(info, each)) for each in answers]
+            deciding = [asyncio.create_task(host.resume(info, each)) for each in answers]
             await asyncio.sleep(0)
             site.open_gate("a")
             return await asyncio.gather(*deciding, return_exceptions=True)
         finally:
-            await hub.close()
+            await host.close()
 
     site.worker()
     run_id = site.submit("hold a, pay b")

@@ -167,13 +167,13 @@ def test_runs_outlast_an_outage_of_temporal(site, temporal):
 
 
 def test_a_run_that_keeps_losing_workers_fails_instead_of_taking_more(site):
-    setup = site.cluster._hub.setup(site.name)
+    setup = site.cluster._host.setup(site.name)
     run_id = background.wait(control.submit(setup, task("send a")))
     site.journal.claim(run_id, [ev.RunResumed(run_id, seq=n) for n in range(2, 7)], hold=False)
 
     async def sixth_attempt():
         worker = Worker(site.agent, temporal=site.temporal, journal=site.journal)
-        worker._channels = site.cluster._hub._channels
+        worker._channels = site.cluster._host._channels
         attempt = ActivityEnvironment()
         attempt.info = replace(attempt.info, attempt=6)
         await attempt.run(worker._advance, run_id)

@@ -13,8 +13,8 @@ from callwright.cluster import Cluster, Worker
 from callwright.cluster.local import LocalTemporal
 from callwright.cluster.relay import Audience, Narrator
 from callwright.errors import ConfigError
+from callwright.hosting.following import Followers
 from callwright.journal import open_journal
-from callwright.server.following import Followers
 
 URL = "postgresql://localhost/unused"
 

@@ -138,7 +138,7 @@ def test_a_failed_run_is_reported_and_is_tried_again_only_on_request(site):
 def test_a_crash_before_the_call_to_temporal_strands_no_run(site):
     site.worker("--approval-timeout", "3600")
     paused = site.result(site.submit("pay approved"))
-    setup = site.cluster._hub.setup(site.name)
+    setup = site.cluster._host.setup(site.name)
     # Each is what a server has written when it dies before the wake.
     private = background.wait(control.submit(setup, task("send private")))
     new = background.wait(control.submit(setup, task("send new"), meta={"served": True}))

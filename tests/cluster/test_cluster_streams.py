@@ -123,7 +123,7 @@ def test_streams_come_back_after_postgres_restarts(site, postgres):
             return execute(listening, ("LISTEN%",)).rowcount
 
     async def follow():
-        async for event in site.cluster._hub.follow(run_id):
+        async for event in site.cluster._host.follow(run_id):
             site.open_gate("a")
             yield event
 

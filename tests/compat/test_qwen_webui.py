@@ -176,7 +176,7 @@ def test_only_the_files_of_chatbot_config_are_served(tmp_path):
     with serving([], config) as (url, _, _):
         look = fetch(f"{url}/api/site").read()
         suggestions = [{"text": "", "files": [0]}, {"text": "Hi", "files": []}]
-        assert json.loads(look)["look"]["suggestions"] == suggestions and b"a.txt" not in look
+        assert json.loads(look)["appearance"]["suggestions"] == suggestions and b"a.txt" not in look
         assert fetch(f"{url}/api/asset?index=0").read() == b"Hello"
         with pytest.raises(HTTPError, match="404"):
             fetch(f"{url}/api/asset?index=1")

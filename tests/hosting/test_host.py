@@ -6,24 +6,24 @@ from support.serving import SEND, Desk, then_report
 
 from callwright import events as ev
 from callwright.errors import RunError, RunNotFound
+from callwright.hosting.host import Host, Overloaded
 from callwright.run.decisions import gather
-from callwright.server.hub import Hub, Overloaded
 from callwright.testing import Call, Raw, Reply
 
 
 @pytest.fixture(params=["memory", "sqlite"])
 def play(request, tmp_path):
-    """Runs `scene(hub, desk)`."""
+    """Runs `scene(host, desk)`."""
 
     def play(script, scene, **options):
         async def main():
             journal = ":memory:" if request.param == "memory" else tmp_path / "j.db"
-            hub = Hub([agent], journal=journal, **options)
-            await hub.open()
+            host = Host([agent], journal=journal, **options)
+            await host.open()
             try:
-                await scene(hub, desk)
+                await scene(host, desk)
             finally:
-                await hub.close(patience=0)
+                await host.close(patience=0)
 
         desk = Desk()
         with serving(script, tools=[desk]) as (agent, _):
@@ -32,8 +32,8 @@ def play(request, tmp_path):
     return play
 
 
-async def everything(hub, run_id, after=0):
-    return [event async for event in hub.follow(run_id, after)]
+async def everything(host, run_id, after=0):
+    return [event async for event in host.follow(run_id, after)]
 
 
 async def until(events, kind):
@@ -44,12 +44,12 @@ async def until(events, kind):
 
 
 def test_followers_get_every_event_once_in_order_whenever_they_join(play):
-    async def scene(hub, desk):
+    async def scene(host, desk):
         desk.release.set()
-        run_id, joined, first = await hub.start("agent", "go", ""), [], []
-        async for event in hub.follow(run_id):
+        run_id, joined, first = await host.start("agent", "go", ""), [], []
+        async for event in host.follow(run_id):
             first.append(event)
-            joined.append(asyncio.create_task(everything(hub, run_id)))
+            joined.append(asyncio.create_task(everything(host, run_id)))
         assert "".join(e.text for e in of_type(first, ev.TextDelta)) == "a" * 30 + "b" * 30
         assert [e.text for e in of_type(first, ev.ToolProgress)] == ["holding"]
         for events in [first, *await asyncio.gather(*joined)]:
@@ -66,25 +66,25 @@ def test_followers_get_every_event_once_in_order_whenever_they_join(play):
 
 
 def test_a_follower_who_joins_in_mid_reply_gets_its_start(play):
-    async def scene(hub, desk):
-        run_id = await hub.start("agent", "go", "")
+    async def scene(host, desk):
+        run_id = await host.start("agent", "go", "")
         for _ in range(2):
-            assert (await until(hub.follow(run_id), ev.TextDelta)).text == "Start"
+            assert (await until(host.follow(run_id), ev.TextDelta)).text == "Start"
 
     words = ["Start", *["."] * 6000]
     play([Raw([{"choices": [{"delta": {"content": w}}]} for w in words], pause=0.01)], scene)
 
 
 def test_a_decision_during_another_call_waits_for_it_and_a_bad_one_disturbs_nothing(play):
-    async def scene(hub, desk):
-        run_id = await hub.start("agent", "go", "ann")
-        events = hub.follow(run_id)
+    async def scene(host, desk):
+        run_id = await host.start("agent", "go", "ann")
+        events = host.follow(run_id)
         asked = await until(events, ev.ApprovalNeeded)
         await asyncio.to_thread(desk.entered.wait)
-        info = await hub.info(run_id, "ann")
+        info = await host.info(run_id, "ann")
         with pytest.raises(RunError, match="No call is waiting"):
-            await hub.resume(info, gather(approve=["other"]))
-        deciding = asyncio.create_task(hub.resume(info, gather(approve=[asked.id])))
+            await host.resume(info, gather(approve=["other"]))
+        deciding = asyncio.create_task(host.resume(info, gather(approve=[asked.id])))
         await asyncio.sleep(0)
         deciding.cancel()  # The caller hangs up.
         desk.release.set()
@@ -95,49 +95,49 @@ def test_a_decision_during_another_call_waits_for_it_and_a_bad_one_disturbs_noth
 
 
 def test_approvals_that_race_send_once(play):
-    async def scene(hub, desk):
-        run_id = await hub.start("agent", "go", "")
-        paused = (await everything(hub, run_id))[-1]
-        info, decisions = await hub.info(run_id, ""), gather((await hub.state(run_id)).pending)
-        await asyncio.gather(*(hub.resume(info, decisions) for _ in range(5)))
-        assert (await everything(hub, run_id, paused.seq))[-1].status == "done"
+    async def scene(host, desk):
+        run_id = await host.start("agent", "go", "")
+        paused = (await everything(host, run_id))[-1]
+        info, decisions = await host.info(run_id, ""), gather((await host.state(run_id)).pending)
+        await asyncio.gather(*(host.resume(info, decisions) for _ in range(5)))
+        assert (await everything(host, run_id, paused.seq))[-1].status == "done"
         assert desk.sent == ["李雷"]
 
     play(then_report(SEND), scene)
 
 
 def test_the_limit_holds_under_a_burst_and_ids_are_private(play):
-    async def scene(hub, desk):
-        burst = (hub.start("agent", "go", "ann") for _ in range(5))
+    async def scene(host, desk):
+        burst = (host.start("agent", "go", "ann") for _ in range(5))
         outcomes = await asyncio.gather(*burst, return_exceptions=True)
         assert list(map(type, outcomes)) == [str, str, Overloaded, Overloaded, Overloaded]
         for owner, agent in (("bo", None), ("", None), ("ann", "other")):
             with pytest.raises(RunNotFound):
-                await hub.info(outcomes[0], owner, agent)
-        await hub.cancel(await hub.info(outcomes[0], "ann", "agent"))
-        assert (await everything(hub, outcomes[0]))[-1].reason == "cancelled"
+                await host.info(outcomes[0], owner, agent)
+        await host.cancel(await host.info(outcomes[0], "ann", "agent"))
+        assert (await everything(host, outcomes[0]))[-1].reason == "cancelled"
         with pytest.raises(RunError, match="another prompt"):
-            await hub.start("agent", "go", "bo", run_id=outcomes[1])
-        assert await hub.start("agent", "go", "ann", run_id=outcomes[1]) == outcomes[1]
+            await host.start("agent", "go", "bo", run_id=outcomes[1])
+        assert await host.start("agent", "go", "ann", run_id=outcomes[1]) == outcomes[1]
 
     play(then_report(Call("hold")), scene, max_runs=2)
 
 
 @pytest.mark.parametrize("patient", [True, False])
 def test_the_next_server_carries_on_without_repeating_a_call(play, patient):
-    async def scene(hub, desk):
-        run_id = await hub.start("agent", "go", "")
-        events = hub.follow(run_id)
+    async def scene(host, desk):
+        run_id = await host.start("agent", "go", "")
+        events = host.follow(run_id)
         await until(events, ev.ToolProgress)
-        closing = asyncio.create_task(hub.close(60 if patient else 0))
+        closing = asyncio.create_task(host.close(60 if patient else 0))
         await asyncio.sleep(0)
         with pytest.raises(Overloaded):
-            await hub.start("agent", "more", "")
+            await host.start("agent", "more", "")
         if patient:
             desk.release.set()
         await closing
         assert not of_type([event async for event in events], ev.RunEnded)
-        successor = Hub(hub.agents.values(), journal=hub.journal)
+        successor = Host(host.agents.values(), journal=host.journal)
         await successor.open()
         end = (await everything(successor, run_id))[-1]
         assert (end.text, end.reason) == (("released", "") if patient else ("", "outcome_unknown"))
@@ -148,12 +148,12 @@ def test_the_next_server_carries_on_without_repeating_a_call(play, patient):
 
 
 def test_closing_waits_for_a_run_that_is_being_opened(play):
-    async def scene(hub, desk):
-        starting = asyncio.create_task(hub.start("agent", "go", "", run_id="r"))
+    async def scene(host, desk):
+        starting = asyncio.create_task(host.start("agent", "go", "", run_id="r"))
         await asyncio.sleep(0)
-        await hub.close()
-        info = await hub.info("r", "")
-        assert info.status == "running" and not hub.journal.is_live(info)
+        await host.close()
+        info = await host.info("r", "")
+        assert info.status == "running" and not host.journal.is_live(info)
         await starting
 
     play(lambda request: Reply("late", delay=60), scene)

@@ -18,9 +18,10 @@ from support.servers import running
 
 from callwright import ToolContext, errors
 from callwright import events as ev
+from callwright.hosting.files import copy_of
 from callwright.journal import open_journal
 from callwright.run import control, driver, kept_files
-from callwright.server import create_app, made
+from callwright.server import create_app
 from callwright.server.a2a import tasks
 from callwright.streaming import finish
 
@@ -65,7 +66,7 @@ def finished(journal, run_id):
 
 
 def download(journal, run_id, name):
-    with made.copy_of(journal, run_id, finished(journal, run_id), str(Path.cwd() / name)) as copy:
+    with copy_of(journal, run_id, finished(journal, run_id), str(Path.cwd() / name)) as copy:
         return copy.read()
 
 

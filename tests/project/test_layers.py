@@ -13,13 +13,15 @@ ROOT = Path(callwright.__file__).parent
 LAYERS = [
     "__main__ cli",
     "compat evaluation server cluster replay testing",
+    "hosting",
     "__init__ agent streaming",
     "strategies",
     "run",
     "record",
     "toolkit remote",
     "models tools journal",
-    "addresses background errors events extras home jsontext markup messages openai_format"
+    "net",
+    "addresses background errors events extras jsontext markup messages openai_format"
     " redaction result threads __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

@@ -43,7 +43,7 @@ class Site(ExitStack):
     def serve(self, **options):
         agent = Agent(ScriptedModel(then_report(Call("hold"))), tools=[self.desk])
         app = create_app(agent, journal=self._journal, **options)
-        self.journal = app.hub.journal
+        self.journal = app.hosting.journal
         url = self.enter_context(running(app))
         self.callback(self.desk.release.set)
         return url

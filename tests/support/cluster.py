@@ -83,7 +83,7 @@ class Site(ExitStack):
         background.wait(self.cluster.cancel(run_id))
 
     def workflow(self, run_id):
-        queues = self.cluster._hub.workers
+        queues = self.cluster._host.workers
         return queues.client.get_workflow_handle(queues.workflow_of(run_id))
 
     def spawn(self, *arguments, ready=lambda: True):

@@ -121,8 +121,8 @@ def open_office(folder):
     with serving(office.answer, name="qwen3.7-plus", **options) as (office.agent, office.model):
         second = Agent(ScriptedModel([]), name="translator")
         app = create_app([office.agent, second], tokens={OWNER: TOKEN})
-        notes = app.look.add_file(("notes.txt", b"notes"))
-        app.look.suggestions += [
+        notes = app.appearance.add_file(("notes.txt", b"notes"))
+        app.appearance.suggestions += [
             {"text": "北京明天的天气怎么样？", "files": []},
             {"text": "Summarise these notes in three lines", "files": [notes]},
         ]

@@ -75,7 +75,7 @@ def site(script, *, app=None, **options):
                     said=said,
                     desk=desk,
                     model=model,
-                    runs=served.hub.journal.runs,
+                    runs=served.hosting.journal.runs,
                 )
             finally:
                 desk.release.set()

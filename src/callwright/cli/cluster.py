@@ -11,8 +11,8 @@ from pathlib import Path
 
 from callwright.cli.loading import find_agents, program_of
 from callwright.errors import ConfigError
-from callwright.home import home
-from callwright.server.journals import own_journal
+from callwright.hosting.home import home
+from callwright.hosting.journals import own_journal
 
 
 def cluster(

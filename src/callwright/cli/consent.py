@@ -14,12 +14,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from callwright import home
 from callwright.cli import approval
 from callwright.cli.launch import Launch, recorded_launch
 from callwright.cli.text import note
 from callwright.errors import ConfigError
 from callwright.events import Decided, RunStarted
+from callwright.hosting import home
 from callwright.journal import Journal
 from callwright.journal.memory import MemoryJournal
 from callwright.messages import to_json

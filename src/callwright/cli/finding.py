@@ -9,7 +9,7 @@ from typing import NamedTuple
 from callwright.cli.launch import recorded_launch
 from callwright.cli.text import brief, note
 from callwright.errors import ConfigError, JournalError, RunError, RunNotFound
-from callwright.home import default_journals, named_journal
+from callwright.hosting.home import default_journals, named_journal
 from callwright.journal import Journal, RunInfo, open_journal
 from callwright.journal.base import not_found
 

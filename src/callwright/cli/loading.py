@@ -20,10 +20,10 @@ from callwright.agent import Agent
 from callwright.cli import programs
 from callwright.cli.programs import split_target
 from callwright.errors import ConfigError
-from callwright.home import default_journal, named_journal, program_name
+from callwright.hosting.home import default_journal, named_journal, program_name
+from callwright.hosting.journals import named_by, own_journal
 from callwright.journal import Journal, open_journal
 from callwright.journal.files import check_not_journal
-from callwright.server.journals import named_by, own_journal
 from callwright.tools.tool import Tool
 
 

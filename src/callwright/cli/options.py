@@ -14,7 +14,7 @@ from callwright.agent import Agent
 from callwright.cli import programs
 from callwright.cli.loading import load_agents, load_tools
 from callwright.errors import ConfigError
-from callwright.home import default_journal
+from callwright.hosting.home import default_journal
 from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.models.model import Model, Price

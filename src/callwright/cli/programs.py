@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-from callwright import home
 from callwright.agent import Agent
+from callwright.hosting import home
 
 
 def split_target(target: str) -> tuple[str, str]:

@@ -18,9 +18,9 @@ from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, Searche
 from callwright.cli.session import Session, report_failure
 from callwright.errors import CallwrightError, ConfigError, RunNotFound
 from callwright.events import RunStarted
+from callwright.hosting.journals import named_by
 from callwright.journal import Journal, open_journal
 from callwright.run.decisions import gather
-from callwright.server.journals import named_by
 
 Yes = Annotated[
     bool,

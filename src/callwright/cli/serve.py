@@ -8,7 +8,7 @@ from callwright.cli.options import MODEL_FLAGS, AgentOptions, JournalFlag, split
 from callwright.cli.text import harmless
 from callwright.errors import ConfigError
 from callwright.extras import needing
-from callwright.home import default_journal
+from callwright.hosting.home import default_journal
 
 
 def serve(
@@ -68,10 +68,10 @@ def serve(
 
     def announce(url: str) -> None:
         lines = [
-            f"Serving {', '.join(app.hub.agents)} at {url}",
+            f"Serving {', '.join(app.hosting.agents)} at {url}",
             f"  OpenAI  {url}/v1",
             f"  MCP     {url}/mcp",
-            *(f"  A2A     {url}/a2a/{name}" for name in app.hub.agents),
+            *(f"  A2A     {url}/a2a/{name}" for name in app.hosting.agents),
         ]
         print(harmless("\n".join(lines)), flush=True)
 
@@ -86,7 +86,7 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     """
     with needing("mcp", "The MCP server"):
         from callwright.server.mcp import catalog, transports
-    from callwright.server.hub import Hub
+    from callwright.hosting.host import Host
 
     options = options or AgentOptions()
     usable = {"tools", "mcp", "workspace", *(() if agents else ("model", *MODEL_FLAGS))}
@@ -95,11 +95,11 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
     if agents:
         served = load_served(agents, journal)
-        hub = Hub(served, journal=served[0].setup.journal)
+        host = Host(served, journal=served[0].setup.journal)
     else:
         direct = catalog.direct_agent(options.models(), ())
-        hub = Hub([direct], journal=journal or default_journal(options.program()))
-    asyncio.run(transports.stdio(catalog.Catalog(hub, options.load_tools())))
+        host = Host([direct], journal=journal or default_journal(options.program()))
+    asyncio.run(transports.stdio(catalog.Catalog(host, options.load_tools())))
 
 
 def _refuse_flags(options: AgentOptions, usable: set[str], why: str) -> None:

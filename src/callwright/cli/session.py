@@ -14,8 +14,8 @@ from callwright import background
 from callwright import events as ev
 from callwright.cli import approval, consent
 from callwright.cli.display import Display
-from callwright.cli.earlier import journal_for
 from callwright.cli.exits import Exit, complain, exit_code
+from callwright.cli.former_journals import journal_for
 from callwright.cli.launch import Launch
 from callwright.cli.narration import Narrator, totals
 from callwright.cli.text import brief, emit, note

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.cluster.hub import ClusterHub
+from callwright.cluster.host import ClusterHost
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
@@ -23,17 +23,17 @@ class Cluster:
 
     def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
         self._agent = agent.name
-        self._hub = ClusterHub([agent], temporal=temporal, journal=journal)
+        self._host = ClusterHost([agent], temporal=temporal, journal=journal)
         self._entered = False
 
     async def __aenter__(self) -> Self:
-        await self._hub.open()
+        await self._host.open()
         self._entered = True
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._entered = False
-        await self._hub.close()
+        await self._host.close()
 
     async def submit(
         self,
@@ -51,15 +51,15 @@ class Cluster:
     async def result(self, run_id: str) -> Result:
         """Wait until the run is done, stopped or paused. A failed run raises RunError."""
         while (info := await self._info(run_id)).status == "running":
-            async for _ in self._hub.follow(run_id, info.seq):
+            async for _ in self._host.follow(run_id, info.seq):
                 pass
-        hub = self._hub
+        host = self._host
         if (
             info.status != "failed"
-            and (state := await hub.patiently(history.load, hub.journal, run_id)).end
+            and (state := await host.patiently(history.load, host.journal, run_id)).end
         ):
-            return result_of(hub.setup(self._agent), state, state.end)
-        (last,) = await hub.patiently(hub.journal.read, run_id, info.seq - 1, 1)
+            return result_of(host.setup(self._agent), state, state.end)
+        (last,) = await host.patiently(host.journal.read, run_id, info.seq - 1, 1)
         if not isinstance(last, ev.RunFailed):  # Someone has just resumed it.
             return await self.result(run_id)
         error = RunError(f"Run {run_id} failed, and can be resumed. {last.error}: {last.message}")
@@ -76,19 +76,19 @@ class Cluster:
     ) -> None:
         """Queue a paused or failed run again. The arguments are those of `Agent.resume`."""
         given = decisions.gather(approve, deny, results)
-        await self._hub.resume(await self._info(run_id), given)
+        await self._host.resume(await self._info(run_id), given)
 
     async def cancel(self, run_id: str) -> None:
-        await self._hub.cancel(await self._info(run_id))
+        await self._host.cancel(await self._info(run_id))
 
-    def _open(self) -> ClusterHub:
+    def _open(self) -> ClusterHost:
         if not self._entered:
             raise ConfigError("Use the cluster inside `async with Cluster(...) as cluster:`.")
-        return self._hub
+        return self._host
 
     async def _info(self, run_id: str) -> RunInfo:
-        hub = self._open()
-        info = await hub.patiently(hub.journal.info, run_id)
+        host = self._open()
+        info = await host.patiently(host.journal.info, run_id)
         if info.agent != self._agent:
             raise not_found(run_id)
         return info

@@ -10,7 +10,7 @@ import json
 from typing import Any
 
 from callwright import events as ev
-from callwright.server.following import Followers, is_reply_delta
+from callwright.hosting.following import Followers, is_reply_delta
 
 _MAX_REPLIES = 10_000
 

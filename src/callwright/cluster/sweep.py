@@ -4,10 +4,10 @@ import asyncio
 import time
 
 from callwright import events as ev
-from callwright.cluster import engine
+from callwright.cluster.queues import Queues, log
 from callwright.errors import CallwrightError
+from callwright.hosting.host import is_served
 from callwright.journal import Journal, RunInfo
-from callwright.server.hub import is_served
 
 _EVERY_SECONDS = 3
 # A run that is merely queued looks the same, so these bound what a long queue costs Temporal.
@@ -15,7 +15,7 @@ _AGAIN_SECONDS = 60
 _MAX_WAKES = 100
 
 
-async def keep_sweeping(queues: engine.Queues, journal: Journal, agent: str) -> None:
+async def keep_sweeping(queues: Queues, journal: Journal, agent: str) -> None:
     looked: dict[tuple[str, int, str], float] = {}
     while True:
         now, wakes = time.time(), 0
@@ -30,7 +30,7 @@ async def keep_sweeping(queues: engine.Queues, journal: Journal, agent: str) -> 
                         break
                 looked[key] = now
         except CallwrightError as error:
-            engine.log.warning("Looking for stranded runs failed. %r", str(error))
+            log.warning("Looking for stranded runs failed. %r", str(error))
         await asyncio.sleep(_EVERY_SECONDS)
 
 
@@ -49,5 +49,5 @@ def _waits_for_worker(journal: Journal, info: RunInfo) -> bool:
             return True
         return not info.lease and isinstance(journal.read(info.id, info.seq - 1, 1)[0], ev.Decided)
     except CallwrightError as error:  # One damaged or deleted run must not hide the others.
-        engine.log.warning("Run %r cannot be read. %r", info.id, str(error))
+        log.warning("Run %r cannot be read. %r", info.id, str(error))
         return False

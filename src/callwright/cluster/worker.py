@@ -17,20 +17,20 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.cluster import engine
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
-from callwright.cluster.hub import shared, write
+from callwright.cluster.host import shared, write
+from callwright.cluster.queues import RPC_TIMEOUT, Queues, log
 from callwright.cluster.relay import Narrator, ended
 from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
+from callwright.hosting.following import is_suspension
+from callwright.hosting.host import Host, log_failure
 from callwright.journal import RunInfo
 from callwright.record.closing import stopping_events
 from callwright.record.state import State
 from callwright.run import control
 from callwright.run.driver import Driver, failure_of
-from callwright.server.following import is_suspension
-from callwright.server.hub import Hub, log_failure
 
 _BEAT_SECONDS = 1.5
 _DRAIN_SECONDS = 30
@@ -54,8 +54,8 @@ class Worker:
             raise ConfigError("A worker's limit on runs must be 1 or more.")
         if approval_timeout is not None and not 0 < approval_timeout < 1e9:
             raise ConfigError("The approval timeout must be a number of seconds above 0.")
-        self._hub = Hub([agents] if isinstance(agents, Agent) else agents, journal=journal)
-        self._journal = shared(self._hub.journal)
+        self._host = Host([agents] if isinstance(agents, Agent) else agents, journal=journal)
+        self._journal = shared(self._host.journal)
         self._temporal, self._max_runs = temporal, max_runs
         self._approval_timeout = approval_timeout
         self._context = context or (lambda owner: None)
@@ -71,15 +71,15 @@ class Worker:
 
     async def run(self) -> None:
         """Work until `stop()`."""
-        for setup in self._hub.setups.values():
+        for setup in self._host.setups.values():
             control.check_models(setup)  # Or this worker would fail its share of the runs.
         await self._journal.call(self._journal.runs, limit=1)
-        self._queues = await engine.Queues.open(self._temporal, self._journal)
+        self._queues = await Queues.open(self._temporal, self._journal)
         self._channels = Channels(self._journal, ORDERS, self._obey)
         try:
             await self._channels.ready()
             async with asyncio.TaskGroup() as group:
-                for agent in self._hub.setups:
+                for agent in self._host.setups:
                     group.create_task(self._serve(agent))
         finally:
             await self._channels.close()
@@ -101,7 +101,7 @@ class Worker:
             graceful_shutdown_timeout=timedelta(seconds=_DRAIN_SECONDS),
         ):
             sweeping = asyncio.create_task(keep_sweeping(self._queues, self._journal, agent))
-            engine.log.info("Working for %s, on up to %d runs at once.", agent, self._max_runs)
+            log.info("Working for %s, on up to %d runs at once.", agent, self._max_runs)
             try:
                 await self._stopping.wait()
             finally:
@@ -122,7 +122,7 @@ class Worker:
         try:
             return await self._look(run_id)
         except RunNotFound:
-            engine.log.warning("Run %r was deleted.", run_id)
+            log.warning("Run %r was deleted.", run_id)
             return None
         except (Exception, asyncio.CancelledError) as error:
             log_failure(run_id, error, "is left for another attempt")
@@ -146,7 +146,7 @@ class Worker:
         elif info.lease != "" and await journal.call(journal.is_live, info):
             return None  # Someone resumed it in a process of their own.
         if self._approval_timeout and info.seq > 1:
-            state = await self._hub.state(run_id)
+            state = await self._host.state(run_id)
             if (left := self._time_left(state)) is not None and left <= 0:
                 await self._stop(state, "expired")
                 return None
@@ -159,7 +159,7 @@ class Worker:
         if self._stopping.is_set():
             return 0
         try:
-            setup, context = self._hub.setup(info.agent), self._context(info.owner)
+            setup, context = self._host.setup(info.agent), self._context(info.owner)
             driver = await control.reopen(setup, run_id, context=context, change_context=True)
         except (JournalError, RunBusy, RunNotFound):
             raise
@@ -175,9 +175,9 @@ class Worker:
         handle = self._queues.client.get_async_activity_handle(
             task_token=activity.info().task_token
         )
-        await handle.heartbeat(rpc_timeout=engine.RPC_TIMEOUT)
+        await handle.heartbeat(rpc_timeout=RPC_TIMEOUT)
         await self._journal.call(self._journal.revoke, info.id, info.lease)
-        engine.log.info("Taking run %r over.", info.id)
+        log.info("Taking run %r over.", info.id)
 
     async def _is_stuck(self, info: RunInfo) -> bool:
         after, takeovers = max(0, info.seq - 100), 0

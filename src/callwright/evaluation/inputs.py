@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from callwright.errors import ConfigError
-from callwright.home import home
+from callwright.hosting.home import home
 from callwright.journal.files import check_not_journal
 
 _READS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})

@@ -11,7 +11,7 @@ __all__ = ["create_app"]
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on use: the hub alone, as workers use it, needs no web framework.
+    # Imported on use: `callwright mcp` needs only the `mcp` extra.
     if name != "create_app":
         raise AttributeError(f"module 'callwright.server' has no attribute {name!r}")
     with needing("server", "Serving"):

@@ -19,9 +19,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
+from callwright.hosting.host import Overloaded
 from callwright.messages import to_bytes
 from callwright.redaction import redact_error, register_key
-from callwright.server.hub import Overloaded
 from callwright.toolkit import guard
 from callwright.tools.attachments import empty_file
 
@@ -179,7 +179,7 @@ async def read_json(request: Request) -> dict[str, Any]:
 
 
 async def safe_file(source: bytes | str, name: str = "", mime: str = "") -> tuple[str, bytes]:
-    """A caller's bytes, data URL or public URL, as `Hub.start` takes it. Else a ConfigError.
+    """A caller's bytes, data URL or public URL, as `Host.start` takes it. Else a ConfigError.
 
     Images are fetched here too: given the URL, a self-hosted model would fetch it unguarded.
     """

@@ -7,6 +7,7 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -14,9 +15,9 @@ from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
 from callwright.errors import CallwrightError
-from callwright.server import a2a, access, chat, mcp, neighbours, page
-from callwright.server.hub import Hub
-from callwright.server.page.look import Look
+from callwright.hosting.host import Host
+from callwright.server import a2a, access, chat, mcp, name_clashes, page
+from callwright.server.page.appearance import Appearance
 
 
 def create_app(
@@ -37,40 +38,39 @@ def create_app(
     """
     listed = [agents] if isinstance(agents, Agent) else list(agents)
     if temporal:
-        from callwright.cluster.hub import ClusterHub
+        from callwright.cluster.host import ClusterHost
 
-        hub: Hub = ClusterHub(listed, journal=journal, temporal=temporal)
+        host: Host = ClusterHost(listed, journal=journal, temporal=temporal)
     else:
-        hub = Hub(listed, journal=journal, max_runs=max_runs, context=context)
-    endpoint, look = mcp.Endpoint(hub, tools, context), Look()
+        host = Host(listed, journal=journal, max_runs=max_runs, context=context)
+    endpoint, appearance = mcp.Endpoint(host, tools, context), Appearance()
     routes: list[BaseRoute] = [
         Route("/health", _health),
-        *page.routes(hub, look),
-        *a2a.routes(hub),
-        *chat.routes(hub),
+        *page.routes(host, appearance),
+        *a2a.routes(host),
+        *chat.routes(host),
         Route("/mcp", endpoint),
     ]
-    hubs = [hub, endpoint.catalog.direct]
     owners = access.read_tokens(tokens)
-    return App(hubs, look, routes, owners, access.read_hosts(hosts, guarded=bool(owners)))
+    gate = access.middleware(owners, access.read_hosts(hosts, guarded=bool(owners)))
+    return App([host, endpoint.catalog.direct], appearance, routes, gate)
 
 
 class App(Starlette):
     def __init__(
         self,
-        hubs: list[Hub],
-        look: Look,
+        hosts: list[Host],
+        appearance: Appearance,
         routes: list[BaseRoute],
-        owners: dict[bytes, str],
-        hosts: frozenset[str],
+        gate: list[Middleware],
     ) -> None:
         super().__init__(
             routes=routes,
-            middleware=access.middleware(owners, hosts),
+            middleware=gate,
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )
-        self.hub, self._hubs, self.look = hubs[0], hubs, look
+        self.hosting, self._hosts, self.appearance = hosts[0], hosts, appearance
         self._opening: asyncio.Task[None] | None = None
 
     @asynccontextmanager
@@ -89,16 +89,16 @@ class App(Starlette):
         await super().__call__(scope, receive, send)
 
     async def close(self, patience: float = 30) -> None:
-        neighbours.leave(self.hub)
-        await asyncio.gather(*(hub.close(patience) for hub in self._hubs))
+        name_clashes.leave(self.hosting)
+        await asyncio.gather(*(host.close(patience) for host in self._hosts))
 
     async def open(self) -> None:
-        async def open_hubs() -> None:
-            neighbours.arrive(self.hub)
-            for hub in self._hubs:
-                await hub.open()
+        async def open_hosts() -> None:
+            name_clashes.arrive(self.hosting)
+            for host in self._hosts:
+                await host.open()
 
-        self._opening = self._opening or asyncio.create_task(open_hubs())
+        self._opening = self._opening or asyncio.create_task(open_hosts())
         try:
             await asyncio.shield(self._opening)
         except Exception:

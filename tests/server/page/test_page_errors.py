@@ -181,7 +181,7 @@ def test_a_server_that_cannot_take_a_message_says_why(reader, gates, tmp_path, m
             reader.reads(".composer .problem", "too busy", "服务器繁忙")
             gates[0].set()
 
-            del app.hub.setups["poet"]
+            del app.hosting.setups["poet"]
             page.get_by_label(reader.pick("Agent", "智能体")).select_option("poet")
             reader.say("Second")
             reader.reads(".composer .problem", "is not served", "没有提供智能体", also="poet")
@@ -191,7 +191,7 @@ def test_a_server_that_cannot_take_a_message_says_why(reader, gates, tmp_path, m
             reader.say("x" * 6000)
             reader.reads(".composer .problem", "fewer or smaller", "单次接收的上限")
 
-            app.hub.closing = True
+            app.hosting.closing = True
             reader.say("Second")
             reader.reads(".composer .problem", "shutting down", "正在关闭")
 
@@ -227,7 +227,7 @@ def test_a_run_that_is_gone_changed_or_held_elsewhere(reader, tmp_path, monkeypa
             def held(run_id, *args, **options):
                 raise busy(run_id)
 
-            monkeypatch.setattr(app.hub.journal, "claim", held)
+            monkeypatch.setattr(app.hosting.journal, "claim", held)
             reader.press("Stop", "停止")
             reader.reads(".toast", "Another process is working", "另一个进程正在处理")
             page.goto(f"{url}/#/runs/never")

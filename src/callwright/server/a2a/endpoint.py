@@ -16,29 +16,29 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from callwright.hosting.host import Host
 from callwright.jsontext import BadJSON, read_number, read_verbatim
 from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
 from callwright.server.a2a.handler import Handler
-from callwright.server.hub import Hub
 
 
-def routes(hub: Hub) -> list[Route]:
+def routes(host: Host) -> list[Route]:
     # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
     for name in ("a2a.server.routes.jsonrpc_dispatcher", "a2a.compat.v0_3.jsonrpc_adapter"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
     def named(request: Request) -> str:
-        return hub.setup(request.path_params.get("agent", next(iter(hub.agents)))).name
+        return host.setup(request.path_params.get("agent", next(iter(host.agents)))).name
 
     async def card(request: Request) -> Response:
         name, root = named(request), quote(request.scope.get("root_path", ""))
         url = f"{request.url.scheme}://{request.url.netloc}{root}/a2a/{quote(name, safe='')}"
-        described = describe(hub.agents[name], url, needs_token=bool(request.state.owner))
+        described = describe(host.agents[name], url, needs_token=bool(request.state.owner))
         return JSONResponse(agent_card_to_dict(described))
 
     async def call(request: Request) -> Response:
-        handler = Handler(hub, named(request), request.state.owner)
+        handler = Handler(host, named(request), request.state.owner)
         dispatcher = JsonRpcDispatcher(handler, enable_v0_3_compat=True)
         lenient = _Lenient(request.scope, request.receive)
         response = await dispatcher.handle_requests(lenient)

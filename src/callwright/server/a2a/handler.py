@@ -27,6 +27,7 @@ from a2a.utils.task import (
 
 from callwright import background
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
+from callwright.hosting.host import Host, Overloaded
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.redaction import redact_error
@@ -34,7 +35,6 @@ from callwright.remote.a2a_parts import read_data
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
 from callwright.server.a2a.tasks import Record, Update, Updates
-from callwright.server.hub import Hub, Overloaded
 from callwright.tools.attachments import MAX_FILES
 
 MAX_ID_LENGTH = 128
@@ -42,8 +42,8 @@ MAX_LISTED = 10_000
 
 
 class Handler(RequestHandler):
-    def __init__(self, hub: Hub, agent: str, owner: str) -> None:
-        self._hub, self._agent, self._owner = hub, agent, owner
+    def __init__(self, host: Host, agent: str, owner: str) -> None:
+        self._host, self._agent, self._owner = host, agent, owner
         # Whether the request was turned away for now, which HTTP must say too.
         self.overloaded = False
 
@@ -54,7 +54,7 @@ class Handler(RequestHandler):
         with self._translating():
             record = await self._accept(params)
             if not params.configuration.return_immediately:
-                async for _ in self._hub.follow(record.id, record.info.seq):
+                async for _ in self._host.follow(record.id, record.info.seq):
                     pass
                 record = await self._read(record.id)
             return await _task(record, params.configuration)
@@ -96,7 +96,7 @@ class Handler(RequestHandler):
         with self._translating():
             record = await self._read(params.id)
             if record.state not in TERMINAL_TASK_STATES:
-                await self._hub.cancel(record.info)
+                await self._host.cancel(record.info)
                 record = await self._read(record.id)
             if record.state != TaskState.TASK_STATE_CANCELED:
                 raise errors.TaskNotCancelableError("The task has already ended.")
@@ -149,7 +149,7 @@ class Handler(RequestHandler):
         try:
             record = await self._read(run_id)
         except RunNotFound:
-            await self._hub.start(
+            await self._host.start(
                 self._agent,
                 text,
                 self._owner,
@@ -179,7 +179,7 @@ class Handler(RequestHandler):
                 "contextId with no taskId."
             )
         try:
-            await self._hub.resume(record.info, approval.read_reply(message, record.pending))
+            await self._host.resume(record.info, approval.read_reply(message, record.pending))
         except RunBusy:
             if message.message_id not in (await self._read(record.id)).replies:
                 raise
@@ -190,7 +190,7 @@ class Handler(RequestHandler):
         yield task
         updates = Updates(record)
         if record.state == TaskState.TASK_STATE_WORKING:
-            async with aclosing(self._hub.follow(record.id, record.info.seq)) as events:
+            async with aclosing(self._host.follow(record.id, record.info.seq)) as events:
                 async for event in events:
                     for update in updates.of(event):
                         yield update
@@ -201,14 +201,14 @@ class Handler(RequestHandler):
             yield update
 
     async def _read(self, task_id: str, limit: int | None = None) -> Record:
-        journal = self._hub.journal
-        if not tasks.is_task(await self._hub.info(task_id, self._owner, self._agent)):
+        journal = self._host.journal
+        if not tasks.is_task(await self._host.info(task_id, self._owner, self._agent)):
             raise RunNotFound
         return await journal.call(lambda: Record(journal, journal.read(task_id, limit=limit)))
 
     async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
         """Most recently changed first."""
-        journal, equal = self._hub.journal, {"agent": self._agent, "owner": self._owner}
+        journal, equal = self._host.journal, {"agent": self._agent, "owner": self._owner}
         if params.context_id:
             _check_id("contextId", params.context_id)
             equal["conversation"] = tasks.conversation_of(self._agent, params.context_id)

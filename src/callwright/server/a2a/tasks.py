@@ -10,12 +10,12 @@ from a2a.types import TaskState
 
 from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
+from callwright.hosting import files
 from callwright.journal import Journal, RunInfo
 from callwright.messages import encodable
 from callwright.record.state import State
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
-from callwright.server import made
 from callwright.server.a2a.approval import question
 
 MAX_FILE_BYTES = 20 * 2**20
@@ -132,10 +132,10 @@ def _file_part(
 ) -> types.Part:
     name = encodable(Path(path).name)
     try:
-        with made.copy_of(journal, run_id, call, path, room) as copy:
+        with files.copy_of(journal, run_id, call, path, room) as copy:
             mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
             return types.Part(raw=copy.read(), filename=name, media_type=mime)
-    except made.TooLarge:
+    except files.TooLarge:
         return text_part(
             f"{name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
         )

@@ -16,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from callwright import events as ev
 from callwright.errors import CallwrightError, ConfigError
+from callwright.hosting.host import Host
 from callwright.messages import Usage, to_bytes
 from callwright.redaction import redact_error
 from callwright.result import Pending
@@ -24,9 +25,8 @@ from callwright.server.chat import pauses
 from callwright.server.chat.callers import Caller, Intent
 from callwright.server.chat.narration import Narration, can_stream
 from callwright.server.chat.options import Allowance, Options, read_options
-from callwright.server.chat.reading import Json, Prompt, messages_of
+from callwright.server.chat.prompt import Json, Prompt, messages_of
 from callwright.server.chat.retries import Retries
-from callwright.server.hub import Hub
 
 _KEEP_ALIVE_SECONDS = 15
 _CALLERS_FAULT = ("ContextTooLong", "ModerationError")
@@ -38,16 +38,16 @@ _STREAM_HEADERS = [
 ]
 
 
-def routes(hub: Hub) -> list[Route]:
+def routes(host: Host) -> list[Route]:
     created = int(time.time())
-    retries = Retries(hub)
+    retries = Retries(host)
 
     def card(name: str) -> Json:
-        hub.setup(name)
+        host.setup(name)
         return {"id": name, "object": "model", "created": created, "owned_by": "callwright"}
 
     async def models(request: Request) -> Response:
-        return _json({"object": "list", "data": [card(name) for name in hub.agents]})
+        return _json({"object": "list", "data": [card(name) for name in host.agents]})
 
     async def model(request: Request) -> Response:
         return _json(card(request.path_params["name"]))
@@ -55,14 +55,14 @@ def routes(hub: Hub) -> list[Route]:
     async def complete(request: Request) -> Response:
         body, owner = await access.read_json(request), request.state.owner
         # Many clients have a model's name built in, and with one agent there is no doubt.
-        agent = next(iter(hub.agents)) if len(hub.agents) == 1 else str(body.get("model"))[:200]
-        setup, messages = hub.setup(agent), messages_of(body)
+        agent = next(iter(host.agents)) if len(host.agents) == 1 else str(body.get("model"))[:200]
+        setup, messages = host.setup(agent), messages_of(body)
         options = read_options(body, setup)
         key = request.headers.get("idempotency-key", "")
         caller = Caller(request, _digest([owner, agent, key], _content(body)))
         try:
             intent, after = await find_run(caller, messages, owner, agent, key)
-            reply = _Reply(hub, agent, intent.run_id, after, options)
+            reply = _Reply(host, agent, intent.run_id, after, options)
         except BaseException:
             caller.release()
             raise
@@ -82,13 +82,15 @@ def routes(hub: Hub) -> list[Route]:
 
         async def start(run_id: str | None, meta: Json) -> str:
             await (prompt := Prompt()).read(messages)
-            told = await pauses.withdraw(hub, prompt.messages, owner, agent)
-            return await hub.start(agent, told, owner, files=prompt.files, run_id=run_id, meta=meta)
+            told = await pauses.withdraw(host, prompt.messages, owner, agent)
+            return await host.start(
+                agent, told, owner, files=prompt.files, run_id=run_id, meta=meta
+            )
 
-        if decision := await pauses.read_decision(hub, messages, owner, agent):
+        if decision := await pauses.read_decision(host, messages, owner, agent):
             info, decisions, after = decision
             intent = retries.known(caller, info.id)
-            await hub.resume(info, decisions)
+            await host.resume(info, decisions)
             return intent, after
         if key:
             return await retries.keyed(caller, start, _digest([owner, agent], key.encode())), 0
@@ -102,13 +104,13 @@ def routes(hub: Hub) -> list[Route]:
 
 
 class _Reply:
-    def __init__(self, hub: Hub, agent: str, run_id: str, after: int, options: Options) -> None:
-        self.hub, self.run_id = hub, run_id
+    def __init__(self, host: Host, agent: str, run_id: str, after: int, options: Options) -> None:
+        self.host, self.run_id = host, run_id
         self._after = after
         self._head = {"id": f"chatcmpl-{run_id}", "created": int(time.time()), "model": agent}
         self._options, self._allowance = options, Allowance(options.max_tokens)
         # A stop word in what the model says between its calls must not cost the answer.
-        self._live = can_stream(hub.setup(agent)) and not options.stops
+        self._live = can_stream(host.setup(agent)) and not options.stops
         self._usage = Usage()
         self._last: ev.Event | None = None
         self._pending: list[Pending] = []
@@ -157,7 +159,7 @@ class _Reply:
         return isinstance(self._last, ev.RunEnded | ev.RunFailed)
 
     async def _events(self) -> AsyncGenerator[ev.Event, None]:
-        async with aclosing(self.hub.follow(self.run_id, self._after)) as events:
+        async with aclosing(self.host.follow(self.run_id, self._after)) as events:
             async for event in events:
                 self._last = event
                 if isinstance(event, ev.ModelReplied):
@@ -168,7 +170,7 @@ class _Reply:
 
     async def _text(self, end: ev.RunEnded) -> str:
         if end.status == "paused":
-            state = await pauses.state_at(self.hub, self.run_id, end.seq)
+            state = await pauses.state_at(self.host, self.run_id, end.seq)
             self._pending = state.pending
             return pauses.notice(state)
         shape = self._options.shape
@@ -246,7 +248,7 @@ class _Stream(Response):
         finally:
             pinging.cancel()
             if not (delivered or self._reply.ended or self._is_wanted()):  # A Stop button.
-                self._reply.hub.abandon(self._reply.run_id)
+                self._reply.host.abandon(self._reply.run_id)
         await send({"type": "http.response.body", "body": b"data: [DONE]\n\n"})
 
 

@@ -11,8 +11,8 @@ from callwright import events as ev
 from callwright.errors import ConfigError
 from callwright.messages import estimate_tokens
 from callwright.run.setup import Setup
-from callwright.server.chat.reading import Json
-from callwright.server.chat.shapes import Shape
+from callwright.server.chat.prompt import Json
+from callwright.server.chat.response_format import Shape
 
 _MAX_STOPS = 64
 # Each is harmless while it is null, false, 0 or empty, as clients send it by default.

@@ -8,14 +8,14 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import RunBusy, RunError, RunNotFound
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.record import history
 from callwright.record.state import State
 from callwright.run.decisions import gather
-from callwright.server.approvals import describe
-from callwright.server.chat.reading import Json, text_of
-from callwright.server.hub import Hub
+from callwright.server.chat.prompt import Json, text_of
+from callwright.server.pending_text import describe
 
 _WORDS = {"approve": True, "批准": True, "deny": False, "拒绝": False}
 _MARK = re.compile(r"\(run ([\w-]+), step (\d{1,9})\)$")
@@ -28,12 +28,12 @@ def notice(state: State) -> str:
     )
 
 
-async def state_at(hub: Hub, run_id: str, seq: int) -> State:
-    return await hub.journal.call(history.load, hub.journal, run_id, seq)
+async def state_at(host: Host, run_id: str, seq: int) -> State:
+    return await host.journal.call(history.load, host.journal, run_id, seq)
 
 
 async def read_decision(
-    hub: Hub, messages: list[Any], owner: str, agent: str
+    host: Host, messages: list[Any], owner: str, agent: str
 ) -> tuple[RunInfo, list[ev.Decided], int] | None:
     """The run, decisions and seq, if the last message answers a notice just before it."""
     approved = _WORDS.get(text_of(messages[-1]).strip().strip("\"'“”.。!！").lower())
@@ -42,30 +42,30 @@ async def read_decision(
     shown = text_of(messages[-2]).rstrip()
     if not (mark := _MARK.search(shown[-300:])):
         return None
-    info = await hub.info(mark[1], owner, agent)
-    state = await state_at(hub, info.id, int(mark[2]))
+    info = await host.info(mark[1], owner, agent)
+    state = await state_at(host, info.id, int(mark[2]))
     if not _is_notice(shown, state):
         raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
     decisions = gather(approve=state.pending) if approved else gather(deny=state.pending)
     return info, decisions, state.seq
 
 
-async def withdraw(hub: Hub, messages: list[Json], owner: str, agent: str) -> list[Json]:
+async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> list[Json]:
     """Ends the run whose notice these messages pass over, and adds to them what it did."""
     at = max((at for at, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
     shown = text_of(messages[at]).rstrip() if at >= 0 else ""
     if not (mark := _MARK.search(shown[-300:])):
         return messages
     try:
-        info = await hub.info(mark[1], owner, agent)
+        info = await host.info(mark[1], owner, agent)
     except RunNotFound:
         return messages
-    if not _is_notice(shown, await state_at(hub, info.id, int(mark[2]))):
+    if not _is_notice(shown, await state_at(host, info.id, int(mark[2]))):
         return messages
     if info.status == "running":
         raise RunBusy(f"Run {info.id} was decided, and is at work. Send this again once it ends.")
-    await hub.cancel(info)
-    return [*messages[:at], *_calls_of(await hub.state(info.id)), *messages[at:]]
+    await host.cancel(info)
+    return [*messages[:at], *_calls_of(await host.state(info.id)), *messages[at:]]
 
 
 def _is_notice(shown: str, state: State) -> bool:

@@ -14,10 +14,10 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import RunBusy, RunError
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
-from callwright.server.chat import slots
+from callwright.server.chat import run_ids
 from callwright.server.chat.callers import Caller, Intent, Intents
-from callwright.server.hub import Hub
 
 # Prepares and records the run, given its id and meta, and returns its id.
 Start = Callable[[str | None, dict[str, Any]], Awaitable[str]]
@@ -29,11 +29,11 @@ _LEAVING_SECONDS = 0.5
 
 
 class Retries:
-    def __init__(self, hub: Hub) -> None:
-        self._hub, self._journal = hub, hub.journal
+    def __init__(self, host: Host) -> None:
+        self._host, self._journal = host, host.journal
         self._intents = Intents()
         # No other server sees a journal in memory, and it would keep each named run for ever.
-        self._shared = hub.journal.blocking
+        self._shared = host.journal.blocking
 
     async def plain(self, caller: Caller, start: Start) -> Intent:
         """For a request that says only whether it is a retry."""
@@ -109,7 +109,7 @@ class Retries:
         if not caller.retry and any(each.opening and each is not intent for each in equal):
             intent.run_id = _random_id()  # That one is about to take the free slot.
             return False
-        latest, intent.run_id = await self._journal.call(slots.find, self._journal, caller.digest)
+        latest, intent.run_id = await self._journal.call(run_ids.find, self._journal, caller.digest)
         if (
             latest
             and latest.created > time.time() - _OVERTAKEN_SECONDS
@@ -143,13 +143,13 @@ class Retries:
         idle = info.status == "running" and not await journal.call(journal.is_live, info)
         if idle or (failed and info.status == "failed"):
             with suppress(RunBusy):
-                await self._hub.resume(info)
+                await self._host.resume(info)
 
     async def _latest(self, caller: Caller, days_ago: int) -> RunInfo | None:
-        return (await self._journal.call(slots.find, self._journal, caller.digest, days_ago))[0]
+        return (await self._journal.call(run_ids.find, self._journal, caller.digest, days_ago))[0]
 
     async def _look_up(self, run_id: str) -> RunInfo | None:
-        return await self._journal.call(slots.look_up, self._journal, run_id)
+        return await self._journal.call(run_ids.look_up, self._journal, run_id)
 
     async def _origin(self, run_id: str) -> dict[str, Any]:
         (start,) = await self._journal.call(self._journal.read, run_id, 0, 1)

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from callwright import background
-from callwright.server.hub import Hub
+from callwright.hosting.host import Host
 from callwright.server.mcp.catalog import Catalog
 
 if TYPE_CHECKING:
@@ -16,9 +16,9 @@ class Endpoint:
     """Streamable HTTP, as an ASGI app."""
 
     def __init__(
-        self, hub: Hub, tools: Iterable[Any], context: Callable[[str], Any] | None
+        self, host: Host, tools: Iterable[Any], context: Callable[[str], Any] | None
     ) -> None:
-        self.catalog = Catalog(hub, tools, context)
+        self.catalog = Catalog(host, tools, context)
         self._app: ASGIApp | None = None
 
     async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:

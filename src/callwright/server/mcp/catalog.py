@@ -6,9 +6,9 @@ from typing import Any
 
 from callwright.agent import Agent
 from callwright.errors import ConfigError, ToolError
+from callwright.hosting.host import Host
 from callwright.messages import to_json
 from callwright.run.run import Run
-from callwright.server.hub import Hub
 from callwright.tools.tool import Tool
 
 # The agent under which the journal lists direct calls to tools.
@@ -30,15 +30,15 @@ async def _call_once(run: Run) -> None:
 
 class Catalog:
     def __init__(
-        self, hub: Hub, tools: Iterable[Any] = (), context: Callable[[str], Any] | None = None
+        self, host: Host, tools: Iterable[Any] = (), context: Callable[[str], Any] | None = None
     ) -> None:
-        self.hub = hub
+        self.host = host
         self.agents = {
-            name: agent.as_tool() for name, agent in hub.agents.items() if name != DIRECT
+            name: agent.as_tool() for name, agent in host.agents.items() if name != DIRECT
         }
-        agent = direct_agent(next(iter(hub.setups.values())).models, tools)
-        # A hub of its own, which never hands a call to a cluster.
-        self.direct = Hub([agent], journal=hub.journal, max_runs=hub.max_runs, context=context)
+        agent = direct_agent(next(iter(host.setups.values())).models, tools)
+        # A host of its own, which never hands a call to a cluster.
+        self.direct = Host([agent], journal=host.journal, max_runs=host.max_runs, context=context)
         self._toolbox = agent.setup.toolbox
         if shared := self.agents.keys() & self._toolbox.latest.by_name.keys():
             raise ConfigError(f"An agent and a tool are both named {min(shared)!r}. Rename one.")
@@ -46,14 +46,14 @@ class Catalog:
     async def tools(self) -> dict[str, Tool]:
         return (await self._toolbox.current()).by_name | self.agents
 
-    def runner(self, name: str) -> tuple[Hub, str]:
-        """The hub and the agent that carry out calls to `name`."""
-        return (self.hub, name) if name in self.agents else (self.direct, DIRECT)
+    def runner(self, name: str) -> tuple[Host, str]:
+        """The host and the agent that carry out calls to `name`."""
+        return (self.host, name) if name in self.agents else (self.direct, DIRECT)
 
     async def start(self, name: str, arguments: dict[str, Any], owner: str) -> str:
         if name in self.agents:
             task = self.agents[name].signature.validator.check(arguments)[0]["task"]
-            return await self.hub.start(name, task, owner)
+            return await self.host.start(name, task, owner)
         title = f"{name} {to_json(arguments)[:200]}"
         meta = {"served": False, "tool": name, "arguments": arguments}
         return await self.direct.start(DIRECT, title, owner, meta=meta)

@@ -18,8 +18,8 @@ from callwright.errors import CallwrightError
 from callwright.messages import Media, encodable
 from callwright.redaction import redact_error
 from callwright.result import Pending
-from callwright.server.approvals import describe
 from callwright.server.mcp.catalog import DIRECT, Catalog
+from callwright.server.pending_text import describe
 
 Context = ServerRequestContext[Any, Any]
 Answer = types.CallToolResult | types.InputRequiredResult
@@ -65,7 +65,7 @@ class _Call:
         self, catalog: Catalog, context: Context, params: types.CallToolRequestParams
     ) -> None:
         self._catalog, self._context, self._params = catalog, context, params
-        self._hub, self._agent = catalog.runner(params.name)
+        self._host, self._agent = catalog.runner(params.name)
         self._owner: str = context.request.state.owner if context.request else ""
         self._run_id = ""
         self._seq = self._steps = 0
@@ -82,16 +82,16 @@ class _Call:
                 else:
                     await self._decide(params.request_state, params.input_responses or {})
             while isinstance(end := await self._follow(), ev.RunEnded) and end.status == "paused":
-                if question := await self._ask((await self._hub.state(self._run_id)).pending):
+                if question := await self._ask((await self._host.state(self._run_id)).pending):
                     return question
         except anyio.get_cancelled_exc_class():
-            self._hub.abandon(self._run_id)
+            self._host.abandon(self._run_id)
             raise
         return self._conclude(end)
 
     async def _follow(self) -> ev.Event | None:
         event = None
-        async with aclosing(self._hub.follow(self._run_id, self._seq)) as events:
+        async with aclosing(self._host.follow(self._run_id, self._seq)) as events:
             async for event in events:
                 self._seq = event.seq or self._seq
                 if isinstance(event, ev.CallFinished) and not event.scope:
@@ -132,7 +132,7 @@ class _Call:
                 await self._decide(self._run_id, answers)
                 return None
         if self._agent == DIRECT:
-            await self._hub.cancel(await self._hub.info(self._run_id, self._owner))
+            await self._host.cancel(await self._host.info(self._run_id, self._owner))
             remedy = "Use a client that supports elicitation, over stdio or on revision 2026-07-28."
         else:
             remedy = (
@@ -145,12 +145,12 @@ class _Call:
         return _result(f"{text}\n{remedy}", is_error=True)
 
     async def _decide(self, run_id: str, answers: dict[str, Any]) -> None:
-        info = await self._hub.info(run_id, self._owner, self._agent)
+        info = await self._host.info(run_id, self._owner, self._agent)
         decisions = [
             ev.Decided(key, "approve" if _approves(answer) else "deny")
             for key, answer in answers.items()
         ]
-        await self._hub.resume(info, decisions)
+        await self._host.resume(info, decisions)
         self._run_id = run_id
         # A direct call is read from its start, so that a repeated answer finds its result.
         self._seq = 0 if self._agent == DIRECT else info.seq - 1

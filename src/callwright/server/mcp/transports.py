@@ -45,7 +45,7 @@ async def stdio(catalog: Catalog) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C does not wait.
     with redirect_stdout(sys.stderr):
-        await asyncio.gather(catalog.hub.close(), catalog.direct.close())
+        await asyncio.gather(catalog.host.close(), catalog.direct.close())
     if not serving.done():  # The SDK reads in a thread that nothing else can interrupt.
         signal.signal(stopping.result(), signal.SIG_DFL)
         signal.raise_signal(stopping.result())

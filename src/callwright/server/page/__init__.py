@@ -6,9 +6,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from callwright.server.hub import Hub
+from callwright.hosting.host import Host
 from callwright.server.page import api, assets
-from callwright.server.page.look import Look
+from callwright.server.page.appearance import Appearance
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-def routes(hub: Hub, look: Look) -> list[BaseRoute]:
+def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
     html = Path(__file__).with_name("index.html").read_text(encoding="utf-8")
 
     async def index(request: Request) -> Response:
@@ -32,4 +32,4 @@ def routes(hub: Hub, look: Look) -> list[BaseRoute]:
             html.replace("static/", f"static/{assets.edition()}/"), headers=_HEADERS
         )
 
-    return [Route("/", index), assets.mount(), *api.routes(hub, look)]
+    return [Route("/", index), assets.mount(), *api.routes(host, appearance)]

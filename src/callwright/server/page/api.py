@@ -7,16 +7,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from callwright.hosting.host import Host
 from callwright.server import access
-from callwright.server.hub import Hub
 from callwright.server.page import problems
+from callwright.server.page.appearance import Appearance
 from callwright.server.page.conversations import Conversations
 from callwright.server.page.deciding import Deciding
 from callwright.server.page.downloads import Downloads
 from callwright.server.page.feed import Changes, Feed, Watches
-from callwright.server.page.look import Look
+from callwright.server.page.requests import HEADERS, answer, body_of
 from callwright.server.page.views import Views
-from callwright.server.page.web import HEADERS, answer, body_of
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -24,14 +24,16 @@ Handler = Callable[[Request], Awaitable[Response]]
 _HEARTBEAT_SECONDS = 10
 
 
-def routes(hub: Hub, look: Look) -> list[BaseRoute]:
+def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
     changes = Changes()
-    chats, files = Conversations(hub, changes.announce), Downloads(hub, look)
-    deciding, feed = Deciding(hub), Feed(hub, Views(hub, chats), changes)
+    chats, files = Conversations(host, changes.announce), Downloads(host, appearance)
+    deciding, feed = Deciding(host), Feed(host, Views(host, chats), changes)
 
     async def site(request: Request) -> Response:
-        agents = [{"name": a.name, "description": a.description} for a in hub.agents.values()]
-        return answer({"agents": agents, "look": look.for_page(), "owner": request.state.owner})
+        agents = [{"name": a.name, "description": a.description} for a in host.agents.values()]
+        return answer(
+            {"agents": agents, "appearance": appearance.for_page(), "owner": request.state.owner}
+        )
 
     async def watch(request: Request) -> Response:
         stream = feed.stream(request.state.owner, await body_of(request, Watches))

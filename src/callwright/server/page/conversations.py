@@ -17,12 +17,12 @@ from starlette.responses import Response
 
 from callwright import events as ev
 from callwright.errors import RunNotFound
+from callwright.hosting.host import Host
 from callwright.journal import Journal, RunInfo
 from callwright.record.history import later_prompt
 from callwright.redaction import redact
 from callwright.server import access
-from callwright.server.hub import Hub
-from callwright.server.page.web import Json, Refused, answer, body_of, run_of
+from callwright.server.page.requests import Json, Refused, answer, body_of, run_of
 
 # How many stopped sends are remembered, in case the message is still on its way.
 _STOPPED = 1000
@@ -62,9 +62,9 @@ class _Arrival:
 
 
 class Conversations:
-    def __init__(self, hub: Hub, changed: Callable[[str], None]) -> None:
+    def __init__(self, host: Host, changed: Callable[[str], None]) -> None:
         """`changed(owner)` is called when a message begins to arrive."""
-        self._hub, self._journal, self._changed = hub, hub.journal, changed
+        self._host, self._journal, self._changed = host, host.journal, changed
         # These two are by owner and conversation.
         self._arrivals: dict[tuple[str, str], _Arrival] = {}
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -98,13 +98,13 @@ class Conversations:
     async def _start(self, owner: str, message: _Message) -> None:
         async with self._turn(owner, message.conversation):
             with suppress(RunNotFound):
-                await self._check_same(await self._hub.info(message.run_id, owner), message)
+                await self._check_same(await self._host.info(message.run_id, owner), message)
                 return
             if await self._open_runs(owner, message.conversation):
                 raise _busy()
             self._changed(owner)
             files = [await access.safe_file(access.decode(f.data), f.name) for f in message.files]
-            await self._hub.start(
+            await self._host.start(
                 message.agent,
                 message.prompt,
                 owner,
@@ -130,27 +130,27 @@ class Conversations:
             self._stopped.append((owner, send.run_id, send.attempt))
         await self._withdraw(owner, send.conversation, send.run_id)
         with suppress(RunNotFound):
-            await self._hub.cancel(await self._hub.info(send.run_id, owner))
+            await self._host.cancel(await self._host.info(send.run_id, owner))
         return answer({})
 
     async def _withdraw(self, owner: str, conversation: str, run_id: str | None = None) -> None:
         arrival = self._arrivals.get((owner, conversation))
         if arrival and run_id in (None, arrival.message.run_id):
             arrival.task.cancel()
-            await self._hub.withdraw(arrival.message.run_id, owner)
+            await self._host.withdraw(arrival.message.run_id, owner)
             await asyncio.wait([arrival.task])
 
     async def stop(self, request: Request) -> Response:
-        await self._hub.cancel(await run_of(self._hub, request))
+        await self._host.cancel(await run_of(self._host, request))
         return answer({})
 
     async def retry(self, request: Request) -> Response:
         """Carry a failed or interrupted run on, unless a later turn may have done its work."""
-        info = await run_of(self._hub, request)
+        info = await run_of(self._host, request)
         async with self._turn(info.owner, info.conversation):
             if await self._journal.call(later_prompt, self._journal, info):
                 raise Refused("went_on", "The conversation has gone on. Send a new message.")
-            await self._hub.resume(info)
+            await self._host.resume(info)
         return answer({})
 
     async def rename(self, request: Request) -> Response:
@@ -171,7 +171,7 @@ class Conversations:
         await self._withdraw(owner, conversation)
         async with self._turn(owner, conversation):
             for info in await self._open_runs(owner, conversation):
-                await self._hub.cancel(info)
+                await self._host.cancel(info)
             await self._journal.call(delete)
         return answer({})
 

@@ -6,12 +6,12 @@ from starlette.responses import Response
 
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.record import history
 from callwright.run import control, decisions
-from callwright.server.hub import Hub
 from callwright.server.page import edits
-from callwright.server.page.web import Refused, answer, body_of, run_of
+from callwright.server.page.requests import Refused, answer, body_of, run_of
 from callwright.tools.edits import BadEdit
 
 
@@ -23,26 +23,26 @@ class _Answers(BaseModel):
 
 
 class Deciding:
-    def __init__(self, hub: Hub) -> None:
-        self._hub, self._journal = hub, hub.journal
+    def __init__(self, host: Host) -> None:
+        self._host, self._journal = host, host.journal
 
     async def form(self, request: Request) -> Response:
-        info, pending_id = await run_of(self._hub, request), request.query_params.get("id", "")
-        return answer(await edits.form(self._hub, info, pending_id))
+        info, pending_id = await run_of(self._host, request), request.query_params.get("id", "")
+        return answer(await edits.form(self._host, info, pending_id))
 
     async def decide(self, request: Request) -> Response:
-        info, body = await run_of(self._hub, request), await body_of(request, _Answers)
+        info, body = await run_of(self._host, request), await body_of(request, _Answers)
         # Edits are gathered with the rest, so that a call which is also denied is refused.
         given = decisions.gather([*body.approve, *body.edit], body.deny, body.results)
         if not given:
             raise ConfigError("Name a call to approve, to deny or to give a result.")
-        if info.status == "running" and not self._hub.attends(info.id):
+        if info.status == "running" and not self._host.attends(info.id):
             await control.ask_about(self._journal, info.id, {each.id for each in given})
         try:
             for at, decision in enumerate(given):
                 if changes := body.edit.get(decision.id):
-                    given[at] = await edits.approval(self._hub, info, decision.id, changes)
-            await self._hub.resume(info, given)
+                    given[at] = await edits.approval(self._host, info, decision.id, changes)
+            await self._host.resume(info, given)
         except BadEdit as error:
             return answer(edits.refusal(error))
         except RunError as error:

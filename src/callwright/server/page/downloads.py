@@ -12,15 +12,15 @@ from starlette.responses import Response, StreamingResponse
 from callwright import background
 from callwright import events as ev
 from callwright.errors import RunNotFound
+from callwright.hosting import files
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import Media
 from callwright.record import export, history
 from callwright.record.holding import holds_refused_answer, withheld
-from callwright.server import made
-from callwright.server.hub import Hub
-from callwright.server.page import wire
-from callwright.server.page.look import Look
-from callwright.server.page.web import HEADERS, Refused, answer, pick, query_of, run_of
+from callwright.server.page.appearance import Appearance
+from callwright.server.page.event_data import media_of
+from callwright.server.page.requests import HEADERS, Refused, answer, pick, query_of, run_of
 from callwright.tools import attachments
 
 _BINARY = "application/octet-stream"
@@ -28,12 +28,12 @@ _HEADERS = HEADERS | {"Content-Disposition": "attachment", "Content-Security-Pol
 
 
 class Downloads:
-    def __init__(self, hub: Hub, look: Look) -> None:
-        self._hub, self._journal, self._look = hub, hub.journal, look
+    def __init__(self, host: Host, appearance: Appearance) -> None:
+        self._host, self._journal, self._appearance = host, host.journal, appearance
 
     async def asset(self, request: Request) -> Response:
         """An avatar, or a suggestion's file."""
-        file = pick(self._look.files, query_of(request).index)
+        file = pick(self._appearance.files, query_of(request).index)
         loaded = await attachments.load(file, "file", links=False)
         if isinstance(loaded, Media):
             loaded = loaded.name, base64.b64decode(loaded.data)
@@ -42,12 +42,12 @@ class Downloads:
         return response
 
     async def request(self, request: Request) -> Response:
-        info, seq = await run_of(self._hub, request), query_of(request).seq
+        info, seq = await run_of(self._host, request), query_of(request).seq
         await self._journal.call(self._check_nothing_refused, info)
         return answer(await self._journal.call(history.request_at, self._journal, info.id, seq))
 
     async def export(self, request: Request) -> Response:
-        info = await run_of(self._hub, request)
+        info = await run_of(self._host, request)
         await self._journal.call(self._check_nothing_refused, info)
         lines = await self._journal.call(lambda: [*export.export_lines(self._journal, info.id), ""])
         return _download("\n".join(lines).encode())
@@ -56,7 +56,7 @@ class Downloads:
         return _download((await self._finished(request)).text.encode(errors="replace"))
 
     async def media(self, request: Request) -> Response:
-        media = pick(wire.media_of(await self._event(request)), query_of(request).index)
+        media = pick(media_of(await self._event(request)), query_of(request).index)
         return _download(base64.b64decode(media.data))
 
     async def file(self, request: Request) -> Response:
@@ -64,7 +64,7 @@ class Downloads:
         call = await self._finished(request)
         name = pick(call.files, query_of(request).index)
         copy = await background.in_thread(
-            made.copy_of, self._journal, query_of(request).run, call, name
+            files.copy_of, self._journal, query_of(request).run, call, name
         )
         headers = _HEADERS | {"Content-Length": str(copy.seek(0, os.SEEK_END))}
         return StreamingResponse(_pieces(copy), media_type=_BINARY, headers=headers)
@@ -79,7 +79,7 @@ class Downloads:
             )
 
     async def _event(self, request: Request) -> ev.Event:
-        info, after = await run_of(self._hub, request), max(0, query_of(request).seq - 1)
+        info, after = await run_of(self._host, request), max(0, query_of(request).seq - 1)
         return withheld(pick(await self._journal.call(self._journal.read, info.id, after, 1), 0))
 
     async def _finished(self, request: Request) -> ev.CallFinished:

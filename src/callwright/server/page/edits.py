@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field
 
 from callwright import events as ev
 from callwright.errors import RunNotFound
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.record import history
 from callwright.record.state import State
 from callwright.run.decisions import check_edited, tool_asked_for
-from callwright.server.hub import Hub
+from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text
-from callwright.server.page.web import Json
 from callwright.tools.decimals import takes_decimal
 from callwright.tools.edits import BadEdit, read_typed
 from callwright.tools.schema import Schema
@@ -32,17 +32,17 @@ class Typed(BaseModel):
 Changes = dict[str, Typed | None]
 
 
-async def form(hub: Hub, info: RunInfo, pending_id: str) -> list[Json]:
+async def form(host: Host, info: RunInfo, pending_id: str) -> list[Json]:
     """A field for each argument of the call, and then for each parameter that it leaves out."""
-    state, request, tool = await _find(hub, info, pending_id)
+    state, request, tool = await _find(host, info, pending_id)
     parameters = _parameters(state, request, tool)
     names = request.arguments | parameters.get("properties", {})
     return [_field(name, request.arguments, parameters) for name in names]
 
 
-async def approval(hub: Hub, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
+async def approval(host: Host, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
     """The decision to run the call with these changes, or BadEdit."""
-    state, request, tool = await _find(hub, info, pending_id)
+    state, request, tool = await _find(host, info, pending_id)
     top, arguments = Place.top(_parameters(state, request, tool)), dict(request.arguments)
     for name, typed in changes.items():
         if typed is None:
@@ -63,13 +63,13 @@ def refusal(error: BadEdit) -> Json:
 
 
 async def _find(
-    hub: Hub, info: RunInfo, pending_id: str
+    host: Host, info: RunInfo, pending_id: str
 ) -> tuple[State, ev.ApprovalNeeded, Tool | None]:
-    state = await hub.journal.call(history.alone, hub.journal, info)
+    state = await host.journal.call(history.alone, host.journal, info)
     requests = {each.id: each for each in state.unasked()} | state.requests
     if (request := requests.get(pending_id)) is None:
         raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}.").coded("call_gone")
-    return state, request, await tool_asked_for(state, request, hub.setup(info.agent))
+    return state, request, await tool_asked_for(state, request, host.setup(info.agent))
 
 
 def _parameters(state: State, request: ev.ApprovalNeeded, tool: Tool | None) -> Schema:

@@ -14,12 +14,13 @@ from functools import partial
 from pydantic import BaseModel, Field
 
 from callwright import events as ev
+from callwright.hosting.host import Host
 from callwright.journal.base import not_found
 from callwright.messages import to_bytes
-from callwright.server.hub import Hub
-from callwright.server.page import problems, wire
+from callwright.server.page import problems
+from callwright.server.page.event_data import event_data
+from callwright.server.page.requests import Json, read
 from callwright.server.page.views import View, Views
-from callwright.server.page.web import Json, read
 
 MAX_WATCHES = 20_000
 # Another process, and its death, give no sign, so views are read again this often.
@@ -67,8 +68,8 @@ class Changes:
 
 
 class Feed:
-    def __init__(self, hub: Hub, views: Views, changes: Changes) -> None:
-        self._hub, self._views, self._changes = hub, views, changes
+    def __init__(self, host: Host, views: Views, changes: Changes) -> None:
+        self._host, self._views, self._changes = host, views, changes
         # Looks that nothing has prompted take turns, and the next may begin at `_free_at`.
         self._line, self._free_at = asyncio.Lock(), 0.0
 
@@ -94,10 +95,10 @@ class Feed:
     async def _keep_looking(self, owner: str, views: dict[str, Json], outbox: Outbox) -> None:
         sent: dict[str, Json] = {}
         with self._changes.signal(owner) as changed:
-            while not self._hub.closing:
+            while not self._host.closing:
                 changed.clear()
                 began = time.monotonic()
-                found = await self._hub.journal.call(self._look, owner, views)
+                found = await self._host.journal.call(self._look, owner, views)
                 took = time.monotonic() - began
                 for key, message in found.items():
                     if sent.get(key) != message:
@@ -137,17 +138,17 @@ class Feed:
 
     async def _follow(self, owner: str, key: str, wanted: Events, outbox: Outbox) -> None:
         try:
-            info = await self._hub.info(wanted.run, owner)
+            info = await self._host.info(wanted.run, owner)
             if wanted.after > info.seq:  # The run was deleted, and its id used again.
                 raise not_found(wanted.run)
             # A reply in progress comes again from its beginning.
             await outbox.put({"to": key, "event": {"type": "Joined", "after": info.seq}})
-            async with aclosing(self._hub.follow(info.id, wanted.after)) as events:
+            async with aclosing(self._host.follow(info.id, wanted.after)) as events:
                 async for event in events:
-                    await outbox.put({"to": key, "event": wire.event_data(event)})
+                    await outbox.put({"to": key, "event": event_data(event)})
                     if isinstance(event, _TURNING_POINTS) and event.seq > info.seq:
                         self._changes.announce(owner)
-            if not self._hub.closing:
+            if not self._host.closing:
                 await outbox.put({"to": key, "end": True})
         except Exception as error:
             await outbox.put({"to": key, "end": True, "error": problems.describe(error)})

@@ -14,7 +14,7 @@ from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.models.failures import service_answer
 from callwright.redaction import redact_error
-from callwright.server.page.web import Json
+from callwright.server.page.requests import Json
 
 # For an error with no code of its own. By name, which is all that a record has of its class.
 _BY_CLASS = {

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from callwright.errors import RunNotFound
+from callwright.hosting.host import Host, is_served
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
 from callwright.record.history import is_left_out, later_prompt
-from callwright.server.hub import Hub, is_served
 from callwright.server.page.conversations import Conversations, open_runs
+from callwright.server.page.requests import Json
 from callwright.server.page.waiting import Waiting
-from callwright.server.page.web import Json
 
 PAGE = 50
 
@@ -34,9 +34,9 @@ class View(BaseModel):
 class Views:
     """Its methods block."""
 
-    def __init__(self, hub: Hub, conversations: Conversations) -> None:
-        self._hub, self._journal = hub, hub.journal
-        self._conversations, self._waiting = conversations, Waiting(hub)
+    def __init__(self, host: Host, conversations: Conversations) -> None:
+        self._host, self._journal = host, host.journal
+        self._conversations, self._waiting = conversations, Waiting(host)
 
     def read(self, owner: str, view: View) -> Json:
         found: Json = getattr(self, f"_{view.view}_view")(owner, view)
@@ -114,7 +114,7 @@ class Views:
 
     def _idleness(self, info: RunInfo) -> str:
         """The state of an unfinished run that no process is working on."""
-        if info.status != "running" or self._hub.attends(info.id) or self._journal.is_live(info):
+        if info.status != "running" or self._host.attends(info.id) or self._journal.is_live(info):
             return ""
         with suppress(RunNotFound):
             if self._journal.info(info.id).seq == info.seq:  # Else its writer has just finished.

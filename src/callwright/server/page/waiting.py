@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from callwright import events as ev
 from callwright.errors import JournalError, RunNotFound
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.record.state import State
-from callwright.server.hub import Hub
-from callwright.server.page import wire
-from callwright.server.page.web import Json
+from callwright.server.page.event_data import event_data
+from callwright.server.page.requests import Json
 
 # How many runs are remembered from one look to the next.
 _KNOWN = 4096
@@ -18,8 +18,8 @@ _KNOWN = 4096
 class Waiting:
     """It is asked every second, so it reads a run again only when that has changed. It blocks."""
 
-    def __init__(self, hub: Hub) -> None:
-        self._hub, self._journal = hub, hub.journal
+    def __init__(self, host: Host) -> None:
+        self._host, self._journal = host, host.journal
         self._cards = lru_cache(_KNOWN)(self._fold)
         # For runs at work: the seq up to which they have asked nobody anything.
         self._quiet: dict[tuple[str, int], int] = {}
@@ -34,7 +34,7 @@ class Waiting:
         return []
 
     def _has_asked(self, info: RunInfo) -> bool:
-        if (state := self._hub.live_state(info.id)) is not None:
+        if (state := self._host.live_state(info.id)) is not None:
             return bool(state.requests)
         if len(self._quiet) > _KNOWN:
             self._quiet.clear()
@@ -49,4 +49,4 @@ class Waiting:
         state = State([self._journal.read(run_id, limit=seq)])
         asked = [state.requests[call.id] for call in state.pending]
         asked += state.unasked() if dead else []
-        return [wire.event_data(each) | {"ended": state.final} for each in asked]
+        return [event_data(each) | {"ended": state.final} for each in asked]

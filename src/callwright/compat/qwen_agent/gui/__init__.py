@@ -61,6 +61,6 @@ class WebUI:
             tokens=token or (),
             max_runs=concurrency_limit,
         )
-        _config.apply(self._config, app.look)
+        _config.apply(self._config, app.appearance)
         port = 7860 if server_port is None else server_port
         listening.serve(app, host, port, lambda url: print(f"Serving at {url}", flush=True))

@@ -1,11 +1,11 @@
-"""`chatbot_config`, read as the page's look."""
+"""`chatbot_config`, read as the page's appearance."""
 
 import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from callwright.server.page.look import Look
+    from callwright.server.page.appearance import Appearance
 
 _KEYS = (
     *("prompt.suggestions", "input.placeholder", "verbose"),
@@ -22,17 +22,17 @@ def warn_of_strays(config: Mapping[str, Any]) -> None:
         )
 
 
-def apply(config: Mapping[str, Any], look: "Look") -> None:
-    look.placeholder = str(config.get("input.placeholder") or "")
-    look.user_name = str(config.get("user.name") or "")
+def apply(config: Mapping[str, Any], appearance: "Appearance") -> None:
+    appearance.placeholder = str(config.get("input.placeholder") or "")
+    appearance.user_name = str(config.get("user.name") or "")
     for speaker in ("user", "agent"):
         if avatar := config.get(f"{speaker}.avatar"):
-            look.avatars[speaker] = look.add_file(avatar)
+            appearance.avatars[speaker] = appearance.add_file(avatar)
     for given in _listed(config.get("prompt.suggestions")):
         entry = _listed(given)[0] if given else ""  # Gradio also takes each one in a list.
         entry = entry if isinstance(entry, Mapping) else {"text": entry}
-        files = [look.add_file(file) for file in _listed(entry.get("files"))]
-        look.suggestions.append({"text": str(entry.get("text") or ""), "files": files})
+        files = [appearance.add_file(file) for file in _listed(entry.get("files"))]
+        appearance.suggestions.append({"text": str(entry.get("text") or ""), "files": files})
 
 
 def _listed(value: Any) -> list[Any]:

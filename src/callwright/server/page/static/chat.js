@@ -5,7 +5,7 @@ import { Composer } from "./composer.js";
 import { arrange, button, fill, h, iconButton, link } from "./dom.js";
 import { changes, draftOf } from "./drafts.js";
 import { RunFeed, watch } from "./live.js";
-import { speaker, suggestions } from "./look.js";
+import { speaker, suggestions } from "./appearance.js";
 import { Place } from "./scrolling.js";
 import { Transcript, promptParts } from "./transcript.js";
 import { t } from "./words.js";

@@ -1,7 +1,7 @@
 // The box in which a draft is written.
 
 import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
-import { look } from "./look.js";
+import { appearance } from "./appearance.js";
 import { Worded } from "./problems.js";
 import { t } from "./words.js";
 
@@ -57,7 +57,7 @@ export class Composer {
     if ((status ? this.#send : this.#stop) === document.activeElement) this.focus();
     this.#send.hidden = !!status;
     this.#stop.hidden = !status;
-    const invitation = look.placeholder || t("Ask anything");
+    const invitation = appearance.placeholder || t("Ask anything");
     this.#box.placeholder = status === "paused" ? t("Decide on the call first") : invitation;
   }
 

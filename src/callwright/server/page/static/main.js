@@ -8,7 +8,7 @@ import { loadDrafts } from "./drafts.js";
 import { keepFocus } from "./focus.js";
 import { inboxView } from "./inbox.js";
 import { hangUp } from "./live.js";
-import { setLook } from "./look.js";
+import { setAppearance } from "./appearance.js";
 import { wordsFor } from "./problems.js";
 import { runView } from "./run.js";
 import { runsView } from "./runs.js";
@@ -41,8 +41,8 @@ async function start() {
   const { signal } = (life = new AbortController());
   applySettings();
   try {
-    const { agents, look, owner } = await get("site", {}, signal);
-    setLook(look);
+    const { agents, appearance, owner } = await get("site", {}, signal);
+    setAppearance(appearance);
     loadDrafts(owner);
     frame(agents, owner, signal);
   } catch (error) {

@@ -5,7 +5,7 @@ import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
 import { reachable } from "./focus.js";
 import { duration, number, totalTokens } from "./format.js";
-import { speaker } from "./look.js";
+import { speaker } from "./appearance.js";
 import { Markdown } from "./markdown.js";
 import { noticed, runNotice } from "./notice.js";
 import { troubleOf } from "./problems.js";

@@ -6,8 +6,8 @@ from callwright import events as ev
 from callwright.messages import CHANGED, Media
 from callwright.record.holding import withheld
 from callwright.server.page import problems
+from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text, fields
-from callwright.server.page.web import Json
 
 MAX_RESULT_LENGTH = 20_000
 _SHOWN_OF_A_START = ("type", "seq", "time", "scope", "agent", "parent", "media", "attached")

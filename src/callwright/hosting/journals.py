@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import FrameType
 
-from callwright import home
 from callwright.agent import Agent
 from callwright.errors import ConfigError
+from callwright.hosting import home
 from callwright.journal import Journal
 from callwright.journal.memory import MemoryJournal
 
-_PACKAGE = Path(home.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 
 
 def named_by(agent: Agent) -> Journal | None:

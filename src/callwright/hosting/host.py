@@ -15,7 +15,9 @@ from weakref import WeakValueDictionary
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
-from callwright.home import named_journal
+from callwright.hosting.following import Followers, is_suspension
+from callwright.hosting.home import named_journal
+from callwright.hosting.journals import callers_journal, own_journal
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found
 from callwright.record import history
@@ -24,8 +26,6 @@ from callwright.redaction import redact_error
 from callwright.run import control
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
-from callwright.server.following import Followers, is_suspension
-from callwright.server.journals import callers_journal, own_journal
 from callwright.tools.attachments import File
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Overloaded(RunError):
     """The server has as many runs as it takes, or is shutting down."""
 
 
-class Hub:
+class Host:
     def __init__(
         self,
         agents: Iterable[Agent],

@@ -9,10 +9,10 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from callwright import home
 from callwright.cli import programs
 from callwright.cli.launch import Launch
 from callwright.errors import ConfigError, RunNotFound
+from callwright.hosting import home
 from callwright.journal import Journal, RunInfo
 from callwright.journal.sqlite import SQLiteJournal
 

@@ -7,7 +7,7 @@ from callwright.tools.attachments import File
 
 
 @dataclass
-class Look:
+class Appearance:
     placeholder: str = ""
     user_name: str = ""
     # Avatars and suggestions name a file by its place here, so a caller can ask for no other.

@@ -1,4 +1,4 @@
-"""A hub that only records what is asked of a run, and then wakes a worker to do it.
+"""A host that only records what is asked of a run, and then wakes a worker to do it.
 
 The record comes first. If this process dies before the wake, a worker's sweep finds the run.
 """
@@ -11,16 +11,16 @@ from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.cluster import engine
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
+from callwright.cluster.queues import Queues
 from callwright.cluster.relay import Audience, ended
 from callwright.errors import ConfigError, RunBusy
+from callwright.hosting.following import Followers
+from callwright.hosting.host import Host
 from callwright.journal import Journal, RunInfo
 from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.record.closing import numbered
 from callwright.run import control
-from callwright.server.following import Followers
-from callwright.server.hub import Hub
 from callwright.tools.attachments import File
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ _POLL_SECONDS = 2
 _DECIDE_SECONDS = 60
 
 
-class ClusterHub(Hub):
+class ClusterHost(Host):
     def __init__(self, agents: Iterable[Agent], *, temporal: str, journal: Any = None) -> None:
         super().__init__(agents, journal=journal)
         self._postgres = shared(self.journal)
@@ -43,7 +43,7 @@ class ClusterHub(Hub):
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
-        self.workers = await engine.Queues.open(self._temporal, self._postgres)
+        self.workers = await Queues.open(self._temporal, self._postgres)
         self._channels = Channels(self._postgres, EVENTS, Audience(self._followers).hear)
         await self._channels.ready()
         self.closing = False

@@ -4,12 +4,12 @@ import { button, h, icon, report } from "./dom.js";
 import { Worded } from "./problems.js";
 import { t } from "./words.js";
 
-export let look;
+export let appearance;
 // Each speaker's picture is fetched once.
 const pictures = new Map();
 
-export function setLook(given) {
-  look = given;
+export function setAppearance(given) {
+  appearance = given;
   pictures.clear();
 }
 
@@ -20,17 +20,17 @@ export function suggestions(choose) {
     button("", [files.length && icon("file"), h("span", text)], async () =>
       choose(text, await fetchAll(files)),
     );
+  const offered = appearance.suggestions.map(one);
   return (
-    look.suggestions.length &&
-    h(".suggestions", { role: "group", "aria-label": t("Suggestions") }, look.suggestions.map(one))
+    offered.length && h(".suggestions", { role: "group", "aria-label": t("Suggestions") }, offered)
   );
 }
 
 /** The line over what "user" or "agent" says, or nothing if the program set no name or picture. */
 export function speaker(who, agentName) {
-  const index = look.avatars[who];
-  if (index === undefined && !(who === "user" && look.user_name)) return null;
-  const line = h(`.speaker.${who}`, h("span", who === "user" ? look.user_name : agentName));
+  const index = appearance.avatars[who];
+  if (index === undefined && !(who === "user" && appearance.user_name)) return null;
+  const line = h(`.speaker.${who}`, h("span", who === "user" ? appearance.user_name : agentName));
   if (index !== undefined) {
     if (!pictures.has(who)) pictures.set(who, picture(index).catch(report));
     pictures.get(who).then((src) => src && line.prepend(h("img", { src, alt: "" })));

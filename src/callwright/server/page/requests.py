@@ -11,10 +11,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from callwright.errors import ConfigError, RunError, RunNotFound
+from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import to_bytes
 from callwright.server import access
-from callwright.server.hub import Hub
 
 Json = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -45,8 +45,8 @@ async def body_of(request: Request, shape: type[Shape]) -> Shape:
     return read(shape, await access.read_json(request))
 
 
-async def run_of(hub: Hub, request: Request) -> RunInfo:
-    return await hub.info(query_of(request).run, request.state.owner)
+async def run_of(host: Host, request: Request) -> RunInfo:
+    return await host.info(query_of(request).run, request.state.owner)
 
 
 def read(shape: type[Shape], data: Json) -> Shape:
