@@ -10,18 +10,22 @@ from typing import Any, Literal
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 # An id that every provider takes back, and that is safe to print in a command.
 _USABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,39}")
+# Text can begin with any letters, but holds no zero byte.
+_NOT_TEXT = rb"(?=.{0,4096}\0)"
+# Not puremagic or filetype: both take "BMW" for a bitmap, miss kinds of MP4, and give names such
+# as audio/x-wav, so correcting them takes a longer table than this.
 _STARTS = {
     "image/png": rb"\x89PNG",
     "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"RIFF....WEBP",
+    "image/gif": _NOT_TEXT + rb"GIF8[79]a",
+    "image/webp": _NOT_TEXT + rb"RIFF....WEBP",
     "image/bmp": rb"BM....\0\0\0\0",
     "image/tiff": rb"II\*\0|MM\0\*",
-    "image/heic": rb"....ftyp(hei|mif)",
-    "image/avif": rb"....ftypavi",
-    "audio/wav": rb"RIFF....WAVE",
+    "image/heic": rb"\0...ftyp(hei|mif)",
+    "image/avif": rb"\0...ftypavi",
+    "audio/wav": _NOT_TEXT + rb"RIFF....WAVE",
     "audio/mpeg": rb"ID3[\2-\4]|\xff[\xfb\xf3]",
-    "video/quicktime": rb"....ftypqt",
+    "video/quicktime": rb"\0...ftypqt",
     "video/mp4": rb"\0...ftyp",
     "video/webm": rb"\x1aE\xdf\xa3",
 }
