@@ -85,6 +85,8 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 def _stem(word: str) -> str:
     """Give the usual English forms of a word one spelling: city and cities, ship and shipped."""
+    # Not Snowball, which finds no more tools and is slower. And replay compares the tools that
+    # were offered, so any change of stems makes stored runs diverge.
     for suffix in (_PLURAL, _ENDING, _LAST_LETTER):
         word = suffix.sub("", word)
     return word[:-1] + "i" if word.endswith("y") else word
