@@ -78,7 +78,11 @@ class _Limits:
 
 
 class _Writer:
-    """One pass over the elements, with no recursion, so that deep pages cost no more."""
+    """One pass over the elements, with no recursion, so that deep pages cost no more.
+
+    markdownify overflows the stack at about 330 levels, which unclosed tags soon reach, and takes
+    quadratic time over a numbered list.
+    """
 
     def __init__(self, base: str) -> None:
         self.base = base
