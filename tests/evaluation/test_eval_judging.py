@@ -7,8 +7,8 @@ import random
 import pytest
 
 from callwright.errors import ConfigError
+from callwright.evaluation.answer_matching import contains
 from callwright.evaluation.cases import Case, read_cases
-from callwright.evaluation.finding import contains
 from callwright.evaluation.judging import faults, interval, matches
 
 

@@ -13,7 +13,7 @@ from callwright.messages import NOT_RUN
 from callwright.record import conversation, state
 from callwright.run import calling, decisions, divergence, driver, repeats, withdrawal
 from callwright.strategies import plan
-from callwright.tools import contexts
+from callwright.tools import context_digests
 
 SEEDS = 150
 
@@ -44,7 +44,7 @@ TAKEN_OUT = {
     "a waiting call": (state, "_WAITING", NOT_RUN, "said not to run, ran"),
     "grace": (driver, "GRACE_SECONDS", 0, "cut in half|result was lost"),
     "leaving": (streaming._Stream, "showing", lambda _, event: event, "cancelled"),
-    "context": (contexts, "check_same", lambda *_: None, "DID NOT RAISE"),
+    "context": (context_digests, "check_same", lambda *_: None, "DID NOT RAISE"),
     "spelling": (repeats, "_plainest", lambda value, _: value, "tried again|was repeated"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
     "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),

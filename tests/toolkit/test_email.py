@@ -12,7 +12,7 @@ from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
 from callwright.toolkit import Email, smtp
 from callwright.toolkit.email import MAX_BYTES
-from callwright.toolkit.letter import Mailbox, compose, mailboxes, one_line
+from callwright.toolkit.email_message import Mailbox, compose, mailboxes, one_line
 from callwright.tools.context import ToolContext
 
 LOGIN = ("agent@example.com", "p@ss/w#rd?:1")

@@ -20,7 +20,7 @@ from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing.sheets import safe_csv
 from callwright.tools.context import ToolContext
 from callwright.tools.documents import Passage, find_passages, read_pages
-from callwright.tools.documents.base import page_numbers
+from callwright.tools.documents.limits import page_numbers
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 ORDERS = "订单,客户\nA1,张伟\n"

@@ -151,8 +151,8 @@ def test_the_qwen_layer_converts_results_too():
 
 
 def test_generators_can_be_run_to_their_end_as_part_of_the_call():
+    from callwright.tools.iterators import collected, drained
     from callwright.tools.rendering import render
-    from callwright.tools.streams import collected, drained
 
     async def later():
         for item in broken():

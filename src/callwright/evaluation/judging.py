@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from callwright.evaluation.answer_matching import contains
 from callwright.evaluation.cases import Case
-from callwright.evaluation.finding import contains
 from callwright.messages import to_json
 
 Call = dict[str, Any]

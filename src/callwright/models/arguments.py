@@ -6,7 +6,7 @@ from typing import Any
 from callwright.jsontext import holds_spelt, read_arguments
 from callwright.models.request import Json
 from callwright.tools.decimals import mixes_numbers_and_text, settled
-from callwright.tools.shapes import Place
+from callwright.tools.schema_places import Place
 
 # A float keeps 15 digits, unless it is tiny.
 _LONG = re.compile(r"[0-9][0-9.]{15}")

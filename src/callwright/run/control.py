@@ -29,7 +29,7 @@ from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger
 from callwright.run.setup import Setup, agents_within
 from callwright.threads import JOURNAL, Job
-from callwright.tools import contexts
+from callwright.tools import context_digests
 from callwright.tools.attachments import File, attach
 
 Prompt = str | Sequence[Any]
@@ -60,7 +60,7 @@ async def start(
                 if not tool.repeatable:
                     raise forgetful(name)
     state, event = await _prepare(setup, prompt, files, conversation, run_id, owner, meta)
-    journal, event.context = setup.journal, contexts.digests(context, event.run_id)
+    journal, event.context = setup.journal, context_digests.digests(context, event.run_id)
     lease = await _take(journal, event.run_id, lambda: journal.create(event, named=bool(run_id)))
     if lease is None:
         await _check_same(journal, event)
@@ -109,9 +109,9 @@ async def reopen(
         unattended = any(call.unattended for call in state.calls.values())
         if state.end and not (fresh or unattended):
             return []
-        digests = contexts.digests(context, run_id)
+        digests = context_digests.digests(context, run_id)
         if not change_context:
-            contexts.check_same(state.context, digests, run_id)
+            context_digests.check_same(state.context, digests, run_id)
         check_models(setup)
         await check_approvals(state, fresh, setup)
         return [ev.RunResumed(run_id, digests), *fresh]

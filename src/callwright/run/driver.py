@@ -21,7 +21,7 @@ from callwright.run.decisions import check_approvals, still_open
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
 from callwright.run.setup import Setup, StandIn
-from callwright.tools import contexts
+from callwright.tools import context_digests
 from callwright.tools.context import run_owner
 
 # Turns of the event loop for a strategy to get from one step to its next.
@@ -236,7 +236,7 @@ class Driver:
                 task.cancel()
 
     def _digests(self) -> dict[str, str]:
-        return contexts.digests(self._context, self.run_id)
+        return context_digests.digests(self._context, self.run_id)
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, CallwrightError):

@@ -14,7 +14,7 @@ class Output:
         import pydantic
         from pydantic_core import SchemaError
 
-        from callwright.tools.typed import portable, validate
+        from callwright.tools.pydantic_arguments import portable, validate
 
         try:
             adapter: pydantic.TypeAdapter[Any] = pydantic.TypeAdapter(portable(kind))

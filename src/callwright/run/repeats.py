@@ -25,7 +25,7 @@ from callwright.record.conversation import signature
 from callwright.record.state import State
 from callwright.run.setup import Composite, Setup, is_agent, parameters, setup_at
 from callwright.tools.decimals import Parameters, by_value
-from callwright.tools.shapes import Place
+from callwright.tools.schema_places import Place
 from callwright.tools.tool import Tool
 
 Asker = Literal["model", "plan", "workflow", "insisting"]

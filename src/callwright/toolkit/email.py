@@ -9,7 +9,7 @@ from callwright.tools.context import ToolContext
 from callwright.tools.tool import tool, touching
 from callwright.tools.touches import ABSENT, Touches, cleared, digest
 
-from .letter import Mailbox, compose, mailboxes
+from .email_message import Mailbox, compose, mailboxes
 from .settings import entries, setting
 from .smtp import Relay
 from .workspace import Workspace

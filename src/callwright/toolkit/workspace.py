@@ -9,7 +9,7 @@ from pathlib import Path
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import is_journal_file, refusal
 from callwright.toolkit import owners
-from callwright.tools.documents.base import check_size
+from callwright.tools.documents.limits import check_size
 
 
 class Workspace:

@@ -19,7 +19,7 @@ from uuid import UUID
 
 from callwright.messages import to_json
 from callwright.tools import tabular
-from callwright.tools.streams import Allowance, Missing, drain, failure
+from callwright.tools.iterators import Allowance, Missing, drain, failure
 
 _MAX_DEPTH = 200
 _MAX_INTEGER_BITS = 1_000_000

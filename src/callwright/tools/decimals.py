@@ -11,7 +11,7 @@ from typing import Any
 
 from callwright.jsontext import Spelt, loses_digits
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, choices_in
+from callwright.tools.schema_places import Place, choices_in
 
 
 class Parameters(Schema):

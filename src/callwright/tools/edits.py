@@ -25,7 +25,7 @@ from callwright.messages import encodable, to_json
 from callwright.redaction import redact
 from callwright.tools.decimals import Parameters, settled, takes_decimal
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, choices_in, is_open, kind_of
+from callwright.tools.schema_places import Place, choices_in, is_open, kind_of
 from callwright.tools.signature import Signature
 from callwright.tools.validation import problems_in, shorten
 

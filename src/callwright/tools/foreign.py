@@ -15,10 +15,10 @@ from callwright.journal.files import check_not_journal
 from callwright.messages import Media, joined
 from callwright.openai_format import media_at
 from callwright.tools.context import ToolContext
-from callwright.tools.layers import layers
 from callwright.tools.rendering import render
 from callwright.tools.schema import Schema
 from callwright.tools.tool import Tool, tool_inside
+from callwright.tools.wrappers import layers
 
 MAX_MEDIA_BYTES = 100 * 2**20
 

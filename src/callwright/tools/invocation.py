@@ -10,7 +10,7 @@ from typing import Any
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.redaction import mask_passwords, redact_error
 from callwright.threads import Job
-from callwright.tools.streams import collected, drained
+from callwright.tools.iterators import collected, drained
 from callwright.tools.tool import Tool
 from callwright.tools.validation import shorten
 

@@ -13,10 +13,10 @@ from callwright.messages import to_json
 from callwright.tools.context import INJECT, ToolContext, find_value
 from callwright.tools.decimals import Parameters, mixes_numbers_and_text
 from callwright.tools.docstring import read_docstring
-from callwright.tools.layers import fixed_arguments, layers, partials
 from callwright.tools.schema import Schema, as_parameters, plain_schema
-from callwright.tools.shapes import Place
+from callwright.tools.schema_places import Place
 from callwright.tools.validation import Validator, invalid, stray_keys
+from callwright.tools.wrappers import fixed_arguments, layers, partials
 
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -52,7 +52,7 @@ class Signature:
         required = [p.name for p in parameters if p.default is Parameter.empty]
         if None not in members.values():
             return self._marked({"type": "object", "properties": members, "required": required})
-        from callwright.tools.typed import TypedArguments
+        from callwright.tools.pydantic_arguments import TypedArguments
 
         self._rich = TypedArguments(parameters, hints)
         return self._marked(as_parameters(self._rich.schema))

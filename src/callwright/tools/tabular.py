@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from callwright.tools.streams import Missing
+from callwright.tools.iterators import Missing
 
 _MAX_CELLS = 32 * 2**20  # More could not fit in a result.
 

@@ -10,10 +10,10 @@ from typing import Any, overload
 
 from callwright import background
 from callwright.errors import ConfigError, ToolError
-from callwright.tools.layers import fixed_arguments, layers, owner, partials
 from callwright.tools.schema import Schema
 from callwright.tools.signature import Signature
 from callwright.tools.touches import Touches
+from callwright.tools.wrappers import fixed_arguments, layers, owner, partials
 
 Approval = bool | Callable[..., Any]
 DEFAULT_TIMEOUT = 120.0

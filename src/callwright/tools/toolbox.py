@@ -8,7 +8,7 @@ from typing import Any
 
 from callwright import background
 from callwright.errors import ConfigError
-from callwright.tools.held import Held
+from callwright.tools.held_tools import Held
 from callwright.tools.search import Embedder, ToolIndex
 from callwright.tools.tool import Tool, is_foreign, tool_for, tool_inside
 

@@ -15,7 +15,7 @@ from callwright.jsontext import BadJSON, holds_spelt, read_value
 from callwright.messages import to_json
 from callwright.tools.decimals import settled
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, is_open, kind_of, kinds_in, options_in
+from callwright.tools.schema_places import Place, is_open, kind_of, kinds_in, options_in
 
 _MAX_PROBLEMS = 5
 

@@ -85,7 +85,7 @@ def nothing_logged_yet():
 def test_a_refused_file_is_named_with_its_remedy(serve, reader, monkeypatch, caplog):
     for missing in ("rapidocr.main", "openpyxl"):
         monkeypatch.setitem(sys.modules, missing, None)
-    monkeypatch.setattr("callwright.tools.documents.base.MAX_CHARACTERS", 1000)
+    monkeypatch.setattr("callwright.tools.documents.limits.MAX_CHARACTERS", 1000)
     site = serve([])
     page = reader.open(site.url)
     for name, data, *words in (
@@ -191,7 +191,7 @@ def test_a_server_that_cannot_take_a_message_says_why(reader, gates, tmp_path, m
             reader.say("x" * 6000)
             reader.reads(".composer .problem", "fewer or smaller", "单次接收的上限")
 
-            app.hosting.closing = True
+            app.hosting._live.closing = True
             reader.say("Second")
             reader.reads(".composer .problem", "shutting down", "正在关闭")
 

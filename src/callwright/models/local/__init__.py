@@ -9,7 +9,7 @@ from pathlib import Path
 from callwright.errors import MissingExtra
 from callwright.models.local import store
 from callwright.models.local.engine import Engine, LocalServer
-from callwright.models.local.report import readable_size
+from callwright.models.local.progress import readable_size
 
 __all__ = ["LocalServer", "start"]
 

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from callwright.errors import ConfigError, ServiceError
 from callwright.models.local import convert
-from callwright.models.local.report import Progress, Say, readable_size
+from callwright.models.local.progress import Progress, Say, readable_size
 
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from callwright.errors import ConfigError
-from callwright.models.local.report import Say
+from callwright.models.local.progress import Say
 
 DEFAULT_REPOS = ("Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 

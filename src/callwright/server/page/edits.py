@@ -19,7 +19,7 @@ from callwright.server.page.values import as_text
 from callwright.tools.decimals import takes_decimal
 from callwright.tools.edits import BadEdit, read_typed
 from callwright.tools.schema import Schema
-from callwright.tools.shapes import Place, choices_in
+from callwright.tools.schema_places import Place, choices_in
 from callwright.tools.tool import Tool
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from callwright.errors import ToolError
 from callwright.toolkit.writing import pdf, sheets, word
-from callwright.toolkit.writing.placing import Overtaken, place
+from callwright.toolkit.writing.atomic import Overtaken, place
 from callwright.tools.touches import cleared
 
 MAX_TEXT = 20_000_000  # characters

@@ -11,7 +11,7 @@ from typing import Any
 
 from callwright.errors import CallwrightError, ToolError
 from callwright.extras import library
-from callwright.tools.documents.base import check_length, check_size
+from callwright.tools.documents.limits import check_length, check_size
 from callwright.tools.documents.numbering import Numbering, W, setting
 
 _PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does

@@ -10,7 +10,7 @@ from typing import Any
 from callwright.errors import MissingExtra, ToolError
 from callwright.extras import library
 from callwright.tools.documents import images
-from callwright.tools.documents.base import MAX_PAGES, check_length, page_numbers
+from callwright.tools.documents.limits import MAX_PAGES, check_length, page_numbers
 
 _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it, even on different files
 _STAMP_LENGTH = 100  # a scanner app's watermark or a page number is shorter than this

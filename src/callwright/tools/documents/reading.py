@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from callwright.errors import ToolError
 from callwright.tools.documents import images, office, pdf
-from callwright.tools.documents.base import check_length, check_size, page_numbers
+from callwright.tools.documents.limits import check_length, check_size, page_numbers
 
 _SAVE_AS = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".et", ".numbers"), ".xlsx"),

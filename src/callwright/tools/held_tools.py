@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from callwright.errors import ConfigError
-from callwright.tools.layers import fixed_arguments, layers, owner
 from callwright.tools.tool import Tool, is_foreign, tool_for
+from callwright.tools.wrappers import fixed_arguments, layers, owner
 
 
 class Held:
