@@ -14,9 +14,9 @@ from standins import AmapServer, SearchServer
 
 from callwright import events as ev
 from callwright import tool
-from callwright.compat.qwen_agent._reply import Reply as Fold
 from callwright.compat.qwen_agent.agents import Assistant, ReActChat
 from callwright.compat.qwen_agent.llm import ModelServiceError, get_chat_model
+from callwright.compat.qwen_agent.llm._reply import Reply as Fold
 from callwright.compat.qwen_agent.llm.schema import ContentItem
 from callwright.compat.qwen_agent.tools import BaseTool
 from callwright.compat.qwen_agent.utils.output_beautify import typewriter_print

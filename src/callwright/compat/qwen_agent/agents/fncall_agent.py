@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from .._loop import converse
 from .._missing import NotOffered
 from ..agent import Agent
 from ..llm._history import places
+from ..llm._loop import converse
 from ..llm.schema import Message
 
 

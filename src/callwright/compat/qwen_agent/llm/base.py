@@ -44,7 +44,7 @@ class BaseChatModel:
         extra_generate_cfg: Mapping[str, Any] | None = None,
     ) -> Any:
         """One reply, whose calls are the program's to run."""
-        from .._loop import converse
+        from ._loop import converse
 
         if delta_stream:
             raise NotOffered("delta_stream", "For deltas, use callwright.Agent.stream().")

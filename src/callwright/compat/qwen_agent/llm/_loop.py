@@ -23,10 +23,10 @@ from callwright.tools.context import ToolContext
 from callwright.tools.foreign import qwen_result, qwen_schema
 from callwright.tools.tool import Tool
 
+from ._history import to_openai
 from ._reply import Reply
-from .llm._history import to_openai
-from .llm.base import BaseChatModel, ModelServiceError
-from .llm.schema import Message
+from .base import BaseChatModel, ModelServiceError
+from .schema import Message
 
 # Takes a tool's name, its arguments as JSON, and the reply so far.
 CallTool = Callable[[str, str, list[Message]], Any]

@@ -9,7 +9,7 @@ from typing import Any
 from callwright import events as ev
 from callwright.messages import ToolCall
 
-from .llm.schema import FunctionCall, Message
+from .schema import FunctionCall, Message
 
 # A turn's reasoning and its text.
 Words = tuple[str, str]
