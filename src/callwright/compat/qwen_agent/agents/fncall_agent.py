@@ -53,15 +53,14 @@ class FnCallAgent(Agent):
             return self._call_tool(name, params, messages=[*messages, *reply], **kwargs)
 
         seed = {} if kwargs.get("seed") is None else {"seed": kwargs["seed"]}
+        tools = self.function_map
+        model, choice = self._model()._native(
+            self.extra_generate_cfg | seed, bool(tools), self._tool_format
+        )
+        functions = [tool.function for tool in tools.values()]
+        direct = {name for name, tool in tools.items() if getattr(tool, "return_direct", False)}
         return converse(
-            self._model(),
-            messages,
-            [tool.function for tool in self.function_map.values()],
-            self.extra_generate_cfg | seed,
-            call_tool,
-            files=documents,
-            tool_format=self._tool_format,
-            direct={n for n, t in self.function_map.items() if getattr(t, "return_direct", False)},
+            model, choice, messages, functions, call_tool, files=documents, direct=direct
         )
 
     def _call_tool(self, tool_name: str, tool_args: Any = "{}", **kwargs: Any) -> Any:

@@ -17,15 +17,16 @@ from callwright import events as ev
 from callwright.agent import Agent
 from callwright.errors import ConfigError, ModelError
 from callwright.messages import ToolCall
+from callwright.models.model import Model
 from callwright.run.limits import Limits
 from callwright.run.run import Run
 from callwright.tools.context import ToolContext
 from callwright.tools.foreign import qwen_result, qwen_schema
 from callwright.tools.tool import Tool
 
+from .._errors import ModelServiceError
 from ._history import to_openai
 from ._reply import Reply
-from .base import BaseChatModel, ModelServiceError
 from .schema import Message
 
 # Takes a tool's name, its arguments as JSON, and the reply so far.
@@ -36,21 +37,19 @@ _LABEL_TOKENS = 4
 
 
 def converse(
-    llm: BaseChatModel,
+    model: Model,
+    choice: str,
     messages: Sequence[Message],
     functions: Sequence[Mapping[str, Any]],
-    generate_cfg: Mapping[str, Any],
     call_tool: CallTool | None = None,
     *,
     files: Sequence[str] = (),
-    tool_format: str | None = None,
     direct: Container[str] = (),
 ) -> Iterator[list[Message]]:
     """The new messages so far, again and again. Without `call_tool`, it ends after one reply.
 
     The results of the tools named in `direct` end the run.
     """
-    model, choice = llm._native(generate_cfg, bool(functions), tool_format)
     values: dict[str, Future[Any]] = {}
 
     async def wait(context: ToolContext, /, **arguments: Any) -> Any:

@@ -10,6 +10,7 @@ from callwright.models.request import Dialect
 from .._errors import ModelServiceError as ModelServiceError
 from .._missing import NotOffered, attribute
 from ._history import as_given, read_input
+from ._loop import converse
 from ._settings import Endpoint
 from .schema import Message
 
@@ -44,12 +45,11 @@ class BaseChatModel:
         extra_generate_cfg: Mapping[str, Any] | None = None,
     ) -> Any:
         """One reply, whose calls are the program's to run."""
-        from ._loop import converse
-
         if delta_stream:
             raise NotOffered("delta_stream", "For deltas, use callwright.Agent.stream().")
         history, objects = read_input(messages)
-        replies = converse(self, history, functions or (), extra_generate_cfg or {})
+        model, choice = self._native(extra_generate_cfg or {}, bool(functions))
+        replies = converse(model, choice, history, functions or ())
         if stream:
             return (as_given(reply, objects) for reply in replies)
         return as_given(_whole(replies), objects)
