@@ -43,6 +43,14 @@ def loop() -> asyncio.AbstractEventLoop:
         return _process.loop
 
 
+def is_current() -> bool:
+    """Whether the caller runs on the background loop."""
+    try:
+        return asyncio.get_running_loop() is _process.loop
+    except RuntimeError:
+        return False
+
+
 def _keep_running(shared: asyncio.AbstractEventLoop) -> None:
     while True:
         # asyncio lets these two out of the loop, after it has failed the task that raised them.
@@ -52,13 +60,12 @@ def _keep_running(shared: asyncio.AbstractEventLoop) -> None:
 
 def wait(coroutine: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine on the background loop. Ctrl-C cancels it and lets it clean up."""
-    with suppress(RuntimeError):
-        if asyncio.get_running_loop() is _process.loop:
-            coroutine.close()
-            raise ConfigError(
-                "A blocking call inside an async tool would wait for itself. "
-                "Await the async form instead, such as arun()."
-            )
+    if is_current():
+        coroutine.close()
+        raise ConfigError(
+            "A blocking call inside an async tool would wait for itself. "
+            "Await the async form instead, such as arun()."
+        )
     ended = threading.Event()
 
     async def watched() -> T:

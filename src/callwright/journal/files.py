@@ -30,14 +30,15 @@ _reserved: WeakValueDictionary[Path | tuple[int, int], Reservation] = WeakValueD
 _reserving = threading.Lock()
 
 
-def reserve_name(database: Path) -> Reservation:
-    return _reserve(database)
+def reserve(key: Path | tuple[int, int]) -> Reservation:
+    with _reserving:
+        return _reserved.setdefault(key, Reservation())
 
 
 def reserve_files(database: Path) -> list[Reservation]:
     """Under any name. Let go once they are closed, since a deleted file's inode is used again."""
     found = [_status(f"{database}{ending}") for ending in ("", "-wal", "-shm")]
-    return [_reserve((status.st_dev, status.st_ino)) for status in found if status]
+    return [reserve((status.st_dev, status.st_ino)) for status in found if status]
 
 
 def is_journal_file(path: str | os.PathLike[str]) -> bool:
@@ -67,11 +68,6 @@ def refusal(name: str) -> str:
         f"{name} is part of a journal of runs, and opening it could lose records or repeat calls. "
         "Use another file. To get a run out of the journal, use `callwright export`."
     )
-
-
-def _reserve(key: Path | tuple[int, int]) -> Reservation:
-    with _reserving:
-        return _reserved.setdefault(key, Reservation())
 
 
 def _status(path: str | os.PathLike[str]) -> os.stat_result | None:

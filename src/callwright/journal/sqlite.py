@@ -59,7 +59,7 @@ class SQLiteJournal(SQLJournal):
         self._open_files: list[files.Reservation] = []
         self._open_mark: list[files.Reservation] = []
         with _registry:
-            self._name = files.reserve_name(self.path)
+            self._name = files.reserve(self.path)
             _journals.add(self)
 
     @contextmanager

@@ -71,7 +71,7 @@ class MCP:
         self._closed = True
         if self._servers:
             closing = asyncio.run_coroutine_threadsafe(self._close(), background.loop())
-            if not _on_background_loop():  # Where waiting would block the closing itself.
+            if not background.is_current():  # Where waiting would block the closing itself.
                 closing.result()
 
     async def aclose(self) -> None:
@@ -144,10 +144,3 @@ def _names(
                 f"{option} names '{name}', but the MCP servers are: {', '.join(servers)}.{hint}"
             )
     return names
-
-
-def _on_background_loop() -> bool:
-    try:
-        return asyncio.get_running_loop() is background.loop()
-    except RuntimeError:
-        return False

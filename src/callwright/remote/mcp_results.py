@@ -77,7 +77,7 @@ def _binary(mime: str, data: str, uri: str) -> str | Media:
         return content.decode(errors="replace")
     if content and mime.startswith(_MEDIA_TYPES):
         # Encoded afresh: providers refuse the line breaks and prefixes that some servers add.
-        return Media(mime, base64.b64encode(content).decode(), name=uri.rpartition("/")[2])
+        return Media.of(content, mime, uri.rpartition("/")[2])
     return f"[{len(content)} bytes of {mime}, which a model cannot read]"
 
 

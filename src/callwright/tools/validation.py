@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from callwright.errors import ConfigError, ToolError
@@ -138,7 +139,7 @@ def problems_in(error: ToolError) -> str:
 
 
 def invalid(problems: Iterable[str]) -> ToolError:
-    listed = "; ".join(problem for problem, _ in zip(problems, range(_MAX_PROBLEMS), strict=False))
+    listed = "; ".join(islice(problems, _MAX_PROBLEMS))
     return InvalidArguments(f"Invalid arguments: {listed}. Nothing was run; correct the call.")
 
 
