@@ -21,9 +21,8 @@ def test_a_denial_overtakes_an_approval_that_still_waits_for_the_worker(site):
         host = ClusterHost([site.agent], temporal=site.temporal)
         await host.open()
         try:
-            info = await host.info(run_id, "")
             answers = [gather(approve=[pending_id]), gather(deny=[pending_id])]
-            deciding = [asyncio.create_task(host.resume(info, each)) for each in answers]
+            deciding = [asyncio.create_task(host.decide(run_id, each)) for each in answers]
             await asyncio.sleep(0)
             site.open_gate("a")
             return await asyncio.gather(*deciding, return_exceptions=True)

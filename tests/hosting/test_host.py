@@ -6,7 +6,8 @@ from support.serving import SEND, Desk, then_report
 
 from callwright import events as ev
 from callwright.errors import RunError, RunNotFound
-from callwright.hosting.host import Host, Overloaded
+from callwright.hosting.host import Host
+from callwright.hosting.live import Overloaded
 from callwright.run.decisions import gather
 from callwright.testing import Call, Raw, Reply
 
@@ -81,10 +82,9 @@ def test_a_decision_during_another_call_waits_for_it_and_a_bad_one_disturbs_noth
         events = host.follow(run_id)
         asked = await until(events, ev.ApprovalNeeded)
         await asyncio.to_thread(desk.entered.wait)
-        info = await host.info(run_id, "ann")
         with pytest.raises(RunError, match="No call is waiting"):
-            await host.resume(info, gather(approve=["other"]))
-        deciding = asyncio.create_task(host.resume(info, gather(approve=[asked.id])))
+            await host.decide(run_id, gather(approve=["other"]))
+        deciding = asyncio.create_task(host.decide(run_id, gather(approve=[asked.id])))
         await asyncio.sleep(0)
         deciding.cancel()  # The caller hangs up.
         desk.release.set()
@@ -98,8 +98,8 @@ def test_approvals_that_race_send_once(play):
     async def scene(host, desk):
         run_id = await host.start("agent", "go", "")
         paused = (await everything(host, run_id))[-1]
-        info, decisions = await host.info(run_id, ""), gather((await host.state(run_id)).pending)
-        await asyncio.gather(*(host.resume(info, decisions) for _ in range(5)))
+        decisions = gather((await host.state(run_id)).pending)
+        await asyncio.gather(*(host.decide(run_id, decisions) for _ in range(5)))
         assert (await everything(host, run_id, paused.seq))[-1].status == "done"
         assert desk.sent == ["李雷"]
 
@@ -114,7 +114,7 @@ def test_the_limit_holds_under_a_burst_and_ids_are_private(play):
         for owner, agent in (("bo", None), ("", None), ("ann", "other")):
             with pytest.raises(RunNotFound):
                 await host.info(outcomes[0], owner, agent)
-        await host.cancel(await host.info(outcomes[0], "ann", "agent"))
+        await host.cancel((await host.info(outcomes[0], "ann", "agent")).id)
         assert (await everything(host, outcomes[0]))[-1].reason == "cancelled"
         with pytest.raises(RunError, match="another prompt"):
             await host.start("agent", "go", "bo", run_id=outcomes[1])

@@ -16,6 +16,7 @@ from typing import Any
 
 from callwright.cli import approval
 from callwright.cli.launch import Launch, recorded_launch
+from callwright.cli.programs import common_journal
 from callwright.cli.text import note
 from callwright.errors import ConfigError
 from callwright.events import Decided, RunStarted
@@ -120,7 +121,7 @@ def _is_private(journal: Journal) -> bool:
     if path is None:
         return isinstance(journal, MemoryJournal)
     return bool(
-        path.parent == home.journals_folder().resolve() or path == home.common_journal().resolve()
+        path.parent == home.journals_folder().resolve() or path == common_journal().resolve()
     )
 
 

@@ -3,13 +3,15 @@
 import os
 import shlex
 from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import NamedTuple
 
 from callwright.cli.launch import recorded_launch
+from callwright.cli.programs import default_journals
 from callwright.cli.text import brief, note
 from callwright.errors import ConfigError, JournalError, RunError, RunNotFound
-from callwright.hosting.home import default_journals, named_journal
+from callwright.hosting.home import named_journal
+from callwright.hosting.records import has_no_writer, look_up, start_of
 from callwright.journal import Journal, RunInfo, open_journal
 from callwright.journal.base import not_found
 
@@ -22,8 +24,7 @@ class Found(NamedTuple):
 
     @classmethod
     def of(cls, journal: Journal, info: RunInfo) -> "Found":
-        interrupted = info.status == "running" and not journal.is_live(info)
-        return cls(journal, info, "interrupted" if interrupted else info.status)
+        return cls(journal, info, "interrupted" if has_no_writer(journal, info) else info.status)
 
     @property
     def path(self) -> str | None:
@@ -53,10 +54,8 @@ def find(journal: str | None, run_id: str | None) -> Found:
     """The run of that id, or the newest."""
 
     def look(record: Journal) -> list[Found]:
-        with suppress(RunNotFound):
-            infos = record.runs(limit=1) if run_id is None else [record.info(run_id)]
-            return [Found.of(record, info) for info in infos]
-        return []
+        infos = record.runs(limit=1) if run_id is None else [look_up(record, run_id)]
+        return [Found.of(record, info) for info in infos if info]
 
     found = gather(journal, look)
     if found:
@@ -72,7 +71,7 @@ def find(journal: str | None, run_id: str | None) -> Found:
 
 def _meant(namesakes: list[Found]) -> Found:
     """Programs choose ids without asking each other. Only the current folder can settle it."""
-    starts = [each.journal.read(each.info.id, limit=1)[0] for each in namesakes]
+    starts = [start_of(each.journal, each.info.id) for each in namesakes]
     folders = [recorded_launch(start).get("folder") for start in starts]
     if all(folders) and folders.count(os.getcwd()) == 1:
         return namesakes[folders.index(os.getcwd())]

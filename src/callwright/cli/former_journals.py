@@ -6,13 +6,13 @@ all. Without this, the run would be done a second time, and the conversation wou
 
 import os
 import shlex
-from contextlib import suppress
 from pathlib import Path
 
 from callwright.cli import programs
 from callwright.cli.launch import Launch
-from callwright.errors import ConfigError, RunNotFound
+from callwright.errors import ConfigError
 from callwright.hosting import home
+from callwright.hosting.records import look_up, start_of
 from callwright.journal import Journal, RunInfo
 from callwright.journal.sqlite import SQLiteJournal
 
@@ -21,14 +21,14 @@ def journal_for(
     launch: Launch, own: Journal, conversation: str | None, run_id: str | None
 ) -> Journal:
     """The journal in which this program began the run or the conversation, or else `own`."""
-    if launch.journal or not (conversation or run_id) or _run(own, run_id):
+    if launch.journal or not (conversation or run_id) or (run_id and look_up(own, run_id)):
         return own
     others = _others(launch, own)
 
     def is_ours(journal: Journal, info: RunInfo) -> bool:
-        return launch.began(journal.read(info.id, limit=1)[0])
+        return launch.began(start_of(journal, info.id))
 
-    holders = [j for j in others if (info := _run(j, run_id)) and is_ours(j, info)]
+    holders = [j for j in others if run_id and (info := look_up(j, run_id)) and is_ours(j, info)]
     if holders:
         return _only(holders, f"The run id {run_id!r}")
     if not conversation or own.runs(conversation=conversation, owner="", limit=1):
@@ -46,7 +46,7 @@ def _others(launch: Launch, own: Journal) -> list[SQLiteJournal]:
     folder = home.journals_folder().resolve()
     if home.named_journal() or not isinstance(own, SQLiteJournal) or own.path.parent != folder:
         return []
-    paths: list[Path] = [home.common_journal()]
+    paths: list[Path] = [programs.common_journal()]
     if not launch.target:
         paths += sorted(folder.glob(f"{programs.of_flags(os.getcwd(), (), ())}*.db"))
     return [SQLiteJournal(str(path)) for path in paths if path != own.path and path.exists()]
@@ -60,9 +60,3 @@ def _only(holders: list[SQLiteJournal], what: str, *, mixed: bool = False) -> Jo
             f"as it is, add {flags}."
         )
     return holders[0]
-
-
-def _run(journal: Journal, run_id: str | None) -> RunInfo | None:
-    with suppress(RunNotFound):
-        return journal.info(run_id) if run_id else None
-    return None

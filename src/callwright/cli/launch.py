@@ -17,7 +17,7 @@ from callwright.cli import programs
 from callwright.cli.options import MODEL_FLAGS, AgentOptions
 from callwright.cli.programs import split_target
 from callwright.errors import ConfigError, JournalError
-from callwright.events import Event, RunStarted
+from callwright.events import RunStarted
 from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
 
@@ -55,7 +55,7 @@ class Launch:
     def meta(self) -> dict[str, Any]:
         return {_META: self.recorded()}
 
-    def began(self, start: Event) -> bool:
+    def began(self, start: RunStarted) -> bool:
         """Whether the run was started by the program that this launch stands for."""
         if not (recorded := recorded_launch(start)):
             return False
@@ -141,9 +141,9 @@ class Launch:
         return needed
 
 
-def recorded_launch(start: Event) -> dict[str, Any]:
+def recorded_launch(start: RunStarted) -> dict[str, Any]:
     """Empty for a run that the library or a server started."""
-    if not isinstance(start, RunStarted) or _META not in start.meta:
+    if _META not in start.meta:
         return {}
     match start.meta[_META]:
         case {"folder": str(), "agent": str() | None, "flags": dict(flags)} as recorded if all(

@@ -10,6 +10,19 @@ from callwright.agent import Agent
 from callwright.hosting import home
 
 
+def common_journal() -> Path:
+    """Where version 0.1 kept every program's runs."""
+    return home.home() / "journal.db"
+
+
+def default_journals() -> list[str]:
+    """Every program's, of those that exist."""
+    if named := home.named_journal():
+        return [named]
+    paths = [*sorted(home.journals_folder().glob("*.db")), common_journal()]
+    return [str(path) for path in paths if os.path.exists(path)]
+
+
 def split_target(target: str) -> tuple[str, str]:
     place, _, name = target.rpartition(":")
     return (place, name) if place and name.isidentifier() else (target, "")

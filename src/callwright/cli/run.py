@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,9 +15,9 @@ from callwright.cli.launch import Launch
 from callwright.cli.loading import find_agents, load_agents
 from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, SearchedFlag
 from callwright.cli.session import Session, report_failure
-from callwright.errors import CallwrightError, ConfigError, RunNotFound
-from callwright.events import RunStarted
+from callwright.errors import CallwrightError, ConfigError
 from callwright.hosting.journals import named_by
+from callwright.hosting.records import look_up, start_of
 from callwright.journal import Journal, open_journal
 from callwright.run.decisions import gather
 
@@ -95,8 +94,7 @@ def resume(
             raise ConfigError("--result takes ID=TEXT, where the text says what happened.")
         decisions = gather(_pairs(approve, read_arguments), _pairs(deny, str), results)
         record = open_journal(journal) if journal else _journal_of(run_id, agent)
-        (start,) = record.read(run_id, limit=1)
-        assert isinstance(start, RunStarted)
+        start = start_of(record, run_id)
         launch = Launch.again(start, options or AgentOptions(), agent, journal)
         launch.record = record
         answers = {"approve": approve, "deny": deny, "result": result}
@@ -116,8 +114,7 @@ def _journal_of(run_id: str, target: str | None) -> Journal:
     if target:
         journals = [agent.setup.journal for agent in load_agents(target)]
         for journal in journals:
-            with suppress(RunNotFound):
-                journal.info(run_id)
+            if look_up(journal, run_id):
                 return journal
         if all(map(named_by, find_agents(target))):
             return journals[0]

@@ -59,7 +59,6 @@ def serve(
     app = create_app(
         served,
         tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
-        journal=served[0].setup.journal,
         tokens=tokens,
         hosts=split_commas(allow_host or []),
         max_runs=max_runs,
@@ -94,11 +93,10 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     if not (agents or options.tools or options.mcp):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
     if agents:
-        served = load_served(agents, journal)
-        host = Host(served, journal=served[0].setup.journal)
+        host = Host(load_served(agents, journal))
     else:
         direct = catalog.direct_agent(options.models(), ())
-        host = Host([direct], journal=journal or default_journal(options.program()))
+        host = Host(direct, journal=journal or default_journal(options.program()))
     asyncio.run(transports.stdio(catalog.Catalog(host, options.load_tools())))
 
 

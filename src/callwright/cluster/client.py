@@ -23,7 +23,7 @@ class Cluster:
 
     def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
         self._agent = agent.name
-        self._host = ClusterHost([agent], temporal=temporal, journal=journal)
+        self._host = ClusterHost(agent, temporal=temporal, journal=journal)
         self._entered = False
 
     async def __aenter__(self) -> Self:
@@ -45,14 +45,13 @@ class Cluster:
     ) -> str:
         """Queue a run and return its id. With a `run_id`, submitting again is harmless."""
         return await self._open().start(
-            self._agent, prompt, "", files=files, conversation=conversation, run_id=run_id
+            self._agent, prompt, files=files, conversation=conversation, run_id=run_id
         )
 
     async def result(self, run_id: str) -> Result:
         """Wait until the run is done, stopped or paused. A failed run raises RunError."""
         while (info := await self._info(run_id)).status == "running":
-            async for _ in self._host.follow(run_id, info.seq):
-                pass
+            await self._host.wait(run_id, info.seq)
         host = self._host
         if (
             info.status != "failed"
@@ -76,10 +75,10 @@ class Cluster:
     ) -> None:
         """Queue a paused or failed run again. The arguments are those of `Agent.resume`."""
         given = decisions.gather(approve, deny, results)
-        await self._host.resume(await self._info(run_id), given)
+        await self._host.decide((await self._info(run_id)).id, given)
 
     async def cancel(self, run_id: str) -> None:
-        await self._host.cancel(await self._info(run_id))
+        await self._host.cancel((await self._info(run_id)).id)
 
     def _open(self) -> ClusterHost:
         if not self._entered:

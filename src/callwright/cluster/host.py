@@ -17,11 +17,11 @@ from callwright.cluster.relay import Audience, ended
 from callwright.errors import ConfigError, RunBusy
 from callwright.hosting.following import Followers
 from callwright.hosting.host import Host
-from callwright.journal import Journal, RunInfo
+from callwright.journal import Journal
 from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.record.closing import numbered
 from callwright.run import control
-from callwright.tools.attachments import File
+from callwright.run.setup import Setup
 
 T = TypeVar("T")
 
@@ -32,69 +32,55 @@ _DECIDE_SECONDS = 60
 
 
 class ClusterHost(Host):
-    def __init__(self, agents: Iterable[Agent], *, temporal: str, journal: Any = None) -> None:
-        super().__init__(agents, journal=journal)
+    def __init__(self, agents: Agent | Iterable[Agent], *, temporal: str, **options: Any) -> None:
+        super().__init__(agents, **options)
         self._postgres = shared(self.journal)
         self._temporal = temporal
         # Those that wait to be recorded, by run and id.
         self._denials: dict[tuple[str, str], ev.Decided] = {}
-        self._followers = Followers(self.journal, poll_seconds=_POLL_SECONDS, call=self.patiently)
-        self.closing = True
+        self._live.followers = Followers(
+            self.journal, poll_seconds=_POLL_SECONDS, call=self.patiently
+        )
+        self._live.closing = True
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
         self.workers = await Queues.open(self._temporal, self._postgres)
-        self._channels = Channels(self._postgres, EVENTS, Audience(self._followers).hear)
+        self._channels = Channels(self._postgres, EVENTS, Audience(self._live.followers).hear)
         await self._channels.ready()
-        self.closing = False
+        self._live.closing = False
 
     async def close(self, patience: float = 30) -> None:
         """The runs carry on without this process."""
         if not self.closing:
-            self.closing = True
             await super().close(patience)
             await self._channels.close()
 
-    async def start(
-        self,
-        agent: str,
-        prompt: control.Prompt,
-        owner: str,
-        *,
-        files: Sequence[File] = (),
-        conversation: str | None = None,
-        run_id: str | None = None,
-        meta: dict[str, Any] | None = None,
+    async def _begin(
+        self, setup: Setup, prompt: control.Prompt, owner: str, run_id: str | None, **about: Any
     ) -> str:
-        self._admit()
-        submitted = await control.submit(
-            self.setup(agent),
-            prompt,
-            files=files,
-            conversation=conversation,
-            run_id=run_id,
-            owner=owner,
-            meta={"served": True, **(meta or {})},
-        )
+        self._live.admit()
+        submitted = await control.submit(setup, prompt, owner=owner, run_id=run_id, **about)
         if run_id:  # Perhaps the same request again.
             await self._hand_over(run_id)
         else:
-            await self.workers.wake(agent, submitted)
+            await self.workers.wake(setup.name, submitted)
         return submitted
 
-    async def resume(self, info: RunInfo, decisions: Sequence[ev.Decided] = ()) -> None:
-        self._admit()
-        setup, deadline = self.setup(info.agent), time.monotonic() + _DECIDE_SECONDS
-        denials = {(info.id, each.id): each for each in decisions if each.verdict == "deny"}
+    async def decide(self, run_id: str, decisions: Sequence[ev.Decided]) -> None:
+        self._live.admit()
+        deadline = time.monotonic() + _DECIDE_SECONDS
+        denials = {(run_id, each.id): each for each in decisions if each.verdict == "deny"}
         self._denials |= denials
         try:
+            setup = self.setup((await self.journal.call(self.journal.info, run_id)).agent)
             while decisions:
                 # Decisions wait for the worker, and a denial that comes meanwhile goes first.
-                first = [self._denials.get((info.id, each.id)) for each in decisions]
+                first = [self._denials.get((run_id, each.id)) for each in decisions]
                 try:
                     if overtaking := [each for each in first if each and each not in decisions]:
-                        await control.decide(self.journal, info.id, overtaking, setup)
-                    await control.decide(self.journal, info.id, decisions, setup)
+                        await control.decide(self.journal, run_id, overtaking, setup)
+                    await control.decide(self.journal, run_id, decisions, setup)
                     break
                 except RunBusy:
                     if time.monotonic() > deadline or self.closing:
@@ -103,7 +89,7 @@ class ClusterHost(Host):
         finally:
             for key in denials:
                 self._denials.pop(key, None)
-        await self._hand_over(info.id)
+        await self._hand_over(run_id)
 
     async def _hand_over(self, run_id: str) -> None:
         info = await self.journal.call(self.journal.info, run_id)
@@ -112,22 +98,18 @@ class ClusterHost(Host):
         if info.status in ("running", "failed"):
             await self.workers.wake(info.agent, run_id)
 
-    async def cancel(self, info: RunInfo) -> None:
-        await control.cancel(self.journal, info.id, said=self._followers.said(info.id))
-        last = await self.journal.call(self.journal.info, info.id)
-        self._channels.send(ORDERS, json.dumps(["cancel", info.id]))
-        self._channels.send(EVENTS, ended(info.id, last.seq))
+    async def cancel(self, run_id: str) -> None:
+        await control.cancel(self.journal, run_id, said=self._live.followers.said(run_id))
+        last = await self.journal.call(self.journal.info, run_id)
+        self._channels.send(ORDERS, json.dumps(["cancel", run_id]))
+        self._channels.send(EVENTS, ended(run_id, last.seq))
 
-    def abandon(self, run_id: str) -> None:
-        async def stop() -> None:
-            info = await self.journal.call(self.journal.info, run_id)
-            if await self.journal.call(self.journal.is_live, info):
-                self._channels.send(ORDERS, json.dumps(["abandon", run_id]))
-            else:
-                await self.cancel(info)
-
-        if not self.closing:
-            self._errand(stop())
+    async def _wind_down(self, run_id: str) -> None:
+        info = await self.journal.call(self.journal.info, run_id)
+        if await self.journal.call(self.journal.is_live, info):
+            self._channels.send(ORDERS, json.dumps(["abandon", run_id]))
+        else:
+            await self.cancel(run_id)
 
     async def patiently(self, read: Callable[..., T], *args: Any) -> T:
         """Runs outlast a restart of Postgres, so those who wait for them do too."""

@@ -6,7 +6,7 @@ import time
 from callwright import events as ev
 from callwright.cluster.queues import Queues, log
 from callwright.errors import CallwrightError
-from callwright.hosting.host import is_served
+from callwright.hosting.records import is_served
 from callwright.journal import Journal, RunInfo
 
 _EVERY_SECONDS = 3
@@ -44,8 +44,7 @@ def _waits_for_worker(journal: Journal, info: RunInfo) -> bool:
     try:
         if journal.is_live(info):
             return False
-        (start,) = journal.read(info.id, 0, 1)
-        if is_served(start):
+        if is_served(journal, info.id):
             return True
         return not info.lease and isinstance(journal.read(info.id, info.seq - 1, 1)[0], ev.Decided)
     except CallwrightError as error:  # One damaged or deleted run must not hide the others.

@@ -25,7 +25,8 @@ from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
 from callwright.hosting.following import is_suspension
-from callwright.hosting.host import Host, log_failure
+from callwright.hosting.host import Host
+from callwright.hosting.live import log_failure
 from callwright.journal import RunInfo
 from callwright.record.closing import stopping_events
 from callwright.record.state import State
@@ -54,11 +55,10 @@ class Worker:
             raise ConfigError("A worker's limit on runs must be 1 or more.")
         if approval_timeout is not None and not 0 < approval_timeout < 1e9:
             raise ConfigError("The approval timeout must be a number of seconds above 0.")
-        self._host = Host([agents] if isinstance(agents, Agent) else agents, journal=journal)
+        self._host = Host(agents, journal=journal, context=context)
         self._journal = shared(self._host.journal)
         self._temporal, self._max_runs = temporal, max_runs
         self._approval_timeout = approval_timeout
-        self._context = context or (lambda owner: None)
         self._drivers: dict[str, Driver] = {}
         self._abandoned: WeakSet[Driver] = WeakSet()
         self._stopping = asyncio.Event()
@@ -159,8 +159,7 @@ class Worker:
         if self._stopping.is_set():
             return 0
         try:
-            setup, context = self._host.setup(info.agent), self._context(info.owner)
-            driver = await control.reopen(setup, run_id, context=context, change_context=True)
+            driver = await self._host.reopen(run_id)
         except (JournalError, RunBusy, RunNotFound):
             raise
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.

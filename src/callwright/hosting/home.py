@@ -46,16 +46,3 @@ def journals_folder() -> Path:
 
 def default_journal(program: str) -> str:
     return named_journal() or str(journals_folder() / f"{program}.db")
-
-
-def common_journal() -> Path:
-    """Where version 0.1 kept every program's runs."""
-    return home() / "journal.db"
-
-
-def default_journals() -> list[str]:
-    """Those that exist."""
-    if named := named_journal():
-        return [named]
-    paths = [*sorted(journals_folder().glob("*.db")), common_journal()]
-    return [str(path) for path in paths if os.path.exists(path)]

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
-from callwright.hosting.host import Overloaded
+from callwright.hosting.live import Overloaded
 from callwright.messages import to_bytes
 from callwright.redaction import redact_error, register_key
 from callwright.toolkit import guard

@@ -36,14 +36,13 @@ def create_app(
     `tokens` is a list, or a mapping from each owner's name to a token. `hosts` lists the names,
     besides loopback, that callers use. `context(owner)` gives the values for `Injected`.
     """
-    listed = [agents] if isinstance(agents, Agent) else list(agents)
     if temporal:
         from callwright.cluster.host import ClusterHost
 
-        host: Host = ClusterHost(listed, journal=journal, temporal=temporal)
+        host: Host = ClusterHost(agents, temporal=temporal, journal=journal, context=context)
     else:
-        host = Host(listed, journal=journal, max_runs=max_runs, context=context)
-    endpoint, appearance = mcp.Endpoint(host, tools, context), Appearance()
+        host = Host(agents, journal=journal, max_runs=max_runs, context=context)
+    endpoint, appearance = mcp.Endpoint(host, tools), Appearance()
     routes: list[BaseRoute] = [
         Route("/health", _health),
         *page.routes(host, appearance),

@@ -28,11 +28,10 @@ def worded(file, table):
 
 
 def codes_set_in(path):
-    """The first argument of each `.coded()` and `Refused()`, and each "code" of a dict."""
-    makers = {"coded", "Refused"} if path.parent.name == "page" else {"coded"}
+    """The first argument of each `.coded()`, and each "code" of a dict."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         given = []
-        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in makers:
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(".coded"):
             given = node.args[:1]
         elif isinstance(node, ast.Dict) and path.name == "problems.py":
             pairs = zip(node.keys, node.values, strict=True)

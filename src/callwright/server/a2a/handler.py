@@ -27,7 +27,8 @@ from a2a.utils.task import (
 
 from callwright import background
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
-from callwright.hosting.host import Host, Overloaded
+from callwright.hosting.host import Host
+from callwright.hosting.live import Overloaded
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.redaction import redact_error
@@ -54,8 +55,7 @@ class Handler(RequestHandler):
         with self._translating():
             record = await self._accept(params)
             if not params.configuration.return_immediately:
-                async for _ in self._host.follow(record.id, record.info.seq):
-                    pass
+                await self._host.wait(record.id, record.info.seq)
                 record = await self._read(record.id)
             return await _task(record, params.configuration)
 
@@ -96,7 +96,7 @@ class Handler(RequestHandler):
         with self._translating():
             record = await self._read(params.id)
             if record.state not in TERMINAL_TASK_STATES:
-                await self._host.cancel(record.info)
+                await self._host.cancel(record.id)
                 record = await self._read(record.id)
             if record.state != TaskState.TASK_STATE_CANCELED:
                 raise errors.TaskNotCancelableError("The task has already ended.")
@@ -179,7 +179,7 @@ class Handler(RequestHandler):
                 "contextId with no taskId."
             )
         try:
-            await self._host.resume(record.info, approval.read_reply(message, record.pending))
+            await self._host.decide(record.id, approval.read_reply(message, record.pending))
         except RunBusy:
             if message.message_id not in (await self._read(record.id)).replies:
                 raise

@@ -88,9 +88,9 @@ def routes(host: Host) -> list[Route]:
             )
 
         if decision := await pauses.read_decision(host, messages, owner, agent):
-            info, decisions, after = decision
-            intent = retries.known(caller, info.id)
-            await host.resume(info, decisions)
+            run_id, decisions, after = decision
+            intent = retries.known(caller, run_id)
+            await host.decide(run_id, decisions)
             return intent, after
         if key:
             return await retries.keyed(caller, start, _digest([owner, agent], key.encode())), 0
@@ -170,7 +170,7 @@ class _Reply:
 
     async def _text(self, end: ev.RunEnded) -> str:
         if end.status == "paused":
-            state = await pauses.state_at(self.host, self.run_id, end.seq)
+            state = await self.host.state(self.run_id, end.seq)
             self._pending = state.pending
             return pauses.notice(state)
         shape = self._options.shape

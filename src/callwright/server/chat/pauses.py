@@ -9,9 +9,7 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import RunBusy, RunError, RunNotFound
 from callwright.hosting.host import Host
-from callwright.journal import RunInfo
 from callwright.messages import to_json
-from callwright.record import history
 from callwright.record.state import State
 from callwright.run.decisions import gather
 from callwright.server.chat.prompt import Json, text_of
@@ -28,13 +26,9 @@ def notice(state: State) -> str:
     )
 
 
-async def state_at(host: Host, run_id: str, seq: int) -> State:
-    return await host.journal.call(history.load, host.journal, run_id, seq)
-
-
 async def read_decision(
     host: Host, messages: list[Any], owner: str, agent: str
-) -> tuple[RunInfo, list[ev.Decided], int] | None:
+) -> tuple[str, list[ev.Decided], int] | None:
     """The run, decisions and seq, if the last message answers a notice just before it."""
     approved = _WORDS.get(text_of(messages[-1]).strip().strip("\"'“”.。!！").lower())
     if approved is None or len(messages) < 2 or messages[-1].get("role") != "user":
@@ -43,11 +37,11 @@ async def read_decision(
     if not (mark := _MARK.search(shown[-300:])):
         return None
     info = await host.info(mark[1], owner, agent)
-    state = await state_at(host, info.id, int(mark[2]))
+    state = await host.state(info.id, int(mark[2]))
     if not _is_notice(shown, state):
         raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
     decisions = gather(approve=state.pending) if approved else gather(deny=state.pending)
-    return info, decisions, state.seq
+    return info.id, decisions, state.seq
 
 
 async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> list[Json]:
@@ -60,11 +54,11 @@ async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> 
         info = await host.info(mark[1], owner, agent)
     except RunNotFound:
         return messages
-    if not _is_notice(shown, await state_at(host, info.id, int(mark[2]))):
+    if not _is_notice(shown, await host.state(info.id, int(mark[2]))):
         return messages
     if info.status == "running":
         raise RunBusy(f"Run {info.id} was decided, and is at work. Send this again once it ends.")
-    await host.cancel(info)
+    await host.cancel(info.id)
     return [*messages[:at], *_calls_of(await host.state(info.id)), *messages[at:]]
 
 

@@ -8,13 +8,12 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from callwright import events as ev
-from callwright.errors import RunBusy, RunError
+from callwright.errors import RunError
 from callwright.hosting.host import Host
+from callwright.hosting.records import look_up, start_of
 from callwright.journal import RunInfo
 from callwright.server.chat import run_ids
 from callwright.server.chat.callers import Caller, Intent, Intents
@@ -48,7 +47,7 @@ class Retries:
 
         async def open_run() -> None:
             if intent.recorded and (info := await self._look_up(run_id)):
-                await self._carry_on(info, failed=True)
+                await self._host.carry_on(info, failed=True)
             else:
                 await start(run_id, {})
 
@@ -96,7 +95,7 @@ class Retries:
                     f"This request was already run as {intent.run_id}, whose record is gone. "
                     "To run it again, send it anew."
                 )
-            await self._carry_on(info)
+            await self._host.carry_on(info)
         elif not self._shared:
             intent.run_id = await start(None, {})
         elif intent.run_id or not await self._place(intent, caller):
@@ -123,7 +122,7 @@ class Retries:
     async def _take(self, intent: Intent, start: Start, *, again: bool) -> bool:
         """False if the id has gone to an equal request, which is not this one."""
         if again and (info := await self._look_up(intent.run_id)):
-            await self._carry_on(info)
+            await self._host.carry_on(info)
         else:
             try:
                 await start(
@@ -137,23 +136,15 @@ class Retries:
             intent.begun_by_retry or origin.get("retry") or origin.get("intent") == intent.id
         )
 
-    async def _carry_on(self, info: RunInfo, *, failed: bool = False) -> None:
-        """The server that began the run may have died since."""
-        journal = self._journal
-        idle = info.status == "running" and not await journal.call(journal.is_live, info)
-        if idle or (failed and info.status == "failed"):
-            with suppress(RunBusy):
-                await self._host.resume(info)
-
     async def _latest(self, caller: Caller, days_ago: int) -> RunInfo | None:
         return (await self._journal.call(run_ids.find, self._journal, caller.digest, days_ago))[0]
 
     async def _look_up(self, run_id: str) -> RunInfo | None:
-        return await self._journal.call(run_ids.look_up, self._journal, run_id)
+        return await self._journal.call(look_up, self._journal, run_id)
 
     async def _origin(self, run_id: str) -> dict[str, Any]:
-        (start,) = await self._journal.call(self._journal.read, run_id, 0, 1)
-        return start.meta.get("chat", {}) if isinstance(start, ev.RunStarted) else {}
+        start = await self._journal.call(start_of, self._journal, run_id)
+        return dict(start.meta.get("chat", {}))
 
 
 async def _once(intent: Intent, open_run: Callable[[], Coroutine[Any, Any, None]]) -> Intent:

@@ -7,7 +7,7 @@ prepare the same request choose the same free slot, of which the journal makes o
 import hashlib
 import time
 
-from callwright.errors import RunNotFound
+from callwright.hosting.records import look_up
 from callwright.journal import Journal, RunInfo
 
 # Slots start afresh each day. A deleted run's id, and with it the idempotency keys of its calls,
@@ -30,10 +30,3 @@ def find(journal: Journal, digest: str, days_ago: int = 0) -> tuple[RunInfo | No
             free = slot
         stride = stride // 2 if free else stride * 2
     return latest, free
-
-
-def look_up(journal: Journal, run_id: str) -> RunInfo | None:
-    try:
-        return journal.info(run_id)
-    except RunNotFound:
-        return None

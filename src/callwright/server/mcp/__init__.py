@@ -1,6 +1,6 @@
 """The MCP server. The SDK takes a second to import, so that waits for the first request."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +15,8 @@ if TYPE_CHECKING:
 class Endpoint:
     """Streamable HTTP, as an ASGI app."""
 
-    def __init__(
-        self, host: Host, tools: Iterable[Any], context: Callable[[str], Any] | None
-    ) -> None:
-        self.catalog = Catalog(host, tools, context)
+    def __init__(self, host: Host, tools: Iterable[Any]) -> None:
+        self.catalog = Catalog(host, tools)
         self._app: ASGIApp | None = None
 
     async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:

@@ -1,6 +1,6 @@
 """What MCP callers can call. Every call is a run, and so has a record, approval and a limit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -29,16 +29,16 @@ async def _call_once(run: Run) -> None:
 
 
 class Catalog:
-    def __init__(
-        self, host: Host, tools: Iterable[Any] = (), context: Callable[[str], Any] | None = None
-    ) -> None:
+    def __init__(self, host: Host, tools: Iterable[Any] = ()) -> None:
         self.host = host
         self.agents = {
             name: agent.as_tool() for name, agent in host.agents.items() if name != DIRECT
         }
         agent = direct_agent(next(iter(host.setups.values())).models, tools)
         # A host of its own, which never hands a call to a cluster.
-        self.direct = Host([agent], journal=host.journal, max_runs=host.max_runs, context=context)
+        self.direct = Host(
+            agent, journal=host.journal, max_runs=host.max_runs, context=host.context
+        )
         self._toolbox = agent.setup.toolbox
         if shared := self.agents.keys() & self._toolbox.latest.by_name.keys():
             raise ConfigError(f"An agent and a tool are both named {min(shared)!r}. Rename one.")

@@ -132,7 +132,7 @@ class _Call:
                 await self._decide(self._run_id, answers)
                 return None
         if self._agent == DIRECT:
-            await self._host.cancel(await self._host.info(self._run_id, self._owner))
+            await self._host.cancel(self._run_id)
             remedy = "Use a client that supports elicitation, over stdio or on revision 2026-07-28."
         else:
             remedy = (
@@ -150,7 +150,7 @@ class _Call:
             ev.Decided(key, "approve" if _approves(answer) else "deny")
             for key, answer in answers.items()
         ]
-        await self._host.resume(info, decisions)
+        await self._host.decide(run_id, decisions)
         self._run_id = run_id
         # A direct call is read from its start, so that a repeated answer finds its result.
         self._seq = 0 if self._agent == DIRECT else info.seq - 1

@@ -15,14 +15,15 @@ from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import Response
 
-from callwright import events as ev
-from callwright.errors import RunNotFound
+from callwright.errors import RunError, RunNotFound
 from callwright.hosting.host import Host
+from callwright.hosting.records import start_of
 from callwright.journal import Journal, RunInfo
 from callwright.record.history import later_prompt
 from callwright.redaction import redact
+from callwright.run.control import MAX_ID_LENGTH
 from callwright.server import access
-from callwright.server.page.requests import Json, Refused, answer, body_of, run_of
+from callwright.server.page.requests import Json, answer, body_of, run_of
 
 # How many stopped sends are remembered, in case the message is still on its way.
 _STOPPED = 1000
@@ -42,7 +43,7 @@ class _Name(_Conversation):
 
 
 class _Send(_Conversation):
-    run_id: str = Field(max_length=200)
+    run_id: str = Field(max_length=MAX_ID_LENGTH)
     # Tells one send of a message from the next, so that stopping one does not stop them all.
     attempt: str = Field("", max_length=200)
 
@@ -115,13 +116,12 @@ class Conversations:
 
     async def _check_same(self, info: RunInfo, message: _Message) -> None:
         """Its run is left as it is: a resend is no wish to try a failed one again."""
-        (start,) = await self._journal.call(self._journal.read, info.id, 0, 1)
-        assert isinstance(start, ev.RunStarted)
+        start = await self._journal.call(start_of, self._journal, info.id)
         text, documents = start.as_sent()
         same_text = (info.conversation, text) == (message.conversation, redact(message.prompt))
         # Files do not outlast a reload, so a resend may have fewer.
         if not same_text or len(message.files) > len(documents) + len(start.task.media):
-            raise Refused("sent_before", "An earlier form of this message has already been sent.")
+            raise RunError("An earlier form of this message was already sent.").coded("sent_before")
 
     async def withdraw(self, request: Request) -> Response:
         """Stop a message wherever it has got to."""
@@ -130,7 +130,7 @@ class Conversations:
             self._stopped.append((owner, send.run_id, send.attempt))
         await self._withdraw(owner, send.conversation, send.run_id)
         with suppress(RunNotFound):
-            await self._host.cancel(await self._host.info(send.run_id, owner))
+            await self._host.cancel((await self._host.info(send.run_id, owner)).id)
         return answer({})
 
     async def _withdraw(self, owner: str, conversation: str, run_id: str | None = None) -> None:
@@ -141,7 +141,7 @@ class Conversations:
             await asyncio.wait([arrival.task])
 
     async def stop(self, request: Request) -> Response:
-        await self._host.cancel(await run_of(self._host, request))
+        await self._host.cancel((await run_of(self._host, request)).id)
         return answer({})
 
     async def retry(self, request: Request) -> Response:
@@ -149,8 +149,8 @@ class Conversations:
         info = await run_of(self._host, request)
         async with self._turn(info.owner, info.conversation):
             if await self._journal.call(later_prompt, self._journal, info):
-                raise Refused("went_on", "The conversation has gone on. Send a new message.")
-            await self._host.resume(info)
+                raise RunError("The conversation has gone on. Send a new message.").coded("went_on")
+            await self._host.decide(info.id, ())
         return answer({})
 
     async def rename(self, request: Request) -> Response:
@@ -171,7 +171,7 @@ class Conversations:
         await self._withdraw(owner, conversation)
         async with self._turn(owner, conversation):
             for info in await self._open_runs(owner, conversation):
-                await self._host.cancel(info)
+                await self._host.cancel(info.id)
             await self._journal.call(delete)
         return answer({})
 
@@ -190,9 +190,9 @@ def open_runs(journal: Journal, owner: str, conversation: str) -> list[RunInfo]:
     ]
 
 
-def _busy() -> Refused:
-    return Refused("turn_open", "The conversation's last turn has not ended. Wait, or stop it.")
+def _busy() -> RunError:
+    return RunError("The conversation's last turn is open. Wait, or stop it.").coded("turn_open")
 
 
-def _withdrawn() -> Refused:
-    return Refused("withdrawn", "The message was stopped before it was sent.")
+def _withdrawn() -> RunError:
+    return RunError("The message was stopped before it was sent.").coded("withdrawn")

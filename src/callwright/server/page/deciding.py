@@ -9,9 +9,9 @@ from callwright.errors import ConfigError, RunError
 from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.record import history
-from callwright.run import control, decisions
+from callwright.run import decisions
 from callwright.server.page import edits
-from callwright.server.page.requests import Refused, answer, body_of, run_of
+from callwright.server.page.requests import answer, body_of, run_of
 from callwright.tools.edits import BadEdit
 
 
@@ -36,13 +36,12 @@ class Deciding:
         given = decisions.gather([*body.approve, *body.edit], body.deny, body.results)
         if not given:
             raise ConfigError("Name a call to approve, to deny or to give a result.")
-        if info.status == "running" and not self._host.attends(info.id):
-            await control.ask_about(self._journal, info.id, {each.id for each in given})
+        await self._host.ask_about(info, {each.id for each in given})
         try:
             for at, decision in enumerate(given):
                 if changes := body.edit.get(decision.id):
                     given[at] = await edits.approval(self._host, info, decision.id, changes)
-            await self._host.resume(info, given)
+            await self._host.decide(info.id, given)
         except BadEdit as error:
             return answer(edits.refusal(error))
         except RunError as error:
@@ -56,10 +55,8 @@ class Deciding:
         for decision in given:
             request, stands = state.requests.get(decision.id), state.decisions.get(decision.id)
             if stands and refused:
-                raise Refused(
-                    "already_decided",
-                    f"{decision.id} was already decided ({stands.verdict}), and that stands.",
-                    verdict=stands.verdict,
-                )
+                message = f"{decision.id} was already decided ({stands.verdict}), and that stands."
+                raise RunError(message).coded("already_decided", verdict=stands.verdict)
             if request and not (stands or state.is_open(request) or decision.verdict == "deny"):
-                raise Refused("call_closed", f"The run ended before {decision.id} was decided.")
+                error = RunError(f"The run ended before {decision.id} was decided.")
+                raise error.coded("call_closed")

@@ -11,7 +11,7 @@ from starlette.responses import Response, StreamingResponse
 
 from callwright import background
 from callwright import events as ev
-from callwright.errors import RunNotFound
+from callwright.errors import RunError, RunNotFound
 from callwright.hosting import files
 from callwright.hosting.host import Host
 from callwright.journal import RunInfo
@@ -20,7 +20,7 @@ from callwright.record import export, history
 from callwright.record.holding import holds_refused_answer, withheld
 from callwright.server.page.appearance import Appearance
 from callwright.server.page.event_data import media_of
-from callwright.server.page.requests import HEADERS, Refused, answer, pick, query_of, run_of
+from callwright.server.page.requests import HEADERS, answer, pick, query_of, run_of
 from callwright.tools import attachments
 
 _BINARY = "application/octet-stream"
@@ -72,11 +72,10 @@ class Downloads:
     def _check_nothing_refused(self, info: RunInfo) -> None:
         runs = history.earlier_runs(self._journal, info.conversation, info.owner, info.number)
         if any(map(holds_refused_answer, [*runs, self._journal.read(info.id)])):
-            raise Refused(
-                "held_answer",
+            raise RunError(
                 "This holds an answer that a check has not passed, so the page does not show it. "
-                "Whoever runs the server can use `callwright show` or `callwright export`.",
-            )
+                "Whoever runs the server can use `callwright show` or `callwright export`."
+            ).coded("held_answer")
 
     async def _event(self, request: Request) -> ev.Event:
         info, after = await run_of(self._host, request), max(0, query_of(request).seq - 1)

@@ -27,9 +27,11 @@ def event_data(event: ev.Event) -> Json:
     match event:
         case ev.RunStarted() | ev.Delegated():
             data = {name: data[name] for name in _SHOWN_OF_A_START if name in data}
-            data["prompt"] = next((m.text for m in event.messages[::-1] if m.role == "user"), "")
             if isinstance(event, ev.RunStarted):
+                data["prompt"] = event.task.text
                 data["typed"], data["documents"] = event.as_sent()
+            else:
+                data["prompt"] = event.messages[0].text
         case ev.ToolsOffered():
             del data["specs"]
         case ev.ModelAsked():

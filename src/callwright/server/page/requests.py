@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
-from callwright.errors import ConfigError, RunError, RunNotFound
+from callwright.errors import ConfigError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import to_bytes
@@ -21,14 +21,6 @@ Shape = TypeVar("Shape", bound=BaseModel)
 Item = TypeVar("Item")
 
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-
-
-class Refused(RunError):
-    """What the page asked for no longer fits the state. It has its own words for each `code`."""
-
-    def __init__(self, code: str, message: str, **values: str) -> None:
-        super().__init__(message)
-        self.coded(code, **values)
 
 
 class Query(BaseModel):

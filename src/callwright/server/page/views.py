@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from callwright.errors import RunNotFound
-from callwright.hosting.host import Host, is_served
+from callwright.hosting.host import Host
+from callwright.hosting.records import has_no_writer, is_served, owned
 from callwright.journal import RunInfo
-from callwright.journal.base import not_found
 from callwright.record.history import is_left_out, later_prompt
 from callwright.server.page.conversations import Conversations, open_runs
 from callwright.server.page.requests import Json
@@ -63,9 +63,7 @@ class Views:
         return {"runs": runs, "more": more, "open": unended[:1], "arriving": arriving}
 
     def _run_view(self, owner: str, view: View) -> Json:
-        if (info := self._journal.info(view.id)).owner != owner:
-            raise not_found(view.id)
-        return self._details(info)
+        return self._details(owned(self._journal, view.id, owner))
 
     def _runs_view(self, owner: str, view: View) -> Json:
         status: Json = {"status": view.status} if view.status else {}
@@ -114,10 +112,10 @@ class Views:
 
     def _idleness(self, info: RunInfo) -> str:
         """The state of an unfinished run that no process is working on."""
-        if info.status != "running" or self._host.attends(info.id) or self._journal.is_live(info):
+        if self._host.attends(info.id) or not has_no_writer(self._journal, info):
             return ""
         with suppress(RunNotFound):
             if self._journal.info(info.id).seq == info.seq:  # Else its writer has just finished.
-                handed_on = not info.lease and is_served(*self._journal.read(info.id, 0, 1))
+                handed_on = not info.lease and is_served(self._journal, info.id)
                 return "queued" if handed_on else "idle"
         return ""

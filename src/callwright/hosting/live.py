@@ -1,0 +1,120 @@
+"""The runs at work in this process: how many may be, and the tasks that outlive their callers."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from callwright import events as ev
+from callwright.errors import ConfigError, RunError
+from callwright.hosting.following import Followers, is_suspension
+from callwright.journal import Journal
+from callwright.redaction import redact_error
+from callwright.run.driver import Driver
+from callwright.streaming import Opening
+
+T = TypeVar("T")
+
+RECHECK_SECONDS = 0.5
+
+
+class Overloaded(RunError):
+    """The host has as many runs as it takes, or is shutting down."""
+
+
+class LiveRuns:
+    def __init__(self, journal: Journal, max_runs: int) -> None:
+        if max_runs < 1:
+            raise ConfigError("The number of runs at once must be 1 or more.")
+        self.closing, self._max_runs = False, max_runs
+        self.at_work: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
+        self.followers = Followers(journal, self.at_work)
+        # Runs on their way to being at work. A new one has its owner and id.
+        self._openings: dict[asyncio.Task[str], tuple[str, str | None] | None] = {}
+        self._errands: set[asyncio.Task[Any]] = set()
+
+    def is_full(self) -> bool:
+        return len(self.at_work) + len(self._openings) >= self._max_runs
+
+    def admit(self, *, full: bool = False) -> None:
+        if self.closing or full:
+            error = Overloaded("The server cannot take another run just now. Try again shortly.")
+            raise error.coded("closing" if self.closing else "full")
+
+    def errand(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Work that goes on without its caller, and that a shutdown waits for."""
+        task = asyncio.create_task(work)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return task
+
+    async def launch(
+        self,
+        opening: Opening,
+        *,
+        admitted: bool = False,
+        start: tuple[str, str | None] | None = None,
+    ) -> str:
+        self.admit(full=self.is_full() and not admitted)
+
+        async def launch() -> str:
+            try:
+                driver = await opening()
+            finally:
+                del self._openings[errand]
+            if driver.ledger.lease:
+                self.at_work[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
+                if self.closing:
+                    driver.suspend()
+            return driver.run_id
+
+        errand = self.errand(launch())
+        self._openings[errand] = start
+        errand.add_done_callback(lambda _: self._openings.pop(errand, None))  # If it never began.
+        return await asyncio.shield(errand)
+
+    async def withdraw(self, run_id: str, owner: str) -> None:
+        if starts := [each for each, start in self._openings.items() if start == (owner, run_id)]:
+            for errand in starts:
+                errand.cancel()
+            await asyncio.wait(starts)
+
+    async def halt(self, run_id: str, how: Callable[[Driver], None]) -> None:
+        """Cancel or suspend the run if it is at work here, and wait until it has stopped."""
+        if run_id in self.at_work:
+            driver, task = self.at_work[run_id]
+            how(driver)
+            await asyncio.wait([task])
+
+    async def drain(self, *, abandon_calls: bool) -> None:
+        while tasks := [*self._errands, *(task for _, task in self.at_work.values())]:
+            for driver, _ in self.at_work.values():
+                driver.suspend(abandon_calls=abandon_calls)
+            for errand in self._errands if abandon_calls else ():
+                errand.cancel()
+            # Errands can launch runs, so look again after each.
+            await asyncio.wait(self._errands or tasks, timeout=RECHECK_SECONDS)
+
+    async def _drive(self, driver: Driver) -> None:
+        run_id = driver.run_id
+
+        def listen(event: ev.Event) -> None:
+            if not is_suspension(event):
+                position = event.seq - 1 if event.seq else driver.ledger.state.seq
+                self.followers.publish(run_id, position, event)
+
+        try:
+            await driver.run(listen)
+        except Exception as error:  # The record has it, and so do the followers.
+            log_failure(run_id, error)
+        finally:
+            if self.at_work.get(run_id, (None,))[0] is driver:
+                del self.at_work[run_id]
+                self.followers.forget(run_id)
+            self.followers.wake(run_id)
+
+
+def log_failure(run_id: str, error: BaseException, what: str = "failed") -> None:
+    message = redact_error(f"{type(error).__name__}: {error}")
+    logging.getLogger("callwright").warning("Run %r %s. %r", run_id, what, message)
