@@ -7,7 +7,6 @@ used: each value reaches the tool as it was given, or the call keeps waiting.
 import math
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from callwright.errors import ConfigError, ToolError
@@ -27,7 +26,7 @@ from callwright.tools.decimals import Parameters, settled, takes_decimal
 from callwright.tools.schema import Schema
 from callwright.tools.schema_places import Place, choices_in, is_open, kind_of
 from callwright.tools.signature import Signature
-from callwright.tools.validation import problems_in, shorten
+from callwright.tools.validation import nearest_names, problems_in, shorten
 
 Path = Sequence[str | int]
 
@@ -202,8 +201,7 @@ def _may_be(value: Any, place: Place) -> bool:
 
 
 def _unknown(path: Path, known: Schema) -> BadEdit:
-    nearest = get_close_matches(str(path[-1])[:80], list(known), n=8, cutoff=0)
-    return BadEdit("unknown_key", path, known=", ".join(nearest) or "-")
+    return BadEdit("unknown_key", path, known=nearest_names(str(path[-1]), known) or "-")
 
 
 def _wrong_type(place: Place, path: Path) -> BadEdit:

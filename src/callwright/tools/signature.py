@@ -36,7 +36,6 @@ class Signature:
         visible = [p for p in parameters if not _injected(hints[p.name])]
         self.description, notes = read_docstring(_docstring(function), list(hints))
         self._rich: Any = None
-        self._plain = schema is None
         self.schema = self._derive(visible, hints) if schema is None else _without(schema, fixed)
         for name, member in self.schema["properties"].items():
             if name in notes and isinstance(member, dict):

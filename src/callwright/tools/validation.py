@@ -144,8 +144,11 @@ def invalid(problems: Iterable[str]) -> ToolError:
 
 
 def suggest(name: str, names: Iterable[str]) -> str:
-    nearest = get_close_matches(name[:80], list(names), n=8, cutoff=0)
-    return "the nearest are " + ", ".join(nearest)
+    return f"the nearest are {nearest_names(name, names)}"
+
+
+def nearest_names(name: str, names: Iterable[str]) -> str:
+    return ", ".join(get_close_matches(name[:80], list(names), n=8, cutoff=0))
 
 
 def shorten(text: str, limit: int = 200) -> str:
