@@ -1,5 +1,6 @@
 """Reads a JSON Lines file of cases. Every mistake in it is found before anything runs."""
 
+import io
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,12 +47,12 @@ def read_cases(path: Path) -> list[Case]:
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     cases: dict[str, Case] = {}
-    # Bytes, because text would also break at separators that JSON leaves unescaped.
-    for number, line in enumerate(text.encode().splitlines(), 1):
-        if not line.decode().strip():
+    # Not `splitlines`, which also breaks at separators that JSON leaves unescaped.
+    for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1):
+        if not line:
             continue
         try:
-            case = _case(json.loads(line.decode().strip()), number)
+            case = _case(json.loads(line), number)
             if cases.setdefault(case.id, case) is not case:
                 raise ConfigError(f"the id {case.id!r} is used twice. Give each case its own.")
         except json.JSONDecodeError as error:
@@ -110,9 +111,8 @@ def _check_pattern(value: Any, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict) and value.keys() & {"$any", "$contains"}:
-        if len(value) > 1 or not (
-            isinstance(value.get("$any", [0]), list) and value.get("$any", 1)
-        ):
+        has_choices = isinstance(value.get("$any"), list) and value["$any"]
+        if len(value) > 1 or not ("$contains" in value or has_choices):
             raise ConfigError('write {"$any": [A, B]} or {"$contains": TEXT}, with no other key.')
         if "$contains" in value:
             _answer(value["$contains"])
