@@ -19,14 +19,20 @@ _REMEDIES = {
     "10044": "The account's daily quota is spent.",
     **dict.fromkeys(_TOO_FAST, "Too many requests a second. Try again later."),
 }
+
+
+def _table(entries: str) -> dict[str, str]:
+    return dict(re.findall(r"([0-9a-z]+)(\S+)", entries))
+
+
 # An adcode's first two digits.
-_PROVINCES = (
+_PROVINCES = _table(
     "11北京 12天津 13河北 14山西 15内蒙古 21辽宁 22吉林 23黑龙江 31上海 32江苏 33浙江 34安徽 "
     "35福建 36江西 37山东 41河南 42湖北 43湖南 44广东 45广西 46海南 50重庆 51四川 52贵州 53云南 "
     "54西藏 61陕西 62甘肃 63青海 64宁夏 65新疆 71台湾 81香港 82澳门"
 )
 # Amap searches in Chinese only. These are the provincial capitals and a few more large cities.
-_ENGLISH = (
+_ENGLISH = _table(
     "beijing北京 tianjin天津 shanghai上海 chongqing重庆 shijiazhuang石家庄 taiyuan太原 "
     "hohhot呼和浩特 shenyang沈阳 changchun长春 harbin哈尔滨 nanjing南京 hangzhou杭州 hefei合肥 "
     "fuzhou福州 nanchang南昌 jinan济南 zhengzhou郑州 wuhan武汉 changsha长沙 guangzhou广州 "
@@ -95,7 +101,7 @@ class Amap:
 
     async def _prefixes(self, region: str) -> tuple[str, ...]:
         """How the adcodes inside `region` begin."""
-        for prefix, province in _provinces().items():
+        for prefix, province in _PROVINCES.items():
             if region in (province, f"{province}省"):
                 return (prefix,)
         codes = [place.handle for _, place in await self._search(region)]
@@ -104,7 +110,7 @@ class Amap:
     async def _search(self, name: str, province: str = "") -> list[tuple[int, Place]]:
         """Places of that name, each with a rank: 0 for the full name, then by `_LEVELS`."""
         if not is_chinese(name):
-            name = dict(re.findall(r"([a-z]+)(\S+)", _ENGLISH)).get(short_name(name), "")
+            name = _ENGLISH.get(short_name(name), "")
             if not name:
                 return []
         query = {"keywords": name, "subdistrict": 0} | ({"filter": province} if province else {})
@@ -150,13 +156,9 @@ def _rank(name: str, district: dict[str, Any]) -> int | None:
     return _LEVELS.index(level) + 1 if longer or name in (full, short_name(full)) else None
 
 
-def _provinces() -> dict[str, str]:
-    return {entry[:2]: entry[2:] for entry in _PROVINCES.split()}
-
-
 def _label(entry: dict[str, Any]) -> str:
     name = entry.get("name") or entry.get("city") or ""
-    province = _provinces().get(entry["adcode"][:2], "")
+    province = _PROVINCES.get(entry["adcode"][:2], "")
     return name if entry["adcode"].endswith("0000") else f"{province} {name}".strip()
 
 

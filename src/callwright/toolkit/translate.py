@@ -111,7 +111,7 @@ def _pieces(text: str, tokens: int, fill: float) -> Iterator[str]:
 
 def _cut(window: str, fill: float) -> int:
     for pattern in _BREAKS:
-        end = max((found.end() for found in re.finditer(pattern, window)), default=0)
+        end = max(_ends(pattern, window), default=0)
         if end > len(window) * fill:
             return end
     half_marker = re.search(r"(?<=.)⟦\d*$", window, re.DOTALL)
