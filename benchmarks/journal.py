@@ -104,8 +104,9 @@ def main():
     parser.add_argument("--runs", type=int, default=100_000, help="runs in the large journal")
     parser.add_argument("--steps", type=int, default=1000, help="steps in the long run")
     arguments = parser.parse_args()
-    if arguments.steps < 10 or arguments.runs < FEW_RUNS:
-        parser.error(f"give at least 10 steps and {FEW_RUNS} runs")
+    # A tenth of fewer steps may add no page to the file, and so leave nothing to compare.
+    if arguments.steps < 100 or arguments.runs < FEW_RUNS:
+        parser.error(f"give at least 100 steps and {FEW_RUNS} runs")
     with tempfile.TemporaryDirectory() as folder:
         growth(Path(folder), arguments.steps)
         opening(Path(folder), arguments.runs)
