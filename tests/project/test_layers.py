@@ -23,7 +23,7 @@ LAYERS = [
     "toolkit remote",
     "models tools journal",
     "net",
-    "addresses background errors events extras jsontext markup messages openai_format"
+    "background errors events extras jsontext markup messages openai_format"
     " redaction result threads __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

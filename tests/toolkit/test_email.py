@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from standins import SmtpServer
 from support.toolkit import no_real_services, refusal, seeded, set_environment  # noqa: F401
 
-from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
+from callwright.net.addresses import is_loopback
 from callwright.toolkit import Email, smtp
 from callwright.toolkit.email import MAX_BYTES
 from callwright.toolkit.email_message import Mailbox, compose, mailboxes, one_line

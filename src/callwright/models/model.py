@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from callwright import background
-from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, RequestError, ServiceError
 from callwright.messages import Media, Usage, to_json
 from callwright.models import providers
 from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
 from callwright.models.request import Dialect, Thinking
 from callwright.models.textcalls import FORMATS
+from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.redaction import redact_error, register_key
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from ipaddress import ip_address, ip_network
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
-from callwright.addresses import NOT_PROXIED
 from callwright.errors import ConfigError
+from callwright.net.addresses import NOT_PROXIED
 from callwright.net.credentials import register_login
 from callwright.redaction import register_secret
 

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from uuid import UUID
 
 from callwright import background
-from callwright.addresses import is_web_address
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
+from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
 from callwright.tools.tool import Tool

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
 from callwright.journal.files import check_not_journal
+from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
 from callwright.remote.mcp_rules import Rules, check_beside_servers, is_switched_off, read_rules

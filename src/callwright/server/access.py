@@ -17,10 +17,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.hosting.live import Overloaded
 from callwright.messages import to_bytes
+from callwright.net.addresses import is_loopback
 from callwright.redaction import redact_error, register_key
 from callwright.toolkit import guard
 from callwright.tools.attachments import empty_file

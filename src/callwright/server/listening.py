@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 
 import uvicorn
 
-from callwright.addresses import is_loopback
 from callwright.errors import ConfigError
+from callwright.net.addresses import is_loopback
 from callwright.server.app import App
 
 # Each stream holds two sockets, and many systems allow a process 1,024 files unless it asks.

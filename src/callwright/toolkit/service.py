@@ -10,9 +10,9 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
 from callwright.net import http, sockets
+from callwright.net.addresses import is_loopback
 from callwright.net.credentials import register_settings
 from callwright.redaction import redact
 

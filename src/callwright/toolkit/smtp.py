@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import unquote
 
-from callwright.addresses import is_loopback
 from callwright.errors import ConfigError, ToolError
+from callwright.net.addresses import is_loopback
 from callwright.redaction import redact, register_secret
 
 # Not urlsplit: people paste passwords with / # and ? unescaped, and its errors would quote them.

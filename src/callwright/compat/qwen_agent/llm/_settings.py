@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from callwright.addresses import is_web_address
 from callwright.errors import ConfigError
 from callwright.models.model import Model
+from callwright.net.addresses import is_web_address
 
 from .._missing import NotOffered
 
