@@ -22,7 +22,7 @@ def send_unless_sent(request):
 
 
 @both_ways
-@pytest.mark.parametrize("after", [["yes"], ["好的，发吧"], ["hm", "go on"]])
+@pytest.mark.parametrize("after", [["yes?"], ["好的，发吧"], ["hm", "go on"]])
 def test_another_reply_to_a_notice_leaves_one_approval(stream, after):
     with site(send_unless_sent) as s:
         first = s.said("write", stream=stream)
@@ -37,15 +37,15 @@ def test_the_next_run_knows_of_a_call_that_was_approved_elsewhere():
     with site(send_unless_sent) as s:
         notice = s.said("write")
         s.said("write", assistant(notice), "approve")
-        assert s.said("write", assistant(notice), "yes") == "Sent."
+        assert s.said("write", assistant(notice), "go on") == "Sent."
         assert s.desk.sent == ["李雷"]
 
 
 def test_only_its_owners_real_notice_withdraws_a_run():
     with site([SEND, "a", "b"], app={"tokens": ["none", "other"]}) as s:
         notice = s.said("write")
-        s.said("write", assistant(notice.replace("李雷", "nobody")), "yes")
-        s.said("write", assistant(notice), "yes", extra_headers={"Authorization": "Bearer other"})
+        s.said("write", assistant(notice.replace("李雷", "nobody")), "hm")
+        s.said("write", assistant(notice), "hm", extra_headers={"Authorization": "Bearer other"})
         assert sorted(run.status for run in s.runs()) == ["done", "done", "paused"]
 
 

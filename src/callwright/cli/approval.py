@@ -13,19 +13,13 @@ from rich.text import Text
 from callwright.cli.text import brief, harmless, note
 from callwright.errors import ConfigError
 from callwright.events import Decided
+from callwright.hosting.yes_or_no import Answer, plain, read_answer
 from callwright.messages import to_json
 from callwright.result import Pending
 from callwright.run.decisions import gather
 from callwright.tools.edits import BadEdit, read_typed
 
 UNKNOWN = "began before the run was interrupted, and may have taken effect"
-_ANSWERS = {
-    "y": ("y", "yes", "是", "好"),
-    "n": ("n", "no", "否", "不"),
-    "e": ("e", "edit"),
-    "r": ("r", "result"),
-    "l": ("l", "later"),
-}
 
 
 def at_terminal() -> bool:
@@ -43,20 +37,19 @@ def ask(call: Pending, console: Console, check: Callable[[Decided], None]) -> De
     draft = harmless(json.dumps(call.arguments, ensure_ascii=False))
     _forget_typing()
     while True:
-        typed = _read(question).lower()
-        answer = next((key for key, words in _ANSWERS.items() if typed in words), "")
+        typed = _read(question)
+        answer, key = read_answer(typed), plain(typed)
         try:
-            if answer == "l":
+            if key in ("l", "later"):
                 return None
-            if answer == "n":
-                reason = _read("Reason for the model (optional): ")
-                return gather(deny={call.id: reason or None})[0]
-            if answer == "r" and call.outcome_unknown and (told := _read("What happened: ")):
-                return gather(results={call.id: read_result(told)})[0]
-            if answer in ("y", "e"):
-                edited = None
-                if answer == "e":
-                    edited = read_arguments(draft := _read("Arguments: ", draft))
+            if answer and not answer.yes:
+                reason = answer.reason or _read("Reason for the model (optional): ")
+                return Decided(call.id, "deny", reason or None)
+            if key in ("r", "result") and call.outcome_unknown:
+                if told := _read("What happened: "):
+                    return gather(results={call.id: read_result(told)})[0]
+            elif answer or key in ("e", "edit"):
+                edited = None if answer else read_arguments(draft := _read("Arguments: ", draft))
                 check(decision := gather(approve={call.id: edited})[0])
                 return decision
         except ConfigError as error:
@@ -66,7 +59,7 @@ def ask(call: Pending, console: Console, check: Callable[[Decided], None]) -> De
 def confirm(question: str) -> bool:
     _forget_typing()
     try:
-        return _read(question).lower() in _ANSWERS["y"]
+        return read_answer(_read(question)) == Answer(yes=True)
     except EOFError:
         return False
 
@@ -97,8 +90,8 @@ def _card(call: Pending) -> Panel:
     grid.add_column(style="bold", overflow="fold")
     grid.add_column(overflow="fold")
     for name, value in call.arguments.items():
-        plain = isinstance(value, str) and value and value == value.strip()
-        grid.add_row(Text(brief(name)), Text(harmless(value if plain else to_json(value))))
+        bare = isinstance(value, str) and value and value == value.strip()
+        grid.add_row(Text(brief(name)), Text(harmless(value if bare else to_json(value))))
     why = "may have taken effect" if call.outcome_unknown else "needs approval"
     colour = "red" if call.outcome_unknown else "yellow"
     body = grid if call.arguments else Text("no arguments")

@@ -1,7 +1,5 @@
 """Asks for approval in a message, and reads the reply. Only a plain yes approves."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -10,15 +8,12 @@ from a2a.helpers import get_message_text
 
 from callwright.errors import ConfigError
 from callwright.events import Decided
+from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.remote.a2a_parts import data_part, read_data, text_part
 from callwright.result import Pending
 from callwright.run.decisions import gather
 
-_YES = re.compile(r"(y|yes|ok|okay|approved?|是的?|好的?|同意|批准|确认|可以)[\s.!。]*", re.I)
-_NO = re.compile(
-    r"(?:n|no|deny|denied|否|不|不要|不行|不同意|不可以|拒绝)(?:\s*[,.:;!。]+(.*))?", re.I | re.S
-)
 _KINDS = ("approve", "deny", "results")
 _HOW = 'Reply in this task with "yes" (同意), or with "no" (拒绝) and any reason after a comma.'
 
@@ -37,14 +32,10 @@ def question(pending: Sequence[Pending]) -> list[types.Part]:
 
 
 def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decided]:
-    words = get_message_text(message).strip()
-    plain = unicodedata.normalize("NFKC", words)  # Full-width letters and punctuation.
     if data := read_data(message.parts):
         decisions = _decisions_in(data)
-    elif _YES.fullmatch(plain):
-        decisions = gather(approve=pending)
-    elif refusal := _NO.fullmatch(plain):
-        decisions = gather(deny={call.id: words if refusal[1] else None for call in pending})
+    elif answer := read_answer(get_message_text(message)):
+        decisions = answer.to(pending)
     else:
         raise ConfigError(f"The task is still waiting for approval. {_HOW}")
     return [replace(decision, message_id=message.message_id) for decision in decisions]

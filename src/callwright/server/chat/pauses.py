@@ -9,13 +9,12 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import RunBusy, RunError, RunNotFound
 from callwright.hosting.host import Host
+from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.record.state import State
-from callwright.run.decisions import gather
-from callwright.server.chat.prompt import Json, text_of
+from callwright.server.chat.prompt import Json, has_files, text_of
 from callwright.server.pending_text import describe
 
-_WORDS = {"approve": True, "批准": True, "deny": False, "拒绝": False}
 _MARK = re.compile(r"\(run ([\w-]+), step (\d{1,9})\)$")
 
 
@@ -30,25 +29,23 @@ async def read_decision(
     host: Host, messages: list[Any], owner: str, agent: str
 ) -> tuple[str, list[ev.Decided], int] | None:
     """The run, decisions and seq, if the last message answers a notice just before it."""
-    approved = _WORDS.get(text_of(messages[-1]).strip().strip("\"'“”.。!！").lower())
-    if approved is None or len(messages) < 2 or messages[-1].get("role") != "user":
+    shown, reply = text_of(messages[-2]) if len(messages) > 1 else "", messages[-1]
+    if not (mark := _mark_in(shown)) or not (answer := read_answer(text_of(reply))):
         return None
-    shown = text_of(messages[-2]).rstrip()
-    if not (mark := _MARK.search(shown[-300:])):
+    # "No, use this one" with a file is a new request, since a reason cannot carry the file.
+    if reply.get("role") != "user" or (answer.reason and has_files(reply)):
         return None
     info = await host.info(mark[1], owner, agent)
     state = await host.state(info.id, int(mark[2]))
     if not _is_notice(shown, state):
         raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
-    decisions = gather(approve=state.pending) if approved else gather(deny=state.pending)
-    return info.id, decisions, state.seq
+    return info.id, answer.to(state.pending), state.seq
 
 
 async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> list[Json]:
     """Ends the run whose notice these messages pass over, and adds to them what it did."""
     at = max((at for at, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
-    shown = text_of(messages[at]).rstrip() if at >= 0 else ""
-    if not (mark := _MARK.search(shown[-300:])):
+    if at < 0 or not (mark := _mark_in(shown := text_of(messages[at]))):
         return messages
     try:
         info = await host.info(mark[1], owner, agent)
@@ -60,6 +57,10 @@ async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> 
         raise RunBusy(f"Run {info.id} was decided, and is at work. Send this again once it ends.")
     await host.cancel(info.id)
     return [*messages[:at], *_calls_of(await host.state(info.id)), *messages[at:]]
+
+
+def _mark_in(shown: str) -> re.Match[str] | None:
+    return _MARK.search(shown.rstrip()[-300:])
 
 
 def _is_notice(shown: str, state: State) -> bool:
