@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from support.faults import B7, play, recording
+from support.wire import as_if_distant
 
 from callwright import Agent, Limits, Model, Price
 from callwright.errors import ConfigError, RequestError
@@ -91,7 +92,7 @@ def test_a_login_in_the_url_and_headers_of_the_users_own():
 def test_proxy_variables_are_honoured(monkeypatch):
     with ScriptedServer(["Hi."]) as proxy, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        # Spelt so that it does not bypass proxies, as loopback addresses do.
+        as_if_distant(monkeypatch)
         url = f"http://[::ffff:127.0.0.1]:{deaf.getsockname()[1]}/v1"
         monkeypatch.setenv("HTTP_PROXY", urlsplit(proxy.url).netloc)
         assert Agent(Model("m", base_url=url, retries=0)).run("Hi").text == "Hi."

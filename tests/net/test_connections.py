@@ -15,12 +15,13 @@ from contextlib import contextmanager, suppress
 
 import pytest
 import trustme
+from support.wire import as_if_distant
 
 from callwright import Agent, Model
 from callwright.errors import ConfigError, RequestError, ServiceError
 
 BODY = json.dumps({"choices": [{"message": {"content": "你好"}}]}).encode()
-# Loopback, spelt so that it does not bypass proxies.
+# Loopback, spelt so that it can stand in for a distant server.
 PROXIED = "[::ffff:127.0.0.1]"
 LOGIN = "Proxy-Authorization: Basic bWU6cEBzcw=="
 
@@ -172,6 +173,7 @@ def test_a_line_break_cannot_reach_the_head():
 
 
 def test_a_plain_proxy_gets_the_whole_address_and_its_login_every_time(monkeypatch):
+    as_if_distant(monkeypatch)
     with serving() as proxy:
         monkeypatch.setenv("HTTP_PROXY", f"http://me:p%40ss@127.0.0.1:{proxy.port}")
         for _ in range(2):
@@ -183,6 +185,8 @@ def test_a_plain_proxy_gets_the_whole_address_and_its_login_every_time(monkeypat
 PROGRAM = """
 import sys
 from callwright import Agent, Model
+from callwright.net import proxies
+proxies.is_loopback = lambda host: host == "127.0.0.1"
 agent = Agent(Model("m", base_url=sys.argv[1], api_key="the-key", retries=0))
 print([agent.run("Hi").text == "你好" for _ in range(2)])
 """

@@ -3,16 +3,16 @@
 from base64 import b64encode
 
 import pytest
-from support.wire import KINDS, serving, use, without_proxies
+from support.wire import KINDS, as_if_distant, serving, use, without_proxies
 
 from callwright.errors import CallwrightError, ConfigError
-from callwright.net.http import proxy_for
+from callwright.net.proxies import choose
 
 
 @pytest.fixture
 def servers(monkeypatch):
     without_proxies(monkeypatch)
-    # Loopback, but not one of the names that always bypass a proxy.
+    as_if_distant(monkeypatch)
     with serving() as proxy, serving("127.0.0.2") as server:
         monkeypatch.setenv("HTTP_PROXY", proxy.url)
         yield proxy, server
@@ -50,7 +50,7 @@ def test_the_spellings_of_no_proxy(listed, url, direct, monkeypatch):
     without_proxies(monkeypatch)
     monkeypatch.setenv("ALL_PROXY", "proxy.test:3128")
     monkeypatch.setenv("NO_PROXY", listed)
-    assert proxy_for(url) == (None if direct else "http://proxy.test:3128")
+    assert choose(url) == (None if direct else "http://proxy.test:3128")
 
 
 @pytest.mark.parametrize("kind", KINDS)

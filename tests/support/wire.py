@@ -115,6 +115,11 @@ def without_proxies(monkeypatch):
         monkeypatch.delenv(name)
 
 
+def as_if_distant(monkeypatch):
+    """Loopback skips proxies, so the tests' own servers stand in for distant ones."""
+    monkeypatch.setattr("callwright.net.proxies.is_loopback", lambda host: host == "127.0.0.1")
+
+
 def output_of(program, *arguments):
     """For what belongs to a whole process: its limits, and the keys that it knows."""
     command = [sys.executable, "-c", program, *map(str, arguments)]

@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from support.wire import output_of, serving, without_proxies
+from support.wire import as_if_distant, output_of, serving, without_proxies
 
 from callwright.errors import ConfigError
 from callwright.redaction import redact
@@ -14,8 +14,7 @@ from callwright.toolkit.service import Service
 def test_a_proxys_password_and_no_proxy(monkeypatch):
     without_proxies(monkeypatch)
     with serving() as proxy, serving("127.0.0.2") as server:
-        # Loopback skips proxies here, so the server stands in for a distant one.
-        monkeypatch.setattr("callwright.toolkit.service.is_loopback", lambda host: False)
+        as_if_distant(monkeypatch)
         monkeypatch.setenv("HTTP_PROXY", f"http://me:pa#ss@{proxy.address}")
         for listed in ("", "127.0.0.0/8", server.address):
             monkeypatch.setenv("NO_PROXY", listed)

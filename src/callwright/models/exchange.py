@@ -1,10 +1,7 @@
 """One request to one model: send it, read the reply, and name what went wrong."""
 
 import asyncio
-import json
-import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -13,36 +10,34 @@ from urllib.parse import urlsplit
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.messages import Message, estimate_tokens
-from callwright.models import anthropic, chat, failures, ollama, providers, responses
+from callwright.models import anthropic, chat, failures, probes, providers, responses
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
 from callwright.models.model import Model
 from callwright.models.request import Request, wire_name
 from callwright.models.stream import BodyReader
-from callwright.net import http, sockets
+from callwright.net import bodies, sockets
 
 if TYPE_CHECKING:
-    from aiohttp import StreamReader
-    from aiohttp.http import RawResponseMessage
+    from aiohttp import ClientResponse
 
-    from callwright.models.route import Route
+    from callwright.net.route import Route
 
 _PROTOCOLS: dict[str, Any] = {"chat": chat, "anthropic": anthropic, "responses": responses}
 _MAX_ERROR_BYTES = 2**16
-_MAX_PROPS_BYTES = 2**20
-_PROBE_SECONDS = 30
-_MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 async def exchange(model: Model, request: Request, show: Show | None) -> Completion:
     if model.transport:
         return await _exchange(model, request, show, model.transport)
+    from callwright.net import pool
+
     # The wait for a connection is not the model's, so it comes before the timeout starts.
-    with await sockets.claim("model", http.drop_idle) as claim:
+    with await pool.claim("model") as claim:
         route = _route(model, await model.fresh_key())
         if not model.probed and model.provider.name in ("llamacpp", "local"):
-            await _probe(model, route)
+            await probes.learn_llama(model, route, claim)
         return await _exchange(model, request, show, partial(_post, route, claim, request))
 
 
@@ -77,7 +72,7 @@ async def _exchange(
         raise adapt(model, error, request, settings, lessons) or _explain(model, error) from None
     except RecursionError:
         raise errors.ReplyTooLarge("The reply is nested too deeply, and was dropped.") from None
-    except _MALFORMED as error:
+    except probes.MALFORMED as error:
         if isinstance(error, errors.CallwrightError):
             raise
         raise ServiceError(
@@ -123,16 +118,16 @@ def _within_limits(model: Model, request: Request) -> Request:
 
 def _route(model: Model, fresh: str | None) -> "Route":
     """The first request works it out, and so does each that has a new key."""
-    if model.route is None or fresh not in (None, model.route.key):
-        from callwright.models.route import Route
+    if model.route is None or fresh not in (None, model.route_key):
+        from callwright.net.route import Route
 
         protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
         address = parts._replace(path=parts.path + protocol.PATH).geturl()
         key, earlier = fresh or model.key(), model.route
         headers = {"Content-Type": "application/json", **protocol.headers(model, key)}
-        model.route = Route(address, key, headers, model.headers)
+        model.route, model.route_key = Route(address, headers, model.headers), key
         if earlier and earlier.headers.get("Connection") == "close":
-            model.route.close_each_time()
+            model.route.headers["Connection"] = "close"
     return model.route
 
 
@@ -144,59 +139,29 @@ async def _post(
     body: bytes,
     lines: BodyReader,
 ) -> None:
-    async def read(head: "RawResponseMessage", content: "StreamReader") -> None:
-        if head.code != 200:
-            raise await _refusal(model, head, content)
-        if not model.probed and head.headers.get("Server") == "llama.cpp":
-            await _probe(model, route)
+    async with route.request(claim, body) as response:
+        if response.status != 200:
+            raise await _refusal(model, response)
+        if not model.probed and response.headers.get("Server") == "llama.cpp":
+            await probes.learn_llama(model, route, claim)
         if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
             raise Adapted("The server ignores tools for this model; using the prompt.")
-        first = await content.readany()
-        if model.provider.name == "ollama" or (not model.hosted and ollama.SIGNATURE.search(first)):
-            await ollama.check_window(model, route, _estimate(request))
+        first = await response.content.readany()
+        signed = not model.hosted and probes.OLLAMA_SIGNATURE.search(first)
+        if signed or model.provider.name == "ollama":
+            await probes.check_ollama(model, route, claim, _estimate(request))
         if first:
             lines.feed(first)
-        while not lines.done and (chunk := await content.readany()):
+        while not lines.done and (chunk := await response.content.readany()):
             lines.feed(chunk)
         lines.close()
 
-    await route.post(body, read, claim)
 
-
-async def _refusal(model: Model, head: "RawResponseMessage", content: "StreamReader") -> ModelError:
-    body = await http.start_of(content, _MAX_ERROR_BYTES)
-    if 300 <= head.code < 400:
-        body = f"Redirected to {head.headers.get('Location')}; correct the base URL.".encode()
-    return failures.from_response(head.code, head.headers, body, model.provider.name)
-
-
-async def _probe(model: Model, route: "Route") -> None:
-    """llama.cpp drops tools that its template cannot take, and says so only at /props."""
-    import aiohttp
-
-    session = await http.session()
-    # It closes a connection after a stream without saying so, which would cost a retry.
-    route.close_each_time()
-    props = route.url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", "/props", route.url.path))
-    try:
-        async with (
-            asyncio.timeout(min(model.timeout, _PROBE_SECONDS)),
-            session.get(
-                props, headers=route.headers, proxy=route.proxy, allow_redirects=False
-            ) as response,
-        ):
-            body = await http.start_of(response.content, _MAX_PROPS_BYTES)
-    except (aiohttp.ClientError, TimeoutError):
-        return  # It may not have started yet, so the next request asks again.
-    with suppress(RecursionError, *_MALFORMED):
-        facts = json.loads(body)
-        if model.protocol == "chat" and not facts["chat_template_caps"]["supports_tools"]:
-            model.dialect.tool_format = model.dialect.tool_format or providers.text_format(
-                model.name
-            )
-        window = facts["default_generation_settings"]["n_ctx"]
-        model.context_window = min(model.context_window, window or model.context_window)
-    model.probed = response.status != 503  # Still loading the model.
+async def _refusal(model: Model, response: "ClientResponse") -> ModelError:
+    body = await bodies.start_of(response, _MAX_ERROR_BYTES)
+    if 300 <= response.status < 400:
+        body = f"Redirected to {response.headers.get('Location')}; correct the base URL.".encode()
+    return failures.from_response(response.status, response.headers, body, model.provider.name)
 
 
 def _explain(model: Model, error: ModelError) -> ModelError:

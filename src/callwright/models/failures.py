@@ -2,13 +2,12 @@
 
 import json
 import re
-import time
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from callwright import errors
 from callwright.errors import ModelError
+from callwright.net import retries
 from callwright.redaction import redact_error
 
 _MODERATION = (
@@ -53,7 +52,7 @@ def from_response(
         payload = " ".join(re.sub(r"<[^<>]*>", " ", text).split())
     error = _classify(status, payload, provider, headers.get("x-should-retry"))
     if isinstance(error, errors.ServiceError):
-        error.retry_after = _retry_after(headers)
+        error.retry_after = retries.asked_wait(headers)
     return error
 
 
@@ -92,17 +91,13 @@ def _classify(status: int, payload: Any, provider: str, should_retry: str | None
         kind, remedy = errors.AuthError, ""
     elif status == 413 or (status != 429 and re.search(_OVERFLOW, words)):
         kind, remedy = errors.ContextTooLong, "Shorten the input or use a larger context window."
-    elif should_retry != "false" and (should_retry == "true" or _passes(status)):
+    elif should_retry != "false" and (should_retry == "true" or retries.passes(status)):
         kind, remedy = errors.ServiceError, ""
     else:
         kind, remedy = errors.RequestError, ""
     error = kind(f"HTTP {status}: {redact_error(_message(payload))[:600]} {remedy}".rstrip())
     error.status = status
     return error
-
-
-def _passes(status: int) -> bool:
-    return status in (408, 409, 429) or status >= 500
 
 
 def _message(payload: Any) -> str:
@@ -115,15 +110,3 @@ def _message(payload: Any) -> str:
         return str(inner)
     labels = ", ".join(str(inner[key]) for key in ("code", "param") if inner.get(key))
     return f"{inner['message']} ({labels})" if labels else str(inner["message"])
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    from email.utils import parsedate_to_datetime
-
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

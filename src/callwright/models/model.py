@@ -20,7 +20,7 @@ from callwright.net.credentials import register_settings
 from callwright.redaction import redact_error, register_key
 
 if TYPE_CHECKING:
-    from callwright.models.route import Route
+    from callwright.net.route import Route
 
 KeyFunction = Callable[[], str | Awaitable[str]]
 
@@ -105,6 +105,7 @@ class Model:
         )
         # Worked out by the first request: the URL, headers and proxy, and what the server can do.
         self.route: Route | None = None
+        self.route_key = ""
         self.probed = False
         if isinstance(api_key, str):
             register_key(api_key.strip())

@@ -1,7 +1,6 @@
 """Gets a reply despite passing trouble, by repeating the model request and nothing else."""
 
 import asyncio
-import random
 from collections.abc import Awaitable, Callable
 
 from callwright.errors import ServiceError
@@ -10,9 +9,8 @@ from callwright.models.draft import Completion, Show
 from callwright.models.exchange import exchange
 from callwright.models.model import Model
 from callwright.models.request import Request
+from callwright.net import retries
 
-_FIRST_WAIT = 0.5
-_LONGEST_WAIT = 30
 _LONGEST_RETRY_AFTER = 120
 _MAX_ADAPTATIONS = 8
 
@@ -33,16 +31,13 @@ async def complete(
                 request = error.change(request) if error.change else request
             else:
                 failures += 1
-            wait = error.retry_after
-            if wait is None:
-                wait = min(_LONGEST_WAIT, _FIRST_WAIT * 2 ** min(failures - 1, 20))
+            asked = error.retry_after
             spent = failures > model.retries or adaptations > _MAX_ADAPTATIONS
-            if spent or wait > _LONGEST_RETRY_AFTER:
-                later = f"in {wait:.0f} s" if error.retry_after else "later"
+            if spent or (asked or 0) > _LONGEST_RETRY_AFTER:
+                later = f"in {asked:.0f} s" if asked else "later"
                 tries = "one try" if (count := failures + adaptations) == 1 else f"{count} tries"
                 error.args = (f"{error} Gave up after {tries}; resume the run {later}.",)
                 raise
-            # Runs that were refused together must not all come back together.
-            wait *= random.uniform(1, 1.2) if error.retry_after else random.uniform(0.5, 1)
+            wait = retries.pause(failures, asked)
             await on_retry(error, wait)
         await asyncio.sleep(wait)

@@ -3,9 +3,6 @@
 import ipaddress
 from urllib.parse import urlsplit
 
-# A proxy cannot reach these, so it is never used for them.
-NOT_PROXIED = ("localhost", "127.0.0.1", "::1")
-
 
 def is_loopback(host: str) -> bool:
     try:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 from callwright.errors import ConfigError
+from callwright.net import bodies
 
 _DOWNLOAD_SECONDS = 120
 
@@ -11,23 +12,25 @@ _DOWNLOAD_SECONDS = 120
 async def download(url: str, max_bytes: int) -> bytes:
     import aiohttp
 
-    from callwright.net import failures, http, sockets
+    from callwright.net import failures, pool, proxies
 
+    async def by_proxy(
+        request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        request.proxy = proxies.for_aiohttp(str(request.url))  # Anew after each redirect.
+        return await handler(request)
+
+    limit = aiohttp.ClientTimeout(_DOWNLOAD_SECONDS)
     try:
-        with await sockets.claim("tool", http.drop_idle):
-            async with (await http.session()).get(
-                url,
-                proxy=http.proxy_for(url),
-                timeout=aiohttp.ClientTimeout(_DOWNLOAD_SECONDS),
-                raise_for_status=True,
+        with await pool.claim("tool"):
+            async with aiohttp.request(
+                "GET", url, timeout=limit, middlewares=(by_proxy,), raise_for_status=True
             ) as response:
-                return await http.start_of(response.content, max_bytes)
+                return await bodies.start_of(response, max_bytes)
+    except ConfigError:
+        raise
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-        if isinstance(error, ConfigError):
-            raise
-        cause = getattr(error, "status", None) or failures.network_cause(error)
-        if isinstance(error, ValueError | aiohttp.RedirectClientError):  # Its words quote the URL.
-            cause = "not a valid address"
+        cause = getattr(error, "status", None) or failures.cause(error)
         public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
         refusal = ConfigError(f"Cannot download {public} ({cause}). Check the URL.")
         raise refusal.coded("file_unavailable", name=unquote(public.rpartition("/")[2])) from None

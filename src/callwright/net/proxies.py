@@ -5,8 +5,10 @@ from contextlib import suppress
 from ipaddress import ip_address, ip_network
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+from yarl import URL
+
 from callwright.errors import ConfigError
-from callwright.net.addresses import NOT_PROXIED
+from callwright.net.addresses import is_loopback
 from callwright.net.credentials import register_login
 from callwright.redaction import register_secret
 
@@ -22,12 +24,12 @@ _EXEMPTION = re.compile(
 
 def choose(url: str, *, takes_socks: bool = False) -> str | None:
     """The proxy for `url`, with its login escaped."""
-    from urllib.request import getproxies, proxy_bypass
-
     target = urlsplit(url)
     host = target.hostname or ""
-    if host in NOT_PROXIED:
+    if is_loopback(host):  # A proxy cannot reach it, and should not see its keys.
         return None
+    from urllib.request import getproxies, proxy_bypass
+
     settings = getproxies()
     kind = target.scheme if settings.get(target.scheme) else "all"
     if not settings.get(kind):
@@ -43,6 +45,13 @@ def choose(url: str, *, takes_socks: bool = False) -> str | None:
             f"{target.scheme.upper()}_PROXY to its HTTP port, or list {host} in NO_PROXY."
         )
     return proxy
+
+
+def for_aiohttp(url: str) -> URL | None:
+    """It sends a login as Latin-1, so each byte of the UTF-8 becomes a character."""
+    if not (proxy := choose(url)):
+        return None
+    return URL(re.sub(r"%([89A-F].)", lambda byte: quote(chr(int(byte[1], 16))), proxy))
 
 
 def _escaped(written: str, variable: str) -> str:

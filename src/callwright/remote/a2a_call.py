@@ -12,12 +12,12 @@ from a2a.utils import errors
 from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 
 from callwright.errors import OutcomeUnknown, ToolError
+from callwright.net import retries
 from callwright.redaction import redact, redact_error
 from callwright.remote.a2a_http import Refused, TooLarge
 
 _SETTLED = TERMINAL_TASK_STATES | INTERRUPTED_TASK_STATES
 _CANCEL_SECONDS = 3
-_LONGEST_WAIT = 2.0
 _SHOWN = 200
 _KEPT = 4096  # More than is shown, so that a key is masked whole before the text is cut.
 
@@ -50,7 +50,7 @@ class Call:
 
     async def wait(self, task_id: str) -> types.Task:
         """Polls, and outlasts a server that restarts. The message is never sent again."""
-        self._task.id, pause = task_id, 0.05
+        self._task.id, polls = task_id, 0
         while True:
             try:
                 task = await self._client.get_task(types.GetTaskRequest(id=task_id))
@@ -61,8 +61,7 @@ class Call:
                 pass
             except Exception as error:
                 raise OutcomeUnknown(_trouble(error)) from None
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _LONGEST_WAIT)
+            await asyncio.sleep(retries.pause(polls := polls + 1, first=0.05, longest=2))
 
     async def cancel(self) -> None:
         if self._task.id:

@@ -15,8 +15,7 @@ from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from google.protobuf.json_format import ParseError
 
 from callwright.errors import ConfigError
-from callwright.net import proxies, sockets
-from callwright.net.http import drop_idle
+from callwright.net import pool, proxies, sockets
 from callwright.redaction import redact_error
 from callwright.remote.logs import mask_logs
 
@@ -47,7 +46,7 @@ class Remote:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
-        with await sockets.claim("tool", drop_idle):
+        with await pool.claim("tool"):
             async with _Http(self.card.supported_interfaces[0].url, self.headers) as http:
                 yield _factory(http).create(self.card)
 
@@ -55,7 +54,7 @@ class Remote:
 async def discover(url: str, endpoint: str, headers: dict[str, str]) -> Remote:
     given = httpx.URL(url)
     try:
-        with await sockets.claim("tool", drop_idle):
+        with await pool.claim("tool"):
             async with asyncio.timeout(_CARD_SECONDS), _Http(url, headers, MAX_CARD_BYTES) as http:
                 card = parse_agent_card((await _get_card(http, given)).json())
                 _aim(card, given, endpoint)

@@ -23,8 +23,7 @@ from pydantic import ValidationError
 
 from callwright import background
 from callwright.errors import OutcomeUnknown, ToolError
-from callwright.net import sockets
-from callwright.net.http import drop_idle
+from callwright.net import pool, retries
 from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_http import Delivery, delivery, http, sse
@@ -76,7 +75,7 @@ class Connection:
         """Raises OutcomeUnknown wherever the server may have acted without our hearing of it."""
         if self._transport == "stdio":
             return await self._request(send)
-        with await sockets.claim("tool", drop_idle):
+        with await pool.claim("tool"):
             return await self._request(send)
 
     async def _request(self, send: Callable[[Client], Awaitable[T]]) -> T:
@@ -217,7 +216,7 @@ class Connection:
         offered = client.server_capabilities
         tools = bool(offered.tools and offered.tools.list_changed)
         resources = bool(offered.resources and offered.resources.list_changed)
-        pause = 0.5
+        tries = 0
         while tools or resources:
             with suppress(MCPError, SubscriptionLost, ValidationError):
                 async with client.listen(
@@ -228,8 +227,7 @@ class Connection:
                     async for _ in changes:
                         self.tools_changed = True
             subscribed.set()
-            await anyio.sleep(pause)
-            pause = min(pause * 2, 60)
+            await anyio.sleep(retries.pause(tries := tries + 1, longest=60))
         subscribed.set()
 
 

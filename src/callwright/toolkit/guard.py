@@ -14,7 +14,7 @@ import aiohttp
 from yarl import URL
 
 from callwright.errors import ConfigError, ToolError
-from callwright.net import http, sockets
+from callwright.net import bodies, failures, pool
 
 MAX_REDIRECTS = 10
 
@@ -80,7 +80,7 @@ async def fetch(
 ) -> Fetched:
     """GET `url`. Every failure is a ToolError; `timeout` covers redirects and the whole body."""
     target, allowed = _web_address(url), networks(allow_private)
-    with await sockets.claim("tool", http.drop_idle):
+    with await pool.claim("tool"):
         return await _get(target, allowed, max_bytes, timeout)
 
 
@@ -106,7 +106,8 @@ async def _get(
         ):
             if response.status >= 300:
                 raise ToolError(f"{response.url.host} answered HTTP {response.status}.")
-            return Fetched(await read_body(response, max_bytes), _mime(response), str(response.url))
+            body = await bodies.whole(response, max_bytes)
+            return Fetched(body, _mime(response), str(response.url))
     except TimeoutError:
         raise ToolError(f"{target.host} did not finish within {timeout:g} seconds.") from None
     except aiohttp.TooManyRedirects:
@@ -118,40 +119,7 @@ async def _get(
             raise Blocked(
                 f"Refused: {error.host} is at {refused[-1]}, a private or local address."
             ) from None
-        raise ToolError(f"Could not fetch from {target.host}: {describe(error)}.") from None
-
-
-async def read_body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
-    """The body, refused as soon as it passes `max_bytes` after decompression."""
-    too_large = ToolError(f"The reply from {response.url.host} is over {max_bytes:,} bytes.")
-    if (response.content_length or 0) > max_bytes:
-        raise too_large
-    body = bytearray()
-    async for chunk in response.content.iter_any():
-        body += chunk
-        if len(body) > max_bytes:
-            raise too_large
-    return bytes(body)
-
-
-def describe(error: Exception) -> str:
-    """Why a request failed. aiohttp's own messages can quote the URL, and with it a key."""
-    if shortage := sockets.shortage(error):
-        return shortage
-    match error:
-        case TimeoutError():
-            return "it did not answer in time"
-        case aiohttp.ClientConnectorDNSError():
-            return "the host name was not found"
-        case aiohttp.ClientSSLError():
-            return "its TLS certificate or handshake was not valid"
-        case aiohttp.ClientProxyConnectionError() | aiohttp.ClientHttpProxyError():
-            return "the proxy did not connect"
-        case aiohttp.ClientConnectorError():
-            return "no connection could be made"
-        case ValueError():
-            return "the address is not valid"
-    return "the reply was cut off or damaged"
+        raise ToolError(f"Could not fetch from {target.host}: {failures.cause(error)}.") from None
 
 
 def _web_address(text: str) -> URL:

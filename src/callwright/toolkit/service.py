@@ -7,21 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import aiohttp
-from yarl import URL
-
-from callwright.errors import ConfigError, ToolError
-from callwright.net import http, sockets
-from callwright.net.addresses import is_loopback
+from callwright.errors import ConfigError, ModelError, ServiceError, ToolError
+from callwright.net import bodies, failures, pool, retries
 from callwright.net.credentials import register_settings
+from callwright.net.route import Route
 from callwright.redaction import redact
 
-from .guard import describe, read_body
-
 _MAX_BYTES = 5 * 2**20
-_TIMEOUT = aiohttp.ClientTimeout(total=15)
-_RETRY_PAUSES = (0.25, 1.0)  # The second outlasts a per-second rate limit.
-_PASSING = (429, 500, 502, 503, 504)
+_SECONDS = 15
+_TRIES = 3
+_FIRST_PAUSE = 0.7  # With the second, it outlasts a per-second rate limit.
 
 
 @dataclass(frozen=True)
@@ -46,19 +41,20 @@ class Service:
         busy: Callable[[dict[str, Any]], bool] = lambda reply: False,
     ) -> dict[str, Any]:
         """The JSON object at `path`. Passing trouble, and a reply that is `busy`, are retried."""
-        for pause in (*_RETRY_PAUSES, 0):
+        for tries in range(1, _TRIES + 1):
             try:
-                with await sockets.claim("tool", http.drop_idle):
-                    status, reply = await self._send(path, query, post)
-            except ConfigError as error:
-                raise ToolError(f"Could not reach {self.name}: {error}") from None
-            except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-                if not pause or isinstance(error, TimeoutError | ValueError):
-                    raise ToolError(f"Could not reach {self.name}: {describe(error)}.") from None
-            else:
-                if status not in _PASSING and not (reply and busy(reply)):
+                status, asked, reply = await self._send(path, query, post)
+                if not (retries.passes(status) or (reply and busy(reply))):
                     break
-            await asyncio.sleep(pause)
+            except (TimeoutError, ConfigError, ModelError, ValueError) as error:
+                if tries == _TRIES or not isinstance(error, ServiceError):
+                    ours = isinstance(error, ConfigError | ModelError)
+                    why = error if ours else f"{failures.cause(error)}."
+                    raise ToolError(f"Could not reach {self.name}: {why}") from None
+                asked = None
+            if tries == _TRIES or (asked or 0) > _SECONDS:
+                break
+            await asyncio.sleep(retries.pause(tries, asked, first=_FIRST_PAUSE))
         if status != 200:
             raise self.failure(status, reply or {})
         if reply is None:
@@ -70,7 +66,7 @@ class Service:
         if isinstance(said, dict):
             said = said.get("error", "")
         detail = f" ({redact(str(said))[:200]})" if said else ""
-        remedy = self.remedies.get(status, "Try again later." if status in _PASSING else "")
+        remedy = self.remedies.get(status, "Try again later." if retries.passes(status) else "")
         return ToolError(f"{self.name} answered {status}{detail}. {remedy}".strip())
 
     @contextmanager
@@ -83,27 +79,14 @@ class Service:
 
     async def _send(
         self, path: str, query: dict[str, Any] | None, post: dict[str, Any] | None
-    ) -> tuple[int, dict[str, Any] | None]:
-        url = URL(self.url.rstrip("/") + path)
-        async with (
-            aiohttp.ClientSession(timeout=_TIMEOUT) as session,
-            session.request(
-                "GET" if post is None else "POST",
-                url,
-                params=query,
-                json=post,
-                headers=self.headers,
-                proxy=_proxy(url),
-                allow_redirects=False,  # A key goes to the configured host and no other.
-            ) as response,
-        ):
-            body = await read_body(response, _MAX_BYTES)
-        try:
-            reply = json.loads(body)
-        except (ValueError, RecursionError):
-            reply = None
-        return response.status, reply if isinstance(reply, dict) else None
-
-
-def _proxy(url: URL) -> str | None:
-    return None if is_loopback(url.host or "") else http.proxy_for(str(url))
+    ) -> tuple[int, float | None, dict[str, Any] | None]:
+        """The status, the wait that it asks for, and the reply."""
+        usual = {} if post is None else {"Content-Type": "application/json"}
+        route = Route(self.url.rstrip("/") + path, usual, self.headers)
+        url = route.url.extend_query(query)
+        body = None if post is None else json.dumps(post).encode()
+        with await pool.claim("tool") as claim:
+            async with asyncio.timeout(_SECONDS), route.request(claim, body, url) as response:
+                reply = bodies.as_json(await bodies.whole(response, _MAX_BYTES))
+        asked = retries.asked_wait(response.headers)
+        return response.status, asked, reply if isinstance(reply, dict) else None

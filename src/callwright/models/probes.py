@@ -1,0 +1,76 @@
+"""Asks llama.cpp and Ollama what their replies leave unsaid."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from callwright.errors import ContextTooLong, ModelError
+from callwright.models import providers
+from callwright.models.model import Model
+from callwright.net import bodies
+from callwright.net.sockets import Claim
+
+if TYPE_CHECKING:
+    from callwright.net.route import Route
+
+# In each of Ollama's Chat replies, which gives it away at any address.
+OLLAMA_SIGNATURE = re.compile(rb'"system_fingerprint": ?"fp_ollama"')
+MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
+_MAX_BYTES = 2**20
+_LLAMA_SECONDS = 30
+_OLLAMA_SECONDS = 10
+
+
+async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
+    """llama.cpp drops tools that its template cannot take, and says so only at /props."""
+    # It closes a connection after a stream without saying so, which would cost a retry.
+    route.headers["Connection"] = "close"
+    status, facts = await _ask(route, claim, "/props", min(model.timeout, _LLAMA_SECONDS))
+    with suppress(*MALFORMED):
+        if model.protocol == "chat" and not facts["chat_template_caps"]["supports_tools"]:
+            dialect = model.dialect
+            dialect.tool_format = dialect.tool_format or providers.text_format(model.name)
+        window = facts["default_generation_settings"]["n_ctx"]
+        model.context_window = min(model.context_window, window or model.context_window)
+    if status:  # Otherwise it may not have started yet, so the next request asks again.
+        model.probed = status != 503  # Still loading the model.
+
+
+async def check_ollama(model: Model, route: "Route", claim: Claim, tokens: int) -> None:
+    """Ollama answers a request that is too long by dropping its oldest messages, without a word.
+
+    For when a reply begins: only a loaded model has a window, and a reload can change it.
+    """
+    _, running = await _ask(route, claim, "/api/ps", _OLLAMA_SECONDS)
+    given, actual = model.given_window, _window(model, running)
+    if actual:
+        model.context_window = min(actual, given or actual)
+    elif not (given or model.probed):
+        model.context_window = providers.PROVIDERS["ollama"].context_window
+    model.probed = True
+    if tokens > (window := actual or model.context_window):
+        raise ContextTooLong(
+            f"The request is about {tokens:,} tokens, and Ollama drops what does not fit in "
+            f"{window:,}. Shorten the input, or restart Ollama with a larger OLLAMA_CONTEXT_LENGTH"
+            + ("." if actual else " and pass that as context_window, since it reported no size.")
+        )
+
+
+def _window(model: Model, running: Any) -> int | None:
+    names = (model.name.lower(), f"{model.name.lower()}:latest")
+    with suppress(*MALFORMED):
+        for loaded in running["models"]:
+            if loaded["name"].lower() in names and (window := int(loaded["context_length"])) > 0:
+                return window
+    return None
+
+
+async def _ask(route: "Route", claim: Claim, path: str, seconds: float) -> tuple[int, Any]:
+    """The status and the JSON at `path`, beside the API. With no answer, the status is 0."""
+    url = route.url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", path, route.url.path))
+    try:
+        async with asyncio.timeout(seconds), route.request(claim, None, url) as response:
+            return response.status, bodies.as_json(await bodies.start_of(response, _MAX_BYTES))
+    except (ModelError, TimeoutError):
+        return 0, None
