@@ -24,15 +24,12 @@ class Cluster:
     def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
         self._agent = agent.name
         self._host = ClusterHost(agent, temporal=temporal, journal=journal)
-        self._entered = False
 
     async def __aenter__(self) -> Self:
         await self._host.open()
-        self._entered = True
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._entered = False
         await self._host.close()
 
     async def submit(
@@ -81,7 +78,7 @@ class Cluster:
         await self._host.cancel((await self._info(run_id)).id)
 
     def _open(self) -> ClusterHost:
-        if not self._entered:
+        if self._host.closing:
             raise ConfigError("Use the cluster inside `async with Cluster(...) as cluster:`.")
         return self._host
 

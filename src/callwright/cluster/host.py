@@ -38,17 +38,17 @@ class ClusterHost(Host):
         self._temporal = temporal
         # Those that wait to be recorded, by run and id.
         self._denials: dict[tuple[str, str], ev.Decided] = {}
-        self._live.followers = Followers(
+        self.live.followers = Followers(
             self.journal, poll_seconds=_POLL_SECONDS, call=self.patiently
         )
-        self._live.closing = True
+        self.live.closing = True
 
     async def open(self) -> None:
         await self.journal.call(self.journal.runs, limit=1)
         self.workers = await Queues.open(self._temporal, self._postgres)
-        self._channels = Channels(self._postgres, EVENTS, Audience(self._live.followers).hear)
+        self._channels = Channels(self._postgres, EVENTS, Audience(self.live.followers).hear)
         await self._channels.ready()
-        self._live.closing = False
+        self.live.closing = False
 
     async def close(self, patience: float = 30) -> None:
         """The runs carry on without this process."""
@@ -57,10 +57,10 @@ class ClusterHost(Host):
             await self._channels.close()
 
     async def _begin(
-        self, setup: Setup, prompt: control.Prompt, owner: str, run_id: str | None, **about: Any
+        self, setup: Setup, prompt: control.Prompt, run_id: str | None, about: dict[str, Any]
     ) -> str:
-        self._live.admit()
-        submitted = await control.submit(setup, prompt, owner=owner, run_id=run_id, **about)
+        self.live.admit()
+        submitted = await control.submit(setup, prompt, run_id=run_id, **about)
         if run_id:  # Perhaps the same request again.
             await self._hand_over(run_id)
         else:
@@ -68,7 +68,7 @@ class ClusterHost(Host):
         return submitted
 
     async def decide(self, run_id: str, decisions: Sequence[ev.Decided]) -> None:
-        self._live.admit()
+        self.live.admit()
         deadline = time.monotonic() + _DECIDE_SECONDS
         denials = {(run_id, each.id): each for each in decisions if each.verdict == "deny"}
         self._denials |= denials
@@ -99,7 +99,7 @@ class ClusterHost(Host):
             await self.workers.wake(info.agent, run_id)
 
     async def cancel(self, run_id: str) -> None:
-        await control.cancel(self.journal, run_id, said=self._live.followers.said(run_id))
+        await control.cancel(self.journal, run_id, said=self.live.followers.said(run_id))
         last = await self.journal.call(self.journal.info, run_id)
         self._channels.send(ORDERS, json.dumps(["cancel", run_id]))
         self._channels.send(EVENTS, ended(run_id, last.seq))

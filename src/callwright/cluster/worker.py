@@ -24,7 +24,6 @@ from callwright.cluster.relay import Narrator, ended
 from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
-from callwright.hosting.following import is_suspension
 from callwright.hosting.host import Host
 from callwright.hosting.live import log_failure
 from callwright.journal import RunInfo
@@ -59,15 +58,14 @@ class Worker:
         self._journal = shared(self._host.journal)
         self._temporal, self._max_runs = temporal, max_runs
         self._approval_timeout = approval_timeout
-        self._drivers: dict[str, Driver] = {}
+        self._live = self._host.live
         self._abandoned: WeakSet[Driver] = WeakSet()
         self._stopping = asyncio.Event()
 
     def stop(self) -> None:
         """Drain: calls in progress finish, and their runs go to other workers."""
         self._stopping.set()
-        for driver in self._drivers.values():
-            driver.suspend()
+        self._live.suspend_all()
 
     async def run(self) -> None:
         """Work until `stop()`."""
@@ -109,7 +107,8 @@ class Worker:
 
     def _obey(self, order: list[str]) -> None:
         verb, run_id = order
-        if driver := self._drivers.get(run_id):
+        if run_id in self._live.at_work:
+            driver, _ = self._live.at_work[run_id]
             if verb == "cancel":
                 driver.cancel()
             elif verb == "abandon":  # Its caller hung up: calls in progress finish first.
@@ -136,7 +135,7 @@ class Worker:
     async def _look(self, run_id: str) -> float | None:
         """Take the run as far as it goes, and say in how many seconds to look again."""
         journal, attempt = self._journal, activity.info().attempt
-        while run_id in self._drivers:  # A false alarm: its calls are still at work, right here.
+        while run_id in self._live.at_work:  # A false alarm: it is still at work, right here.
             await asyncio.sleep(0.1)
         info = await journal.call(journal.info, run_id)
         if info.status not in ("running", "paused"):
@@ -208,15 +207,7 @@ class Worker:
 
     async def _drive(self, driver: Driver) -> float | None:
         run_id, state, narrator = driver.run_id, driver.ledger.state, Narrator(driver.run_id)
-
-        def listen(event: ev.Event) -> None:
-            if not is_suspension(event):
-                self._channels.send(EVENTS, narrator.tell(event))
-
-        self._drivers[run_id] = driver
-        if self._stopping.is_set():
-            driver.suspend()
-        driving = asyncio.create_task(driver.run(listen))
+        driving = self._live.drive(driver, lambda e: self._channels.send(EVENTS, narrator.tell(e)))
         while not driving.done():
             try:
                 await asyncio.wait([driving])
@@ -224,8 +215,6 @@ class Worker:
                 # Temporal gave the run to another worker, or the drain is out of time. Passing
                 # the cancellation on would end the run for good.
                 driver.suspend(abandon_calls=activity.is_worker_shutdown())
-        if self._drivers.get(run_id) is driver:
-            del self._drivers[run_id]
         if error := driving.exception():
             info = await self._journal.call(self._journal.info, run_id)
             if info.status == "running":

@@ -129,11 +129,6 @@ def is_reply_delta(event: ev.Event) -> bool:
     return isinstance(event, ev.TextDelta | ev.ReasoningDelta) and not event.scope
 
 
-def is_suspension(event: ev.Event) -> bool:
-    """A writer that hands its run on says so to its listener alone. The run has not ended."""
-    return isinstance(event, ev.RunEnded) and not event.seq
-
-
 async def _next(inbox: Inbox, patience: float) -> Placed | None:
     placed = None
     if inbox.empty():

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError
-from callwright.hosting.following import Followers, is_suspension
+from callwright.hosting.following import Followers
 from callwright.journal import Journal
 from callwright.redaction import redact_error
+from callwright.result import Result
 from callwright.run.driver import Driver
+from callwright.run.ledger import Listener
 from callwright.streaming import Opening
 
 T = TypeVar("T")
@@ -27,10 +29,10 @@ class LiveRuns:
         if max_runs < 1:
             raise ConfigError("The number of runs at once must be 1 or more.")
         self.closing, self._max_runs = False, max_runs
-        self.at_work: dict[str, tuple[Driver, asyncio.Task[None]]] = {}
+        self.at_work: dict[str, tuple[Driver, asyncio.Task[Result]]] = {}
         self.followers = Followers(journal, self.at_work)
-        # Runs on their way to being at work. A new one has its owner and id.
-        self._openings: dict[asyncio.Task[str], tuple[str, str | None] | None] = {}
+        # Runs on their way to being at work.
+        self._openings: set[asyncio.Task[Any]] = set()
         self._errands: set[asyncio.Task[Any]] = set()
 
     def is_full(self) -> bool:
@@ -49,36 +51,53 @@ class LiveRuns:
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         return task
 
-    async def launch(
-        self,
-        opening: Opening,
-        *,
-        admitted: bool = False,
-        start: tuple[str, str | None] | None = None,
-    ) -> str:
+    async def launch(self, opening: Opening, *, admitted: bool = False) -> str:
         self.admit(full=self.is_full() and not admitted)
 
         async def launch() -> str:
             try:
                 driver = await opening()
             finally:
-                del self._openings[errand]
+                self._openings.discard(errand)
             if driver.ledger.lease:
-                self.at_work[driver.run_id] = driver, asyncio.create_task(self._drive(driver))
-                if self.closing:
-                    driver.suspend()
+                self._drive_for_followers(driver)
             return driver.run_id
 
-        errand = self.errand(launch())
-        self._openings[errand] = start
-        errand.add_done_callback(lambda _: self._openings.pop(errand, None))  # If it never began.
-        return await asyncio.shield(errand)
+        self._openings.add(errand := self.errand(launch()))
+        errand.add_done_callback(self._openings.discard)  # If it never began.
+        return await errand
 
-    async def withdraw(self, run_id: str, owner: str) -> None:
-        if starts := [each for each, start in self._openings.items() if start == (owner, run_id)]:
-            for errand in starts:
-                errand.cancel()
-            await asyncio.wait(starts)
+    def _drive_for_followers(self, driver: Driver) -> None:
+        def publish(event: ev.Event) -> None:
+            position = event.seq - 1 if event.seq else driver.ledger.state.seq
+            self.followers.publish(driver.run_id, position, event)
+
+        def log(task: "asyncio.Task[Result]") -> None:
+            if error := not task.cancelled() and task.exception():
+                log_failure(driver.run_id, error)  # The record has it, and so do the followers.
+
+        self.drive(driver, publish).add_done_callback(log)
+
+    def drive(self, driver: Driver, listener: Listener) -> "asyncio.Task[Result]":
+        task = asyncio.create_task(self._drive(driver, listener))
+        self.at_work[driver.run_id] = driver, task
+        if self.closing:
+            driver.suspend()
+        return task
+
+    async def _drive(self, driver: Driver, listener: Listener) -> Result:
+        def listen(event: ev.Event) -> None:
+            # A writer that hands its run on says so with an end that is not recorded, and is none.
+            if event.seq or not isinstance(event, ev.RunEnded):
+                listener(event)
+
+        try:
+            return await driver.run(listen)
+        finally:
+            if self.at_work.get(driver.run_id, (None,))[0] is driver:
+                del self.at_work[driver.run_id]
+                self.followers.forget(driver.run_id)
+            self.followers.wake(driver.run_id)
 
     async def halt(self, run_id: str, how: Callable[[Driver], None]) -> None:
         """Cancel or suspend the run if it is at work here, and wait until it has stopped."""
@@ -87,32 +106,18 @@ class LiveRuns:
             how(driver)
             await asyncio.wait([task])
 
+    def suspend_all(self, *, abandon_calls: bool = False) -> None:
+        self.closing = True
+        for driver, _ in self.at_work.values():
+            driver.suspend(abandon_calls=abandon_calls)
+
     async def drain(self, *, abandon_calls: bool) -> None:
         while tasks := [*self._errands, *(task for _, task in self.at_work.values())]:
-            for driver, _ in self.at_work.values():
-                driver.suspend(abandon_calls=abandon_calls)
+            self.suspend_all(abandon_calls=abandon_calls)
             for errand in self._errands if abandon_calls else ():
                 errand.cancel()
             # Errands can launch runs, so look again after each.
             await asyncio.wait(self._errands or tasks, timeout=RECHECK_SECONDS)
-
-    async def _drive(self, driver: Driver) -> None:
-        run_id = driver.run_id
-
-        def listen(event: ev.Event) -> None:
-            if not is_suspension(event):
-                position = event.seq - 1 if event.seq else driver.ledger.state.seq
-                self.followers.publish(run_id, position, event)
-
-        try:
-            await driver.run(listen)
-        except Exception as error:  # The record has it, and so do the followers.
-            log_failure(run_id, error)
-        finally:
-            if self.at_work.get(run_id, (None,))[0] is driver:
-                del self.at_work[run_id]
-                self.followers.forget(run_id)
-            self.followers.wake(run_id)
 
 
 def log_failure(run_id: str, error: BaseException, what: str = "failed") -> None:

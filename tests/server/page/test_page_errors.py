@@ -191,7 +191,7 @@ def test_a_server_that_cannot_take_a_message_says_why(reader, gates, tmp_path, m
             reader.say("x" * 6000)
             reader.reads(".composer .problem", "fewer or smaller", "单次接收的上限")
 
-            app.hosting._live.closing = True
+            app.hosting.live.closing = True
             reader.say("Second")
             reader.reads(".composer .problem", "shutting down", "正在关闭")
 

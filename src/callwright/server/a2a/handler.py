@@ -4,6 +4,7 @@ The SDK's own handler keeps tasks in a store that resumes nothing. Here a task i
 comes from the first message's, so that the same message always finds the same task.
 """
 
+import asyncio
 import hashlib
 import logging
 from collections.abc import AsyncGenerator, Iterator
@@ -149,7 +150,7 @@ class Handler(RequestHandler):
         try:
             record = await self._read(run_id)
         except RunNotFound:
-            await self._host.start(
+            starting = self._host.start(
                 self._agent,
                 text,
                 self._owner,
@@ -161,6 +162,7 @@ class Handler(RequestHandler):
                 # With files, the prompt holds their text too, which a history should not repeat.
                 meta={"a2a": request | {"text": text} if files else request},
             )
+            await asyncio.shield(self._host.live.errand(starting))  # Even if its caller hangs up.
             record = await self._read(run_id, limit=1)  # So that a stream misses no call.
         same = record.request.get("digest") == request["digest"]
         if not same or message.context_id not in ("", record.context_id):

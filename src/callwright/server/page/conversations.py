@@ -137,7 +137,6 @@ class Conversations:
         arrival = self._arrivals.get((owner, conversation))
         if arrival and run_id in (None, arrival.message.run_id):
             arrival.task.cancel()
-            await self._host.withdraw(arrival.message.run_id, owner)
             await asyncio.wait([arrival.task])
 
     async def stop(self, request: Request) -> Response:

@@ -34,8 +34,8 @@ class Waiting:
         return []
 
     def _has_asked(self, info: RunInfo) -> bool:
-        if (state := self._host.live_state(info.id)) is not None:
-            return bool(state.requests)
+        if at_work := self._host.live.at_work.get(info.id):
+            return bool(at_work[0].ledger.state.requests)
         if len(self._quiet) > _KNOWN:
             self._quiet.clear()
         key = info.id, info.number
