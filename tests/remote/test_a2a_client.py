@@ -243,7 +243,7 @@ def test_a_card_cannot_send_the_token_to_another_server():
 
 
 def test_a_key_in_the_address_is_sent_and_never_logged(caplog):
-    caplog.set_level(logging.INFO, "httpx")
+    caplog.set_level(logging.INFO, "httpx2")
     with plain_server(lambda _: Response(status_code=500)) as (url, _):
         assert "sk-a2a-12345" not in ask(f"{url}?key=sk-a2a-12345").text
     assert "/rpc?key=[redacted]" in caplog.text and "sk-a2a-12345" not in caplog.text

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
-import httpx
+import httpx2
 from a2a.client import Client, ClientConfig, ClientFactory
 from a2a.client.card_resolver import parse_agent_card
 from a2a.types import AgentCard
@@ -15,9 +14,9 @@ from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 from google.protobuf.json_format import ParseError
 
 from callwright.errors import ConfigError
-from callwright.net import pool, proxies, sockets
+from callwright.net import pool
 from callwright.redaction import redact_error
-from callwright.remote.logs import mask_logs
+from callwright.remote.http import UNSENT, Http, Limited, answered, turns_away
 
 MAX_CARD_BYTES = 2**20
 MAX_REPLY_BYTES = 128 * 2**20
@@ -27,8 +26,9 @@ _CARD_PATHS = (AGENT_CARD_WELL_KNOWN_PATH, "/.well-known/agent.json")
 _BINDINGS = ["JSONRPC", "HTTP+JSON"]
 # What a server that is behind a proxy, or in a container, takes its own name to be.
 _OWN_NAMES = ("", "localhost", "127.0.0.1", "::1", "0.0.0.0", "::")
-_LOGIN = " Check token= or headers=; OAuth login is not supported."
-_PROXY_LOGIN = " The proxy wants a login. Check the one in HTTP_PROXY."
+_LOGIN = "Check token= or headers=; OAuth login is not supported"
+_MOVED = "Redirects are not followed; give the final address"
+_HINTS = {401: _LOGIN, 403: _LOGIN, **dict.fromkeys(range(300, 400), _MOVED)}
 
 
 class Refused(Exception):
@@ -52,7 +52,7 @@ class Remote:
 
 
 async def discover(url: str, endpoint: str, headers: dict[str, str]) -> Remote:
-    given = httpx.URL(url)
+    given = httpx2.URL(url)
     try:
         with await pool.claim("tool"):
             async with asyncio.timeout(_CARD_SECONDS), _Http(url, headers, MAX_CARD_BYTES) as http:
@@ -62,14 +62,14 @@ async def discover(url: str, endpoint: str, headers: dict[str, str]) -> Remote:
                 return Remote(card, headers)
     except (Refused, TooLarge, ConfigError) as error:
         cause = str(error)
-    except (httpx.HTTPError, TimeoutError) as error:
+    except (httpx2.HTTPError, TimeoutError) as error:
         cause = f"it did not answer ({type(error).__name__}). Check that it is running."
-    except (ValueError, RecursionError, ParseError, httpx.InvalidURL):
+    except (ValueError, RecursionError, ParseError, httpx2.InvalidURL):
         cause = "it has no card of version 1.0 or 0.3 that offers JSON-RPC or REST. Check the URL."
     raise ConfigError(redact_error(f"Cannot use the A2A agent at {_shown(given)}: {cause}"))
 
 
-async def _get_card(http: httpx.AsyncClient, given: httpx.URL) -> httpx.Response:
+async def _get_card(http: httpx2.AsyncClient, given: httpx2.URL) -> httpx2.Response:
     for path in ("",) if given.path.endswith(".json") else _CARD_PATHS:
         start, mark, query = given.raw_path.partition(b"?")
         place = start.rstrip(b"/") + path.encode() + mark + query
@@ -81,7 +81,7 @@ async def _get_card(http: httpx.AsyncClient, given: httpx.URL) -> httpx.Response
     raise ConfigError("no agent card is there. Check the URL, or give that of the card itself.")
 
 
-def _aim(card: AgentCard, given: httpx.URL, endpoint: str) -> None:
+def _aim(card: AgentCard, given: httpx2.URL, endpoint: str) -> None:
     """A card must not send the user's token, or the task, to another server."""
     kept, foreign = [], None
     for interface in card.supported_interfaces:
@@ -89,7 +89,7 @@ def _aim(card: AgentCard, given: httpx.URL, endpoint: str) -> None:
             continue
         if interface.protocol_version.startswith("0."):  # Many 0.3 servers still say 0.2.
             interface.protocol_version = "0.3"
-        stated = httpx.URL(interface.url)
+        stated = httpx2.URL(interface.url)
         if endpoint:
             interface.url = endpoint
         elif stated.host in _OWN_NAMES or (stated.host, stated.port) == (given.host, given.port):
@@ -109,75 +109,38 @@ def _aim(card: AgentCard, given: httpx.URL, endpoint: str) -> None:
     card.MergeFrom(usable)
 
 
-def _shown(url: httpx.URL) -> str:
+def _shown(url: httpx2.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}{url.path}"[:300]
 
 
-def _factory(http: httpx.AsyncClient) -> ClientFactory:
+def _factory(http: httpx2.AsyncClient) -> ClientFactory:
     return ClientFactory(ClientConfig(httpx_client=http, supported_protocol_bindings=_BINDINGS))
 
 
-_trusted = cache(httpx.create_ssl_context)
-
-
-class _Http(httpx.AsyncClient):
+class _Http(Http):
     def __init__(self, url: str, headers: dict[str, str], limit: int = MAX_REPLY_BYTES) -> None:
-        proxy = proxies.choose(url)
-        self._advice = f"Check that it is running{', and the proxy variables' if proxy else ''}."
-        super().__init__(
-            # Uncompressed, so that the limit is on what has to be held in memory.
-            headers={**headers, "Accept-Encoding": "identity"},
-            # A stream is silent for as long as the agent works; the call has its own time limit.
-            timeout=httpx.Timeout(30, read=None),
-            # A message lost on a stale connection could not safely be sent again.
-            limits=httpx.Limits(max_keepalive_connections=0),
-            proxy=proxy,
-            trust_env=False,
-            verify=_trusted(),
-        )
+        # Uncompressed, so that the limit is on what has to be held in memory.
+        super().__init__(url, {**headers, "Accept-Encoding": "identity"})
         self._limit = limit
-        mask_logs("httpx")
 
-    async def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         streaming = options.pop("stream", False)
         try:
             response = await super().send(request, stream=True, **options)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            if shortage := sockets.shortage(error):
-                raise Refused(f"{shortage}.") from None
-            raise Refused(f"it cannot be reached ({error!r}). {self._advice}") from None
+        except UNSENT as error:
+            raise Refused(f"it cannot be reached: {self.trouble(error)}.") from None
         status = response.status_code
         try:
             # The SDK reads A2A's own errors from a 400 or a 404.
-            if 300 <= status < 500 and status not in (400, 404, 408):
-                raise Refused(f"it answered HTTP {status}.{_hint(status)}")
+            if turns_away(status) and status not in (400, 404):
+                raise Refused(f"{answered(status, _HINTS)}.")
             if response.headers.get("content-encoding", "identity") != "identity":
                 raise TooLarge("it sent a compressed reply, though asked not to.")
-            response.stream = _Limited(response.stream, self._limit)
+            over = f"its reply is over {self._limit // 2**20} MB."
+            response.stream = Limited(response.stream, self._limit, lambda: TooLarge(over))
             if not streaming:
                 await response.aread()
         except BaseException:
             await response.aclose()
             raise
         return response
-
-
-class _Limited(httpx.AsyncByteStream):
-    def __init__(self, stream: Any, limit: int) -> None:
-        self._stream, self._limit = stream, limit
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._stream:
-            if (size := size + len(chunk)) > self._limit:
-                raise TooLarge(f"its reply is over {self._limit // 2**20} MB.")
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
-
-
-def _hint(status: int) -> str:
-    if status < 400:
-        return " Redirects are not followed; give the final address."
-    return {401: _LOGIN, 403: _LOGIN, 407: _PROXY_LOGIN, 429: " Try again shortly."}.get(status, "")

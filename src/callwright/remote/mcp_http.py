@@ -4,27 +4,19 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
 import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from callwright.net import proxies, sockets
+from callwright.remote.http import UNSENT, Http, Limited, answered, turns_away
 from callwright.remote.logs import mask_logs
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
 
-_UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
 _LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
-_HINTS = {
-    401: _LOGIN,
-    403: _LOGIN,
-    404: 'Check its "url"',
-    405: 'Check its "url" and "type"',
-    407: "The proxy wants a login. Check the one in HTTP_PROXY",
-}
+_HINTS = {401: _LOGIN, 403: _LOGIN, 404: 'Check its "url"', 405: 'Check its "url" and "type"'}
 
 
 @dataclass(slots=True)
@@ -41,6 +33,10 @@ class Delivery:
     def refused(self) -> bool:
         """The call certainly did not reach its tool."""
         return self.turned_away and not self.any_accepted
+
+    def too_large(self) -> Exception:
+        self.trouble = TOO_LARGE
+        return httpx2.ReadError(TOO_LARGE)
 
 
 # The SDK sends each message in a copy of its sender's context.
@@ -70,21 +66,11 @@ def sse(config: ServerConfig, cut: Callable[[str], None]) -> Any:
     return sse_client(config.url, httpx_client_factory=client, max_sse_event_size=MAX_MESSAGE)
 
 
-class _Http(httpx2.AsyncClient):
+class _Http(Http):
     def __init__(self, config: ServerConfig, cut: Callable[[str], None] | None = None) -> None:
-        self._proxy = proxies.choose(config.url, takes_socks=find_spec("socksio") is not None)
-        super().__init__(
-            headers=config.headers,
-            # Streams stay silent for as long as a tool works; the call has its own time limit.
-            timeout=httpx2.Timeout(30, read=None),
-            transport=httpx2.AsyncHTTPTransport(
-                # A call lost on a stale connection could not safely be sent again.
-                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-                proxy=self._proxy,
-            ),
-        )
+        super().__init__(config.url, config.headers)
         self._cut = cut
-        mask_logs("httpx2", "mcp.client.sse", "mcp.client.streamable_http")
+        mask_logs("mcp.client.sse", "mcp.client.streamable_http")
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         # On streamable HTTP, other methods only listen, resume or end the session.
@@ -94,41 +80,17 @@ class _Http(httpx2.AsyncClient):
         try:
             response = await super().send(request, **options)
         except httpx2.RequestError as error:
-            sent.status, sent.turned_away = 0, isinstance(error, _UNSENT)
-            sent.trouble = f"{type(error).__name__}: {error}".rstrip(": .")
-            if shortage := sockets.shortage(error):
-                sent.trouble = shortage
-            elif self._proxy and sent.turned_away:
-                sent.trouble += ". Check the proxy variables too"
+            sent.status, sent.turned_away = 0, isinstance(error, UNSENT)
+            sent.trouble = self.trouble(error)
             raise
         else:
             status = sent.status = response.status_code
-            sent.turned_away = 300 <= status < 500 and status != 408
+            sent.turned_away = turns_away(status)
             sent.any_accepted |= response.is_success
-            sent.trouble = ""
-            if status >= 400:
-                sent.trouble = f"it answered HTTP {status}. {_HINTS.get(status, '')}".rstrip(". ")
+            sent.trouble = answered(status, _HINTS) if status >= 400 else ""
             if "text/event-stream" not in response.headers.get("content-type", ""):
-                response.stream = _Limited(response.stream, sent)
+                response.stream = Limited(response.stream, MAX_MESSAGE, sent.too_large)
             return response
         finally:
             if self._cut and sent.trouble:
                 self._cut(sent.trouble)
-
-
-class _Limited(httpx2.AsyncByteStream):
-    def __init__(self, stream: Any, sent: Delivery) -> None:
-        self._stream = stream
-        self._sent = sent
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._stream:
-            size += len(chunk)
-            if size > MAX_MESSAGE:
-                self._sent.trouble = TOO_LARGE
-                raise httpx2.ReadError(TOO_LARGE)
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
