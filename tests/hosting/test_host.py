@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 from support.agents import of_type, serving
@@ -10,6 +11,7 @@ from callwright.hosting.host import Host
 from callwright.hosting.live import Overloaded
 from callwright.run.decisions import gather
 from callwright.testing import Call, Raw, Reply
+from callwright.tools import attachments
 
 
 @pytest.fixture(params=["memory", "sqlite"])
@@ -157,3 +159,19 @@ def test_closing_waits_for_a_run_that_is_being_opened(play):
         await starting
 
     play(lambda request: Reply("late", delay=60), scene)
+
+
+def test_a_start_that_is_cancelled_while_it_reads_its_files_leaves_no_run(play, monkeypatch):
+    reading, release = threading.Event(), threading.Event()
+    monkeypatch.setattr(attachments, "_pages", lambda *_: reading.set() or [str(release.wait(60))])
+
+    async def scene(host, desk):
+        starting = asyncio.create_task(host.start("agent", "go", files=[("a.txt", b"text")]))
+        await asyncio.to_thread(reading.wait)
+        starting.cancel()
+        await asyncio.wait([starting])
+        release.set()
+        assert starting.cancelled() and host.journal.runs() == []
+        await host.wait(await host.start("agent", "go"))  # Its place is free again.
+
+    play(["Done."], scene, max_runs=1)

@@ -36,14 +36,14 @@ def load_agents(target: str, journal: str | Journal | None = None) -> list[Agent
     if journal is None and all(map(named_by, found)):
         return found
     shared = open_journal(journal or _default_for([target]))
-    return [a if journal is None and named_by(a) else _recording_in(shared, a) for a in found]
+    return [a if journal is None and named_by(a) else altered(a, journal=shared) for a in found]
 
 
 def load_served(targets: Sequence[str], journal: str | None) -> list[Agent]:
     """The agents of all `targets`, in the one journal that a server or a worker keeps."""
     found = [agent for target in targets for agent in find_agents(target)]
     shared = open_journal(journal or own_journal(found) or _default_for(targets))
-    return [_recording_in(shared, agent) for agent in found]
+    return [altered(agent, journal=shared) for agent in found]
 
 
 def program_of(targets: Sequence[str]) -> str:
@@ -55,9 +55,10 @@ def _default_for(targets: Sequence[str]) -> str:
     return named_journal() or default_journal(program_of(targets))
 
 
-def _recording_in(journal: Journal, agent: Agent) -> Agent:
+def altered(agent: Agent, **changes: Any) -> Agent:
+    """A copy with these changes to its setup."""
     agent = copy.copy(agent)
-    agent.setup = replace(agent.setup, journal=journal)
+    agent.setup = replace(agent.setup, **changes)
     return agent
 
 

@@ -1,6 +1,5 @@
 """The flags that describe an agent, shared by every command that runs one."""
 
-import copy
 import os
 import re
 from dataclasses import dataclass, field, fields, replace
@@ -12,7 +11,7 @@ from cyclopts import Group, Parameter
 from callwright import toolkit
 from callwright.agent import Agent
 from callwright.cli import programs
-from callwright.cli.loading import load_agents, load_tools
+from callwright.cli.loading import altered, load_agents, load_tools
 from callwright.errors import ConfigError
 from callwright.hosting.home import default_journal
 from callwright.journal import Journal
@@ -145,9 +144,7 @@ class AgentOptions:
             changes["strategy"] = find_strategy(self.strategy)
         if self.instructions is not None:
             changes["instructions"] = self.instructions
-        adjusted = copy.copy(agent)
-        adjusted.setup = replace(agent.setup, **changes)
-        return adjusted
+        return altered(agent, **changes)
 
     def choose(
         self, target: str | None, journal: str | Journal | None = None, name: str | None = None

@@ -159,16 +159,14 @@ class LocalPostgres(Service):
 class LocalTemporal(Service):
     launches = 3  # It picks more ports for itself, and panics if it then cannot listen on one.
 
-    def __init__(self, folder: Path, port: int = 0, *, persistent: bool = True) -> None:
+    def __init__(self, folder: Path, port: int = 0) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._program, self.port = _find("temporal", "temporalio-cli"), port or free_port()
         self.address = f"127.0.0.1:{self.port}"
         command = [self._program, "server", "start-dev", "--headless", "--ip", "127.0.0.1"]
-        command += ["--port", str(self.port)]
-        if persistent:
-            command += ["--db-filename", str(folder / "temporal.db")]
-            # What a power cut takes from Temporal, the workers restore from the journal.
-            command += ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"]
+        command += ["--port", str(self.port), "--db-filename", str(folder / "temporal.db")]
+        # What a power cut takes from Temporal, the workers restore from the journal.
+        command += ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"]
         self._output = folder / "temporal.log"
         super().__init__("Temporal", command, self._answers, self._output)
 

@@ -153,9 +153,13 @@ def read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
 def refusal(status: int, message: str, code: str | None = None) -> Response:
     """An error in the shape that OpenAI clients read, which every route but JSON-RPC uses."""
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
-    return Response(
-        to_bytes(error_body(status, message, code)), status, headers, "application/json"
-    )
+    return json_response(error_body(status, message, code), status, headers)
+
+
+def json_response(
+    data: object, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    return Response(to_bytes(data), status, headers, "application/json")
 
 
 def error_body(status: int, message: str, code: str | None = None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 import mimetypes
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from a2a import types
 from a2a.types import TaskState
@@ -52,15 +53,16 @@ class Record:
         assert isinstance(events[0], ev.RunStarted)
         self.start, self._events, self._journal = events[0], events, journal
         self.info = RunInfo.of(self.start, "")
+        self.replies: dict[str, list[ev.Decided]] = {}
         for event in events:
             self.info.advance(event)
+            if isinstance(event, ev.Decided):
+                self.replies.setdefault(event.message_id or str(event.seq), []).append(event)
         self.id, self.state = self.info.id, state_of(self.info)
         self.context_id = self.info.conversation.removeprefix(conversation_of(self.info.agent, ""))
         self.request: dict[str, str] = self.start.meta.get("a2a", {})
-        self.replies: dict[str, list[ev.Decided]] = {}
-        for event in events:
-            if isinstance(event, ev.Decided):
-                self.replies.setdefault(event.message_id or str(event.seq), []).append(event)
+        # What each of the task's messages and updates says that it belongs to.
+        self.ids: dict[str, Any] = {"task_id": self.id, "context_id": self.context_id}
 
     @property
     def pending(self) -> list[Pending]:
@@ -81,9 +83,7 @@ class Record:
 
     def message(self, id_: str, parts: Sequence[types.Part], *, user: bool) -> types.Message:
         role = types.Role.ROLE_USER if user else types.Role.ROLE_AGENT
-        return types.Message(
-            message_id=id_, task_id=self.id, context_id=self.context_id, role=role, parts=parts
-        )
+        return types.Message(message_id=id_, role=role, parts=parts, **self.ids)
 
     def _said(self, *parts: types.Part) -> types.Message:
         return self.message(f"{self.id}-{self.info.seq}", parts, user=False)
@@ -183,11 +183,7 @@ class Updates:
 
     def _artifact(self, artifact: types.Artifact, *, append: bool, last: bool) -> Update:
         return types.TaskArtifactUpdateEvent(
-            task_id=self._record.id,
-            context_id=self._record.context_id,
-            artifact=artifact,
-            append=append,
-            last_chunk=last,
+            artifact=artifact, append=append, last_chunk=last, **self._record.ids
         )
 
     def _working(self, text: str, event: ev.Event) -> Update:
@@ -197,9 +193,7 @@ class Updates:
         return self._status(types.TaskStatus(state=TaskState.TASK_STATE_WORKING, message=message))
 
     def _status(self, status: types.TaskStatus) -> Update:
-        return types.TaskStatusUpdateEvent(
-            task_id=self._record.id, context_id=self._record.context_id, status=status
-        )
+        return types.TaskStatusUpdateEvent(status=status, **self._record.ids)
 
 
 def _discards_draft(event: ev.Event) -> bool:

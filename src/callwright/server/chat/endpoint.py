@@ -47,10 +47,12 @@ def routes(host: Host) -> list[Route]:
         return {"id": name, "object": "model", "created": created, "owned_by": "callwright"}
 
     async def models(request: Request) -> Response:
-        return _json({"object": "list", "data": [card(name) for name in host.agents]})
+        return access.json_response(
+            {"object": "list", "data": [card(name) for name in host.agents]}
+        )
 
     async def model(request: Request) -> Response:
-        return _json(card(request.path_params["name"]))
+        return access.json_response(card(request.path_params["name"]))
 
     async def complete(request: Request) -> Response:
         body, owner = await access.read_json(request), request.state.owner
@@ -126,7 +128,7 @@ class _Reply:
                 message = {"role": "assistant", "content": text}
                 choice = {"index": 0, "message": message, "finish_reason": finish}
                 body = {"object": "chat.completion", "choices": [choice], "usage": self._counts()}
-                return _json(self._head | body | self._about(end))
+                return access.json_response(self._head | body | self._about(end))
         except CallwrightError as error:
             response = access.refusal(500, f"{error} (run {self.run_id})", type(error).__name__)
         # The run may have acted, and a new request would act again.
@@ -272,7 +274,3 @@ def _content(body: Json) -> bytes:
 
 def _digest(names: list[str], content: bytes) -> str:
     return hashlib.sha256(to_bytes(names) + content).hexdigest()[:32]
-
-
-def _json(body: Json) -> Response:
-    return Response(to_bytes(body), media_type="application/json")

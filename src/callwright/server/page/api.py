@@ -15,10 +15,11 @@ from callwright.server.page.conversations import Conversations
 from callwright.server.page.deciding import Deciding
 from callwright.server.page.downloads import Downloads
 from callwright.server.page.feed import Changes, Feed, Watches
-from callwright.server.page.requests import HEADERS, answer, body_of
+from callwright.server.page.requests import HEADERS, Json, body_of
 from callwright.server.page.views import Views
 
-Handler = Callable[[Request], Awaitable[Response]]
+# It returns a response, or data to send as JSON, or None if it has nothing to say.
+Handler = Callable[[Request], Awaitable[object]]
 
 # The page takes three missed beats for a lost connection.
 _HEARTBEAT_SECONDS = 10
@@ -29,11 +30,9 @@ def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
     chats, files = Conversations(host, changes.announce), Downloads(host, appearance)
     deciding, feed = Deciding(host), Feed(host, Views(host, chats), changes)
 
-    async def site(request: Request) -> Response:
+    async def site(request: Request) -> Json:
         agents = [{"name": a.name, "description": a.description} for a in host.agents.values()]
-        return answer(
-            {"agents": agents, "appearance": appearance.for_page(), "owner": request.state.owner}
-        )
+        return {"agents": agents, "appearance": appearance.for_page(), "owner": request.state.owner}
 
     async def watch(request: Request) -> Response:
         stream = feed.stream(request.state.owner, await body_of(request, Watches))
@@ -42,9 +41,13 @@ def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
     def route(method: str, handler: Handler, *, acts: bool = False) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
-                return await handler(request)
+                given = await handler(request)
+                if isinstance(given, Response):
+                    return given
+                return access.json_response({} if given is None else given, 200, HEADERS)
             except Exception as error:
-                return answer({"error": problems.describe(error)}, access.status_of(error))
+                problem = {"error": problems.describe(error)}
+                return access.json_response(problem, access.status_of(error), HEADERS)
             finally:
                 if acts:
                     changes.announce(request.state.owner)

@@ -8,12 +8,11 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 from starlette.requests import Request
-from starlette.responses import Response
 
 from callwright.errors import RunError, RunNotFound
 from callwright.hosting.host import Host
@@ -23,7 +22,7 @@ from callwright.record.history import later_prompt
 from callwright.redaction import redact
 from callwright.run.control import MAX_ID_LENGTH
 from callwright.server import access
-from callwright.server.page.requests import Json, answer, body_of, run_of
+from callwright.server.page.requests import Json, body_of, run_of
 
 # How many stopped sends are remembered, in case the message is still on its way.
 _STOPPED = 1000
@@ -54,12 +53,11 @@ class _Message(_Send):
     files: list[_Upload] = []
 
 
-@dataclass
-class _Arrival:
+class _Arrival(NamedTuple):
     """A message whose files are being read, and which has no run yet."""
 
     message: _Message
-    task: "asyncio.Task[None]" = field(init=False)
+    task: asyncio.Task[None]
 
 
 class Conversations:
@@ -78,7 +76,7 @@ class Conversations:
         names = [file.name for file in message.files]
         return {"id": message.run_id, "text": message.prompt, "files": names}
 
-    async def start(self, request: Request) -> Response:
+    async def start(self, request: Request) -> Json:
         owner, message = request.state.owner, await body_of(request, _Message)
         key = owner, message.conversation
         while earlier := self._arrivals.get(key):
@@ -87,14 +85,14 @@ class Conversations:
             await asyncio.wait([earlier.task])
         if (owner, message.run_id, message.attempt) in self._stopped:
             raise _withdrawn()
-        arrival = self._arrivals[key] = _Arrival(message)
-        arrival.task = asyncio.create_task(self._start(owner, message))
-        arrival.task.add_done_callback(lambda _: self._arrivals.pop(key))
-        await asyncio.wait([arrival.task])
-        if arrival.task.cancelled():
+        starting = asyncio.create_task(self._start(owner, message))
+        self._arrivals[key] = _Arrival(message, starting)
+        starting.add_done_callback(lambda _: self._arrivals.pop(key))
+        await asyncio.wait([starting])
+        if starting.cancelled():
             raise _withdrawn()
-        arrival.task.result()
-        return answer({"id": message.run_id})
+        starting.result()
+        return {"id": message.run_id}
 
     async def _start(self, owner: str, message: _Message) -> None:
         async with self._turn(owner, message.conversation):
@@ -123,7 +121,7 @@ class Conversations:
         if not same_text or len(message.files) > len(documents) + len(start.task.media):
             raise RunError("An earlier form of this message was already sent.").coded("sent_before")
 
-    async def withdraw(self, request: Request) -> Response:
+    async def withdraw(self, request: Request) -> None:
         """Stop a message wherever it has got to."""
         owner, send = request.state.owner, await body_of(request, _Send)
         if send.attempt:
@@ -131,7 +129,6 @@ class Conversations:
         await self._withdraw(owner, send.conversation, send.run_id)
         with suppress(RunNotFound):
             await self._host.cancel((await self._host.info(send.run_id, owner)).id)
-        return answer({})
 
     async def _withdraw(self, owner: str, conversation: str, run_id: str | None = None) -> None:
         arrival = self._arrivals.get((owner, conversation))
@@ -139,26 +136,23 @@ class Conversations:
             arrival.task.cancel()
             await asyncio.wait([arrival.task])
 
-    async def stop(self, request: Request) -> Response:
+    async def stop(self, request: Request) -> None:
         await self._host.cancel((await run_of(self._host, request)).id)
-        return answer({})
 
-    async def retry(self, request: Request) -> Response:
+    async def retry(self, request: Request) -> None:
         """Carry a failed or interrupted run on, unless a later turn may have done its work."""
         info = await run_of(self._host, request)
         async with self._turn(info.owner, info.conversation):
             if await self._journal.call(later_prompt, self._journal, info):
                 raise RunError("The conversation has gone on. Send a new message.").coded("went_on")
             await self._host.decide(info.id, ())
-        return answer({})
 
-    async def rename(self, request: Request) -> Response:
+    async def rename(self, request: Request) -> None:
         body = await body_of(request, _Name)
         rename = self._journal.rename
         await self._journal.call(rename, body.conversation, request.state.owner, body.name)
-        return answer({})
 
-    async def forget(self, request: Request) -> Response:
+    async def forget(self, request: Request) -> None:
         """What is still at work in it is stopped first."""
         owner = request.state.owner
         conversation = (await body_of(request, _Conversation)).conversation
@@ -172,7 +166,6 @@ class Conversations:
             for info in await self._open_runs(owner, conversation):
                 await self._host.cancel(info.id)
             await self._journal.call(delete)
-        return answer({})
 
     def _turn(self, owner: str, conversation: str) -> asyncio.Lock:
         return self._turns.setdefault((owner, conversation), asyncio.Lock())

@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel
 from starlette.requests import Request
-from starlette.responses import Response
 
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError
@@ -11,7 +10,7 @@ from callwright.journal import RunInfo
 from callwright.record import history
 from callwright.run import decisions
 from callwright.server.page import edits
-from callwright.server.page.requests import answer, body_of, run_of
+from callwright.server.page.requests import Json, body_of, run_of
 from callwright.tools.edits import BadEdit
 
 
@@ -26,11 +25,11 @@ class Deciding:
     def __init__(self, host: Host) -> None:
         self._host, self._journal = host, host.journal
 
-    async def form(self, request: Request) -> Response:
+    async def form(self, request: Request) -> list[Json]:
         info, pending_id = await run_of(self._host, request), request.query_params.get("id", "")
-        return answer(await edits.form(self._host, info, pending_id))
+        return await edits.form(self._host, info, pending_id)
 
-    async def decide(self, request: Request) -> Response:
+    async def decide(self, request: Request) -> Json:
         info, body = await run_of(self._host, request), await body_of(request, _Answers)
         # Edits are gathered with the rest, so that a call which is also denied is refused.
         given = decisions.gather([*body.approve, *body.edit], body.deny, body.results)
@@ -43,12 +42,12 @@ class Deciding:
                     given[at] = await edits.approval(self._host, info, decision.id, changes)
             await self._host.decide(info.id, given)
         except BadEdit as error:
-            return answer(edits.refusal(error))
+            return {"refused": {"code": error.code, "argument": error.argument, **error.values}}
         except RunError as error:
             await self._check_taken(info, given, refused=type(error) is RunError)
             raise
         await self._check_taken(info, given, refused=False)
-        return answer({})
+        return {}
 
     async def _check_taken(self, info: RunInfo, given: list[ev.Decided], *, refused: bool) -> None:
         state = await self._journal.call(history.alone, self._journal, info)

@@ -20,7 +20,7 @@ from callwright.record import export, history
 from callwright.record.holding import holds_refused_answer, withheld
 from callwright.server.page.appearance import Appearance
 from callwright.server.page.event_data import media_of
-from callwright.server.page.requests import HEADERS, answer, pick, query_of, run_of
+from callwright.server.page.requests import HEADERS, Json, pick, query_of, run_of
 from callwright.tools import attachments
 
 _BINARY = "application/octet-stream"
@@ -41,10 +41,10 @@ class Downloads:
         response.headers["X-File-Name"] = quote(loaded[0], errors="replace")
         return response
 
-    async def request(self, request: Request) -> Response:
+    async def request(self, request: Request) -> Json:
         info, seq = await run_of(self._host, request), query_of(request).seq
         await self._journal.call(self._check_nothing_refused, info)
-        return answer(await self._journal.call(history.request_at, self._journal, info.id, seq))
+        return await self._journal.call(history.request_at, self._journal, info.id, seq)
 
     async def export(self, request: Request) -> Response:
         info = await run_of(self._host, request)

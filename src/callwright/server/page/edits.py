@@ -17,7 +17,7 @@ from callwright.run.decisions import check_edited, tool_asked_for
 from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text
 from callwright.tools.decimals import takes_decimal
-from callwright.tools.edits import BadEdit, read_typed
+from callwright.tools.edits import read_typed
 from callwright.tools.schema import Schema
 from callwright.tools.schema_places import Place, choices_in
 from callwright.tools.tool import Tool
@@ -34,16 +34,15 @@ Changes = dict[str, Typed | None]
 
 async def form(host: Host, info: RunInfo, pending_id: str) -> list[Json]:
     """A field for each argument of the call, and then for each parameter that it leaves out."""
-    state, request, tool = await _find(host, info, pending_id)
-    parameters = _parameters(state, request, tool)
+    _, request, _, parameters = await _find(host, info, pending_id)
     names = request.arguments | parameters.get("properties", {})
     return [_field(name, request.arguments, parameters) for name in names]
 
 
 async def approval(host: Host, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
     """The decision to run the call with these changes, or BadEdit."""
-    state, request, tool = await _find(host, info, pending_id)
-    top, arguments = Place.top(_parameters(state, request, tool)), dict(request.arguments)
+    state, request, tool, parameters = await _find(host, info, pending_id)
+    top, arguments = Place.top(parameters), dict(request.arguments)
     for name, typed in changes.items():
         if typed is None:
             arguments.pop(name, None)
@@ -58,25 +57,17 @@ async def approval(host: Host, info: RunInfo, pending_id: str, changes: Changes)
     return ev.Decided(pending_id, "approve", arguments)
 
 
-def refusal(error: BadEdit) -> Json:
-    return {"refused": {"code": error.code, "argument": error.argument, **error.values}}
-
-
 async def _find(
     host: Host, info: RunInfo, pending_id: str
-) -> tuple[State, ev.ApprovalNeeded, Tool | None]:
+) -> tuple[State, ev.ApprovalNeeded, Tool | None, Schema]:
+    """The parameters are empty for a tool that only a workflow's code knows."""
     state = await host.journal.call(history.alone, host.journal, info)
     requests = {each.id: each for each in state.unasked()} | state.requests
     if (request := requests.get(pending_id)) is None:
         raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}.").coded("call_gone")
-    return state, request, await tool_asked_for(state, request, host.setup(info.agent))
-
-
-def _parameters(state: State, request: ev.ApprovalNeeded, tool: Tool | None) -> Schema:
-    """Empty for a tool that only a workflow's code knows."""
+    tool = await tool_asked_for(state, request, host.setup(info.agent))
     spec = state.conversations[request.scope].specs.get(request.name, {})
-    parameters: Schema = tool.parameters if tool else spec.get("parameters", {})
-    return parameters
+    return state, request, tool, tool.parameters if tool else spec.get("parameters", {})
 
 
 def _field(name: str, arguments: Json, parameters: Schema) -> Json:

@@ -7,9 +7,10 @@ connection, the browser opens a new one, with any server.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import aclosing
 from functools import partial
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 
@@ -50,21 +51,14 @@ class Changes:
     """Tells an owner's streams to look now."""
 
     def __init__(self) -> None:
-        self._signals: dict[str, set[asyncio.Event]] = {}
+        self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     def announce(self, owner: str) -> None:
-        for signal in self._signals.get(owner, ()):
+        if signal := self._signals.pop(owner, None):
             signal.set()
 
-    @contextmanager
-    def signal(self, owner: str) -> Iterator[asyncio.Event]:
-        self._signals.setdefault(owner, set()).add(signal := asyncio.Event())
-        try:
-            yield signal
-        finally:
-            self._signals[owner].discard(signal)
-            if not self._signals[owner]:
-                del self._signals[owner]
+    def next(self, owner: str) -> asyncio.Event:
+        return self._signals.setdefault(owner, asyncio.Event())
 
 
 class Feed:
@@ -94,17 +88,15 @@ class Feed:
 
     async def _keep_looking(self, owner: str, views: dict[str, Json], outbox: Outbox) -> None:
         sent: dict[str, Json] = {}
-        with self._changes.signal(owner) as changed:
-            while not self._host.closing:
-                changed.clear()
-                began = time.monotonic()
-                found = await self._host.journal.call(self._look, owner, views)
-                took = time.monotonic() - began
-                for key, message in found.items():
-                    if sent.get(key) != message:
-                        await outbox.put({"to": key, **message})
-                sent = found
-                await self._rest(changed, took)
+        while not self._host.closing:
+            changed, began = self._changes.next(owner), time.monotonic()
+            found = await self._host.journal.call(self._look, owner, views)
+            took = time.monotonic() - began
+            for key, message in found.items():
+                if sent.get(key) != message:
+                    await outbox.put({"to": key, **message})
+            sent = found
+            await self._rest(changed, took)
         await outbox.put({})
 
     def _look(self, owner: str, views: dict[str, Json]) -> dict[str, Json]:

@@ -8,12 +8,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
-from starlette.responses import Response
 
 from callwright.errors import ConfigError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.journal import RunInfo
-from callwright.messages import to_bytes
 from callwright.server import access
 
 Json = dict[str, Any]
@@ -54,7 +52,3 @@ def pick(items: Sequence[Item], index: int) -> Item:
     if index >= len(items):
         raise RunNotFound("The run has no such event or file.")
     return items[index]
-
-
-def answer(data: Any, status: int = 200) -> Response:
-    return Response(to_bytes(data), status, HEADERS, "application/json")
