@@ -1,11 +1,13 @@
-"""The proxy variables mean the same for models, MCP servers and A2A agents."""
+"""The proxy variables mean the same for every client."""
 
+import asyncio
 from base64 import b64encode
 
 import pytest
 from support.wire import KINDS, as_if_distant, serving, use, without_proxies
 
-from callwright.errors import CallwrightError, ConfigError
+from callwright.errors import CallwrightError, ConfigError, ToolError
+from callwright.net.download import download
 from callwright.net.proxies import choose
 
 
@@ -67,7 +69,8 @@ def test_a_proxys_password_may_hold_any_character(kind, password, servers, monke
 @pytest.mark.parametrize("written", ["http://me:se#cret@127.0.0.1:port", "ftp://127.0.0.1"])
 def test_an_unreadable_proxy_is_named(kind, written, servers, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", written)
-    with pytest.raises(ConfigError, match="HTTP_PROXY is not a proxy's address") as caught:
+    error = ToolError if kind == "service" else ConfigError
+    with pytest.raises(error, match="HTTP_PROXY is not a proxy's address") as caught:
         use(kind, servers[1].url)
     assert "cret" not in str(caught.value)
 
@@ -78,3 +81,28 @@ def test_a_proxy_that_refuses_is_named(kind, servers, monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", proxy.url)
     with pytest.raises(CallwrightError, match=r"HTTPS_PROXY|proxy variables"):
         use(kind, f"https://{server.address}")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_loopback_address_goes_through_a_proxy(kind, monkeypatch):
+    without_proxies(monkeypatch)
+    with serving() as proxy, serving("127.0.0.2") as server:
+        monkeypatch.setenv("ALL_PROXY", proxy.url)
+        assert "done" in use(kind, server.url)
+    assert server.heads and not proxy.heads
+
+
+def test_a_download_chooses_its_proxy_anew_after_a_redirect(servers):
+    proxy, server = servers
+    with serving() as near:
+        assert asyncio.run(download(f"{near.url}/?to={server.url}/a.txt", 100)) == b'"done"'
+    assert (len(near.heads), len(proxy.heads), len(server.heads)) == (1, 1, 0)
+
+
+def test_the_hub_names_an_unreadable_proxy_before_it_asks(servers, monkeypatch, tmp_path):
+    hub = pytest.importorskip("callwright.models.local.hub")
+    monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", servers[1].url)
+    monkeypatch.setattr("huggingface_hub.model_info", lambda *_, **__: pytest.fail("It asked."))
+    monkeypatch.setenv("HTTP_PROXY", "http://me:se#cret@127.0.0.1:port")
+    with pytest.raises(ConfigError, match="HTTP_PROXY is not a proxy's address"):
+        hub.fetch("a/b", "", tmp_path, print)

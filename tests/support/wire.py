@@ -1,5 +1,6 @@
 """One loopback server that answers as a model, an MCP server, an A2A agent or a proxy."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -10,9 +11,11 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from callwright import A2A, MCP, Agent, Model
+from callwright.net.download import download
 from callwright.testing import Call, ScriptedModel
+from callwright.toolkit.service import Service
 
-KINDS = ("model", "mcp", "a2a")
+KINDS = ("model", "mcp", "a2a", "service", "download")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -21,6 +24,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.heads.append(self.headers)
+        if "?to=" in self.path:
+            return self.answer(302, {}, Location=self.path.partition("?to=")[2])
+        if self.path.endswith(".txt"):
+            return self.answer(200, "done")
         if not self.path.endswith(".json"):
             return self.answer(405, {})
         interface = {"url": "/rpc", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
@@ -29,6 +36,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.heads.append(self.headers)
+        if self.server.refusals:
+            status, headers = self.server.refusals.pop(0)
+            return self.answer(status, {}, **headers)
         if self.used and self.server.stale:
             self.close_connection = True
             return self.answer(408, {}) if self.server.stale == "408" else None
@@ -48,11 +58,13 @@ class Handler(BaseHTTPRequestHandler):
     def do_CONNECT(self):
         self.answer(407, {})
 
-    def answer(self, status, data):
+    def answer(self, status, data, **headers):
         body = json.dumps(data).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
+        for header in headers.items():
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(body)
 
@@ -89,7 +101,7 @@ class Server(ThreadingHTTPServer):
 @contextmanager
 def serving(host="127.0.0.1", pause=0):
     with Server((host, 0), Handler) as server:
-        server.heads, server.worked = [], []
+        server.heads, server.worked, server.refusals = [], [], []
         server.address = f"{host}:{server.server_port}"
         server.url = f"http://{server.address}"
         server.before_work = lambda: time.sleep(pause)
@@ -104,6 +116,10 @@ def use(kind, url):
     """What one piece of work, given to that kind of server, comes back with."""
     if kind == "model":
         return Agent(Model("m", base_url=url, retries=0)).run("Go.").text
+    if kind == "service":
+        return str(asyncio.run(Service("s", url).request("/", post={})))
+    if kind == "download":
+        return asyncio.run(download(f"{url}/a.txt", 100)).decode()
     model = ScriptedModel([Call("work", {"message": "go"}), "Over."])
     with MCP({"s": {"url": url}} if kind == "mcp" else {}) as mcp:
         Agent(model, tools=[mcp if kind == "mcp" else A2A(url)]).run("Go.")

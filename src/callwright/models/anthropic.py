@@ -1,11 +1,11 @@
 """Anthropic Messages."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from callwright.messages import Media, Message, Usage, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
+from callwright.models.model import Model
 from callwright.models.providers import matches
 from callwright.models.request import (
     Json,
@@ -15,9 +15,6 @@ from callwright.models.request import (
     visible,
     wire_name,
 )
-
-if TYPE_CHECKING:
-    from callwright.models.model import Model
 
 PATH = "/messages"
 VERSION = "2026-10-21"
@@ -30,7 +27,7 @@ _NEVER_DISABLED = r".*claude-sonnet-(5-[5-9]|[6-9])"
 _NEEDS_BUDGET = r".*claude-(3|[a-z]+-4(-[0-5])?(-\d{8})?$)"
 
 
-def headers(model: "Model", key: str) -> dict[str, str]:
+def headers(model: Model, key: str) -> dict[str, str]:
     fields = {"anthropic-version": VERSION}
     if matches(_BINDS_THINKING, model.name):
         fields["anthropic-beta"] = _BINDING_BETA
@@ -40,11 +37,11 @@ def headers(model: "Model", key: str) -> dict[str, str]:
     return fields
 
 
-def can_force(model: "Model") -> bool:
+def can_force(model: Model) -> bool:
     return "haiku" in model.name or not matches(_BINDS_THINKING, model.name)
 
 
-def settings(model: "Model", request: Request) -> Json:
+def settings(model: Model, request: Request) -> Json:
     limit = model.max_tokens or DEFAULT_MAX_TOKENS
     body: Json = {"max_tokens": limit, "cache_control": {"type": "ephemeral"}}
     if request.instructions:
@@ -71,11 +68,11 @@ def settings(model: "Model", request: Request) -> Json:
     return body
 
 
-def _has_thought(model: "Model", request: Request) -> bool:
+def _has_thought(model: Model, request: Request) -> bool:
     return any(m.state and m.origin == model.origin for m in reversed(request.messages))
 
 
-def encode(model: "Model", request: Request, body: Json) -> bytes:
+def encode(model: Model, request: Request, body: Json) -> bytes:
     parts = encode_history(
         request,
         model.encoding,
@@ -103,7 +100,7 @@ def _media(media: Media) -> Json:
     }
 
 
-def _message(model: "Model", message: Message) -> Json:
+def _message(model: Model, message: Message) -> Json:
     if message.role != "assistant":
         return {"role": "user", "content": _blocks(*visible(message, model.dialect.media))}
     blocks = _blocks(message.text, ()) + [
@@ -121,7 +118,7 @@ def _message(model: "Model", message: Message) -> Json:
     return {"role": "assistant", "content": blocks}
 
 
-def _results(model: "Model", results: Sequence[Message]) -> Json:
+def _results(model: Model, results: Sequence[Message]) -> Json:
     blocks = [
         {
             "type": "tool_result",
@@ -135,7 +132,7 @@ def _results(model: "Model", results: Sequence[Message]) -> Json:
 
 
 class Reader:
-    def __init__(self, model: "Model", draft: Draft) -> None:
+    def __init__(self, model: Model, draft: Draft) -> None:
         self._provider = model.provider.name
         self._draft = draft
         self._calls: dict[int, Piece] = {}

@@ -4,12 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from callwright.jsontext import as_written
 from callwright.messages import Message, ToolCall, Usage, to_bytes, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
+from callwright.models.model import Model
 from callwright.models.request import (
     Json,
     Request,
@@ -21,9 +22,6 @@ from callwright.models.request import (
 from callwright.models.textcalls import FORMATS
 from callwright.openai_format import write_content
 
-if TYPE_CHECKING:
-    from callwright.models.model import Model
-
 PATH = "/chat/completions"
 # Gemini's stand-in for calls that it did not sign.
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
@@ -31,11 +29,11 @@ _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}
 _FIELD = "reasoning_field"
 
 
-def headers(model: "Model", key: str) -> dict[str, str]:
+def headers(model: Model, key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"} if key else {}
 
 
-def settings(model: "Model", request: Request) -> Json:
+def settings(model: Model, request: Request) -> Json:
     provider, form = model.provider, model.dialect.tool_format
     body: Json = {}
     if model.stream:
@@ -76,7 +74,7 @@ def _thinking(spelling: str, thinking: bool | str) -> Json:
     return {"chat_template_kwargs": {"enable_thinking": bool(thinking)}}
 
 
-def encode(model: "Model", request: Request, body: Json) -> bytes:
+def encode(model: Model, request: Request, body: Json) -> bytes:
     reserved, form = model.provider.reserved_names, model.dialect.tool_format
     offer, instructions, tools = request.offer, request.instructions, None
     if offer.specs and request.tool_choice != "none":
@@ -121,7 +119,7 @@ def _tool(spec: Json) -> Json:
     return {"type": "function", "function": spec}
 
 
-def _message(model: "Model", message: Message) -> Json:
+def _message(model: Model, message: Message) -> Json:
     dialect, reserved = model.dialect, model.provider.reserved_names
     if message.role != "assistant":
         return {"role": "user", "content": write_content(*visible(message, dialect.media))}
@@ -145,7 +143,7 @@ def _message(model: "Model", message: Message) -> Json:
     return item
 
 
-def _call(model: "Model", call: ToolCall, own: bool) -> Json:
+def _call(model: Model, call: ToolCall, own: bool) -> Json:
     name = wire_name(call.name, model.provider.reserved_names)
     function = {"name": name, "arguments": to_json(call.arguments)}
     item: Json = {"id": call.id, "type": "function", "function": function}
@@ -154,7 +152,7 @@ def _call(model: "Model", call: ToolCall, own: bool) -> Json:
     return item
 
 
-def _results(model: "Model", turn: Message, results: Sequence[Message]) -> list[Json]:
+def _results(model: Model, turn: Message, results: Sequence[Message]) -> list[Json]:
     seen = [visible(result, model.dialect.media) for result in results]
     media = [item for _, items in seen for item in items]
     if form := model.dialect.tool_format:
@@ -174,7 +172,7 @@ def _results(model: "Model", turn: Message, results: Sequence[Message]) -> list[
 
 
 class Reader:
-    def __init__(self, model: "Model", draft: Draft) -> None:
+    def __init__(self, model: Model, draft: Draft) -> None:
         self._model = model
         self._draft = draft
         self._latest: dict[Any, Piece] = {}

@@ -1,12 +1,12 @@
 """OpenAI Responses, with nothing stored at the provider: each request carries its history."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from callwright.messages import Media, Message, Usage, to_json
 from callwright.models import failures
 from callwright.models.chat import headers as headers
 from callwright.models.draft import Draft, Piece
+from callwright.models.model import Model
 from callwright.models.request import (
     Json,
     Request,
@@ -16,13 +16,10 @@ from callwright.models.request import (
     wire_name,
 )
 
-if TYPE_CHECKING:
-    from callwright.models.model import Model
-
 PATH = "/responses"
 
 
-def settings(model: "Model", request: Request) -> Json:
+def settings(model: Model, request: Request) -> Json:
     body: Json = {"store": False, "include": ["reasoning.encrypted_content"]}
     if request.instructions:
         body["instructions"] = request.instructions
@@ -40,7 +37,7 @@ def settings(model: "Model", request: Request) -> Json:
     return body
 
 
-def encode(model: "Model", request: Request, body: Json) -> bytes:
+def encode(model: Model, request: Request, body: Json) -> bytes:
     parts = encode_history(
         request,
         model.encoding,
@@ -67,7 +64,7 @@ def _media(media: Media) -> Json:
     return {"type": "input_file", **({"file_url": media.url} if media.url else inline)}
 
 
-def _items(model: "Model", message: Message) -> list[Json]:
+def _items(model: Model, message: Message) -> list[Json]:
     if message.role != "assistant":
         return [{"role": "user", "content": _content(*visible(message, model.dialect.media))}]
     own = (message.state if message.origin == model.origin else None) or {}
@@ -81,7 +78,7 @@ def _items(model: "Model", message: Message) -> list[Json]:
     return items
 
 
-def _result(model: "Model", result: Message) -> Json:
+def _result(model: Model, result: Message) -> Json:
     output = _content(*visible(result, model.dialect.media))
     return {"type": "function_call_output", "call_id": result.call_id, "output": output}
 
@@ -90,7 +87,7 @@ class Reader:
     """An item may come three times: in deltas, when it is done, and in the closing response.
     Gateways leave out any of them, so each fills in what the ones before did not bring."""
 
-    def __init__(self, model: "Model", draft: Draft) -> None:
+    def __init__(self, model: Model, draft: Draft) -> None:
         self._provider = model.provider.name
         self._draft = draft
         self._calls: dict[object, Piece] = {}

@@ -31,6 +31,7 @@ async def download(url: str, max_bytes: int) -> bytes:
         raise
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         cause = getattr(error, "status", None) or failures.cause(error)
+        advice = "proxy variables" if isinstance(error, failures.AT_PROXY) else "URL"
         public = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)
-        refusal = ConfigError(f"Cannot download {public} ({cause}). Check the URL.")
+        refusal = ConfigError(f"Cannot download {public} ({cause}). Check the {advice}.")
         raise refusal.coded("file_unavailable", name=unquote(public.rpartition("/")[2])) from None

@@ -9,6 +9,7 @@ from yarl import URL
 from callwright.errors import ModelError, RequestError, ServiceError
 from callwright.net import sockets
 
+AT_PROXY = (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError)
 _SELF_EXPLAINED = (errno.ECONNREFUSED, errno.ECONNRESET, errno.ENETUNREACH, errno.EHOSTUNREACH)
 
 
@@ -23,7 +24,7 @@ def cause(error: Exception) -> str:
         case aiohttp.ClientSSLError():
             return "its TLS certificate or handshake was not valid"
         case aiohttp.ClientHttpProxyError():
-            return f"the proxy answered HTTP {error.status}"
+            return f"HTTP {error.status}"
         case aiohttp.ServerDisconnectedError():
             return "the server closed the connection"
         case OSError(errno=int(number)) if number in _SELF_EXPLAINED:
@@ -45,8 +46,7 @@ def explain(error: Exception, url: URL, proxy: URL | None) -> ModelError:
             f"TLS to {url.host} failed: {error.__cause__ or error}. "
             "Check the address, or name your CA bundle in SSL_CERT_FILE."
         )
-    at_proxy = aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError
-    if proxy and isinstance(error, at_proxy):
+    if proxy and isinstance(error, AT_PROXY):
         kind = RequestError if getattr(error, "status", 0) == 407 else ServiceError
         return kind(
             f"The proxy {proxy.host}:{proxy.port} did not connect to {server} ({why}). Check its "

@@ -35,9 +35,8 @@ class Http(httpx2.AsyncClient):
     def trouble(self, error: httpx2.RequestError) -> str:
         words = f"{type(error).__name__}: {error}".rstrip(": .")
         if isinstance(error, UNSENT):
-            words += (
-                f". Check that it is running{', and the proxy variables' if self._proxy else ''}"
-            )
+            also = ", and the proxy variables" if self._proxy else ""
+            words += f". Check that it is running{also}"
         return sockets.shortage(error) or words
 
 

@@ -7,6 +7,7 @@ after DNS, on every redirect, and with no second look-up that could answer diffe
 import ipaddress
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from yarl import URL
 
 from callwright.errors import ConfigError, ToolError
 from callwright.net import bodies, failures, pool
+from callwright.net.addresses import is_web_address
 
 MAX_REDIRECTS = 10
 
@@ -123,12 +125,9 @@ async def _get(
 
 
 def _web_address(text: str) -> URL:
-    try:
-        url = URL(text)
-        if url.scheme in ("http", "https") and url.host:
-            return url
-    except ValueError:
-        pass
+    with suppress(ValueError):
+        if is_web_address(text):
+            return URL(text)
     raise ToolError(f"{text[:100]!r} is not a web address. Give one like https://example.com/.")
 
 

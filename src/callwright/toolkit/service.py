@@ -9,6 +9,7 @@ from typing import Any
 
 from callwright.errors import ConfigError, ModelError, ServiceError, ToolError
 from callwright.net import bodies, failures, pool, retries
+from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.net.route import Route
 from callwright.redaction import redact
@@ -28,8 +29,8 @@ class Service:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        if not self.url.startswith(("http://", "https://")):
-            raise ConfigError(f"The URL of {self.name} must start with http:// or https://.")
+        if not is_web_address(self.url):
+            raise ConfigError(f"The URL of {self.name} must start with http(s):// and name a host.")
         register_settings([("", self.url)])
 
     async def request(

@@ -10,12 +10,14 @@ from typing import Any
 
 import httpx2
 import huggingface_hub
+from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from tqdm import tqdm
 
 from callwright.errors import ConfigError, ServiceError
 from callwright.models.local import convert
 from callwright.models.local.progress import Progress, Say, readable_size
+from callwright.net import proxies
 
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
 
@@ -30,6 +32,8 @@ class NotServed(ConfigError):
 
 
 def fetch(repo: str, quant: str, scratch: Path, say: Say) -> Path:
+    # The hub's client reads the variables itself. This names a bad one, and masks its password.
+    proxies.choose(constants.ENDPOINT, takes_socks=True)
     with _hub_errors(repo):
         info = huggingface_hub.model_info(repo, timeout=30)
     files = [file.rfilename for file in info.siblings or []]
