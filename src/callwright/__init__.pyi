@@ -1,4 +1,5 @@
 from .agent import Agent as Agent
+from .capabilities.hooks import Hooks as Hooks
 from .errors import CallwrightError as CallwrightError
 from .errors import ToolError as ToolError
 from .messages import Media as Media
@@ -10,7 +11,6 @@ from .remote.a2a import A2A as A2A
 from .remote.mcp import MCP as MCP
 from .result import Pending as Pending
 from .result import Result as Result
-from .run.hooks import Hooks as Hooks
 from .run.limits import Limits as Limits
 from .run.run import Run as Run
 from .strategies import Reflexion as Reflexion

@@ -11,7 +11,7 @@ from support.cluster import task, until
 
 from callwright.cluster.host import ClusterHost
 from callwright.errors import RunError
-from callwright.run.decisions import gather
+from callwright.record.decisions import gather
 
 pytestmark = pytest.mark.cluster
 

@@ -11,7 +11,8 @@ from support.cluster import obey, task, until
 from callwright import background
 from callwright import events as ev
 from callwright.errors import ConfigError, RunError, RunNotFound
-from callwright.run import control, decisions
+from callwright.record import decisions
+from callwright.run import control
 from callwright.testing import Failure
 
 pytestmark = pytest.mark.cluster

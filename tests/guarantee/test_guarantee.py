@@ -8,10 +8,10 @@ import pytest
 from guarantee import moves
 from guarantee.sequence import play
 
-from callwright import streaming
+from callwright.agent import streaming
 from callwright.messages import NOT_RUN
-from callwright.record import conversation, state
-from callwright.run import calling, decisions, divergence, driver, repeats, withdrawal
+from callwright.record import conversation, decisions, repeats, state
+from callwright.run import calling, divergence, driver, withdrawal
 from callwright.strategies import plan
 from callwright.tools import context_digests
 

@@ -18,12 +18,13 @@ from support.servers import running
 
 from callwright import ToolContext, errors
 from callwright import events as ev
+from callwright.agent.streaming import finish
 from callwright.hosting.files import copy_of
 from callwright.journal import open_journal
-from callwright.run import control, driver, kept_files
+from callwright.record import kept_files
+from callwright.run import control, driver
 from callwright.server import create_app
 from callwright.server.a2a import tasks
-from callwright.streaming import finish
 
 MB = 2**20
 

@@ -10,8 +10,8 @@ import pytest
 from support.faults import PIXEL, play
 
 from callwright import Agent, Media, Model, errors
+from callwright.agent.attachments import MAX_FILES
 from callwright.testing import Call, Failure, ScriptedServer
-from callwright.tools.attachments import MAX_FILES
 
 PIXEL_URL = f"data:image/png;base64,{base64.b64encode(PIXEL).decode()}"
 FILM = b"\0\0\0\x18ftypmp42"

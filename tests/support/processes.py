@@ -18,8 +18,9 @@ from pathlib import Path
 from subprocess import PIPE
 
 from callwright import errors, events
-from callwright.run import control, decisions
-from callwright.streaming import finish
+from callwright.agent.streaming import finish
+from callwright.record import decisions
+from callwright.run import control
 from support.scenarios import EFFECTS, PROMPT, Effects, build, carry_on, decide
 
 

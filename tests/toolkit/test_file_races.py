@@ -19,7 +19,7 @@ from support.toolkit import no_real_services  # noqa: F401
 
 from callwright import Agent, Reflexion, ToolContext
 from callwright.journal import open_journal
-from callwright.run import kept_files
+from callwright.record import kept_files
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 from callwright.toolkit import Email, Files

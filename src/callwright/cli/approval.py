@@ -15,8 +15,8 @@ from callwright.errors import ConfigError
 from callwright.events import Decided
 from callwright.hosting.yes_or_no import Answer, plain, read_answer
 from callwright.messages import to_json
+from callwright.record.decisions import gather
 from callwright.result import Pending
-from callwright.run.decisions import gather
 from callwright.tools.edits import BadEdit, read_typed
 
 UNKNOWN = "began before the run was interrupted, and may have taken effect"

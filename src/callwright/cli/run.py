@@ -19,7 +19,7 @@ from callwright.errors import CallwrightError, ConfigError
 from callwright.hosting.journals import named_by
 from callwright.hosting.records import look_up, start_of
 from callwright.journal import Journal, open_journal
-from callwright.run.decisions import gather
+from callwright.record.decisions import gather
 
 Yes = Annotated[
     bool,

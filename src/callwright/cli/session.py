@@ -12,6 +12,7 @@ from rich.text import Text
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent.streaming import Opening, iterate
 from callwright.cli import approval, consent
 from callwright.cli.display import Display
 from callwright.cli.exits import Exit, complain, exit_code
@@ -23,10 +24,9 @@ from callwright.errors import CallwrightError, RunError
 from callwright.journal import Journal
 from callwright.messages import to_json
 from callwright.record import history
+from callwright.record.decisions import check_approvals
 from callwright.result import Result
 from callwright.run import control
-from callwright.run.decisions import check_approvals
-from callwright.streaming import Opening, iterate
 
 _EXITS = {"done": Exit.DONE, "paused": Exit.PAUSED, "stopped": Exit.STOPPED}
 

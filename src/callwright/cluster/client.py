@@ -5,17 +5,16 @@ from typing import Any, Self
 
 from callwright import events as ev
 from callwright.agent import Agent
+from callwright.agent.attachments import File
 from callwright.cluster.host import ClusterHost
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
-from callwright.record import history
+from callwright.record import decisions, history
+from callwright.record.decisions import Answers
 from callwright.result import Result
-from callwright.run import decisions
 from callwright.run.control import Prompt
-from callwright.run.decisions import Answers
 from callwright.run.driver import result_of
-from callwright.tools.attachments import File
 
 
 class Cluster:

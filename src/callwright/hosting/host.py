@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from callwright import events as ev
 from callwright.agent import Agent
+from callwright.agent.attachments import File
 from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.hosting.home import named_journal
 from callwright.hosting.journals import callers_journal, own_journal
@@ -25,7 +26,6 @@ from callwright.record.state import State
 from callwright.run import control
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
-from callwright.tools.attachments import File
 
 
 class Host:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from callwright import events as ev
+from callwright.agent.streaming import Opening
 from callwright.errors import ConfigError, RunError
 from callwright.hosting.following import Followers
 from callwright.journal import Journal
@@ -13,7 +14,6 @@ from callwright.redaction import redact_error
 from callwright.result import Result
 from callwright.run.driver import Driver
 from callwright.run.ledger import Listener
-from callwright.streaming import Opening
 
 T = TypeVar("T")
 

@@ -8,6 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from callwright import events as ev
+from callwright.capabilities import compaction
+from callwright.capabilities import small_models as small
 from callwright.errors import ConfigError, ContextTooLong, ModelError, ModerationError, RequestError
 from callwright.messages import FINAL_ANSWER, Message, estimate_tokens, unique_id
 from callwright.models.draft import Completion
@@ -15,7 +17,6 @@ from callwright.models.model import Model
 from callwright.models.request import Offer, Request
 from callwright.models.retry import complete
 from callwright.models.router import Situation
-from callwright.run import compaction, small
 from callwright.run.offering import current_offer
 
 if TYPE_CHECKING:

@@ -15,12 +15,19 @@ from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, OutcomeUnknown, Superseded, ToolError
 from callwright.messages import ALREADY_WAITS, CHANGED, INTERRUPTED, NOT_RUN, ToolCall, to_json
 from callwright.record.calls import CallRecord
+from callwright.record.kept_files import digest_and_keep
+from callwright.record.repeats import (
+    CALL_AGAIN,
+    Asker,
+    identity,
+    insisted_on,
+    may_act,
+    waiting_twin,
+)
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.run import results
 from callwright.run.call_files import CallFiles
-from callwright.run.kept_files import digest_and_keep
 from callwright.run.order import Earlier, wait_for
-from callwright.run.repeats import CALL_AGAIN, Asker, identity, insisted_on, may_act, waiting_twin
 from callwright.run.setup import Composite, is_agent
 from callwright.tools.context import ToolContext
 from callwright.tools.edits import BadEdit, check_edit

@@ -12,6 +12,7 @@ from typing import Any
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent.attachments import File, attach
 from callwright.errors import CallwrightError, ConfigError, RunBusy, RunError
 from callwright.journal import Journal
 from callwright.journal.base import busy
@@ -20,17 +21,16 @@ from callwright.messages import Message
 from callwright.openai_format import read_messages
 from callwright.record import history
 from callwright.record.closing import numbered, stopping_events
+from callwright.record.decisions import after_the_end, check_approvals, still_open
 from callwright.record.state import State
 from callwright.redaction import redact, redact_values
 from callwright.run import results
 from callwright.run.conduct import instructions_for
-from callwright.run.decisions import after_the_end, check_approvals, still_open
 from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger
 from callwright.run.setup import Setup, agents_within
 from callwright.threads import JOURNAL, Job
 from callwright.tools import context_digests
-from callwright.tools.attachments import File, attach
 
 Prompt = str | Sequence[Any]
 

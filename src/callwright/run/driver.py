@@ -11,13 +11,13 @@ from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
 from callwright.record.closing import closing_events, record_late
+from callwright.record.decisions import check_approvals, still_open
 from callwright.record.holding import withheld
 from callwright.record.state import State
 from callwright.redaction import redact_error
 from callwright.result import Result
 from callwright.run import divergence
 from callwright.run.conduct import Answer, conduct, output_of
-from callwright.run.decisions import check_approvals, still_open
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.run import Run
 from callwright.run.setup import Setup, StandIn

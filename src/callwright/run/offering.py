@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from callwright.errors import ConfigError
 from callwright.events import ToolsOffered
 from callwright.models.request import Offer
-from callwright.run.repeats import CALL_AGAIN
+from callwright.record.repeats import CALL_AGAIN
 from callwright.run.results import READ_RESULT
 from callwright.run.setup import Composite, parameters
 from callwright.run.withdrawal import WITHDRAW_CALL

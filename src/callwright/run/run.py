@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from callwright import background
 from callwright import events as ev
+from callwright.capabilities.hooks import Hooks
 from callwright.errors import Diverged, ModelError, ToolError
 from callwright.messages import FINAL_ANSWER, Message, ToolCall, to_json
 from callwright.models.model import Model
@@ -20,16 +21,15 @@ from callwright.models.request import NO_TOOLS, Encoded, Offer, Request
 from callwright.models.router import Choice, chain
 from callwright.record.conversation import signature
 from callwright.record.holding import may_hold_answer
+from callwright.record.repeats import Repeats
 from callwright.redaction import redact_values
 from callwright.run import asking, calling, divergence
 from callwright.run.budget import Budget, Exceeded
-from callwright.run.hooks import Hooks
 from callwright.run.ledger import Ledger
 from callwright.run.limits import Stopped, advice
 from callwright.run.offering import ON_DEMAND
 from callwright.run.order import AsRecorded
 from callwright.run.output import Output
-from callwright.run.repeats import Repeats
 from callwright.run.results import budget_for
 from callwright.run.setup import Setup, StandIn
 from callwright.tools.rendering import as_data

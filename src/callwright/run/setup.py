@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+from callwright.capabilities.hooks import Hooks
 from callwright.events import CallFinished, CallStarted, ModelReplied
 from callwright.journal import Journal
 from callwright.models.model import Model
 from callwright.models.request import Request, Thinking
 from callwright.models.router import Router
-from callwright.run.hooks import Hooks
 from callwright.run.limits import Limits
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Tool

@@ -17,13 +17,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from callwright.agent.attachments import empty_file
 from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
 from callwright.hosting.live import Overloaded
 from callwright.messages import to_bytes
 from callwright.net.addresses import is_loopback
 from callwright.redaction import redact_error, register_key
 from callwright.toolkit import guard
-from callwright.tools.attachments import empty_file
 
 MAX_BODY_BYTES = 32 * 2**20
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from support.browser import Relay, attach, held_reply, png, press, say
 from support.servers import wait_for
 
+from callwright.agent import attachments
 from callwright.testing import Call, Failure
-from callwright.tools import attachments
 
 pytestmark = pytest.mark.external
 

@@ -27,6 +27,7 @@ from a2a.utils.task import (
 )
 
 from callwright import background
+from callwright.agent.attachments import MAX_FILES
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.hosting.live import Overloaded
@@ -37,7 +38,6 @@ from callwright.remote.a2a_parts import read_data
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
 from callwright.server.a2a.tasks import Record, Update, Updates
-from callwright.tools.attachments import MAX_FILES
 
 MAX_ID_LENGTH = 128
 MAX_LISTED = 10_000

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from callwright.agent.attachments import MAX_FILE_BYTES, MAX_FILES
 from callwright.errors import ConfigError
 from callwright.messages import Media
 from callwright.openai_format import write_content
 from callwright.server.access import decode, safe_file
-from callwright.tools.attachments import MAX_FILE_BYTES, MAX_FILES
 
 Json = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from callwright.tools.attachments import File
+from callwright.agent.attachments import File
 
 
 @dataclass

@@ -7,8 +7,7 @@ from callwright import events as ev
 from callwright.errors import ConfigError, RunError
 from callwright.hosting.host import Host
 from callwright.journal import RunInfo
-from callwright.record import history
-from callwright.run import decisions
+from callwright.record import decisions, history
 from callwright.server.page import edits
 from callwright.server.page.requests import Json, body_of, run_of
 from callwright.tools.edits import BadEdit

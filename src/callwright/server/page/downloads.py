@@ -11,6 +11,7 @@ from starlette.responses import Response, StreamingResponse
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent import attachments
 from callwright.errors import RunError, RunNotFound
 from callwright.hosting import files
 from callwright.hosting.host import Host
@@ -21,7 +22,6 @@ from callwright.record.holding import holds_refused_answer, withheld
 from callwright.server.page.appearance import Appearance
 from callwright.server.page.event_data import media_of
 from callwright.server.page.requests import HEADERS, Json, pick, query_of, run_of
-from callwright.tools import attachments
 
 _BINARY = "application/octet-stream"
 _HEADERS = HEADERS | {"Content-Disposition": "attachment", "Content-Security-Policy": "sandbox"}

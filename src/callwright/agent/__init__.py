@@ -6,6 +6,9 @@ from functools import partial
 from typing import Any
 
 from callwright import background
+from callwright.agent.attachments import File
+from callwright.agent.streaming import Opening, aiterate, finish, iterate
+from callwright.capabilities.hooks import Hooks
 from callwright.errors import ConfigError
 from callwright.events import Event
 from callwright.journal import Journal, open_journal
@@ -13,18 +16,16 @@ from callwright.messages import FINAL_ANSWER
 from callwright.models.model import check_thinking
 from callwright.models.request import Thinking
 from callwright.models.router import Choice, Router, chain
+from callwright.record import decisions
+from callwright.record.decisions import Answers
 from callwright.result import Result
-from callwright.run import control, decisions
+from callwright.run import control
 from callwright.run.conduct import delegation
 from callwright.run.control import Prompt
-from callwright.run.decisions import Answers
-from callwright.run.hooks import Hooks
 from callwright.run.limits import Limits
 from callwright.run.output import Output
 from callwright.run.setup import BUILT_IN, Setup, Strategy
 from callwright.strategies import find_strategy
-from callwright.streaming import Opening, aiterate, finish, iterate
-from callwright.tools.attachments import File
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
