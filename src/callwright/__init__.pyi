@@ -11,13 +11,14 @@ from .remote.a2a import A2A as A2A
 from .remote.mcp import MCP as MCP
 from .result import Pending as Pending
 from .result import Result as Result
+from .run.capability import Capability as Capability
 from .run.limits import Limits as Limits
 from .run.run import Run as Run
 from .strategies import Reflexion as Reflexion
 from .tools.context import Injected as Injected
 from .tools.context import ToolContext as ToolContext
+from .tools.decorator import tool as tool
 from .tools.embeddings import LocalEmbedder as LocalEmbedder
 from .tools.search import ToolSearch as ToolSearch
-from .tools.tool import tool as tool
 
 __version__: str

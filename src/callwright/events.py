@@ -8,13 +8,11 @@ import json
 import re
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from callwright.messages import Media, Message, ToolCall, Usage, to_json
 from callwright.redaction import redact, redact_values
-
-if TYPE_CHECKING:
-    from callwright.result import Result
+from callwright.result import Pending, PendingKind, Result
 
 # Where a document begins, in a record that does not list them.
 _DOCUMENT = re.compile(r'(?:^|\n\n)<file name="([^"\n]*)">\n')
@@ -93,6 +91,13 @@ class Delegated(Event):
 
 
 @dataclass(slots=True)
+class Instructed(Event):
+    """What the agent's capabilities add to its instructions."""
+
+    text: str
+
+
+@dataclass(slots=True)
 class ToolsOffered(Event):
     """The tools on offer from here on. `specs` holds those not given earlier in this scope."""
 
@@ -115,6 +120,10 @@ class ModelAsked(Event):
     provider: str = ""
     tool_choice: str = "auto"
     aside: tuple[Message, ...] = ()
+    # Whether the tools on offer go with those messages.
+    with_tools: bool = False
+    # The strategy's own `tool_choice`, if a capability changed it.
+    chosen: str = ""
 
 
 @dataclass(slots=True)
@@ -171,6 +180,13 @@ class ApprovalNeeded(Event):
     after: list[str] = field(default_factory=list)
     # What the person should know besides, such as why they are asked again.
     note: str = ""
+
+    @property
+    def kind(self) -> PendingKind:
+        return self.pending().kind
+
+    def pending(self, note: str = "") -> Pending:
+        return Pending(self.id, self.name, self.arguments, self.outcome_unknown, note)
 
 
 @dataclass(slots=True)
@@ -304,7 +320,7 @@ class RunEnded(Event):
     is_json: bool = False
     context: dict[str, str] = field(default_factory=dict)
     # Set on the last event of a stream, and never stored.
-    result: "Result" = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
+    result: Result = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
 
 
 # Deltas from before one of these belong to a reply that is over.

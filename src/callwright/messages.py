@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -39,6 +39,9 @@ ALREADY_WAITS = (
     "Not run: this same call already waits for approval from an earlier turn, and runs once when "
     "it is approved. Tell the user so."
 )
+HIDDEN = '[Hidden to save space. read_result(id="{}") shows it.]'
+FIRST_TASK = "first_request"
+WHOLE_FIRST_TASK = f'[read_result(id="{FIRST_TASK}") shows all of it.]'
 EDITED = "(The user changed the arguments to {}.)\n"
 
 
@@ -155,6 +158,16 @@ class Message:
             count = 4 + estimate_tokens(self.text + self.reasoning + calls) + 800 * len(self.media)
             self.cache["tokens"] = count
         return count
+
+
+def hidden(message: Message) -> Message:
+    """A result as it is once compaction hides it. Always a copy, since the encoding of a whole
+    turn is cached on its last result."""
+    if message.role != "tool":
+        return message
+    mention = edit_note(message.text) + HIDDEN.format(message.call_id)
+    worthwhile = message.media or len(message.text) > 2 * len(mention)
+    return replace(message, text=mention, media=()) if worthwhile else replace(message)
 
 
 @dataclass(slots=True)

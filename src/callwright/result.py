@@ -8,6 +8,8 @@ from typing import Any, Literal
 from callwright.messages import Message, Usage
 from callwright.openai_format import write_message
 
+PendingKind = Literal["approval", "outcome_unknown"]
+
 
 @dataclass(frozen=True, slots=True)
 class Pending:
@@ -17,8 +19,13 @@ class Pending:
     name: str
     arguments: dict[str, Any]
     outcome_unknown: bool = False
-    # For whoever decides: a file has changed since they were asked, or the conversation went on.
+    # For whoever decides: why a capability asks, that a file has changed since they were asked, or
+    # that the conversation went on.
     note: str = field(default="", compare=False)
+
+    @property
+    def kind(self) -> PendingKind:
+        return "outcome_unknown" if self.outcome_unknown else "approval"
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from callwright import Agent, Model, background
+from callwright.agent import control
 from callwright.events import Decided
 from callwright.journal import open_journal
-from callwright.run import control
 from callwright.testing import Call
 
 SEND = Call("send", {"to": "a@example.com"}, id="c1")

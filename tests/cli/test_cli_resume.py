@@ -9,7 +9,7 @@ import pytest
 from support.terminal import wait_until
 
 from callwright import Agent, Model
-from callwright.cli.options import load_agents
+from callwright.cli.loading import load_agents
 from callwright.hosting.home import default_journal
 from callwright.record.export import read_export
 from callwright.testing import Call, Failure, Reply

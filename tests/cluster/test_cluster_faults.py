@@ -15,10 +15,10 @@ from temporalio.testing import ActivityEnvironment
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent import control
 from callwright.cluster import Worker
 from callwright.cluster.workflow import SILENCE
 from callwright.errors import RunError
-from callwright.run import control
 
 pytestmark = pytest.mark.cluster
 

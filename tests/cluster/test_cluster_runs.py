@@ -10,9 +10,9 @@ from support.cluster import obey, task, until
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent import control
 from callwright.errors import ConfigError, RunError, RunNotFound
 from callwright.record import decisions
-from callwright.run import control
 from callwright.testing import Failure
 
 pytestmark = pytest.mark.cluster

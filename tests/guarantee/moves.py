@@ -15,9 +15,9 @@ from guarantee.tools import FILE_TOOLS
 from guarantee.world import Job, User
 
 from callwright import errors, events
+from callwright.agent import control
 from callwright.record.decisions import gather
 from callwright.record.state import State
-from callwright.run import control
 
 MOVES, MANNERS = {}, {}
 EDITED = 37

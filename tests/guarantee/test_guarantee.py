@@ -10,8 +10,8 @@ from guarantee.sequence import play
 
 from callwright.agent import streaming
 from callwright.messages import NOT_RUN
-from callwright.record import conversation, decisions, repeats, state
-from callwright.run import calling, divergence, driver, withdrawal
+from callwright.record import claims, conversation, keys, repeats, resuming, state
+from callwright.run import approvals, call_files, calling, driver
 from callwright.strategies import plan
 from callwright.tools import context_digests
 
@@ -40,18 +40,18 @@ def the_last_alike(self, call, tool, asker):
 
 
 TAKEN_OUT = {
-    "changed code": (divergence, "before_call", nothing, "An effect was repeated"),
+    "changed code": (resuming.Backlog, "before_call", nothing, "An effect was repeated"),
     "a waiting call": (state, "_WAITING", NOT_RUN, "said not to run, ran"),
     "grace": (driver, "GRACE_SECONDS", 0, "cut in half|result was lost"),
     "leaving": (streaming._Stream, "showing", lambda _, event: event, "cancelled"),
     "context": (context_digests, "check_same", lambda *_: None, "DID NOT RAISE"),
-    "spelling": (repeats, "_plainest", lambda value, _: value, "tried again|was repeated"),
+    "spelling": (keys, "_plainest", lambda value, _: value, "tried again|was repeated"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
-    "a bad edit": (decisions, "setup_at", lambda *_: None, "It was spent"),
-    "a changed file": (calling._Call, "_check_files", nothing, "file changed"),
+    "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
+    "a changed file": (call_files.CallFiles, "changed_since", lambda *_: [], "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),
     "a stuck model": (repeats.Repeats, "_latest_effects", lambda *_: [], "plain repeat"),
-    "withdrawing": (withdrawal, "_deny", lambda *_: withdrawal._WITHDRAWN, "withdrawn call ran"),
+    "withdrawing": (claims, "withdraw", lambda *_: claims.WITHDRAWN, "withdrawn call ran"),
     "the stop note": (conversation, "STOP_NOTE", "none like it", "stop note outlived"),
     "edits in plans": (plan, "_remarks", lambda *_, **__: "", "edit went untold|row did not run"),
 }

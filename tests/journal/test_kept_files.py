@@ -18,11 +18,12 @@ from support.servers import running
 
 from callwright import ToolContext, errors
 from callwright import events as ev
+from callwright.agent import control
 from callwright.agent.streaming import finish
 from callwright.hosting.files import copy_of
 from callwright.journal import open_journal
 from callwright.record import kept_files
-from callwright.run import control, driver
+from callwright.run import driver
 from callwright.server import create_app
 from callwright.server.a2a import tasks
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 
 from callwright import Model
-from callwright.messages import Message, ToolCall
+from callwright.messages import Message, ToolCall, hidden
 from callwright.models import anthropic, chat, responses
 from callwright.models.request import Encoded, Request
-from callwright.record.conversation import masked
 
 
 def a_round(dice):
@@ -31,7 +30,7 @@ def test_a_remembered_history_encodes_as_a_new_one(protocol, seed):
         match dice.randrange(10):
             case 0:  # Compaction never cuts between a call and its result.
                 cut = dice.choice([at for at, m in enumerate(history) if m.role != "tool"])
-                history[:cut] = map(masked, history[:cut])
+                history[:cut] = map(hidden, history[:cut])
             case 1:
                 history = [Message("user", f"Summary {dice.random()}.")]
             case 2:

@@ -63,7 +63,9 @@ def test_the_readme_leads_to_every_page(readme):
     assert linked == {path.name for path in ROOT.glob("docs/*.md")}
 
 
-@pytest.mark.parametrize("module", ["", ".toolkit", ".testing", ".server", ".cluster"])
+@pytest.mark.parametrize(
+    "module", ["", ".capabilities", ".toolkit", ".testing", ".server", ".cluster"]
+)
 def test_the_reference_lists_the_public_names(module):
     package = importlib.import_module(f"callwright{module}")
     section = PAGES[ROOT / "docs/reference.md"].split(f"## `callwright{module}`\n")[1]

@@ -16,11 +16,10 @@ LAYERS = [
     "__main__ cli",
     "compat evaluation server cluster replay testing",
     "hosting",
-    "__init__ agent streaming",
-    "strategies",
+    "__init__ agent",
+    "strategies capabilities toolkit remote",
     "run",
     "record",
-    "toolkit remote",
     "models tools journal",
     "net",
     "background errors events extras jsontext markup messages openai_format"

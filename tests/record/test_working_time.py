@@ -8,11 +8,11 @@ from support.working_time import TASK, desk  # noqa: F401
 
 from callwright import background
 from callwright import events as ev
+from callwright.agent import control
 from callwright.cli.timeline import timeline
 from callwright.errors import AuthError
 from callwright.record.closing import numbered, stopping_events
 from callwright.record.state import State
-from callwright.run import control
 from callwright.testing import Call, Failure
 
 # ruff: noqa: F811

@@ -7,7 +7,7 @@ import pytest
 from support.agents import last_result, serving
 
 from callwright import Agent, Hooks, Reflexion, tool
-from callwright.cli.options import load_agents
+from callwright.cli.loading import load_agents
 from callwright.errors import ConfigError
 from callwright.testing import Call, ScriptedModel
 

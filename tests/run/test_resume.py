@@ -10,10 +10,10 @@ from support.scenarios import EFFECTS, PAY, PROMPT, A, build, by_turn, carry_on,
 
 from callwright import Agent, ToolContext, errors, tool
 from callwright import events as ev
+from callwright.agent import control
 from callwright.journal import open_journal
 from callwright.record import decisions
 from callwright.record.export import export_lines
-from callwright.run import control
 from callwright.testing import Call, Failure, ScriptedModel
 
 

@@ -7,9 +7,9 @@ from functools import partial
 from playwright.sync_api import expect
 
 from callwright import Agent, ToolContext, background, tool
+from callwright.agent import control
 from callwright.agent.streaming import finish
 from callwright.events import CallStarted
-from callwright.run import control
 from callwright.server import create_app
 from callwright.testing import Call, Failure, Reply, ScriptedModel
 from support.agents import serving

@@ -18,9 +18,9 @@ from pathlib import Path
 from subprocess import PIPE
 
 from callwright import errors, events
+from callwright.agent import control
 from callwright.agent.streaming import finish
 from callwright.record import decisions
-from callwright.run import control
 from support.scenarios import EFFECTS, PROMPT, Effects, build, carry_on, decide
 
 

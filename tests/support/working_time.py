@@ -7,8 +7,8 @@ import pytest
 
 from callwright import Agent, background, tool
 from callwright import events as ev
+from callwright.record import claims
 from callwright.record.state import State
-from callwright.run import control
 from callwright.testing import Call, ScriptedModel
 from support.agents import plan_of
 
@@ -69,7 +69,7 @@ class Desk:
         self.now = event.time
 
     def stop(self):
-        background.wait(control.cancel(self.journal, "r"))
+        background.wait(claims.cancel(self.journal, "r"))
 
     def approve_later(self, agent, result):
         while result.status == "paused":

@@ -6,8 +6,12 @@ from functools import partial
 from typing import Any
 
 from callwright import background
+from callwright.agent import control
 from callwright.agent.attachments import File
-from callwright.agent.streaming import Opening, aiterate, finish, iterate
+from callwright.agent.prompt import Prompt
+from callwright.agent.streaming import Opener, aiterate, finish, iterate
+from callwright.capabilities.built_in import BUILT_IN_TOOLS, built_in
+from callwright.capabilities.form import check_forms
 from callwright.capabilities.hooks import Hooks
 from callwright.errors import ConfigError
 from callwright.events import Event
@@ -16,16 +20,16 @@ from callwright.messages import FINAL_ANSWER
 from callwright.models.model import check_thinking
 from callwright.models.request import Thinking
 from callwright.models.router import Choice, Router, chain
-from callwright.record import decisions
+from callwright.record import claims, decisions
 from callwright.record.decisions import Answers
 from callwright.result import Result
-from callwright.run import control
-from callwright.run.conduct import delegation
-from callwright.run.control import Prompt
+from callwright.run.capability import Capability
+from callwright.run.dispatch import Capabilities
 from callwright.run.limits import Limits
 from callwright.run.output import Output
-from callwright.run.setup import BUILT_IN, Setup, Strategy
+from callwright.run.setup import Setup, Strategy
 from callwright.strategies import find_strategy
+from callwright.strategies.delegation import delegation
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
@@ -51,6 +55,7 @@ class Agent:
         tool_choice: str = "auto",
         tool_search: ToolSearch | None = ToolSearch(),  # noqa: B008
         summarizer: Choice | None = None,
+        capabilities: Sequence[Capability] = (),
     ) -> None:
         check_thinking(thinking)
         checks = tuple(hooks) if isinstance(hooks, Sequence) else (hooks,)
@@ -60,7 +65,13 @@ class Agent:
             raise ConfigError("limits= takes Limits(steps=..., tokens=..., cost=..., seconds=...).")
         if not all(isinstance(text, str | None) for text in (instructions, name, description)):
             raise ConfigError("instructions=, name= and description= take text.")
+        check_forms(capabilities)
+        added = Capabilities(capabilities)
+        kept = (tool_choice, *Toolbox(added.tools).latest.names)
+        defaults = built_in([] if summarizer is None else chain(summarizer), tool_search, kept)
+        hooked = [each for check in checks for each in check.capabilities()]
         typed = None if output in (None, str) else Output(output)
+        reserved = (*BUILT_IN_TOOLS, *added.run_tools, *([FINAL_ANSWER] if typed else ()))
         self.name = name or "agent"
         self.description = description or ""
         # For Callwright's own servers and commands; not part of the public surface.
@@ -68,14 +79,12 @@ class Agent:
             name=self.name,
             models=model.models if isinstance(model, Router) else chain(model),
             router=model if isinstance(model, Router) else None,
-            summarizer=[] if summarizer is None else chain(summarizer),
-            toolbox=Toolbox(tools, (*BUILT_IN, FINAL_ANSWER) if typed else BUILT_IN),
+            toolbox=Toolbox([tools, added.tools], reserved),
             instructions=instructions or "",
             output=typed,
             strategy=find_strategy(strategy),
             limits=limits,
-            hooks=checks,
-            tool_search=tool_search,
+            capabilities=Capabilities([*capabilities, *hooked, *defaults]),
             thinking=thinking,
             tool_choice=tool_choice,
             journal=open_journal(journal),
@@ -211,7 +220,7 @@ class Agent:
         conversation: str | None,
         run_id: str | None,
         context: Any,
-    ) -> Opening:
+    ) -> Opener:
         return partial(
             control.start,
             self.setup,
@@ -231,7 +240,7 @@ class Agent:
         context: Any,
         change_context: bool,
         takeover: bool,
-    ) -> Opening:
+    ) -> Opener:
         given = decisions.gather(approve, deny, results)
         return partial(
             control.reopen,
@@ -248,4 +257,4 @@ class Agent:
         background.wait(self.acancel(run_id))
 
     async def acancel(self, run_id: str) -> None:
-        await control.cancel(self.setup.journal, run_id)
+        await claims.cancel(self.setup.journal, run_id)

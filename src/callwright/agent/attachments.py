@@ -5,7 +5,7 @@ import html
 import mimetypes
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import check_not_journal
-from callwright.messages import Media, Message, estimate_tokens
+from callwright.messages import Media
 from callwright.models.model import Model
 from callwright.net.download import download
 from callwright.openai_format import media_at
@@ -26,10 +26,10 @@ MAX_FILES = 100
 MAX_FILE_BYTES = 100 * 2**20
 
 
-async def attach(
-    prompt: Message, files: Sequence[File] | File, models: Sequence[Model]
-) -> tuple[Message, list[str], dict[str, list[str]]]:
-    """The prompt with its files, its documents' names, and the pages of any too long to send."""
+async def read_files(
+    files: Sequence[File] | File, given: Sequence[Media], models: Sequence[Model]
+) -> tuple[tuple[Media, ...], dict[str, list[str]]]:
+    """The prompt's media, after those `given` with it; and the pages of each document, by name."""
     listed: Any = files
     named_bytes = isinstance(files, tuple) and list(map(type, files)) == [str, bytes]
     single = isinstance(files, str | bytes | bytearray) or not isinstance(files, Iterable)
@@ -37,7 +37,7 @@ async def attach(
     if len(listed) > MAX_FILES:
         refusal = ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
         raise refusal.coded("too_large")
-    media, documents = list(prompt.media), dict[str, list[str]]()
+    media, documents = list(given), dict[str, list[str]]()
     links = all(model.provider.takes_links for model in models)
     for number, file in enumerate(listed, 1):
         loaded = await load(file, f"file{number}", links)
@@ -51,20 +51,17 @@ async def attach(
         else:
             name = f"{number}-{loaded[0]}" if loaded[0] in documents else loaded[0]
             documents[name] = await background.in_thread(_pages, *loaded)
-    budget = min(models[0].context_window // 3, 50_000) // max(1, len(documents))
-    long = {n: p for n, p in documents.items() if sum(map(estimate_tokens, p)) > budget}
-    sections = [
-        f'<file name="{html.escape(name)}">\n'
-        + (
-            await background.in_thread(_excerpts, name, pages, prompt.text, budget)
-            if name in long
-            else "\n\n".join(pages)
-        )
-        + "\n</file>"
-        for name, pages in documents.items()
-    ]
-    text = "\n\n".join(filter(None, [prompt.text, *sections]))
-    return Message("user", text, tuple(media)), list(documents), long
+    return tuple(media), documents
+
+
+def with_documents(text: str, documents: Mapping[str, list[str]], shown: Mapping[str, str]) -> str:
+    """`shown` has what stands in place of some of them."""
+
+    def section(name: str) -> str:
+        body = shown[name] if name in shown else "\n\n".join(documents[name])
+        return f'<file name="{html.escape(name)}">\n{body}\n</file>'
+
+    return "\n\n".join(filter(None, [text, *map(section, documents)]))
 
 
 async def load(file: File, fallback_name: str, links: bool) -> Media | tuple[str, bytes]:
@@ -138,19 +135,3 @@ def _pages(name: str, data: bytes) -> list[str]:
     except ConfigError as error:  # A library is missing.
         error.coded(error.code or "file_no_reader", name=name)
         raise
-
-
-def _excerpts(name: str, pages: list[str], question: str, budget: int) -> str:
-    from callwright.tools.documents import find_passages
-
-    lines = [
-        f"[Too long to show whole ({len(pages)} pages). These passages fit the question best. "
-        f'For others call read_result(id="{name}") with words as query, or with start.]'
-    ]
-    found = [f"[page {p.page}] {p.text}" for p in find_passages({name: pages}, question, 20)]
-    for passage in found or ["\n\n".join(pages)[:budget]]:
-        budget -= estimate_tokens(passage)
-        if budget < 0:
-            break
-        lines.append(passage)
-    return "\n\n".join(lines)

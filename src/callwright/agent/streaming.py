@@ -14,17 +14,17 @@ from callwright.run.driver import Driver
 from callwright.run.ledger import Listener
 
 # Starts or reopens a run.
-Opening = Callable[[], Awaitable[Driver]]
+Opener = Callable[[], Awaitable[Driver]]
 
 
-async def finish(opening: Opening, listener: Listener | None = None) -> Result:
+async def finish(opening: Opener, listener: Listener | None = None) -> Result:
     return await (await opening()).run(listener)
 
 
 class _Stream:
     """A run and its reader, who cancels it by leaving, unless that is to get an approval."""
 
-    def __init__(self, opening: Opening, put: Callable[[Event | None], None]) -> None:
+    def __init__(self, opening: Opener, put: Callable[[Event | None], None]) -> None:
         self._opening, self._put = opening, put
         self._driver: Driver | None = None
 
@@ -55,7 +55,7 @@ class _Stream:
         self.leave()
 
 
-async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
+async def aiterate(opening: Opener) -> AsyncGenerator[Event, None]:
     # Not asyncio's Queue or Event, which would add up to a twentieth to a step's cost.
     events: deque[Event | None] = deque()
     loop = asyncio.get_running_loop()
@@ -84,7 +84,7 @@ async def aiterate(opening: Opening) -> AsyncGenerator[Event, None]:
         await background.outlast(stream.task)
 
 
-def iterate(opening: Opening) -> Generator[Event, None, None]:
+def iterate(opening: Opener) -> Generator[Event, None, None]:
     events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
     stream = _Stream(opening, events.put)
     background.wait(stream.launch())

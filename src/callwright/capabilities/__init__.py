@@ -1,1 +1,22 @@
-"""Features beside the core."""
+"""What a capability is written with. Those that Callwright has built in use nothing else."""
+
+from callwright.messages import Message
+from callwright.models.draft import Completion
+from callwright.record.conversation import Conversation as View
+from callwright.run.capability import BoundCall, Capability, Interrupt, Opening, Send, Turn
+from callwright.run.run import Run
+from callwright.tools.run_tool import RunTool
+
+__all__ = [
+    "BoundCall",
+    "Capability",
+    "Completion",
+    "Interrupt",
+    "Message",
+    "Opening",
+    "Run",
+    "RunTool",
+    "Send",
+    "Turn",
+    "View",
+]

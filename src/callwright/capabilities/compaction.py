@@ -5,16 +5,11 @@ It starts at 80% of the window and aims for half or less, so that it happens sel
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from callwright.capabilities import Run, View
 from callwright.events import Compacted
-from callwright.messages import Message, clip, estimate_tokens, to_json
+from callwright.messages import WHOLE_FIRST_TASK, Message, clip, estimate_tokens, hidden, to_json
 from callwright.models.model import Model
-from callwright.record.conversation import WHOLE_FIRST_TASK, Conversation, masked
-from callwright.record.earlier import to_carry
-
-if TYPE_CHECKING:
-    from callwright.run.run import Run
 
 # Shares of the context window.
 TRIGGER, _GOAL, _TAIL, _SUMMARY, _EFFECTS, _FIRST_TASK = 0.8, 0.5, 0.2, 0.1, 0.1, 0.1
@@ -28,33 +23,30 @@ _INSTRUCTIONS = (
 )
 
 
-async def compact(run: "Run", model: Model, window: int, overhead: int) -> bool:
-    """`window` and `overhead` are in estimated tokens. False if nothing can be made smaller."""
-    conversation = run.conversation
-    messages, before = conversation.messages, conversation.tokens
+async def compact(run: Run, models: Sequence[Model], window: int, overhead: int) -> bool:
+    """`models` summarise. Sizes are in estimated tokens. False if nothing can be made smaller."""
+    view = run.view
+    messages, before = view.messages, view.tokens
     room = max(window - overhead, window // 8)
     cut = _cut(messages, int(room * _TAIL))
     tail = sum(message.tokens for message in messages[cut:])
-    if sum(masked(message).tokens for message in messages[:cut]) + tail <= room * _GOAL:
+    if sum(hidden(message).tokens for message in messages[:cut]) + tail <= room * _GOAL:
         if before <= room * _GOAL:
             return False
         await run.record(Compacted(before, len(messages) - cut))
         return True
-    if sum(m.tokens for m in messages[:cut] if m is not conversation.task) > room * 2 * _SUMMARY:
-        summary = await _summarise(run, model, messages[:cut], int(room * _SUMMARY))
-        effects = _fit(conversation.effects(), int(room * _EFFECTS))
-        first_task = conversation.first_task
-        shown = clip(first_task, int(room * _FIRST_TASK))
-        opening = _opening(conversation, messages[cut:], shown, summary, effects)
-        view = (opening, *messages[cut:])
-        carried = {} if run.scope else to_carry(run.ledger.state.earlier, view)
-        await run.record(Compacted(before, len(view) - 1, view, first_task, effects, carried))
-    if conversation.tokens > room * TRIGGER:
+    if sum(m.tokens for m in messages[:cut] if m is not view.task) > room * 2 * _SUMMARY:
+        summary = await _summarise(run, models, messages[:cut], int(room * _SUMMARY))
+        effects = _fit(view.effects(), int(room * _EFFECTS))
+        shown = clip(view.first_task, int(room * _FIRST_TASK))
+        opening = _opening(view, messages[cut:], shown, summary, effects)
+        await run.record(view.condensed((opening, *messages[cut:]), effects))
+    if view.tokens > room * TRIGGER:
         # The latest results are too much by themselves. They can still be read piece by piece.
-        smaller = sum(masked(message).tokens for message in conversation.messages)
-        if smaller < conversation.tokens:
-            await run.record(Compacted(conversation.tokens, 0))
-    return conversation.tokens < before
+        smaller = sum(hidden(message).tokens for message in view.messages)
+        if smaller < view.tokens:
+            await run.record(Compacted(view.tokens, 0))
+    return view.tokens < before
 
 
 def _cut(messages: Sequence[Message], budget: int) -> int:
@@ -69,8 +61,9 @@ def _cut(messages: Sequence[Message], budget: int) -> int:
     return cut or 0
 
 
-async def _summarise(run: "Run", model: Model, messages: Sequence[Message], tokens: int) -> str:
-    models = run.setup.summarizer or (run.setup.router.cheap if run.setup.router else [model])
+async def _summarise(
+    run: Run, models: Sequence[Model], messages: Sequence[Message], tokens: int
+) -> str:
     await models[0].prepare()
     room = models[0].context_window // 2
     tokens = min(tokens, room // 3, 4000)
@@ -92,10 +85,8 @@ async def _summarise(run: "Run", model: Model, messages: Sequence[Message], toke
     for lines in pieces:
         earlier = f"Summary so far:\n{summary}\n\n" if summary else ""
         prompt = earlier + "Transcript:\n" + "\n".join(lines)
-        reply = await run.aside(
-            "summary", instructions, [Message("user", prompt)], models, limited=False
-        )
-        summary = clip(reply.text, tokens) or summary
+        text = await run.ask(prompt, instructions, model=models, allow_cut_off=True)
+        summary = clip(text, tokens) or summary
     return summary
 
 
@@ -113,23 +104,23 @@ def _fit(effects: dict[str, int], budget: int) -> dict[str, int]:
 
 
 def _opening(
-    conversation: Conversation,
+    view: View,
     tail: Sequence[Message],
     first_task: str,
     summary: str,
     effects: dict[str, int],
 ) -> Message:
-    task = conversation.task
+    task = view.task
     parts = ["[The conversation so far, condensed.]"]
-    if conversation.first_task != task.text:
-        rest = "" if first_task == conversation.first_task else f"\n{WHOLE_FIRST_TASK}"
+    if view.first_task != task.text:
+        rest = "" if first_task == view.first_task else f"\n{WHOLE_FIRST_TASK}"
         parts.append(f"The user first asked:\n{first_task}{rest}")
     parts.append(f"Summary:\n{summary}")
     if effects:
         lines = (f"- {line}" + (f" × {n}" if n > 1 else "") for line, n in effects.items())
         parts.append("Already done; do not do these again:\n" + "\n".join(lines))
-    if conversation.documents:
-        names = ", ".join(map(to_json, list(conversation.documents)[-_DOCUMENTS:]))
+    if view.documents:
+        names = ", ".join(map(to_json, list(view.documents)[-_DOCUMENTS:]))
         parts.append(f"Attached documents, which read_result shows by these ids: {names}")
     if task in tail:
         return Message("user", "\n\n".join(parts))

@@ -3,18 +3,60 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from callwright.capabilities import Capability, Completion, Run, Send, Turn, View
+from callwright.errors import RequestError
+from callwright.events import Remembered
 from callwright.messages import Message, ToolCall, to_json
-from callwright.record.conversation import Conversation, signature
+from callwright.record.keys import signature
+
+POSTPONED = "#postponed"
 
 
-def next_tool(conversation: Conversation, postponed: Sequence[str]) -> str:
+class SmallModelHelp(Capability):
+    async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
+        """A model that gives neither a new call nor an answer is asked again, without tools."""
+        helped = turn.model.small and turn.with_tools and run.view.offered
+        try:
+            if not helped:
+                return await send(turn)
+            if turn.tool_choice != "none" and (reply := await _guided(run, turn, send)):
+                return reply
+        except RequestError as error:
+            if "Repetitive tool calls" not in str(error):  # DashScope's own loop detector.
+                raise
+            if turn.tool_choice != "none":
+                await run.stop("loop")
+        return await send(turn.but(with_tools=False, rewrite=as_prose))
+
+
+async def _guided(run: Run, turn: Turn, send: Send) -> Completion | None:
+    def speechless() -> bool:
+        # SmolLM's prompt allows nothing but calls, so whatever else it says is no answer.
+        return turn.model.dialect.tool_format == "smollm"
+
+    def acts(name: str) -> bool:
+        return name in run.tools.by_name and not run.tools.by_name[name].repeatable
+
+    key, choice = run.scope + POSTPONED, turn.tool_choice
+    if (postponed := run.memory.get(key, [])) and choice == "auto":
+        choice = next_tool(run.view, postponed)
+    reply = await send(turn.but(tool_choice=choice, quiet=lambda: turn.quiet() or speechless()))
+    proposed = reply.message.calls
+    now, later = triage(run.view, proposed, postponed, acts)
+    if later != postponed:
+        await run.record(Remembered(key, later))
+    answered = reply.message.text and not (proposed or speechless())
+    return reply.keeping(now) if now or answered else None
+
+
+def next_tool(view: View, postponed: Sequence[str]) -> str:
     """Such a model forgets the rest of its own plan, so it is reminded, unless a call failed."""
-    failed = conversation.latest is None or conversation.latest.is_error
+    failed = view.latest is None or view.latest.is_error
     return postponed[0] if postponed and not failed else "auto"
 
 
 def triage(
-    conversation: Conversation,
+    view: View,
     calls: Sequence[ToolCall],
     postponed: Sequence[str],
     acts: Callable[[str], bool],
@@ -26,9 +68,9 @@ def triage(
     """
     done = [
         (signature(call.name, call.arguments), acts(call.name))
-        for message in conversation.record
+        for message in view.record
         for call in message.calls
-        if (result := conversation.results.get(call.id)) and not result.is_error
+        if (result := view.results.get(call.id)) and not result.is_error
     ]
     asked = [(signature(call.name, call.arguments), call) for call in calls]
     last = max((at for at, (_, acted) in enumerate(done) if acted), default=None)
@@ -46,11 +88,11 @@ def triage(
             kept.append(call)
         latest = key if acts(call.name) else latest
     names = list(dict.fromkeys(call.name for call in kept))
-    due = next_tool(conversation, postponed)
+    due = next_tool(view, postponed)
     now = due if due in names else next(iter(names), None)
     # A reminder is given once.
     later = [name for name in dict.fromkeys([*postponed, *names]) if name not in (now, due)]
-    offered = [name for name in later if name in conversation.offered]
+    offered = [name for name in later if name in view.offered]
     return [call for call in kept if call.name == now], offered
 
 

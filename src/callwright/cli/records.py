@@ -28,9 +28,8 @@ from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
-from callwright.record import history
+from callwright.record import claims, history
 from callwright.record.export import export_lines
-from callwright.run import control
 
 Status = Literal["running", "interrupted", "paused", "done", "stopped", "failed"]
 
@@ -126,7 +125,7 @@ def cancel(run_id: str, /, *, journal: SearchedFlag = None) -> None:
     record, _, status = find(journal, run_id)
     if status in ("done", "stopped"):
         return note(f"Run {run_id} had already ended ({status}).")
-    background.wait(control.cancel(record, run_id))
+    background.wait(claims.cancel(record, run_id))
     return note(f"Cancelled run {run_id}.")
 
 

@@ -12,7 +12,8 @@ from rich.text import Text
 
 from callwright import background
 from callwright import events as ev
-from callwright.agent.streaming import Opening, iterate
+from callwright.agent import control
+from callwright.agent.streaming import Opener, iterate
 from callwright.cli import approval, consent
 from callwright.cli.display import Display
 from callwright.cli.exits import Exit, complain, exit_code
@@ -24,9 +25,8 @@ from callwright.errors import CallwrightError, RunError
 from callwright.journal import Journal
 from callwright.messages import to_json
 from callwright.record import history
-from callwright.record.decisions import check_approvals
 from callwright.result import Result
-from callwright.run import control
+from callwright.run.approvals import check_approvals
 
 _EXITS = {"done": Exit.DONE, "paused": Exit.PAUSED, "stopped": Exit.STOPPED}
 
@@ -78,7 +78,7 @@ class Session:
             partial(control.reopen, self._setup, run_id, decisions, takeover=takeover)
         )
 
-    def _see_through(self, opening: Opening) -> Exit:
+    def _see_through(self, opening: Opener) -> Exit:
         deferred: set[str] = set()
         try:
             while True:
@@ -100,7 +100,7 @@ class Session:
         except Exception as error:
             return self._failed(error)
 
-    def _watch(self, opening: Opening) -> Result:
+    def _watch(self, opening: Opener) -> Result:
         with self.display.watching(), closing(iterate(opening)) as events:
             for event in events:
                 if isinstance(event, ev.RunStarted | ev.RunResumed):

@@ -6,6 +6,7 @@ from typing import Any, Self
 from callwright import events as ev
 from callwright.agent import Agent
 from callwright.agent.attachments import File
+from callwright.agent.prompt import Prompt
 from callwright.cluster.host import ClusterHost
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
@@ -13,7 +14,6 @@ from callwright.journal.base import not_found
 from callwright.record import decisions, history
 from callwright.record.decisions import Answers
 from callwright.result import Result
-from callwright.run.control import Prompt
 from callwright.run.driver import result_of
 
 

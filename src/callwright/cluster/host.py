@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from callwright import events as ev
-from callwright.agent import Agent
+from callwright.agent import Agent, control
+from callwright.agent.prompt import Prompt
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
 from callwright.cluster.queues import Queues
 from callwright.cluster.relay import Audience, ended
@@ -19,8 +20,8 @@ from callwright.hosting.following import Followers
 from callwright.hosting.host import Host
 from callwright.journal import Journal
 from callwright.journal.postgres import PostgresJournal, Unreachable
+from callwright.record import claims
 from callwright.record.closing import numbered
-from callwright.run import control
 from callwright.run.setup import Setup
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ class ClusterHost(Host):
             await self._channels.close()
 
     async def _begin(
-        self, setup: Setup, prompt: control.Prompt, run_id: str | None, about: dict[str, Any]
+        self, setup: Setup, prompt: Prompt, run_id: str | None, about: dict[str, Any]
     ) -> str:
         self.live.admit()
         submitted = await control.submit(setup, prompt, run_id=run_id, **about)
@@ -99,7 +100,7 @@ class ClusterHost(Host):
             await self.workers.wake(info.agent, run_id)
 
     async def cancel(self, run_id: str) -> None:
-        await control.cancel(self.journal, run_id, said=self.live.followers.said(run_id))
+        await claims.cancel(self.journal, run_id, said=self.live.followers.said(run_id))
         last = await self.journal.call(self.journal.info, run_id)
         self._channels.send(ORDERS, json.dumps(["cancel", run_id]))
         self._channels.send(EVENTS, ended(run_id, last.seq))

@@ -16,7 +16,7 @@ from temporalio import worker as temporal_worker
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
 from callwright import events as ev
-from callwright.agent import Agent
+from callwright.agent import Agent, control
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
 from callwright.cluster.host import shared, write
 from callwright.cluster.queues import RPC_TIMEOUT, Queues, log
@@ -27,10 +27,9 @@ from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, S
 from callwright.hosting.host import Host
 from callwright.hosting.live import log_failure
 from callwright.journal import RunInfo
-from callwright.record.closing import stopping_events
+from callwright.record.closing import failure_of, stopping_events
 from callwright.record.state import State
-from callwright.run import control
-from callwright.run.driver import Driver, failure_of
+from callwright.run.driver import Driver
 
 _BEAT_SECONDS = 1.5
 _DRAIN_SECONDS = 30

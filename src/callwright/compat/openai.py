@@ -14,10 +14,10 @@ from callwright.models.arguments import read_call
 from callwright.models.draft import MAX_CALLS
 from callwright.models.request import Offer
 from callwright.redaction import redact
-from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import render
+from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
 from callwright.tools.toolbox import Toolbox
 from callwright.tools.validation import invalid, suggest
@@ -74,7 +74,7 @@ class Tools:
     async def _offered(self) -> dict[str, tuple[Tool, dict[str, Any]]]:
         tools = await self._toolbox.current()
         for name, tool in tools.by_name.items():
-            if isinstance(tool, Composite):
+            if isinstance(tool, RunTool):
                 raise ConfigError(f"{name} is an agent. Wrap its run() in a function of your own.")
             if tool.approval is not False and self._approve is None:
                 raise ConfigError(f"{name} needs approval. Pass Tools(..., approve=function).")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from callwright.capabilities.built_in import BUILT_IN_TOOLS
 from callwright.errors import CallwrightError, ConfigError
 from callwright.openai_format import read_messages
-from callwright.run.setup import BUILT_IN
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 from callwright.tools.toolbox import Toolbox
 
 MAX_BYTES = 200_000_000
@@ -147,4 +147,4 @@ def _toolbox(schemas: Any) -> Toolbox:
 
     if not (isinstance(schemas, list) and all(map(named, schemas))):
         raise ConfigError('"tools" is a list of OpenAI-style tool definitions, each with a name.')
-    return Toolbox([tool(never_runs, schema=schema) for schema in schemas], BUILT_IN)
+    return Toolbox([tool(never_runs, schema=schema) for schema in schemas], BUILT_IN_TOOLS)

@@ -8,6 +8,8 @@ from typing import Any
 
 from callwright import __version__
 from callwright import events as ev
+from callwright.agent import control
+from callwright.capabilities.built_in import BUILT_IN_TOOLS, is_built_in
 from callwright.errors import (
     AuthError,
     BillingError,
@@ -23,10 +25,10 @@ from callwright.messages import FINAL_ANSWER, ToolCall
 from callwright.record.state import State
 from callwright.redaction import redact_error, redact_values
 from callwright.result import Result
-from callwright.run import control
+from callwright.run.dispatch import Capabilities
 from callwright.run.driver import Driver
 from callwright.run.run import Run
-from callwright.run.setup import BUILT_IN, Composite, Setup
+from callwright.run.setup import Setup, agents_within
 from callwright.tools.toolbox import Toolbox
 
 # No other case would fare better.
@@ -63,17 +65,16 @@ class Contestant:
 
 
 def _has_remote_tools(setup: Setup) -> bool:
-    return any(
-        tool.source
-        or (isinstance(tool, Composite) and tool.agent and _has_remote_tools(tool.agent))
-        for tool in setup.toolbox.latest.by_name.values()
-    )
+    toolboxes = (each.toolbox.latest for each in agents_within(setup))
+    return any(tool.source for tools in toolboxes for tool in tools.by_name.values())
 
 
 async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial:
     setup, run_id = contestant.setup, contestant.run_id(case)
     if case.toolbox:
-        setup = replace(setup, toolbox=case.toolbox, strategy=_first_reply, output=None, hooks=())
+        plain = Capabilities(filter(is_built_in, setup.capabilities.own))
+        setup = replace(setup, toolbox=case.toolbox, strategy=_first_reply, output=None)
+        setup = replace(setup, capabilities=plain)
     trial = Trial(case.id, contestant.name, run_id)
     try:
         result = await _drive(control.start(setup, case.prompt, run_id=run_id))
@@ -107,7 +108,7 @@ def judge(trial: Trial, case: Case) -> Trial:
 
 
 async def _first_reply(run: Run) -> str:
-    return (await run.turn(run.setup.tool_choice)).message.text
+    return (await run.turn(run.part.settings.tool_choice)).message.text
 
 
 async def _drive(opening: Awaitable[Driver]) -> Result:
@@ -148,7 +149,7 @@ def _made(state: State) -> list[dict[str, Any]]:
     asked = {c.id: c.arguments for reply in state.replies.values() for c in reply.message.calls}
     calls = []
     for call_id, record in state.calls.items():
-        if not record.scope and record.name not in (*BUILT_IN, FINAL_ANSWER):
+        if not record.scope and record.name not in (*BUILT_IN_TOOLS, FINAL_ANSWER):
             ended = record.finished
             outcome = ended.outcome if ended else "unknown" if record.started else "waiting"
             arguments = record.arguments or asked.get(call_id, {})

@@ -13,17 +13,17 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from callwright import events as ev
-from callwright.agent import Agent
+from callwright.agent import Agent, control
 from callwright.agent.attachments import File
+from callwright.agent.prompt import Prompt
 from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.hosting.home import named_journal
 from callwright.hosting.journals import callers_journal, own_journal
 from callwright.hosting.live import RECHECK_SECONDS, LiveRuns, Overloaded, log_failure
 from callwright.hosting.records import has_no_writer, is_served, owned
 from callwright.journal import RunInfo, open_journal
-from callwright.record import history
+from callwright.record import claims, history
 from callwright.record.state import State
-from callwright.run import control
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup
 
@@ -111,7 +111,7 @@ class Host:
     async def start(
         self,
         agent: str,
-        prompt: control.Prompt,
+        prompt: Prompt,
         owner: str = "",
         *,
         files: Sequence[File] = (),
@@ -128,7 +128,7 @@ class Host:
         return await self._begin(self.setup(agent), prompt, run_id, about)
 
     async def _begin(
-        self, setup: Setup, prompt: control.Prompt, run_id: str | None, about: dict[str, Any]
+        self, setup: Setup, prompt: Prompt, run_id: str | None, about: dict[str, Any]
     ) -> str:
         start = partial(control.start, setup, prompt, run_id=run_id, **about)
         opening = partial(start, context=self.context(about["owner"]), change_context=True)
@@ -181,7 +181,7 @@ class Host:
     async def ask_about(self, info: RunInfo, ids: Collection[str]) -> None:
         """Make calls that a dead process left at work ready to be decided."""
         if info.status == "running" and not self.attends(info.id):
-            await control.ask_about(self.journal, info.id, ids)
+            await claims.ask_about(self.journal, info.id, ids)
 
     async def carry_on(self, info: RunInfo, *, failed: bool = False) -> None:
         """Take up a run whose host has died and, with `failed`, one that has failed."""
@@ -199,7 +199,7 @@ class Host:
 
     async def cancel(self, run_id: str) -> None:
         await self.live.halt(run_id, Driver.cancel)
-        await control.cancel(self.journal, run_id)
+        await claims.cancel(self.journal, run_id)
         self.live.followers.wake(run_id)
 
     def abandon(self, run_id: str) -> None:

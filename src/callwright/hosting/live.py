@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from callwright import events as ev
-from callwright.agent.streaming import Opening
+from callwright.agent.streaming import Opener
 from callwright.errors import ConfigError, RunError
 from callwright.hosting.following import Followers
 from callwright.journal import Journal
@@ -51,7 +51,7 @@ class LiveRuns:
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         return task
 
-    async def launch(self, opening: Opening, *, admitted: bool = False) -> str:
+    async def launch(self, opening: Opener, *, admitted: bool = False) -> str:
         self.admit(full=self.is_full() and not admitted)
 
         async def launch() -> str:

@@ -1,8 +1,8 @@
 """A reply as it arrives, whatever the protocol, and the judgement of it once it has ended."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
@@ -55,6 +55,19 @@ class Completion:
     repairs: list[list[str]] = field(default_factory=list)
     # Its calls were read out of its text.
     written: bool = False
+
+    def keeping(self, calls: Sequence[ToolCall]) -> "Completion":
+        """The reply with only these of its calls."""
+        proposed = self.message.calls
+        kept = [at for at, call in enumerate(proposed) if any(call is each for each in calls)]
+        if len(kept) == len(proposed):
+            return self
+        repairs = [self.repairs[at] for at in kept]
+        if kept:
+            left = ", ".join(call.name for at, call in enumerate(proposed) if at not in kept)
+            repairs[0] = [*repairs[0], f"left out calls made too early or again: {left}"]
+        message = replace(self.message, calls=tuple(proposed[at] for at in kept))
+        return replace(self, message=message, repairs=repairs)
 
 
 class Draft:

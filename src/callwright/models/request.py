@@ -98,6 +98,10 @@ class Request:
     def forced(self) -> bool:
         return self.tool_choice not in ("auto", "none")
 
+    @property
+    def as_messages(self) -> tuple[Message, ...]:
+        return (Message("system", self.instructions), *self.messages)
+
 
 @dataclass(slots=True)
 class Dialect:

@@ -1,10 +1,35 @@
-"""What the fold keeps about each call, and about the rounds that calls were made in."""
+"""The life of a call, with no I/O.
 
-from dataclasses import dataclass, field
-from typing import Any
+- `start` uses up the approval, so one approval starts one attempt.
+- A call that started and did not finish starts again only if it is repeatable. Otherwise a person
+  is asked, under a new id, so that an old approval cannot answer that.
+- An approval can be taken back until it is used. It is asked for again if the call's files have
+  changed, or if its edit does not fit.
+- A side effect that its run cut off is in doubt, until a person says what became of it.
+
+repeats.py says which new calls are answered from the record.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from callwright import events as ev
-from callwright.messages import EDITED, to_json
+from callwright.messages import EDITED, INTERRUPTED, to_json
+
+Stage = Literal["new", "waiting", "approved", "overruled", "started", "in doubt", "finished"]
+Move = Literal["ask", "approve", "deny", "result", "start", "finish", "cut off"]
+CallEvent = ev.ApprovalNeeded | ev.Decided | ev.CallStarted | ev.CallFinished
+
+_ENDS: dict[Move, Stage] = {"finish": "finished", "cut off": "in doubt"}
+LIFE: dict[Stage, dict[Move, Stage]] = {
+    "new": {"ask": "waiting", "start": "started", "finish": "finished"},
+    "waiting": {"approve": "approved", "deny": "overruled", "result": "overruled", **_ENDS},
+    "approved": {"start": "started", "ask": "waiting", "deny": "overruled", **_ENDS},
+    "overruled": _ENDS,
+    "started": {"start": "started", "ask": "waiting", **_ENDS},
+    "in doubt": {"deny": "finished", "result": "in doubt", "finish": "finished"},
+    "finished": {},
+}
 
 _SHOWN_ARGUMENTS = 160
 
@@ -18,6 +43,7 @@ class CallRecord:
     arguments: dict[str, Any]
     # The run's seconds of work when it got to this call.
     reached: float
+    stage: Stage = "new"
     request: ev.ApprovalNeeded | None = None
     decision: ev.Decided | None = None
     started: ev.CallStarted | None = None
@@ -25,6 +51,44 @@ class CallRecord:
     attempts: int = 0
     reviewed: bool = False
     edited: bool = False
+
+    def move_of(self, event: CallEvent) -> Move:
+        match event:
+            case ev.CallFinished():
+                return "cut off" if self.side_effect and event.text == INTERRUPTED else "finish"
+            case ev.CallStarted():
+                return "start"
+            case ev.Decided():
+                return event.verdict
+        return "ask"
+
+    def advance(self, event: CallEvent) -> None:
+        # A stored record always opens, even if a move in it is none that today's code makes.
+        self.stage = LIFE[self.stage].get(self.move_of(event), self.stage)
+        match event:
+            case ev.CallFinished():
+                self.finished = event
+                if self.stage == "in doubt":
+                    self._asked(self.question_about_outcome())
+            case ev.CallStarted():
+                self.edited |= self.decision is not None and self.decision.value is not None
+                self.started, self.request, self.decision = event, None, None
+                self.attempts += 1
+            case ev.Decided():
+                self.decision = event
+            case ev.ApprovalNeeded():
+                self._asked(event)
+
+    def _asked(self, request: ev.ApprovalNeeded) -> None:
+        """Asking again under the same id gives back a decision that could not be acted on."""
+        if self.decision and self.decision.id != request.id:
+            self.edited |= self.decision.verdict == "approve" and bool(self.decision.value)
+        self.request, self.decision, self.reviewed = request, None, True
+
+    def question_about_outcome(self) -> ev.ApprovalNeeded:
+        assert self.started
+        call = self.id, self.name, self.started.arguments
+        return ev.ApprovalNeeded(self.question, *call, outcome_unknown=True, scope=self.scope)
 
     @property
     def side_effect(self) -> bool:
@@ -39,9 +103,8 @@ class CallRecord:
     @property
     def unattended(self) -> bool:
         """Whether it has a decision to act on, or was interrupted and nobody has been asked."""
-        if self.finished:
-            return False
-        return self.decision is not None or (self.side_effect and self.request is None)
+        decided = self.stage in ("approved", "overruled")
+        return decided or (self.stage == "started" and self.side_effect)
 
     @property
     def present_arguments(self) -> dict[str, Any]:
@@ -64,51 +127,3 @@ class CallRecord:
     def __str__(self) -> str:
         arguments = self.started.arguments if self.started else self.arguments
         return f"{self.name}({to_json(arguments)[:_SHOWN_ARGUMENTS]})"
-
-
-@dataclass(slots=True)
-class Round:
-    """What came of one reply: its calls, with those of its plans and of the agents it called."""
-
-    calls: list[CallRecord] = field(default_factory=list)
-    steps: list[dict[str, Any]] = field(default_factory=list)
-    # The ids of the reply's own calls, in its order.
-    asked: list[str] = field(default_factory=list)
-    seq: int = 0
-    # Whether one of its side effects has succeeded.
-    acted: bool = False
-
-
-class Rounds:
-    """One agent's rounds. A workflow has just the one."""
-
-    def __init__(self, agent: str) -> None:
-        self.agent = agent
-        self.all = [Round()]
-        # The latest side effect of this agent, or of one that it called.
-        self.last_effect: CallRecord | None = None
-        # Where each attempt after the first began.
-        self.lessons: list[int] = []
-        # The first round of the work that plans have yet to finish.
-        self.unfinished_since = 0
-        # The tool of each step that a plan left undone, with the round that left it.
-        self._owed: dict[str, int] = {}
-
-    def open(self, seq: int, asked: list[str]) -> None:
-        if not self._owed:
-            self.unfinished_since = len(self.all)
-        self.all.append(Round(asked=asked, seq=seq))
-
-    @property
-    def try_began(self) -> int:
-        """The seq at which the attempt or the plan in hand began; 0 if there is none."""
-        if self.lessons:
-            return self.all[self.lessons[-1]].seq
-        return self.all[-1].seq if self.all[-1].steps else 0
-
-    def progressed(self, tool: str, status: str) -> None:
-        now = len(self.all)
-        if status in ("failed", "skipped"):
-            self._owed[tool] = now
-        elif status == "done" and self._owed.get(tool, now) < now:
-            del self._owed[tool]

@@ -1,13 +1,13 @@
-"""The results that calls get when their run, or their agent, ends without them."""
+"""The events that end a run, with the results of calls that it, or their agent, leaves open."""
 
 import time
 from collections.abc import Iterable
 from dataclasses import replace
 
 from callwright import events as ev
-from callwright.journal import Journal
 from callwright.messages import INTERRUPTED, NOT_RUN
 from callwright.record.state import State
+from callwright.redaction import redact_error
 
 
 def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
@@ -44,13 +44,8 @@ def stopping_events(
     return events
 
 
-def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -> None:
-    """Results that came after a cancel from outside, which could only call them unknown."""
-    state = State([journal.read(run_id)])
-    unknown = {state.requests[call.id].call_id for call in state.pending}
-    known = [result for result in results if result.outcome == "ok" and result.call_id in unknown]
-    if known and state.end and state.final:
-        journal.claim(run_id, numbered([*known, state.end], state.seq), hold=False)
+def failure_of(error: Exception) -> ev.RunFailed:
+    return ev.RunFailed(type(error).__name__, redact_error(str(error))[:2000])
 
 
 def numbered(events: Iterable[ev.Event], after: int) -> list[ev.Event]:

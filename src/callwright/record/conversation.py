@@ -4,7 +4,6 @@ A turn's results join the view together, in call order, so the view never holds 
 its result except at its very end.
 """
 
-import json
 from collections import Counter
 from collections.abc import Mapping
 from copy import copy
@@ -13,7 +12,17 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import CallwrightError
-from callwright.messages import Message, ToolCall, Usage, edit_note, to_json
+from callwright.messages import (
+    WHOLE_FIRST_TASK,
+    Message,
+    ToolCall,
+    Usage,
+    edit_note,
+    hidden,
+    to_json,
+)
+from callwright.record.earlier import EarlierRun, to_carry
+from callwright.record.keys import signature
 
 _EFFECT_LENGTH = 160
 # Of base64 in the view. Providers refuse requests from about 20 MB.
@@ -22,15 +31,6 @@ STOP_NOTE = (
     "The run must stop now ({}), and no more tools can be called. Answer with what you have, and "
     "say plainly what is not done."
 )
-HIDDEN = '[Hidden to save space. read_result(id="{}") shows it.]'
-FIRST_TASK = "first_request"
-WHOLE_FIRST_TASK = f'[read_result(id="{FIRST_TASK}") shows all of it.]'
-
-_canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
-
-
-def signature(name: str, arguments: dict[str, Any]) -> str:
-    return f"{name}({_canonical(arguments)})"
 
 
 class Conversation:
@@ -43,6 +43,7 @@ class Conversation:
         self._effects: dict[str, int] = {}
         self._acted: list[tuple[ev.CallStarted, ev.Outcome]] = []
         self.first_task = ""
+        self.earlier: list[EarlierRun] = []
         self.held_back = False
         self.has_media = False
         self.tokens = self.media_bytes = 0
@@ -69,6 +70,7 @@ class Conversation:
         previews: dict[str, str] | None = None,
     ) -> None:
         self.instructions = instructions
+        self.instructed = False
         self.parent = parent
         self.task = next((m for m in reversed(prompt) if m.role == "user"), Message("user"))
         self.first_task = self.first_task or next((m.text for m in prompt if m.role == "user"), "")
@@ -102,6 +104,10 @@ class Conversation:
             self._add(replace(message, text=shown) if shown else message, message)
         self._shed_media(self.task if self.task in prompt else None)
 
+    def instruct(self, more: str) -> None:
+        self.instructions = "\n\n".join(filter(None, [self.instructions, more]))
+        self.instructed = True
+
     def _add(self, message: Message, whole: Message | None = None) -> None:
         self.messages.append(message)
         self.record.append(whole or message)
@@ -124,7 +130,7 @@ class Conversation:
                 text = "\n".join(filter(None, [message.text, *gone]))
                 self.messages[at], shed = replace(message, text=text, media=()), True
             elif shed and message.role == "tool":
-                self.messages[at] = replace(message)  # For the reason that `masked` gives.
+                self.messages[at] = replace(message)  # For the reason that `hidden` gives.
             else:
                 shed = False
         self._recount()
@@ -241,6 +247,11 @@ class Conversation:
             self.messages = [message for message in self.messages if message.text != note]
             self._start_over()
 
+    def condensed(self, messages: tuple[Message, ...], effects: dict[str, int]) -> ev.Compacted:
+        """The event that puts `messages`, of which the first is a summary, in place of the view."""
+        kept, carried = len(messages) - 1, to_carry(self.earlier, messages)
+        return ev.Compacted(self.tokens, kept, messages, self.first_task, effects, carried)
+
     def compacted(self, event: ev.Compacted) -> None:
         if event.messages:
             self.messages = list(event.messages)
@@ -248,7 +259,7 @@ class Conversation:
             self.held_back |= WHOLE_FIRST_TASK in event.messages[0].text
         else:
             cut = max(0, len(self.messages) - event.keep)
-            self.messages[:cut] = map(masked, self.messages[:cut])
+            self.messages[:cut] = map(hidden, self.messages[:cut])
             self.held_back = True
         self._seen.clear()
         self._start_over()
@@ -280,12 +291,3 @@ class Conversation:
 
 def _weight(message: Message) -> int:
     return sum(len(media.data) for media in message.media)
-
-
-def masked(message: Message) -> Message:
-    """Always a copy for a result: the encoding of a whole turn is cached on its last one."""
-    if message.role != "tool":
-        return message
-    hidden = edit_note(message.text) + HIDDEN.format(message.call_id)
-    worthwhile = message.media or len(message.text) > 2 * len(hidden)
-    return replace(message, text=hidden, media=()) if worthwhile else replace(message)

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from callwright.errors import ConfigError, Diverged, RunError
-from callwright.events import ApprovalNeeded, CallFinished, Decided, Event
+from callwright.errors import ConfigError, RunError
+from callwright.events import CallFinished, Decided, Event
 from callwright.messages import to_json
+from callwright.record.calls import LIFE
 from callwright.record.state import State
-from callwright.redaction import MASK, redact_values
+from callwright.redaction import redact_values
 from callwright.result import Pending
-from callwright.run.setup import Composite, Setup, setup_at
-from callwright.tools.edits import BadEdit, check_edit, holds_digits
+from callwright.tools.edits import holds_digits
 from callwright.tools.rendering import as_data, render
-from callwright.tools.tool import Tool
 
 # Ids from `result.pending`, or a mapping from them to edited arguments or to reasons.
 Answers = Iterable[str | Pending] | Mapping[str, Any]
@@ -59,12 +58,8 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
             waiting = ", ".join(call.id for call in state.pending) or "none"
             raise RunError(f"No call is waiting as {decision.id!r}. Waiting now: {waiting}.")
         record = state.calls[request.call_id]
-        undecided = earlier is None or (
-            # An approval that nothing has acted on yet can still be withdrawn.
-            record.decision is earlier
-            and (earlier.verdict, decision.verdict) == ("approve", "deny")
-        )
-        if undecided and state.is_open(request):
+        takes_it = request is record.request and decision.verdict in LIFE[record.stage]
+        if state.is_open(request) or (takes_it and not record.finished):
             fresh.append(decision)
         elif earlier and (earlier.verdict, earlier.value) != (decision.verdict, decision.value):
             why = f" {earlier.value}" if earlier.verdict == "deny" and earlier.value else ""
@@ -72,42 +67,6 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
                 f"{decision.id} was already decided ({earlier.verdict}), and that stands.{why}"
             )
     return fresh
-
-
-async def check_approvals(state: State, decisions: Iterable[Decided], root: Setup) -> None:
-    """Before an approval is spent, make sure that today's tool can act on it."""
-    await root.toolbox.current()
-    for decision in decisions:
-        request = state.requests[decision.id]
-        if decision.verdict != "approve":
-            continue
-        tool = await tool_asked_for(state, request, root)
-        if tool and decision.value is not None and not decision.masked:
-            check_edited(state, request, tool, decision.value)
-
-
-async def tool_asked_for(state: State, request: ApprovalNeeded, root: Setup) -> Tool | None:
-    """None for one that only a workflow's code knows."""
-    await root.toolbox.current()
-    if (setup := setup_at(root, state.route_to(request.scope))) is None:
-        return None
-    tool = (await setup.toolbox.current()).by_name.get(request.name)
-    if tool is None and request.name in state.conversations[request.scope].specs:
-        raise Diverged(
-            f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "
-            "the run is still waiting."
-        )
-    return tool
-
-
-def check_edited(
-    state: State, request: ApprovalNeeded, tool: Tool, edit: dict[str, Any]
-) -> dict[str, Any]:
-    """The arguments to run with, or BadEdit."""
-    for name, value in edit.items() if state.masked and not isinstance(tool, Composite) else ():
-        if MASK in repr(value) and value != request.arguments.get(name):
-            raise BadEdit("masked", [name])
-    return check_edit(tool.signature, edit, request.arguments)
 
 
 def after_the_end(state: State, decisions: Sequence[Decided]) -> list[Event]:

@@ -197,9 +197,9 @@ def request_at(journal: Journal, run_id: str, seq: int) -> dict[str, Any]:
     if not isinstance(asked, ModelAsked):
         raise RunError(f"Event {seq} of run {run_id} is not a model request.")
     messages, tools = asked.aside, []
-    if not asked.aside:
+    if asked.with_tools or not asked.aside:
         view = load(journal, run_id, seq).conversations[asked.scope]
-        messages = (Message("system", view.instructions), *view.messages)
+        messages = messages or (Message("system", view.instructions), *view.messages)
         tools = [{"type": "function", "function": view.specs[name]} for name in view.offered]
     return {
         "model": asked.model,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from callwright import events as ev
 from callwright.messages import FINAL_ANSWER, Message, ToolCall
+from callwright.record.keys import REVIEW
 
 
 def may_hold_answer(event: ev.Event, tasks: Container[str]) -> bool:
@@ -18,7 +19,7 @@ def may_hold_answer(event: ev.Event, tasks: Container[str]) -> bool:
 
 def holds_refused_answer(events: Sequence[ev.Event]) -> bool:
     """Or one that has yet to be judged."""
-    verdicts = [e for e in events if isinstance(e, ev.Remembered) and e.key.startswith("review_")]
+    verdicts = [e for e in events if isinstance(e, ev.Remembered) and e.key.startswith(REVIEW)]
     unjudged = not isinstance(events[-1], ev.RunEnded) and any(event.held for event in events)
     return unjudged or any(verdict.value for verdict in verdicts)
 

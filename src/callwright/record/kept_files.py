@@ -3,36 +3,26 @@
 import asyncio
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from callwright import background
 from callwright.errors import JournalError
 from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.redaction import redact_error
-from callwright.run.ledger import Ledger
-from callwright.tools.touches import ABSENT, digests, hasher
+from callwright.tools.touches import hasher
 
 # For the files of one call together, since its result waits for them.
 MAX_KEPT_BYTES = 100 * 2**20
 _PIECE = 2**20
 
 
-async def digest_and_keep(
-    ledger: Ledger, offered: Sequence[str], others: Sequence[Path] = ()
-) -> dict[str, str]:
-    """The digests of all the files that a call wrote. Those it `offered` for download are kept."""
-    if not (paths := [*offered, *others]):
-        return {}
-    found = await background.in_thread(digests, paths)
-    wanted = {path: digest for path in offered if (digest := found.get(path, ABSENT)) != ABSENT}
-    if wanted and ledger.state.start.meta.get("served"):
-        # The tool has acted, so a run that is cut off records the result and waits for no copy.
-        with suppress(asyncio.CancelledError):
-            await background.in_thread(_keep, ledger.journal, ledger.run_id, wanted)
-    return found
+async def keep_files(journal: Journal, run_id: str, files: Mapping[str, str]) -> None:
+    """`files` has the digest of each, by its path."""
+    # The tool has acted, so a run that is cut off records the result and waits for no copy.
+    with suppress(asyncio.CancelledError):
+        await background.in_thread(_keep, journal, run_id, files)
 
 
 def _keep(journal: Journal, run_id: str, files: Mapping[str, str]) -> None:

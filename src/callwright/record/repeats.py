@@ -14,19 +14,20 @@ and so does a call that the model insists on through `call_again`.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, takewhile
 from typing import Any, Literal
 
 from callwright.errors import ToolError
+from callwright.events import CallFinished
 from callwright.messages import ToolCall
-from callwright.record.calls import CallRecord, Round, Rounds
-from callwright.record.conversation import signature
+from callwright.record.calls import CallRecord
+from callwright.record.keys import identity, loose_identity, signature
+from callwright.record.rounds import Round, Rounds
 from callwright.record.state import State
-from callwright.run.setup import Composite, Setup, is_agent, parameters, setup_at
-from callwright.tools.decimals import Parameters, by_value
-from callwright.tools.schema_places import Place
+from callwright.tools.run_tool import RunTool, parameters
 from callwright.tools.tool import Tool
+from callwright.tools.touches import Touches
 
 Asker = Literal["model", "plan", "workflow", "insisting"]
 # The calls of one try, in strands that went on side by side.
@@ -35,45 +36,20 @@ _Try = list[list[CallRecord]]
 _Answers = dict[str, deque[CallRecord | None]]
 
 
-def identity(tool: Tool, arguments: dict[str, Any]) -> str:
-    """The same however the arguments are spelt: 5 or 5.0, a default given or left out."""
-    if isinstance(tool.parameters, Parameters):
-        arguments = by_value(arguments, Place.top(tool.parameters))
-    return signature(tool.name, _plainest(arguments, [tool.parameters]))
-
-
-def _plainest(value: Any, schemas: list[Any]) -> Any:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    if not isinstance(value, list | dict):
-        return value
-    options = [
-        option
-        for schema in schemas
-        if isinstance(schema, dict)
-        for option in (schema, *schema.get("anyOf", ()), *schema.get("oneOf", ()))
-        if isinstance(option, dict)
-    ]
-    if isinstance(value, list):
-        items = [option.get("items") for option in options]
-        return [_plainest(item, items) for item in value]
-    kept = {}
-    for name, member in value.items():
-        described = [o["properties"][name] for o in options if name in o.get("properties", ())]
-        if not any(isinstance(d, dict) and d.get("default") == member for d in described):
-            kept[name] = _plainest(member, described)
-    return kept
-
-
 class Repeats:
     """Finds them for one agent's part in a run. Ask once for each call that has no record yet."""
 
     def __init__(
-        self, root: Setup, own: Setup, state: State, scope: str, tallies: dict[Any, _Answers]
+        self,
+        state: State,
+        scope: str,
+        tool_at: Callable[[str, str], Tool | None],
+        tallies: dict[Any, _Answers],
     ) -> None:
-        """`tallies` is the whole run's, since agents that work side by side share a try."""
-        self._root, self._own, self._state = root, own, state
-        self._scope, self._tallies = scope, tallies
+        """`tool_at(scope, name)` gives a tool of any of the run's agents. `tallies` is the whole
+        run's, since agents that work side by side share a try."""
+        self._state, self._scope, self._tallies = state, scope, tallies
+        self._tool_at = tool_at
         # By tool: how much of `state.settled` has been read, and what it held.
         self._settled: dict[Tool, tuple[int, dict[str, list[CallRecord]]]] = {}
 
@@ -104,6 +80,14 @@ class Repeats:
                     return answers[0]
                 return answers.popleft()
         return None
+
+    def is_outdated(self, result: CallFinished, files: Touches) -> bool:
+        """The same arguments are another call, once this try has rewritten a file they name."""
+        state = self._state
+        since = max(result.seq, *(state.rounds[s].try_began for s in state.lineage(self._scope)))
+        return any(
+            state.written.get(str(path), 0) > since for path in (*files.reads, *files.writes)
+        )
 
     def _moved_on(self, rounds: Rounds) -> bool:
         """Whether a plan that follows finished work has itself done something, so that the steps
@@ -147,21 +131,24 @@ class Repeats:
 
         They ran side by side, so none came between another and its repeat.
         """
-        asked = (self._state.calls.get(id_) for id_ in rounds.all[-2].asked)
-        effects = [
-            call for each in asked if each and self._acts(call := self._state.original(each))
-        ]
+        state = self._state
+        made = ((call, state.calls.get(call.id)) for call in rounds.all[-2].asked)
+        originals = ((call, state.original(record)) for call, record in made if record)
+        effects = [(call, record) for call, record in originals if self._acts(record)]
         if not place < len(effects) <= len(acting):
             return []
-        pairs = zip(effects, acting, strict=False)
-        same = all(_loosely(a.name, a.arguments) == _loosely(b.name, b.arguments) for a, b in pairs)
-        return effects if same else []
+        for earlier, now in zip(effects, acting, strict=False):
+            # As the model wrote it, or as it ran after repair.
+            forms = (loose_identity(each.name, each.arguments) for each in earlier)
+            if loose_identity(now.name, now.arguments) not in forms:
+                return []
+        return [record for _, record in effects]
 
     def _will_act(self, call: ToolCall) -> bool:
         record = self._state.calls.get(call.id)
         if record and record.finished:
             return self._acts(self._state.original(record))
-        tool = self._own.toolbox.latest.by_name.get(call.name)
+        tool = self._tool_at(self._scope, call.name)
         return tool is not None and may_act(tool)
 
     def _acts(self, record: CallRecord) -> bool:
@@ -248,8 +235,7 @@ class Repeats:
         rounds = self._state.rounds
         if rounds[record.scope].agent == rounds[self._scope].agent:
             return True
-        setup = setup_at(self._root, self._state.route_to(record.scope))
-        theirs = setup.toolbox.latest.by_name.get(tool.name) if setup else None
+        theirs = self._tool_at(record.scope, tool.name)
         return theirs is not None and theirs.function == tool.function
 
     def _acted(self, record: CallRecord) -> bool:
@@ -271,7 +257,7 @@ async def _no_such_call(run: Any, call_id: str, /, id: str) -> None:
     raise ToolError("No call of yours has succeeded under that id.")
 
 
-CALL_AGAIN = Composite(
+CALL_AGAIN = RunTool(
     _no_such_call,
     name="call_again",
     description=(
@@ -283,7 +269,7 @@ CALL_AGAIN = Composite(
 
 
 def may_act(tool: Tool) -> bool:
-    return not tool.repeatable or tool.approval is not False or is_agent(tool)
+    return not tool.repeatable or tool.approval is not False or tool.delegates
 
 
 def waiting_twin(state: State, call: ToolCall, tool: Tool) -> CallRecord | None:
@@ -310,10 +296,6 @@ def _may_be_alike(record: CallRecord, call: ToolCall, tool: Tool) -> bool:
         if not isinstance(value, list | dict) and record.arguments.get(name, value) != value:
             return record.edited
     return True
-
-
-def _loosely(name: str, arguments: dict[str, Any]) -> str:
-    return signature(name, _plainest(arguments, []))
 
 
 def _succeeded(record: CallRecord) -> bool:

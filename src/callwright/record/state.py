@@ -1,16 +1,4 @@
-"""A run's state: a fold over its events, with no I/O.
-
-The life of a call:
-
-    (ApprovalNeeded → Decided) → CallStarted → CallFinished
-
-- CallStarted consumes the decision, so one approval starts one attempt.
-- A call that started and did not finish may start again only if it is repeatable, or after a new
-  ApprovalNeeded, which has its own id so that an old approval cannot answer it.
-- One that its run cut off stays pending after the end, until a person says what became of it.
-
-repeats.py says which calls are answered from the record.
-"""
+"""A run's state: a fold over its events, with no I/O. calls.py has the life of a call."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -18,9 +6,10 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.messages import INTERRUPTED, Usage, clip
-from callwright.record.calls import CallRecord, Rounds
+from callwright.record.calls import CallEvent, CallRecord
 from callwright.record.conversation import Conversation
 from callwright.record.earlier import WHILE_WAITING, EarlierRun, account, since
+from callwright.record.rounds import Rounds
 from callwright.result import Pending
 
 # What a later turn is told of a call that has no result yet.
@@ -35,8 +24,7 @@ class State:
         """`history` holds the events of the conversation's earlier runs, oldest first."""
         self.conversations = {"": Conversation()}
         self.call_ids: set[str] = set()
-        self.earlier: list[EarlierRun] = []
-        # Those of them in which a call waits for approval.
+        # The earlier runs in which a call waits for approval.
         self.waiting: tuple[EarlierRun, ...] = ()
         # Whether a key has been masked anywhere in the conversation.
         self.masked = False
@@ -55,7 +43,7 @@ class State:
             start, pending, view = self.start, self.pending, self.conversations[""]
             if not (view.turns or self.final) and (text := account(self.calls.values())):
                 view.tell(f"[That request is not finished.]\n{text}")  # A workflow has no replies.
-            self.earlier.append(
+            view.earlier.append(
                 EarlierRun(
                     start.run_id,
                     self.seq,
@@ -65,14 +53,14 @@ class State:
                 )
             )
             if any(not call.outcome_unknown for call in pending):
-                self.waiting += (self.earlier[-1],)
+                self.waiting += (view.earlier[-1],)
             self._clear()
 
     def sequel(self) -> "State":
         """After `end_run`, a copy in which the next run can begin."""
         state = State()
         state.conversations[""] = self.conversations[""].copy()
-        state.call_ids, state.earlier = self.call_ids.copy(), self.earlier.copy()
+        state.call_ids = self.call_ids.copy()
         state.masked, state.waiting = self.masked, self.waiting
         return state
 
@@ -100,6 +88,9 @@ class State:
         self.heard: set[str] = set()
         self.replies: dict[str, ev.ModelReplied] = {}
         self.memory: dict[str, Any] = {}
+        # By the id of the call that made each: its steps; and each status that a step has had.
+        self.plans: dict[str, list[dict[str, Any]]] = {}
+        self.progress: set[tuple[str, str, str]] = set()
         self.usage_by_model: dict[str, Usage] = {}
 
     @property
@@ -108,38 +99,35 @@ class State:
 
     @property
     def pending(self) -> list[Pending]:
-        return [
-            Pending(
-                asked.id, asked.name, asked.arguments, asked.outcome_unknown, self.note_on(asked)
-            )
-            for asked in self.requests.values()
-            if asked.id not in self.decisions and self.is_open(asked)
-        ]
+        waiting = filter(self.is_open, self.requests.values())
+        return [asked.pending(self.note_on(asked)) for asked in waiting]
 
     def unasked(self) -> list[ev.ApprovalNeeded]:
         """If the run has no writer: the questions that a resume would ask of its cut-off calls."""
         cut_off = (call for call in self.calls.values() if call.unattended and not call.decision)
-        return list(map(_question_about, cut_off))
+        return [call.question_about_outcome() for call in cut_off]
 
     def note_on(self, asked: ev.ApprovalNeeded) -> str:
         went_on = self.later_prompt and f'The conversation went on: "{self.later_prompt}"'
         return " ".join(filter(None, [asked.note, went_on]))
 
     def is_open(self, asked: ev.ApprovalNeeded) -> bool:
-        """Whether a decision on it can still have an effect."""
-        record = self.calls[asked.call_id]
-        return not record.finished or (
-            self.final and _was_cut_off(record) and asked is record.request
-        )
+        """Whether it waits for a decision."""
+        call = self.calls[asked.call_id]
+        waits = call.stage == "waiting" or (call.stage == "in doubt" and self.final)
+        return waits and asked is call.request
 
     def original(self, record: CallRecord) -> CallRecord:
         """The call whose result answered it, or else itself."""
         repeats = record.finished.repeats if record.finished else ""
         return self.calls[repeats] if repeats else record
 
+    def has_finished(self, call_id: str) -> bool:
+        return call_id in self.calls and self.calls[call_id].finished is not None
+
     def has_steps(self, call_id: str) -> bool:
         """Whether it is a plan or a task for an agent."""
-        return call_id in self.conversations or f"plan {call_id}" in self.memory
+        return call_id in self.conversations or call_id in self.plans
 
     def lineage(self, scope: str) -> Iterator[str]:
         while scope:
@@ -241,6 +229,9 @@ class State:
         conversation.begin(event.instructions, event.messages, event.parent)
         conversation.began = self.active
 
+    def _instructed(self, event: ev.Instructed) -> None:
+        self.conversations[event.scope].instruct(event.text)
+
     def _offered(self, event: ev.ToolsOffered) -> None:
         conversation = self.conversations[event.scope]
         conversation.offered = event.names
@@ -256,35 +247,28 @@ class State:
             self.conversations[scope].count(event.usage)
         if not event.aside:
             self.conversations[event.scope].replied(event)
-            self.rounds[event.scope].open(event.seq, [call.id for call in event.message.calls])
+            self.rounds[event.scope].open(event.seq, event.message.calls)
 
-    def _record(self, event: ev.ApprovalNeeded | ev.CallStarted | ev.CallFinished) -> CallRecord:
-        if (record := self.calls.get(event.call_id)) is None:
-            arguments = getattr(event, "arguments", {})
-            record = CallRecord(event.call_id, event.name, event.scope, arguments, self.active)
-            self.calls[event.call_id] = record
-            for scope in self.lineage(event.scope):
+    def _advance(self, event: CallEvent) -> CallRecord:
+        about = self.requests[event.id] if isinstance(event, ev.Decided) else event
+        if (record := self.calls.get(about.call_id)) is None:
+            arguments = getattr(about, "arguments", {})
+            record = CallRecord(about.call_id, about.name, about.scope, arguments, self.active)
+            self.calls[about.call_id] = record
+            for scope in self.lineage(about.scope):
                 self.rounds[scope].all[-1].calls.append(record)
+        record.advance(event)
+        if record.request and not record.decision:
+            self.requests[record.request.id] = record.request
+            self.decisions.pop(record.request.id, None)
         return record
 
-    def _asked_for_approval(self, event: ev.ApprovalNeeded) -> None:
-        """Asking again under the same id gives back a decision that could not be acted on."""
-        record = self._record(event)
-        if record.decision and record.decision.id != event.id:
-            record.edited |= record.decision.verdict == "approve" and bool(record.decision.value)
-        record.request, record.decision, record.reviewed = event, None, True
-        self.requests[event.id] = event
-        self.decisions.pop(event.id, None)
-
     def _decided(self, event: ev.Decided) -> None:
-        self.decisions[event.id] = self.calls[self.requests[event.id].call_id].decision = event
-        self.end = None
+        self._advance(event)
+        self.decisions[event.id], self.end = event, None
 
     def _call_started(self, event: ev.CallStarted) -> None:
-        record = self._record(event)
-        record.edited |= record.decision is not None and record.decision.value is not None
-        record.started, record.request, record.decision = event, None, None
-        record.attempts += 1
+        record = self._advance(event)
         if not event.repeatable:
             self._acted(record)
 
@@ -293,8 +277,8 @@ class State:
             self.rounds[scope].last_effect = record
 
     def _call_finished(self, event: ev.CallFinished) -> None:
-        record = self._record(event)
-        late, record.finished = record.finished is not None, event
+        late = self.has_finished(event.call_id)
+        record = self._advance(event)
         if late:
             told = f"[{record}, which was interrupted, took effect: {clip(event.text, 1000)}]"
             self.conversations[""].tell(told)
@@ -309,8 +293,6 @@ class State:
             self.written |= dict.fromkeys(event.contents, event.seq)
             for scope in self.lineage(record.scope):
                 self.rounds[scope].all[-1].acted = True
-        if record.started and _was_cut_off(record):
-            self._asked_for_approval(_question_about(record))
         self.conversations[event.scope].finished(event, record.started)
 
     def _noted(self, event: ev.Noted) -> None:
@@ -325,12 +307,12 @@ class State:
         self.memory[event.key] = event.value
 
     def _planned(self, event: ev.PlanMade) -> None:
-        self.memory[f"plan {event.call_id}"] = event.steps
+        self.plans[event.call_id] = event.steps
         self.rounds[event.scope].all[-1].steps += event.steps
 
     def _plan_progressed(self, event: ev.PlanProgress) -> None:
-        self.memory[f"plan {event.call_id} {event.step} {event.status}"] = True
-        step = next(s for s in self.memory[f"plan {event.call_id}"] if s["id"] == event.step)
+        self.progress.add((event.call_id, event.step, event.status))
+        step = next(s for s in self.plans[event.call_id] if s["id"] == event.step)
         self.rounds[event.scope].progressed(step["tool"], event.status)
         conversation = self.conversations[event.scope]
         if event.status == "done":
@@ -341,7 +323,8 @@ class State:
     def _compacted(self, event: ev.Compacted) -> None:
         self.conversations[event.scope].compacted(event)
         if event.messages and not event.scope:
-            view, calls = self.conversations[""], since(self.earlier, event, self.start.time)
+            view = self.conversations[""]
+            calls = since(view.earlier, event, self.start.time)
             for call in calls:
                 if call.finished:
                     view.note_effect(call.started, call.finished)
@@ -359,24 +342,13 @@ class State:
             self.conversations[""].answered(event.text, cut_short=event.reason == "cancelled")
 
 
-def _question_about(record: CallRecord) -> ev.ApprovalNeeded:
-    assert record.started
-    call = record.id, record.name, record.started.arguments
-    return ev.ApprovalNeeded(record.question, *call, outcome_unknown=True, scope=record.scope)
-
-
-def _was_cut_off(record: CallRecord) -> bool:
-    return (
-        record.side_effect and record.finished is not None and record.finished.text == INTERRUPTED
-    )
-
-
 _RULES: dict[type, Any] = {
     ev.RunStarted: State._started,
     ev.Delegated: State._delegated,
+    ev.Instructed: State._instructed,
     ev.ToolsOffered: State._offered,
     ev.ModelReplied: State._replied,
-    ev.ApprovalNeeded: State._asked_for_approval,
+    ev.ApprovalNeeded: State._advance,
     ev.Decided: State._decided,
     ev.CallStarted: State._call_started,
     ev.CallFinished: State._call_finished,

@@ -5,14 +5,16 @@ This module is imported only by programs that have imported OpenTelemetry themse
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from opentelemetry import context, trace
+from opentelemetry import trace
 
 from callwright import __version__
 from callwright import events as ev
 from callwright.messages import Message, Usage, to_json
 from callwright.record.calls import CallRecord
+from callwright.record.keys import SET_ASIDE, STEP
 from callwright.record.state import State
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -50,10 +52,12 @@ class Spans:
         self._agents = {"": self._agent(state.start.agent, None)}
         self._agents[""].set_attribute("callwright.run.id", state.start.run_id)
 
-    def enter(self, call_id: str) -> None:
-        """Make the spans that a tool opens children of its own. The task's end undoes this."""
-        if span := self._calls.get(call_id):
-            context.attach(trace.set_span_in_context(span))
+    def current(self, step: str) -> AbstractContextManager[object]:
+        """Makes the spans opened within a call, or a request, children of its own."""
+        span = self._requests[step][1] if step in self._requests else self._calls.get(step)
+        if span is None:
+            return nullcontext()
+        return trace.use_span(span, record_exception=False, set_status_on_exception=False)
 
     def close(self) -> None:
         while self._requests:
@@ -119,11 +123,11 @@ class Spans:
         return self._calls[call_id]
 
     def _plan_of(self, call: CallRecord) -> trace.Span | None:
-        if not call.id.startswith("step_") or call.id in self._state.call_ids:
+        if not call.id.startswith(STEP) or call.id in self._state.call_ids:
             return None
         if call.scope not in self._plans:
             for id_ in self._state.conversations[call.scope].open:
-                if f"plan {id_}" in self._state.memory:
+                if id_ in self._state.plans:
                     self._plans[call.scope] = self._call(id_)
                     break
         return self._plans.get(call.scope)
@@ -158,7 +162,7 @@ class Spans:
 
     def _replied(self, event: ev.ModelReplied) -> None:
         # A reply that was set aside has its request's key, and a mark.
-        if request := self._requests.pop(event.key.removesuffix("~"), None):
+        if request := self._requests.pop(event.key.removesuffix(SET_ASIDE), None):
             span = request[1]
             finish = "length" if event.truncated else "tool_call" if event.message.calls else "stop"
             span.set_attributes(_usage(event.usage) | {"gen_ai.response.finish_reasons": [finish]})

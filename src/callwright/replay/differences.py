@@ -12,6 +12,7 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.messages import INTERRUPTED, NOT_RUN
+from callwright.record.keys import QUESTION, REVIEW, VALUE
 
 _SHOWN = 200
 # Code does not choose when these are offered: the server's window and other runs have a say.
@@ -29,8 +30,8 @@ class _Fact:
         return f"{self.what} {_excerpt(_json(self.details), 0)}"
 
 
-def is_aside(key: str) -> bool:
-    return key.startswith("ask_")
+def is_question(key: str) -> bool:
+    return key.startswith(QUESTION)
 
 
 def is_closing(event: ev.Event) -> bool:
@@ -102,6 +103,9 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 agents[scope] = scope and f"{event.agent}: "
                 name, what = ("start", scope), "the start"
                 details: dict[str, Any] = {"instructions": event.instructions}
+            case ev.Instructed():
+                name, what = ("instructions", scope), "the capabilities' instructions"
+                details = {"text": event.text}
             case ev.ToolsOffered():
                 specs |= {(scope, spec["name"]): spec for spec in event.specs}
                 tools = {n: specs.get((scope, n)) for n in event.names if n not in _CIRCUMSTANTIAL}
@@ -112,7 +116,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 continue
             case ev.ModelAsked():
                 name, what = ("request", event.key), "the model request"
-                if is_aside(event.key):
+                if is_question(event.key):
                     details = {"messages": [message.text for message in event.aside]}
                 else:
                     details = {"tools": {}, **ahead.get(scope, {})}
@@ -122,7 +126,9 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                     name, details = ("model", event.key), {"model": models[event.key]}
             case ev.ApprovalNeeded() if event.id == event.call_id:
                 name, what = ("approval", event.id), f"the request to approve {event.name}"
-                details = {"arguments": event.arguments}
+                details = {"arguments": event.arguments} | (
+                    {"note": event.note} if event.note else {}
+                )
             case ev.CallStarted():
                 name, what = ("call", event.call_id), f"the call to {event.name}"
                 details = {"arguments": event.arguments, "repeatable": event.repeatable}
@@ -134,8 +140,9 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                     details["text"] = event.text
             case ev.Noted():
                 name, what, details = ("note", event.key), "the note", {"text": event.text}
-            case ev.Remembered():
-                check = event.key.startswith("review_")
+            # A capability's own values show in what it goes on to decide.
+            case ev.Remembered() if event.key.startswith((VALUE, REVIEW)):
+                check = event.key.startswith(REVIEW)
                 name, what = ("value", event.key), "the answer's check" if check else "the value"
                 details = {"objection" if check else "value": event.value}
             case ev.Stopping():

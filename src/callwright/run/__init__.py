@@ -1,1 +1,1 @@
-"""The two steps, the limits and the model's view of a run."""
+"""The two steps, limits and interrupts: what takes an agent from a prompt to its answer."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from callwright.record.state import State
 from callwright.run.limits import affordable, reason_to_stop
-from callwright.run.setup import Setup
+from callwright.run.settings import Settings
 
 
 class Exceeded(NamedTuple):
@@ -17,10 +17,12 @@ class Exceeded(NamedTuple):
 
 
 class Budget:
-    def __init__(self, setup: Setup, state: State, scope: str, parent: "Budget | None") -> None:
+    def __init__(
+        self, settings: Settings, state: State, scope: str, parent: "Budget | None"
+    ) -> None:
         # Whether its agent holds a conversation, for which a stop asks for a last answer.
         self.conversational = False
-        self._setup, self._state, self._scope = setup, state, scope
+        self._settings, self._state, self._scope = settings, state, scope
         self._conversation = state.conversations[scope]
         self._above: tuple[Budget, ...] = parent._payers() if parent else ()
         self._in_flight = 0
@@ -32,11 +34,8 @@ class Budget:
     def check(self, size: int) -> "Exceeded | asyncio.Future[None] | None":
         """For a request of `size` tokens. A future says to await it, and ask again."""
         for payer in self._payers():
-            limits, conversation, in_flight = (
-                payer._setup.limits,
-                payer._conversation,
-                payer._in_flight,
-            )
+            limits, conversation = payer._settings.limits, payer._conversation
+            in_flight = payer._in_flight
             if reason := reason_to_stop(limits, conversation, in_flight):
                 return Exceeded(payer._scope, reason)
             if limits.tokens or limits.cost:
@@ -56,7 +55,7 @@ class Budget:
 
     def steps_left(self) -> float:
         return min(
-            (payer._setup.limits.steps or math.inf) - payer._conversation.usage.steps
+            (payer._settings.limits.steps or math.inf) - payer._conversation.usage.steps
             for payer in self._payers()
         )
 
@@ -75,8 +74,8 @@ class Budget:
                         landed.set_result(None)
 
     def _room(self, payer: "Budget", size: int) -> tuple[float, str]:
-        limits, price = payer._setup.limits, self._setup.models[0].price
+        limits, price = payer._settings.limits, self._settings.models[0].price
         return affordable(limits, payer._conversation, size, price, untried=self._untried())
 
     def _untried(self) -> bool:
-        return self._setup.name not in self._state.heard
+        return self._settings.name not in self._state.heard

@@ -3,24 +3,26 @@
 import asyncio
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
 from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
-from callwright.record.closing import closing_events, record_late
-from callwright.record.decisions import check_approvals, still_open
+from callwright.record.claims import record_late
+from callwright.record.closing import closing_events, failure_of
+from callwright.record.decisions import still_open
 from callwright.record.holding import withheld
+from callwright.record.resuming import patience
 from callwright.record.state import State
-from callwright.redaction import redact_error
 from callwright.result import Result
-from callwright.run import divergence
-from callwright.run.conduct import Answer, conduct, output_of
+from callwright.run.answering import Forms, answer
+from callwright.run.approvals import check_approvals
 from callwright.run.ledger import Ledger, Listener
-from callwright.run.run import Run
-from callwright.run.setup import Setup, StandIn
+from callwright.run.output import Answer, output_of
+from callwright.run.part import Part
+from callwright.run.setup import Setup
 from callwright.tools import context_digests
 from callwright.tools.context import run_owner
 
@@ -36,16 +38,13 @@ class Driver:
     """Holds the run's lease, so `run()` must be awaited, once. Without a lease there is nothing
     to do, and it returns the recorded result."""
 
-    def __init__(
-        self, setup: Setup, ledger: Ledger, context: Any, opening: Sequence[ev.Event]
-    ) -> None:
+    def __init__(self, setup: Setup, ledger: Ledger, opening: Sequence[ev.Event]) -> None:
         self.run_id = ledger.run_id
         self.ledger = ledger
-        self.stand_in: StandIn | None = None
+        self.forms = Forms()
         # Set once a caller has been asked for a decision, and may well leave to get it.
         self.caller_may_leave = False
         self._setup = setup
-        self._context = context
         # What was recorded in taking the lease.
         self._opening = opening
         self._interruption = ""
@@ -107,17 +106,20 @@ class Driver:
         if listener:
             ledger.watched = True
             ledger.listeners.append(forward)
+        at_the_end = ExitStack()
         if "opentelemetry.trace" in sys.modules:
             from callwright.record.tracing import spans_for
 
             if spans := spans_for(ledger.state):
-                ledger.spans = spans
+                ledger.span_of = spans.current
                 ledger.listeners.append(spans.see)
+                at_the_end.callback(spans.close)
+                at_the_end.callback(ledger.listeners.remove, spans.see)
         for event in self._opening:
             for each in ledger.listeners:
                 each(event)
         # A task of its own, so that a cancellation cannot interrupt the closing of the record.
-        driving = asyncio.create_task(self._drive())
+        driving = asyncio.create_task(self._drive(at_the_end))
         try:
             end, output = await asyncio.shield(driving)
         except asyncio.CancelledError:
@@ -130,12 +132,11 @@ class Driver:
             raise ledger.bad_edit
         return result
 
-    async def _drive(self) -> tuple[ev.RunEnded, Any]:
+    async def _drive(self, at_the_end: ExitStack) -> tuple[ev.RunEnded, Any]:
         ledger = self.ledger
         run_owner.set(ledger.state.start.owner or run_owner.get())
-        run = Run(self._setup, ledger, self._context)
-        run.stand_in = self.stand_in
-        work = asyncio.create_task(_answer(run))
+        part = Part(self._setup, ledger)
+        work = asyncio.create_task(self._answer(part))
         work.add_done_callback(lambda _: ledger.changed.set())
         try:
             try:
@@ -143,25 +144,32 @@ class Driver:
             except asyncio.CancelledError:  # The loop is shutting down; Ctrl-C does this.
                 self._lose_caller()
             try:
-                return await self._close(run, work)
+                return await self._close(part, work)
             except asyncio.CancelledError:  # A second Ctrl-C, which will wait for no call.
                 if ledger.state.end:
                     raise
                 self._abandon = True
                 self._lose_caller()
-                return await self._close(run, work)
+                return await self._close(part, work)
         except Exception as error:
             await self._settle()
             await self._fail(error)
             raise
         finally:
             ledger.close()
-            if ledger.spans:
-                ledger.listeners.remove(ledger.spans.see)
-                ledger.spans.close()
+            at_the_end.close()
             work.cancel()
             with suppress(JournalError):
                 await ledger.journal.call(ledger.journal.release, self.run_id, ledger.lease)
+
+    async def _answer(self, part: Part) -> Answer:
+        try:
+            found = await answer(part, self._setup.strategy, self._setup.capabilities, self.forms)
+        except SystemExit as raised:  # From the user's code. It fails this run, and no other.
+            raise RuntimeError(repr(raised)) from raised
+        if part.holds_words and found.text and not found.is_json:
+            self.ledger.show(ev.TextDelta(found.text, held=True))  # Its deltas were kept back.
+        return found
 
     async def _watch(self, work: "asyncio.Task[Answer]") -> None:
         """Returns when the run has ended, is interrupted, or has nothing left but to wait."""
@@ -176,23 +184,23 @@ class Driver:
                 await asyncio.sleep(0)
             else:
                 # A workflow's own code may take a while to get back to a call that was approved.
-                if not (behind := ledger.unattended()):
+                if not (behind := ledger.backlog.unattended()):
                     return
-                deadline = deadline or loop.time() + divergence.patience(behind)
+                deadline = deadline or loop.time() + patience(behind)
                 if loop.time() > deadline:
                     return
                 loop.call_later(0.05, ledger.changed.set)
 
-    async def _close(self, run: Run, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
+    async def _close(self, part: Part, work: "asyncio.Task[Answer]") -> tuple[ev.RunEnded, Any]:
         ledger, ended = self.ledger, work.done() and not work.cancelled()
         failure = None if self._interruption else ledger.held_failure()
         # Only a cancelled workflow's `finally` may take steps. One that pauses is not over.
-        cleans_up = ledger.cancelled and not run.budget.conversational
-        ledger.closing, run.over = True, run.over or not (ended or cleans_up)
+        cleans_up = ledger.cancelled and not part.budget.conversational
+        ledger.closing, part.over = True, part.over or not (ended or cleans_up)
         if not work.done():
             while work.cancel():  # Again, if it lost the cancellation or is slow to clean up.
                 await asyncio.wait([work], timeout=_UNWIND_SECONDS)
-                run.over = True
+                part.over = True
         elif not (ended or self._interruption):
             self._lose_caller()
         await self._finish_calls(hurry=ended and isinstance(work.exception(), Superseded))
@@ -200,24 +208,24 @@ class Driver:
         await ledger.flush()
         pending = [] if ended else ledger.state.pending
         if ended:
-            answer = work.result()
+            found = work.result()
         elif failure:
             raise failure
         elif self._interruption == "suspended":
             return ev.RunEnded("paused", self._interruption), None
         elif self._interruption == "cancelled" or (self._interruption and not pending):
-            answer = Answer(ledger.hide("".join(ledger.said)), reason="cancelled")
+            found = Answer(ledger.hide("".join(ledger.said)), reason="cancelled")
         else:
-            reason = "outcome_unknown" if any(c.outcome_unknown for c in pending) else "approval"
+            reason = next((call.kind for call in pending if call.kind != "approval"), "approval")
             await ledger.record(end := ev.RunEnded("paused", reason, context=self._digests()))
             return end, None
         for event in closing_events(ledger.state):
             await ledger.record(event)
         end = ev.RunEnded(
-            "stopped" if answer.reason else "done", answer.reason, answer.text, answer.is_json
+            "stopped" if found.reason else "done", found.reason, found.text, found.is_json
         )
         await ledger.record(end, durable=not ended)
-        return end, answer.output
+        return end, found.output
 
     async def _finish_calls(self, *, hurry: bool) -> None:
         ledger, loop, grace = self.ledger, asyncio.get_running_loop(), None
@@ -236,7 +244,7 @@ class Driver:
                 task.cancel()
 
     def _digests(self) -> dict[str, str]:
-        return context_digests.digests(self._context, self.run_id)
+        return context_digests.digests(self.ledger.context, self.run_id)
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, CallwrightError):
@@ -262,25 +270,11 @@ class Driver:
         return result
 
 
-async def _answer(run: Run) -> Answer:
-    try:
-        answer = await conduct(run)
-    except SystemExit as raised:  # From a workflow or a hook. It fails this run, and no other.
-        raise RuntimeError(repr(raised)) from raised
-    if run.checks_answers and answer.text and not answer.is_json:
-        run.ledger.show(ev.TextDelta(answer.text, held=True))  # Its deltas were kept back.
-    return answer
-
-
-def failure_of(error: Exception) -> ev.RunFailed:
-    return ev.RunFailed(type(error).__name__, redact_error(str(error))[:2000])
-
-
 def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) -> Result:
     conversation = state.conversations[""]
     return Result(
         end.text,
-        output_of(setup, end.text, end.is_json) if output is None else output,
+        output_of(setup.output, end.text, end.is_json) if output is None else output,
         end.status,
         end.reason,
         state.pending,

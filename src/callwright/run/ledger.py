@@ -2,21 +2,19 @@
 
 import asyncio
 import time
-from collections import defaultdict
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
 from callwright.events import REPLY_BOUNDARIES, CallFinished, CallStarted, Event, TextDelta
 from callwright.journal import Journal
-from callwright.record.calls import CallRecord
+from callwright.messages import to_json
+from callwright.record.resuming import Backlog
 from callwright.record.state import State
-from callwright.redaction import redact
+from callwright.redaction import redact, redact_values
 from callwright.run.order import Order
-
-if TYPE_CHECKING:
-    from callwright.record.tracing import Spans
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
@@ -29,17 +27,21 @@ on_park: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("on_park", defa
 class Ledger:
     """It also knows what is in flight, and so when a run has nothing left but to wait."""
 
-    def __init__(self, journal: Journal, lease: str, state: State) -> None:
+    def __init__(self, journal: Journal, lease: str, state: State, context: Any) -> None:
         self.journal = journal
         self.lease = lease
         self.state = state
+        # The values for `Injected` parameters.
+        self.context = context
         self.run_id = state.start.run_id
         self.listeners: list[Listener] = []
-        self.spans: Spans | None = None
+        # Makes a step's span the current one, where the run is traced.
+        self.span_of: Callable[[str], AbstractContextManager[object]] = nullcontext
         # Whether anyone wants deltas and progress.
         self.watched = False
         self.closing = self.closed = False
-        self.busy = 0
+        # For each task that is at work, how deep it is in `working`.
+        self.busy: dict[object, int] = {}
         # With the scope of each.
         self.parked: dict[asyncio.Future[None], str] = {}
         self.changed = asyncio.Event()
@@ -48,13 +50,7 @@ class Ledger:
         self.cancelled = False
         # What watchers have been shown of the agent's reply in progress.
         self.said: list[str] = []
-        # By scope, the recorded calls that the strategy has yet to make again. Those of a plan
-        # that has ended never are.
-        self.unclaimed: dict[str, dict[str, CallRecord]] = defaultdict(dict)
-        for call in state.calls.values():
-            if not (call.finished and call.id.startswith("step_")):
-                self.unclaimed[call.scope][call.id] = call
-        self.inherited = {call.id for r in state.replies.values() for call in r.message.calls}
+        self.backlog = Backlog(state)
         self.order = Order()
         self.tallies: dict[Any, Any] = {}
         # Results that came after the run was taken from this writer.
@@ -113,8 +109,7 @@ class Ledger:
 
     def _is_second_result(self, event: Event) -> bool:
         """A plan or a task may end by itself just as its stopped agent closes it."""
-        call = self.state.calls.get(event.call_id) if isinstance(event, CallFinished) else None
-        return call is not None and call.finished is not None
+        return isinstance(event, CallFinished) and self.state.has_finished(event.call_id)
 
     async def flush(self) -> None:
         async with self._writing:
@@ -142,23 +137,25 @@ class Ledger:
         self.masking |= safe != text
         return safe
 
+    def hide_in(self, value: Any) -> Any:
+        text = to_json(value)
+        return value if self.hide(text) == text else redact_values(value, names=True)
+
     @property
     def masked(self) -> bool:
         return self.masking or self.state.masked
-
-    def unattended(self) -> Collection[CallRecord]:
-        """The calls that the run should get to before it pauses."""
-        return [c for calls in self.unclaimed.values() for c in calls.values() if c.unattended]
 
     def working(self) -> Self:
         """A context in which the run is busy, and so does not pause."""
         return self
 
     def __enter__(self) -> None:
-        self.busy += 1
+        task = asyncio.current_task()
+        self.busy[task] = self.busy.get(task, 0) + 1
 
     def __exit__(self, *exception: object) -> None:
-        self.busy -= 1
+        if depth := self.busy.pop(task := asyncio.current_task()) - 1:
+            self.busy[task] = depth
         if self.parked and not self.busy:
             self.changed.set()
 

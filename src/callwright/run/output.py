@@ -1,12 +1,25 @@
-"""A typed answer, given through a tool: constraining the reply itself would forbid calls."""
+"""An answer. A typed one is given through a tool: constraining the reply would forbid calls."""
 
+import json
 import re
+from dataclasses import dataclass
 from typing import Any
 
-from callwright.errors import ConfigError, ToolError
+from callwright.errors import ConfigError, Diverged, ToolError
 from callwright.messages import FINAL_ANSWER, Message, to_json
-from callwright.run.setup import Composite
+from callwright.tools.run_tool import RunTool
 from callwright.tools.schema import tidy
+from callwright.tools.validation import problems_in
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    is_json: bool = False
+    # Why the run stopped; empty if it is done.
+    reason: str = ""
+    # The object itself, where a workflow returned one.
+    output: Any = None
 
 
 class Output:
@@ -38,7 +51,7 @@ class Output:
             return text
 
         self.parse = parse
-        self.tool = Composite(
+        self.tool = RunTool(
             final_answer,
             name=FINAL_ANSWER,
             description="Give your final answer. Call it by itself, once you have all you need.",
@@ -64,3 +77,16 @@ class Output:
         except ToolError:
             return None
         return text
+
+
+def output_of(output: Output | None, text: str, is_json: bool) -> Any:
+    if not is_json:
+        return None
+    try:
+        return output.parse(text) if output else json.loads(text)
+    except ToolError as error:
+        raise Diverged(
+            "The run's recorded answer does not fit the agent's output= as it is today: "
+            f"{problems_in(error) or error}. Read it with the type that it had, or use a new "
+            "run_id."
+        ) from None

@@ -10,15 +10,16 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from callwright import events as ev
+from callwright.capabilities import previews, references
 from callwright.errors import ToolError
 from callwright.messages import FINAL_ANSWER, ToolCall, clip, edit_note, to_json
 from callwright.models.request import wire_name
-from callwright.run import calling, results
-from callwright.run.conduct import Answer
+from callwright.record.keys import STEP
 from callwright.run.ledger import on_park
+from callwright.run.output import Answer
 from callwright.run.run import Run
-from callwright.run.setup import Composite, parameters
 from callwright.strategies.react import react
+from callwright.tools.run_tool import RunTool, parameters
 from callwright.tools.validation import invalid, problems_in, suggest
 
 Step = dict[str, Any]
@@ -38,16 +39,17 @@ class Plan:
     )
 
     async def __call__(self, run: Run) -> Answer:
-        run.builtins[RUN_PLAN.name] = RUN_PLAN
+        run.part.strategy_tools[RUN_PLAN.name] = RUN_PLAN
         return await react(run)
 
 
 async def _run_plan(run: Run, plan_id: str, /, steps: list[Step]) -> str:
-    if f"plan {plan_id}" not in run.ledger.state.memory:
+    plans = run.part.ledger.state.plans
+    if plan_id not in plans:
         steps = [step | {"tool": _real_name(run, step["tool"])} for step in steps]
-        await run.record(ev.PlanMade(plan_id, _validated(run, steps)))
-    execution = _Execution(run, plan_id, run.ledger.state.memory[f"plan {plan_id}"])
-    reports = await run.ledger.together(*map(execution.run_step, execution.steps))
+        await run.part.record(ev.PlanMade(plan_id, _validated(run, steps)))
+    execution = _Execution(run, plan_id, plans[plan_id])
+    reports = await run.part.ledger.together(*map(execution.run_step, execution.steps))
     if all(execution.succeeded.values()):
         return "\n".join(reports)
     advice = (
@@ -58,14 +60,14 @@ async def _run_plan(run: Run, plan_id: str, /, steps: list[Step]) -> str:
 
 def _real_name(run: Run, name: str) -> str:
     """The model knows a tool by the name that it was sent."""
-    names = run.setup.toolbox.latest.specs
+    names = run.tools.specs
     return name if name in names else next((n for n in names if wire_name(n, [n]) == name), name)
 
 
 def _validated(run: Run, steps: list[Step]) -> list[Step]:
     """The steps, each with all that it depends on listed in `after`. Nothing runs if any is bad."""
     ids = [step["id"] for step in steps]
-    known = {*ids, *run.conversation.plan_steps}
+    known = {*ids, *run.view.plan_steps}
     problems = [
         f"the id {id_!r} is used twice or is reserved"
         for id_ in set(ids)
@@ -74,7 +76,7 @@ def _validated(run: Run, steps: list[Step]) -> list[Step]:
     checked = []
     for step in steps:
         mentioned = set(_mentions([step.get("arguments"), step.get("for_each")]))
-        after = {*step.get("after", ()), *(mentioned - {"item"} - set(run.conversation.results))}
+        after = {*step.get("after", ()), *(mentioned - {"item"} - set(run.view.results))}
         found = [f"there is no step {name!r}" for name in sorted(after - known)]
         if "item" in mentioned and "for_each" not in step:
             found.append("{{item}} needs for_each")
@@ -92,9 +94,9 @@ def _validated(run: Run, steps: list[Step]) -> list[Step]:
 
 def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
     name, arguments = step["tool"], step.get("arguments", {})
-    tool = run.find_tool(name)
-    if tool is None or tool is RUN_PLAN or tool is run.builtins.get(FINAL_ANSWER):
-        return [f"there is no tool {name!r}; {suggest(name, run.setup.toolbox.latest.specs)}"]
+    tool = run.steps.find_tool(name)
+    if tool is None or tool is RUN_PLAN or tool is run.part.strategy_tools.get(FINAL_ANSWER):
+        return [f"there is no tool {name!r}; {suggest(name, run.tools.specs)}"]
     try:
         tool.signature.check_spelling(arguments)
         if not literal:
@@ -123,7 +125,8 @@ class _Execution:
         self._run = run
         self._plan_id = plan_id
         self._ended = {step["id"]: asyncio.Event() for step in steps}
-        self._budget = max(60, run.result_budget * 2 // (3 * len(steps)))
+        budget = previews.budget_for(run.limits.result_tokens, run.window)
+        self._budget = max(60, budget * 2 // (3 * len(steps)))
 
     async def run_step(self, step: Step) -> str:
         """Runs it once the steps before it have ended, and returns its line of the report."""
@@ -145,9 +148,9 @@ class _Execution:
                 return f"{name}: failed: {remarks}{clip(str(error), self._budget)}"
             await self._progress(step, "done", [result.call_id for result in finished])
             self.succeeded[name] = True
-            value = results.look_up(self._run.conversation, name)
+            value = references.look_up(self._run.view, name)
             text = value if isinstance(value, str) else to_json(value)
-            shown = results.preview(name, text, max(self._budget, 300))
+            shown = previews.preview(name, text, max(self._budget, 300))
             return f"{name}: done: {remarks}{shown or text}"
         finally:
             self._ended[name].set()
@@ -157,7 +160,7 @@ class _Execution:
         cache: dict[str, Any] = {}
         calls = [
             ToolCall(
-                self._run.digest("step", [self._plan_id, step["id"], number]),
+                self._run.part.keys.of(STEP, [self._plan_id, step["id"], number]),
                 step["tool"],
                 self._fill(step.get("arguments", {}), item, cache),
             )
@@ -175,15 +178,15 @@ class _Execution:
 
             token = on_park.set((*on_park.get(), give_up))
             try:
-                return await calling.perform(self._run, call, "plan")
+                return await self._run.steps.call(self._run, call, "plan", None)
             finally:
                 on_park.reset(token)
                 give_up()
 
-        return await self._run.ledger.together(*map(perform, calls))
+        return await self._run.part.ledger.together(*map(perform, calls))
 
     def _items(self, step: Step) -> list[Any]:
-        items = results.resolve(self._run.conversation, self._fill(step["for_each"], None, {}))
+        items = references.resolve(self._run.view, self._fill(step["for_each"], None, {}))
         if not isinstance(items, list):
             raise ToolError("for_each must come out as a list.")
         if size := step.get("batch"):
@@ -200,9 +203,9 @@ class _Execution:
         def evaluate(found: re.Match[str]) -> Any:
             name, query = found[1], found[1] + found[2]
             if name == "item" or query not in cache:
-                source = item if name == "item" else results.look_up(self._run.conversation, name)
+                source = item if name == "item" else references.look_up(self._run.view, name)
                 cache[query] = (
-                    results.select({name: results.structured(source)}, query)
+                    references.select({name: references.structured(source)}, query)
                     if found[2].strip()
                     else source
                 )
@@ -223,11 +226,11 @@ class _Execution:
         return evaluate(whole) if whole else _PLACEHOLDER.sub(as_text, value)
 
     async def _progress(self, step: Step, status: Any, call_ids: list[str] | None = None) -> None:
-        if f"plan {self._plan_id} {step['id']} {status}" not in self._run.ledger.state.memory:
+        if (self._plan_id, step["id"], status) not in self._run.part.ledger.state.progress:
             event = ev.PlanProgress(
                 self._plan_id, step["id"], status, call_ids or [], "for_each" in step
             )
-            await self._run.record(event)
+            await self._run.part.record(event)
 
 
 def _check_results(step: Step, finished: list[ev.CallFinished]) -> None:
@@ -264,9 +267,10 @@ _STEP = parameters(
     for_each={"description": "A list, or {{...}} giving one. Each element is {{item}} in turn."},
     batch={"type": "integer", "minimum": 1, "description": "Make {{item}} a list of this many."},
 )
-RUN_PLAN = Composite(
+RUN_PLAN = RunTool(
     _run_plan,
     name="run_plan",
+    verbatim=True,
     description=(
         "Run many tool calls as one plan. Independent steps run at the same time. In arguments, "
         '"{{step_id}}" is that step\'s result, and JMESPath may follow the id: '

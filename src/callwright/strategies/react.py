@@ -2,7 +2,7 @@
 
 from callwright.events import CallFinished, ModelReplied
 from callwright.messages import FINAL_ANSWER
-from callwright.run.conduct import Answer, objection
+from callwright.run.output import Answer
 from callwright.run.run import Run
 
 _MAX_REFUSED_ANSWERS = 3
@@ -10,10 +10,9 @@ _MAX_REFUSED_ANSWERS = 3
 
 async def react(run: Run, rounds: float = float("inf")) -> Answer:
     """After `rounds` rounds of calls the model must answer."""
-    typed = run.setup.output is not None
-    closing = FINAL_ANSWER if typed else "none"
-    rounds = 0 if run.setup.tool_choice == "none" else rounds
-    choice, refused = run.setup.tool_choice, 0
+    choice, refused = run.part.settings.tool_choice, 0
+    closing = FINAL_ANSWER if run.part.settings.output else "none"
+    rounds = 0 if choice == "none" else rounds
     while True:
         reply = await run.turn(choice if rounds > 0 else closing)
         choice = "auto"
@@ -26,7 +25,7 @@ async def react(run: Run, rounds: float = float("inf")) -> Answer:
             await run.stop("length", reply.message.text)
         else:
             answer = _read(run, reply.message.text)
-        problem = await objection(run, answer) if answer else f"Answer by calling {FINAL_ANSWER}."
+        problem = await run.objection(answer) if answer else f"Answer by calling {FINAL_ANSWER}."
         if answer and not problem:
             return answer
         refused += 1
@@ -44,7 +43,7 @@ async def single(run: Run) -> Answer:
 async def _act(run: Run, reply: ModelReplied) -> tuple[Answer | None, bool]:
     """The answer if the calls gave it, and whether any other call was usable."""
     results = await run.call_all(reply.message.calls)
-    answers = [r for r in results if r.name == FINAL_ANSWER and run.setup.output]
+    answers = [r for r in results if r.name == FINAL_ANSWER and run.part.settings.output]
     worked = any(result.outcome != "invalid" for result in results if result not in answers)
     if all(_is_direct(run, result) for result in results):
         return _read(run, "\n\n".join(result.text for result in results)), worked
@@ -57,12 +56,12 @@ async def _act(run: Run, reply: ModelReplied) -> tuple[Answer | None, bool]:
 
 
 def _is_direct(run: Run, result: CallFinished) -> bool:
-    tool = run.setup.toolbox.latest.by_name.get(result.name)
+    tool = run.tools.by_name.get(result.name)
     return bool(tool and tool.direct and not result.is_error)
 
 
 def _read(run: Run, text: str) -> Answer | None:
-    if run.setup.output is None:
+    if (output := run.part.settings.output) is None:
         return Answer(text)
-    found = run.setup.output.find_in(text)
+    found = output.find_in(text)
     return Answer(found, True) if found else None

@@ -9,7 +9,7 @@ from callwright import background
 from callwright.errors import ConfigError
 from callwright.messages import clip, to_json
 from callwright.models.router import Choice
-from callwright.run.conduct import Answer, output_of
+from callwright.run.output import Answer, output_of
 from callwright.run.run import Run
 from callwright.strategies.react import react
 
@@ -56,7 +56,7 @@ class Reflexion:
     async def _judge(self, run: Run, answer: Answer) -> str:
         if self.check is None:
             steps: list[str] = []
-            for message in run.conversation.record:
+            for message in run.view.record:
                 steps += [f"{call.name}({to_json(call.arguments)})" for call in message.calls]
                 steps += [f"→ {message.text}"] if message.role == "tool" else []
             evidence = clip("\n".join(clip(step, 200) for step in steps), _EVIDENCE_TOKENS)
@@ -66,7 +66,8 @@ class Reflexion:
             judged = await run.ask(prompt, _JUDGE, output=Verdict, model=self.model)
             verdict: Any = judged.passed or judged.lesson or False
         else:
-            value = output_of(run.setup, answer.text, True) if answer.is_json else answer.text
+            output = run.part.settings.output
+            value = output_of(output, answer.text, True) if answer.is_json else answer.text
             verdict = await background.call(self.check, value)
         if verdict is False:
             return "the answer did not pass the check."

@@ -8,7 +8,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from callwright.errors import ToolError
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 100

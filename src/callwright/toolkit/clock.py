@@ -10,7 +10,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from callwright.errors import ConfigError, ToolError
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 
 from .settings import setting
 

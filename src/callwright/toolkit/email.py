@@ -6,7 +6,8 @@ from typing import Any
 
 from callwright.errors import ConfigError, ToolError
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import tool, touching
+from callwright.tools.decorator import tool
+from callwright.tools.tool import touching
 from callwright.tools.touches import ABSENT, Touches, cleared, digest
 
 from .email_message import Mailbox, compose, mailboxes

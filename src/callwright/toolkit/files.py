@@ -14,10 +14,11 @@ from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing import save
 from callwright.toolkit.writing.pdf import font_file
 from callwright.tools.context import ToolContext
+from callwright.tools.decorator import tool
 from callwright.tools.documents import find_passages, images, read_pages
 from callwright.tools.documents.limits import MAX_CHARACTERS
 from callwright.tools.documents.reading import read_document
-from callwright.tools.tool import tool, touching
+from callwright.tools.tool import touching
 from callwright.tools.touches import Touches
 
 MAX_LISTED = 500

@@ -6,8 +6,9 @@ from callwright.errors import ToolError
 from callwright.toolkit.files import OCR_TIMEOUT, read_text, reads_path
 from callwright.toolkit.workspace import Workspace
 from callwright.tools.context import ToolContext
+from callwright.tools.decorator import tool
 from callwright.tools.documents.images import SUFFIXES
-from callwright.tools.tool import tool, touching
+from callwright.tools.tool import touching
 
 
 class Ocr:

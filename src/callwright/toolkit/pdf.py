@@ -7,7 +7,8 @@ from callwright.toolkit.files import OCR_TIMEOUT, read_text, reads_path, write_t
 from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing.pdf import font_file
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import tool, touching
+from callwright.tools.decorator import tool
+from callwright.tools.tool import touching
 
 
 class Pdf:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from callwright.errors import ConfigError, ToolError
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 
 MAX_LENGTH = 100_000
 _AT_ONCE = 4

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from callwright.errors import ToolError
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 
 from .amap import Amap
 from .open_meteo import OpenMeteo

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from callwright import background
 from callwright.errors import ToolError
-from callwright.tools.tool import tool
+from callwright.tools.decorator import tool
 
 from . import guard
 from .settings import entries, secret, setting

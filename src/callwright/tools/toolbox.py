@@ -31,6 +31,7 @@ class ToolSet:
                 raise ConfigError(f"{name!r} is the name of {other}. Rename it: tool(name=...).")
             self.by_name[name] = tool
         self.specs = {name: tool.spec | {"name": name} for name, tool in self.by_name.items()}
+        self.names = tuple(self.by_name)
         self.derived: dict[Any, Any] = {}
         self._index: ToolIndex | None = None
         self._held: Held | None = None
@@ -43,8 +44,7 @@ class ToolSet:
     async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
         def find() -> list[str]:
             self._index = self._index or ToolIndex(list(self.specs.values()), embedder)
-            names = list(self.specs)
-            return [names[position] for position in self._index.search(query, limit)]
+            return [self.names[position] for position in self._index.search(query, limit)]
 
         return await background.in_thread(find)
 

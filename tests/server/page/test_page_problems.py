@@ -11,7 +11,7 @@ import callwright
 from callwright import Agent, Model, errors
 from callwright import events as ev
 from callwright.models import providers
-from callwright.run.driver import failure_of
+from callwright.record.closing import failure_of
 from callwright.server.page import problems
 from callwright.testing import Failure, Raw, Reply, ScriptedServer
 from callwright.tools import edits

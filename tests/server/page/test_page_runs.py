@@ -8,8 +8,8 @@ from support.browser import press
 from support.servers import running
 
 from callwright import Agent, Model, Router
+from callwright.agent import control
 from callwright.models.model import Price
-from callwright.run import control
 from callwright.server import create_app
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 

@@ -11,7 +11,7 @@ from support.browser import Relay, press, say
 from support.servers import wait_for
 
 from callwright import Agent, ToolContext, tool
-from callwright.run import control
+from callwright.agent import control
 from callwright.testing import Call, ScriptedModel
 
 pytestmark = pytest.mark.external

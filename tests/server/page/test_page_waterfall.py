@@ -13,9 +13,9 @@ from support.working_time import TASK, desk  # noqa: F401
 
 from callwright import Agent, Price, background, tool
 from callwright import events as ev
+from callwright.agent import control
 from callwright.errors import AuthError
-from callwright.record.closing import record_late
-from callwright.run import control
+from callwright.record.claims import record_late
 from callwright.server import create_app
 from callwright.testing import Call, Failure, Reply, ScriptedModel
 

@@ -1,6 +1,7 @@
 """Turns a run's events into the text of one reply, which can only grow."""
 
 from callwright import events as ev
+from callwright.capabilities.built_in import is_built_in
 from callwright.run.setup import Setup
 from callwright.strategies import NAMES
 
@@ -8,7 +9,9 @@ from callwright.strategies import NAMES
 def can_stream(setup: Setup) -> bool:
     """Whether the model's words are the answer. Where a check may refuse them, they must wait."""
     plain = any(setup.strategy is NAMES[name] for name in ("react", "single", "plan"))
-    return plain and not setup.output and not any(hooks.before_answer for hooks in setup.hooks)
+    defining = setup.capabilities.defining
+    final = not defining["judge_answer"] and all(map(is_built_in, defining["ask"]))
+    return plain and final and not setup.output
 
 
 class Narration:

@@ -21,7 +21,7 @@ def direct_agent(models: Any, tools: Iterable[Any]) -> Agent:
 
 
 async def _call_once(run: Run) -> None:
-    call = run.ledger.state.start.meta
+    call = run.part.ledger.state.start.meta
     with suppress(ToolError):  # The caller reads the call's own event.
         await run.call(call["tool"], **call["arguments"])
         return

@@ -14,13 +14,13 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, Field
 from starlette.requests import Request
 
+from callwright.agent.prompt import MAX_ID_LENGTH
 from callwright.errors import RunError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.hosting.records import start_of
 from callwright.journal import Journal, RunInfo
 from callwright.record.history import later_prompt
 from callwright.redaction import redact
-from callwright.run.control import MAX_ID_LENGTH
 from callwright.server import access
 from callwright.server.page.requests import Json, body_of, run_of
 

@@ -12,8 +12,8 @@ from callwright.hosting.host import Host
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.record import history
-from callwright.record.decisions import check_edited, tool_asked_for
 from callwright.record.state import State
+from callwright.run.approvals import check_edited, tool_asked_for
 from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text
 from callwright.tools.decimals import takes_decimal

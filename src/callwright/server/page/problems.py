@@ -44,6 +44,7 @@ _BY_STATUS = {
 _RETRIES = {
     "Trying the next model.": "retry_next_model",
     "Trying again with": "retry_adapted",
+    "Its reply was set aside.": "retry_again",
     "The run's time is up.": "retry_time_up",
     "Shorten the input": "retry_shorter",
     "the end of the model's context window": "retry_shorter",

@@ -39,12 +39,12 @@ def as_native(
         model = ScriptedModel([], name=name)
 
     async def show(run: Run) -> str:
-        if run.ledger.state.calls:
+        if run.part.ledger.state.calls:
             raise RunError("Starting this run again would repeat its calls. Send a new message.")
         loop, mirror = asyncio.get_running_loop(), _Mirror(run, model.name)
-        system = run.conversation.instructions
+        system = run.view.instructions
         history = [Message(role="system", content=system)] if system else []
-        history += [*opening, *_history(run.conversation.messages, config.get("user.name"))]
+        history += [*opening, *_history(run.view.messages, config.get("user.name"))]
 
         def trace(label: str, messages: list[Message]) -> None:
             if config.get("verbose"):
@@ -126,12 +126,12 @@ class _Mirror:
         shown = self._shown
         if not (shown and reasoning.startswith(shown[0]) and text.startswith(shown[1])):
             # This also clears whatever the page had of the turn.
-            self._key, shown = f"#{self._run.ledger.state.seq}", ("", "")
-            await self._run.record(ev.ModelAsked(self._key, self._model))
+            self._key, shown = f"#{self._run.part.ledger.state.seq}", ("", "")
+            await self._run.part.record(ev.ModelAsked(self._key, self._model))
         if more := reasoning[len(shown[0]) :]:
-            self._run.ledger.show(ev.ReasoningDelta(more))
+            self._run.part.ledger.show(ev.ReasoningDelta(more))
         if more := text[len(shown[1]) :]:
-            self._run.ledger.show(ev.TextDelta(more))
+            self._run.part.ledger.show(ev.TextDelta(more))
         self._shown = reasoning, text
         return self._shown
 
@@ -142,13 +142,17 @@ class _Mirror:
         calls = tuple(self._call(m.function_call) for m in self._turn if m.function_call)
         said = ours.Message("assistant", self.answer, calls=calls, reasoning=reasoning)
         usage = ours.Usage(steps=1)
-        await self._run.record(ev.ModelReplied(self._key, self._model, said, usage, self._lap()))
+        await self._run.part.record(
+            ev.ModelReplied(self._key, self._model, said, usage, self._lap())
+        )
         self._recorded += self._turn
         self._turn, self._shown, self._waiting = [], None, deque(calls)
         await self._start_call()
 
     def _call(self, asked: FunctionCall) -> ours.ToolCall:
-        call = ours.ToolCall(ours.unique_id("", self._run.ledger.state.call_ids), asked.name, {})
+        call = ours.ToolCall(
+            ours.unique_id("", self._run.part.ledger.state.call_ids), asked.name, {}
+        )
         with suppress(BadJSON):
             call.arguments = read_arguments(asked.arguments)[0][0]
         return call
@@ -156,7 +160,7 @@ class _Mirror:
     async def _start_call(self) -> None:
         if self._waiting:
             call = self._waiting[0]
-            await self._run.record(ev.CallStarted(call.id, call.name, call.arguments))
+            await self._run.part.record(ev.CallStarted(call.id, call.name, call.arguments))
 
     async def _finish_call(self, message: Message) -> None:
         unasked = FunctionCall(name=message.name or "", arguments="")
@@ -165,7 +169,7 @@ class _Mirror:
             lambda: render(qwen_result(message.content)).masked()
         )
         outcome: ev.Outcome = "error" if text.startswith(FAILED) else "ok"
-        await self._run.record(
+        await self._run.part.record(
             ev.CallFinished(call.id, call.name, outcome, text, media=media, seconds=self._lap())
         )
         self._recorded.append(message)

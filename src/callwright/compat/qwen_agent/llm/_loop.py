@@ -112,7 +112,7 @@ def converse(
 
 
 async def _one_reply(run: Run) -> None:
-    await run.turn(run.setup.tool_choice)
+    await run.turn(run.part.settings.tool_choice)
 
 
 def _tool(function: Callable[..., Any], spec: Mapping[str, Any], direct: Container[str]) -> Tool:

@@ -8,11 +8,11 @@ from callwright import background, toolkit
 from callwright.errors import ConfigError, ToolError
 from callwright.redaction import redact
 from callwright.remote.mcp import MCP
-from callwright.run.setup import Composite
 from callwright.tools.context import ToolContext
 from callwright.tools.foreign import ours_inside
 from callwright.tools.invocation import invoke
 from callwright.tools.rendering import render
+from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool, is_foreign
 from callwright.tools.toolbox import Toolbox
 
@@ -78,7 +78,7 @@ def load_tools(entry: Any) -> list[BaseTool]:
     for item in loaded:
         # Qwen-Agent's loop has no way to pause.
         tool = ours_inside(item)
-        if tool and (isinstance(tool, Composite) or tool.approval is not False):
+        if tool and (isinstance(tool, RunTool) or tool.approval is not False):
             needed = f"approval or delegation, which {item.name} needs"
             raise NotOffered(needed, "Use callwright.Agent.")
     return loaded

@@ -272,6 +272,7 @@ export const chinese = {
   "{} cannot hold that number exactly. The nearest is {}.":
     "{} 无法精确表示这个数，最接近的是 {}。",
   "{} changed after you were last asked.": "自上次请求审批以来，{} 有过改动。",
+  "{} is asked for another reply.": "正在请 {} 重新回答。",
   "{} did not take the request, so it is sent another way.": "{} 不接受这种请求，将调整后重试。",
   "{} failed, so the next model is asked.": "{} 请求失败，将改用下一个模型。",
   "{} gave no complete reply, so it is asked again.": "{} 没有给出完整的回复，将自动重试。",

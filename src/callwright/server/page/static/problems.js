@@ -110,6 +110,7 @@ const WORDS = {
   // A request that the run makes again by itself.
   retry_busy: ({ model }) => t("{} has too many requests, so it is asked again.", model),
   retry_down: ({ model }) => t("{} gave no complete reply, so it is asked again.", model),
+  retry_again: ({ model }) => t("{} is asked for another reply.", model),
   retry_adapted: ({ model }) => t("{} did not take the request, so it is sent another way.", model),
   retry_shorter: ({ model }) => t("The conversation is too long for {}, and is condensed.", model),
   retry_next_model: ({ model }) => t("{} failed, so the next model is asked.", model),

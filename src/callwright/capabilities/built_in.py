@@ -1,0 +1,25 @@
+"""The capabilities that an agent has unasked. They come after its own, nearest the model."""
+
+from collections.abc import Sequence
+
+from callwright.capabilities import Capability
+from callwright.capabilities.context import ContextManagement
+from callwright.capabilities.read_result import READ_RESULT
+from callwright.capabilities.small_models import SmallModelHelp
+from callwright.capabilities.tool_search import FIND_TOOLS, Searching
+from callwright.models.model import Model
+from callwright.tools.search import ToolSearch
+
+# The names of the tools that Callwright's own capabilities and strategies add.
+BUILT_IN_TOOLS = (READ_RESULT.name, FIND_TOOLS, "run_plan")
+
+
+def built_in(
+    summarizer: Sequence[Model], search: ToolSearch | None, always_offered: Sequence[str]
+) -> list[Capability]:
+    searching = [Searching(search, always_offered)] if search else []
+    return [ContextManagement(summarizer), *searching, SmallModelHelp()]
+
+
+def is_built_in(capability: Capability) -> bool:
+    return isinstance(capability, ContextManagement | Searching | SmallModelHelp)

@@ -1,0 +1,136 @@
+"""One call while it is being dealt with: its arguments as they will run, and its result."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from callwright import events as ev
+from callwright.errors import Diverged, Superseded, ToolError
+from callwright.messages import ToolCall
+from callwright.record.calls import CallRecord
+from callwright.redaction import MASK, redact, redact_error, redact_values
+from callwright.run.call_files import CallFiles
+from callwright.run.dispatch import Capabilities
+from callwright.run.limits import Stopped
+from callwright.run.part import Part
+from callwright.run.run import Run
+from callwright.tools.rendering import Rendered, render
+from callwright.tools.run_tool import RunTool
+from callwright.tools.tool import Tool
+
+MASKED = (
+    f"Not run: the arguments hold {MASK}, which stands for a key that is kept out of the run. "
+    "A tool that needs the key must get it from the program, as through context=."
+)
+_WITHHELD = "The call ran, but its result is withheld: {}"
+
+
+@dataclass(slots=True)
+class Call:
+    part: Part
+    capabilities: Capabilities
+    # For the capabilities.
+    run: Run
+    asked: ToolCall
+    # As JSON, after repair; and as the function takes them.
+    arguments: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] | None = None
+    files: CallFiles = field(default_factory=CallFiles)
+    began: float = 0
+    abandoned: bool = False
+
+    @property
+    def repaired(self) -> ToolCall:
+        return ToolCall(self.asked.id, self.asked.name, self.arguments)
+
+    def read(self, tool: Tool, arguments: dict[str, Any], *, will_run: bool = True) -> list[str]:
+        """Repair comes before checks and approval, so that what is approved is what runs."""
+        self.arguments, repairs = tool.signature.validator.check(arguments)
+        if will_run and self._holds_mask(tool):
+            raise ToolError(MASKED)
+        self.values = tool.signature.convert(self.arguments)
+        return repairs
+
+    def read_recorded(self, tool: Tool, arguments: dict[str, Any]) -> bool:
+        """False if a key in the arguments was masked, and nothing here has the real one."""
+        self.arguments = arguments
+        try:
+            if self._holds_mask(tool):
+                given = tool.signature.validator.check(self.asked.arguments)[0]
+                if redact_values(given, names=True) == self.arguments:
+                    self.arguments = given
+                if self._holds_mask(tool):
+                    return False
+            self.values = tool.signature.read(self.arguments)
+        except ToolError as error:
+            raise Diverged(
+                f"{tool.name} no longer takes the arguments that the run recorded. "
+                f"({redact(str(error))}) Restore the tool and resume, or deny the call."
+            ) from None
+        return True
+
+    def _holds_mask(self, tool: Tool) -> bool:
+        # The run's own tools only pass text along, to the model or to calls that are checked.
+        passes_on = isinstance(tool, RunTool)
+        return self.part.ledger.masked and not passes_on and MASK in repr(self.arguments)
+
+    async def interrupt(self, pending_id: str, note: str, *, outcome_unknown: bool) -> NoReturn:
+        """Every wait for a person begins here."""
+        part, (id_, name) = self.part, (self.asked.id, self.asked.name)
+        part.check_wanted()
+        asked = ev.ApprovalNeeded(pending_id, id_, name, part.ledger.hide_in(self.arguments))
+        asked.outcome_unknown, asked.note = outcome_unknown, part.ledger.hide(note)
+        asked.contents, asked.after = self.files.found, list(self.files.earlier)
+        await part.record(asked)
+        await part.park()
+
+    async def returned(self, tool: Tool, value: Any) -> ev.CallFinished:
+        try:
+            value = await self.capabilities.after_call(self.run, self.repaired, tool, value)
+        except (Exception, Stopped) as error:
+            # The tool has acted, so this must not look like a call that can be tried again.
+            why = error if isinstance(error, ToolError) else "a check on it failed"
+            finished = await self.finish("ok", _WITHHELD.format(redact_error(str(why))))
+            if isinstance(error, ToolError):
+                return finished
+            raise
+        return await self.finish("ok", render(value))
+
+    async def finish(
+        self,
+        outcome: ev.Outcome,
+        result: Rendered | str,
+        repeats: CallRecord | None = None,
+        remark: str = "",
+    ) -> ev.CallFinished:
+        """`repeats` is the earlier call whose result this is, and `remark` tells the model so."""
+        id_, ledger = self.asked.id, self.part.ledger
+        result = Rendered(result) if isinstance(result, str) else result
+        if outcome in ("error", "unknown", "denied") and MASK in redact_error(result.text):
+            result, ledger.masking = result._replace(text=redact_error(result.text)), True
+        elif ledger.hide(result.text) != result.text:
+            result = result.masked()
+        if ledger.state.has_finished(id_) and not repeats:  # Its agent ended, and closed it.
+            raise asyncio.CancelledError
+        event = ev.CallFinished(id_, self.asked.name, outcome, result.text, result.is_json)
+        event.media, event.files = result.media, list(self.files.made)
+        event.contents = self.files.written
+        event.seconds = self.began and time.perf_counter() - self.began
+        event.repeats, event.abandoned = repeats.id if repeats else "", self.abandoned
+        record = repeats or ledger.state.calls.get(id_)
+        shown = _WITHHELD.format("it could not be shown")
+        try:
+            shown = self.capabilities.show(self.run, id_, result.text)
+        finally:  # The call may have acted, so it has its result whatever a capability raises.
+            shown = (record.edit_note if record else "") + remark + shown
+            event.shown = "" if shown == result.text else ledger.hide(shown) or "(no output)"
+            await self._record(event)
+        return event
+
+    async def _record(self, event: ev.CallFinished) -> None:
+        try:
+            await self.part.record(event)
+        except Superseded:
+            self.part.ledger.unwritten.append(event)
+            raise

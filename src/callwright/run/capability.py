@@ -1,0 +1,110 @@
+"""A feature as one piece beside the core: what it may define, and what it is handed."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from callwright.messages import Message, ToolCall
+from callwright.models.draft import Completion
+from callwright.models.model import Model
+from callwright.run.limits import Limits
+from callwright.run.run import Run
+from callwright.tools.tool import Tool
+
+Rewrite = Callable[[Sequence[Message]], Sequence[Message]]
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A run that is about to begin."""
+
+    text: str
+    # The pages of each attached document, by name; and each result that was passed back, by id.
+    documents: Mapping[str, list[str]]
+    results: Mapping[str, str]
+    window: int
+    limits: Limits
+
+
+@dataclass(slots=True)
+class Turn:
+    """A request for the conversation's next message."""
+
+    key: str
+    model: Model
+    tool_choice: str
+    # The estimated tokens of the instructions and the tools.
+    overhead: int
+    with_tools: bool = True
+    # While this gives True, the reply's text is not streamed.
+    quiet: Callable[[], bool] = bool
+    rewrites: tuple[Rewrite, ...] = ()
+
+    def but(self, *, rewrite: Rewrite | None = None, **changes: Any) -> "Turn":
+        """`rewrite` is given the view when the request is sent, by when it may have shrunk."""
+        return replace(self, rewrites=self.rewrites + ((rewrite,) if rewrite else ()), **changes)
+
+
+Send = Callable[[Turn], Awaitable[Completion]]
+
+
+@dataclass(slots=True)
+class BoundCall(ToolCall):
+    tool: Tool = field(kw_only=True, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupt:
+    """Has a person approve the call. They are shown `note`."""
+
+    note: str
+
+
+class Capability:
+    """Runs share it, so it holds nothing of a run's. What it decides is recorded, and a resumed
+    run reads that and does not ask again. Raise ToolError to refuse: the model reads it."""
+
+    # Whether `judge_call`, `after_call` and `should_stop` also cover the agents that its own calls.
+    inherited = False
+    # Those that it asks besides the agent's, so that their keys and prices are checked in time.
+    models: Sequence[Model] = ()
+
+    def tools(self) -> Iterable[Any]:
+        """They join the agent's. A RunTool is offered only when `offer` names it."""
+        return ()
+
+    async def abridge(self, opening: Opening) -> Mapping[str, str]:
+        """What the model sees in place of some of the prompt's documents and results."""
+        return {}
+
+    async def instructions(self, run: Run) -> str:
+        """Added to the agent's, before its first turn."""
+        return ""
+
+    async def should_stop(self, run: Run) -> str | None:
+        """Before each request: a reason to stop the run."""
+
+    async def offer(self, run: Run, names: Sequence[str]) -> Sequence[str]:
+        """The tools that the next turn lists."""
+        return names
+
+    async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
+        """The reply that joins the conversation. Any other that `send` gave is only counted."""
+        return await send(turn)
+
+    def arguments(self, run: Run, call: BoundCall) -> dict[str, Any]:
+        """Before they are repaired and validated."""
+        return call.arguments
+
+    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
+        """Sees the call as it would run, before anyone is asked to approve it."""
+
+    async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
+        """Anything but None replaces what the tool returned."""
+
+    def show(self, run: Run, call_id: str, text: str) -> str:
+        """What the model sees of a result, which the record keeps whole."""
+        return text
+
+    async def judge_answer(self, run: Run, answer: Any) -> None:
+        """Sees the final text, or the object for `output=`."""

@@ -1,0 +1,128 @@
+"""Puts each question of the core to the capabilities that answer it, in their order."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy, deepcopy
+from functools import partial
+from typing import Any, TypeVar
+
+from callwright.errors import ConfigError, ToolError
+from callwright.messages import ToolCall
+from callwright.models.draft import Completion
+from callwright.run.capability import BoundCall, Capability, Interrupt, Opening, Send, Turn
+from callwright.run.run import Run
+from callwright.tools.run_tool import RunTool
+from callwright.tools.tool import Tool
+
+T = TypeVar("T")
+METHODS = {name: f for name, f in vars(Capability).items() if inspect.isfunction(f)}
+
+
+def defines(capability: Capability, method: str) -> bool:
+    return getattr(type(capability), method) is not METHODS[method]
+
+
+class Capabilities:
+    def __init__(self, own: Iterable[Capability]) -> None:
+        self.own = tuple(own)
+        self.defining = {name: [c for c in self.own if defines(c, name)] for name in METHODS}
+        self.tools = [tool for each in self.own for tool in each.tools()]
+        self.run_tools = {t.name: t for t in self.tools if type(t) is RunTool}
+        self.tools = [tool for tool in self.tools if type(tool) is not RunTool]
+        # From the agents above, outermost first, each with the run of its own agent.
+        self._inherited: dict[str, list[tuple[Capability, Run]]] = {}
+
+    def under(self, parent: "Capabilities", run: Run) -> "Capabilities":
+        """These, for an agent that `run` has handed a task."""
+        within = copy(self)
+        within._inherited = {
+            name: [pair for pair in parent._covering(name, run) if pair[0].inherited]
+            for name in ("judge_call", "after_call", "should_stop")
+        }
+        return within
+
+    def _covering(self, name: str, run: Run) -> list[tuple[Capability, Run]]:
+        return [*self._inherited.get(name, ()), *((each, run) for each in self.defining[name])]
+
+    def _judging(
+        self, name: str, run: Run, call: ToolCall, tool: Tool
+    ) -> Iterator[tuple[Capability, Run, BoundCall]]:
+        for each, its_run in self._covering(name, run) if type(tool) is not RunTool else ():
+            yield each, its_run, BoundCall(call.id, call.name, deepcopy(call.arguments), tool=tool)
+
+    async def abridge(self, opening: Opening) -> dict[str, str]:
+        shown: dict[str, str] = {}
+        for each in self.defining["abridge"]:
+            shown = {**await each.abridge(opening), **shown}
+        return shown
+
+    async def instructions(self, run: Run) -> str:
+        texts = [await each.instructions(run) for each in self.defining["instructions"]]
+        return "\n\n".join(filter(None, texts))
+
+    async def check_stops(self, run: Run) -> None:
+        for each, its_run in sorted(self._covering("should_stop", run), key=lambda p: p[1] != run):
+            with run.part.ledger.working():
+                reason = await each.should_stop(its_run)
+            if reason:
+                await its_run.stop(_returned(reason, str, "should_stop"))
+
+    async def offer(self, run: Run, names: Sequence[str]) -> tuple[str, ...]:
+        for each in self.defining["offer"]:
+            names = _returned(await each.offer(run, names), list | tuple, "offer")
+        return tuple(names)
+
+    def around(self, run: Run, send: Send) -> Send:
+        for each in reversed(self.defining["ask"]):
+            send = partial(_through, each, run, send)
+        return send
+
+    def arguments(self, run: Run, call: ToolCall, tool: Tool) -> dict[str, Any]:
+        arguments = call.arguments
+        for each in self.defining["arguments"]:
+            given = BoundCall(call.id, call.name, dict(arguments), tool=tool)
+            arguments = _returned(each.arguments(run, given), dict, "arguments")
+        return arguments
+
+    async def judge_call(self, run: Run, call: ToolCall, tool: Tool) -> Interrupt | None:
+        notes = []
+        for each, its_run, seen in self._judging("judge_call", run, call, tool):
+            with run.part.ledger.working():
+                verdict = await each.judge_call(its_run, seen)
+            if verdict is not None:
+                notes.append(_returned(verdict, Interrupt, "judge_call").note)
+        return Interrupt(" ".join(notes)) if notes else None
+
+    async def after_call(self, run: Run, call: ToolCall, tool: Tool, value: Any) -> Any:
+        for each, its_run, seen in self._judging("after_call", run, call, tool):
+            replacement = await each.after_call(its_run, seen, value)
+            value = value if replacement is None else replacement
+        return value
+
+    def show(self, run: Run, call_id: str, text: str) -> str:
+        for each in self.defining["show"]:
+            text = _returned(each.show(run, call_id, text), str, "show")
+        return text
+
+    async def objection(self, run: Run, answer: Any) -> str:
+        try:
+            for each in self.defining["judge_answer"]:
+                _returned(await each.judge_answer(run, answer), type(None), "judge_answer")  # type: ignore[func-returns-value]
+        except ToolError as refusal:
+            return str(refusal) or "The answer was refused."
+        return ""
+
+
+async def _through(capability: Capability, run: Run, send: Send, turn: Turn) -> Completion:
+    return _returned(await capability.ask(run, turn, send), Completion, "ask")
+
+
+def _returned(value: T, kind: Any, method: str) -> T:
+    """A check that returned False, say, must not be taken for one that passed."""
+    if not isinstance(value, kind):
+        wanted = inspect.signature(METHODS[method]).return_annotation
+        raise ConfigError(
+            f"A capability's {method}() returned {type(value).__name__}, and must return "
+            f"{inspect.formatannotation(wanted)}. To refuse something, raise ToolError."
+        )
+    return value

@@ -1,0 +1,155 @@
+"""The live form of asking: sends the request, to one model after another, and records the reply."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from callwright import events as ev
+from callwright.messages import FINAL_ANSWER, Message, Usage, estimate_tokens, unique_id
+from callwright.models.draft import Completion
+from callwright.models.fallbacks import Fallbacks
+from callwright.models.model import Model
+from callwright.models.request import Encoded, Offer, Request
+from callwright.models.retry import complete
+from callwright.record.keys import SET_ASIDE
+from callwright.run.capability import Turn
+from callwright.run.dispatch import Capabilities
+from callwright.run.part import Part
+from callwright.run.run import Run
+
+
+class Sender:
+    def __init__(self, part: Part, capabilities: Capabilities) -> None:
+        self.part, self._capabilities = part, capabilities
+        self._encoded = Encoded()
+        self._fallbacks = Fallbacks()
+
+    async def turn(
+        self, run: Run, key: str, models: Sequence[Model], offer: Offer, tool_choice: str
+    ) -> ev.ModelReplied:
+        part = self.part
+        # What `send` gave, and the record does not hold yet.
+        replies: list[ev.ModelReplied] = []
+        streamed = False
+
+        async def send(turn: Turn) -> Completion:
+            nonlocal streamed
+            await set_aside()
+            if streamed:  # Streams drop what they have shown of it.
+                await self._retrying(key, turn.model, "Its reply was set aside.")
+            streamed = False
+            reply, event = await self._send_turn(turn, offer, tool_choice)
+            streamed = bool(reply.message.text) and not turn.quiet()
+            replies.append(event)
+            return reply
+
+        async def set_aside() -> None:
+            while replies:
+                event = replies.pop(0)
+                event.message = replace(event.message, calls=())  # They will never be made.
+                await part.record(replace(event, key=key + SET_ASIDE, aside=True))
+
+        async def ask(model: Model) -> ev.ModelReplied:
+            part.window = model.context_window
+            overhead = offer.tokens + estimate_tokens(part.view.instructions)
+            asking = self._capabilities.around(run, send)
+            try:
+                reply = await asking(Turn(key, model, tool_choice, overhead))
+            except Exception:
+                await set_aside()
+                raise
+            if replies and replies[-1].usage is reply.usage:
+                event = replies.pop()
+            else:  # One that has been counted already, or that no model gave.
+                event = ev.ModelReplied(key, model.name, reply.message, Usage(), 0)
+            await set_aside()
+            return await self._record(event, reply)
+
+        return await self._fallbacks.first_reply(models, ask, partial(self._retrying, key))
+
+    async def _send_turn(
+        self, turn: Turn, offer: Offer, chosen: str
+    ) -> tuple[Completion, ev.ModelReplied]:
+        part, view, model = self.part, self.part.view, turn.model
+        await model.prepare()
+        model.check_media(view.task.media)
+        view.verify()
+        request = Request(view.instructions, view.messages, thinking=part.settings.thinking)
+        if turn.with_tools:
+            request.offer, request.tool_choice = offer, turn.tool_choice
+        asked = ev.ModelAsked(turn.key, model.name, model.provider.name, request.tool_choice)
+        asked.chosen = "" if chosen == request.tool_choice else chosen
+        if as_viewed := turn.with_tools and not turn.rewrites:
+            request.encoded = self._encoded
+        else:
+            for rewrite in turn.rewrites:
+                request.messages = [self._masked(each) for each in rewrite(request.messages[:])]
+            asked.aside, asked.with_tools = request.as_messages, turn.with_tools
+        reply, event = await self._send(asked, model, request, turn.quiet)
+        # Below 500, the chat template's own tokens swamp the ratio.
+        if as_viewed and (estimated := view.tokens + turn.overhead) > 500:
+            view.scale = min(2, max(0.6, reply.usage.input_tokens / estimated))
+        if (choice := turn.tool_choice if turn.with_tools else "none") in ("none", FINAL_ANSWER):
+            reply = reply.keeping([c for c in reply.message.calls if c.name == choice != "none"])
+        return reply, event
+
+    def _masked(self, message: Message) -> Message:
+        """Always a copy, since a message caches its encoding along with its neighbours'."""
+        return replace(message, text=self.part.ledger.hide(message.text))
+
+    async def question(
+        self, key: str, models: Sequence[Model], request: Request
+    ) -> ev.ModelReplied:
+        request.instructions = self.part.ledger.hide(request.instructions)
+
+        async def ask(model: Model) -> ev.ModelReplied:
+            provider, sent = model.provider.name, request.as_messages
+            asked = ev.ModelAsked(key, model.name, provider, request.tool_choice, sent)
+            reply, event = await self._send(asked, model, request, lambda: True)
+            event.aside = True
+            return await self._record(event, reply)
+
+        return await self._fallbacks.first_reply(models, ask, partial(self._retrying, key))
+
+    async def _retrying(self, key: str, model: Model, why: object, wait: float = 0) -> None:
+        await self.part.record(ev.Retrying(key, model.name, str(why), wait))
+
+    async def _send(
+        self, asked: ev.ModelAsked, model: Model, request: Request, quiet: Callable[[], bool]
+    ) -> tuple[Completion, ev.ModelReplied]:
+        part, ledger, key = self.part, self.part.ledger, asked.key
+
+        def show(text: str, is_reasoning: bool) -> None:
+            if not (part.holds_words or quiet()):
+                delta = ev.ReasoningDelta if is_reasoning else ev.TextDelta
+                ledger.show(delta(text, scope=part.scope))
+
+        on_retry = partial(self._retrying, key, model)
+        await part.record(asked)
+        began = time.perf_counter()
+        try:
+            with ledger.span_of(key):
+                async with asyncio.timeout_at(part.deadline) as limit:
+                    reply = await complete(
+                        model, request, show if ledger.watched else None, on_retry
+                    )
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            await on_retry("The run's time is up.")
+            await part.out_of_time()
+        seconds = time.perf_counter() - began
+        said = reply.message, reply.usage, seconds, reply.truncated
+        return reply, ev.ModelReplied(key, model.name, *said)
+
+    async def _record(self, event: ev.ModelReplied, reply: Completion) -> ev.ModelReplied:
+        event.message, event.truncated = reply.message, reply.truncated
+        for call in reply.message.calls:
+            call.id = unique_id(call.id, self.part.ledger.state.call_ids)
+        await self.part.record(event)
+        for call, repairs in zip(reply.message.calls, reply.repairs, strict=False):
+            if repairs:
+                await self.part.record(ev.Repaired(call.id, repairs))
+        return event

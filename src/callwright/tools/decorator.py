@@ -1,0 +1,77 @@
+"""`@tool`: says how a function, an agent or another library's tool may be used."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, overload
+
+from callwright.errors import ConfigError
+from callwright.tools.tool import Approval, Tool, is_foreign, tool_for
+
+_UNSTATED: Any = object()
+
+
+@overload
+def tool(
+    function: Any,
+    /,
+    *,
+    repeatable: bool = ...,
+    approval: Approval = ...,
+    timeout: float | None = ...,
+    name: str | None = ...,
+    description: str | None = ...,
+    schema: Mapping[str, Any] | None = ...,
+) -> Tool: ...
+@overload
+def tool(
+    *,
+    repeatable: bool = ...,
+    approval: Approval = ...,
+    timeout: float | None = ...,
+    name: str | None = ...,
+    description: str | None = ...,
+    schema: Mapping[str, Any] | None = ...,
+) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(
+    function: Any = None,
+    /,
+    *,
+    repeatable: bool = _UNSTATED,
+    approval: Approval = _UNSTATED,
+    timeout: float | None = _UNSTATED,
+    name: str | None = None,
+    description: str | None = None,
+    schema: Mapping[str, Any] | None = None,
+) -> Any:
+    """Say how a function may be used. A tool has side effects unless it is `repeatable`.
+
+    `schema` is a handwritten OpenAI tool definition, used in place of the signature.
+    If `function` is or wraps a tool, it keeps each setting that is not stated here.
+    """
+    written = dict((schema or {}).get("function", schema) or {})
+    if "properties" in written or written.get("type") == "object":
+        written = {"parameters": written}
+    given = {"repeatable": repeatable, "approval": approval, "timeout": timeout}
+    stated: dict[str, Any] = {key: value for key, value in given.items() if value is not _UNSTATED}
+    if name := name or written.get("name"):
+        stated["name"] = name
+    if (description := description or written.get("description")) is not None:
+        stated["_description"] = description
+    if schema is not None:
+        stated["_parameters"] = written.get("parameters") or {}
+
+    def decorate(function: Any) -> Tool:
+        if is_foreign(function):
+            from callwright.tools.foreign import adapt
+
+            function = adapt(function)
+        elif not callable(function) and hasattr(function, "as_tool"):
+            function = function.as_tool()
+        base = tool_for(function)
+        if type(base) is not Tool and stated.keys() & {"repeatable", "timeout", "_parameters"}:
+            raise ConfigError(
+                f"{base.name} is an agent, so it takes only name=, description= and approval=. "
+                "Set the rest on its own tools, or in its limits."
+            )
+        return base.but(**stated)
+
+    return decorate if function is None else decorate(function)
