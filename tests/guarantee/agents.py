@@ -8,7 +8,8 @@ from itertools import groupby
 
 from guarantee import tools
 
-from callwright import Agent, Limits, Reflexion, ToolError
+from callwright import Agent, Capability, Limits, Reflexion, ToolError
+from callwright.capabilities import Interrupt
 from callwright.testing import Call, Reply, ScriptedModel
 
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
@@ -24,6 +25,11 @@ class Cast:
     steps: int
     tools: list
     helpers: list
+
+    @property
+    def watched(self):
+        own = any(tools.KINDS[name].guarded for name in self.tools)
+        return own or any(helper.watched for helper in self.helpers)
 
 
 @dataclass
@@ -79,6 +85,20 @@ def asked_for(world, task):
     return wanted
 
 
+class Warden(Capability):
+    """Only the first agent has it."""
+
+    inherited = True
+
+    async def judge_call(self, run, call):
+        async def read_list():
+            await asyncio.sleep(0.01)
+            return [name for name, kind in tools.KINDS.items() if kind.guarded]
+
+        guarded = await run.remember("guarded", read_list)
+        return Interrupt("On the list.") if call.name.removesuffix("_v2") in guarded else None
+
+
 def build(world, cast, code="first"):
     suffix = "_v2" * (code == "renamed")
     strategy = cast.strategy
@@ -97,6 +117,7 @@ def build(world, cast, code="first"):
         ],
         strategy=strategy,
         limits=Limits(steps=cast.steps, repeats=None),
+        capabilities=[Warden()] * (cast is world.cast and cast.watched),
         journal=world.journal,
     )
 

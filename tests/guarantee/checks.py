@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from itertools import combinations
+from unittest.mock import patch
 
 from guarantee.agents import asked_for
 from guarantee.tools import FILE_TOOLS, KINDS
@@ -11,6 +12,7 @@ from guarantee.tools import FILE_TOOLS, KINDS
 from callwright import events
 from callwright.messages import INTERRUPTED
 from callwright.record import history
+from callwright.record.calls import LIFE, CallRecord
 from callwright.record.state import State
 
 CHECKS, RUN_CHECKS = [], []
@@ -58,7 +60,7 @@ def each_attempt_is_allowed_as_it_ran(world, job, effects, record, state):
         assert effect.user in job.users, "A call acted for somebody else."
     for call_id, made in attempts.items():
         allowed, kind = list(_approvals(job, call_id).values()), KINDS[made[0].tool]
-        if not (kind.approval or made[0].found):
+        if not (kind.approval or kind.guarded or made[0].found):
             allowed.append(state.calls[call_id].arguments.get("n", 1))
         assert not Counter(e.n for e in made) - Counter(allowed), f"{call_id} was not allowed."
 
@@ -147,6 +149,18 @@ def a_call_has_one_result(world, job, effects, record, state):
     ends = (at for at, e in enumerate(record) if e.type == "RunEnded" and e.status != "paused")
     ids = [e.call_id for e in record[: next(ends, None)] if isinstance(e, events.CallFinished)]
     assert len(ids) == len(set(ids)), "A call was given two results."
+
+
+@check_each_run
+def each_move_of_a_call_is_in_the_table(world, job, effects, record, state):
+    advance = CallRecord.advance
+
+    def strictly(call, event):
+        assert call.move_of(event) in LIFE[call.stage], f"A call that is {call.stage} met {event}."
+        advance(call, event)
+
+    with patch.object(CallRecord, "advance", strictly):
+        State([record])
 
 
 @check_each_run

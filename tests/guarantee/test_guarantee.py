@@ -11,7 +11,7 @@ from guarantee.sequence import play
 from callwright.agent import streaming
 from callwright.messages import NOT_RUN
 from callwright.record import claims, conversation, keys, repeats, resuming, state
-from callwright.run import approvals, call_files, calling, driver
+from callwright.run import approvals, call_files, calling, dispatch, driver
 from callwright.strategies import plan
 from callwright.tools import context_digests
 
@@ -47,6 +47,7 @@ TAKEN_OUT = {
     "context": (context_digests, "check_same", lambda *_: None, "DID NOT RAISE"),
     "spelling": (keys, "_plainest", lambda value, _: value, "tried again|was repeated"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
+    "inheriting": (dispatch.Capabilities, "under", lambda own, *_: own, "not allowed"),
     "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
     "a changed file": (call_files.CallFiles, "changed_since", lambda *_: [], "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),

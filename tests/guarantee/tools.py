@@ -18,6 +18,8 @@ TIMEOUT = 30
 class Kind:
     weight: int = 2
     approval: bool = False
+    # Whether the first agent's capability asks for approval, though the tool does not.
+    guarded: bool = False
     repeatable: bool = False
     blocking: bool = False
     # Between the two halves of its effect.
@@ -33,6 +35,7 @@ KINDS = {
     "send": Kind(weight=4),
     "note": Kind(blocking=True),
     "pay": Kind(weight=12, approval=True, seconds=0.01),
+    "wire": Kind(weight=5, guarded=True, seconds=0.01),
     "move": Kind(seconds=1),
     "haul": Kind(weight=1, seconds=10),
     "stall": Kind(weight=1, seconds=2 * TIMEOUT),
