@@ -112,7 +112,7 @@ def ask(cases, tool_aware):
     """Starts a server, which can be stopped only by ending the process."""
     import xllamacpp
 
-    name, path = store.obtain("", print)
+    name, path = store.obtain("")
     key = secrets.token_hex()
     settings = llama_server._configure(xllamacpp.CommonParams(), name, str(path), key)
     settings.chat_template = TEMPLATE.read_text() if tool_aware else ""

@@ -105,4 +105,4 @@ def test_the_hub_names_an_unreadable_proxy_before_it_asks(servers, monkeypatch, 
     monkeypatch.setattr("huggingface_hub.model_info", lambda *_, **__: pytest.fail("It asked."))
     monkeypatch.setenv("HTTP_PROXY", "http://me:se#cret@127.0.0.1:port")
     with pytest.raises(ConfigError, match="HTTP_PROXY is not a proxy's address"):
-        hub.fetch("a/b", "", tmp_path, print)
+        hub.fetch("a/b", "", tmp_path)

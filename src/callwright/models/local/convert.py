@@ -3,13 +3,13 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Kind
+from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from callwright.errors import ConfigError
@@ -33,23 +33,6 @@ class Unsupported(ConfigError):
         )
 
 
-@dataclass(frozen=True)
-class Tensor:
-    name: str
-    file: Path
-    offset: int
-    dtype: str
-    shape: tuple[int, ...]
-
-    def read(self) -> NDArray[np.float32]:
-        raw = np.fromfile(
-            self.file, _STORED_AS[self.dtype], math.prod(self.shape), offset=self.offset
-        )
-        if self.dtype == "BF16":  # The upper half of a float32.
-            raw = (raw.astype(np.uint32) << 16).view(np.float32)
-        return raw.astype(np.float32, copy=False).reshape(self.shape)
-
-
 def check_supported(folder: Path) -> None:
     """Judge a model by its small files, before gigabytes of weights are fetched."""
     config = _json(folder / "config.json")
@@ -69,7 +52,12 @@ def check_supported(folder: Path) -> None:
 def convert(folder: Path, target: Path, quant: str, progress: Callable[[float], None]) -> None:
     """Write the model in `folder` to `target`, reporting the share that is done."""
     config = _json(folder / "config.json")
-    tensors = [t for file in sorted(folder.glob("*.safetensors")) for t in _tensors_in(file)]
+    tensors = [
+        (name, tensor)
+        for file in sorted(folder.glob("*.safetensors"))
+        for name, tensor in SafetensorsLocal(file).tensors.items()
+        if not name.endswith("rotary_emb.inv_freq")
+    ]
     writer = gguf.GGUFWriter(target, "llama")
     _describe_model(writer, config, quant)
     _describe_tokenizer(writer, folder, config)
@@ -78,9 +66,9 @@ def convert(folder: Path, target: Path, quant: str, progress: Callable[[float], 
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for done, tensor in enumerate(tensors, 1):
-            values = _in_ggml_order(tensor.name, tensor.read(), config)
-            writer.write_tensor_data(gguf.quantize(values, _kind(tensor, quant)))
+        for done, (name, tensor) in enumerate(tensors, 1):
+            values = _in_ggml_order(name, _values(tensor), config)
+            writer.write_tensor_data(gguf.quantize(values, _kind(name, tensor, quant)))
             progress(done / len(tensors))
     finally:
         writer.close()
@@ -90,24 +78,20 @@ def _json(file: Path) -> Any:
     return json.loads(file.read_bytes())
 
 
-def _tensors_in(file: Path) -> list[Tensor]:
-    with file.open("rb") as stream:
-        length = int.from_bytes(stream.read(8), "little")
-        header = json.loads(stream.read(min(length, file.stat().st_size)))
-    return [
-        Tensor(name, file, 8 + length + t["data_offsets"][0], t["dtype"], tuple(t["shape"]))
-        for name, t in header.items()
-        if name != "__metadata__" and not name.endswith("rotary_emb.inv_freq")
-    ]
+def _values(tensor: LocalTensor) -> NDArray[np.float32]:
+    raw = tensor.mmap_bytes().view(_STORED_AS[tensor.dtype])
+    if tensor.dtype == "BF16":  # The upper half of a float32.
+        raw = (raw.astype(np.uint32) << 16).view(np.float32)
+    return np.asarray(raw, np.float32).reshape(tensor.shape)
 
 
-def _kind(tensor: Tensor, quant: str) -> Kind:
+def _kind(name: str, tensor: LocalTensor, quant: str) -> Kind:
     if len(tensor.shape) == 1:
         return Kind.F32
     if tensor.shape[-1] % gguf.GGML_QUANT_SIZES[Kind[quant]][0]:
         return Kind.F16
     # These two choose every token, so they keep more bits.
-    if tensor.name in ("model.embed_tokens.weight", "lm_head.weight"):
+    if name in ("model.embed_tokens.weight", "lm_head.weight"):
         return Kind.Q8_0
     return Kind[quant]
 
@@ -147,16 +131,19 @@ def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any], quant: str)
 
 
 def _describe_tensors(
-    writer: gguf.GGUFWriter, tensors: list[Tensor], config: dict[str, Any], quant: str
+    writer: gguf.GGUFWriter,
+    tensors: list[tuple[str, LocalTensor]],
+    config: dict[str, Any],
+    quant: str,
 ) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for tensor in tensors:
-        name = names.get_name(tensor.name, try_suffixes=(".weight",))
-        if name is None or tensor.dtype not in _STORED_AS:
-            raise Unsupported(f"the {tensor.dtype} tensor {tensor.name!r}")
-        kind = _kind(tensor, quant)
+    for name, tensor in tensors:
+        ggml_name = names.get_name(name, try_suffixes=(".weight",))
+        if ggml_name is None or tensor.dtype not in _STORED_AS:
+            raise Unsupported(f"the {tensor.dtype} tensor {name!r}")
+        kind = _kind(name, tensor, quant)
         size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
-        writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, kind)
+        writer.add_tensor_info(ggml_name, tensor.shape, np.dtype(np.float32), size, kind)
 
 
 def _pre_tokenizer(tokenizer: dict[str, Any]) -> str:

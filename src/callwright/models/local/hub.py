@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from callwright.errors import ConfigError, ServiceError
 from callwright.models.local import convert
-from callwright.models.local.progress import Progress, Say, readable_size
+from callwright.models.local.progress import Progress, readable_size, say
 from callwright.net import proxies
 
 PREFERRED_QUANTS = ("Q4_K_M", "Q4_0", "Q5_K_M", "Q8_0")
@@ -31,13 +31,13 @@ class NotServed(ConfigError):
     """The hub answered, and will not give us this repository."""
 
 
-def fetch(repo: str, quant: str, scratch: Path, say: Say) -> Path:
+def fetch(repo: str, quant: str, scratch: Path) -> Path:
     # The hub's client reads the variables itself. This names a bad one, and masks its password.
     proxies.choose(constants.ENDPOINT, takes_socks=True)
     with _hub_errors(repo):
         info = huggingface_hub.model_info(repo, timeout=30)
     files = [file.rfilename for file in info.siblings or []]
-    source = _Source(repo, info.sha, scratch, say)
+    source = _Source(repo, info.sha, scratch)
     builds = [f for f in files if f.endswith(".gguf") and not _NOT_A_WHOLE_MODEL.search(f)]
     if builds:
         return source.download_weights([_choose_build(repo, builds, quant)], spare=0)[0]
@@ -65,8 +65,8 @@ def _choose_build(repo: str, builds: list[str], quant: str) -> str:
 class _Source:
     """One commit of a repository, so that its files belong together."""
 
-    def __init__(self, repo: str, revision: str | None, scratch: Path, say: Say) -> None:
-        self.repo, self.revision, self.scratch, self.say = repo, revision, scratch, say
+    def __init__(self, repo: str, revision: str | None, scratch: Path) -> None:
+        self.repo, self.revision, self.scratch = repo, revision, scratch
 
     def download_weights(self, files: list[str], spare: float) -> list[Path]:
         """`spare` is the further room needed afterwards, as a share of the download."""
@@ -79,8 +79,8 @@ class _Source:
                 f"{self.scratch.parent} has {readable_size(free)} free. "
                 "Make room, or set CALLWRIGHT_HOME to a larger disk."
             )
-        self.say(f"Downloading {self.repo} ({readable_size(total)}) to {self.scratch.parent}")
-        progress = Progress("Downloading", self.say)
+        say(f"Downloading {self.repo} ({readable_size(total)}) to {self.scratch.parent}")
+        progress = Progress("Downloading")
         paths, done = [], 0
         for file, size in sizes.items():
 
@@ -126,9 +126,7 @@ def _converted(source: _Source, files: list[str], weights: list[str], quant: str
     try:
         convert.check_supported(source.scratch)
         source.download_weights(weights, spare=_SHRINKAGE[quant])
-        convert.convert(
-            source.scratch, target, quant, Progress(f"Converting to {quant}", source.say)
-        )
+        convert.convert(source.scratch, target, quant, Progress(f"Converting to {quant}"))
     except ConfigError:
         raise
     except (ValueError, LookupError) as error:

@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from callwright.errors import ConfigError
-from callwright.models.local.progress import Say
+from callwright.models.local.progress import say
 
 DEFAULT_REPOS = ("Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 
 _HUB_SPEC = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::([\w-]+))?", re.ASCII)
 
 
-def obtain(spec: str, say: Say) -> tuple[str, Path]:
+def obtain(spec: str) -> tuple[str, Path]:
     """The model's name and its GGUF file."""
     if spec.lower().endswith(".gguf"):
         path = Path(os.path.expanduser(spec)).resolve()
@@ -24,7 +24,7 @@ def obtain(spec: str, say: Say) -> tuple[str, Path]:
             raise ConfigError(f"There is no model file at {path}. Check the path.")
         return Path(spec).stem, path
     if not spec:
-        repo, quant = _default_repo(say), ""
+        repo, quant = _default_repo(), ""
     elif found := _HUB_SPEC.fullmatch(spec):
         repo, quant = found[1], (found[2] or "").upper()
     else:
@@ -33,7 +33,7 @@ def obtain(spec: str, say: Say) -> tuple[str, Path]:
             "(OWNER/NAME or OWNER/NAME:QUANT) or the path of a .gguf file."
         )
     name = re.sub(r"(?i)[-_.]gguf$", "", repo.partition("/")[2])
-    return name, _ensure(repo, quant, say)
+    return name, _ensure(repo, quant)
 
 
 def _cached(repo: str, quant: str) -> Path:
@@ -45,7 +45,7 @@ def _cached(repo: str, quant: str) -> Path:
     return root.resolve() / "models" / f"{stem}.gguf"
 
 
-def _default_repo(say: Say) -> str:
+def _default_repo() -> str:
     for repo in DEFAULT_REPOS:
         if os.path.exists(_cached(repo, "")):
             return repo
@@ -54,23 +54,23 @@ def _default_repo(say: Say) -> str:
     # Only a refusal moves on: an outage must not settle the cache on the second choice.
     for repo in DEFAULT_REPOS[:-1]:
         try:
-            _ensure(repo, "", say)
+            _ensure(repo, "")
             return repo
         except NotServed:
             say(f"The hub does not serve {repo}; trying the next model.")
     return DEFAULT_REPOS[-1]
 
 
-def _ensure(repo: str, quant: str, say: Say) -> Path:
+def _ensure(repo: str, quant: str) -> Path:
     target = _cached(repo, quant)
     if os.path.exists(target):
         return target
     from callwright.models.local import hub
 
     try:
-        with _scratch_for(target, say) as scratch:
+        with _scratch_for(target) as scratch:
             if not target.exists():
-                made = hub.fetch(repo, quant, scratch, say)
+                made = hub.fetch(repo, quant, scratch)
                 with made.open("r+b") as stream:
                     if stream.read(4) != b"GGUF":
                         raise ConfigError(f"The file in {repo} is not a GGUF model. Try another.")
@@ -85,7 +85,7 @@ def _ensure(repo: str, quant: str, say: Say) -> Path:
 
 
 @contextmanager
-def _scratch_for(target: Path, say: Say) -> Iterator[Path]:
+def _scratch_for(target: Path) -> Iterator[Path]:
     """An empty folder beside `target`, held by one thread of one process at a time."""
     from filelock import FileLock, Timeout
 
