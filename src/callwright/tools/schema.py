@@ -11,7 +11,7 @@ MAX_SCHEMA_DEPTH = 64
 # Past this many nodes references stay references, since inlining can grow exponentially.
 _MAX_INLINED_NODES = 5000
 
-_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 _ONE = ("items", "additionalProperties", "not", "contains", "propertyNames", "if", "then", "else")
 _MANY = ("anyOf", "oneOf", "allOf", "prefixItems", "items")
 _NAMED = ("properties", "patternProperties")
@@ -26,10 +26,10 @@ def plain_schema(hint: Any) -> Schema | None:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if hint is Any:
         return {}
-    if isinstance(hint, type) and hint in _SCALARS:
-        return {"type": _SCALARS[hint]}
+    if isinstance(hint, type) and hint in SCALARS:
+        return {"type": SCALARS[hint]}
     if origin is Literal:
-        kinds = {_SCALARS.get(type(choice)) for choice in arguments}
+        kinds = {SCALARS.get(type(choice)) for choice in arguments}
         one_kind = len(kinds) == 1 and None not in kinds
         return {"type": kinds.pop(), "enum": list(arguments)} if one_kind else None
     if origin is list:

@@ -3,17 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from callwright.tools.schema import Schema
+from callwright.tools.schema import SCALARS, Schema
 
-_KINDS = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
-}
+_KINDS: dict[type, str] = {**SCALARS, list: "array", dict: "object"}
 # With any of these, an object may have keys that its `properties` do not name.
 _OPENERS = {"patternProperties", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "if"}
 
@@ -33,6 +25,11 @@ def kinds_in(option: Schema) -> set[str]:
 
 def choices_in(option: Schema) -> list[Any] | None:
     return [option["const"]] if "const" in option else option.get("enum")
+
+
+def member_in(option: Schema, name: str) -> Any:
+    others = None if "patternProperties" in option else option.get("additionalProperties")
+    return option.get("properties", {}).get(name, others)
 
 
 def is_open(option: Schema) -> bool:
@@ -65,6 +62,10 @@ class Place:
     def top(cls, parameters: Schema) -> "Place":
         return cls(parameters, [parameters])
 
+    @classmethod
+    def of(cls, schema: Any, root: Schema) -> "Place":
+        return cls(root, options_in(schema, root))
+
     @property
     def kinds(self) -> set[str]:
         return {kind for option in self.options for kind in kinds_in(option)}
@@ -73,11 +74,7 @@ class Place:
         return [option for option in self.options if kind in kinds_in(option)]
 
     def member(self, name: str) -> "Place":
-        def described(option: Schema) -> Any:
-            others = None if "patternProperties" in option else option.get("additionalProperties")
-            return option.get("properties", {}).get(name, others)
-
-        return self._within(list(map(described, self.taking("object"))))
+        return self._within([member_in(option, name) for option in self.taking("object")])
 
     def item(self, position: int) -> "Place":
         def described(option: Schema) -> Any:

@@ -16,7 +16,7 @@ from callwright.jsontext import BadJSON, holds_spelt, read_value
 from callwright.messages import to_json
 from callwright.tools.decimals import settled
 from callwright.tools.schema import Schema
-from callwright.tools.schema_places import Place, is_open, kind_of, kinds_in, options_in
+from callwright.tools.schema_places import Place, is_open, kind_of, member_in
 
 _MAX_PROBLEMS = 5
 
@@ -31,6 +31,7 @@ class Validator:
         import jsonschema_rs
 
         self._schema = schema
+        self._top = Place.of(schema, schema)
         self._closed = closed
         try:
             self._compiled = jsonschema_rs.validator_for(
@@ -55,10 +56,10 @@ class Validator:
                 return arguments, repairs
         except ValueError:  # It takes no subclass of str, which a person's long number is.
             arguments = json.loads(to_json(arguments))
-        arguments = self._convert(arguments, self._schema, "", repairs)
+        arguments = _convert(arguments, self._top, "", repairs)
         if self._compiled.is_valid(arguments):
             return arguments, repairs
-        raise invalid(self._describe(error) for error in self.errors(arguments))
+        raise invalid(map(_describe, self.errors(arguments)))
 
     def errors(self, arguments: dict[str, Any]) -> Iterator[Any]:
         """The validator's own, with nothing repaired."""
@@ -66,54 +67,44 @@ class Validator:
 
     def whole_numbers(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """JSON Schema counts 3.0 as an integer, but `range` does not."""
-        converted: dict[str, Any] = self._convert(arguments, self._schema, "", [])
+        converted: dict[str, Any] = _convert(arguments, self._top, "", [])
         return converted
 
-    def _place(self, schema: Any) -> Place:
-        return Place(self._schema, options_in(schema, self._schema))
 
-    def _convert(self, value: Any, schema: Any, path: str, repairs: list[str]) -> Any:
-        options = options_in(schema, self._schema)
-        allowed = {kind for option in options for kind in kinds_in(option)}
-        if kind_of(value) not in allowed:
-            for candidate in _readings(value, Place(self._schema, options)):
-                if kind_of(candidate) in allowed:
-                    repairs.append(f"read {path} as {kind_of(candidate)}, not {kind_of(value)}")
-                    value = candidate
-                    break
-        fitting = [option for option in options if kind_of(value) in kinds_in(option)]
-        if len(fitting) != 1:
-            return value
-        (option,) = fitting
-        if isinstance(value, list) and "prefixItems" not in option:
-            items = option.get("items")
-            return [self._convert(v, items, f"{path}[{i}]", repairs) for i, v in enumerate(value)]
-        if isinstance(value, dict):
-            return self._convert_members(value, option, path, repairs)
+def _convert(value: Any, place: Place, path: str, repairs: list[str]) -> Any:
+    allowed = place.kinds
+    if kind_of(value) not in allowed:
+        for candidate in _readings(value, place):
+            if kind_of(candidate) in allowed:
+                repairs.append(f"read {path} as {kind_of(candidate)}, not {kind_of(value)}")
+                value = candidate
+                break
+    if not isinstance(value, list | dict) or len(fitting := place.taking(kind_of(value))) != 1:
         return value
+    (option,) = fitting
+    if isinstance(value, list):
+        if "prefixItems" in option:
+            return value
+        items = Place.of(option.get("items"), place.root)
+        return [_convert(v, items, f"{path}[{i}]", repairs) for i, v in enumerate(value)]
+    result, required = {}, option.get("required", ())
+    for name, member in value.items():
+        within = Place.of(member_in(option, name), place.root)
+        where = f"{path}.{name}" if path else name
+        if member is None and name not in required and "null" not in within.kinds:
+            repairs.append(f"left out {where}, which was null")
+        else:
+            result[name] = _convert(member, within, where, repairs)
+    return result
 
-    def _convert_members(
-        self, value: dict[str, Any], schema: Schema, path: str, repairs: list[str]
-    ) -> dict[str, Any]:
-        result = {}
-        others = None if "patternProperties" in schema else schema.get("additionalProperties")
-        for name, member in value.items():
-            child = schema.get("properties", {}).get(name, others)
-            where = f"{path}.{name}" if path else name
-            optional = member is None and name not in schema.get("required", ())
-            if optional and "null" not in self._place(child).kinds:
-                repairs.append(f"left out {where}, which was null")
-            else:
-                result[name] = self._convert(member, child, where, repairs)
-        return result
 
-    def _describe(self, error: Any) -> str:
-        path = ".".join(map(str, error.instance_path))
-        message: str = error.message
-        if error.kind.name in ("anyOf", "oneOfNotValid"):
-            reasons = dict.fromkeys(branch[0].message for branch in error.kind.context if branch)
-            message = ", and ".join(map(shorten, reasons))
-        return f"{path}: {shorten(message, 400)}" if path else shorten(message)
+def _describe(error: Any) -> str:
+    path = ".".join(map(str, error.instance_path))
+    message: str = error.message
+    if error.kind.name in ("anyOf", "oneOfNotValid"):
+        reasons = dict.fromkeys(branch[0].message for branch in error.kind.context if branch)
+        message = ", and ".join(map(shorten, reasons))
+    return f"{path}: {shorten(message, 400)}" if path else shorten(message)
 
 
 def stray_keys(value: Any, place: Place, path: str = "") -> Iterator[str]:
