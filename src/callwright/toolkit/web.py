@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from callwright import background
 from callwright.errors import ToolError
 from callwright.tools.decorator import tool
+from callwright.tools.documents.passages import slices
 
 from . import guard
 from .settings import entries, secret, setting
@@ -91,7 +92,7 @@ class Web:
         title, text = await background.in_thread(readable, page)
         if not text:
             raise ToolError("The page has no text. It may need JavaScript or a login.")
-        parts = _parts(text)
+        parts = list(slices(text, PART_LENGTH, [["\n"]], least=PART_LENGTH // 2))
         if not 1 <= part <= len(parts):
             raise ToolError(f"There is no part {part}. The page has parts 1 to {len(parts)}.")
         head = f"Title: {title}\nURL: {page.url}" if title else f"URL: {page.url}"
@@ -99,13 +100,3 @@ class Web:
             more = f" For more, call again with part={part + 1}." if part < len(parts) else ""
             head += f"\nPart {part} of {len(parts)}.{more}"
         return f"{head}\n\n{parts[part - 1]}"
-
-
-def _parts(text: str) -> list[str]:
-    parts, start = [], 0
-    while len(text) - start > PART_LENGTH:
-        limit = start + PART_LENGTH
-        end = text.rfind("\n", start + PART_LENGTH // 2, limit) + 1 or limit
-        parts.append(text[start:end])
-        start = end
-    return [*parts, text[start:]]

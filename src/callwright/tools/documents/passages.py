@@ -22,10 +22,11 @@ class Passage:
 def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int) -> list[Passage]:
     """The passages that match best, best first. `documents` maps each name to its pages."""
     passages = [
-        Passage(file, number, text)
+        Passage(file, number, text.strip())
         for file, pages in documents.items()
         for number, page in enumerate(pages, 1)
-        for text in _split(page)
+        for text in slices(page, PASSAGE_LENGTH, _CUTS, least=PASSAGE_LENGTH // 3)
+        if text.strip()
     ]
     # A PDF wraps Chinese lines in the middle of a word.
     index = TextIndex([re.sub(r"(?<=[一-鿿])\n(?=[一-鿿])", "", p.text) for p in passages])
@@ -33,19 +34,19 @@ def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int
     return [_with_header(passage, documents[passage.file][passage.page - 1]) for passage in found]
 
 
-def _split(page: str) -> Iterator[str]:
+def slices(text: str, length: int, cuts: Sequence[Sequence[str]], least: int) -> Iterator[str]:
+    """All of `text`, each slice ending at the best of `cuts` that leaves it over `least` long."""
     start = 0
-    while start < len(page):
-        window = page[start : start + PASSAGE_LENGTH]
-        if start + len(window) < len(page):
-            for marks in _CUTS:
-                cut = max(window.rfind(mark, PASSAGE_LENGTH // 3) for mark in marks)
+    while start < len(text):
+        window = text[start : start + length]
+        if start + len(window) < len(text):
+            for marks in cuts:
+                cut = max(window.rfind(mark, least) for mark in marks)
                 if cut > 0:
                     window = window[: cut + 1]
                     break
         start += len(window)
-        if window.strip():
-            yield window.strip()
+        yield window
 
 
 def _with_header(passage: Passage, page: str) -> Passage:
