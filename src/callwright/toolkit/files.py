@@ -38,8 +38,8 @@ def writes_path(tools: Any, arguments: dict[str, Any]) -> Touches:
     return Touches(writes=[tools.workspace.destination(arguments["path"])])
 
 
-class Files:
-    """The file tools. `font` is a font file for the PDFs that `write_file` makes."""
+class WritingTools:
+    """What `Files` and `Pdf` share."""
 
     def __init__(
         self,
@@ -49,6 +49,19 @@ class Files:
     ) -> None:
         self.workspace = Workspace.of(workspace)
         self.font = font_file(font)
+
+    def _save(self, path: str, content: str, context: ToolContext | None) -> str:
+        """Save a file, and say so."""
+        target = self.workspace.resolve(path, must_exist=False)
+        remarks = save(target, content, self.font)
+        if context:
+            context.made_file(target)
+        size = _size(target.stat().st_size)
+        return f"Saved {self.workspace.name(target)} ({size}). {remarks}".strip()
+
+
+class Files(WritingTools):
+    """The file tools. `font` is a font file for the PDFs that `write_file` makes."""
 
     @touching(lambda self, arguments: Touches([self.workspace.locate(arguments["folder"])]))
     @tool(repeatable=True)
@@ -93,7 +106,7 @@ class Files:
             path: The file, for example "notes.txt".
             content: The full text. Use CSV for .csv and .xlsx, and Markdown for .docx and .pdf.
         """
-        return write_text(self.workspace, path, content, self.font, context)
+        return self._save(path, content, context)
 
     @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
@@ -171,17 +184,6 @@ def read_text(
     if document.total == 1:
         return texts[1]
     return "\n\n".join(f"[Page {n} of {document.total}]\n{text}" for n, text in texts.items())
-
-
-def write_text(
-    workspace: Workspace, path: str, content: str, font: Path | None, context: ToolContext | None
-) -> str:
-    """Save a file, and say so."""
-    target = workspace.resolve(path, must_exist=False)
-    remarks = save(target, content, font)
-    if context:
-        context.made_file(target)
-    return f"Saved {workspace.name(target)} ({_size(target.stat().st_size)}). {remarks}".strip()
 
 
 def _size(size: int) -> str:

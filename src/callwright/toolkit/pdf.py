@@ -1,27 +1,14 @@
 """Read and make PDF files in a workspace."""
 
-import os
-
 from callwright.errors import ToolError
-from callwright.toolkit.files import OCR_TIMEOUT, read_text, reads_path, write_text, writes_path
-from callwright.toolkit.workspace import Workspace
-from callwright.toolkit.writing.pdf import font_file
+from callwright.toolkit.files import OCR_TIMEOUT, WritingTools, read_text, reads_path, writes_path
 from callwright.tools.context import ToolContext
 from callwright.tools.decorator import tool
 from callwright.tools.tool import touching
 
 
-class Pdf:
+class Pdf(WritingTools):
     """The PDF tools. `font` is a font file to use ahead of the packaged Noto Sans SC."""
-
-    def __init__(
-        self,
-        workspace: Workspace | str | os.PathLike[str] | None = None,
-        *,
-        font: str | os.PathLike[str] | None = None,
-    ) -> None:
-        self.workspace = Workspace.of(workspace)
-        self.font = font_file(font)
 
     @touching(reads_path)
     @tool(repeatable=True, timeout=OCR_TIMEOUT)
@@ -45,4 +32,4 @@ class Pdf:
         """
         if self.workspace.locate(path).suffix.lower() != ".pdf":
             raise ToolError(f"The path must end in .pdf, and {path!r} does not.")
-        return write_text(self.workspace, path, markdown, self.font, context)
+        return self._save(path, markdown, context)
