@@ -1,7 +1,7 @@
 """`@tool`: says how a function, an agent or another library's tool may be used."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from callwright.errors import ConfigError
 from callwright.tools.tool import Approval, Tool, is_foreign, tool_for
@@ -9,28 +9,19 @@ from callwright.tools.tool import Approval, Tool, is_foreign, tool_for
 _UNSTATED: Any = object()
 
 
+class _Settings(TypedDict, total=False):
+    repeatable: bool
+    approval: Approval
+    timeout: float | None
+    name: str | None
+    description: str | None
+    schema: Mapping[str, Any] | None
+
+
 @overload
-def tool(
-    function: Any,
-    /,
-    *,
-    repeatable: bool = ...,
-    approval: Approval = ...,
-    timeout: float | None = ...,
-    name: str | None = ...,
-    description: str | None = ...,
-    schema: Mapping[str, Any] | None = ...,
-) -> Tool: ...
+def tool(function: Any, /, **settings: Unpack[_Settings]) -> Tool: ...
 @overload
-def tool(
-    *,
-    repeatable: bool = ...,
-    approval: Approval = ...,
-    timeout: float | None = ...,
-    name: str | None = ...,
-    description: str | None = ...,
-    schema: Mapping[str, Any] | None = ...,
-) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(**settings: Unpack[_Settings]) -> Callable[[Callable[..., Any]], Tool]: ...
 def tool(
     function: Any = None,
     /,
