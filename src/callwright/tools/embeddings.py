@@ -3,21 +3,16 @@
 A BERT encoder is a few matrix products, so NumPy runs it straight from the publisher's weights.
 """
 
-from __future__ import annotations
-
 import json
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from callwright.errors import ConfigError, MissingExtra
 from callwright.messages import encodable
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Array = NDArray[Any]
+Array = Any  # NumPy's, which is imported only when a model loads
 
 _DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 _MAX_TOKENS = 256
@@ -47,7 +42,7 @@ class LocalEmbedder:
                 self._encoder = self._load()
         return [self._encoder.embed(text) for text in texts]
 
-    def _load(self) -> _Encoder:
+    def _load(self) -> "_Encoder":
         try:
             return _Encoder(self._model)
         except ImportError as error:
@@ -127,23 +122,20 @@ class _Encoder:
         )
         scores = query @ key.swapaxes(1, 2) / key.shape[-1] ** 0.5
         shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        mixed: Array = shares @ value / shares.sum(axis=-1, keepdims=True)
+        mixed = shares @ value / shares.sum(axis=-1, keepdims=True)
         return mixed.swapaxes(0, 1).reshape(states.shape)
 
     def _linear(self, name: str, states: Array) -> Array:
-        result: Array = states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
-        return result
+        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
 
     def _normalize(self, name: str, states: Array) -> Array:
         spread = (states.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"]) ** 0.5
         scale, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        result: Array = (states - states.mean(axis=-1, keepdims=True)) / spread * scale + bias
-        return result
+        return (states - states.mean(axis=-1, keepdims=True)) / spread * scale + bias
 
 
 def _gelu(x: Array) -> Array:
     """The tanh form, within 0.001 of the exact one: NumPy has no erf."""
     import numpy as np
 
-    result: Array = 0.5 * x * (1 + np.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
-    return result
+    return 0.5 * x * (1 + np.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
