@@ -45,9 +45,7 @@ class TextIndex:
     def search(self, query: str, limit: int) -> list[tuple[int, float]]:
         """Positions and scores of the documents that share a term with the query, best first."""
         scores = self.scores(query)
-        return [
-            (position, scores[position]) for position in best(scores, limit) if scores[position]
-        ]
+        return [(position, scores[position]) for position in best(scores, limit)]
 
     def scores(self, query: str) -> list[float]:
         """One score for each document; 0 where nothing matches."""
@@ -61,8 +59,9 @@ class TextIndex:
 
 
 def best(scores: Sequence[float], limit: int) -> list[int]:
-    """Positions of the highest scores. Ties keep their order, so results are repeatable."""
-    return heapq.nlargest(limit, range(len(scores)), key=scores.__getitem__)
+    """Positions of the highest scores above 0. Ties keep their order, so results repeat."""
+    matching = (position for position, score in enumerate(scores) if score > 0)
+    return heapq.nlargest(limit, matching, key=scores.__getitem__)
 
 
 def _terms(text: str) -> Iterator[str]:

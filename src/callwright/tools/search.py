@@ -66,7 +66,7 @@ class ToolIndex:
             scores = _blend(scores, self._meanings.closeness(query))
         if query in self._names:
             scores[self._names[query]] = float("inf")
-        return [position for position in best(scores, limit) if scores[position] > 0]
+        return best(scores, limit)
 
 
 def _blend(keywords: list[float], closeness: list[float]) -> list[float]:
