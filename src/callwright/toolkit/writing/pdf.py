@@ -164,15 +164,13 @@ def _fit(table: Block, page_width: int) -> None:
     wanted = [max(0.01, high - low) for low, high in zip(least, most, strict=True)]
     if spare < 0:
         widths = [low * page_width / size / sum(least) for low in least]
-    elif spare < sum(wanted):
+    else:
         # Short columns get all they want, and the long ones share the rest.
         widths = least.copy()
         for done, column in enumerate(sorted(range(len(least)), key=wanted.__getitem__)):
             share = min(wanted[column], spare / (len(least) - done))
             widths[column] += share
             spare -= share
-    else:
-        widths = [low + more for low, more in zip(least, wanted, strict=True)]
     room = [max(1, int((width - 1.09) / 0.62)) for width in widths]
     # A row stays on one page unless it might not fit on one.
     tall = [
