@@ -433,6 +433,45 @@ async def calls(self, run, call):
     await run.call("pay", amount=1)
 
 
+def sending(**changes):
+    async def ask(self, run, turn, send):
+        return await send(turn.but(**changes))
+
+    return ask
+
+
+def test_a_rewrite_may_change_its_messages_in_place(pay):
+    def shout(said):
+        said[0].text += "!"
+        for call in (call for message in said for call in message.calls):
+            call.arguments["amount"] = 0
+        return said
+
+    model = ScriptedModel([PAY, "Done."])
+    result = Agent(model, tools=[pay], capabilities=[capability(ask=sending(rewrite=shout))]).run(
+        "Go"
+    )
+    assert [request.messages[0]["content"] for request in model.requests] == ["Go!", "Go!"]
+    assert result.messages[0]["content"] == "Go" and '"amount":500' in str(result.messages[1])
+
+
+def test_an_interrupt_after_the_call_is_a_mistake_and_no_result(pay):
+    async def after_call(self, run, call, value):
+        return Interrupt("Look.")
+
+    with pytest.raises(errors.ConfigError, match="Interrupt it in judge_call"):
+        WAYS["react"](pay, capabilities=[capability(after_call=after_call)]).run("Pay.")
+
+
+def test_a_run_tool_is_always_listed_if_its_capability_has_no_offer():
+    counting = RunTool(
+        says_false, name="count", description="Count.", parameters={"type": "object"}
+    )
+    model = ScriptedModel(["Done."])
+    Agent(model, capabilities=[capability(tools=lambda self: [counting])]).run("Go.")
+    assert model.requests[0].tools == ["count"]
+
+
 async def forgets_to_return(self, run, turn, send):
     await send(turn)
 
@@ -443,7 +482,11 @@ async def forgets_to_return(self, run, turn, send):
         ({"judge_call": says_false}, r"judge_call\(\) returned bool.*raise ToolError"),
         ({"offer": offers_a_stranger}, "offers 'wire', which is none of the agent's tools"),
         ({"judge_call": calls}, "A capability calls no tool"),
-        ({"ask": forgets_to_return}, r"ask\(\) returned NoneType"),
+        ({"ask": forgets_to_return}, r"Mine.ask\(\) returned NoneType"),
+        ({"ask": sending(quiet=True)}, "a function for quiet="),
+        ({"ask": sending(model="other")}, "a Model for model="),
+        ({"ask": sending(rewrite=lambda said: None)}, "A rewrite must return"),
+        ({"ask": sending(rewrite=lambda said: [{"role": "user"}])}, "A rewrite must return"),
     ],
 )
 def test_a_mistake_in_a_run_is_named_and_lets_nothing_through(methods, said, pay, paid):
@@ -460,6 +503,9 @@ def test_a_mistake_in_a_run_is_named_and_lets_nothing_through(methods, said, pay
         ([Hooks()], "takes objects"),
         ([capability(judge_calls=says_false)], "judge_calls.*judge_call"),
         ([capability(judge_calls=says_false, tools=lambda self: ())], "judge_calls.*judge_call"),
+        ([capability(before_call=says_false, tools=lambda self: ())], "before_call.*judge_call"),
+        ([capability(judge_call=says_false, inherit=True)], "inherit .*inherited"),
+        ([capability(tools=lambda self: print)], r"Mine.tools\(\) returned"),
         ([capability()], "Mine does nothing"),
         ([capability(judge_call=lambda self, run, call: None)], "`async def judge_call"),
         ([capability(after_call=says_false)], r"after_call\(self, run, call, value\)"),

@@ -2,8 +2,9 @@
 
 from callwright.messages import Message
 from callwright.models.draft import Completion
+from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
-from callwright.run.capability import BoundCall, Capability, Interrupt, Opening, Send, Turn
+from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
 

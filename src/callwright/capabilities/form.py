@@ -8,6 +8,8 @@ from callwright.capabilities import Capability
 from callwright.errors import ConfigError
 from callwright.run.dispatch import METHODS, defines
 
+_HOOK_NAMES = {"before_call": "judge_call", "before_answer": "judge_answer"}
+
 
 def check_forms(capabilities: Sequence[Capability]) -> None:
     if not isinstance(capabilities, list | tuple):
@@ -15,7 +17,8 @@ def check_forms(capabilities: Sequence[Capability]) -> None:
     for each in capabilities:
         if not isinstance(each, Capability):
             raise ConfigError(
-                f"capabilities= takes objects of subclasses of Capability, not {each!r:.80}."
+                f"capabilities= takes objects of subclasses of Capability, not {each!r:.80}. "
+                "Write MyCapability(), with its parentheses."
             )
         _check_spelling(each)
         if not (defined := [name for name in METHODS if defines(each, name)]):
@@ -29,11 +32,12 @@ def _check_spelling(capability: Capability) -> None:
     """A misspelt check would let every call through."""
     kind = type(capability)
     left_out = [name for name in METHODS if not defines(capability, name)]
-    for name, _ in inspect.getmembers(kind, inspect.isfunction):
-        meant = get_close_matches(name, left_out, 1, 0.88)
-        if meant and name not in METHODS and not name.startswith("_"):
+    left_out += [] if capability.inherited else ["inherited"]
+    for name in sorted({*dir(kind)} - {*dir(Capability)}):
+        meant = get_close_matches(_HOOK_NAMES.get(name, name), left_out, 1, 0.87)
+        if meant and not name.startswith("_"):
             raise ConfigError(
-                f"{kind.__name__}.{name} would never be called. Name it {meant[0]} or, "
+                f"{kind.__name__}.{name} would never be used. Name it {meant[0]} or, "
                 "if it is a helper, begin its name with an underscore."
             )
 

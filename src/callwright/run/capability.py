@@ -1,17 +1,16 @@
 """A feature as one piece beside the core: what it may define, and what it is handed."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from callwright.messages import Message, ToolCall
+from callwright.messages import ToolCall
 from callwright.models.draft import Completion
 from callwright.models.model import Model
+from callwright.models.turn import Send, Turn
 from callwright.run.limits import Limits
 from callwright.run.run import Run
 from callwright.tools.tool import Tool
-
-Rewrite = Callable[[Sequence[Message]], Sequence[Message]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,28 +23,6 @@ class Opening:
     results: Mapping[str, str]
     window: int
     limits: Limits
-
-
-@dataclass(slots=True)
-class Turn:
-    """A request for the conversation's next message."""
-
-    key: str
-    model: Model
-    tool_choice: str
-    # The estimated tokens of the instructions and the tools.
-    overhead: int
-    with_tools: bool = True
-    # While this gives True, the reply's text is not streamed.
-    quiet: Callable[[], bool] = bool
-    rewrites: tuple[Rewrite, ...] = ()
-
-    def but(self, *, rewrite: Rewrite | None = None, **changes: Any) -> "Turn":
-        """`rewrite` is given the view when the request is sent, by when it may have shrunk."""
-        return replace(self, rewrites=self.rewrites + ((rewrite,) if rewrite else ()), **changes)
-
-
-Send = Callable[[Turn], Awaitable[Completion]]
 
 
 @dataclass(slots=True)
@@ -70,7 +47,7 @@ class Capability:
     models: Sequence[Model] = ()
 
     def tools(self) -> Iterable[Any]:
-        """They join the agent's. A RunTool is offered only when `offer` names it."""
+        """They join the agent's. If it defines `offer`, that says when a RunTool is listed."""
         return ()
 
     async def abridge(self, opening: Opening) -> Mapping[str, str]:

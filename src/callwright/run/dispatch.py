@@ -1,7 +1,7 @@
 """Puts each question of the core to the capabilities that answer it, in their order."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
 from functools import partial
 from typing import Any, TypeVar
@@ -9,13 +9,26 @@ from typing import Any, TypeVar
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import ToolCall
 from callwright.models.draft import Completion
-from callwright.run.capability import BoundCall, Capability, Interrupt, Opening, Send, Turn
+from callwright.models.turn import Send, Turn
+from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
 
 T = TypeVar("T")
 METHODS = {name: f for name, f in vars(Capability).items() if inspect.isfunction(f)}
+_RETURNS: dict[str, tuple[Any, str]] = {
+    "tools": (Iterable, "a list of tools"),
+    "abridge": (Mapping, "a dict of texts"),
+    "instructions": (str | None, "text"),
+    "should_stop": (str, "a reason as text, or None"),
+    "offer": (list | tuple, "a list of names"),
+    "ask": (Completion, "what `await send(turn)` gave"),
+    "arguments": (dict, "a dict of arguments"),
+    "judge_call": (Interrupt, "Interrupt(note) or None. To refuse, raise ToolError"),
+    "show": (str, "text"),
+    "judge_answer": (type(None), "None. To refuse, raise ToolError"),
+}
 
 
 def defines(capability: Capability, method: str) -> bool:
@@ -26,9 +39,10 @@ class Capabilities:
     def __init__(self, own: Iterable[Capability]) -> None:
         self.own = tuple(own)
         self.defining = {name: [c for c in self.own if defines(c, name)] for name in METHODS}
-        self.tools = [tool for each in self.own for tool in each.tools()]
-        self.run_tools = {t.name: t for t in self.tools if type(t) is RunTool}
-        self.tools = [tool for tool in self.tools if type(tool) is not RunTool]
+        given = [(each, t) for each in self.own for t in _returned(each.tools(), each, "tools")]
+        self.tools = [t for _, t in given if type(t) is not RunTool]
+        self.run_tools = {t.name: t for _, t in given if type(t) is RunTool}
+        self._listed = [t.name for c, t in given if type(t) is RunTool and not defines(c, "offer")]
         # From the agents above, outermost first, each with the run of its own agent.
         self._inherited: dict[str, list[tuple[Capability, Run]]] = {}
 
@@ -53,11 +67,12 @@ class Capabilities:
     async def abridge(self, opening: Opening) -> dict[str, str]:
         shown: dict[str, str] = {}
         for each in self.defining["abridge"]:
-            shown = {**await each.abridge(opening), **shown}
+            shown = {**_returned(await each.abridge(opening), each, "abridge"), **shown}
         return shown
 
     async def instructions(self, run: Run) -> str:
-        texts = [await each.instructions(run) for each in self.defining["instructions"]]
+        giving = self.defining["instructions"]
+        texts = [_returned(await each.instructions(run), each, "instructions") for each in giving]
         return "\n\n".join(filter(None, texts))
 
     async def check_stops(self, run: Run) -> None:
@@ -65,11 +80,12 @@ class Capabilities:
             with run.part.ledger.working():
                 reason = await each.should_stop(its_run)
             if reason:
-                await its_run.stop(_returned(reason, str, "should_stop"))
+                await its_run.stop(_returned(reason, each, "should_stop"))
 
     async def offer(self, run: Run, names: Sequence[str]) -> tuple[str, ...]:
+        names = (*names, *self._listed)
         for each in self.defining["offer"]:
-            names = _returned(await each.offer(run, names), list | tuple, "offer")
+            names = _returned(await each.offer(run, names), each, "offer")
         return tuple(names)
 
     def around(self, run: Run, send: Send) -> Send:
@@ -81,7 +97,7 @@ class Capabilities:
         arguments = call.arguments
         for each in self.defining["arguments"]:
             given = BoundCall(call.id, call.name, dict(arguments), tool=tool)
-            arguments = _returned(each.arguments(run, given), dict, "arguments")
+            arguments = _returned(each.arguments(run, given), each, "arguments")
         return arguments
 
     async def judge_call(self, run: Run, call: ToolCall, tool: Tool) -> Interrupt | None:
@@ -90,39 +106,39 @@ class Capabilities:
             with run.part.ledger.working():
                 verdict = await each.judge_call(its_run, seen)
             if verdict is not None:
-                notes.append(_returned(verdict, Interrupt, "judge_call").note)
+                notes.append(str(_returned(verdict, each, "judge_call").note))
         return Interrupt(" ".join(notes)) if notes else None
 
     async def after_call(self, run: Run, call: ToolCall, tool: Tool, value: Any) -> Any:
         for each, its_run, seen in self._judging("after_call", run, call, tool):
             replacement = await each.after_call(its_run, seen, value)
+            if isinstance(replacement, Interrupt):
+                raise ConfigError("The call has run by after_call. Interrupt it in judge_call.")
             value = value if replacement is None else replacement
         return value
 
     def show(self, run: Run, call_id: str, text: str) -> str:
         for each in self.defining["show"]:
-            text = _returned(each.show(run, call_id, text), str, "show")
+            text = _returned(each.show(run, call_id, text), each, "show")
         return text
 
     async def objection(self, run: Run, answer: Any) -> str:
         try:
             for each in self.defining["judge_answer"]:
-                _returned(await each.judge_answer(run, answer), type(None), "judge_answer")  # type: ignore[func-returns-value]
+                _returned(await each.judge_answer(run, answer), each, "judge_answer")  # type: ignore[func-returns-value]
         except ToolError as refusal:
             return str(refusal) or "The answer was refused."
         return ""
 
 
 async def _through(capability: Capability, run: Run, send: Send, turn: Turn) -> Completion:
-    return _returned(await capability.ask(run, turn, send), Completion, "ask")
+    return _returned(await capability.ask(run, turn, send), capability, "ask")
 
 
-def _returned(value: T, kind: Any, method: str) -> T:
+def _returned(value: T, capability: Capability, method: str) -> T:
     """A check that returned False, say, must not be taken for one that passed."""
+    kind, wanted = _RETURNS[method]
     if not isinstance(value, kind):
-        wanted = inspect.signature(METHODS[method]).return_annotation
-        raise ConfigError(
-            f"A capability's {method}() returned {type(value).__name__}, and must return "
-            f"{inspect.formatannotation(wanted)}. To refuse something, raise ToolError."
-        )
+        name, given = type(capability).__name__, type(value).__name__
+        raise ConfigError(f"{name}.{method}() returned {given}, and must return {wanted}.")
     return value

@@ -13,8 +13,8 @@ from callwright.models.fallbacks import Fallbacks
 from callwright.models.model import Model
 from callwright.models.request import Encoded, Offer, Request
 from callwright.models.retry import complete
+from callwright.models.turn import Turn
 from callwright.record.keys import SET_ASIDE
-from callwright.run.capability import Turn
 from callwright.run.dispatch import Capabilities
 from callwright.run.part import Part
 from callwright.run.run import Run
@@ -84,8 +84,7 @@ class Sender:
         if as_viewed := turn.with_tools and not turn.rewrites:
             request.encoded = self._encoded
         else:
-            for rewrite in turn.rewrites:
-                request.messages = [self._masked(each) for each in rewrite(request.messages[:])]
+            request.messages = [self._masked(each) for each in turn.rewritten(view.messages)]
             asked.aside, asked.with_tools = request.as_messages, turn.with_tools
         reply, event = await self._send(asked, model, request, turn.quiet)
         # Below 500, the chat template's own tokens swamp the ratio.
