@@ -41,7 +41,9 @@ _NOT_HERE = {
 _STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
 
 
-def middleware(owners: Mapping[bytes, str], hosts: frozenset[str]) -> list[Middleware]:
+def middleware(tokens: Tokens, allowed: str | Iterable[str]) -> list[Middleware]:
+    owners = _read_tokens(tokens)
+    hosts = _read_hosts(allowed, guarded=bool(owners))
     names = "|".join(map(re.escape, hosts))
     cors = Middleware(
         CORSMiddleware,
@@ -97,8 +99,8 @@ class Gate:
         if not self._owners and _is_remote(peer):
             return "Without a token, this server answers only its own machine. Give it a token."
         # A page that rebinds its name to this address has no token, so with tokens any name does.
-        checked = self._hosts or not self._owners
-        if checked and not self._knows(_host_name(host)):
+        checked, name = self._hosts or not self._owners, _host_name(host)
+        if checked and not (name in self._hosts or is_loopback(name)):
             return f"The host {host[:100]!r} is not allowed. List it in --allow-host or hosts=."
         # Behind a proxy that rewrites Host, the page's public scripts must load to say so.
         if scope["method"] == "GET" and path.startswith("/static/"):
@@ -106,9 +108,6 @@ class Gate:
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._hosts:
             return f"Pages at {origin[:100]!r} may not call this server. See --allow-host."
         return ""
-
-    def _knows(self, name: str) -> bool:
-        return name in self._hosts or is_loopback(name)
 
     def _owner(self, headers: Headers) -> str | None:
         if not self._owners:
@@ -118,7 +117,7 @@ class Gate:
         return self._owners.get(_digest(token.strip())) if scheme.lower() == "bearer" else None
 
 
-def read_tokens(tokens: Tokens) -> dict[bytes, str]:
+def _read_tokens(tokens: Tokens) -> dict[bytes, str]:
     """Owners by their token's digest."""
     listed = [tokens] if isinstance(tokens, str) else tokens
     owners: dict[bytes, str] = {}
@@ -137,7 +136,7 @@ def owner_of(token: str) -> str:
     return hashlib.pbkdf2_hmac("sha256", token.encode(errors="replace"), b"owner", 20_000, 8).hex()
 
 
-def read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
+def _read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
     names = frozenset(map(_host_name, [hosts] if isinstance(hosts, str) else hosts))
     if any(not name or "*" in name for name in names):
         raise ConfigError("List each allowed host by its whole name, such as agents.example.com.")

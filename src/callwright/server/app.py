@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
@@ -42,34 +42,26 @@ def create_app(
         host: Host = ClusterHost(agents, temporal=temporal, journal=journal, context=context)
     else:
         host = Host(agents, journal=journal, max_runs=max_runs, context=context)
-    endpoint, appearance = mcp.Endpoint(host, tools), Appearance()
-    routes: list[BaseRoute] = [
-        Route("/health", _health),
-        *page.routes(host, appearance),
-        *a2a.routes(host),
-        *chat.routes(host),
-        Route("/mcp", endpoint),
-    ]
-    owners = access.read_tokens(tokens)
-    gate = access.middleware(owners, access.read_hosts(hosts, guarded=bool(owners)))
-    return App([host, endpoint.catalog.direct], appearance, routes, gate)
+    return App(host, tools, access.middleware(tokens, hosts))
 
 
 class App(Starlette):
-    def __init__(
-        self,
-        hosts: list[Host],
-        appearance: Appearance,
-        routes: list[BaseRoute],
-        gate: list[Middleware],
-    ) -> None:
+    def __init__(self, host: Host, tools: Iterable[Any], gate: list[Middleware]) -> None:
+        self.hosting, self.appearance = host, Appearance()
+        endpoint = mcp.Endpoint(host, tools)
         super().__init__(
-            routes=routes,
+            routes=[
+                Route("/health", _health),
+                *page.routes(host, self.appearance),
+                *a2a.routes(host),
+                *chat.routes(host),
+                Route("/mcp", endpoint),
+            ],
             middleware=gate,
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )
-        self.hosting, self._hosts, self.appearance = hosts[0], hosts, appearance
+        self._hosts = host, endpoint.catalog.direct
         self._opening: asyncio.Task[None] | None = None
 
     @asynccontextmanager

@@ -121,26 +121,18 @@ class Record:
         calls = (event for event in self._events if isinstance(event, ev.CallFinished))
         room = MAX_FILE_BYTES
         for number, (path, call) in enumerate({f: c for c in calls for f in c.files}.items()):
-            part = _file_part(self._journal, self.id, call, path, room)
-            room -= len(part.raw)
             name = encodable(Path(path).name)
+            try:
+                with files.copy_of(self._journal, self.id, call, path, room) as copy:
+                    mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
+                    part = types.Part(raw=copy.read(), filename=name, media_type=mime)
+            except files.TooLarge:
+                limit = MAX_FILE_BYTES // 2**20
+                part = text_part(f"{name} is left out: a task carries {limit} MB of files.")
+            except (ConfigError, RunNotFound) as refusal:
+                part = text_part(str(refusal))
+            room -= len(part.raw)
             yield types.Artifact(artifact_id=f"file{number + 1}", name=name, parts=[part])
-
-
-def _file_part(
-    journal: Journal, run_id: str, call: ev.CallFinished, path: str, room: int
-) -> types.Part:
-    name = encodable(Path(path).name)
-    try:
-        with files.copy_of(journal, run_id, call, path, room) as copy:
-            mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
-            return types.Part(raw=copy.read(), filename=name, media_type=mime)
-    except files.TooLarge:
-        return text_part(
-            f"{name} is left out: a task carries {MAX_FILE_BYTES // 2**20} MB of files."
-        )
-    except (ConfigError, RunNotFound) as refusal:
-        return text_part(str(refusal))
 
 
 class Updates:

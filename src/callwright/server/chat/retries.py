@@ -5,7 +5,7 @@ try, and starts one only if there is none.
 """
 
 import asyncio
-import os
+import secrets
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
@@ -100,13 +100,13 @@ class Retries:
             intent.run_id = await start(None, {})
         elif intent.run_id or not await self._place(intent, caller):
             while not await self._take(intent, start, again=bool(caller.retry)):
-                intent.run_id = _random_id()
+                intent.run_id = secrets.token_hex(8)
 
     async def _place(self, intent: Intent, caller: Caller) -> bool:
         """Gives it an id. True if that is of a run which its retry began at another server."""
         equal = self._intents.like(caller)
         if not caller.retry and any(each.opening and each is not intent for each in equal):
-            intent.run_id = _random_id()  # That one is about to take the free slot.
+            intent.run_id = secrets.token_hex(8)  # That one is about to take the free slot.
             return False
         latest, intent.run_id = await self._journal.call(run_ids.find, self._journal, caller.digest)
         if (
@@ -168,7 +168,3 @@ async def _is_overtaken(caller: Caller, since: float) -> bool:
         return False
     await asyncio.wait([caller.gone], timeout=_LEAVING_SECONDS)
     return caller.gone.done()
-
-
-def _random_id() -> str:
-    return os.urandom(8).hex()

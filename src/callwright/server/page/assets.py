@@ -4,7 +4,6 @@ So a browser can keep them for good, and never mixes two releases' scripts or sh
 with an older worker.
 """
 
-import os
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -31,18 +30,12 @@ def mount() -> Mount:
 
 
 class _Files(StaticFiles):
-    def file_response(
-        self,
-        full_path: str | os.PathLike[str],
-        stat_result: os.stat_result,
-        scope: Scope,
-        status_code: int = 200,
-    ) -> Response:
-        response = super().file_response(full_path, stat_result, scope, status_code)
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
         # During an upgrade, a page may ask a replica of another release.
         own = scope["path_params"]["edition"] == edition()
         response.headers["Cache-Control"] = "max-age=31536000, immutable" if own else "no-store"
         response.headers["X-Content-Type-Options"] = "nosniff"
-        if Path(full_path).suffix in (".js", ".mjs"):  # Windows may have them down as plain text.
+        if path.endswith((".js", ".mjs")):  # Windows may have them down as plain text.
             response.headers["Content-Type"] = "text/javascript; charset=utf-8"
         return response
