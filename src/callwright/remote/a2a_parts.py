@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from a2a.helpers import get_data_parts
+from a2a.helpers import get_data_parts, new_data_part
 from a2a.types import Part
-from google.protobuf.json_format import ParseDict
 
 from callwright.jsontext import Spelt
 from callwright.messages import encodable, to_json
@@ -23,9 +22,7 @@ def text_part(text: str) -> Part:
 
 
 def data_part(value: Any) -> Part:
-    part = Part(media_type="application/json")
-    ParseDict(portable(value), part.data)
-    return part
+    return new_data_part(portable(value), "application/json")
 
 
 def read_data(parts: Sequence[Part]) -> list[Any]:

@@ -12,7 +12,6 @@ import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import cache
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 import anyio
@@ -21,7 +20,7 @@ from mcp.client.subscriptions import SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
 
-from callwright import background
+from callwright import __version__, background
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.net import pool, retries
 from callwright.redaction import redact_error
@@ -162,7 +161,7 @@ class Connection:
         client = Client(
             self._streams(),
             mode=mode,
-            client_info=types.Implementation(name="callwright", version=version("callwright")),
+            client_info=types.Implementation(name="callwright", version=__version__),
             message_handler=self._notified,
             cache=None,
             # By then the tool has run: a result that strays from its schema beats none.
@@ -187,10 +186,10 @@ class Connection:
         self._reading = anyio.CancelScope()
         if self._transport == "stdio":
             transport = stdio(self.config, self._explain)
+        elif self._transport == "http":
+            transport = http(self.config)
         else:
-            transport = (
-                http(self.config) if self._transport == "http" else sse(self.config, self._cut)
-            )
+            transport = sse(self.config, self._cut)
         sink, relayed = anyio.create_memory_object_stream[Any]()
 
         async def relay() -> None:
@@ -261,9 +260,8 @@ def _mend_listing(item: Any) -> Any:
     match getattr(item, "message", None):
         case types.JSONRPCResponse(result={"tools": list(tools)}):
             for tool in tools:
-                if isinstance(tool, dict) and isinstance(
-                    schema := tool.get("inputSchema") or {}, dict
-                ):
+                schema = (tool.get("inputSchema") or {}) if isinstance(tool, dict) else None
+                if isinstance(schema, dict):
                     tool["inputSchema"] = {"type": "object"} | schema
     return item
 
