@@ -209,9 +209,6 @@ class Journal(ABC):
         """Let go of files and connections. A later use opens them again."""
 
 
-FILTERS = ("agent", "conversation", "owner", "status")
-
-
 def not_found(run_id: str) -> RunNotFound:
     return RunNotFound(f"There is no run {run_id!r} in this journal. Check the id and the journal.")
 

@@ -5,7 +5,8 @@ import threading
 from bisect import bisect_left, insort
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 
 from callwright.errors import ConfigError
@@ -34,6 +35,23 @@ def forgetful(tool: str) -> ConfigError:
         f'process would call {tool} again. Give it journal="runs.db", or journal=":memory:" if '
         "once in each process is enough."
     )
+
+
+@dataclass
+class _Run:
+    info: RunInfo
+    events: list[Event]
+    # It may be dropped once it has ended.
+    disposable: bool
+    # It was given an id, in a program that left `journal=` out.
+    must_last: bool
+    # Each file's pieces, by digest.
+    files: dict[str, list[bytes]] = field(default_factory=dict)
+
+    @cached_property
+    def searched(self) -> tuple[str, str]:
+        """Its title and id, as a search compares them."""
+        return folded(self.info.title), folded(self.info.id)
 
 
 class _Index:
@@ -66,8 +84,7 @@ class MemoryJournal(Journal):
     def __init__(self, *, chosen: bool = True) -> None:
         """It is not `chosen` where a program only left `journal=` out."""
         self.chosen = chosen
-        self._named: set[str] = set()
-        self._runs: dict[str, tuple[RunInfo, list[Event]]] = {}
+        self._runs: dict[str, _Run] = {}
         # Under each set of filters that `_listings` gives.
         self._listed = _Index()
         # By owner, the latest run of each conversation.
@@ -75,15 +92,11 @@ class MemoryJournal(Journal):
         # These two by conversation and owner. With the counts, an extent need not visit every run.
         self._names: dict[tuple[str, str], str] = {}
         self._event_counts: Counter[tuple[str, str]] = Counter()
-        # By run: its title and id as a search compares them, and its files' pieces by digest.
-        self._searched: dict[str, tuple[str, str]] = {}
-        self._files: dict[str, dict[str, list[bytes]]] = {}
-        self._disposable: set[str] = set()
         self._ended: deque[str] = deque()
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()
 
-    def _get(self, run_id: str) -> tuple[RunInfo, list[Event]]:
+    def _get(self, run_id: str) -> _Run:
         if run_id not in self._runs:
             raise not_found(run_id)
         return self._runs[run_id]
@@ -95,26 +108,23 @@ class MemoryJournal(Journal):
             number = next(self._numbers)
             info = RunInfo.of(start, str(number) if hold else "")
             info.number = number
-            self._runs[info.id] = info, [start]
+            disposable = not (info.conversation or (named and self.chosen))
+            self._runs[info.id] = _Run(info, [start], disposable, named and not self.chosen)
             for key in _listings(info):
                 self._listed.add(key, info)
             if info.conversation:
                 self._add_turn(info)
-            elif not (named and self.chosen):
-                self._disposable.add(info.id)
-            if named and not self.chosen:
-                self._named.add(info.id)
             return info.lease
 
     def check_lasting(self, run_id: str, tool: str) -> None:
-        if run_id in self._named:
+        if (run := self._runs.get(run_id)) and run.must_last:
             raise forgetful(tool)
 
     def claim(
         self, run_id: str, events: Sequence[Event], *, takeover: bool = False, hold: bool = True
     ) -> str | None:
         with self._lock:
-            info, _ = self._get(run_id)
+            info = self._get(run_id).info
             if info.lease and not takeover:
                 raise busy(run_id)
             if info.seq != events[0].seq - 1:
@@ -126,10 +136,11 @@ class MemoryJournal(Journal):
 
     def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
         with self._lock:
-            info, events = self._get(run_id)
+            run = self._get(run_id)
+            info = run.info
             if info.lease != lease:
                 raise superseded(run_id)
-            events.append(event)
+            run.events.append(event)
             if info.conversation:
                 self._event_counts[info.conversation, info.owner] += 1
             status = info.status
@@ -138,25 +149,26 @@ class MemoryJournal(Journal):
                 self._listed.remove((None, info.owner, status), info)
                 self._listed.add((None, info.owner, info.status), info)
             ended = isinstance(event, (RunEnded, RunFailed)) and info.status != "paused"
-            if ended and run_id in self._disposable:
+            if ended and run.disposable:
                 self._ended.append(run_id)
                 if len(self._ended) > _KEEP_ENDED:
                     self._drop(self._ended.popleft())
 
     def _drop(self, run_id: str) -> None:
-        if run_id in self._disposable and self._runs[run_id][0].status not in ("running", "paused"):
+        run = self._runs.get(run_id)
+        if run and run.disposable and run.info.status not in ("running", "paused"):
             self.delete(run_id)
 
     def release(self, run_id: str, lease: str) -> None:
         with self._lock:
-            if run_id in self._runs and self._runs[run_id][0].lease == lease:
-                self._runs[run_id][0].lease = ""
+            if (run := self._runs.get(run_id)) and run.info.lease == lease:
+                run.info.lease = ""
 
     def read(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
-        return self._get(run_id)[1][after : None if limit is None else after + limit]
+        return self._get(run_id).events[after : None if limit is None else after + limit]
 
     def info(self, run_id: str) -> RunInfo:
-        return replace(self._get(run_id)[0])
+        return replace(self._get(run_id).info)
 
     def runs(
         self,
@@ -176,7 +188,7 @@ class MemoryJournal(Journal):
                 for info in self._listed.newest((conversation, owner, status), before)
                 if (idle_since is None or info.updated < idle_since)
                 and all(getattr(info, name) == value for name, value in equal.items())
-                and (not wanted or any(wanted in text for text in self._folded(info)))
+                and (not wanted or any(wanted in text for text in self._runs[info.id].searched))
             )
             return list(itertools.islice(found, limit))
 
@@ -189,16 +201,12 @@ class MemoryJournal(Journal):
             for last in self._latest.newest(owner, before):
                 turns = self._turns(last.conversation, owner)
                 name = self._names.get((last.conversation, owner), "")
-                if wanted in folded(name) or any(wanted in self._folded(t)[0] for t in turns):
+                titles = (self._runs[turn.id].searched[0] for turn in turns)
+                if wanted in folded(name) or any(wanted in title for title in titles):
                     yield ConversationInfo(last.conversation, name or turns[0].title, last.number)
 
         with self._lock:
             return list(itertools.islice(found(), limit))
-
-    def _folded(self, info: RunInfo) -> tuple[str, str]:
-        if info.id not in self._searched:
-            self._searched[info.id] = folded(info.title), folded(info.id)
-        return self._searched[info.id]
 
     def rename(self, conversation: str, owner: str, name: str) -> None:
         with self._lock:
@@ -239,19 +247,17 @@ class MemoryJournal(Journal):
     def keep_file(self, run_id: str, digest: str, pieces: Iterable[bytes]) -> None:
         whole = list(pieces)
         with self._lock:
-            self._get(run_id)
-            self._files.setdefault(run_id, {})[digest] = whole
+            self._get(run_id).files[digest] = whole
 
     def kept_file(self, run_id: str, digest: str) -> Iterator[bytes]:
-        self._get(run_id)
-        return iter(self._files.get(run_id, {}).get(digest, ()))
+        return iter(self._get(run_id).files.get(digest, ()))
 
     def is_live(self, info: RunInfo) -> bool:
         return bool(info.lease)
 
     def delete(self, run_id: str) -> None:
         with self._lock:
-            info, _ = self._get(run_id)
+            info = self._get(run_id).info
             if info.lease:
                 raise busy(run_id)
             del self._runs[run_id]
@@ -259,10 +265,6 @@ class MemoryJournal(Journal):
                 self._listed.remove(key, info)
             if info.conversation:
                 self._remove_turn(info)
-            self._disposable.discard(run_id)
-            self._named.discard(run_id)
-            self._searched.pop(run_id, None)
-            self._files.pop(run_id, None)
 
 
 def _listings(info: RunInfo) -> Iterator[tuple[str | None, str | None, str | None]]:

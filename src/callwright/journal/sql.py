@@ -13,7 +13,6 @@ from callwright import events as codec
 from callwright.errors import JournalError
 from callwright.events import Event, RunStarted
 from callwright.journal.base import (
-    FILTERS,
     ConversationInfo,
     Extent,
     Journal,
@@ -28,6 +27,7 @@ from callwright.journal.titles import folded, name_of
 from callwright.messages import Usage
 
 _BEYOND = 2**63 - 1
+_FILTERS = ("agent", "conversation", "owner", "status")
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
@@ -160,9 +160,9 @@ class SQLJournal(Journal):
     ) -> list[RunInfo]:
         if _UNSTORABLE.search("".join([search, *filter(None, equal.values())])):
             return []
-        given = {name: value for name in FILTERS if (value := equal.pop(name, None)) is not None}
+        given = {name: value for name in _FILTERS if (value := equal.pop(name, None)) is not None}
         if equal:
-            raise TypeError(f"Runs can be filtered on {FILTERS}, not {tuple(equal)}.")
+            raise TypeError(f"Runs can be filtered on {_FILTERS}, not {tuple(equal)}.")
         conditions: dict[str, Sequence[Any]] = {f"{name} = ?": [given[name]] for name in given}
         # The order is spelt as the index that should be used has it, which settles the choice.
         by_owner = "owner" in given and not given.get("conversation")
