@@ -30,6 +30,11 @@ def _write_part(media: Media) -> Json:
     return {"type": "file", "file": {"filename": media.name, "file_data": media.address}}
 
 
+def write_call(call: ToolCall, name: str) -> Json:
+    function = {"name": name, "arguments": to_json(call.arguments)}
+    return {"id": call.id, "type": "function", "function": function}
+
+
 def write_message(message: Message) -> Json:
     item: Json = {"role": message.role, "content": write_content(message.text, message.media)}
     if message.role == "tool":
@@ -37,14 +42,7 @@ def write_message(message: Message) -> Json:
     if message.reasoning:
         item["reasoning_content"] = message.reasoning
     if message.calls:
-        item["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {"name": call.name, "arguments": to_json(call.arguments)},
-            }
-            for call in message.calls
-        ]
+        item["tool_calls"] = [write_call(call, call.name) for call in message.calls]
     return item
 
 

@@ -7,14 +7,7 @@ from callwright.models import failures
 from callwright.models.draft import Draft, Piece
 from callwright.models.model import Model
 from callwright.models.providers import matches
-from callwright.models.request import (
-    Json,
-    Request,
-    assemble,
-    encode_history,
-    visible,
-    wire_name,
-)
+from callwright.models.request import Json, Request, assemble, encode_history, visible, wire_name
 
 PATH = "/messages"
 VERSION = "2026-10-21"

@@ -11,16 +11,9 @@ from callwright.messages import Message, ToolCall, Usage, to_bytes, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
 from callwright.models.model import Model
-from callwright.models.request import (
-    Json,
-    Request,
-    assemble,
-    encode_history,
-    visible,
-    wire_name,
-)
+from callwright.models.request import Json, Request, assemble, encode_history, visible, wire_name
 from callwright.models.textcalls import FORMATS
-from callwright.openai_format import write_content
+from callwright.openai_format import write_call, write_content
 
 PATH = "/chat/completions"
 # Gemini's stand-in for calls that it did not sign.
@@ -144,9 +137,7 @@ def _message(model: Model, message: Message) -> Json:
 
 
 def _call(model: Model, call: ToolCall, own: bool) -> Json:
-    name = wire_name(call.name, model.provider.reserved_names)
-    function = {"name": name, "arguments": to_json(call.arguments)}
-    item: Json = {"id": call.id, "type": "function", "function": function}
+    item = write_call(call, wire_name(call.name, model.provider.reserved_names))
     if own and call.extra:
         item["extra_content"] = call.extra
     return item

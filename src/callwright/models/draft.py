@@ -170,7 +170,7 @@ class Draft:
         _check_count(len(read))
         for kept in (state, *(piece.extra for piece in pieces)):
             if kept:
-                _check_nesting(kept)
+                check_depth(kept)
         message = Message(
             "assistant",
             text.rstrip() if read or text.isspace() else text,
@@ -245,13 +245,6 @@ class Draft:
 
 def _paired(text: str, lone_halves: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", lone_halves)
-
-
-def _check_nesting(state: object) -> None:
-    try:
-        check_depth(state)
-    except BadJSON:
-        raise RecursionError from None
 
 
 def _check_count(calls: int) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
+from callwright.jsontext import BadJSON
 from callwright.messages import Message, estimate_tokens
 from callwright.models import anthropic, chat, failures, probes, providers, responses
 from callwright.models.adapting import Adapted, adapt
@@ -70,7 +71,7 @@ async def _exchange(
         ) from None
     except ModelError as error:
         raise adapt(model, error, request, settings, lessons) or _explain(model, error) from None
-    except RecursionError:
+    except (RecursionError, BadJSON):
         raise errors.ReplyTooLarge("The reply is nested too deeply, and was dropped.") from None
     except probes.MALFORMED as error:
         if isinstance(error, errors.CallwrightError):

@@ -93,7 +93,8 @@ class Model:
         self.headers = dict(headers or {})
         self.options = dict(options or {})
         self._protocol_given = protocol is not None
-        self._given = (context_window, vision, tool_format, small)
+        self.given_window = context_window
+        self._given = (vision, tool_format, small)
         self._api_key = api_key
         # A provider's key goes only to that provider, never to an address of unknown owner.
         own_address = named or not base_url
@@ -116,9 +117,9 @@ class Model:
         return f"Model({self.name!r}, provider={self.provider.name!r})"
 
     def _profile(self) -> None:
-        context_window, vision, tool_format, small = self._given
+        vision, tool_format, small = self._given
         provider, name = self.provider, self.name
-        self.context_window = context_window or providers.context_window(provider, name)
+        self.context_window = self.given_window or providers.context_window(provider, name)
         self.small = providers.is_small(name) if small is None else small
         self.origin = f"{self.protocol}:{provider.name}:{name}"
         media = provider.media if self.protocol == "chat" else ("image", "document")
@@ -141,10 +142,6 @@ class Model:
         self._profile()
         self.dialect.lessons = lessons
         return True
-
-    @property
-    def given_window(self) -> int | None:
-        return self._given[0]
 
     @property
     def encoding(self) -> str:
@@ -212,7 +209,7 @@ class Model:
             if not self.base_url:
                 self.name, self._api_key = server.name, server.api_key
                 self._profile()
-                self.context_window = self._given[0] or server.context_window
+                self.context_window = self.given_window or server.context_window
                 self.options.setdefault("temperature", 0)
                 self.max_tokens = self.max_tokens or server.context_window // 4
                 self.base_url = server.base_url

@@ -1,14 +1,7 @@
 """Tool calls written as text: finding them in a reply, and prompting a model to write them."""
 
 from callwright.models.textcalls.markup import TextCall
-from callwright.models.textcalls.prompts import FORMATS, PromptFormat
+from callwright.models.textcalls.prompts import FORMATS
 from callwright.models.textcalls.scanner import TextScanner, calls_anywhere, calls_ending_reasoning
 
-__all__ = [
-    "FORMATS",
-    "PromptFormat",
-    "TextCall",
-    "TextScanner",
-    "calls_anywhere",
-    "calls_ending_reasoning",
-]
+__all__ = ["FORMATS", "TextCall", "TextScanner", "calls_anywhere", "calls_ending_reasoning"]
