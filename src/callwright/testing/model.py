@@ -27,22 +27,17 @@ class ScriptedModel(Model):
     ) -> None:
         super().__init__(name, base_url="http://scripted.invalid", protocol="chat", **settings)
         self.requests: list[Received] = []
-        self.transport = _Player(Script(script), self.requests).answer
-
-
-class _Player:
-    def __init__(self, script: Script, requests: list[Received]) -> None:
-        self._script = script
-        self._requests = requests
+        self._script = Script(script)
         self._chat = Chat(Provider(), 8)
+        self.transport = ScriptedModel._answer  # Unbound, since it is called with the model.
 
-    async def answer(self, model: Model, body: bytes, reader: BodyReader) -> None:
+    async def _answer(self, body: bytes, reader: BodyReader) -> None:
         request = Received(json.loads(body))
-        self._requests.append(request)
+        self.requests.append(request)
         try:
             self._chat.check(request)
-            if request.tokens > model.context_window:
-                raise self._chat.overflow(request.tokens, model.context_window) or AssertionError
+            if request.tokens > self.context_window:
+                raise self._chat.overflow(request.tokens, self.context_window) or AssertionError
             answer = self._script.next(request)
         except Refused as refusal:
             answer = refusal.failure
