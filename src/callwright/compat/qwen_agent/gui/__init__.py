@@ -1,7 +1,8 @@
 """`WebUI`, on Callwright's own page."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from callwright.errors import ConfigError
 from callwright.extras import needing
@@ -10,10 +11,17 @@ from callwright.journal.memory import MemoryJournal
 from .._missing import NotOffered
 from ..agent import Agent
 from ..llm._history import read_input
-from . import _config
 from ._mirror import as_native
 
+if TYPE_CHECKING:
+    from callwright.server.page.appearance import Appearance
+
 __all__ = ["WebUI"]
+
+_KEYS = (
+    *("prompt.suggestions", "input.placeholder", "verbose"),
+    *("user.name", "user.avatar", "agent.avatar"),
+)
 
 
 class WebUI:
@@ -27,7 +35,12 @@ class WebUI:
             )
         self.agent_list: list[Agent] = list(listed)
         self._config = dict(chatbot_config or {})
-        _config.warn_of_strays(self._config)
+        # Qwen-Agent ignores other keys, so programs that have them must still run.
+        if strays := [str(key) for key in self._config if key not in _KEYS]:
+            warnings.warn(
+                f"chatbot_config has no setting {', '.join(strays)}. It has: {', '.join(_KEYS)}.",
+                stacklevel=2,
+            )
 
     def run(
         self,
@@ -61,6 +74,24 @@ class WebUI:
             tokens=token or (),
             max_runs=concurrency_limit,
         )
-        _config.apply(self._config, app.appearance)
+        _configure(self._config, app.appearance)
         port = 7860 if server_port is None else server_port
         listening.serve(app, host, port, lambda url: print(f"Serving at {url}", flush=True))
+
+
+def _configure(config: Mapping[str, Any], appearance: "Appearance") -> None:
+    """Read `chatbot_config` as the page's appearance."""
+    appearance.placeholder = str(config.get("input.placeholder") or "")
+    appearance.user_name = str(config.get("user.name") or "")
+    for speaker in ("user", "agent"):
+        if avatar := config.get(f"{speaker}.avatar"):
+            appearance.avatars[speaker] = appearance.add_file(avatar)
+    for given in _listed(config.get("prompt.suggestions")):
+        entry = _listed(given)[0] if given else ""  # Gradio also takes each one in a list.
+        entry = entry if isinstance(entry, Mapping) else {"text": entry}
+        files = [appearance.add_file(file) for file in _listed(entry.get("files"))]
+        appearance.suggestions.append({"text": str(entry.get("text") or ""), "files": files})
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value] if value else []
