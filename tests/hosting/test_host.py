@@ -6,12 +6,12 @@ from support.agents import of_type, serving
 from support.serving import SEND, Desk, then_report
 
 from callwright import events as ev
+from callwright.agent import attachments
 from callwright.errors import RunError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.hosting.live import Overloaded
 from callwright.record.decisions import gather
 from callwright.testing import Call, Raw, Reply
-from callwright.tools import attachments
 
 
 @pytest.fixture(params=["memory", "sqlite"])
