@@ -66,8 +66,7 @@ def cluster(
                 running.enter_context(service)
             running.callback(_finish_undisturbed)
             print(f"The cluster is up: http://127.0.0.1:{port}/\nTo join it from another terminal:")
-            print(f"  callwright worker {shlex.join(shared)}")
-            sys.stdout.flush()
+            print(f"  callwright worker {shlex.join(shared)}", flush=True)
             while True:
                 time.sleep(0.5)
                 for service in (postgres, temporal, page, *crew):

@@ -1,6 +1,5 @@
 """`callwright copy`."""
 
-import time
 from collections import Counter
 from itertools import takewhile
 from pathlib import Path
@@ -11,6 +10,7 @@ from callwright.errors import ConfigError, JournalError, RunBusy
 from callwright.events import Event, RunEnded, dumps
 from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
+from callwright.record.closing import numbered
 
 if TYPE_CHECKING:
     from callwright.journal.postgres import PostgresJournal
@@ -66,8 +66,7 @@ def _is_before_the_move(event: Event) -> bool:
 
 def _end_at_source(journal: Journal, run_id: str, seq: int) -> None:
     """Or both copies could be resumed, and each make the same call."""
-    end = RunEnded("stopped", _MOVED, seq=seq + 1, time=time.time())
-    if journal.claim(run_id, [end], hold=False) is None:
+    if journal.claim(run_id, numbered([RunEnded("stopped", _MOVED)], seq), hold=False) is None:
         raise RunBusy(f"Run {run_id} went on during the copy. Stop its program, and copy again.")
 
 

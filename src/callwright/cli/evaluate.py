@@ -65,6 +65,7 @@ def evaluate(
     inputs = Inputs(record.parent, [cases, results], fresh=fresh or not file.existed)
     if inputs.change and file.trials:
         note(f"Earlier results are not reused: {inputs.change}.")
+    command = "the same command without --fresh" if fresh else "the same command"
     with inputs.watched():
         contestants = _contestants(options or AgentOptions(), agent or [], journal, inputs.stamp)
         evaluation = Evaluation(listed, contestants, file, approve=yes, fresh=fresh)
@@ -73,8 +74,7 @@ def evaluate(
         try:
             trials = _run(evaluation, concurrency, known, inputs)
         except (KeyboardInterrupt, CallwrightError):
-            again = f"Run the same command{_less(fresh)} to carry on."
-            note(f"Results so far are in {file.path}. {again}")
+            note(f"Results so far are in {file.path}. Run {command} to carry on.")
             raise
     inputs.unseen |= any(contestant.has_remote_tools for contestant in contestants)
     inputs.save(finished=all(trial.status != "failed" for trial in trials))
@@ -87,17 +87,10 @@ def evaluate(
         sys.stdout.flush()
     note(f"Each case's result is in {file.path}.")
     if errors := sum(summary["errors"] for summary in summaries):
-        note(
-            f"{count(errors, 'case')} ended in an error. To try those again, run the same command"
-            f"{_less(fresh)}."
-        )
+        note(f"{count(errors, 'case')} ended in an error. To try those again, run {command}.")
         return Exit.MODEL
     low = any((summary["accuracy"] or 0) < min_accuracy for summary in summaries)
     return Exit.FAILED if low else Exit.DONE
-
-
-def _less(fresh: bool) -> str:
-    return " without --fresh" if fresh else ""
 
 
 def _contestants(

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from callwright.agent import Agent
 from callwright.cli import programs
+from callwright.cli.loading import load_agents
 from callwright.cli.options import MODEL_FLAGS, AgentOptions
 from callwright.cli.programs import split_target
 from callwright.errors import ConfigError, JournalError
@@ -46,7 +47,15 @@ class Launch:
             self.options = self.options.resolved()
 
     def build(self, name: str | None = None) -> Agent:
-        return self.options.choose(self.target, self.record or self.journal, name)
+        """The one agent that `--agent` names or, without it, that the flags describe."""
+        target, journal = self.target, self.record or self.journal
+        if target is None:
+            return self.options.build(journal, name)
+        agents = load_agents(target, journal)
+        agents = [agent for agent in agents if agent.name == name] or agents
+        if len(agents) > 1:
+            raise ConfigError(f"{target} holds several agents. Name one, as FILE.py:VARIABLE.")
+        return self.options.adjust(agents[0])
 
     def recorded(self) -> dict[str, Any]:
         flags = _storable(self.options.given())

@@ -11,7 +11,7 @@ from cyclopts import Group, Parameter
 from callwright import toolkit
 from callwright.agent import Agent
 from callwright.cli import programs
-from callwright.cli.loading import altered, load_agents, load_tools
+from callwright.cli.loading import altered, load_tools
 from callwright.errors import ConfigError
 from callwright.hosting.home import default_journal
 from callwright.journal import Journal
@@ -145,18 +145,6 @@ class AgentOptions:
         if self.instructions is not None:
             changes["instructions"] = self.instructions
         return altered(agent, **changes)
-
-    def choose(
-        self, target: str | None, journal: str | Journal | None = None, name: str | None = None
-    ) -> Agent:
-        """The one agent that `--agent` names or, without it, that the flags describe."""
-        if target is None:
-            return self.build(journal, name)
-        agents = load_agents(target, journal)
-        agents = [agent for agent in agents if agent.name == name] or agents
-        if len(agents) > 1:
-            raise ConfigError(f"{target} holds several agents. Name one, as FILE.py:VARIABLE.")
-        return self.adjust(agents[0])
 
     def models(self) -> list[Model]:
         chosen = self.resolved()

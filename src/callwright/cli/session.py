@@ -72,8 +72,7 @@ class Session:
         )
 
     def resume(self, run_id: str, decisions: Sequence[ev.Decided], takeover: bool) -> Exit:
-        self.display.catch_up(self._setup.journal.read(run_id))
-        self._run_id = ""
+        self.display.catch_up(self.journal.read(run_id))
         return self._see_through(
             partial(control.reopen, self._setup, run_id, decisions, takeover=takeover)
         )
@@ -128,7 +127,7 @@ class Session:
         return decisions
 
     def _check(self, run_id: str, decision: ev.Decided) -> None:
-        state = history.load(self._setup.journal, run_id)
+        state = history.load(self.journal, run_id)
         background.wait(check_approvals(state, [decision], self._setup))
 
     def _command(self, run_id: str, *flags: str) -> str:
@@ -150,7 +149,7 @@ class Session:
         else:
             self.display.answer(result.text)
         if not self._quiet or result.status != "done":
-            seconds = history.load(self._setup.journal, result.run_id).active
+            seconds = history.load(self.journal, result.run_id).active
             line = totals(result.status, result.reason, result.usage, seconds)
             line = " · ".join([line, *map(brief, result.usage_by_model), f"run {result.run_id}"])
             self.display.say(Text(line, "dim" if result.status == "done" else "yellow"))
@@ -178,7 +177,7 @@ class Session:
 
     def _interrupted(self) -> None:
         if self._run_id:
-            for call in history.load(self._setup.journal, self._run_id).calls.values():
+            for call in history.load(self.journal, self._run_id).calls.values():
                 if call.side_effect and (not call.finished or call.finished.outcome == "unknown"):
                     note(f"The call to {brief(call.name)} may have taken effect.")
         note(f"Cancelled run {self._run_id}." if self._run_id else "Cancelled.")

@@ -54,7 +54,8 @@ class Contestant:
     @property
     def has_remote_tools(self) -> bool:
         """Known once it has run, and its servers have listed them."""
-        return _has_remote_tools(self.setup)
+        toolboxes = (each.toolbox.latest for each in agents_within(self.setup))
+        return any(tool.source for tools in toolboxes for tool in tools.by_name.values())
 
     def run_id(self, case: Case) -> str:
         """The same for as long as the question and the agent's settings and code are."""
@@ -62,11 +63,6 @@ class Contestant:
         tools = case.toolbox and case.toolbox.latest.specs
         digest.update(ascii([case.id, case.prompt, tools]).encode())
         return digest.hexdigest()[:16]
-
-
-def _has_remote_tools(setup: Setup) -> bool:
-    toolboxes = (each.toolbox.latest for each in agents_within(setup))
-    return any(tool.source for tools in toolboxes for tool in tools.by_name.values())
 
 
 async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial:
