@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -50,8 +51,7 @@ class Service:
         self.process = self._spawn(self.command)
 
     def _spawn(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
-        with open(self.log or os.devnull, "ab") as log:
-            output = log if self.log else None
+        with open(self.log, "ab") if self.log else nullcontext() as output:
             return subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
@@ -101,10 +101,10 @@ class Service:
 class LocalPostgres(Service):
     stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave.
 
-    def __init__(self, folder: Path, port: int = 0) -> None:
+    def __init__(self, folder: Path) -> None:
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._programs = Path(_find("initdb", "postgresql", *map(str, debian))).resolve().parent
-        self.port = port or free_port()
+        self.port = free_port()
         self._data, self._passfile = folder / "postgres", folder.resolve() / "pgpass"
         # Postgres refuses to run as root.
         self._user: dict[str, Any] = {"user": 65534, "group": 65534} if os.geteuid() == 0 else {}
@@ -159,9 +159,9 @@ class LocalPostgres(Service):
 class LocalTemporal(Service):
     launches = 3  # It picks more ports for itself, and panics if it then cannot listen on one.
 
-    def __init__(self, folder: Path, port: int = 0) -> None:
+    def __init__(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._program, self.port = _find("temporal", "temporalio-cli"), port or free_port()
+        self._program, self.port = _find("temporal", "temporalio-cli"), free_port()
         self.address = f"127.0.0.1:{self.port}"
         command = [self._program, "server", "start-dev", "--headless", "--ip", "127.0.0.1"]
         command += ["--port", str(self.port), "--db-filename", str(folder / "temporal.db")]
