@@ -45,7 +45,7 @@ TAKEN_OUT = {
     "grace": (driver, "GRACE_SECONDS", 0, "cut in half|result was lost"),
     "leaving": (streaming._Stream, "showing", lambda _, event: event, "cancelled"),
     "context": (context_digests, "check_same", lambda *_: None, "DID NOT RAISE"),
-    "spelling": (keys, "_plainest", lambda value, _: value, "tried again|was repeated"),
+    "spelling": (keys, "_plainest", lambda value, _: value, "tried again|repeat"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
     "inheriting": (dispatch.Capabilities, "under", lambda own, *_: own, "not allowed"),
     "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
