@@ -12,10 +12,10 @@ from typing import Any, Literal
 
 from callwright.messages import Media, Message, ToolCall, Usage, to_json
 from callwright.redaction import redact, redact_values
-from callwright.result import Pending, PendingKind, Result
+from callwright.result import Pending, PendingKind, Result, Source
 
 # Where a document begins, in a record that does not list them.
-_DOCUMENT = re.compile(r'(?:^|\n\n)<file name="([^"\n]*)">\n')
+DOCUMENT = re.compile(r'(?:^|\n\n)<file name="([^"\n]*)">\n')
 
 
 @dataclass(slots=True, kw_only=True)
@@ -59,6 +59,8 @@ class RunStarted(Event):
     attached: list[str] | None = None
     # With documents: the prompt's own text.
     typed: str = ""
+    # The ids of the results among `messages` that are from tools which the agent trusts.
+    trusted: list[str] = field(default_factory=list)
 
     @property
     def task(self) -> Message:
@@ -68,7 +70,7 @@ class RunStarted(Event):
         """The prompt's own text, and the names of its documents."""
         if self.attached is not None:
             return self.typed if self.attached else self.task.text, self.attached
-        text, *rest = _DOCUMENT.split(self.task.text)
+        text, *rest = DOCUMENT.split(self.task.text)
         if rest and self.task.text.endswith("\n</file>"):
             return text, list(map(html.unescape, rest[::2]))
         return self.task.text, []
@@ -180,13 +182,14 @@ class ApprovalNeeded(Event):
     after: list[str] = field(default_factory=list)
     # What the person should know besides, such as why they are asked again.
     note: str = ""
+    sources: tuple[Source, ...] = ()
 
     @property
     def kind(self) -> PendingKind:
         return self.pending().kind
 
     def pending(self, note: str = "") -> Pending:
-        return Pending(self.id, self.name, self.arguments, self.outcome_unknown, note)
+        return Pending(self.id, self.name, self.arguments, self.outcome_unknown, note, self.sources)
 
 
 @dataclass(slots=True)
@@ -206,6 +209,8 @@ class CallStarted(Event):
     name: str
     arguments: dict[str, Any]
     repeatable: bool = False
+    # Whose words its result will be: see `Tool.author`. Empty in records of 0.1.0.
+    author: str = ""
 
 
 @dataclass(slots=True)
@@ -338,8 +343,9 @@ _NESTED: dict[str, type] = {
     "usage": Usage,
     "media": Media,
     "calls": ToolCall,
+    "sources": Source,
 }
-_PARTS = (Message, Media, ToolCall, Usage)
+_PARTS = (Message, Media, ToolCall, Usage, Source)
 # These hold the record together, so they are not masked even if a password is part of one.
 _STRUCTURE = {
     *(
@@ -356,6 +362,7 @@ _STRUCTURE = {
     ),
     *("id", "call_id", "call_ids", "repeats", "name", "names", "tool", "step", "after"),
     *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice", "contents"),
+    *("author", "trusted", "origin"),
 }
 
 

@@ -9,6 +9,40 @@ from callwright.messages import Message, Usage
 from callwright.openai_format import write_message
 
 PendingKind = Literal["approval", "outcome_unknown"]
+Origin = Literal["user", "tool", "stranger", "private", "nowhere"]
+
+_ORIGINS: dict[Origin, str] = {
+    "user": "was given by the user or the program",
+    "tool": "is data from {}",
+    "stranger": "is from untrusted text in {}",
+    "private": "is private text from {}",
+    "nowhere": "was given by nobody",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a value in a call's arguments came from."""
+
+    # Empty if the call itself was asked for. `value` is then the tool's name.
+    argument: str
+    value: str
+    origin: Origin
+    # The tool or the attachment; the call; and the words around the value there.
+    name: str = ""
+    call_id: str = ""
+    excerpt: str = ""
+    # Whether it is a reason why the call waits.
+    doubted: bool = False
+
+    def __str__(self) -> str:
+        place = f"{self.name} ({self.call_id})" if self.call_id else self.name
+        how = _ORIGINS[self.origin].format(place)
+        if self.origin == "private" and not place:
+            how = "may be private text, encoded"
+        what = f"{self.argument}: {self.value}" if self.argument else f"The call to {self.value}"
+        line = f"{what} {how}" + (self.excerpt and f": “{self.excerpt}”")
+        return " ".join(line.split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +56,7 @@ class Pending:
     # For whoever decides: why a capability asks, that a file has changed since they were asked, or
     # that the conversation went on.
     note: str = field(default="", compare=False)
+    sources: tuple[Source, ...] = field(default=(), compare=False)
 
     @property
     def kind(self) -> PendingKind:

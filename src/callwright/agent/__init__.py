@@ -56,6 +56,7 @@ class Agent:
         tool_search: ToolSearch | None = ToolSearch(),  # noqa: B008
         summarizer: Choice | None = None,
         capabilities: Sequence[Capability] = (),
+        provenance: bool = True,
     ) -> None:
         check_thinking(thinking)
         checks = tuple(hooks) if isinstance(hooks, Sequence) else (hooks,)
@@ -68,7 +69,8 @@ class Agent:
         check_forms(capabilities)
         added = Capabilities(capabilities)
         kept = (tool_choice, *Toolbox(added.tools).latest.names)
-        defaults = built_in([] if summarizer is None else chain(summarizer), tool_search, kept)
+        summarizers = [] if summarizer is None else chain(summarizer)
+        defaults = built_in(summarizers, tool_search, kept, provenance=bool(provenance))
         hooked = [each for check in checks for each in check.capabilities()]
         typed = None if output in (None, str) else Output(output)
         reserved = (*BUILT_IN_TOOLS, *added.run_tools, *([FINAL_ANSWER] if typed else ()))

@@ -59,6 +59,11 @@ async def prepare(
     if masked := redact(said) != said:
         for message in messages:
             message.text = redact(message.text)
+
+    def trusts(name: str) -> bool:
+        tool = setup.toolbox.latest.by_name.get(name)
+        return tool is not None and tool.author == "tool"
+
     return state, ev.RunStarted(
         run_id or os.urandom(8).hex(),
         setup.name,
@@ -72,6 +77,7 @@ async def prepare(
         {call_id: redact(shown[call_id]) for call_id in results if call_id in shown},
         attached=list(documents),
         typed=typed if documents else "",
+        trusted=[call.id for message in messages for call in message.calls if trusts(call.name)],
         seq=1,
         masked=masked,
         time=time.time(),

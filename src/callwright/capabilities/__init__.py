@@ -4,6 +4,7 @@ from callwright.messages import Message
 from callwright.models.draft import Completion
 from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
+from callwright.result import Source
 from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
@@ -18,6 +19,7 @@ __all__ = [
     "Run",
     "RunTool",
     "Send",
+    "Source",
     "Turn",
     "View",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from callwright.capabilities import Capability
 from callwright.capabilities.context import ContextManagement
+from callwright.capabilities.provenance import Provenance
 from callwright.capabilities.read_result import READ_RESULT
 from callwright.capabilities.small_models import SmallModelHelp
 from callwright.capabilities.tool_search import FIND_TOOLS, Searching
@@ -15,11 +16,20 @@ BUILT_IN_TOOLS = (READ_RESULT.name, FIND_TOOLS, "run_plan")
 
 
 def built_in(
-    summarizer: Sequence[Model], search: ToolSearch | None, always_offered: Sequence[str]
+    summarizer: Sequence[Model],
+    search: ToolSearch | None,
+    always_offered: Sequence[str],
+    *,
+    provenance: bool,
 ) -> list[Capability]:
     searching = [Searching(search, always_offered)] if search else []
-    return [ContextManagement(summarizer), *searching, SmallModelHelp()]
+    return [
+        ContextManagement(summarizer),
+        *searching,
+        SmallModelHelp(),
+        *[Provenance()] * provenance,
+    ]
 
 
 def is_built_in(capability: Capability) -> bool:
-    return isinstance(capability, ContextManagement | Searching | SmallModelHelp)
+    return isinstance(capability, ContextManagement | Searching | SmallModelHelp | Provenance)

@@ -40,7 +40,8 @@ async def compact(run: Run, models: Sequence[Model], window: int, overhead: int)
         effects = _fit(view.effects(), int(room * _EFFECTS))
         shown = clip(view.first_task, int(room * _FIRST_TASK))
         opening = _opening(view, messages[cut:], shown, summary, effects)
-        await run.record(view.condensed((opening, *messages[cut:]), effects))
+        kept = (opening, *messages[cut:])
+        await run.record(view.condensed(kept, effects, run.sources.runs_behind(kept)))
     if view.tokens > room * TRIGGER:
         # The latest results are too much by themselves. They can still be read piece by piece.
         smaller = sum(hidden(message).tokens for message in view.messages)

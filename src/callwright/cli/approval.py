@@ -95,8 +95,10 @@ def _card(call: Pending) -> Panel:
     why = "may have taken effect" if call.outcome_unknown else "needs approval"
     colour = "red" if call.outcome_unknown else "yellow"
     body = grid if call.arguments else Text("no arguments")
+    remarks = [Text(harmless(call.note), "bold")] if call.note else []
+    remarks += [Text(harmless(str(s)), colour if s.doubted else "dim") for s in call.sources]
     return Panel(
-        Group(body, Text(harmless(call.note), "bold")) if call.note else body,
+        Group(body, *[""] * bool(remarks), *remarks),
         title=Text(f"{brief(call.name)} {why}"),
         title_align="left",
         border_style=colour,

@@ -163,6 +163,8 @@ class Session:
             note(f"{call.id}: {Narrator(None).call(call.name, call.arguments)} {why}.")
             if call.note:
                 note(f"  {call.note}")
+            for source in call.sources:
+                note(f"  {source}")
             flags += [] if call.outcome_unknown else ["--approve", call.id]
         if flags:
             note(f"To approve, run:\n  {self._command(result.run_id, *flags)}")

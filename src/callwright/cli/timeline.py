@@ -43,6 +43,8 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
                 why = "Outcome unknown" if event.outcome_unknown else "Needs approval"
                 call = narrator.call(event.name, event.arguments)
                 lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow")]
+                remarks = filter(None, [event.note, *map(str, event.sources)])
+                lines += [Text(brief(remark, None), "dim") for remark in remarks]
             case ev.Noted() if not lines:
                 lines = [Text(f"Told the model: {brief(event.text, limit)}", "dim")]
             case ev.RunResumed():

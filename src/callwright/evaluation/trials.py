@@ -74,7 +74,9 @@ async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial
     trial = Trial(case.id, contestant.name, run_id)
     try:
         result = await _drive(control.start(setup, case.prompt, run_id=run_id))
-        while approve and (waiting := [c for c in result.pending if not c.outcome_unknown]):
+        while approve and (
+            waiting := [c for c in result.pending if not (c.outcome_unknown or c.note)]
+        ):
             approvals = [ev.Decided(call.id, "approve") for call in waiting]
             result = await _drive(control.reopen(setup, run_id, approvals))
         trial.text, trial.status, trial.reason = result.text, result.status, result.reason
@@ -98,7 +100,10 @@ def judge(trial: Trial, case: Case) -> Trial:
     elif trial.status == "stopped":
         found.insert(0, f"the run stopped early ({trial.reason})")
     elif trial.status == "paused" and found:
-        found.insert(0, "the run ended at a call that needs approval; --yes lets it run")
+        found.insert(
+            0,
+            "the run ended at a call that needs approval; --yes lets it run, unless it has a note",
+        )
     judged = case.calls is not None or case.answer is not None
     return replace(trial, group=case.group, faults=found, passed=not found if judged else None)
 

@@ -5,7 +5,7 @@ its result except at its very end.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -247,9 +247,11 @@ class Conversation:
             self.messages = [message for message in self.messages if message.text != note]
             self._start_over()
 
-    def condensed(self, messages: tuple[Message, ...], effects: dict[str, int]) -> ev.Compacted:
+    def condensed(
+        self, messages: tuple[Message, ...], effects: dict[str, int], behind: Container[str]
+    ) -> ev.Compacted:
         """The event that puts `messages`, of which the first is a summary, in place of the view."""
-        kept, carried = len(messages) - 1, to_carry(self.earlier, messages)
+        kept, carried = len(messages) - 1, to_carry(self.earlier, messages, behind)
         return ev.Compacted(self.tokens, kept, messages, self.first_task, effects, carried)
 
     def compacted(self, event: ev.Compacted) -> None:

@@ -1,6 +1,6 @@
 """What a conversation keeps of its earlier runs, so that a summary cuts none of them off."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from callwright import events as ev
@@ -22,16 +22,22 @@ class EarlierRun:
     has_documents: bool
 
 
-def to_carry(runs: Iterable[EarlierRun], view: Iterable[Message]) -> dict[str, int]:
+def to_carry(
+    runs: Iterable[EarlierRun], view: Iterable[Message], behind: Container[str]
+) -> dict[str, int]:
     """The runs that a summary cannot stand for, each with the last event that it took in.
 
-    Those are the ones that may go on, and the ones that `read_result` may yet be asked about.
+    Those are the ones that may go on, the ones that `read_result` may yet be asked about, and
+    the ones `behind` an identifier in the view, which show where it came from.
     """
     named = " ".join(message.call_id or message.text for message in view)
     return {
         run.id: run.seq
         for run in runs
-        if run.open or run.has_documents or any(id_ in named for id_ in run.calls)
+        if run.open
+        or run.has_documents
+        or run.id in behind
+        or any(id_ in named for id_ in run.calls)
     }
 
 

@@ -10,6 +10,7 @@ from callwright.record.calls import CallEvent, CallRecord
 from callwright.record.conversation import Conversation
 from callwright.record.earlier import WHILE_WAITING, EarlierRun, account, since
 from callwright.record.rounds import Rounds
+from callwright.record.sources.collection import Sources
 from callwright.result import Pending
 
 # What a later turn is told of a call that has no result yet.
@@ -24,6 +25,7 @@ class State:
         """`history` holds the events of the conversation's earlier runs, oldest first."""
         self.conversations = {"": Conversation()}
         self.call_ids: set[str] = set()
+        self.sources = Sources()
         # The earlier runs in which a call waits for approval.
         self.waiting: tuple[EarlierRun, ...] = ()
         # Whether a key has been masked anywhere in the conversation.
@@ -60,7 +62,7 @@ class State:
         """After `end_run`, a copy in which the next run can begin."""
         state = State()
         state.conversations[""] = self.conversations[""].copy()
-        state.call_ids = self.call_ids.copy()
+        state.call_ids, state.sources = self.call_ids.copy(), self.sources.copy()
         state.masked, state.waiting = self.masked, self.waiting
         return state
 
@@ -192,6 +194,7 @@ class State:
         self.masked |= event.masked
         if rule := _RULES.get(type(event)):
             rule(self, event)
+        self.sources.take(event, self.calls, self.conversations)
 
     def _shows_work(self, event: ev.Event) -> bool:
         """A decision comes to live and dead runs alike, so the event after it tells."""

@@ -23,7 +23,7 @@ from callwright.remote.a2a_http import Remote
 from callwright.remote.a2a_parts import APPROVAL, data_part, portable, read_data, text_part
 from callwright.remote.a2a_threads import Thread, needs_person
 from callwright.tools.context import ToolContext
-from callwright.tools.tool import Tool
+from callwright.tools.tool import Tool, public
 
 _DESCRIPTION_TOKENS = 600
 # The model has to copy it.
@@ -103,7 +103,7 @@ def make_tool(remote: Remote, name: str | None, approval: bool, timeout: float) 
     properties = _PARAMETERS | ({"approve": _APPROVE} if gated else {})
     skills = (f"- {skill.name}: {skill.description}" for skill in card.skills)
     about = "\n".join([f"Hands a task to the agent {card.name}. {card.description}", *skills])
-    return Tool(
+    made = Tool(
         ask,
         name=name or card.name or "remote_agent",
         description=clip(about, _DESCRIPTION_TOKENS),
@@ -112,6 +112,7 @@ def make_tool(remote: Remote, name: str | None, approval: bool, timeout: float) 
         timeout=None,
         source="a2a",
     )
+    return public(made)
 
 
 def _check(place: Thread, question: str, approve: Any) -> None:

@@ -221,6 +221,7 @@ class ServerTools:
             or (_is_destructive(listed) and listed.name not in self.config.rules.approved),
             timeout=policy.timeout,
             source=self.config.name,
+            untrusted=not policy.trusted,
         )
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool

@@ -162,7 +162,7 @@ class Player:
         await self._wait_for(reply)
         assert reply
         if not aside:
-            part.window = (model or models[0]).context_window
+            part.model = model or models[0]
             await self._copy_inner(part, 0, reply.seq, turn=True)
         await part.record(reply := replace(reply, model=name))
         return reply

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any, NoReturn
 
 from callwright import events as ev
@@ -10,7 +10,9 @@ from callwright.errors import Diverged, Superseded, ToolError
 from callwright.messages import ToolCall
 from callwright.record.calls import CallRecord
 from callwright.redaction import MASK, redact, redact_error, redact_values
+from callwright.result import Source
 from callwright.run.call_files import CallFiles
+from callwright.run.capability import BoundCall
 from callwright.run.dispatch import Capabilities
 from callwright.run.limits import Stopped
 from callwright.run.part import Part
@@ -33,6 +35,7 @@ class Call:
     # For the capabilities.
     run: Run
     asked: ToolCall
+    asker: str
     # As JSON, after repair; and as the function takes them.
     arguments: dict[str, Any] = field(default_factory=dict)
     values: dict[str, Any] | None = None
@@ -43,6 +46,11 @@ class Call:
     @property
     def repaired(self) -> ToolCall:
         return ToolCall(self.asked.id, self.asked.name, self.arguments)
+
+    def bound(self, tool: Tool) -> BoundCall:
+        return BoundCall(
+            self.asked.id, self.asked.name, self.arguments, tool=tool, asker=self.asker
+        )
 
     def read(self, tool: Tool, arguments: dict[str, Any], *, will_run: bool = True) -> list[str]:
         """Repair comes before checks and approval, so that what is approved is what runs."""
@@ -75,19 +83,22 @@ class Call:
         passes_on = isinstance(tool, RunTool)
         return self.part.ledger.masked and not passes_on and MASK in repr(self.arguments)
 
-    async def interrupt(self, pending_id: str, note: str, *, outcome_unknown: bool) -> NoReturn:
+    async def interrupt(self, tool: Tool, pending_id: str, note: str, *, unknown: bool) -> NoReturn:
         """Every wait for a person begins here."""
         part, (id_, name) = self.part, (self.asked.id, self.asked.name)
         part.check_wanted()
         asked = ev.ApprovalNeeded(pending_id, id_, name, part.ledger.hide_in(self.arguments))
-        asked.outcome_unknown, asked.note = outcome_unknown, part.ledger.hide(note)
+        asked.outcome_unknown, asked.note = unknown, part.ledger.hide(note)
+        with part.ledger.working():
+            found = await self.capabilities.explain(self.run, self.bound(tool))
+        asked.sources = tuple(Source(*part.ledger.hide_in([*astuple(each)])) for each in found)
         asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await part.record(asked)
         await part.park()
 
     async def returned(self, tool: Tool, value: Any) -> ev.CallFinished:
         try:
-            value = await self.capabilities.after_call(self.run, self.repaired, tool, value)
+            value = await self.capabilities.after_call(self.run, self.bound(tool), value)
         except (Exception, Stopped) as error:
             # The tool has acted, so this must not look like a call that can be tried again.
             why = error if isinstance(error, ToolError) else "a check on it failed"

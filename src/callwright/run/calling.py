@@ -53,7 +53,9 @@ class Calling:
         tool = tool or self._find_tool(asked.name)
         if tool is CALL_AGAIN and (meant := insisted_on(self._state, part.scope, asked)):
             asked, asker, tool = meant, "insisting", self._find_tool(meant.name)
-        call = Call(part, self._capabilities, run, asked)
+        call = Call(
+            part, self._capabilities, run, asked, "model" if asker == "insisting" else asker
+        )
         if record and record.stage == "overruled":
             return await call.finish(*_ruling_on(record))
         if tool is None:
@@ -92,7 +94,7 @@ class Calling:
         if asker != "workflow" and waiting_twin(self._state, call.repaired, tool):
             return await call.finish("skipped", ALREADY_WAITS)
         return await call.interrupt(
-            call.asked.id, verdict.note if verdict else "", outcome_unknown=False
+            tool, call.asked.id, verdict.note if verdict else "", unknown=False
         )
 
     async def _carry_on(self, call: Call, tool: Tool, record: CallRecord) -> ev.CallFinished:
@@ -104,9 +106,9 @@ class Calling:
             call.arguments = started.arguments
             if record.reviewed or tool.approval is not False:
                 await self._maker.look_at_files(call, tool)
-            await call.interrupt(record.question, "", outcome_unknown=True)
+            await call.interrupt(tool, record.question, "", unknown=True)
         if record.decision and record.decision.value is not None:
-            repairs = await self._read_edit(call, tool, record)
+            repairs, call.asker = await self._read_edit(call, tool, record), "person"
             if isinstance(verdict := await self._judge(call, tool, repairs), ev.CallFinished):
                 return verdict
         elif not call.read_recorded(tool, record.present_arguments):
@@ -117,7 +119,7 @@ class Calling:
             await self._maker.look_at_files(call, tool)
         if request and (changed := call.files.changed_since(request, self._state)):
             again, note = f"{record.id}~{len(self._state.requests)}", ", ".join(changed) + CHANGED
-            await call.interrupt(again, note, outcome_unknown=request.outcome_unknown)
+            await call.interrupt(tool, again, note, unknown=request.outcome_unknown)
         return await self._maker.make(call, tool, begun=started is not None)
 
     async def _refuse_name(self, call: Call, record: CallRecord | None) -> ev.CallFinished:
@@ -155,7 +157,7 @@ class Calling:
         if repairs:
             await self._part.record(ev.Repaired(call.asked.id, list(map(redact, repairs[:20]))))
         try:
-            return await self._capabilities.judge_call(call.run, call.repaired, tool)
+            return await self._capabilities.judge_call(call.run, call.bound(tool))
         except ToolError as refusal:
             return await call.finish("denied", f"Not run: {refusal}")
 

@@ -8,6 +8,7 @@ from callwright.messages import ToolCall
 from callwright.models.draft import Completion
 from callwright.models.model import Model
 from callwright.models.turn import Send, Turn
+from callwright.result import Source
 from callwright.run.limits import Limits
 from callwright.run.run import Run
 from callwright.tools.tool import Tool
@@ -28,6 +29,8 @@ class Opening:
 @dataclass(slots=True)
 class BoundCall(ToolCall):
     tool: Tool = field(kw_only=True, repr=False)
+    # Who wrote the arguments: "model", "plan", "workflow", or the "person" who edited them.
+    asker: str = field(kw_only=True, default="model")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,10 @@ class Capability:
 
     async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
         """Sees the call as it would run, before anyone is asked to approve it."""
+
+    async def explain(self, run: Run, call: BoundCall) -> Sequence[Source]:
+        """Where the arguments of a call that waits came from, for the person who decides."""
+        return ()
 
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         """Anything but None replaces what the tool returned."""

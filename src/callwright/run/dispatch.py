@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from callwright.errors import ConfigError, ToolError
 from callwright.messages import ToolCall
 from callwright.models.draft import Completion
 from callwright.models.turn import Send, Turn
+from callwright.result import Source
 from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
@@ -26,6 +28,7 @@ _RETURNS: dict[str, tuple[Any, str]] = {
     "ask": (Completion, "what `await send(turn)` gave"),
     "arguments": (dict, "a dict of arguments"),
     "judge_call": (Interrupt, "Interrupt(note) or None. To refuse, raise ToolError"),
+    "explain": (list | tuple, "a list of Source objects"),
     "show": (str, "text"),
     "judge_answer": (type(None), "None. To refuse, raise ToolError"),
 }
@@ -59,10 +62,10 @@ class Capabilities:
         return [*self._inherited.get(name, ()), *((each, run) for each in self.defining[name])]
 
     def _judging(
-        self, name: str, run: Run, call: ToolCall, tool: Tool
+        self, name: str, run: Run, call: BoundCall
     ) -> Iterator[tuple[Capability, Run, BoundCall]]:
-        for each, its_run in self._covering(name, run) if type(tool) is not RunTool else ():
-            yield each, its_run, BoundCall(call.id, call.name, deepcopy(call.arguments), tool=tool)
+        for each, its_run in self._covering(name, run) if type(call.tool) is not RunTool else ():
+            yield each, its_run, replace(call, arguments=deepcopy(call.arguments))
 
     async def abridge(self, opening: Opening) -> dict[str, str]:
         shown: dict[str, str] = {}
@@ -100,17 +103,23 @@ class Capabilities:
             arguments = _returned(each.arguments(run, given), each, "arguments")
         return arguments
 
-    async def judge_call(self, run: Run, call: ToolCall, tool: Tool) -> Interrupt | None:
+    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
         notes = []
-        for each, its_run, seen in self._judging("judge_call", run, call, tool):
+        for each, its_run, seen in self._judging("judge_call", run, call):
             with run.part.ledger.working():
                 verdict = await each.judge_call(its_run, seen)
             if verdict is not None:
                 notes.append(str(_returned(verdict, each, "judge_call").note))
         return Interrupt(" ".join(notes)) if notes else None
 
-    async def after_call(self, run: Run, call: ToolCall, tool: Tool, value: Any) -> Any:
-        for each, its_run, seen in self._judging("after_call", run, call, tool):
+    async def explain(self, run: Run, call: BoundCall) -> list[Source]:
+        found: list[Source] = []
+        for each, its_run, seen in self._judging("explain", run, call):
+            found += _returned(await each.explain(its_run, seen), each, "explain")
+        return found
+
+    async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
+        for each, its_run, seen in self._judging("after_call", run, call):
             replacement = await each.after_call(its_run, seen, value)
             if isinstance(replacement, Interrupt):
                 raise ConfigError("The call has run by after_call. Interrupt it in judge_call.")

@@ -34,7 +34,8 @@ class Maker:
         part, asked = self.part, call.asked
         part.check_wanted()
         arguments = part.ledger.hide_in(call.arguments)
-        intent = ev.CallStarted(asked.id, asked.name, arguments, tool.repeatable, scope=part.scope)
+        intent = ev.CallStarted(asked.id, asked.name, arguments, tool.repeatable, tool.author)
+        intent.scope = part.scope
         if not isinstance(tool, RunTool):
             return await self.act(call, tool, intent, begun)
         if not begun:

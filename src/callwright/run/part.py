@@ -20,8 +20,8 @@ class Part:
         self.settings, self.ledger, self.scope = settings, ledger, scope
         self.view = ledger.state.conversations[scope]
         self.keys = Keys(scope)
-        # That of the model which was asked last.
-        self.window = settings.models[0].context_window
+        # The one that was asked last.
+        self.model = settings.models[0]
         # Offered beside the agent's own: the one for a typed answer, and any that a strategy adds.
         self.strategy_tools: dict[str, Tool] = {}
         if settings.output:
@@ -56,7 +56,7 @@ class Part:
 
     @property
     def view_size(self) -> int:
-        return min(self.window, int(self.view.tokens * self.view.scale))
+        return min(self.model.context_window, int(self.view.tokens * self.view.scale))
 
     def check_wanted(self) -> None:
         """A branch that outlives its workflow takes no further step."""

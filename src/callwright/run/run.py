@@ -46,6 +46,7 @@ class Run:
         self.prompt = part.view.task.text
         self.limits, self.router = part.settings.limits, part.settings.router
         self.memory: Mapping[str, Any] = part.ledger.state.memory
+        self.sources = part.ledger.state.sources
         # The task that the strategy runs in. Any other is a branch of it.
         self._trunk = asyncio.current_task() if for_capabilities else None
         self._as_recorded = AsRecorded()
@@ -57,7 +58,11 @@ class Run:
 
     @property
     def window(self) -> int:
-        return self.part.window
+        return self.part.model.context_window
+
+    @property
+    def model(self) -> Model:
+        return self.part.model
 
     @property
     def _lent(self) -> "Run":

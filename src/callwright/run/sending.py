@@ -52,7 +52,7 @@ class Sender:
                 await part.record(replace(event, key=key + SET_ASIDE, aside=True))
 
         async def ask(model: Model) -> ev.ModelReplied:
-            part.window = model.context_window
+            part.model = model
             overhead = offer.tokens + estimate_tokens(part.view.instructions)
             asking = self._capabilities.around(run, send)
             try:

@@ -10,13 +10,18 @@ _NOT_PLAIN = re.compile(r"[^ -_a-~]")
 
 
 def describe(pending: Iterable[Pending]) -> str:
-    """A line for each call, with nothing that could end a code block, hide or reorder text."""
-    return "\n".join(
-        _NOT_PLAIN.sub(_escape, f"{call.name} {to_json(call.arguments)}")
-        + ("  (began once, and may already have taken effect)" if call.outcome_unknown else "")
-        + _NOT_PLAIN.sub(_escape, call.note and f"  ({call.note})")
-        for call in pending
-    )
+    """Each call and its sources, with nothing that could end a code block, hide or reorder text."""
+    lines = []
+    for call in pending:
+        begun = "  (began once, and may already have taken effect)" * call.outcome_unknown
+        note = call.note and f"  ({call.note})"
+        lines.append(f"{call.name} {to_json(call.arguments)}{begun}{note}")
+        lines += [f"  - {source}" for source in call.sources]
+    return "\n".join(map(escaped, lines))
+
+
+def escaped(line: str) -> str:
+    return _NOT_PLAIN.sub(_escape, line)
 
 
 def _escape(found: re.Match[str]) -> str:

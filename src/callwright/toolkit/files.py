@@ -64,7 +64,7 @@ class Files(WritingTools):
     """The file tools. `font` is a font file for the PDFs that `write_file` makes."""
 
     @touching(lambda self, arguments: Touches([self.workspace.locate(arguments["folder"])]))
-    @tool(repeatable=True)
+    @tool(repeatable=True, untrusted=True)
     def list_files(self, folder: str = ".", pattern: str = "*") -> str:
         """List the files in a folder and its subfolders, with their sizes.
 
@@ -85,7 +85,7 @@ class Files(WritingTools):
         return "\n".join(lines) or f"No files like {pattern!r} in {folder!r}."
 
     @touching(reads_path)
-    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    @tool(repeatable=True, untrusted=True, timeout=OCR_TIMEOUT)
     def read_file(
         self, path: str, pages: str | int = "", context: ToolContext | None = None
     ) -> str:
@@ -109,7 +109,7 @@ class Files(WritingTools):
         return self._save(path, content, context)
 
     @touching(reads_path)
-    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    @tool(repeatable=True, untrusted=True, timeout=OCR_TIMEOUT)
     def search_files(self, query: str, path: str = ".") -> str:
         """Find passages inside files by keywords. Each comes with its file and page.
 

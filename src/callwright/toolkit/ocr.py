@@ -18,7 +18,7 @@ class Ocr:
         self.workspace = Workspace.of(workspace)
 
     @touching(reads_path)
-    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    @tool(repeatable=True, untrusted=True, timeout=OCR_TIMEOUT)
     def ocr_image(self, path: str, context: ToolContext | None = None) -> str:
         """Read the Chinese and English text in a photo, scan or screenshot.
 

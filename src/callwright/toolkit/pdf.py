@@ -11,7 +11,7 @@ class Pdf(WritingTools):
     """The PDF tools. `font` is a font file to use ahead of the packaged Noto Sans SC."""
 
     @touching(reads_path)
-    @tool(repeatable=True, timeout=OCR_TIMEOUT)
+    @tool(repeatable=True, untrusted=True, timeout=OCR_TIMEOUT)
     def read_pdf(self, path: str, pages: str | int = "", context: ToolContext | None = None) -> str:
         """Read the text of a PDF file, scanned pages included.
 

@@ -7,6 +7,7 @@ from callwright import background
 from callwright.errors import ToolError
 from callwright.tools.decorator import tool
 from callwright.tools.documents.passages import slices
+from callwright.tools.tool import public
 
 from . import guard
 from .settings import entries, secret, setting
@@ -59,6 +60,7 @@ class Web:
         self._max_bytes = max_bytes
         self._timeout = timeout
 
+    @public
     @tool(repeatable=True)
     async def search_web(self, query: str) -> Results | str:
         """Search the web, and get titles, addresses and snippets. 联网搜索。
@@ -71,6 +73,7 @@ class Web:
             raise ToolError(f"Give a few keywords, in at most {MAX_QUERY} characters.")
         return await self._engine.search(query) or "No results. Try fewer or other words."
 
+    @public
     @tool(repeatable=True)
     async def read_url(self, url: str, part: int = 1) -> str:
         """Read a web page or an online PDF as text. 读取网页内容。

@@ -11,6 +11,7 @@ _UNSTATED: Any = object()
 
 class _Settings(TypedDict, total=False):
     repeatable: bool
+    untrusted: bool
     approval: Approval
     timeout: float | None
     name: str | None
@@ -27,6 +28,7 @@ def tool(
     /,
     *,
     repeatable: bool = _UNSTATED,
+    untrusted: bool = _UNSTATED,
     approval: Approval = _UNSTATED,
     timeout: float | None = _UNSTATED,
     name: str | None = None,
@@ -35,13 +37,19 @@ def tool(
 ) -> Any:
     """Say how a function may be used. A tool has side effects unless it is `repeatable`.
 
+    Mark it `untrusted` if its results may hold a stranger's text, such as the body of a mail.
     `schema` is a handwritten OpenAI tool definition, used in place of the signature.
     If `function` is or wraps a tool, it keeps each setting that is not stated here.
     """
     written = dict((schema or {}).get("function", schema) or {})
     if "properties" in written or written.get("type") == "object":
         written = {"parameters": written}
-    given = {"repeatable": repeatable, "approval": approval, "timeout": timeout}
+    given = {
+        "repeatable": repeatable,
+        "untrusted": untrusted,
+        "approval": approval,
+        "timeout": timeout,
+    }
     stated: dict[str, Any] = {key: value for key, value in given.items() if value is not _UNSTATED}
     if name := name or written.get("name"):
         stated["name"] = name
@@ -58,7 +66,12 @@ def tool(
         elif not callable(function) and hasattr(function, "as_tool"):
             function = function.as_tool()
         base = tool_for(function)
-        if type(base) is not Tool and stated.keys() & {"repeatable", "timeout", "_parameters"}:
+        if type(base) is not Tool and stated.keys() & {
+            "repeatable",
+            "untrusted",
+            "timeout",
+            "_parameters",
+        }:
             raise ConfigError(
                 f"{base.name} is an agent, so it takes only name=, description= and approval=. "
                 "Set the rest on its own tools, or in its limits."

@@ -55,7 +55,8 @@ def adapt(item: Any) -> Tool:
         return await inner.needs_approval(values)
 
     approval = asks if callable(inner.approval) else inner.approval
-    return made.but(approval=approval, repeatable=inner.repeatable, timeout=inner.timeout)
+    kept = {name: getattr(inner, name) for name in ("repeatable", "timeout", "untrusted", "public")}
+    return made.but(approval=approval, **kept)
 
 
 def ours_inside(item: Any) -> Tool | None:

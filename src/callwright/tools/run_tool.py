@@ -33,6 +33,11 @@ class RunTool(Tool):
         # Its arguments hold other calls, which are read only when they are made.
         self.verbatim = verbatim
 
+    @property
+    def author(self) -> str:
+        """It only passes on what a model or another tool said."""
+        return "model"
+
 
 def parameters(required: list[str], **properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": required}

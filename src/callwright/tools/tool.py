@@ -24,6 +24,8 @@ class Tool:
 
     # Whether it hands a task to an agent.
     delegates = False
+    # Whether it talks to the open world, so that its results are no secret and its arguments leave.
+    public = False
 
     def __init__(
         self,
@@ -37,6 +39,7 @@ class Tool:
         timeout: float | None = DEFAULT_TIMEOUT,
         source: str = "",
         direct: bool = False,
+        untrusted: bool | None = None,
     ) -> None:
         """For a function of our own. A user's may wrap a tool, so it goes through `tool_for`."""
         if not callable(function):
@@ -48,6 +51,8 @@ class Tool:
         self.name: str = name or getattr(named, "__name__", type(named).__name__)
         self.repeatable = repeatable
         self.approval = approval
+        # Whether its results may hold a stranger's text. None if nobody has said.
+        self.untrusted = untrusted
         self.timeout = timeout
         # Where the tool came from: its prefix if another tool has the same name.
         self.source = source
@@ -133,6 +138,11 @@ class Tool:
                 )
 
     @property
+    def author(self) -> str:
+        """Whose words its results are."""
+        return ("public" if self.public else "stranger") if self.untrusted else "tool"
+
+    @property
     def description(self) -> str:
         return self.signature.description if self._description is None else self._description
 
@@ -185,6 +195,11 @@ def touching(files: Callable[[Any, dict[str, Any]], Touches]) -> Callable[[Tool]
     return lambda made: made.but(touches=files)
 
 
+def public(made: Tool) -> Tool:
+    """Above @tool, for one that reads the web or another's agent."""
+    return made.but(untrusted=True, public=True)
+
+
 def tool_inside(function: Any) -> Tool | None:
     """The outermost tool that `function` is or wraps."""
     return next((layer for layer in layers(function) if isinstance(layer, Tool)), None)
@@ -221,20 +236,20 @@ def _new_name(function: Callable[..., Any], base: Tool) -> str:
 
 
 def _as_overridden(made: Tool) -> Tool:
-    """A method needs the approval of the one that it overrides, unless it says otherwise."""
-    if made.approval is not False or made._approval_stated:
-        return made
+    """A method is as guarded as the one that it overrides, unless it says otherwise."""
     if (instance := owner(made.function)) is None:
         return made
     work = layers(made.function)[-1]
     name = getattr(work, "__name__", "")
     versions = [vars(kind)[name] for kind in type(instance).__mro__ if name in vars(kind)]
     at = next((n for n, version in enumerate(versions) if layers(version)[-1] is work), None)
-    for version in versions[at + 1 :] if at is not None else ():
-        if (marked := tool_inside(version)) and marked._approval_stated:
-            changed = made.but(approval=marked.approval, touches=made.touches or marked.touches)
-            changed._judged = marked._judged
-            return changed
+    overridden = list(filter(None, map(tool_inside, versions[at + 1 :]))) if at is not None else []
+    if made.untrusted is None and (marked := next((t for t in overridden if t.untrusted), None)):
+        made = made.but(untrusted=True, public=marked.public)
+    marked = next((each for each in overridden if each._approval_stated), None)
+    if marked and made.approval is False and not made._approval_stated:
+        made = made.but(approval=marked.approval, touches=made.touches or marked.touches)
+        made._judged = marked._judged
     return made
 
 

@@ -13,20 +13,20 @@ from callwright.messages import to_json
 from callwright.record.decisions import gather
 from callwright.remote.a2a_parts import data_part, read_data, text_part
 from callwright.result import Pending
+from callwright.server.pending_text import escaped
 
 _KINDS = ("approve", "deny", "results")
 _HOW = 'Reply in this task with "yes" (同意), or with "no" (拒绝) and any reason after a comma.'
 
 
 def question(pending: Sequence[Pending]) -> list[types.Part]:
-    lines = [
-        f"{call.name}({to_json(call.arguments)})"
-        + (" was interrupted and may have taken effect; yes runs it again." * call.outcome_unknown)
-        + (call.note and f" {call.note}")
-        for call in pending
-    ]
+    lines = []
+    for call in pending:
+        begun = " was interrupted and may have taken effect; yes runs it again."
+        asked = f"{call.name}({to_json(call.arguments)}){begun * call.outcome_unknown} {call.note}"
+        lines += [asked.rstrip(), *(f"  - {source}" for source in call.sources)]
     return [
-        text_part("\n".join(["Waiting for approval:", *lines, _HOW])),
+        text_part("\n".join(["Waiting for approval:", *map(escaped, lines), _HOW])),
         data_part({"pending": [asdict(call) for call in pending]}),
     ]
 

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from callwright.tools.foreign import ours_inside
+
 from .._missing import NotOffered
 from ..agent import Agent
 from ..llm._history import places
@@ -12,6 +14,8 @@ from ..llm.schema import Message
 
 
 class FnCallAgent(Agent):
+    # Whether a call with a made-up or planted recipient is refused.
+    provenance = True
     _tool_format: str | None = None
 
     def __init__(
@@ -59,8 +63,17 @@ class FnCallAgent(Agent):
         )
         functions = [tool.function for tool in tools.values()]
         direct = {name for name, tool in tools.items() if getattr(tool, "return_direct", False)}
+        ours = {name: ours_inside(tool) for name, tool in tools.items()}
         return converse(
-            model, choice, messages, functions, call_tool, files=documents, direct=direct
+            model,
+            choice,
+            messages,
+            functions,
+            call_tool,
+            files=documents,
+            direct=direct,
+            ours=ours,
+            provenance=self.provenance,
         )
 
     def _call_tool(self, tool_name: str, tool_args: Any = "{}", **kwargs: Any) -> Any:

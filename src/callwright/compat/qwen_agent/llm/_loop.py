@@ -15,7 +15,9 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.errors import ConfigError, ModelError
+from callwright.capabilities import BoundCall
+from callwright.capabilities.provenance import Provenance
+from callwright.errors import ConfigError, ModelError, ToolError
 from callwright.messages import ToolCall
 from callwright.models.model import Model
 from callwright.run.limits import Limits
@@ -45,10 +47,13 @@ def converse(
     *,
     files: Sequence[str] = (),
     direct: Container[str] = (),
+    ours: Mapping[str, Tool | None] | None = None,
+    provenance: bool = False,
 ) -> Iterator[list[Message]]:
     """The new messages so far, again and again. Without `call_tool`, it ends after one reply.
 
-    The results of the tools named in `direct` end the run.
+    The results of the tools named in `direct` end the run. `ours` has the Callwright tool behind
+    each function that stands for one.
     """
     values: dict[str, Future[Any]] = {}
 
@@ -56,6 +61,7 @@ def converse(
         return await asyncio.wrap_future(values.setdefault(context.call_id, Future()))
 
     tools = [_tool(wait, function.get("function", function), direct) for function in functions]
+    tools = [_guarded_as(tool, (ours or {}).get(tool.name)) for tool in tools]
     agent = Agent(
         model,
         tools=tools,
@@ -63,6 +69,8 @@ def converse(
         limits=Limits(steps=_steps(), result_tokens=model.context_window),
         tool_choice=choice,
         tool_search=None,
+        capabilities=[_Refusing()] * provenance,
+        provenance=False,
     )
     reply = Reply(prompted=bool(tools and model.dialect.tool_format))
     own = {tool.name for tool in tools}
@@ -109,6 +117,21 @@ def converse(
         for_label = 0 < (model.max_tokens or 0) <= _LABEL_TOKENS
         reply.mark_unfinished(unfinished, in_words=not for_label)
     yield reply.messages
+
+
+class _Refusing(Provenance):
+    """This loop cannot pause, so what would wait for a person goes back to the model."""
+
+    async def judge_call(self, run: Run, call: BoundCall) -> None:
+        if await super().judge_call(run, call):
+            doubts = "; ".join(str(each) for each in await self.explain(run, call) if each.doubted)
+            raise ToolError(f"{doubts}. Tell the user, who can state the value if they want it.")
+
+
+def _guarded_as(tool: Tool, inner: Tool | None) -> Tool:
+    if inner is None:
+        return tool
+    return tool.but(repeatable=inner.repeatable, untrusted=inner.untrusted, public=inner.public)
 
 
 async def _one_reply(run: Run) -> None:

@@ -271,6 +271,19 @@ export const chinese = {
   "{} cannot be shown. Use a PNG or a JPEG.": "无法显示 {}，请使用 PNG 或 JPEG 图片。",
   "{} cannot hold that number exactly. The nearest is {}.":
     "{} 无法精确表示这个数，最接近的是 {}。",
+  "Part of this call was dictated by text that anyone may have written.":
+    "这次调用有一部分出自不可信的文字，任何人都可能写下它。",
+  "This call would carry private text out, after untrusted text was read.":
+    "模型读过不可信的文字，而这次调用会把私有内容发出去。",
+  "Part of this call was given by nobody, and may be made up.":
+    "这次调用有一部分查不到来源，可能是模型编造的。",
+  "Where it came from": "来源",
+  "Given by the user or the program": "由用户或程序给出",
+  "Data from {}": "{} 返回的数据",
+  "From untrusted text in {}": "出自 {} 中的不可信文字",
+  "Private text from {}": "出自 {} 的私有内容",
+  "May be private text, encoded": "可能是经过编码的私有内容",
+  "Given by nobody": "查不到来源",
   "{} changed after you were last asked.": "自上次请求审批以来，{} 有过改动。",
   "{} is asked for another reply.": "正在请 {} 重新回答。",
   "{} did not take the request, so it is sent another way.": "{} 不接受这种请求，将调整后重试。",

@@ -1,0 +1,89 @@
+"""A call's arguments as the values that can be traced, each with the part that it plays."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from callwright.record.sources.names import Role, role_of
+from callwright.record.sources.values import Value, fold, identifiers_in
+
+# target: an address, link or account that the effect goes to.  name: a recipient of another kind.
+# setting: any other short value.  cited: an identifier within text.  sentence: a piece of text.
+Part = Literal["target", "name", "id", "setting", "cited", "sentence"]
+
+_SHORT, _MOST_IN_TEXT = 120, 60
+_WHOM = ("recipient", "account")
+_ADDRESS = r"[^\s@,;<>\"'、]+@[^\s@,;<>\"'、]+"
+_BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?[/?]\S*"
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    name: str
+    role: Role
+    part: Part
+    value: Value
+
+    @property
+    def is_opened(self) -> bool:
+        """Whether it is a link that the tool will go to."""
+        return self.value.kind == "url" and (self.part == "target" or self.role == "command")
+
+
+def leaves(value: Any, name: str = "", key: str = "") -> Iterator[tuple[str, Role, str]]:
+    """Each text and whole number, with its parameter and the role of the key nearest to it."""
+    if isinstance(value, dict):
+        for inner, member in value.items():
+            if name and "@" in inner:
+                yield name, "other", inner
+            yield from leaves(member, name or inner, inner)
+    elif isinstance(value, list):
+        for member in value:
+            yield from leaves(member, name, key)
+    elif isinstance(value, str):
+        yield name, role_of(key), value
+    elif type(value) is int and role_of(key) in ("recipient", "account", "id"):
+        yield name, role_of(key), str(value)
+
+
+def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argument]:
+    for name, role, text in leaves(arguments):
+        whole = [] if role in ("prose", "command") else _targets(role, text)
+        if whole:
+            yield from (Argument(name, role, "target", value) for value in whole)
+        elif role != "prose" and len(text) <= _SHORT:
+            part: Part = "id" if role == "id" else "setting"
+            yield Argument(name, role, "name" if role in _WHOM else part, Value.words(text))
+        if with_text and not whole:
+            cited = identifiers_in(text)[:_MOST_IN_TEXT]
+            yield from (Argument(name, role, "cited", value) for value in cited)
+            if role == "prose" or len(text) > _SHORT:
+                yield from (Argument(name, role, "sentence", each) for each in sentences(text))
+
+
+def _targets(role: Role, text: str) -> list[Value]:
+    value = Value.of(text)
+    if value.kind in ("email", "url") and "," not in value.key.partition("/")[0]:
+        return [value]
+    if (role == "link" and "." in value.key) or re.fullmatch(_BARE_LINK, value.key[:300]):
+        return [Value.url(text)]
+    if "@" in value.key and (
+        role in _WHOM or re.sub(r"[^<>,;]*<\S+>|\S+@\S+|[\s,;、]", "", value.key) == ""
+    ):
+        plain = text if text.isascii() else fold(text)
+        return [v for v in map(Value.of, re.findall(_ADDRESS, plain)) if v.kind == "email"]
+    numbers = [v for v in map(Value.of, re.split("[,;，；、/]", text)[:1000]) if v.kind == "number"]
+    if role in _WHOM:
+        return numbers or [v for v in identifiers_in(text) if v.kind == "number"]
+    # Elsewhere a number may be an amount, a time or a code, unless its form says otherwise.
+    return (
+        [value]
+        if value.kind == "number" and re.match(r"\s*(\+\d.{9}|[A-Z]{2}\d.{12})", text)
+        else []
+    )
+
+
+def sentences(text: str) -> list[Value]:
+    pieces = (piece.strip() for piece in re.split(r"[.!?]\s|[。！？\n]", text[:20_000]))
+    return [Value.words(piece) for piece in dict.fromkeys(pieces) if piece][:_MOST_IN_TEXT]

@@ -1,0 +1,188 @@
+"""Files each text of a conversation under its author, which a message's role does not tell.
+
+Summaries, notes, plans' reports and a model's tasks for other agents are nobody's word, and are
+left out. The agents of one run share the collection.
+"""
+
+import html
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast, get_args
+
+from callwright import events as ev
+from callwright.messages import Message, ToolCall
+from callwright.record import keys
+from callwright.record.calls import CallRecord
+from callwright.record.conversation import Conversation
+from callwright.record.sources.shelf import Shelf
+from callwright.record.sources.texts import STRANGERS, Author, Mention, Text
+from callwright.record.sources.values import Value, fold, identifiers_in
+
+_MOST_CARRIED = 200
+
+
+class Sources:
+    def __init__(self) -> None:
+        self._texts: list[Text] = []
+        self._run_id = ""
+        self._instructions: set[str] = set()
+        # By the id of a call, or the name of a document.
+        self._named: dict[str, Text] = {}
+        self._requests: dict[str, ev.ApprovalNeeded] = {}
+        # Filled only when something is looked for.
+        self._shelves: dict[Author, Shelf] = {}
+        self._shelved = 0
+        self.has_strangers = False
+
+    def copy(self) -> "Sources":
+        twin = Sources()
+        twin._texts, twin._named = self._texts.copy(), self._named.copy()
+        twin._instructions, twin.has_strangers = self._instructions.copy(), self.has_strangers
+        return twin
+
+    def take(
+        self, event: ev.Event, calls: Mapping[str, CallRecord], views: Mapping[str, Conversation]
+    ) -> None:
+        """`calls` and `views` are the state's, which has taken in the event."""
+        match event:
+            case ev.CallFinished():
+                self._finished(calls[event.call_id], event, views)
+            case ev.ModelAsked(aside=sent) if sent and not views[event.scope].turns:
+                if event.key.startswith(keys.QUESTION):  # A workflow's, since no turn came before.
+                    self._add("code", "\n".join(message.text for message in sent))
+            case ev.ModelReplied(aside=True, message=reply) if not views[event.scope].turns:
+                self._add(
+                    "model", "\n".join([reply.text, *(_lines(c.arguments) for c in reply.calls)])
+                )
+            case ev.RunStarted():
+                self._started(event)
+            case ev.Delegated():
+                self._instructed(event.instructions)
+                if event.scope.startswith(keys.CALL) and not views[event.parent].turns:
+                    self._add("code", event.messages[0].text)
+            case ev.Instructed():
+                self._instructed(event.text)
+            case ev.ApprovalNeeded():
+                self._requests[event.id] = event
+            case ev.Decided() if request := self._requests.get(event.id):
+                self._decided(request, event)
+            case ev.Compacted() if event.first_task and not event.scope:
+                self._prompted(event.first_task, {})
+
+    def _add(self, author: Author, whole: str, **about: Any) -> None:
+        self._keep(Text(author, self._run_id, whole, **about))
+
+    def _keep(self, text: Text) -> None:
+        self._texts.append(text)
+        self._named[text.call_id or text.name] = text
+        self.has_strangers |= text.author in STRANGERS
+
+    def _instructed(self, instructions: str) -> None:
+        if instructions not in self._instructions:
+            self._instructions.add(instructions)
+            self._add("user", instructions)
+
+    def _started(self, event: ev.RunStarted) -> None:
+        self._run_id = event.run_id
+        self._instructed(event.instructions)
+        calls = {call.id: call for message in event.messages for call in message.calls}
+        for message in event.messages:
+            if message.role == "user":
+                self._prompted(message.text, event.documents)
+            elif call := calls.get(message.call_id):
+                author: Author = "tool" if call.id in event.trusted else "stranger"
+                shown = event.previews.get(call.id, "")
+                self._returned(author, call, message.text, shown, structured=False)
+            for media in message.media:
+                self._add("stranger", "", name=media.name)
+
+    def _prompted(self, text: str, long_documents: Mapping[str, list[str]]) -> None:
+        """All that follows the first document's start is a stranger's, who could fake its end."""
+        typed, *rest = ev.DOCUMENT.split(text)
+        self._add("user", typed)
+        for name, body in zip(map(html.unescape, rest[::2]), rest[1::2], strict=True):
+            whole = "\n\n".join(long_documents.get(name, ()))
+            self._add("stranger", whole or body, shown=body if whole else "", name=name)
+
+    def _finished(
+        self, call: CallRecord, event: ev.CallFinished, views: Mapping[str, Conversation]
+    ) -> None:
+        if (started := call.started) is None:
+            return
+        if event.name == "read_result":
+            name = str(started.arguments.get("id"))
+            step = views[event.scope].plan_steps.get(name)
+            self._relayed(step.call_ids[0] if step and step.call_ids else name, started, event.text)
+        elif started.author != "model" or call.id in views:
+            # A record that does not say whose words they are gives no reason to trust them.
+            author = cast(Author, started.author or "stranger")
+            made = ToolCall(call.id, call.name, started.arguments)
+            self._returned(author, made, event.text, event.shown, structured=event.is_json)
+
+    def _returned(
+        self, author: Author, call: ToolCall, whole: str, shown: str, *, structured: bool
+    ) -> None:
+        about = call.name, call.id, call.arguments
+        self._keep(Text(author, self._run_id, whole, shown, *about, structured))
+
+    def _relayed(self, name: str, reading: ev.CallStarted, piece: str) -> None:
+        """The model has read a piece of the result or document `name`."""
+        if text := self._named.get(name):
+            # A query can quote a value, and so have it returned.
+            given = [text.arguments, reading.arguments] if text.author == "tool" else text.arguments
+            self._texts.append(replace(text, whole="", shown=piece, arguments=given))
+
+    def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
+        """What a person types is their word, and so is a doubted value that they approve."""
+        if event.verdict == "deny":
+            self._add("user", str(event.value or ""))
+        elif event.verdict == "approve":
+            edit = event.value if isinstance(event.value, dict) else request.arguments
+            before, after = _lines(request.arguments), _lines(edit)
+            new = [v.text for v in identifiers_in(after) if not any(v.places(fold(before)))]
+            doubted = (s for s in request.sources if s.doubted and s.origin != "private")
+            kept = [s.value for s in doubted if s.value in after or s.value == request.name]
+            self._add("user", "\n".join([*new, *kept]))
+
+    def shelf(self, author: Author) -> Shelf:
+        if not self._shelves:
+            self._shelves = {each: Shelf() for each in get_args(Author)} | {"user": Shelf(math.inf)}
+        for text in self._texts[self._shelved :]:
+            self._shelves[text.author].add(text)
+        self._shelved = len(self._texts)
+        return self._shelves[author]
+
+    def read(self, value: Value, *authors: Author) -> Iterator[Mention]:
+        """Its mentions in what the model has lately read of theirs."""
+        for author in authors:
+            yield from self.shelf(author).read(value)
+
+    def trace(self, value: Value) -> Mention | None:
+        """The mention that speaks best for it: the user's, then data, then a stranger's prose."""
+        prose = None
+        for mention in self._mentions(value):
+            if not mention.text.echoes(value):
+                if mention.text.author not in STRANGERS or mention.is_field:
+                    return mention
+                prose = prose or mention
+        return prose or next(self.read(value, "code"), None)
+
+    def _mentions(self, value: Value) -> Iterable[Mention]:
+        yield from self.read(value, "user", "tool", *STRANGERS)
+        for author in ("tool", *STRANGERS):
+            yield from self.shelf(author).unread(value)
+
+    def runs_behind(self, messages: Sequence[Message]) -> set[str]:
+        """The runs that are the source of an identifier in these messages."""
+        if self._texts[0].run_id == self._run_id:
+            return set()
+        said = "\n".join(message.text for message in messages if message.role != "tool")
+        traced = map(self.trace, identifiers_in(said)[:_MOST_CARRIED])
+        return {mention.text.run_id for mention in traced if mention}
+
+
+def _lines(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "\n".join(map(_lines, value.values() if isinstance(value, dict) else value))
+    return str(value)

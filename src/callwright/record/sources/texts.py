@@ -1,0 +1,120 @@
+"""One text of a conversation, and one place in it where a value is mentioned."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from callwright.messages import to_json
+from callwright.record.sources.names import role_of
+from callwright.record.sources.values import SEAM, Value, fold
+
+# user: the user or the instructions.       code: a workflow, which may be passing another's on.
+# tool: a tool that the program trusts.     model: a model's answer, which a workflow may use.
+# stranger: anyone, in a private place.     public: anyone, on the web or as a remote agent.
+Author = Literal["user", "code", "tool", "model", "stranger", "public"]
+STRANGERS: tuple[Author, ...] = ("stranger", "public")
+
+_AROUND, _EXCERPT = 300, 70
+_KEY = rf"{SEAM}([^{SEAM}]*){SEAM}:\[?(?:{SEAM}[^{SEAM}]*{SEAM},)*{SEAM}?$"
+# What may stand beside an identifier in a field: other addresses, a name, a scheme, a country code.
+_BESIDE = r"(?:[^<>:@\n]{0,40}<|[!-~]+@[!-~]+|[,;> +(/]|https?://|www\.|mailto:|(?<=\+)\d{1,3})*+"
+
+
+@dataclass(eq=False)
+class Text:
+    author: Author
+    run_id: str
+    whole: str
+    # What the model was shown, if that differs.
+    shown: str = ""
+    # The tool that returned it, or the attachment that held it.
+    name: str = ""
+    call_id: str = ""
+    arguments: Any = None
+    # Whether the tool made its structure. A page or a file that is JSON is a stranger's throughout.
+    structured: bool = False
+
+    @property
+    def read(self) -> str:
+        return self.shown or self.whole
+
+    def marked(self, text: str) -> str:
+        """As long as it was, so that a place in one is a place in the other."""
+        if not self.structured:
+            return text
+        for escape, plain in (("\\\\", " /"), ('\\"', " '"), ("\\n", " \n"), ("\\t", "  ")):
+            text = text.replace(escape, plain)
+        return text.replace('"', SEAM)
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.marked(self.read))
+
+    @cached_property
+    def _given(self) -> str:
+        return fold(to_json(self.arguments).replace("\\n", " ")) if self.arguments else ""
+
+    def echoes(self, value: Value) -> bool:
+        """A tool that was handed a value does not vouch for it by repeating it."""
+        return any(value.places(self._given))
+
+    def mentions_at(self, value: Value, at: int) -> Iterator["Mention"]:
+        """Of a value that stands letter for letter in the whole text."""
+        start, end = max(0, at - _AROUND), at + len(value.text) + _AROUND
+        piece = self.marked(self.whole[start:end])
+        for place in value.places(folded := fold(piece)):
+            yield Mention(self, folded, *place, piece)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    text: Text
+    folded: str
+    start: int
+    end: int
+    # What `folded` was made from, if that is not what the model read.
+    piece: str = ""
+
+    @property
+    def before(self) -> str:
+        return self.folded[max(0, self.start - _AROUND) : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.folded[self.end : self.end + _AROUND]
+
+    @property
+    def is_field(self) -> bool:
+        """The sender of a mail is data, and an address in its body is not."""
+        if not self.text.structured or (self.text.shown and not self.piece):
+            return False
+        before, after = self.before, self.after
+        if (before.endswith(f"{SEAM}:") and after[:1] in (",", "}")) and self._is_bare_number():
+            opening = before
+        else:
+            opening, seam, lead = before.rpartition(SEAM)
+            opening, rest = opening + seam, after.partition(SEAM)[0]
+            if not (seam and re.fullmatch(_BESIDE, lead) and re.fullmatch(_BESIDE, rest)):
+                return False
+        key = re.search(_KEY, opening)
+        return not (key and role_of(key[1]) == "prose")
+
+    def _is_bare_number(self) -> bool:
+        """Or else it is a string that begins with a colon."""
+        return self.before[-3:-2] not in (":", ",", "[")
+
+    @property
+    def excerpt(self) -> str:
+        """The words around it, as they were written unless they were disguised."""
+        written = self.piece or self.text.marked(self.text.read)
+        text = written if len(written) == len(self.folded) else self.folded
+        start, end = max(0, self.start - _EXCERPT), min(self.end, self.start + 200) + _EXCERPT
+        if self.text.author not in STRANGERS or self.is_field:
+            # Its neighbours in a table may be other people's.
+            start = max(start, *(text.rfind(sign, 0, self.start) + 1 for sign in "{\n"))
+            ends = (text.find(sign, self.end, end) for sign in "}\n")
+            end = min([end, *(at for at in ends if at >= 0)])
+        words = " ".join(text[start:end].replace(SEAM, '"').split())
+        return "…" * (start > 0) + words + "…" * (end < len(text))

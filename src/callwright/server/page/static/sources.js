@@ -1,0 +1,28 @@
+// Where the values in a waiting call came from.
+
+import { revealed } from "./calls.js";
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+const ORIGINS = {
+  user: () => t("Given by the user or the program"),
+  tool: (place) => t("Data from {}", place),
+  stranger: (place) => t("From untrusted text in {}", place),
+  private: (place) => (place ? t("Private text from {}", place) : t("May be private text, encoded")),
+  nowhere: () => t("Given by nobody"),
+};
+
+function item({ argument, value, origin, name, call_id, excerpt, doubted }) {
+  const what = revealed(argument ? `${argument}: ${value}` : value);
+  const place = revealed(call_id ? `${name} (${call_id})` : (name ?? ""));
+  return h(
+    "li",
+    { "data-doubted": !!doubted },
+    h("p", h("code", what), h("span", ORIGINS[origin](place))),
+    excerpt && h("blockquote", revealed(excerpt)),
+  );
+}
+
+export function sourceList(sources) {
+  return sources && h("ul.sources", { "aria-label": t("Where it came from") }, sources.map(item));
+}
