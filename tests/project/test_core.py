@@ -14,7 +14,7 @@ DOCUMENTED = {
     word for code in re.findall(r"`([^`\n]+)`", MANUAL) for word in re.findall(r"\w+", code)
 }
 FEATURES = re.compile(
-    r"(?i)compaction|read_result|find_tools|tool_?search|\.small\b|hooks?\b|run_plan"
+    r"(?i)compaction|read_result|find_tools|tool_?search|\.small\b|hooks?\b|run_plan|provenance"
 )
 
 
@@ -33,8 +33,9 @@ def undocumented(source):
     return found
 
 
-# The other two are the agent's side: the public names, and the check of a user's class.
-BUILT_IN = sorted(p for p in SOURCE.glob("capabilities/*.py") if p.stem not in ("__init__", "form"))
+# The public names, and the check of a user's class.
+AGENTS_SIDE = [SOURCE / "capabilities/__init__.py", SOURCE / "capabilities/form.py"]
+BUILT_IN = sorted(p for p in SOURCE.glob("capabilities/**/*.py") if p not in AGENTS_SIDE)
 
 
 @pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.name)

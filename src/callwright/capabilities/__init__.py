@@ -4,6 +4,7 @@ from callwright.messages import Message
 from callwright.models.draft import Completion
 from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
+from callwright.record.sources.values import Value
 from callwright.result import Source
 from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
@@ -21,5 +22,6 @@ __all__ = [
     "Send",
     "Source",
     "Turn",
+    "Value",
     "View",
 ]

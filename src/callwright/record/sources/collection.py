@@ -48,10 +48,10 @@ class Sources:
         match event:
             case ev.CallFinished():
                 self._finished(calls[event.call_id], event, views)
-            case ev.ModelAsked(aside=sent) if sent and not views[event.scope].turns:
-                if event.key.startswith(keys.QUESTION):  # A workflow's, since no turn came before.
+            case ev.ModelAsked(aside=sent) if sent and _is_workflow(views[event.scope]):
+                if event.key.startswith(keys.QUESTION):
                     self._add("code", "\n".join(message.text for message in sent))
-            case ev.ModelReplied(aside=True, message=reply) if not views[event.scope].turns:
+            case ev.ModelReplied(aside=True, message=reply) if _is_workflow(views[event.scope]):
                 self._add(
                     "model", "\n".join([reply.text, *(_lines(c.arguments) for c in reply.calls)])
                 )
@@ -59,7 +59,7 @@ class Sources:
                 self._started(event)
             case ev.Delegated():
                 self._instructed(event.instructions)
-                if event.scope.startswith(keys.CALL) and not views[event.parent].turns:
+                if event.scope.startswith(keys.CALL) and _is_workflow(views[event.parent]):
                     self._add("code", event.messages[0].text)
             case ev.Instructed():
                 self._instructed(event.text)
@@ -134,16 +134,14 @@ class Sources:
             self._texts.append(replace(text, whole="", shown=piece, arguments=given))
 
     def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
-        """What a person types is their word, and so is a doubted value that they approve."""
-        if event.verdict == "deny":
-            self._add("user", str(event.value or ""))
-        elif event.verdict == "approve":
-            edit = event.value if isinstance(event.value, dict) else request.arguments
-            before, after = _lines(request.arguments), _lines(edit)
-            new = [v.text for v in identifiers_in(after) if not any(v.places(fold(before)))]
-            doubted = (s for s in request.sources if s.doubted and s.origin != "private")
-            kept = [s.value for s in doubted if s.value in after or s.value == request.name]
-            self._add("user", "\n".join([*new, *kept]))
+        """A value that a person adds is their word, and so is a doubted one that they approve."""
+        before = _lines(request.arguments)
+        after = before if event.value is None else _lines(event.value)
+        given = [new.text for new in identifiers_in(after) if not any(new.places(fold(before)))]
+        if event.verdict == "approve":
+            doubted = (s.value for s in request.sources if s.doubted and s.origin != "private")
+            given += [value for value in doubted if value in after or value == request.name]
+        self._add("user", "\n".join(given))
 
     def shelf(self, author: Author) -> Shelf:
         if not self._shelves:
@@ -180,6 +178,11 @@ class Sources:
         said = "\n".join(message.text for message in messages if message.role != "tool")
         traced = map(self.trace, identifiers_in(said)[:_MOST_CARRIED])
         return {mention.text.run_id for mention in traced if mention}
+
+
+def _is_workflow(view: Conversation) -> bool:
+    """Any other strategy has offered tools before it asks a question, such as for a summary."""
+    return not (view.turns or view.offered)
 
 
 def _lines(value: Any) -> str:

@@ -126,6 +126,7 @@ class Value:
 
 def identifiers_in(text: str) -> list[Value]:
     """The addresses, links and long numbers in running text."""
-    found = re.findall(_IN_TEXT, _plain(text), re.IGNORECASE)
+    # Chinese puts no space after these, and as ASCII they could be part of a link.
+    found = re.findall(_IN_TEXT, _plain(re.sub("[，；！]", " ", text)), re.IGNORECASE)
     values = (Value.of(each) for each in dict.fromkeys(x.rstrip(".,;:!?*") for x in found))
     return [value for value in values if value.kind != "words"]
