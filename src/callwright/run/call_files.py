@@ -10,7 +10,7 @@ from callwright.events import ApprovalNeeded
 from callwright.record.kept_files import keep_files
 from callwright.record.state import State
 from callwright.run.ledger import Ledger
-from callwright.run.order import Earlier
+from callwright.tools.order import Earlier
 from callwright.tools.touches import ABSENT, Touches, digests
 
 

@@ -15,9 +15,9 @@ from callwright.run.capability import Interrupt
 from callwright.run.dispatch import Capabilities
 from callwright.run.making import Maker
 from callwright.run.offering import Offering
-from callwright.run.order import Earlier, wait_for
 from callwright.run.part import Part
 from callwright.run.run import Run
+from callwright.tools.order import Earlier, wait_for
 from callwright.tools.rendering import Rendered, render
 from callwright.tools.tool import Tool
 from callwright.tools.validation import suggest

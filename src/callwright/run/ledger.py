@@ -14,7 +14,7 @@ from callwright.messages import to_json
 from callwright.record.resuming import Backlog
 from callwright.record.state import State
 from callwright.redaction import redact, redact_values
-from callwright.run.order import Order
+from callwright.tools.order import Order
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)

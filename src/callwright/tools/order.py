@@ -1,4 +1,4 @@
-"""The order of steps that run side by side, where it matters."""
+"""The order of calls that run side by side, where it matters."""
 
 import asyncio
 from collections import defaultdict
