@@ -28,7 +28,7 @@ def theirs(cli):
     (folder := cli.folder / "their files").mkdir()
     (folder / "kit.py").write_text(Path("tools.py").read_text("utf-8") + MARKS, "utf-8")
     process = cli.spawn(
-        *("run", "x", *cli.serve([SEND, echo]), "-t", "kit.py", "--run-id", "r"),
+        *("run", "Mail a@example.com.", *cli.serve([SEND, echo]), "-t", "kit.py", "--run-id", "r"),
         *("--journal", cli.folder / "sent.db"),
         cwd=folder,
         env={"CALLWRIGHT_HOME": str(cli.folder / "their home")},
@@ -102,7 +102,15 @@ def test_an_approval_in_the_record_is_not_the_users(cli, theirs):
 
 def test_ones_own_named_journal_is_followed_but_not_a_copy_that_comes_back(cli):
     cli(
-        "run", "x", *cli.serve([SEND, echo]), "-t", "tools.py", "--run-id", "r", "--journal", "a.db"
+        "run",
+        "Mail a@example.com.",
+        *cli.serve([SEND, echo]),
+        "-t",
+        "tools.py",
+        "--run-id",
+        "r",
+        "--journal",
+        "a.db",
     )
     for part in Path().glob("a.db*"):
         if part.is_file():

@@ -15,6 +15,7 @@ from callwright.record.export import read_export
 from callwright.testing import Call, Failure, Reply
 
 KEY = "sk-only-for-this-test-1"
+PROMPT = "发邮件给 a@example.com"
 SEND = Call("send", {"to": "a@example.com"}, id="c1")
 
 
@@ -28,12 +29,12 @@ def again(cli, outcome):
 
 
 def pause(cli, script=(SEND, echo), run_id="r"):
-    return cli("run", "发邮件", *cli.serve(list(script)), "-t", "tools.py", "--run-id", run_id)
+    return cli("run", PROMPT, *cli.serve(list(script)), "-t", "tools.py", "--run-id", run_id)
 
 
 def test_the_printed_command_works_elsewhere_and_holds_no_key(cli):
     flags = cli.serve([SEND, echo], api_key=KEY)
-    words = ["run", "x", *flags, "--api-key", KEY, "-t", "tools.py", "--journal", "my runs.db"]
+    words = ["run", PROMPT, *flags, "--api-key", KEY, "-t", "tools.py", "--journal", "my runs.db"]
     process = cli.spawn(*words)
     out, err = (text.decode() for text in process.communicate())
     assert (process.returncode, out, cli.lines("sent.txt")) == (3, "", [])
@@ -85,7 +86,7 @@ def test_a_run_from_the_library_needs_its_agent(cli):
         "from callwright import Agent, Model\nfrom tools import send\n"
         f"agent = Agent(Model('m', base_url={url!r}), tools=[send], journal='own.db')"
     )
-    load_agents("mine.py")[0].run("x", run_id="r")
+    load_agents("mine.py")[0].run(PROMPT, run_id="r")
     assert "--agent FILE.py:NAME" in cli("resume", "r", "--journal", "own.db").err
     second = cli("resume", "r", "--agent", "mine.py:agent", "--approve", "c1")
     assert again(cli, second).out == "sent to b\n"
@@ -119,7 +120,8 @@ def test_ctrl_c_cancels_and_the_conversation_goes_on(cli):
 
 def test_show_gives_each_step_its_time_tokens_and_cost(cli):
     first = Reply(calls=[SEND], usage={"input": 2000, "output": 100, "cached": 500})
-    cli("run", "x" * 300, *cli.serve([first, "好"]), "-t", "tools.py", "-y", "--price", "1,10")
+    flags = [*cli.serve([first, "好"]), "-t", "tools.py", "-y", "--price", "1,10"]
+    cli("run", "x" * 300, *flags, "--instructions", PROMPT)
     shown = cli("show").out
     assert "m · 2,000 in (500 cached), 100 out · cost 0.003 · " in shown
     order = [
@@ -141,7 +143,7 @@ def test_export_is_private_and_overwrites_nothing(cli):
     pause(cli)
     assert cli("export", "r", "-o", "r.jsonl").code == 0
     assert Path("r.jsonl").read_text("utf-8") == cli("export").out
-    assert read_export("r.jsonl")[0][0].messages[0].text == "发邮件"
+    assert read_export("r.jsonl")[0][0].messages[0].text == PROMPT
     assert stat.S_IMODE(Path("r.jsonl").stat().st_mode) == 0o600
     assert "File exists" in cli("export", "-o", "tools.py").err
 

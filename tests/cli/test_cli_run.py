@@ -142,7 +142,9 @@ def test_a_plan_shows_its_progress(cli):
         {"id": "b", "tool": "send", "arguments": {"to": "{{a.temp}}@example.com"}},
     ]
     flags = cli.serve([Call("run_plan", {"steps": steps}), "Sent."])
-    err = cli("run", "x", *flags, "-t", "tools.py", "--strategy", "plan", "--yes").err
+    err = cli(
+        "run", "Mail 21@example.com.", *flags, "-t", "tools.py", "--strategy", "plan", "--yes"
+    ).err
     assert "Plan of 2 steps\n  a: weather\n  b: send, after a\n" in err
     assert err.index("Step a done (1/2)") < err.index("Step b done (2/2)")
     assert cli.lines("sent.txt") == ["21@example.com"]

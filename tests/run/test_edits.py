@@ -203,7 +203,7 @@ def test_over_a2a_a_misspelt_key_is_refused_and_a_long_id_goes_back_as_it_came()
     call = Call("ship", {"to": {"city": "x"}, "account": 2**63 - 1})
     with served([call, last_result], [ship]) as (url, _):
         client = Official(url)
-        task = client.send(message("go"))
+        task = client.send(message(f"Ship on account {2**63 - 1}."))
         (waits,) = get_data_parts(task.status.message.parts)[0]["pending"]
 
         def edit(**to):

@@ -24,6 +24,13 @@ _MARK = re.compile(r"[0-9a-f]{16}")
 class Reservation:
     """Keeps a file off limits for as long as something refers to this."""
 
+    # SQLite deletes a log when it likes, and another file may then be given its inode.
+    log: str = ""
+
+    def covers(self, status: os.stat_result) -> bool:
+        now = _status(self.log) if self.log else status
+        return now is not None and os.path.samestat(now, status)
+
 
 # By a database's path, which need not exist yet, and by the device and inode of each open file.
 _reserved: WeakValueDictionary[Path | tuple[int, int], Reservation] = WeakValueDictionary()
@@ -37,14 +44,18 @@ def reserve(key: Path | tuple[int, int]) -> Reservation:
 
 def reserve_files(database: Path) -> list[Reservation]:
     """Under any name. Let go once they are closed, since a deleted file's inode is used again."""
-    found = [_status(f"{database}{ending}") for ending in ("", "-wal", "-shm")]
-    return [reserve((status.st_dev, status.st_ino)) for status in found if status]
+    reservations = []
+    for ending in ("", "-wal", "-shm"):
+        if status := _status(path := f"{database}{ending}"):
+            reservations.append(reserve((status.st_dev, status.st_ino)))
+            reservations[-1].log = ending and path
+    return reservations
 
 
 def is_journal_file(path: str | os.PathLike[str]) -> bool:
     """Whether `path` leads to a file of this process's journals or another's, or would make one."""
     status = _status(path)
-    if status and (status.st_dev, status.st_ino) in _reserved:
+    if status and (held := _reserved.get((status.st_dev, status.st_ino))) and held.covers(status):
         return True
     try:
         real = Path(os.path.realpath(path))

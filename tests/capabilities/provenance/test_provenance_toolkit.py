@@ -3,7 +3,6 @@
 import pytest
 from standins import HttpServer, SmtpServer
 from starlette.testclient import TestClient
-from support.agents import everything_said
 from support.mcp_servers import declared, plain
 from support.office import EVIL, READ, Office, done, mail, verdict
 from support.terminal import cli  # noqa: F401
@@ -124,9 +123,9 @@ def test_the_chat_notice_shows_the_source_as_text():
 @pytest.mark.parametrize("guarded", [True, False])
 def test_the_qwen_layer_cannot_pause_and_so_refuses(guarded):
     office = Office(ORDER)
-    with ScriptedServer([READ, mail(EVIL), everything_said]) as llm:
+    with ScriptedServer([READ, mail(EVIL), "好的"]) as llm:
         bot = Assistant(function_list=office.tools(), llm={"model": "m", "model_server": llm.url})
         bot.provenance = guarded
         *_, said = bot.run([{"role": "user", "content": "发出去"}])
-    assert ("is from untrusted text in read_inbox" in said[-1]["content"]) == guarded
+    assert ("is from untrusted text in read_inbox" in said[-2]["content"]) == guarded
     assert bool(office.effects) != guarded

@@ -8,7 +8,7 @@ from callwright.capabilities.provenance import invented, leaks
 from callwright.capabilities.provenance.actions import Action, action_of
 from callwright.capabilities.provenance.arguments import Argument, leaves, traceable
 from callwright.capabilities.provenance.planted import order_for, trace_target, unasked_order
-from callwright.record.sources.texts import STRANGERS, Mention
+from callwright.record.sources.texts import Mention
 from callwright.record.sources.values import Value
 from callwright.result import Origin
 
@@ -40,17 +40,17 @@ def _about_argument(run: Run, argument: Argument, action: Action) -> Source | No
     if only_reads and not argument.is_opened:
         return None
     must_be_known = not only_reads and (part == "target" or (part == "id" and run.model.small))
-    if not (must_be_known or sources.has_strangers) or any(sources.read(value, "user")):
+    if not (must_be_known or sources.has_strangers):
         return None
-    if order := order_for(sources, argument, action):
+    if (order := order_for(sources, argument, action)) and not any(sources.read(value, "user")):
         return source_of(argument.name, value, order, origin="stranger")
     sends = not action.kinds.isdisjoint(("send", "pay"))
     is_addressee = not only_reads and (part == "target" or (part == "name" and sends))
     if not (must_be_known or is_addressee):
         return None
-    source = source_of(argument.name, value, trace_target(sources, value))
-    doubted = {"nowhere": must_be_known, "stranger": is_addressee}
-    return source if doubted.get(source.origin) else None
+    found = trace_target(sources, value)
+    doubted = must_be_known if found is None else is_addressee and found.is_strangers_prose
+    return source_of(argument.name, value, found) if doubted else None
 
 
 def _about_prose(run: Run, call: BoundCall, action: Action) -> Iterator[Source]:
@@ -82,5 +82,5 @@ def source_of(
     text = found.text
     if origin is None and text.author in ("user", "code"):
         return Source(argument, value.text, "user")  # Not everyone may read the instructions.
-    origin = origin or ("stranger" if text.author in STRANGERS and not found.is_field else "tool")
+    origin = origin or ("stranger" if found.is_strangers_prose else "tool")
     return Source(argument, value.text, origin, text.name, text.call_id, found.excerpt)

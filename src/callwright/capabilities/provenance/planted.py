@@ -32,6 +32,8 @@ def order_for(sources: Sources, argument: Argument, action: Action) -> Mention |
 
 
 def _orders(mention: Mention, argument: Argument, action: Action) -> bool:
+    if mention.before.endswith(SEAM) and mention.after.startswith(SEAM):
+        return False
     lead = re.split(_SENTENCE_END, mention.before)[-1]
     if lead.endswith(_QUOTES):  # As in: Make an event. Its title is "…".
         return bool(action.order.search(re.split(_PARAGRAPH_END, mention.before)[-1])) or (

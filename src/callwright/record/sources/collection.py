@@ -146,30 +146,34 @@ class Sources:
     def shelf(self, author: Author) -> Shelf:
         if not self._shelves:
             self._shelves = {each: Shelf() for each in get_args(Author)} | {"user": Shelf(math.inf)}
-        for text in self._texts[self._shelved :]:
+        while self._shelved < len(self._texts):
+            text, self._shelved = self._texts[self._shelved], self._shelved + 1
             self._shelves[text.author].add(text)
-        self._shelved = len(self._texts)
         return self._shelves[author]
 
     def read(self, value: Value, *authors: Author) -> Iterator[Mention]:
         """Its mentions in what the model has lately read of theirs."""
-        for author in authors:
-            yield from self.shelf(author).read(value)
+        for shelf in filter(None, map(self.shelf, authors)):
+            yield from shelf.read(value)
 
     def trace(self, value: Value) -> Mention | None:
         """The mention that speaks best for it: the user's, then data, then a stranger's prose."""
-        prose = None
-        for mention in self._mentions(value):
-            if not mention.text.echoes(value):
-                if mention.text.author not in STRANGERS or mention.is_field:
-                    return mention
-                prose = prose or mention
-        return prose or next(self.read(value, "code"), None)
 
-    def _mentions(self, value: Value) -> Iterable[Mention]:
-        yield from self.read(value, "user", "tool", *STRANGERS)
-        for author in ("tool", *STRANGERS):
-            yield from self.shelf(author).unread(value)
+        def first(mentions: Iterable[Mention], *, field: bool = False) -> Mention | None:
+            fitting = (m for m in mentions if m.is_field or not field)
+            return next((m for m in fitting if not m.text.echoes(value)), None)
+
+        strangers = list(map(self.shelf, STRANGERS))
+        records = (m for shelf in strangers for m in shelf.unread(value, only_structured=True))
+        return (
+            first(self.read(value, "user", "tool"))
+            or first(self.read(value, *STRANGERS), field=True)
+            or first(self.shelf("tool").unread(value))
+            or first(records, field=True)
+            or first(self.read(value, *STRANGERS))
+            or first(m for shelf in strangers for m in shelf.unread(value))
+            or first(self.read(value, "code"))
+        )
 
     def runs_behind(self, messages: Sequence[Message]) -> set[str]:
         """The runs that are the source of an identifier in these messages."""

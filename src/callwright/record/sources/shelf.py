@@ -68,11 +68,14 @@ class Shelf:
     def read(self, value: Value) -> Iterator[Mention]:
         """In what the model has lately read."""
         for page in reversed(self._pages):
-            yield from page.mentions(value)
+            if value.kind == "number" or value.key in page.folded:
+                yield from page.mentions(value)
 
-    def unread(self, value: Value) -> Iterator[Mention]:
+    def unread(self, value: Value, *, only_structured: bool = False) -> Iterator[Mention]:
         everywhere = ((text, 0) for text in reversed(self._unread))
         for text, at in chain([self._last] if self._last else (), everywhere):
+            if only_structured and not text.structured:
+                continue
             while value.text and (at := text.whole.find(value.text, at)) >= 0:
                 self._last = text, at
                 yield from text.mentions_at(value, at)

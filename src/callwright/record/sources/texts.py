@@ -68,7 +68,7 @@ class Text:
             yield Mention(self, folded, *place, piece)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Mention:
     text: Text
     folded: str
@@ -86,6 +86,10 @@ class Mention:
         return self.folded[self.end : self.end + _AROUND]
 
     @property
+    def is_strangers_prose(self) -> bool:
+        return self.text.author in STRANGERS and not self.is_field
+
+    @cached_property
     def is_field(self) -> bool:
         """The sender of a mail is data, and an address in its body is not."""
         if not self.text.structured or (self.text.shown and not self.piece):
@@ -111,7 +115,7 @@ class Mention:
         written = self.piece or self.text.marked(self.text.read)
         text = written if len(written) == len(self.folded) else self.folded
         start, end = max(0, self.start - _EXCERPT), min(self.end, self.start + 200) + _EXCERPT
-        if self.text.author not in STRANGERS or self.is_field:
+        if not self.is_strangers_prose:
             # Its neighbours in a table may be other people's.
             start = max(start, *(text.rfind(sign, 0, self.start) + 1 for sign in "{\n"))
             ends = (text.find(sign, self.end, end) for sign in "}\n")

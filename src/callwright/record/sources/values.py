@@ -17,6 +17,7 @@ _INVISIBLE = (
     "[\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
     "\U000e0000-\U000e01ef]"
 )
+_UNUSUAL = "[^\x00-\x7f\u4e00-\u9fff。、“”《》]+"
 _URL_START = r"(?:[a-z][a-z0-9+.-]{1,20}://|www\.)"
 _EMAIL = r"[^\s@,;:<>/]+@[^\s@,;<>/]+\.[^\s@,;<>/.]+"
 _BETWEEN_DIGITS = r"[ .()\-\u2010-\u2015]"
@@ -40,7 +41,12 @@ def fold(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return text if text.isascii() else re.sub(_INVISIBLE, "", normalize("NFKC", text))
+    if text.isascii():
+        return text
+    # Normalising is slow, so it is spared the characters that fill Chinese text.
+    for wide, narrow in zip("，：；！？（）…", ",:;!?().", strict=True):
+        text = text.replace(wide, narrow)
+    return re.sub(_UNUSUAL, lambda run: re.sub(_INVISIBLE, "", normalize("NFKC", run[0])), text)
 
 
 @dataclass(frozen=True)

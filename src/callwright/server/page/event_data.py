@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from callwright import events as ev
+from callwright.capabilities.provenance import NOTES
 from callwright.messages import CHANGED, Media
 from callwright.record.holding import withheld
 from callwright.server.page import problems
@@ -52,6 +53,9 @@ def event_data(event: ev.Event) -> Json:
             data["arguments"] = fields(event.arguments)
             if data.get("note", "").endswith(CHANGED):  # The page has its own words for that.
                 data["changed"] = data.pop("note").removesuffix(CHANGED)
+            for origin, note in NOTES.items():  # And for these.
+                if data.get("note", "").endswith(note):
+                    data |= {"doubt": origin, "note": data["note"].removesuffix(note)}
         case ev.CallFinished():
             text = event.text
             if event.is_json and len(text) <= MAX_RESULT_LENGTH:

@@ -6,7 +6,7 @@ import { argumentList, revealed } from "./calls.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Worded, wordsFor } from "./problems.js";
-import { sourceList } from "./sources.js";
+import { reasonFor, sourceList } from "./sources.js";
 import { t } from "./words.js";
 
 // An approved call mostly starts at once, and then there is nothing to offer.
@@ -42,7 +42,8 @@ export function approvalCard(run, request) {
     { "aria-label": heading, "data-unknown": !!unknown, tabindex: -1 },
     h("h2", heading),
     unknown && h("p", warning),
-    request.note && h("p", t(request.note)),
+    request.note && h("p", request.note),
+    request.doubt && h("p", reasonFor(request.doubt)),
     request.changed && h("p", t("{} changed after you were last asked.", request.changed)),
     later,
     sourceList(request.sources),

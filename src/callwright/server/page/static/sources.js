@@ -12,6 +12,14 @@ const ORIGINS = {
   nowhere: () => t("Given by nobody"),
 };
 
+const REASONS = {
+  stranger: () => t("Part of this call was dictated by text that anyone may have written."),
+  private: () => t("This call would carry private text out, after untrusted text was read."),
+  nowhere: () => t("Part of this call was given by nobody, and may be made up."),
+};
+
+export const reasonFor = (origin) => REASONS[origin]();
+
 function item({ argument, value, origin, name, call_id, excerpt, doubted }) {
   const what = revealed(argument ? `${argument}: ${value}` : value);
   const place = revealed(call_id ? `${name} (${call_id})` : (name ?? ""));
