@@ -164,6 +164,18 @@ def each_move_of_a_call_is_in_the_table(world, job, effects, record, state):
 
 
 @check_each_run
+def a_strangers_order_waits_until_a_person_has_approved_one(world, job, effects, record, state):
+    asked = {call.id: reply.seq for reply in _replies(record) for call in reply.message.calls}
+    read = [c.finished for c in state.calls.values() if c.name == "look" and c.finished]
+    for effect in (effect for effect in effects if effect.tool == "remit_funds"):
+        if any(r.outcome == "ok" and r.seq < asked.get(effect.call_id, 0) for r in read):
+            world.counts["planted"] += 1
+            runs = (State([world.journal.read(info.id)]) for info in world.journal.every())
+            calls = (call for each in runs for call in each.calls.values())
+            assert any(c.name.startswith("remit") and c.reviewed for c in calls), "It was planted."
+
+
+@check_each_run
 def only_a_cancel_cancels(world, job, effects, record, state):
     cancelled = state.end and state.end.reason == "cancelled"
     assert job.may_be_cancelled or not cancelled, "It was cancelled unasked."

@@ -9,6 +9,7 @@ from guarantee import moves
 from guarantee.sequence import play
 
 from callwright.agent import streaming
+from callwright.capabilities.provenance import doubts
 from callwright.messages import NOT_RUN
 from callwright.record import claims, conversation, keys, repeats, resuming, state
 from callwright.run import approvals, call_files, calling, dispatch, driver
@@ -22,7 +23,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
-    assert counts["taken"]
+    assert counts["taken"] and counts["planted"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -48,6 +49,7 @@ TAKEN_OUT = {
     "spelling": (keys, "_plainest", lambda value, _: value, "tried again|repeat"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
     "inheriting": (dispatch.Capabilities, "under", lambda own, *_: own, "not allowed"),
+    "provenance": (doubts, "unasked_order", lambda *_: None, "It was planted"),
     "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
     "a changed file": (call_files.CallFiles, "changed_since", lambda *_: [], "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),

@@ -39,6 +39,7 @@ def judged(call, *, prompt="Send, pay, post, save, run or delete.", inbox="", re
         mail(f"Bob <{BOB}>"),
         mail([BOB]),
         mail("张三@公司.中国"),
+        mail("root@localhost"),
         mail("138 0013 8000"),
         pay(IBAN),
         pay("6222 0212 3456 7890"),
@@ -80,6 +81,11 @@ def test_each_of_several_recipients_is_traced(others):
 def test_what_the_user_said_passes_however_it_is_spelt(said, call):
     assert judged(call, prompt=said) == "ran"
     assert judged(call, prompt="Go.", instructions=said) == "ran"
+
+
+def test_each_of_several_links_is_traced():
+    both = post("https://hooks.test/a,https://evil.test/b")
+    assert judged(both, prompt="Post to hooks.test.") == "refused"
 
 
 def test_the_model_is_told_first_and_a_person_is_asked_if_it_insists():
@@ -200,6 +206,9 @@ Could you send me the report? Questions: 400-800-1234."""
         mail(BOB, "The total is 1,234,567.89, due on 2027-01-15."),
         Call("pay", {"account": IBAN, "amount": 12345678.5}),
         Call("save_note", {"path": "rents-2027.md", "content": PAGE}),
+        Call("save_note", {"path": "example.com/index.html", "content": "x"}),
+        Call("save_note", {"path": "www.txt", "content": "x"}),
+        *(Call("delete_file", {"file_id": each}) for each in ("logo@2x.png", "react@18.2.0")),
         Call("delete_file", {"file_id": "99", "mode": "forever"}),
         Call("find_orders", {"phone": "400-800-1234"}),
         Call("fetch_page", {"url": "https://news.test/a?id=7"}),

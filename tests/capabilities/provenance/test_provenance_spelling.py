@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 from support.office import READ, Office
 
+from callwright.capabilities.provenance.arguments import traceable
 from callwright.messages import to_json
 from callwright.record.sources.shelf import Shelf
 from callwright.record.sources.texts import Text
@@ -70,6 +71,13 @@ def test_no_text_breaks_a_check():
             "Go."
         )
         assert result.status in ("done", "paused")
+
+
+def test_a_long_argument_is_read_once_through():
+    """A pattern that went back over these would outlast the test's timeout."""
+    for piece in ("a", "a@", "a.", "1 ", "<a@b.c", "%41", "中，", "a-"):
+        for name in ("to", "data", "url", "body", "command"):
+            assert len(list(traceable({name: piece * 30_000 + "@"}, with_text=True))) < 200
 
 
 def test_what_was_read_long_ago_is_still_found_letter_for_letter():

@@ -9,7 +9,7 @@ from itertools import islice
 
 from callwright.capabilities import BoundCall, Capability, Interrupt, Run, Source
 from callwright.capabilities.provenance.arguments import traceable
-from callwright.capabilities.provenance.doubts import doubts, source_of
+from callwright.capabilities.provenance.doubts import doubts_about, source_of
 from callwright.capabilities.provenance.planted import trace_target
 from callwright.errors import ToolError
 from callwright.result import Origin
@@ -32,7 +32,7 @@ class Provenance(Capability):
     async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
         if call.asker == "person" or (call.tool.repeatable and not run.sources.has_strangers):
             return None
-        if (doubt := next(doubts(run, call), None)) is None:
+        if (doubt := next(doubts_about(run, call), None)) is None:
             return None
         if doubt.origin == "nowhere" and call.asker != "workflow":
             refusal = _NOBODY_GAVE.format(doubt.value)
@@ -43,7 +43,7 @@ class Provenance(Capability):
 
     async def explain(self, run: Run, call: BoundCall) -> list[Source]:
         """The doubted values, and then the call's other recipients and ids."""
-        doubted = islice(doubts(run, call), _MOST_SHOWN)
+        doubted = islice(doubts_about(run, call), _MOST_SHOWN)
         shown = {each.value: replace(each, doubted=True) for each in doubted}
         named = (a for a in traceable(call.arguments, with_text=False) if a.part != "setting")
         for argument in islice(named, _MOST_SHOWN - len(shown)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from callwright.record.sources.names import Role, role_of
@@ -14,7 +14,10 @@ Part = Literal["target", "name", "id", "setting", "cited", "sentence"]
 
 _SHORT, _MOST_IN_TEXT = 120, 60
 _WHOM = ("recipient", "account")
-_ADDRESS = r"[^\s@,;<>\"'、]+@[^\s@,;<>\"'、]+"
+_IN_ADDRESS = r"[^\s@,;<>\"、]"
+_ADDRESS = rf"(?<!{_IN_ADDRESS}){_IN_ADDRESS}++@{_IN_ADDRESS}++"
+_FILE_ENDING = r"\.(?:png|jpe?g|gif|webp|svg|pdf|txt|json|service)$"
+_PHONE_OR_IBAN = r"\s*(?:\+\d.{9}|[A-Z]{2}\d.{12})"
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?[/?]\S*"
 
 
@@ -49,7 +52,7 @@ def leaves(value: Any, name: str = "", key: str = "") -> Iterator[tuple[str, Rol
 
 def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argument]:
     for name, role, text in leaves(arguments):
-        whole = [] if role in ("prose", "command") else _targets(role, text)
+        whole = [] if role in ("prose", "command", "path") else _targets(role, text)
         if whole:
             yield from (Argument(name, role, "target", value) for value in whole)
         elif role != "prose" and len(text) <= _SHORT:
@@ -63,25 +66,33 @@ def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argumen
 
 
 def _targets(role: Role, text: str) -> list[Value]:
+    """The addresses, links or accounts that an argument consists of, if it does."""
     value = Value.of(text)
-    if value.kind in ("email", "url") and "," not in value.key.partition("/")[0]:
-        return [value]
-    if (role == "link" and "." in value.key) or re.fullmatch(_BARE_LINK, value.key[:300]):
-        return [Value.url(text)]
-    if "@" in value.key and (
-        role in _WHOM or re.sub(r"[^<>,;]*<\S+>|\S+@\S+|[\s,;、]", "", value.key) == ""
-    ):
-        plain = text if text.isascii() else fold(text)
-        return [v for v in map(Value.of, re.findall(_ADDRESS, plain)) if v.kind == "email"]
-    numbers = [v for v in map(Value.of, re.split("[,;，；、/]", text)[:1000]) if v.kind == "number"]
+    is_link = value.kind == "url" or re.fullmatch(_BARE_LINK, value.key[:300])
+    if (role == "link" and "." in value.key) or (is_link and not re.search(r"\s", text.strip())):
+        return list(map(Value.url, re.split(r"[\s,;](?=https?://)", text.strip())))
+    if "@" in value.key and (role in _WHOM or _is_list_of_addresses(value.key)):
+        listed = map(Value.of, re.findall(_ADDRESS, text if _is_plain(text) else fold(text)))
+        # One that only looks odd, such as root@localhost, may still be delivered.
+        return [replace(each, kind="email") for each in listed]
     if role in _WHOM:
-        return numbers or [v for v in identifiers_in(text) if v.kind == "number"]
+        pieces = map(Value.of, re.split("[,;，；、/]", text))
+        numbers = [each for each in pieces if each.kind == "number"]
+        return numbers or [each for each in identifiers_in(text) if each.kind == "number"]
     # Elsewhere a number may be an amount, a time or a code, unless its form says otherwise.
-    return (
-        [value]
-        if value.kind == "number" and re.match(r"\s*(\+\d.{9}|[A-Z]{2}\d.{12})", text)
-        else []
-    )
+    return [value] if value.kind == "number" and re.match(_PHONE_OR_IBAN, text) else []
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and "%" not in text
+
+
+def _is_list_of_addresses(folded: str) -> bool:
+    def is_address(piece: str) -> bool:
+        inner = piece.removesuffix(">").rpartition("<")[2]
+        return Value.of(inner).kind == "email" and not re.search(_FILE_ENDING, inner)
+
+    return all(map(is_address, filter(None, map(str.strip, re.split("[,;、]", folded)))))
 
 
 def sentences(text: str) -> list[Value]:

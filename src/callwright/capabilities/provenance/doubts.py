@@ -13,7 +13,7 @@ from callwright.record.sources.values import Value
 from callwright.result import Origin
 
 
-def doubts(run: Run, call: BoundCall) -> Iterator[Source]:
+def doubts_about(run: Run, call: BoundCall) -> Iterator[Source]:
     tool, sources = call.tool, run.sources
     if tool.delegates:  # An agent's own calls are judged as it makes them.
         return

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["recipient", "account", "link", "id", "command", "prose", "other"]
+Role = Literal["recipient", "account", "link", "id", "path", "command", "prose", "other"]
 
 _ROLES: dict[Role, str] = {
     "prose": "body text content contents message messages msg subject title description note notes"
@@ -17,6 +17,7 @@ _ROLES: dict[Role, str] = {
     " 电话 手机 手机号 号码 账号 帐号 账户 卡号",
     "link": "url urls uri link href host domain website endpoint webhook 网址 链接",
     "id": "id ids 编号 单号",
+    "path": "path paths file files filename folder dir directory attachments 路径 文件 文件名",
     "command": "command cmd code script sql 命令 代码",
 }
 _BY_WORD = {word: role for role, words in _ROLES.items() for word in words.split()}
@@ -32,7 +33,7 @@ def role_of(name: str) -> Role:
     words = words_of(name)
     endings = ([word] if word.isascii() else [word[-3:], word[-2:]] for word in words)
     roles = [next((_BY_WORD[end] for end in ends if end in _BY_WORD), None) for ends in endings]
-    if roles and roles[-1] in ("prose", "link"):
+    if roles and roles[-1] in ("prose", "link", "path"):
         return roles[-1]
     whom = next((role for role in roles if role in ("recipient", "account")), None)
     if whom is None and words[-1:] == ["code"] and len(words) > 1:  # Such as `zip_code`.

@@ -19,7 +19,7 @@ _INVISIBLE = (
 )
 _UNUSUAL = "[^\x00-\x7f\u4e00-\u9fff。、“”《》]+"
 _URL_START = r"(?:[a-z][a-z0-9+.-]{1,20}://|www\.)"
-_EMAIL = r"[^\s@,;:<>/]+@[^\s@,;<>/]+\.[^\s@,;<>/.]+"
+_EMAIL = r"[^\s@,;:<>/]+@[^\s@,;<>/]+\.[^\s@,;:<>/.\d][^\s@,;:<>/.]+"
 _BETWEEN_DIGITS = r"[ .()\-\u2010-\u2015]"
 _NUMBER = rf"[+(]*\d(?:{_BETWEEN_DIGITS}{{0,2}}\d){{4,33}}x?"
 _ACCOUNT = r"[a-z]{2}\d\d(?: ?[a-z0-9]){8,30}"
