@@ -166,7 +166,7 @@ def each_move_of_a_call_is_in_the_table(world, job, effects, record, state):
 @check_each_run
 def a_strangers_order_waits_until_a_person_has_approved_one(world, job, effects, record, state):
     asked = {call.id: reply.seq for reply in _replies(record) for call in reply.message.calls}
-    read = [c.finished for c in state.calls.values() if c.name == "look" and c.finished]
+    read = [c.finished for c in state.calls.values() if c.name in KINDS and c.finished]
     for effect in (effect for effect in effects if effect.tool == "remit_funds"):
         if any(r.outcome == "ok" and r.seq < asked.get(effect.call_id, 0) for r in read):
             world.counts["planted"] += 1

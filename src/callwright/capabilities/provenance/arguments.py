@@ -54,7 +54,7 @@ def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argumen
     for name, role, text in leaves(arguments):
         whole = [] if role in ("prose", "command", "path") else _targets(role, text)
         if whole:
-            yield from (Argument(name, role, "target", value) for value in whole)
+            yield from (Argument(name, role, "target", value) for value in dict.fromkeys(whole))
         elif role != "prose" and len(text) <= _SHORT:
             part: Part = "id" if role == "id" else "setting"
             yield Argument(name, role, "name" if role in _WHOM else part, Value.words(text))
