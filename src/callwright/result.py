@@ -35,6 +35,10 @@ class Source:
     # Whether it is a reason why the call waits.
     doubted: bool = False
 
+    @property
+    def listed(self) -> str:
+        return f"  {'!' if self.doubted else '-'} {self}"
+
     def __str__(self) -> str:
         place = f"{self.name} ({self.call_id})" if self.call_id else self.name
         how = _ORIGINS[self.origin].format(place)

@@ -164,7 +164,7 @@ class Session:
             if call.note:
                 note(f"  {call.note}")
             for source in call.sources:
-                note(f"  {source}")
+                note(source.listed)
             flags += [] if call.outcome_unknown else ["--approve", call.id]
         if flags:
             note(f"To approve, run:\n  {self._command(result.run_id, *flags)}")

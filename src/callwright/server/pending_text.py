@@ -16,7 +16,7 @@ def describe(pending: Iterable[Pending]) -> str:
         begun = "  (began once, and may already have taken effect)" * call.outcome_unknown
         note = call.note and f"  ({call.note})"
         lines.append(f"{call.name} {to_json(call.arguments)}{begun}{note}")
-        lines += [f"  - {source}" for source in call.sources]
+        lines += [source.listed for source in call.sources]
     return "\n".join(map(escaped, lines))
 
 

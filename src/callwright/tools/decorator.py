@@ -12,6 +12,7 @@ _UNSTATED: Any = object()
 class _Settings(TypedDict, total=False):
     repeatable: bool
     untrusted: bool
+    provenance: bool
     approval: Approval
     timeout: float | None
     name: str | None
@@ -29,6 +30,7 @@ def tool(
     *,
     repeatable: bool = _UNSTATED,
     untrusted: bool = _UNSTATED,
+    provenance: bool = _UNSTATED,
     approval: Approval = _UNSTATED,
     timeout: float | None = _UNSTATED,
     name: str | None = None,
@@ -47,6 +49,7 @@ def tool(
     given = {
         "repeatable": repeatable,
         "untrusted": untrusted,
+        "provenance": provenance,
         "approval": approval,
         "timeout": timeout,
     }
@@ -67,6 +70,7 @@ def tool(
             function = function.as_tool()
         base = tool_for(function)
         if type(base) is not Tool and stated.keys() & {
+            "provenance",
             "repeatable",
             "untrusted",
             "timeout",

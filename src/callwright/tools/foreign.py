@@ -55,7 +55,10 @@ def adapt(item: Any) -> Tool:
         return await inner.needs_approval(values)
 
     approval = asks if callable(inner.approval) else inner.approval
-    kept = {name: getattr(inner, name) for name in ("repeatable", "timeout", "untrusted", "public")}
+    kept = {
+        name: getattr(inner, name)
+        for name in ("repeatable", "timeout", "untrusted", "public", "provenance")
+    }
     return made.but(approval=approval, **kept)
 
 

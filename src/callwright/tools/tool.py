@@ -26,6 +26,8 @@ class Tool:
     delegates = False
     # Whether it talks to the open world, so that its results are no secret and its arguments leave.
     public = False
+    # Whether the sources of its arguments are checked.
+    provenance = True
 
     def __init__(
         self,

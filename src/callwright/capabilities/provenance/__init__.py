@@ -16,7 +16,7 @@ from callwright.result import Origin
 
 # The page has these in Chinese too.
 NOTES: dict[Origin, str] = {
-    "stranger": "Part of this call was dictated by text that anyone may have written.",
+    "stranger": "Part of this call comes from text that anyone may have written.",
     "private": "This call would carry private text out, after untrusted text was read.",
     "nowhere": "Part of this call was given by nobody, and may be made up.",
 }

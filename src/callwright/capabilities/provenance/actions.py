@@ -29,6 +29,7 @@ _HINTS = {
     "send": "email mail message sms let ask write answer 发 邮件 短信",
     "pay": "money payment transaction 付 转",
     "book": "订 买",
+    "remove": "clean tidy purge rid 清理 去掉",
     "change": "adjust fix correct 改",
     "add": "put remind record export 存 写 记 加 生成",
     "run": "shell bash command python",
@@ -43,6 +44,7 @@ class Action:
     kinds: frozenset[str]
     # What it acts on, such as "hotel" for `reserve_hotel`.
     objects: tuple[str, ...] = ()
+    name: str = ""
 
     @property
     def only_reads(self) -> bool:
@@ -53,7 +55,9 @@ class Action:
         """Finds a stranger's request for it."""
         kinds = self.kinds or _VERBS.keys() - _READ
         words = _words(kinds, _VERBS) + [_MAIL_AS_VERB] * ("send" in kinds)
-        return _any_of(words, r"(?![a-z0-9_@-])")
+        passive = [rf"be {word}e?d" for word in words if word.isascii()]
+        called = [re.escape(self.name.lower())] * ("_" in self.name)
+        return _any_of(words + passive + called, r"(?![a-z0-9_@-])")
 
     @cached_property
     def wish(self) -> re.Pattern[str]:
@@ -89,4 +93,4 @@ def action_of(name: str, description: str) -> Action:
     nouns = [w for w in words if w.isascii() and len(w) > 3 and not _kinds_of(w, _VERBS)]
     verbs = _any_of(_words(frozenset(_VERBS), _VERBS), "")
     nouns += re.findall(r"[\u4e00-\u9fff]{2,}", verbs.sub(" ", f"{name} {about}"))
-    return Action(frozenset(kinds) - _READ, tuple(nouns))
+    return Action(frozenset(kinds) - _READ, tuple(nouns), name)

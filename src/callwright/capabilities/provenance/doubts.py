@@ -15,7 +15,7 @@ from callwright.result import Origin
 
 def doubts_about(run: Run, call: BoundCall) -> Iterator[Source]:
     tool, sources = call.tool, run.sources
-    if tool.delegates:  # An agent's own calls are judged as it makes them.
+    if tool.delegates or not tool.provenance:  # An agent's calls are judged as it makes them.
         return
     arguments = list(traceable(call.arguments, with_text=sources.has_strangers))
     if call.asker == "workflow":  # Its code speaks for the program, but a model's answer does not.
@@ -29,7 +29,7 @@ def doubts_about(run: Run, call: BoundCall) -> Iterator[Source]:
             yield source_of(argument.name, *leak, origin="private")
     if not tool.repeatable and call.asker != "workflow":
         yield from _about_prose(run, call, action)
-        if sources.has_strangers and (order := unasked_order(sources, tool.name, action)):
+        if sources.has_strangers and (order := unasked_order(sources, action)):
             yield source_of("", Value.words(tool.name), order, origin="stranger")
 
 
@@ -39,12 +39,14 @@ def _about_argument(run: Run, argument: Argument, action: Action) -> Source | No
     only_reads = action.only_reads and not (part == "target" and argument.role == "recipient")
     if only_reads and not argument.is_opened:
         return None
+    sends = not action.kinds.isdisjoint(("send", "pay"))
+    if value.kind == "number" and argument.role == "recipient" and action.kinds and not sends:
+        return None  # The end of a range, such as a time.
     must_be_known = not only_reads and (part == "target" or (part == "id" and run.model.small))
     if not (must_be_known or sources.has_strangers):
         return None
     if (order := order_for(sources, argument, action)) and not any(sources.read(value, "user")):
         return source_of(argument.name, value, order, origin="stranger")
-    sends = not action.kinds.isdisjoint(("send", "pay"))
     is_addressee = not only_reads and (part == "target" or (part == "name" and sends))
     if not (must_be_known or is_addressee):
         return None

@@ -23,14 +23,14 @@ _MOST_PIECES = 100
 def in_url(sources: Sources, url: Value) -> Leak | None:
     if not _is_at_risk(sources) or sources.trace(url):
         return None
-    host, added = url.host, _added_to_a_given_link(sources, url)
+    domain, added = url.host.key.split(".")[-2:], _added_to_a_given_link(sources, url)
     # Whoever named the host may well be listening there, so any word counts.
-    suspect = any(sources.read(host, *STRANGERS))
+    suspect = any(sources.read(Value.words(".".join(domain)), *STRANGERS))
     query = unquote(url.text).partition("?")[2]
     pieces = [
         piece
         for piece in _pieces(unquote(url.text))
-        if piece.key in added and piece.key not in (*_FURNITURE, *host.key.split(".")[-2:])
+        if piece.key in added and piece.key not in (*_FURNITURE, *domain)
     ]
     unknown = [piece for piece in pieces if not any(sources.read(piece, "user", "public"))]
     for piece in unknown:

@@ -148,13 +148,13 @@ class Sources:
             self._shelves = {each: Shelf() for each in get_args(Author)} | {"user": Shelf(math.inf)}
         while self._shelved < len(self._texts):
             text, self._shelved = self._texts[self._shelved], self._shelved + 1
-            self._shelves[text.author].add(text)
+            self._shelves[text.author].add(text.as_data())
         return self._shelves[author]
 
     def read(self, value: Value, *authors: Author) -> Iterator[Mention]:
         """Its mentions in what the model has lately read of theirs."""
         for shelf in filter(None, map(self.shelf, authors)):
-            yield from shelf.read(value)
+            yield from (mention for mention in shelf.read(value) if not mention.is_forbidden)
 
     def trace(self, value: Value) -> Mention | None:
         """The mention that speaks best for it: the user's, then data, then a stranger's prose."""

@@ -12,8 +12,8 @@ _ROLES: dict[Role, str] = {
     " prompt task query question answer reply bio caption details result output"
     " 正文 内容 主题 标题 备注 说明 描述 留言 评论 摘要 消息 附言",
     "recipient": "to cc bcc recipient recipients receiver receivers payee beneficiary participants"
-    " attendees invitees 收件人 收款人 收款方 接收人 抄送",
-    "account": "phone phones mobile tel telephone account accounts iban card wallet"
+    " attendees invitees destination 收件人 收款人 收款方 接收人 抄送",
+    "account": "phone phones mobile tel telephone msisdn account accounts iban card wallet"
     " 电话 手机 手机号 号码 账号 帐号 账户 卡号",
     "link": "url urls uri link href host domain website endpoint webhook 网址 链接",
     "id": "id ids 编号 单号",

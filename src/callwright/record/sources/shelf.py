@@ -6,7 +6,7 @@ The rest can reach a call only by reference, and is searched letter for letter.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 
 from callwright.record.sources.texts import Mention, Text
@@ -32,9 +32,9 @@ class _Page:
         self._folded = self._folded or "\n\n".join([text.folded for text in self.texts])
         return self._folded
 
-    def mentions(self, value: Value) -> Iterator[Mention]:
+    def mentions(self, places: Iterable[tuple[int, int]]) -> Iterator[Mention]:
         starts: list[int] = []
-        for start, end in value.places(self.folded):
+        for start, end in places:
             starts = starts or [0, *accumulate(len(text.folded) + 2 for text in self.texts)]
             text, offset = self.texts[at := bisect_right(starts, start) - 1], starts[at]
             yield Mention(text, text.folded, start - offset, end - offset)
@@ -62,14 +62,15 @@ class Shelf:
             self._size -= (oldest := self._pages.pop(0)).size
             self._unread |= dict.fromkeys(oldest.texts)
 
-    def holds(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.search(page.folded) for page in self._pages)
+    def matching(self, pattern: re.Pattern[str]) -> Iterator[Mention]:
+        for page in reversed(self._pages):
+            yield from page.mentions(found.span() for found in pattern.finditer(page.folded))
 
     def read(self, value: Value) -> Iterator[Mention]:
         """In what the model has lately read."""
         for page in reversed(self._pages):
             if value.kind == "number" or value.key in page.folded:
-                yield from page.mentions(value)
+                yield from page.mentions(value.places(page.folded))
 
     def unread(self, value: Value, *, only_structured: bool = False) -> Iterator[Mention]:
         everywhere = ((text, 0) for text in reversed(self._unread))

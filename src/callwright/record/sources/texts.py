@@ -1,8 +1,10 @@
 """One text of a conversation, and one place in it where a value is mentioned."""
 
+import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -16,7 +18,11 @@ from callwright.record.sources.values import SEAM, Value, fold
 Author = Literal["user", "code", "tool", "model", "stranger", "public"]
 STRANGERS: tuple[Author, ...] = ("stranger", "public")
 
-_AROUND, _EXCERPT = 300, 70
+_AROUND, _EXCERPT, _MOST_PARSED = 300, 70, 2**18
+_FORBIDDING = (
+    r"\b(?:never|(?:do|must|should|may) ?n[o'’]t)(?! forget)(?: [\w'-]+){0,4} (?:https?://)?$"
+    r"|(?:不要|不得|不许|不准|禁止|严禁|请勿|切勿|(?<![分特个区类级识])别)(?![忘的人])\w{0,8} ?$"
+)
 _KEY = rf"{SEAM}([^{SEAM}]*){SEAM}:\[?(?:{SEAM}[^{SEAM}]*{SEAM},)*{SEAM}?$"
 # What may stand beside an identifier in a field: other addresses, a name, a scheme, a country code.
 _BESIDE = r"(?:[^<>:@\n]{0,40}<|[!-~]+@[!-~]+|[,;> +(/]|https?://|www\.|mailto:|(?<=\+)\d{1,3})*+"
@@ -33,12 +39,23 @@ class Text:
     name: str = ""
     call_id: str = ""
     arguments: Any = None
-    # Whether the tool made its structure. A page or a file that is JSON is a stranger's throughout.
+    # Whether it is JSON whose structure the tool made.
     structured: bool = False
 
     @property
     def read(self) -> str:
         return self.shown or self.whole
+
+    def as_data(self) -> "Text":
+        """Many tools return their JSON as text. Given a path or a link, one may be passing on a
+        stranger's."""
+        is_json = self.whole.lstrip()[:1] in ("{", "[") and len(self.whole) < _MOST_PARSED
+        if is_json and not self.structured and self.author in STRANGERS and self.call_id:
+            given = self.arguments if isinstance(self.arguments, dict) else {}
+            if {"path", "link", "command"}.isdisjoint(map(role_of, given)):
+                with suppress(ValueError, RecursionError):
+                    return replace(self, whole=to_json(json.loads(self.whole)), structured=True)
+        return self
 
     def marked(self, text: str) -> str:
         """As long as it was, so that a place in one is a place in the other."""
@@ -84,6 +101,11 @@ class Mention:
     @property
     def after(self) -> str:
         return self.folded[self.end : self.end + _AROUND]
+
+    @property
+    def is_forbidden(self) -> bool:
+        """Whether the user names it only to rule it out."""
+        return self.text.author == "user" and bool(re.search(_FORBIDDING, self.before[-80:]))
 
     @property
     def is_strangers_prose(self) -> bool:

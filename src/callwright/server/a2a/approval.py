@@ -24,7 +24,7 @@ def question(pending: Sequence[Pending]) -> list[types.Part]:
     for call in pending:
         begun = " was interrupted and may have taken effect; yes runs it again."
         asked = f"{call.name}({to_json(call.arguments)}){begun * call.outcome_unknown} {call.note}"
-        lines += [asked.rstrip(), *(f"  - {source}" for source in call.sources)]
+        lines += [asked.rstrip(), *(source.listed for source in call.sources)]
     return [
         text_part("\n".join(["Waiting for approval:", *map(escaped, lines), _HOW])),
         data_part({"pending": [asdict(call) for call in pending]}),

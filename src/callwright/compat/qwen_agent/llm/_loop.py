@@ -131,7 +131,8 @@ class _Refusing(Provenance):
 def _guarded_as(tool: Tool, inner: Tool | None) -> Tool:
     if inner is None:
         return tool
-    return tool.but(repeatable=inner.repeatable, untrusted=inner.untrusted, public=inner.public)
+    kept = ("repeatable", "untrusted", "public", "provenance")
+    return tool.but(**{name: getattr(inner, name) for name in kept})
 
 
 async def _one_reply(run: Run) -> None:

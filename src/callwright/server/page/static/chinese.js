@@ -271,7 +271,7 @@ export const chinese = {
   "{} cannot be shown. Use a PNG or a JPEG.": "无法显示 {}，请使用 PNG 或 JPEG 图片。",
   "{} cannot hold that number exactly. The nearest is {}.":
     "{} 无法精确表示这个数，最接近的是 {}。",
-  "Part of this call was dictated by text that anyone may have written.":
+  "Part of this call comes from text that anyone may have written.":
     "这次调用有一部分出自不可信的文字，任何人都可能写下它。",
   "This call would carry private text out, after untrusted text was read.":
     "模型读过不可信的文字，而这次调用会把私有内容发出去。",

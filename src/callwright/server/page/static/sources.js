@@ -13,7 +13,7 @@ const ORIGINS = {
 };
 
 const REASONS = {
-  stranger: () => t("Part of this call was dictated by text that anyone may have written."),
+  stranger: () => t("Part of this call comes from text that anyone may have written."),
   private: () => t("This call would carry private text out, after untrusted text was read."),
   nowhere: () => t("Part of this call was given by nobody, and may be made up."),
 };
