@@ -69,7 +69,8 @@ def _is_wanted(sources: Sources, action: Action) -> bool:
     """Whether the user has asked for this kind of action, or has approved this tool's."""
     wishes = sources.shelf("user").matching(action.wish) if action.kinds else ()
     named = sources.read(Value.words(action.name), "user")
-    return any(not wish.is_forbidden for wish in wishes) or any(named)
+    # An approval is of its own values, whatever words they hold.
+    return any(not (wish.is_forbidden or wish.text.call_id) for wish in wishes) or any(named)
 
 
 def _is_own_sender(sources: Sources, value: Value, order: Mention) -> bool:

@@ -75,7 +75,8 @@ class Sources:
 
     def _keep(self, text: Text) -> None:
         self._texts.append(text)
-        self._named[text.call_id or text.name] = text
+        if text.author != "user":
+            self._named[text.call_id or text.name] = text
         self.has_strangers |= text.author in STRANGERS
 
     def _instructed(self, instructions: str) -> None:
@@ -141,7 +142,7 @@ class Sources:
         if event.verdict == "approve":
             doubted = (s.value for s in request.sources if s.doubted and s.origin != "private")
             given += [value for value in doubted if value in after or value == request.name]
-        self._add("user", "\n".join(given))
+        self._add("user", "\n".join(given), call_id=request.id)
 
     def shelf(self, author: Author) -> Shelf:
         if not self._shelves:
