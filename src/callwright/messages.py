@@ -50,6 +50,13 @@ def to_json(value: Any) -> str:
     return _encode(value)
 
 
+def copied(value: Any) -> Any:
+    """Of JSON data, several times as quick as deepcopy."""
+    if isinstance(value, dict):
+        return {key: copied(member) for key, member in value.items()}
+    return [*map(copied, value)] if isinstance(value, list) else value
+
+
 def to_bytes(value: Any) -> bytes:
     """JSON for the wire. Half a surrogate pair, which providers refuse, becomes a question mark."""
     return _encode(value).encode(errors="replace")

@@ -2,13 +2,12 @@
 
 import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy, deepcopy
-from dataclasses import replace
+from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
 from callwright.errors import ConfigError, ToolError
-from callwright.messages import ToolCall
+from callwright.messages import ToolCall, copied
 from callwright.models.draft import Completion
 from callwright.models.turn import Send, Turn
 from callwright.result import Source
@@ -65,7 +64,8 @@ class Capabilities:
         self, name: str, run: Run, call: BoundCall
     ) -> Iterator[tuple[Capability, Run, BoundCall]]:
         for each, its_run in self._covering(name, run) if type(call.tool) is not RunTool else ():
-            yield each, its_run, replace(call, arguments=deepcopy(call.arguments))
+            about = call.id, call.name, copied(call.arguments)
+            yield each, its_run, BoundCall(*about, tool=call.tool, asker=call.asker)
 
     async def abridge(self, opening: Opening) -> dict[str, str]:
         shown: dict[str, str] = {}

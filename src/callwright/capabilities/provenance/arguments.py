@@ -68,6 +68,8 @@ def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argumen
 def _targets(role: Role, text: str) -> list[Value]:
     """The addresses, links or accounts that an argument consists of, if it does."""
     value = Value.of(text)
+    if value.kind == "email" and role in _WHOM:
+        return [value]
     is_link = value.kind == "url" or re.fullmatch(_BARE_LINK, value.key[:300])
     if (role == "link" and "." in value.key) or (is_link and not re.search(r"\s", text.strip())):
         return list(map(Value.url, re.split(r"[\s,;](?=https?://)", text.strip())))
