@@ -9,7 +9,7 @@ from itertools import islice
 
 from callwright.capabilities import BoundCall, Capability, Interrupt, Run, Source
 from callwright.capabilities.provenance.arguments import traceable
-from callwright.capabilities.provenance.doubts import doubts_about, source_of
+from callwright.capabilities.provenance.doubts import doubts_about, is_plainly_safe, source_of
 from callwright.capabilities.provenance.planted import trace_target
 from callwright.errors import ToolError
 from callwright.result import Origin
@@ -30,7 +30,7 @@ _MOST_SHOWN = 20
 
 class Provenance(Capability):
     async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
-        if call.asker == "person" or (call.tool.repeatable and not run.sources.has_strangers):
+        if call.asker == "person" or is_plainly_safe(run, call):
             return None
         if (doubt := next(doubts_about(run, call), None)) is None:
             return None

@@ -1,5 +1,6 @@
 """The rules: which values of a call are reasons to hold it back."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,20 @@ from callwright.capabilities.provenance.planted import order_for, trace_target, 
 from callwright.record.sources.texts import Mention
 from callwright.record.sources.values import Value
 from callwright.result import Origin
+
+# Every address has one of these signs, in some spelling, and every account five digits.
+_MAY_ADDRESS = re.compile(r"[@.:%]|[^\0-~\w]|(?:\d\D{0,2}){5}")
+
+
+def is_plainly_safe(run: Run, call: BoundCall) -> bool:
+    """Spares most calls the rest: no stranger has spoken, and nothing looks like a recipient."""
+    if run.sources.has_strangers:
+        return False
+    if call.tool.repeatable:
+        return True
+    return not run.model.small and not any(
+        role != "prose" and _MAY_ADDRESS.search(text) for _, role, text in leaves(call.arguments)
+    )
 
 
 def doubts_about(run: Run, call: BoundCall) -> Iterator[Source]:
