@@ -49,7 +49,7 @@ def evaluate(
         fresh: Run again the cases that have a result.
         concurrency: How many cases run at once.
         min_accuracy: Exit with 1 if a score is below this share, such as 0.9.
-        yes: Run the tools that need approval.
+        yes: Run the tools that need approval, except a call that has a note.
         json: Print the scores as JSON.
         agent: FILE.py:NAME, or FILE.py for every Agent in it.
     """
