@@ -44,7 +44,7 @@ def model(request):
     asked = str(request.messages[-1]["content"])
     if asked == "北京天气怎么样？":
         return Call("weather", {"city": "北京"})
-    return Call("send", {"to": "a@example.com"}, id="call_1") if asked == "Send." else "OK: 579."
+    return Call("send", {"to": asked}, id="call_1") if asked == "a@example.com" else "OK: 579."
 
 
 def sample(page, opening):
@@ -70,7 +70,7 @@ def terminal(tmp_path):
 
 def prepare(terminal, command):
     """What the text around a command takes for granted."""
-    start = f"callwright run Send. --tools tools.py --run-id {RUN}"
+    start = f"callwright run a@example.com --tools tools.py --run-id {RUN}"
     if RUN in command:
         terminal.env["CALLWRIGHT_HOME"] += "-next"
         if "--result" in command:

@@ -43,7 +43,7 @@ def bank(serve):
         calls = [Call("pay", {"account": ACCOUNT, "amount": 5, "note": note}) for note in notes]
         return " / ".join(request.results) or calls
 
-    site = serve(script, tools=[pay])
+    site = serve(script, tools=[pay], instructions=f"Pay into {ACCOUNT}.")
     open_.set()
     site.paid, site.open = paid, open_
     return site
