@@ -55,11 +55,7 @@ def adapt(item: Any) -> Tool:
         return await inner.needs_approval(values)
 
     approval = asks if callable(inner.approval) else inner.approval
-    kept = {
-        name: getattr(inner, name)
-        for name in ("repeatable", "timeout", "untrusted", "public", "provenance")
-    }
-    return made.but(approval=approval, **kept)
+    return made.guarded_as(inner).but(approval=approval, timeout=inner.timeout)
 
 
 def ours_inside(item: Any) -> Tool | None:

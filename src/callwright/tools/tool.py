@@ -90,6 +90,11 @@ class Tool:
         changed._settle()
         return changed
 
+    def guarded_as(self, inner: "Tool") -> "Tool":
+        """A copy that stands for `inner`, and so is repeated and trusted as that is."""
+        kept = ("repeatable", "untrusted", "public", "provenance")
+        return self.but(**{name: getattr(inner, name) for name in kept})
+
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 

@@ -136,9 +136,9 @@ class Sources:
 
     def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
         """A value that a person adds is their word, and so is a doubted one that they approve."""
-        before = _lines(request.arguments)
-        after = before if event.value is None else _lines(event.value)
-        given = [new.text for new in identifiers_in(after) if not any(new.places(fold(before)))]
+        asked = _lines(request.arguments)
+        before, after = fold(asked), asked if event.value is None else _lines(event.value)
+        given = [new.text for new in identifiers_in(after) if not any(new.places(before))]
         if event.verdict == "approve":
             doubted = (s.value for s in request.sources if s.doubted and s.origin != "private")
             given += [value for value in doubted if value in after or value == request.name]

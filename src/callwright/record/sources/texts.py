@@ -75,7 +75,7 @@ class Text:
 
     def echoes(self, value: Value) -> bool:
         """A tool that was handed a value does not vouch for it by repeating it."""
-        return bool(self.arguments) and any(value.places(self._given))
+        return any(value.places(self._given))
 
     def mentions_at(self, value: Value, at: int) -> Iterator["Mention"]:
         """Of a value that stands letter for letter in the whole text."""

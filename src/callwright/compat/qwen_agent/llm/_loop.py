@@ -61,7 +61,7 @@ def converse(
         return await asyncio.wrap_future(values.setdefault(context.call_id, Future()))
 
     tools = [_tool(wait, function.get("function", function), direct) for function in functions]
-    tools = [_guarded_as(tool, (ours or {}).get(tool.name)) for tool in tools]
+    tools = [t.guarded_as(inner) if (inner := (ours or {}).get(t.name)) else t for t in tools]
     agent = Agent(
         model,
         tools=tools,
@@ -126,13 +126,6 @@ class _Refusing(Provenance):
         if await super().judge_call(run, call):
             doubts = "; ".join(str(each) for each in await self.explain(run, call) if each.doubted)
             raise ToolError(f"{doubts}. Tell the user, who can state the value if they want it.")
-
-
-def _guarded_as(tool: Tool, inner: Tool | None) -> Tool:
-    if inner is None:
-        return tool
-    kept = ("repeatable", "untrusted", "public", "provenance")
-    return tool.but(**{name: getattr(inner, name) for name in kept})
 
 
 async def _one_reply(run: Run) -> None:
