@@ -136,6 +136,23 @@ def test_only_an_inherited_one_judges_a_sub_agent(pay, paid):
     assert check.judged == [0]  # The call to the clerk.
 
 
+@pytest.mark.parametrize(
+    ("way", "asker"), [("react", "model"), *((w, w) for w in ("plan", "workflow"))]
+)
+def test_each_method_is_told_who_asked(way, asker, pay):
+    seen = []
+
+    def arguments(self, run, call):
+        seen.extend([call.asker] * (call.name == "pay"))
+        return call.arguments
+
+    async def judge_call(self, run, call):
+        seen.append(call.asker)
+
+    WAYS[way](pay, capabilities=[capability(arguments=arguments, judge_call=judge_call)]).run("Go.")
+    assert seen == [asker, asker]
+
+
 def test_a_judge_cannot_change_what_runs(pay, paid):
     async def judge_call(self, run, call):
         call.arguments["amount"] = 1

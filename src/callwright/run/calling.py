@@ -76,7 +76,8 @@ class Calling:
                 raise ToolError(call.asked.error)
             if asker == "model":  # Data that code passes on may well have more keys.
                 tool.signature.check_spelling(call.asked.arguments)
-            repairs = call.read(tool, self._capabilities.arguments(call.run, call.asked, tool))
+            given = self._capabilities.arguments(call.run, call.asked, tool, call.asker)
+            repairs = call.read(tool, given)
         except ToolError as error:
             return await call.finish("invalid", str(error))
         twins = self._take_places(call, tool, asker, places)

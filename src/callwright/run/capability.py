@@ -30,7 +30,7 @@ class Opening:
 class BoundCall(ToolCall):
     tool: Tool = field(kw_only=True, repr=False)
     # Who wrote the arguments: "model", "plan", "workflow", or the "person" who edited them.
-    asker: str = field(kw_only=True, default="model")
+    asker: str = field(kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

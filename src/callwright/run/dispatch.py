@@ -96,10 +96,10 @@ class Capabilities:
             send = partial(_through, each, run, send)
         return send
 
-    def arguments(self, run: Run, call: ToolCall, tool: Tool) -> dict[str, Any]:
+    def arguments(self, run: Run, call: ToolCall, tool: Tool, asker: str) -> dict[str, Any]:
         arguments = call.arguments
         for each in self.defining["arguments"]:
-            given = BoundCall(call.id, call.name, dict(arguments), tool=tool)
+            given = BoundCall(call.id, call.name, dict(arguments), tool=tool, asker=asker)
             arguments = _returned(each.arguments(run, given), each, "arguments")
         return arguments
 
