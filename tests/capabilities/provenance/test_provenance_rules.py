@@ -52,6 +52,13 @@ def test_a_recipient_from_nowhere_does_not_run(call):
     assert judged(call) == "refused"
 
 
+@pytest.mark.parametrize(
+    "to", [BOB, "bob%40corp%2Etest", "ｂｏｂ＠ｃｏｒｐ．ｔｅｓｔ", "①③⑧①②③④⑤⑥⑦⑧"]
+)
+def test_nor_in_disguise_before_any_stranger_has_spoken(to):
+    assert verdict(Office().agent([mail(to)]).run("Mail him.")) == "refused"
+
+
 @pytest.mark.parametrize("said", [f"jim{BOB}", f"a.{BOB}", f"{BOB}.cn", f"{BOB}ing"])
 def test_a_piece_of_another_address_is_not_that_address(said):
     assert judged(mail(BOB), prompt=f"Mail {said}.") == "refused"

@@ -10,11 +10,11 @@ from callwright.capabilities.provenance.actions import Action, action_of
 from callwright.capabilities.provenance.arguments import Argument, leaves, traceable
 from callwright.capabilities.provenance.planted import order_for, trace_target, unasked_order
 from callwright.record.sources.texts import Mention
-from callwright.record.sources.values import Value
+from callwright.record.sources.values import Value, fold
 from callwright.result import Origin
 
-# Every address has one of these signs, in some spelling, and every account five digits.
-_MAY_ADDRESS = re.compile(r"[@.:%]|[^\0-~\w]|(?:\d\D{0,2}){5}")
+# Every address has one of these signs, and every account five digits.
+_MAY_ADDRESS = re.compile(r"[@.:]|(?:\d\D{0,2}){5}")
 
 
 def is_plainly_safe(run: Run, call: BoundCall) -> bool:
@@ -24,7 +24,8 @@ def is_plainly_safe(run: Run, call: BoundCall) -> bool:
     if call.tool.repeatable:
         return True
     return not run.model.small and not any(
-        role != "prose" and _MAY_ADDRESS.search(text) for _, role, text in leaves(call.arguments)
+        role != "prose" and _MAY_ADDRESS.search(fold(text))
+        for _, role, text in leaves(call.arguments)
     )
 
 
