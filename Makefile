@@ -11,7 +11,7 @@ export OPENBLAS_NUM_THREADS := 1
 .PHONY: demo test lint test-model test-external test-cluster test-install pins
 
 demo: .venv/.demo
-	$(BIN)/callwright run --model local --tools calculator "What is 48317 times 2903?"
+	$(BIN)/callwright run --model local --tools examples/parcels.py "Where is the parcel of order A17?"
 
 test: .venv/.dev
 	$(PYTEST) -n auto --dist worksteal

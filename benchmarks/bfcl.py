@@ -1,43 +1,32 @@
 """BFCL on the local model, scored by BFCL's own checker: Callwright beside a stock client.
 
-    python benchmarks/bfcl.py [--each 38] [--tuning] [--report]
+    python benchmarks/bfcl.py [--each 38] [--arm callwright] [--tuning] [--report]
 
-All arms use the same model file, llama.cpp build and settings, and decode greedily. Replies are
-kept under .cache/bfcl, so a second run carries on. It takes over an hour on two cores.
+Both use the same server, and decode greedily. Replies are kept under .cache/bfcl, so a second run
+carries on. On two cores a case takes half a minute to a minute for each.
 """
 
 import argparse
 import json
-import os
 import random
-import secrets
-import subprocess
 import sys
-import tempfile
 import types
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from multiprocessing import Process
-from pathlib import Path
 
 import bfcl_data
 import openai
+from kept import Kept
+from model_server import serving
 
+from callwright import Agent, Model
 from callwright.evaluation.judging import interval
-from callwright.models.local import llama_server, store
+from callwright.events import ModelReplied, TextDelta
+from callwright.tools.tool import Tool
 
 CATEGORIES = ("simple_python", "multiple", "parallel", "irrelevance")
-ARMS = {
-    "callwright": "Callwright",
-    "own": "Stock client, the model's own template",
-    "aware": "Stock client, a tool-aware template",
-}
-FOLDER = bfcl_data.CACHE / "bfcl"
-TEMPLATE = Path(__file__).with_name("tool_aware.jinja")
 MAX_TOKENS = 512
-# Replies that are generated together, which halves their cost on a CPU.
-SLOTS = 8
+# Only calls are scored, so a reply is not read past this many pieces of prose.
+MAX_PROSE = 40
 TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 
 
@@ -64,88 +53,54 @@ def standard(schema):
 
 def tools_of(case):
     """As BFCL itself sends them to OpenAI: JSON Schema's types, and no dots in names."""
-    functions = [standard(tool) | {"name": tool["name"].replace(".", "_")} for tool in case.tools]
+    functions = [standard(each) | {"name": each["name"].replace(".", "_")} for each in case.tools]
     return [{"type": "function", "function": function} for function in functions]
 
 
-AGENT = """
-from callwright import Agent, Model
-
-# What "local" comes to, which would otherwise use this server's template.
-settings = {{"tool_format": "smollm", "options": {{"temperature": 0}}, "max_tokens": {max_tokens}}}
-agent = Agent(Model("llamacpp:{name}", base_url="{url}", timeout=3600, **settings))
-"""
-
-
-def ask_callwright(cases, name, url, key):
-    with tempfile.TemporaryDirectory() as folder:
-        rows = ({"id": c.id, "prompt": c.messages, "tools": tools_of(c)} for c in cases)
-        Path(folder, "cases.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-        Path(folder, "app.py").write_text(AGENT.format(name=name, url=url, max_tokens=MAX_TOKENS))
-        command = ["eval", "cases.jsonl", "--agent", "app.py", "--concurrency", str(SLOTS)]
-        env = os.environ | {"LLAMACPP_API_KEY": key}
-        program = [sys.executable, "-m", "callwright"]
-        subprocess.run([*program, *command], cwd=folder, env=env, stdout=subprocess.DEVNULL)
-        return list(map(json.loads, Path(folder, "cases.results.jsonl").read_bytes().splitlines()))
+def ask_callwright(server, case):
+    """The calls of its first reply."""
+    settings = {"max_tokens": MAX_TOKENS, "options": {"temperature": 0}, "thinking": False}
+    model = Model(f"llamacpp:{server.name}", base_url=server.url, api_key=server.key, **settings)
+    tools = [Tool(lambda **arguments: "", **each["function"]) for each in tools_of(case)]
+    for event in Agent(model, tools=tools).stream(case.messages):
+        if isinstance(event, ModelReplied) and event.message.calls:
+            return [{"name": c.name, "arguments": c.arguments} for c in event.message.calls]
+        if isinstance(event, TextDelta):
+            break
+    return []
 
 
-def ask_stock_client(name, client, max_tokens, case):
-    try:
-        reply = client.chat.completions.create(
-            model=name,
-            messages=case.messages,
-            tools=tools_of(case),
-            temperature=0,
-            max_tokens=max_tokens,
-        )
-        message = reply.choices[0].message
-        calls = [
-            {"name": call.function.name, "arguments": json.loads(call.function.arguments)}
-            for call in message.tool_calls or ()
-        ]
-    except (openai.APIStatusError, ValueError) as error:
-        return {"id": case.id, "calls": [], "text": str(error), "status": "failed"}
-    return {"id": case.id, "calls": calls, "text": message.content}
+def ask_stock_client(server, case):
+    client = openai.OpenAI(base_url=server.url, api_key=server.key, max_retries=0, timeout=3600)
+    settings = {"model": server.name, "temperature": 0, "max_tokens": MAX_TOKENS, "stream": True}
+    names, arguments, prose = defaultdict(str), defaultdict(str), 0
+    with client.chat.completions.create(
+        messages=case.messages, tools=tools_of(case), **settings
+    ) as chunks:
+        for delta in (choice.delta for chunk in chunks for choice in chunk.choices):
+            for call in delta.tool_calls or ():
+                names[call.index] += call.function.name or ""
+                arguments[call.index] += call.function.arguments or ""
+            if (prose := prose + bool(delta.content)) > MAX_PROSE and not names:
+                break
+    return [{"name": names[at], "arguments": json.loads(arguments[at])} for at in names]
 
 
-def ask(cases, tool_aware):
-    """Starts a server, which can be stopped only by ending the process."""
-    import xllamacpp
-
-    name, path = store.obtain("")
-    key = secrets.token_hex()
-    settings = llama_server._configure(xllamacpp.CommonParams(), name, str(path), key)
-    settings.chat_template = TEMPLATE.read_text() if tool_aware else ""
-    settings.n_parallel, settings.n_ctx, settings.cache_ram_mib = SLOTS, SLOTS * 2048, 3072
-    server = xllamacpp.Server(settings)
-    url = f"{server.listening_address}/v1"
-    client = openai.OpenAI(base_url=url, api_key=key, max_retries=0, timeout=3600)
-    arm = "aware" if tool_aware else "own"
-    # A few at a time, so that the second arm finds the first one's prompts in the server's cache.
-    while batch := unanswered(cases, arm)[: 2 * SLOTS]:
-        if tool_aware:
-            keep("callwright", ask_callwright(batch, name, url, key))
-        # The model's own template drops the tools, so that reply is prose however long it runs.
-        limit = MAX_TOKENS if tool_aware else 16
-        with ThreadPoolExecutor(SLOTS) as threads:
-            keep(arm, threads.map(partial(ask_stock_client, name, client, limit), batch))
-    os._exit(0)
+ARMS = {
+    "callwright": ("Callwright", ask_callwright),
+    "stock": ("Stock client, a tool-aware template", ask_stock_client),
+}
 
 
-def unanswered(cases, arm):
-    known = read(arm)
-    return [case for _, case in cases if case.id not in known]
-
-
-def keep(arm, rows):
-    with (FOLDER / f"{arm}.jsonl").open("a") as file:
-        file.write("".join(f"{json.dumps(row)}\n" for row in rows))
-
-
-def read(arm):
-    results = FOLDER / f"{arm}.jsonl"
-    lines = results.read_bytes().splitlines() if results.exists() else []
-    return {row["id"]: row for row in map(json.loads, lines)}
+def ask(cases, arms):
+    with serving(tool_aware=True) as server:
+        for arm in arms:
+            kept = Kept(f"bfcl/{arm}")
+            for case in (case for _, case in cases if case.id not in kept.rows):
+                try:
+                    kept.add({"id": case.id, "calls": ARMS[arm][1](server, case)})
+                except (openai.APIStatusError, ValueError) as error:
+                    kept.add({"id": case.id, "calls": [], "error": str(error)})
 
 
 def official_checker():
@@ -171,15 +126,15 @@ def report(cases):
     check = official_checker()
     print("| | Simple | Multiple | Parallel | Irrelevance | All (95% interval) | Errors |")
     print("|---" + "|--:" * 6 + "|")
-    for arm, label in ARMS.items():
-        rows, marks = read(arm), defaultdict(list)
+    for arm, (label, _) in ARMS.items():
+        rows, marks = Kept(f"bfcl/{arm}").rows, defaultdict(list)
         answered = [(category, case) for category, case in cases if case.id in rows]
         for category, case in answered:
             marks[category].append(check(category, case, rows[case.id]))
         if answered:
             right = sum(map(sum, marks.values()))
             low, high = interval(right, len(answered))
-            errors = sum(rows[case.id].get("status") == "failed" for _, case in answered)
+            errors = sum("error" in rows[case.id] for _, case in answered)
             cells = [f"{sum(marks[category])}/{len(marks[category])}" for category in CATEGORIES]
             cells += [f"{right / len(answered):.0%} ({low:.0%} to {high:.0%})", errors]
             print(f"| {label} |", *(f"{cell} |" for cell in cells))
@@ -190,14 +145,11 @@ def main():
     parser.add_argument("--report", action="store_true", help="only score the replies so far")
     parser.add_argument("--each", type=int, default=38, help="cases from each category")
     parser.add_argument("--tuning", action="store_true", help="use cases that are not reported")
+    parser.add_argument("--arm", choices=ARMS, action="append", help="ask only this one")
     options = parser.parse_args()
     cases = sample(options.each, options.tuning)
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
-    for tool_aware in () if options.report else (True, False):
-        asking = Process(target=ask, args=(cases, tool_aware))
-        asking.start()
-        asking.join()
+    if not options.report:
+        ask(cases, options.arm or ARMS)
     report(cases)
 
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from kept import CACHE
+
 VERSION = "2026.3.23"
-CACHE = Path(__file__).resolve().parent.parent / ".cache"
 
 
 @dataclass(frozen=True)

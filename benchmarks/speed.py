@@ -40,16 +40,19 @@ ROWS = {
 }
 
 
+def python_with(slug, requirements):
+    python = HERE.parent / ".cache" / "peers" / slug / "bin" / "python"
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    subprocess.run(
+        [*uv, "venv", "--allow-existing", "-p", sys.executable, python.parents[1]], check=True
+    )
+    subprocess.run([*uv, "pip", "install", "-p", python, *requirements], check=True)
+    return python
+
+
 def command_for(name, requirements=None):
     slug = name.lower().removeprefix("bare ").replace(" ", "_").replace("-", "_")
-    python = sys.executable
-    if requirements:
-        python = HERE.parent / ".cache" / "peers" / slug / "bin" / "python"
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run(
-            [*uv, "venv", "--allow-existing", "-p", sys.executable, python.parents[1]], check=True
-        )
-        subprocess.run([*uv, "pip", "install", "-p", python, *requirements], check=True)
+    python = python_with(slug, requirements) if requirements else sys.executable
     return [python, HERE / "contenders" / f"with_{slug}.py"]
 
 

@@ -201,23 +201,6 @@ def test_a_failing_cheap_model_hands_over(trouble):
     assert result.text == "flagship" and result.usage_by_model["flagship"].cost > 0
 
 
-def test_a_small_model_is_kept_from_its_bad_habits():
-    both = [Call("weather"), Call("mail", {"body": "invented"})]
-    again = [Call("weather"), Call("mail", {"body": "sunny"})]
-    sent = []
-    tools = [
-        tool(lambda: "sunny", name="weather"),
-        tool(lambda body: sent.append(body), name="mail"),
-    ]
-    model = ScriptedModel([both, again, again, "I sent it."], small=True)
-    assert Agent(model, tools=tools).run("mail the weather").text == "I sent it."
-    assert sent == ["sunny"]
-    reminded = [request.body.get("tool_choice") for request in model.requests]
-    assert reminded == [None, {"type": "function", "function": {"name": "mail"}}, None, None]
-    (question,) = model.requests[-1].messages
-    assert not model.requests[-1].tools and "weather({}) returned: sunny" in question["content"]
-
-
 def test_documents_arrive_as_text_and_long_ones_as_passages(tmp_path):
     (tmp_path / "笔记.md").write_text("会议在周五", encoding="utf-8-sig")
     long = "\n\n".join(f"Paragraph {n} about nothing much at all." for n in range(3000))

@@ -231,15 +231,6 @@ def test_a_compacted_conversation_replays(export):
     assert summarised
 
 
-@pytest.mark.parametrize("strategy", ["react", "single"])
-def test_a_small_models_run_replays(strategy, effects, export):
-    more = [Call("look"), A] if strategy == "react" else []
-    model = ScriptedModel([[A, Call("look")], *more, "Sent."], small=True)
-    agent = Agent(model, tools=tools_for(effects), strategy=strategy, journal=":memory:")
-    recorded = agent.run("x", run_id="r")
-    assert (replay(agent, export(agent)).usage, recorded.text) == (recorded.usage, "Sent.")
-
-
 def test_a_stop_replays_even_if_its_last_request_failed(effects, export):
     agent = Agent(
         ScriptedModel([A, B]), tools=tools_for(effects), limits=Limits(steps=2), journal=":memory:"

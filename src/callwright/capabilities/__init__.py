@@ -2,6 +2,7 @@
 
 from callwright.messages import Message
 from callwright.models.draft import Completion
+from callwright.models.request import Constraint
 from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
 from callwright.record.sources.values import Value
@@ -14,6 +15,7 @@ __all__ = [
     "BoundCall",
     "Capability",
     "Completion",
+    "Constraint",
     "Interrupt",
     "Message",
     "Opening",

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from callwright.capabilities import Capability
 from callwright.capabilities.context import ContextManagement
+from callwright.capabilities.guided import GuidedSteps
 from callwright.capabilities.provenance import Provenance
 from callwright.capabilities.read_result import READ_RESULT
-from callwright.capabilities.small_models import SmallModelHelp
+from callwright.capabilities.refused_loops import RefusedLoops
 from callwright.capabilities.tool_search import FIND_TOOLS, Searching
 from callwright.models.model import Model
 from callwright.tools.search import ToolSearch
@@ -26,10 +27,12 @@ def built_in(
     return [
         ContextManagement(summarizer),
         *searching,
-        SmallModelHelp(),
+        GuidedSteps(),
+        RefusedLoops(),
         *[Provenance()] * provenance,
     ]
 
 
 def is_built_in(capability: Capability) -> bool:
-    return isinstance(capability, ContextManagement | Searching | SmallModelHelp | Provenance)
+    kinds = ContextManagement, Searching, GuidedSteps, RefusedLoops, Provenance
+    return isinstance(capability, kinds)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from callwright.errors import ModelError, RequestError, ServiceError
 from callwright.models import providers
 from callwright.models.model import Model
-from callwright.models.request import Json, Request
+from callwright.models.request import Constraint, Json, Request
 
 _NO_NATIVE_TOOLS = (
     r"does not support (tools|function)|enable-auto-tool-choice|tools param requires --jinja"
@@ -20,6 +20,7 @@ _NO_IMAGES = (
     r"not a multimodal model|unknown variant `image_url`|image input is not supported"
     r"|(does not|doesn't) support (image|vision|multimodal)|image_url is only supported"
 )
+_UNKNOWN_SETTING = r"unknown|unrecogni[sz]ed|extra (input|field)|unavailable|not permitted"
 _STALE_STATE = (
     r"invalid `?signature|encrypted content.{0,200}(verified|decrypted)|corrupted thought"
 )
@@ -36,6 +37,7 @@ _OPTIONAL = {
     "reasoning": r"reasoning\.(effort|summary)|reasoning is mandatory",
     "include": r"\binclude\b",
     "stop": r"\bstop\b",
+    "temperature": r"temperature",
 }
 
 
@@ -63,6 +65,11 @@ def adapt(
     if change := _learn(model, words, request, sent):
         model.dialect.lessons += 1
         return Adapted(f"{error} Trying again with {change}.")
+    # What a server says of a grammar or a schema that it cannot compile has no set wording.
+    if sent.keys() & set(model.dialect.constraints):
+        adapted = Adapted(f"{error} Trying again without constrained decoding.")
+        adapted.change = lambda request: replace(request, constraint=Constraint())
+        return adapted
     return None
 
 
@@ -99,6 +106,10 @@ def _learn_chat(model: Model, words: str, sent: Json) -> str:
     if not dialect.alternates and re.search(_ALTERNATION, words):
         dialect.alternates = True
         return "turns that alternate"
+    named = [name for name in dialect.constraints if name in sent and name in words]
+    if named and re.search(_UNKNOWN_SETTING, words):
+        dialect.constraints = tuple(name for name in dialect.constraints if name not in named)
+        return f"{named[0]} left out"
     if "max_tokens" in sent and re.search(r"use .?max_completion_tokens", words):
         dialect.max_tokens_field = "max_completion_tokens"
         return "max_completion_tokens"

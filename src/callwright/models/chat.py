@@ -11,7 +11,15 @@ from callwright.messages import Message, ToolCall, Usage, to_bytes, to_json
 from callwright.models import failures
 from callwright.models.draft import Draft, Piece
 from callwright.models.model import Model
-from callwright.models.request import Json, Request, assemble, encode_history, visible, wire_name
+from callwright.models.request import (
+    Constraint,
+    Json,
+    Request,
+    assemble,
+    encode_history,
+    visible,
+    wire_name,
+)
 from callwright.models.textcalls import FORMATS
 from callwright.openai_format import write_call, write_content
 
@@ -38,6 +46,8 @@ def settings(model: Model, request: Request) -> Json:
         if provider.thinking == "flag" and not model.hosted:
             # A Qwen at another address may be on vLLM, which ignores DashScope's spelling.
             body |= _thinking("template", request.thinking)
+    if request.constraint:
+        body |= _constraining(request.constraint, model.dialect.constraints)
     if not request.offer.specs or request.tool_choice == "none":
         return body
     if form:
@@ -49,6 +59,17 @@ def settings(model: Model, request: Request) -> Json:
         required = request.tool_choice == "required"
         body["tool_choice"] = "required" if required else {"type": "function", "function": named}
     return body
+
+
+def _constraining(constraint: Constraint, taken: Sequence[str]) -> Json:
+    grammar, schema = constraint.grammar, constraint.schema
+    spellings = {
+        "grammar": grammar,
+        "structured_outputs": grammar and {"grammar": grammar},
+        "response_format": schema
+        and {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
+    }
+    return {"temperature": 0} | {name: spellings[name] for name in taken if spellings[name]}
 
 
 def _thinking(spelling: str, thinking: bool | str) -> Json:

@@ -100,6 +100,7 @@ def _estimate(request: Request) -> int:
 def _within_limits(model: Model, request: Request) -> Request:
     """Where a call cannot be forced, ask for it in words."""
     thinking = model.thinking if request.thinking is None else request.thinking
+    thinking = False if request.constraint else thinking
     if not request.forced:
         return request if thinking is request.thinking else replace(request, thinking=thinking)
     forcing = "no" if model.dialect.tool_format else model.dialect.forcing

@@ -131,6 +131,7 @@ class Model:
             media if sees else (),
             provider.max_tokens_field,
             tool_format,
+            () if self.hosted else provider.constraints,
         )
 
     def move_to_responses(self) -> bool:
@@ -211,6 +212,7 @@ class Model:
                 self._profile()
                 self.context_window = self.given_window or server.context_window
                 self.options.setdefault("temperature", 0)
+                self.thinking = self.thinking or False  # On a CPU it takes minutes.
                 self.max_tokens = self.max_tokens or server.context_window // 4
                 self.base_url = server.base_url
 

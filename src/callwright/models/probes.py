@@ -23,12 +23,14 @@ _OLLAMA_SECONDS = 10
 
 
 async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
-    """llama.cpp drops tools that its template cannot take, and says so only at /props."""
+    """llama.cpp drops the tools or the calls that its template cannot take, and only /props says so."""
     # It closes a connection after a stream without saying so, which would cost a retry.
     route.headers["Connection"] = "close"
     status, facts = await _ask(route, claim, "/props", min(model.timeout, _LLAMA_SECONDS))
     with suppress(*MALFORMED):
-        if model.protocol == "chat" and not facts["chat_template_caps"]["supports_tools"]:
+        can = facts["chat_template_caps"]
+        whole = can["supports_tools"] and can.get("supports_tool_calls", True)
+        if model.protocol == "chat" and not whole:
             dialect = model.dialect
             dialect.tool_format = dialect.tool_format or providers.text_format(model.name)
         window = facts["default_generation_settings"]["n_ctx"]

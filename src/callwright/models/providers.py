@@ -32,7 +32,12 @@ class Provider:
     # Whether it fetches an image from its URL.
     takes_links: bool = True
     context_window: int = 128_000
+    # The settings that constrain decoding; see chat.py. A server of unknown make gets them all,
+    # since each ignores the others'. Hosted services get none.
+    constraints: tuple[str, ...] = ("response_format", "grammar", "structured_outputs")
 
+
+_LLAMA_CONSTRAINTS = ("response_format", "grammar")
 
 PROVIDERS = {
     provider.name: provider
@@ -130,10 +135,16 @@ PROVIDERS = {
             takes_links=False,
             # Its default on most machines, assumed until it reports its own.
             context_window=4096,
+            constraints=("response_format",),
         ),
-        Provider("vllm", "http://127.0.0.1:8000/v1", reasoning_field="reasoning"),
-        Provider("llamacpp", "http://127.0.0.1:9931/v1"),
-        Provider("local", takes_links=False),
+        Provider(
+            "vllm",
+            "http://127.0.0.1:8000/v1",
+            reasoning_field="reasoning",
+            constraints=("response_format", "structured_outputs"),
+        ),
+        Provider("llamacpp", "http://127.0.0.1:9931/v1", constraints=_LLAMA_CONSTRAINTS),
+        Provider("local", takes_links=False, constraints=_LLAMA_CONSTRAINTS),
     )
 }
 CUSTOM = Provider("custom")
@@ -153,10 +164,12 @@ SUCCESSORS = {
 RESPONSES_ONLY = r"gpt-(5\.[6-9]|[6-9])"
 THINKS_BY_DEFAULT = r"qwen(3\.[89]|[4-9])|deepseek"
 TEXT_ONLY = r"qwen3\.7-max|qwen-(plus|max|turbo)|deepseek-v4-pro|.*smollm|.*qwen3-1\.7b"
+# Small models whose names give no size.
+_SMALL = r".*(smollm|phi-?[34](\.5)?[-:]mini|granite-?4[\w.-]*[-:]micro)"
 
 _CONTEXT_WINDOWS = ((r"qwen-max", 30_720), (r"deepseek-(flash|v4)", 1_000_000))
 _TEXT_FORMATS = (
-    (r".*smollm", "smollm"),
+    (r".*smollm(?!-?[3-9]\b)", "smollm"),
     (r".*qwen(3-coder|3\.[5-9]|[4-9])", "qwen-xml"),
     (r".*deepseek-?(flash|v[4-9])", "dsml"),
     (r".*deepseek", "deepseek"),
@@ -180,6 +193,8 @@ def text_format(name: str) -> str:
 
 
 def is_small(name: str) -> bool:
-    """Whether the name gives a size of 2B parameters or less."""
-    size = re.search(r"(?i)(?:^|[-:_/])(\d+(?:\.\d+)?)([bm])\b", name.replace("_", "-"))
-    return size is not None and (float(size[1]) <= 2 if size[2] in "bB" else float(size[1]) > 50)
+    """Whether the name gives a size of under 5B parameters."""
+    size = re.search(r"(?i)(?:^|[-:_/])e?(\d+(?:\.\d+)?)([bm])\b", name.replace("_", "-"))
+    if size is None:
+        return matches(_SMALL, name)
+    return float(size[1]) < 5 if size[2] in "bB" else float(size[1]) > 50

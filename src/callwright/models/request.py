@@ -84,6 +84,15 @@ class Encoded:
         return self._parts
 
 
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """A reply for a program to read: greedy, unthinking and, where the server can, in this form."""
+
+    # In llama.cpp's GBNF. Give this or a JSON Schema, or neither.
+    grammar: str = ""
+    schema: Json | None = None
+
+
 @dataclass(slots=True)
 class Request:
     instructions: str
@@ -93,6 +102,7 @@ class Request:
     tool_choice: str = "auto"
     thinking: Thinking = None
     encoded: Encoded = field(default_factory=Encoded)
+    constraint: Constraint | None = None
 
     @property
     def forced(self) -> bool:
@@ -115,6 +125,8 @@ class Dialect:
     max_tokens_field: str
     # Set when tools go in the prompt.
     tool_format: str | None
+    # The settings through which the server may constrain decoding.
+    constraints: tuple[str, ...] = ()
     # The chat template takes only user and assistant turns, one after the other.
     alternates: bool = False
     # Settings, each with the value that the server would not take.

@@ -9,6 +9,7 @@ from callwright.errors import ConfigError
 from callwright.messages import Message
 from callwright.models.draft import Completion
 from callwright.models.model import Model
+from callwright.models.request import Constraint
 
 Rewrite = Callable[[Sequence[Message]], Sequence[Message]]
 
@@ -24,6 +25,7 @@ class Turn:
     # While this gives True, the reply's text is not streamed.
     quiet: Callable[[], bool] = bool
     rewrites: tuple[Rewrite, ...] = ()
+    constraint: Constraint | None = None
 
     def but(self, *, rewrite: Rewrite | None = None, **changes: Any) -> "Turn":
         """`rewrite` is given the view when the request is sent, by when it may have shrunk."""

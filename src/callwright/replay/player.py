@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any
 
 from callwright import events as ev
-from callwright.capabilities.small_models import POSTPONED
 from callwright.errors import ModelError
 from callwright.models.model import Model
 from callwright.models.request import Offer, Request
@@ -31,6 +30,8 @@ from callwright.tools.tool import Tool
 _SETTLE = 20
 # How long a slow check may hold up the answer to a parallel step.
 _PATIENCE_SECONDS = 10
+# In records of 0.1.0: the key of the tools that a small model was yet to be reminded of.
+_POSTPONED = "#postponed"
 
 
 class _ReplayedSender(Sender):
@@ -139,7 +140,7 @@ class Player:
         asked, reply = self._asked.get(key), self._replies.get(key)
         aside, choice = is_question(key), request.tool_choice
         # Older records lack `chosen`, where a small model was reminded or answered from prose.
-        reminded = choice == "auto" and part.ledger.state.memory.get(part.scope + POSTPONED)
+        reminded = choice == "auto" and part.ledger.state.memory.get(part.scope + _POSTPONED)
         if asked and (asked.chosen == choice or reminded or (asked.aside and choice == "none")):
             choice = asked.tool_choice
         # The embedded model learns its name only when it starts.
@@ -149,7 +150,8 @@ class Player:
         model = next(same, None)
         name = reply.model if reply and model else models[0].name
         own = request.as_messages if aside else ()
-        await part.record(ev.ModelAsked(key, name, "", choice, own))
+        if asked or not reply:  # A capability may have given the reply without a request.
+            await part.record(ev.ModelAsked(key, name, "", choice, own))
         if reply is None and asked and self._ended:
             await self._wait_for(asked)
             if (

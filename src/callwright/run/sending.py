@@ -77,6 +77,7 @@ class Sender:
         model.check_media(view.task.media)
         view.verify()
         request = Request(view.instructions, view.messages, thinking=part.settings.thinking)
+        request.constraint = turn.constraint
         if turn.with_tools:
             request.offer, request.tool_choice = offer, turn.tool_choice
         asked = ev.ModelAsked(turn.key, model.name, model.provider.name, request.tool_choice)

@@ -110,17 +110,20 @@ class HubHandler(BaseHTTPRequestHandler):
         files = hub.repos[repo]
         listing = {"id": repo, "sha": COMMIT, "siblings": [{"rfilename": f} for f in files]}
         data = files[name] if name else json.dumps(listing).encode()
-        self.send_response(200)
+        etag, start = hashlib.sha256(data).hexdigest(), self.headers.get("Range", "")[6:-1]
+        hub.ranges += [int(start)] if start else []
+        data = data[int(start or 0) :]
+        self.send_response(206 if start else 200)
         self.send_header("Content-Length", hub.claimed_sizes.get(name, len(data)))
-        self.send_header("ETag", hashlib.sha256(data).hexdigest())
+        self.send_header("ETag", etag)
         self.send_header("X-Repo-Commit", COMMIT)
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(data[:100])
+            self.wfile.write(data[: len(data) // 2])
             if name == "model.safetensors":
                 hub.mid_download.set()
                 hub.carry_on.wait()
-            self.wfile.write(data[100:])
+            self.wfile.write(data[len(data) // 2 :])
         return None
 
     do_HEAD = do_GET
@@ -133,6 +136,7 @@ class HubHandler(BaseHTTPRequestHandler):
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
         server.repos, server.claimed_sizes, server.requests, server.refusal = {}, {}, [], 403
+        server.ranges = []
         server.mid_download, server.carry_on = threading.Event(), threading.Event()
         server.carry_on.set()
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()

@@ -1,8 +1,11 @@
+import json
 import signal
+import time
 
+import gguf
 import pytest
 
-QWEN, SMOL = "Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+QWEN, SMOL = "Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM3-3B"
 IN_A_DAEMON_THREAD = """
 import signal, sys, threading, time
 from callwright.models.local import start
@@ -19,10 +22,10 @@ def stored(home):
 def test_default_falls_back_converts_and_then_needs_no_hub(hub, launch, source_files, tmp_path):
     hub.repos[SMOL] = source_files
     out, err = launch("").communicate()
-    assert out == "SmolLM2-1.7B-Instruct\n", err
-    for news in (f"not serve {QWEN}", "Downloading: 100%", "Converting to Q4_0: 100%", "MB)"):
+    assert out == "SmolLM3-3B\n", err
+    for news in (f"not serve {QWEN}", "Downloading: 100%", "Converting to Q4_K: 100%", "MB)"):
         assert news in err
-    assert stored(tmp_path) == ["HuggingFaceTB--SmolLM2-1.7B-Instruct.gguf"]
+    assert stored(tmp_path) == ["HuggingFaceTB--SmolLM3-3B.gguf"]
     hub.requests.clear()
     assert launch("").communicate()[0] == out
     assert hub.requests == []
@@ -75,14 +78,61 @@ def test_too_little_disk_is_refused_before_the_weights(hub, launch, source_files
     assert not hub.mid_download.is_set()
 
 
-def test_ctrl_c_in_a_download_leaves_nothing(hub, launch, source_files, tmp_path):
-    hub.repos["a/m"] = source_files
+def interrupted(hub, launch, source_files, tmp_path, how=signal.SIGINT):
+    """The weights' file, after a download that was stopped half way."""
+    # The hub's client writes 10 MB at a time, and nothing reads past the last tensor.
+    weights = source_files["model.safetensors"] + bytes(range(256)) * 100_000
+    hub.repos["a/m"] = source_files | {"model.safetensors": weights}
     hub.carry_on.clear()
     process = launch("a/m", IN_A_DAEMON_THREAD)
     assert hub.mid_download.wait(60)
-    process.send_signal(signal.SIGINT)
+    (partial,) = tmp_path.rglob("model.safetensors")
+    while not partial.stat().st_size:
+        time.sleep(0.05)
+    process.send_signal(how)
     process.communicate()
-    assert stored(tmp_path) == []
+    hub.carry_on.set()
+    assert stored(tmp_path) == ["a--m.partial"]
+    return partial
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_download_carries_on(hub, launch, source_files, tmp_path, how):
+    kept = interrupted(hub, launch, source_files, tmp_path, how).stat().st_size
+    out, err = launch("a/m").communicate()
+    assert out == "m\n" and "carrying on from" in err
+    assert hub.ranges == [kept] and stored(tmp_path) == ["a--m.gguf"]
+
+
+def test_a_damaged_start_is_fetched_again(hub, launch, source_files, tmp_path):
+    interrupted(hub, launch, source_files, tmp_path).write_bytes(bytes(5000))
+    out, err = launch("a/m").communicate()
+    assert out == "m\n" and "is damaged; fetching it again" in err
+
+
+def test_an_outage_or_a_full_disk_keeps_what_has_come(hub, launch, source_files, tmp_path):
+    partial = interrupted(hub, launch, source_files, tmp_path)
+    hub.claimed_sizes["model.safetensors"] = 10**17
+    assert "GB of disk space" in launch("a/m").communicate()[1]
+    hub.repos, hub.refusal = {}, 500
+    assert "HTTP 500" in launch("a/m").communicate()[1]
+    assert partial.stat().st_size
+
+
+def test_smollm3s_architecture_converts_and_other_patterns_of_layers_do_not(
+    hub, launch, source_files, tmp_path
+):
+    def with_layers(rotated):
+        config = json.loads(source_files["config.json"])
+        config |= {"model_type": "smollm3", "no_rope_layers": rotated}
+        return source_files | {"config.json": json.dumps(config).encode()}
+
+    hub.repos = {"a/m": with_layers([1]), "a/odd": with_layers([0])}
+    assert launch("a/m").communicate()[0] == "m\n"
+    fields = gguf.GGUFReader(tmp_path / "models/a--m.gguf").fields
+    assert fields["general.architecture"].contents() == "smollm3"
+    assert fields["tokenizer.ggml.add_bos_token"].contents() is False
+    assert "no_rope_layers" in launch("a/odd").communicate()[1]
 
 
 @pytest.mark.parametrize("first_is_killed", [False, True])

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from callwright.errors import ConfigError
-from callwright.models.local import start
+from callwright.models.local import q4_k, start
 
 GENERATE_UNTIL_INTERRUPTED = """
 import http.client, json, signal, sys, threading, time
@@ -81,6 +81,17 @@ def test_conversion_pairs_up_the_rotated_rows(tiny_gguf, weights):
         tensor = tensors[f"blk.0.attn_{part}.weight"]
         expected = weights[f"model.layers.0.self_attn.{part}_proj.weight"][list(rows)]
         assert np.allclose(gguf.dequantize(tensor.data, tensor.tensor_type), expected, atol=0.06)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_q4_k_reads_back_closer_than_q4_0(seed):
+    values = np.random.default_rng(seed).standard_t(5, size=(300, 512)).astype("<f4") / 50
+    values[0], values[1], values[2] = 0, abs(values[1]), -abs(values[2])
+    kinds = gguf.GGMLQuantizationType
+    ours = gguf.dequantize(q4_k.quantize(values), kinds.Q4_K)
+    plain = gguf.dequantize(gguf.quantize(values, kinds.Q4_0), kinds.Q4_0)
+    assert not ours[0].any()
+    assert (ours - values).std() < (plain - values).std()
 
 
 def test_import_is_light_and_a_missing_extra_is_named():

@@ -13,14 +13,29 @@ from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from callwright.errors import ConfigError
+from callwright.models.local import q4_k
 
-QUANTS = ("Q4_0", "Q8_0")  # The first is the default.
+# The first is the default.
+_FILE_TYPES = {"Q4_K": "MOSTLY_Q4_K_S", "Q4_0": "MOSTLY_Q4_0", "Q8_0": "MOSTLY_Q8_0"}
+QUANTS = tuple(_FILE_TYPES)
 REQUIRED_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 OPTIONAL_FILES = ("chat_template.jinja",)
 
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# Hugging Face and llama.cpp have the same names for these.
+_ARCHITECTURES = ("llama", "smollm3")
+# llama.cpp takes it as given that SmolLM3 leaves every fourth layer without positions.
+_UNROTATED_EVERY = 4
+_LLAMA_3_WORDS = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 # The steps of a Hugging Face pre-tokenizer, and llama.cpp's name for the same splitting.
-_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_PRE_TOKENIZERS = {
+    ("Digits", "ByteLevel"): "smollm",
+    ("ByteLevel",): "gpt-2",
+    (_LLAMA_3_WORDS, "ByteLevel"): "llama-bpe",
+}
 
 
 class Unsupported(ConfigError):
@@ -36,8 +51,11 @@ class Unsupported(ConfigError):
 def check_supported(folder: Path) -> None:
     """Judge a model by its small files, before gigabytes of weights are fetched."""
     config = _json(folder / "config.json")
-    if config.get("model_type") != "llama":
-        raise Unsupported(f"the {config.get('model_type')!r} architecture, not 'llama'")
+    if (kind := config.get("model_type")) not in _ARCHITECTURES:
+        raise Unsupported(f"the {kind!r} architecture, not 'llama' or 'smollm3'")
+    rotated = config.get("no_rope_layers") or ()
+    if any(bool(on) == (at % _UNROTATED_EVERY == 0) for at, on in enumerate(rotated, 1)):
+        raise Unsupported("no_rope_layers other than SmolLM3's in config.json")
     for feature in ("rope_scaling", "quantization_config", "attention_bias", "mlp_bias"):
         if config.get(feature):
             raise Unsupported(f"{feature} set in config.json")
@@ -58,7 +76,7 @@ def convert(folder: Path, target: Path, quant: str, progress: Callable[[float], 
         for name, tensor in SafetensorsLocal(file).tensors.items()
         if not name.endswith("rotary_emb.inv_freq")
     ]
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     _describe_model(writer, config, quant)
     _describe_tokenizer(writer, folder, config)
     _describe_tensors(writer, tensors, config, quant)
@@ -68,7 +86,9 @@ def convert(folder: Path, target: Path, quant: str, progress: Callable[[float], 
         writer.write_ti_data_to_file()
         for done, (name, tensor) in enumerate(tensors, 1):
             values = _in_ggml_order(name, _values(tensor), config)
-            writer.write_tensor_data(gguf.quantize(values, _kind(name, tensor, quant)))
+            kind = _kind(name, tensor, quant)
+            packed = q4_k.quantize(values) if kind == Kind.Q4_K else gguf.quantize(values, kind)
+            writer.write_tensor_data(packed)
             progress(done / len(tensors))
     finally:
         writer.close()
@@ -88,12 +108,10 @@ def _values(tensor: LocalTensor) -> NDArray[np.float32]:
 def _kind(name: str, tensor: LocalTensor, quant: str) -> Kind:
     if len(tensor.shape) == 1:
         return Kind.F32
-    if tensor.shape[-1] % gguf.GGML_QUANT_SIZES[Kind[quant]][0]:
-        return Kind.F16
     # These two choose every token, so they keep more bits.
-    if name in ("model.embed_tokens.weight", "lm_head.weight"):
-        return Kind.Q8_0
-    return Kind[quant]
+    wanted = Kind.Q8_0 if name in ("model.embed_tokens.weight", "lm_head.weight") else Kind[quant]
+    kinds = (wanted, Kind.Q8_0, Kind.F16)
+    return next(kind for kind in kinds if tensor.shape[-1] % gguf.GGML_QUANT_SIZES[kind][0] == 0)
 
 
 def _heads(config: dict[str, Any]) -> tuple[int, int]:
@@ -115,7 +133,7 @@ def _in_ggml_order(
 def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any], quant: str) -> None:
     heads, kv_heads = _heads(config)
     head_size = config.get("head_dim") or config["hidden_size"] // heads
-    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quant}"])
+    writer.add_file_type(gguf.LlamaFileType[_FILE_TYPES[quant]])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -148,9 +166,12 @@ def _describe_tensors(
 
 def _pre_tokenizer(tokenizer: dict[str, Any]) -> str:
     splitter = tokenizer.get("pre_tokenizer") or {}
-    steps = tuple(step.get("type", "") for step in splitter.get("pretokenizers", [splitter]))
+    steps = tuple(
+        step.get("pattern", {}).get("Regex") or step.get("type", "")
+        for step in splitter.get("pretokenizers", [splitter])
+    )
     if tokenizer["model"].get("type") != "BPE" or steps not in _PRE_TOKENIZERS:
-        raise Unsupported("a tokenizer other than SmolLM's or GPT-2's byte-level BPE")
+        raise Unsupported("a tokenizer other than SmolLM's, Llama 3's or GPT-2's byte-level BPE")
     return _PRE_TOKENIZERS[steps]
 
 
@@ -167,4 +188,7 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str,
     writer.add_tokenizer_pre(_pre_tokenizer(tokenizer))
     writer.add_token_list(tokens)
     writer.add_token_types(types)
-    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+    special = gguf.SpecialVocab(folder, load_merges=True)
+    # Left unsaid, llama.cpp would open each prompt of Llama 3's tokenizer with that token.
+    special.add_special_token.setdefault("bos", False)
+    special.add_to_gguf(writer, quiet=True)

@@ -1,6 +1,5 @@
 """From a model's name to a file on disk. A file in the cache is whole, or it is not there."""
 
-import atexit
 import os
 import re
 import shutil
@@ -11,7 +10,7 @@ from pathlib import Path
 from callwright.errors import ConfigError
 from callwright.models.local.progress import say
 
-DEFAULT_REPOS = ("Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+DEFAULT_REPOS = ("Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM3-3B")
 
 _HUB_SPEC = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::([\w-]+))?", re.ASCII)
 
@@ -86,14 +85,13 @@ def _ensure(repo: str, quant: str) -> Path:
 
 @contextmanager
 def _scratch_for(target: Path) -> Iterator[Path]:
-    """An empty folder beside `target`, held by one thread of one process at a time."""
+    """A folder beside `target`, held by one thread of one process at a time. It outlasts an
+    interruption, so that the download carries on."""
     from filelock import FileLock, Timeout
 
+    from callwright.models.local.hub import NoRoom
+
     scratch = target.with_suffix(".partial")
-
-    def clear() -> None:
-        shutil.rmtree(scratch, ignore_errors=True)
-
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(target.with_suffix(".lock"))
     try:
@@ -101,12 +99,15 @@ def _scratch_for(target: Path) -> Iterator[Path]:
     except Timeout:
         say("Waiting for another download of the same model to finish.")
         lock.acquire()
-    atexit.register(clear)  # A daemon thread never reaches `finally` when the program ends.
+    is_of_use = True
     try:
-        clear()  # What a killed process left.
-        scratch.mkdir()
+        scratch.mkdir(exist_ok=True)
         yield scratch
+        is_of_use = False
+    except ConfigError as error:
+        is_of_use = isinstance(error, NoRoom)
+        raise
     finally:
-        clear()
-        atexit.unregister(clear)
+        if not (is_of_use and any(path.is_file() for path in scratch.rglob("*"))):
+            shutil.rmtree(scratch, ignore_errors=True)
         lock.release()

@@ -160,6 +160,7 @@ export const chinese = {
   "The agent “{}” is not served here. Reload the page and choose another in a new chat.":
     "此服务器没有提供智能体“{}”。请刷新页面，在新对话中选择其他智能体。",
   "the answer did not fit its type": "回答不符合要求的类型",
+  "a step could not be done": "有一步没能完成",
   "The browser did not allow copying. Select the text and copy it yourself.":
     "浏览器不允许自动复制，请选中文字后手动复制。",
   "The conversation has gone on since. Send a new message instead.":

@@ -32,6 +32,7 @@ const REASONS = {
   empty_reply: () => t("the model kept giving empty replies"),
   invalid_calls: () => t("the model kept making invalid calls"),
   invalid_output: () => t("the answer did not fit its type"),
+  unfinished: () => t("a step could not be done"),
   rejected: () => t("a check refused the answer"),
   withdrawn: () => t("its waiting call was withdrawn in a later turn"),
   expired: () => t("nobody approved its call in time"),

@@ -1,0 +1,111 @@
+"""A checklist: the tools that the user wants, and a line for each step that leads to them.
+
+Wanted: add_fine
+get_loan: how late Dune is
+if: days late > 7
+add_fine: fine the borrower 5
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from callwright.capabilities.guided.menu import Entry
+from callwright.messages import to_json
+
+IF, ELSE = "if", "else"
+MAX_STEPS = 24
+_OTHERWISE = re.compile(
+    r"(?is)otherwise|\belse\b|\bif\b.*\bif\b|否则|不然|要不|反之|就.*[不没].*就"
+)
+_AND = re.compile(r"(?i)\b(?:and|also|then)\b|[,;、；和与及再也]|分别|\n")
+_PURPOSE = r'purpose ::= ": " [^\n]{1,120}'
+_NOTHING = re.compile(
+    r"(?i)(?:otherwise|if not|else),? (?:just )?(?:leave|do nothing|don|never mind|no need|skip)"
+    r"|(?:否则|不然|就)(?:不用|别|算了|不必|不要)"
+)
+_LINE = re.compile(r"(?m)^[\s\d.)*`-]*(\w+)[*`]*(?:\([^)\n]*\))? ?(?:[:：](.*))?$")
+
+
+class Step(NamedTuple):
+    tool: str
+    purpose: str
+
+
+def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: str = "") -> str:
+    """In GBNF. The list ends at what is wanted, or the model would go on through all the tools."""
+    reads = [alias for alias, entry in menu.items() if not entry.acts]
+    acts = [alias for alias in menu if alias not in reads]
+    most = min(1 + len(_AND.findall(request[:2000])), 12)
+    rules = [
+        f"tool ::= {_one_of(menu)}",
+        rf'read ::= "\n" ({_one_of(reads or menu)}) purpose',
+        rf'before ::= "\n" ({_one_of([IF, *reads])}) purpose',
+        # Barred from what it wants to write next, it would repeat its last line instead.
+        rf'act ::= "\n" ({_one_of([IF, *acts])})',
+        _PURPOSE,
+    ]
+    lists = ['"none"'] * (optional and not only)
+    for alias in [only] if only else menu:
+        name, others = to_json(alias), _one_of([IF, *(each for each in menu if each != alias)])
+        last, other = rf'("\n" {name} purpose){{1,{most}}}', rf'("\n" ({others}) purpose)'
+        if alias in reads:
+            lists.append(f"{name} read{{0,4}} {last} act?")
+        else:
+            last += rf' ("\nelse" {other}{{0,3}} {last})?' * _has_otherwise(request)
+            lists.append(f"{name} before{{0,4}} {last}")
+        if not only:
+            between = rf'({other} | "\nelse")' if _has_otherwise(request) else other
+            lists.append(f'(tool ", "){{1,3}} {name} {between}{{0,7}} {last}')
+    return "\n".join([rf'root ::= "Wanted: " ({" | ".join(lists)}) "\n"? "\n"?', *rules])
+
+
+def _has_otherwise(request: str) -> bool:
+    """Left to itself, the model makes up something to do in the other case."""
+    return bool(_OTHERWISE.search(text := request[:2000]) and not _NOTHING.search(text))
+
+
+def _one_of(names: Iterable[str]) -> str:
+    return " | ".join(map(to_json, names))
+
+
+def steps_in(reply: str, menu: Mapping[str, Entry]) -> list[Step]:
+    lines = (Step(name, purpose.strip()[:300]) for name, purpose in _LINE.findall(reply))
+    found = (
+        step._replace(tool=step.tool.lower()) if step.tool not in menu else step for step in lines
+    )
+    return [step for step in found if step.tool in (*menu, IF, ELSE)][:MAX_STEPS]
+
+
+def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str], list[Step]]:
+    """The wanted tools, and the steps. A side effect that is not wanted is the model's own idea."""
+    steps = steps_in(reply, menu)
+    if stated := re.search(r"(?im)^\W*wanted\W*[:：](.*)", reply):
+        wanted = [name for name in re.findall(r"\w+", stated[1]) if name in menu]
+    else:
+        wanted = [step.tool for step in steps if step.tool in menu]
+    wanted, kept = list(dict.fromkeys(wanted)), list[Step]()
+    for step in steps:
+        if step.tool == IF and re.fullmatch(r"(?i)\W*(else|otherwise|否则)\W*", step.purpose):
+            step = Step(ELSE, "")
+        if step.tool == ELSE and not _has_otherwise(request):
+            break
+        is_unasked = step.tool in menu and menu[step.tool].acts and step.tool not in wanted
+        if kept and _says_more(step, kept[-1]) and step.tool in menu and not menu[step.tool].acts:
+            kept.pop()
+        if not is_unasked and step not in kept:
+            kept.append(step)
+    last = max((at for at, step in enumerate(kept) if step.tool in wanted), default=-1)
+    listed = {step.tool for step in kept}
+    unlisted = [Step(name, "") for name in wanted if name not in listed and menu[name].acts]
+    steps = kept + unlisted if unlisted else kept[: last + 1]
+    if not any(step.tool in menu and menu[step.tool].acts for step in steps):
+        steps = [step for step in steps if step.tool in menu]  # Reading needs no condition.
+    return wanted, steps
+
+
+def _says_more(step: Step, before: Step) -> bool:
+    """Whether it is the same step again, and not one for order 12 after order 1."""
+    more = step.purpose.removeprefix(before.purpose)
+    is_longer = step.tool == before.tool and more != step.purpose
+    return is_longer and bool(re.match(r",|(?!的)[\u4e00-\u9fff]", more))

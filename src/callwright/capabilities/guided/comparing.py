@@ -1,0 +1,68 @@
+"""Computes a condition that the model wrote as a comparison, such as "low < -5"."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from callwright.record.sources.values import fold
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "≤": operator.le,
+    "≥": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+GRAMMAR = 'root ::= [^\\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\\n]{1,40}'
+_SIGN = re.compile("|".join(_TESTS))
+# One figure, with a currency or a unit at most.
+_FIGURE = re.compile(r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?(万|千)?[^\d亿百]{0,16}")
+_MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
+_MULTIPLES = {None: 1, "千": 1000, "万": 10_000}
+
+Amount = float | tuple[int, ...]
+
+
+class Comparison(NamedTuple):
+    left: str
+    sign: str
+    right: str
+
+    @classmethod
+    def of(cls, condition: str) -> "Comparison | None":
+        signs = _SIGN.findall(condition)
+        if len(signs) != 1:
+            return None
+        left, _, right = (part.strip(" \"'“”`.。") for part in condition.partition(signs[0]))
+        return cls(left, signs[0], right) if left and right else None
+
+    @property
+    def is_order(self) -> bool:
+        return self.sign not in ("==", "!=", "=")
+
+    def holds(self, left: Amount, right: Amount) -> bool | None:
+        """None if one side is a number and the other a moment, or a date and a time of day."""
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            if (left[0] > 24) != (right[0] > 24):
+                return None
+            left, right = left[: len(right)], right[: len(left)]
+        elif isinstance(left, tuple) or isinstance(right, tuple):
+            return None
+        return _TESTS[self.sign](left, right)
+
+
+def amount_in(value: Any) -> Amount | None:
+    """A number, a date or a time of day."""
+    if type(value) in (int, float):
+        number: float = value
+        return number
+    text = fold(value).strip().replace("−", "-").replace("零下", "-") if type(value) is str else ""
+    if text and _MOMENT.fullmatch(text) and (parts := re.findall(r"\d+", text)):
+        return tuple(map(int, parts))
+    figure = _FIGURE.fullmatch(text)
+    return float(figure[1].replace(",", "")) * _MULTIPLES[figure[2]] if figure else None

@@ -1,0 +1,64 @@
+"""Works out the dates that a request names, since a small model cannot count days."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+_OFFSETS = {
+    -2: "day before yesterday|前天",
+    -1: "(?<!before )yesterday|昨[天晚日]",
+    0: "today|tonight|this (?:morning|afternoon|evening)|今[天晚早日]",
+    1: "(?<!after )tomorrow|明[天晚早日]",
+    2: "day after tomorrow|(?<!大)后天",
+    3: "大后天",
+}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_ENGLISH_DAY = rf"(?:(next|last) )?({'|'.join(_WEEKDAYS)})"
+_CHINESE_DAY = "(下+|上+|这|本)?个?(?:周|星期|礼拜)([一二三四五六日天])"
+_TODAY = (
+    r"(?i)(?:today|current date|今天|今日|当前日期)\D{0,30}(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)"
+)
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_A_DAY = (
+    rf"\d[-/.]\d\d?[-/.]\d|\d/\d|\d(?:st|nd|rd|th)\b|\b(?:{_MONTHS})[a-z]*\.? \d|\d (?:{_MONTHS})"
+    r"|\b(?:days?|weeks?|weekend|months?|years?)\b|(?<!\d)\d\d? ?[月日号天周]"
+    r"|[一二两三四五六七八九十][月日号天周]|周末|月[底初末]|[今明去]年"
+)
+_A_TIME = (
+    r"\d:\d|\d ?(?:[ap]m|[点时])|[一二两三四五六七八九十]点|\b(?:at \w+|now|noon|midnight)\b|现在"
+)
+# Any sign that a day or a time was given.
+WHEN = re.compile("|".join([*_OFFSETS.values(), _ENGLISH_DAY, _CHINESE_DAY, _A_DAY, _A_TIME]))
+
+
+def today_in(instructions: str) -> str:
+    """The date that they give as today's, or else the clock's."""
+    try:
+        found = re.search(_TODAY, instructions)
+        return (date(*map(int, found.groups())) if found else date.today()).isoformat()
+    except ValueError:
+        return date.today().isoformat()
+
+
+def named_in(request: str, today: date) -> dict[str, date]:
+    text, offsets = request.lower(), {}
+    for offset, words in _OFFSETS.items():
+        offsets |= dict.fromkeys(re.findall(words, text), offset)
+    for found in re.finditer(_ENGLISH_DAY, text):
+        ahead = (_WEEKDAYS.index(found[2]) - today.weekday()) % 7
+        if found[1] == "next":  # That of the coming week.
+            ahead = _WEEKDAYS.index(found[2]) - today.weekday() + 7
+        offsets[found[0]] = ahead - 7 if found[1] == "last" else ahead
+    for found in re.finditer(_CHINESE_DAY, text):
+        ahead, weeks = min("一二三四五六日天".index(found[2]), 6) - today.weekday(), found[1] or ""
+        shift = 7 * (weeks.count("下") - weeks.count("上"))
+        offsets[found[0]] = ahead + shift if weeks else ahead % 7
+    return {words: today + timedelta(offset) for words, offset in offsets.items()}
+
+
+def has_others(request: str, named: Iterable[str]) -> bool:
+    """Whether it may speak of a day besides these."""
+    rest = request.lower()
+    for words in named:
+        rest = rest.replace(words, " ")
+    return bool(re.search(_A_DAY, rest))

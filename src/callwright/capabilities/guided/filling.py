@@ -1,0 +1,180 @@
+"""Gives a step its arguments. The model writes them with the results before it, and each must
+have been given or follow from what was."""
+
+import re
+from typing import Any
+
+from callwright.capabilities.guided import copying, grounding
+from callwright.capabilities.guided.checklist import Step
+from callwright.capabilities.guided.copying import ID
+from callwright.capabilities.guided.dialogue import Dialogue
+from callwright.capabilities.guided.grounding import Evidence, occurs
+from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.messages import clip, to_json
+from callwright.record.sources.names import words_of
+
+_REQUEST_TOKENS = 100
+_WHOSE = re.compile(
+    r"([A-Z][a-z]+ [A-Z][a-z]+)(?:['’]s [a-z ]+)?\Z|([\u4e00-\u9fff]{2,3})(?:的|\Z)"
+)
+
+
+class Missing(Exception):
+    """Neither the user nor a result has given this parameter."""
+
+    def __init__(self, parameter: Parameter, *, is_made_up: bool = False) -> None:
+        self.parameter, self.is_made_up = parameter, is_made_up
+
+
+class Filler:
+    def __init__(self, dialogue: Dialogue, known: Known, evidence: Evidence, language: str) -> None:
+        self._dialogue, self._known = dialogue, known
+        self._evidence, self._language = evidence, language
+
+    async def arguments(
+        self, step: Step, entry: Entry, settled: dict[str, Any], *, several: bool, copy: bool
+    ) -> list[dict[str, Any]]:
+        """Those of each call that the step comes to. The model does not write the `settled`."""
+        if not several:
+            settled = (
+                self._named(step, entry)
+                | self._passed_on(step, entry)
+                | self._dated(entry)
+                | settled
+            )
+        asked = [parameter for parameter in entry.parameters if parameter.name not in settled]
+        for parameter in asked:
+            if parameter.required and self._is_plainly_unknown(step, parameter):
+                raise Missing(parameter)
+        if not asked:
+            return [settled]
+        schema = self._schema(entry, asked, several=several, copy=copy)
+        try:
+            written = await self._ask(self._question(step, asked, several=several), schema, asked)
+        except Missing as missing:
+            # Its list may hold a figure from nowhere, which it has now copied.
+            if not (entry.acts and missing.is_made_up and self._known.worked()):
+                raise
+            request = clip(self._known.request, _REQUEST_TOKENS)
+            question = f"Nobody gave that {missing.parameter.name}. The request is: {request}"
+            written = await self._ask(
+                f"{question}\nGive the JSON again, null if unknown.", schema, asked
+            )
+        order = [parameter.name for parameter in entry.parameters]
+        return [{n: (settled | each)[n] for n in order if n in settled | each} for each in written]
+
+    async def _ask(
+        self, question: str, schema: dict[str, Any], asked: list[Parameter]
+    ) -> list[dict[str, Any]]:
+        reply = await self._dialogue.ask_for(question, schema)
+        written = [reply] if any(p.name == "calls" for p in asked) else reply.get("calls", [reply])
+        if not (isinstance(written, list) and written and all(type(w) is dict for w in written)):
+            written = [{}]
+        return [self._checked(asked, each) for each in written]
+
+    def _named(self, step: Step, entry: Entry) -> dict[str, Any]:
+        """A look-up's name, where the step is for "Ann Lee's phone" and the user said "Ann Lee"."""
+        found = _WHOSE.match(step.purpose)
+        words = words_of(entry.parameters[0].name) if len(entry.parameters) == 1 else []
+        if not found or words[-1:] != ["name"] or entry.acts or self._known.has_tried(entry):
+            return {}
+        name = found[1] or found[2]
+        is_new = all(call.name != entry.name for call in self._known.calls.values())
+        # In Chinese nothing tells a name from "the owner", who is in a result if anywhere.
+        is_plain = is_new and (found[1] or not self._known.calls)
+        return (
+            {entry.parameters[0].name: name}
+            if is_plain and occurs(name, self._evidence.text)
+            else {}
+        )
+
+    def _passed_on(self, step: Step, entry: Entry) -> dict[str, Any]:
+        """A look-up's id, where the step names just one, or none and a result has a field for it."""
+        known, parameters = self._known, entry.parameters
+        words = words_of(parameters[0].name) if len(parameters) == 1 and not entry.acts else []
+        if words[-1:] not in (["id"], ["number"], ["no"]) or known.has_tried(entry):
+            return {}
+        used = to_json([call.arguments for call in known.calls.values()])
+        named = [token for token in ID.findall(step.purpose) if not occurs(token, used)]
+        found = [token for token in named if occurs(token, self._evidence.text)]
+        for _, record in () if named or len(words) < 2 else known.records():
+            found += [str(v) for key, v in record.items() if {*words[:-1]} <= {*words_of(key)}]
+        if len(found) != 1 or not ID.fullmatch(found[0]):
+            return {}
+        if "string" in (kinds := parameters[0].place.kinds):
+            return {parameters[0].name: found[0]}
+        return (
+            {parameters[0].name: int(found[0])} if found[0].isdigit() and "integer" in kinds else {}
+        )
+
+    def _dated(self, entry: Entry) -> dict[str, Any]:
+        """The one day that the request names, for a tool that takes one."""
+        dates = [p for p in entry.parameters if p.shape == "date"]
+        days = set(self._dialogue.days.values())
+        is_plain = len(dates) == len(days) == 1 and "time" not in str(dates[0]).lower()
+        if not is_plain or self._known.has_tried(entry) or self._dialogue.names_other_days:
+            return {}
+        return {dates[0].name: days.pop()}
+
+    def _is_plainly_unknown(self, step: Step, parameter: Parameter) -> bool:
+        if parameter.shape in ("email", "phone"):
+            return not grounding.addresses_in(self._evidence.text, parameter.shape)
+        if parameter.role == "id" and parameter.place.kinds == {"integer"}:
+            return not re.search(r"\d", self._known.all_text())
+        # As `city` is in "Tom's city", before anything has been looked up.
+        owned = rf"['’]s (?:\w+ )?{re.escape(parameter.name)}\b"
+        return bool(not self._known.calls and parameter.is_text and re.search(owned, step.purpose))
+
+    def _question(self, step: Step, asked: list[Parameter], *, several: bool) -> str:
+        listed = ", ".join(map(str, asked))
+        if self._dialogue.has_asked(listed):
+            listed = ", ".join(parameter.name for parameter in asked)
+        lines = [f"{step.tool}: {step.purpose}".rstrip(": ")]
+        what = f'"calls", a list with each call\'s {listed}' if several else listed
+        lines.append(f"Give JSON of {what}, null if unknown.")
+        if any(parameter.is_body for parameter in asked):
+            lines.append(
+                f"Write to the reader{self._language}, briefly, with each detail asked for."
+            )
+        return "\n".join(lines)
+
+    def _schema(
+        self, entry: Entry, asked: list[Parameter], *, several: bool, copy: bool
+    ) -> dict[str, Any]:
+        """Only a look-up is limited to the values that were given. A server forces the nearest,
+        which for a side effect would turn a made-up address into another person's real one."""
+        schemas = {parameter.name: parameter.schema for parameter in asked}
+        for parameter in filter(copying.is_copied, asked if copy and not entry.acts else ()):
+            if listed := copying.choices(parameter, *self._known.to_copy()):
+                schemas[parameter.name] = {"enum": listed}
+        # Left free to skip a date, the model would ask about today.
+        needed = [
+            p.name for p in asked if p.required or (p.shape == "date" and self._dialogue.days)
+        ]
+        one = as_object({n: {"anyOf": [s, {"type": "null"}]} for n, s in schemas.items()}, needed)
+        if several:
+            one = as_object({"calls": {"type": "array", "items": one, "minItems": 1}}, ["calls"])
+        return one | {
+            key: entry.schema[key] for key in ("$defs", "definitions") if key in entry.schema
+        }
+
+    def _checked(self, asked: list[Parameter], written: dict[str, Any]) -> dict[str, Any]:
+        found = {}
+        for parameter in asked:
+            value = written.get(parameter.name)
+            if parameter.shape == "date":
+                value = self._dialogue.days.get(str(value).lower(), value)
+            others = [each for name, each in written.items() if name != parameter.name]
+            if value is not None and self._evidence.supports(parameter, value, others):
+                found[parameter.name] = value
+            elif parameter.required and value is None and "null" in parameter.place.kinds:
+                found[parameter.name] = None
+            elif parameter.required:
+                raise Missing(parameter, is_made_up=type(value) in (int, float))
+        return found
+
+
+def as_object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    closed = {"required": required, "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}

@@ -1,0 +1,141 @@
+"""Whether a value that the model wrote was given, or could follow from what was."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from callwright.capabilities.guided import days
+from callwright.capabilities.guided.menu import Parameter
+from callwright.record.sources.names import words_of
+from callwright.record.sources.values import Value, fold, identifiers_in
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+_KINDS = {"email": "email", "phone": "number", "url": "url"}
+_PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,}\d"
+_FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
+_SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(\d+(?:,\d{3})*(?:\.\d+)?)"
+_QUANTITY = (
+    _FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
+    r"|double|couple|pair|both|quarter|first|second|third)\b|[二两俩三四五六七八九十百千万亿半双零]"
+)
+_ONE = r"\b(?:an?|me|myself|single)\b|一(?![下点些起声])|个"
+_PLACEHOLDER = re.compile(
+    r"\[[^\]\n\d\"',]{2,40}\](?!\()|\{[a-z_.]+\}|\bx{3,}\b|\A\W*(?:unknown|none|null|n/a|未知)?\W*\Z",
+    re.IGNORECASE,
+)
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.search(text))
+
+
+def addresses_in(text: str, shape: str) -> list[str]:
+    if shape == "phone":
+        found = (Value.of(each) for each in re.findall(_PHONE, text, re.ASCII))
+    else:
+        found = (each for each in identifiers_in(text))
+    return list(dict.fromkeys(each.text for each in found if each.kind == _KINDS[shape]))
+
+
+def is_address(parameter: Parameter) -> bool:
+    return parameter.shape in _KINDS
+
+
+def has_shape(value: Any, shape: str) -> bool:
+    """Loosely, since the tool is the judge. This tells an address from a person's name."""
+    sign = {"email": "@", "phone": r"\d{3}", "url": "[.:]"}[shape]
+    return bool(re.search(sign, str(value)))
+
+
+def is_identifier(parameter: Parameter) -> bool:
+    return is_address(parameter) or parameter.role in ("id", "account", "link")
+
+
+def is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[^\d@/]{2,40}", value))
+
+
+def occurs(value: Any, text: str, *, signed: bool = False) -> bool:
+    """`signed` tells -7 from 7, which a user who says "7 below zero" does not."""
+    folded = fold(text)
+    if type(value) in (int, float):
+        figures = re.findall(_SIGNED, folded) + [("", n) for n in re.findall(r"(?<=,)\d+", folded)]
+        return any(
+            Decimal(digits.replace(",", "")) == abs(Decimal(str(value)))
+            and not (signed and value and bool(minus) != (value < 0))
+            for minus, digits in (re.findall(_SIGNED, folded) if signed else figures)
+        )
+    wanted = Value.of(str(value))
+    return any(wanted.places(folded)) or any(Value.words(str(value)).places(folded))
+
+
+class Evidence:
+    def __init__(self, said: str, setting: str, results: str, *, strict: bool) -> None:
+        """`setting` is the instructions and dates. `strict` is for a list with a side effect."""
+        self._said, self._strict = fold(said), strict
+        self.text = "\n".join([setting, said, results])
+
+    def supports(self, parameter: Parameter, value: Any, others: Iterable[Any]) -> bool:
+        """`others` are the call's other values, each of which accounts for some of the words."""
+        if parameter.choices and not (parameter.required or self._strict):
+            return self._may_be_chosen(parameter, value)
+        if parameter.choices or type(value) is bool or isinstance(value, dict):
+            return True
+        if isinstance(value, list):
+            return not is_identifier(parameter) or all(
+                self.supports(parameter, item, ()) for item in value
+            )
+        if value == parameter.schema.get("default"):
+            return True
+        if isinstance(value, str) and not occurs(value, self._said) and is_placeholder(value):
+            return False
+        if parameter.role == "id" and re.fullmatch(r"\D*[ \u4e00-\u9fff]\D*", str(value)):
+            return False  # Words that say which one, in place of its id.
+        if is_address(parameter) and not has_shape(value, parameter.shape):
+            return False
+        if occurs(value, self.text):
+            return True
+        if is_address(parameter):
+            given = addresses_in(str(value), parameter.shape)
+            return bool(given) and all(occurs(each, self.text) for each in given)
+        if is_identifier(parameter) and (self._strict or re.search(r"\d", str(value))):
+            return False
+        if isinstance(value, str):
+            return self._may_be_reworded(parameter, value)
+        return self._may_be_counted(value, others)
+
+    def _may_be_chosen(self, parameter: Parameter, value: Any) -> bool:
+        """Offered an optional filter, a small model picks one, and so answers another question."""
+        hints = [*words_of(str(value)), *words_of(parameter.name)]
+        return bool(CHINESE.search(self._said)) or any(
+            re.search(rf"\b{re.escape(word[:4])}", self._said) for word in hints
+        )
+
+    def _may_be_counted(self, value: float, others: Iterable[Any]) -> bool:
+        """Such as 120 for "two hours": the user gave some quantity that nothing else has used."""
+        spare = self._said
+        for other in others:
+            spare = re.sub(rf"(?<![\d.]){re.escape(fold(str(other)))}(?!\d)", " ", spare, count=1)
+        if value in (0, 1) and not self._strict:
+            return True
+        return bool(re.search(_QUANTITY, spare) or (value == 1 and re.search(_ONE, spare)))
+
+    def _may_be_reworded(self, parameter: Parameter, value: str) -> bool:
+        if parameter.role in ("prose", "path", "command"):
+            return True
+        described = re.match(r"(.{2,40}?)(?:['’]s [a-z]+$|的..)", value)
+        if described and occurs(described[1], self._said):
+            return False  # As in "Tom's city", which is yet to be looked up.
+        if not self._strict:
+            return True
+        if parameter.shape == "date" or re.match(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", value):
+            return bool(days.WHEN.search(self._said))
+        is_code = re.fullmatch(r"[A-Z]{2,5}|[a-z]{2}(?:-[A-Z]{2})?", value)
+        translated = CHINESE.search(self._said) and not CHINESE.search(value)
+        if is_code or translated or occurs(value, parameter.description):
+            return True
+        known = fold(self.text)
+        pieces = re.findall(r"[a-z]{3,4}(?=[a-z]*)|\d+|[^\W\da-z_]{1,2}", fold(value))
+        return not pieces or sum(piece in known for piece in pieces) * 2 >= len(pieces)

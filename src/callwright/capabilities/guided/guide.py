@@ -1,0 +1,131 @@
+"""One turn of a guided run: its next calls, its answer, or the report of why it cannot go on."""
+
+from dataclasses import replace
+
+from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
+from callwright.capabilities.guided import checklist, days, orders
+from callwright.capabilities.guided.dialogue import Dialogue, with_message
+from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.menu import entry_for, menu_of
+from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.reports import Wording, without_claims
+from callwright.capabilities.guided.walk import GaveUp, Lacking, Walk
+from callwright.capabilities.prose import as_prose
+from callwright.capabilities.tool_search import FIND_TOOLS
+from callwright.events import Retrying
+from callwright.messages import FINAL_ANSWER, ToolCall, Usage, to_json, unique_id
+
+_UNTRUE = "Its answer claimed something that was not done."
+
+
+class Guide:
+    def __init__(self, run: Run, turn: Turn, send: Send, progress: Progress) -> None:
+        self._run, self._turn, self._send, self._progress = run, turn, send, progress
+        self._menu = menu = menu_of(run)
+        takes_dates = any(p.shape == "date" for entry in menu.values() for p in entry.parameters)
+        if takes_dates and not progress.today:
+            progress.today = days.today_in(run.view.instructions)
+        self._wording, self._known = Wording(run.prompt), Known(run, progress)
+        self._dialogue = Dialogue(run, turn, send, progress, menu)
+        self._walk = Walk(self._wording, progress, menu, self._known, self._dialogue)
+
+    async def next_message(self) -> Completion:
+        progress = self._progress
+        if not progress.report:
+            try:
+                if calls := await self._calls():
+                    return self._reply(Message("assistant", calls=tuple(calls)))
+                return await self._answer()
+            except GaveUp as cause:
+                owed = [entry.name for entry in self._walk.owed()]
+                progress.report = self._wording.unfinished(str(cause), owed, self._known.facts())
+                progress.gave_up_at = self._run.view.turns
+        return self._reply(Message("assistant", progress.report if self._run.view.stopping else ""))
+
+    def _reply(self, message: Message) -> Completion:
+        return with_message(self._dialogue.latest or Completion(message, Usage()), message)
+
+    async def _calls(self) -> list[ToolCall]:
+        progress, walk = self._progress, self._walk
+        searched = FIND_TOOLS in map(self._name_of, progress.awaited)
+        walk.take_results()
+        if self._turn.tool_choice in ("none", FINAL_ANSWER):
+            if walk.owed():
+                raise GaveUp(self._wording.say("stopped"))
+            return []
+        if self._menu and (searched or not progress.exchanges):
+            await self._plan("There are new tools. Write the list again." * searched)
+        try:
+            return await walk.next_calls()
+        except Lacking:
+            if self._known.worked() or any(
+                orders.is_hinted(self._run.prompt, e) for e in walk.owed()
+            ):
+                raise
+        progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.
+        return []
+
+    def _name_of(self, call_id: str) -> str:
+        call = self._known.calls.get(call_id)
+        return call.name if call else ""
+
+    async def _plan(self, question: str) -> None:
+        choice, progress = self._turn.tool_choice, self._progress
+        forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
+        reply = await self._list(question, forced)
+        if progress.wanted and not (forced or self._walk.owed()):
+            named = [step.tool for step in checklist.steps_in(reply, self._menu)]
+            if forced := orders.overlooked(self._run.prompt, self._menu, named):
+                await self._list(f"The user also wants {forced}. Write the list again.", forced)
+        if forced and all(tool != forced for tool, _ in progress.todo):
+            progress.todo.append([forced, ""])
+
+    async def _list(self, question: str, only: str) -> str:
+        menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"
+        rules = Constraint(checklist.grammar(menu, request, optional=optional, only=only))
+        reply = (await self._dialogue.ask(question, rules)).message.text
+        wanted, steps = checklist.read(reply, menu, request)
+        self._progress.wanted, self._progress.todo = wanted, list(map(list, steps))
+        return reply
+
+    async def _answer(self) -> Completion:
+        run, progress, say = self._run, self._progress, self._wording.say
+        if FINAL_ANSWER in run.view.offered and self._turn.tool_choice != "none":
+            return await self._typed_answer()
+        made = set(map(self._name_of, progress.made))
+        skipped = ", ".join(name for name in dict.fromkeys(progress.skipped) if name not in made)
+        effects = self._known.facts(only_effects=True)
+        if skipped:
+            note = say("skipped", skipped, f" ({progress.tested})" * bool(progress.tested))
+        else:
+            note = say("met", progress.tested) * bool(progress.tested)
+        reply = await self._worded(skipped, has_acted=bool(effects), aloud=not note)
+        results = "\n".join(self._known.results[id_].text for id_ in progress.made) or None
+        said = reply.message.text.strip()
+        text = without_claims(said, self._known.kinds_done(), results).strip()
+        if text != said and not note:
+            await run.record(Retrying(self._turn.key, self._turn.model.name, _UNTRUE))
+            if not effects:
+                raise GaveUp(say("unplanned"))
+        if text != said and effects:
+            text = "\n".join([text, say("done"), *(f"- {effect}" for effect in effects)])
+        return replace(reply, message=replace(reply.message, text=f"{text}\n{note}".strip()))
+
+    async def _worded(self, skipped: str, *, has_acted: bool, aloud: bool) -> Completion:
+        if not self._progress.made:
+            self._dialogue.latest = await self._send(
+                self._turn.but(with_tools=False, rewrite=as_prose)
+            )
+            return self._dialogue.latest
+        what = "tell the user what you found and did" if has_acted else "answer the request"
+        question = f"Now {what}{self._wording.language}, in a sentence or two."
+        if skipped:
+            question = f"The condition is false, so {skipped} was not called. {question}"
+        return await self._dialogue.ask(question, Constraint(), aloud=aloud)
+
+    async def _typed_answer(self) -> Completion:
+        progress, schema = self._progress, entry_for(self._run, FINAL_ANSWER).schema
+        question = f"Now answer the request with JSON that fits this schema: {to_json(schema)}"
+        arguments = await self._dialogue.ask_for(question, schema)
+        progress.made.append(id_ := unique_id("", set()))
+        return self._reply(Message("assistant", calls=(ToolCall(id_, FINAL_ANSWER, arguments),)))

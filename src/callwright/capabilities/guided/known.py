@@ -1,0 +1,233 @@
+"""What the record holds, as a checklist needs to see it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from callwright.capabilities import Message, Run
+from callwright.capabilities.guided.copying import ID
+from callwright.capabilities.guided.dialogue import fact
+from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
+from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.reports import ALL_KINDS
+from callwright.capabilities.provenance.actions import action_of
+from callwright.events import CallFinished
+from callwright.jsontext import BadJSON, read_value
+from callwright.messages import ToolCall, clip, to_json
+from callwright.record.keys import signature
+from callwright.record.sources.names import words_of
+
+_PASSING = re.compile(
+    r"(?i)(?:please|\.) (?:try again|retry)\W*(?:later|\Z)|temporar|\bbusy\b|稍后|繁忙|暂时"
+)
+_NOT_FOUND = re.compile(
+    r"(?i)\bno \w+|not found|unknown|n.t (?:find|exist)|找不到|不存在|没有|未找到|未知"
+)
+_SUGGESTION = re.compile(
+    r"(?:(?i:did you mean)|是不是|[你您]是指|[你您]是否要找)(?:要找|指)?[:：]?([^?？吗\n]+)"
+)
+_ALTERNATIVES = re.compile(r"\bor\b|[,，、]|或|还是")
+_MENDABLE = re.compile(
+    r"(?i)valid|format|must|should|expected|instead|available|\btry\b|look|"
+    r"无效|格式|必须|应[为该是]|请[改换用]|可[选用]|不正确|有误"
+)
+_SEVERAL = re.compile(
+    r"(?i)\b(?:two|three|four|another|separate(?:ly)?)\b|[两三四][封条个张份]|分别|再发"
+)
+_ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
+_FACT_TOKENS, _MOST_FACTS = 100, 20
+
+
+def data_of(result: CallFinished) -> Any:
+    if not result.is_json and result.text.startswith(("{", "[")):
+        with suppress(BadJSON):
+            return read_value(result.text, exact=True)
+    return result.value
+
+
+def has_failed(result: CallFinished) -> bool:
+    """Many tools return their error instead of raising it."""
+    if result.is_error:
+        return True
+    if isinstance(data := data_of(result), dict):
+        return bool(data.get("error")) or any(data.get(key) is False for key in ("ok", "success"))
+    return bool(re.match(r"(?i)(?:error|failed|错误|失败)\s?[:：]", result.text))
+
+
+class Known:
+    def __init__(self, run: Run, progress: Progress) -> None:
+        self._run, self._progress, view = run, progress, run.view
+        # The list's calls that have ended, in order.
+        ended = (c for m in view.record[progress.began :] for c in m.calls if c.id in view.results)
+        self.calls = {call.id: call for call in ended}
+        self.results, self.request = view.results, view.task.text
+
+    def worked(self) -> list[CallFinished]:
+        ended = (self.results[id_] for id_ in self._progress.made if id_ in self.results)
+        return [result for result in ended if not has_failed(result)]
+
+    def records(self) -> list[tuple[ToolCall, dict[str, Any]]]:
+        """Each of the list's calls that returned one object."""
+        found = ((self.calls[result.call_id], data_of(result)) for result in self.worked())
+        single = ((c, x[0] if isinstance(x, list) and len(x) == 1 else x) for c, x in found)
+        return [(call, record) for call, record in single if isinstance(record, dict)]
+
+    def has_tried(self, entry: Entry) -> bool:
+        return any(self.calls[id_].name == entry.name for id_ in self._progress.retrying)
+
+    def to_copy(self) -> tuple[list[str], list[Any]]:
+        """The latest words, of which any piece may be a value, and the results that are data."""
+        view = self._run.view
+        said = [message.text for message in view.messages if message.role == "user"][-3:]
+        ids = [message.call_id for message in view.messages if message.call_id in self.results]
+        data = [data_of(self.results[id_]) for id_ in ids[-_MOST_FACTS:]]
+        texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
+        plain = [text for text in texts if not text.startswith(("{", "["))]
+        return [*said, *plain, view.instructions[:300]], data
+
+    def all_text(self) -> str:
+        return "\n".join(message.text for message in self._run.view.messages)
+
+    def evidence(self, dates: str, *, strict: bool) -> Evidence:
+        view = self._run.view
+        said = [message.text for message in view.messages if message.role == "user"]
+        seen = [message.text for message in view.messages if message.role != "user"]
+        setting = f"{view.instructions}\n{dates}"
+        return Evidence("\n".join([*said, view.task.text]), setting, "\n".join(seen), strict=strict)
+
+    def facts(self, *, only_effects: bool = False) -> list[str]:
+        """A line for each of the list's calls that worked."""
+        worked = (r for r in self.worked() if not only_effects or self._acts(r.name))
+        shown = {result.call_id: result.shown or result.text for result in worked}
+        return [
+            fact(self.calls[id_], Message("tool", " ".join(clip(text, _FACT_TOKENS).split())))
+            for id_, text in list(shown.items())[-_MOST_FACTS:]
+        ]
+
+    def _acts(self, name: str) -> bool:
+        return name in self._run.tools.by_name and Entry.of(self._run.tools.by_name[name]).acts
+
+    def kinds_done(self) -> set[str]:
+        """The kinds of action that the conversation has seen through."""
+        view, done = self._run.view, set[str]()
+        names = {line.partition("(")[0] for line in view.effects()}
+        names -= {call.name for call in self.calls.values()}
+        calls = (call for message in view.messages for call in message.calls)
+        names |= {
+            c.name for c in calls if c.id in self.results and not has_failed(self.results[c.id])
+        }
+        for tool in filter(None, map(self._run.tools.by_name.get, names)):
+            kinds = action_of(tool.name, tool.description).kinds - {"read"}
+            acts = Entry.of(tool).acts
+            done |= ALL_KINDS if tool.delegates or (acts and not kinds) else kinds
+        return done
+
+    def has_read(self, entry: Entry, arguments: dict[str, Any]) -> bool:
+        """Whether the list has read just this, and nothing has acted since."""
+        for result in reversed(self.worked()):
+            call = self.calls[result.call_id]
+            if (call.name, call.arguments) == (entry.name, arguments):
+                return True
+            if self._acts(call.name):
+                break
+        return False
+
+    def has_done(self, entry: Entry, arguments: dict[str, Any], coming: list[ToolCall]) -> bool:
+        """Whether it would only put in other words a side effect of this task."""
+        view, made = self._run.view, self._progress.made
+        start = next((at for at, m in enumerate(view.record) if m is view.task), 0)
+        ended = (c for m in view.record[start:] for c in m.calls if c.id in self.results)
+        # Under an earlier list, a file may rightly be written again, but no message sent again.
+        lasting = not entry.kinds.isdisjoint(_ONCE_ONLY)
+        done = [
+            c for c in ended if (lasting or c.id in made) and not has_failed(self.results[c.id])
+        ]
+        names = [p.name for p in entry.parameters if p.required and p.role != "prose"]
+        if not (names and entry.kinds) or _SEVERAL.search(view.task.text):
+            names = [parameter.name for parameter in entry.parameters]
+        return any(
+            call.name == entry.name
+            and all(call.arguments.get(n) == arguments.get(n) for n in names)
+            for call in [*done, *coming]
+        )
+
+    def may_pass(self, call_id: str) -> bool:
+        """Whether its failure says that the same call may work next time."""
+        return bool(_PASSING.search(self.results[call_id].text))
+
+    def mended(self, call_id: str) -> dict[str, Any] | None:
+        """The call's arguments again, if its error says to wait or suggests one other spelling."""
+        arguments, error = self.calls[call_id].arguments, self.results[call_id].text
+        if self.may_pass(call_id):
+            return arguments
+        before, *suggested = _SUGGESTION.split(error, maxsplit=1)
+        texts = [name for name, value in arguments.items() if isinstance(value, str)]
+        wrong = [name for name in texts if occurs(arguments[name], before)] or texts
+        if not suggested or len(wrong) != 1 or _ALTERNATIVES.search(suggested[0]):
+            return None
+        return arguments | {wrong[0]: suggested[0].strip(" '\"“”「」‘’《》")}
+
+    def is_ambiguous(self, call_id: str) -> bool:
+        """Whether its error offers several, of which only the user can choose."""
+        found = _SUGGESTION.search(self.results[call_id].text)
+        return bool(found and _ALTERNATIVES.search(found[1]))
+
+    def is_worth_refilling(self, call_id: str) -> bool:
+        """Whether the model has anything new to go on, or wrote something that it could mend."""
+        result, call, made = self.results[call_id], self.calls[call_id], self._progress.made
+        if result.outcome == "invalid" or _MENDABLE.search(result.text):
+            return True
+        has_news = any(made.index(each.call_id) > made.index(call_id) for each in self.worked())
+        words = self._run.view.task.text
+        is_copy = all(occurs(value, words) for value in call.arguments.values())
+        return self.found_nothing(call_id) and (has_news or not is_copy or bool(self.worked()))
+
+    def can_begin(self, entry: Entry) -> bool:
+        """Whether there may be something to give it: a name, a field for it, or an unused id."""
+        fields = {word for _, record in self.records() for key in record for word in words_of(key)}
+        used = to_json([self.calls[result.call_id].arguments for result in self.worked()])
+        has_id = any(not occurs(token, used) for token in ID.findall(self._run.view.task.text))
+        return all(
+            words[-1:] == ["name"]
+            or words[:1] == [*fields & {*words[:1]}]
+            or (has_id and p.role == "id")
+            for p in entry.parameters
+            if p.required
+            for words in [words_of(p.name)]
+        )
+
+    def found_nothing(self, call_id: str) -> bool:
+        return bool(_NOT_FOUND.search(self.results[call_id].text))
+
+    def may_retry(self, id_: str, entry: Entry, arguments: dict[str, Any], *, strict: bool) -> bool:
+        """Whether this can stand in for the call that failed. It must still be what was asked."""
+        failed, result = self.calls[id_], self.results[id_]
+        wanted = signature(entry.name, arguments)
+        if tries := sum(signature(c.name, c.arguments) == wanted for c in self.calls.values()):
+            return tries == 1 and self.may_pass(failed.id)
+        if not strict or result.outcome == "invalid":
+            return True
+        made = self._progress.made
+        since = "\n".join(
+            self.results[i].text for i in made[made.index(failed.id) :] if i in self.calls
+        )
+        return all(
+            self._may_change(failed, p.name, arguments.get(p.name), since, is_id=is_identifier(p))
+            for p in entry.parameters
+            if p.role != "prose" and arguments.get(p.name) != failed.arguments.get(p.name)
+        )
+
+    def _may_change(
+        self, failed: ToolCall, name: str, new: Any, since: str, *, is_id: bool
+    ) -> bool:
+        """Another amount or day is another errand, whatever the error suggests."""
+        old = failed.arguments.get(name)
+        is_amount = type(old) in (int, float) and not is_id
+        if is_amount or re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", str(old)):
+            return False
+        was_made_up = old is None or not occurs(old, self._run.view.task.text)
+        respelt = re.sub(r"\W", "", str(old)).lower() == re.sub(r"\W", "", str(new)).lower()
+        return (
+            respelt or occurs(new, since) or (was_made_up and occurs(new, self._run.view.task.text))
+        )

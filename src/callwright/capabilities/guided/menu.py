@@ -1,0 +1,173 @@
+"""The tools on offer as the model is shown them, and what their schemas say of each parameter."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from callwright.capabilities import Run
+from callwright.capabilities.provenance.actions import action_of
+from callwright.messages import FINAL_ANSWER, to_json
+from callwright.record.sources.names import Role, role_of, words_of
+from callwright.tools.schema_places import Place, choices_in
+from callwright.tools.tool import Tool
+
+# The checklist is itself a plan, and a typed answer comes after it.
+_NEVER_LISTED = (FINAL_ANSWER, "run_plan")
+_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
+_READS = re.compile(
+    r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
+    r"|convert|estimate|translate|check(?!s?[ -]?(?:in|out)\b))s?\b"
+    r"|(?:(?:按|根据)[^，。]{1,12}?)?(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译))"
+)
+_SHAPES = {
+    "email": r"e-?mail|邮箱|邮件",
+    "phone": r"phone|mobile|\bsms\b|手机|电话|短信",
+    "url": r"\bur[li]s?\b|网址",
+}
+_BODIES = {"body", "text", "content", "message", "msg", "note", "comment", "正文", "内容", "消息"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    schema: dict[str, Any]
+    place: Place
+    required: bool
+    # The words of its tool, which tell what a parameter such as `to` holds.
+    setting: str
+
+    @property
+    def role(self) -> Role:
+        return role_of(self.name)
+
+    @property
+    def description(self) -> str:
+        return " ".join(str(self.schema.get("description", "")).split())
+
+    @cached_property
+    def choices(self) -> list[Any]:
+        """Empty unless these are all that it takes."""
+        listed = [choices_in(o) for o in self.place.options if o.get("type") != "null"]
+        return [] if None in listed else [choice for each in listed for choice in each or ()]
+
+    @property
+    def is_text(self) -> bool:
+        return "string" in self.place.kinds and not self.choices
+
+    @cached_property
+    def shape(self) -> str:
+        """An "email", "phone", "url" or "date", where the schema leaves no doubt."""
+        formats = " ".join(str(option.get("format", "")) for option in self.place.options)
+        words = words_of(self.name)
+        if not self.is_text or self.role in ("prose", "id", "path", "command"):
+            return ""
+        if re.search(r"\bdate|yyyy|日期", " ".join([formats, *words, self.description.lower()])):
+            return "date"
+        if "name" in words or re.search(r"(?i)\bnames?\b|姓名|名字", self.description):
+            return ""
+        about = [formats, self.name if words[-1:] != ["model"] else ""]
+        about += [self.description, self.setting] * (self.role == "recipient")
+        found = ([s for s, sign in _SHAPES.items() if re.search(sign, t.lower())] for t in about)
+        shapes = next(filter(None, found), [])
+        return shapes[0] if len(shapes) == 1 else ""
+
+    @property
+    def is_body(self) -> bool:
+        """Whether it is the text of a message, which is written once the facts are known."""
+        return self.is_text and not _BODIES.isdisjoint(words_of(self.name)[-1:])
+
+    def __str__(self) -> str:
+        kind = _type(self.place)
+        notes = [kind * (kind != "str"), "optional" * (not self.required), self.description]
+        return f"{self.name} ({', '.join(filter(None, notes))})" if any(notes) else self.name
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    description: str
+    schema: dict[str, Any]
+    # None for one that works on the run, such as a search for more tools.
+    tool: Tool | None
+
+    @classmethod
+    def of(cls, tool: Tool) -> "Entry":
+        return cls(tool.name, tool.description, tool.parameters, tool)
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        required, setting = self.schema.get("required", ()), f"{self.name} {self.description[:80]}"
+        return [
+            Parameter(name, own, Place.of(own, self.schema), name in required, setting)
+            for name, schema in self.schema.get("properties", {}).items()
+            for own in [schema if isinstance(schema, dict) else {}]
+        ]
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return action_of(self.name, self.description).kinds
+
+    @cached_property
+    def acts(self) -> bool:
+        """Whether it seems to have a side effect. This steers the list, and no guarantee."""
+        if self.tool is None or self.tool.repeatable or self.kinds == {"read"}:
+            return bool(self.tool and self.tool.approval)
+        name = " ".join(words_of(self.name))
+        does_more = re.search(r"\b(?:and|then)\b|并", name)
+        reads = _READS.match(name) or (not self.kinds and _READS.match(self.description))
+        return bool(self.tool.approval or does_more or not reads)
+
+    def may_give(self, parameter: Parameter) -> bool:
+        """Whether its description says that it returns such a value."""
+        words = [word for word in words_of(parameter.name) if word not in ("id", "name", "number")]
+        sign = _SHAPES.get(parameter.shape) or "|".join(rf"\b{re.escape(word)}" for word in words)
+        takes_it = any(each.name == parameter.name for each in self.parameters)
+        about = " ".join([*words_of(self.name), self.description.lower()])
+        return bool(sign and not (takes_it or parameter.is_body) and re.search(sign, about))
+
+    def line(self, alias: str) -> str:
+        names = ", ".join(parameter.name for parameter in self.parameters)
+        return f"{alias}({names}): {' '.join(self.description.split())}".rstrip(": ")
+
+
+def menu_of(run: Run) -> dict[str, Entry]:
+    """By the names that the model writes."""
+    menu: dict[str, Entry] = {}
+    for name in run.view.offered:
+        if name not in _NEVER_LISTED:
+            menu[_identifier(name, menu)] = entry_for(run, name)
+    return menu
+
+
+def entry_for(run: Run, name: str) -> Entry:
+    spec = run.view.specs[name]
+    return Entry(name, spec["description"], spec["parameters"], run.tools.by_name.get(name))
+
+
+def _identifier(name: str, taken: Container[str]) -> str:
+    alias = re.sub(r"\W|^\d", "_", name)
+    while alias in ("if", "else", "none") or alias in taken:
+        alias += "_"
+    return alias
+
+
+def _type(place: Place, depth: int = 0) -> str:
+    def one(option: dict[str, Any], kind: str) -> str:
+        if choices := choices_in(option):
+            return " | ".join(map(to_json, choices))
+        if kind == "array":
+            return f"list[{_type(place.item(0), depth + 1)}]" if depth < 3 else "list"
+        if kind == "object":
+            names = option.get("properties", ()) if depth < 3 else ()
+            members = (f"{to_json(name)}: {_type(place.member(name), depth + 1)}" for name in names)
+            return "{" + ", ".join(members) + "}" if names else "dict"
+        return " ".join(filter(None, [_TYPES.get(kind, "any"), option.get("format")]))
+
+    def kinds(option: dict[str, Any]) -> list[str]:
+        given = option.get("type", "")
+        return [given] if isinstance(given, str) else given
+
+    shown = (one(option, k) for option in place.options for k in kinds(option) if k != "null")
+    return " | ".join(dict.fromkeys(shown)) or "None"

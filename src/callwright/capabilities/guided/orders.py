@@ -1,0 +1,39 @@
+"""Whether the request's own words ask for a side effect: a check on the model's reading of it."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.provenance.actions import action_of
+
+# "Tell" and "let" are too common to count.
+_SENDS = re.compile(
+    r"(?:\A|\b(?i:please|and|then|also|so) )(?:(?i:send|forward|notify) "
+    r"|(?i:e-?mail|text|message) (?:him|her|them|it|the|[A-Z]))"
+    r"|发[^，。]{0,8}(?:邮件|短信|消息)|发给|发送[给到至]|转发给"
+)
+_NO_ORDER = re.compile(
+    r"(?i)\b(?:not|never|no need|how)\b|n['’]t|[?？吗别]|不[要用必]|没|已经|怎么|如何|是否|过"
+)
+_LONGEST = 2000
+
+
+def is_hinted(request: str, entry: Entry) -> bool:
+    action = action_of(entry.name, entry.description)
+    return bool(action.kinds and action.wish.search(request[:_LONGEST].lower()))
+
+
+def overlooked(request: str, menu: Mapping[str, Entry], named: Collection[str]) -> str:
+    """The one side effect that is plainly ordered. Except for a message, the model must have
+    `named` it too, since a word such as "refund" may be a noun."""
+    clauses = re.split(r"(?<=[,;.!?]) |(?<=[，。；！？\n])", request[:_LONGEST])
+    commands = [clause for clause in clauses if not _NO_ORDER.search(clause)]
+    found = []
+    for alias, entry in menu.items():
+        if entry.acts and "send" in entry.kinds:
+            found += [alias] * any(map(_SENDS.search, commands))
+        elif entry.acts and entry.kinds and alias in named:
+            order = action_of(entry.name, entry.description).order
+            found += [alias] * any(order.search(clause.lower()) for clause in commands)
+    found = [alias for alias in found if alias in named] or found
+    return found[0] if len(found) == 1 else ""

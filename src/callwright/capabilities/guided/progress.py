@@ -1,0 +1,47 @@
+"""How far a checklist has got. It is recorded with each turn, so it is stored format."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from callwright.capabilities import View
+from callwright.messages import FINAL_ANSWER
+
+
+@dataclass
+class Progress:
+    # The length of the run's record when the list was asked for.
+    began: int
+    # The tools that the user wants, and the steps that are left, each as its tool and purpose.
+    wanted: list[str] = field(default_factory=list)
+    todo: list[list[str]] = field(default_factory=list)
+    # The ids of its calls, and the step of each whose result is yet to be taken in.
+    made: list[str] = field(default_factory=list)
+    awaited: dict[str, list[str]] = field(default_factory=dict)
+    # The requests so far: the results that each showed, what it asked, and the reply.
+    exchanges: list[dict[str, Any]] = field(default_factory=list)
+    # The date that "tomorrow" counts from, if a tool takes dates.
+    today: str = ""
+    # The tools with side effects that a condition ruled out.
+    skipped: list[str] = field(default_factory=list)
+    # What the last condition read.
+    tested: str = ""
+    # How often it has planned again, and the failed calls whose steps are back on the list.
+    mends: int = 0
+    retrying: list[str] = field(default_factory=list)
+    # The look-ups that were added to find a value, and whether a look-up was dropped for want of one.
+    sought: list[str] = field(default_factory=list)
+    dropped: bool = False
+    # What to tell the user, once it has given up, and in which turn it did.
+    report: str = ""
+    gave_up_at: int = 0
+
+    def is_over(self, view: View) -> bool:
+        """Whether an answer, or another model's turn, has come since. A new list is then due."""
+        for message in view.record[self.began :]:
+            if message.role == "assistant":
+                call = next(iter(message.calls), None)
+                if call is None or call.id not in self.made:
+                    return True
+                if call.name == FINAL_ANSWER and not view.results[call.id].is_error:
+                    return True
+        return False

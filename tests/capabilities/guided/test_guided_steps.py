@@ -1,0 +1,228 @@
+"""Each test plays one of the things that a real small model was seen to write."""
+
+from itertools import pairwise
+
+import pytest
+from support.guided import Desk, small
+
+from callwright import Agent, ToolError, events
+from callwright.tools.tool import Tool
+
+TELL = "Wanted: send_email\nfind_person: Ann Lee's email\nsend_email: tell Ann Lee that it is late"
+LATE = {"body": "It is late."}
+ANN = [("al7@example.com", "It is late.")]
+
+
+@pytest.fixture
+def desk():
+    return Desk()
+
+
+def unfinished(result):
+    assert (result.status, result.reason) == ("stopped", "unfinished")
+    return result.text
+
+
+def test_a_chain_and_each_request_extends_the_last(desk):
+    result = desk.run("Tell Ann Lee that it is late.", TELL, LATE, "I told her.")
+    assert (result.status, result.text, desk.sent) == ("done", "I told her.", ANN)
+    assert result.usage.steps == 3
+    for first, then in pairwise(request.messages for request in desk.model.requests):
+        assert then[: len(first)] == first
+    assert not any(request.tools for request in desk.model.requests)
+
+
+def test_two_tasks_share_all_but_the_request(desk):
+    agent = desk.agent(*["Wanted: none", "Hello."] * 2)
+    assert [agent.run(prompt).text for prompt in ("Hi", "你好")] == ["Hello."] * 2
+    first, _, second, plain = (request.messages for request in desk.model.requests)
+    assert first[:-1] == second[:-1]
+    assert first[-1]["content"].removesuffix("Hi") == second[-1]["content"].removesuffix("你好")
+    assert plain == [{"role": "user", "content": "你好"}]
+
+
+def test_a_look_up_that_the_list_lacks_is_added(desk):
+    plan = "Wanted: send_email\nsend_email: 告诉王芳"
+    desk.run("给王芳发邮件，说迟到了", plan, {"name": "王芳"}, {"body": "迟到了"}, "已发送。")
+    assert desk.sent == [("wf9@example.com", "迟到了")]
+    names = desk.model.requests[1].body["response_format"]["json_schema"]["schema"]
+    assert "王芳" in names["properties"]["name"]["anyOf"][0]["enum"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "name", "address"),
+    [
+        ("Email Ann Lee's manager that it is late.", "Ann Lee", "br2@example.com"),
+        ("Tell Ann Lee her manager is late.", "Ann Lee", "al7@example.com"),
+        ("Tell Bob Ray that Ann Lee is late.", "Ann Lee", "br2@example.com"),
+        ("给王芳的上级发邮件，说迟到了", "王芳", "lm3@example.com"),
+        ("告诉王芳她的上级迟到了", "王芳", "wf9@example.com"),
+    ],
+)
+def test_the_recipient_is_the_one_that_was_meant(desk, prompt, name, address):
+    plan = f"Wanted: send_email\nfind_person: {name}\nsend_email: {prompt}"
+    desk.run(prompt, plan, LATE, "Done.")
+    assert desk.sent == [(address, "It is late.")]
+
+
+def test_a_suggested_spelling_is_taken_and_a_choice_is_left_to_the_user(desk):
+    desk.run("Tell Anne Lee that it is late.", TELL.replace("Ann", "Anne"), LATE, "Done.")
+    assert desk.sent == ANN
+    result = desk.run("Tell Ray it is late.", TELL.replace("Ann Lee", "Ray"), {"name": "Ray"})
+    assert "Bob Ray or Al Ray" in unfinished(result) and desk.sent == ANN
+
+
+@pytest.mark.parametrize(
+    ("city", "condition", "sends"),
+    [
+        ("Oslo", "low < 0", True),
+        ("Oslo", "low < -7", False),
+        ("Oslo", "low <= -7°C", True),
+        ("Rome", "low < 0", False),
+        ("Rome", "low > 10 and high < 15", False),
+        ("Rome", "low > 20 or high > 15", True),
+        ("Rome", "low < high", True),
+    ],
+)
+def test_a_comparison_is_computed(desk, city, condition, sends):
+    plan = f"Wanted: send_email\nget_weather: {city}\nif: {condition}\nsend_email: warn a@b.example"
+    script = [plan, {"city": city}, *[{"to": "a@b.example"} | LATE] * sends, "I sent the email."]
+    result = desk.run(f"If {condition} in {city}, warn a@b.example.", *script)
+    assert (result.status, len(desk.sent)) == ("done", sends)
+    assert ("I sent" in result.text, "did not run send_email" in result.text) == (sends, not sends)
+
+
+def test_a_condition_in_words_is_rewritten_and_a_value_from_nowhere_decides_nothing(desk):
+    plan = (
+        "Wanted: send_email\nget_weather: Oslo\nif: it is below zero\nsend_email: warn a@b.example"
+    )
+    start = ["If Oslo is below zero, warn a@b.example.", plan, {"city": "Oslo"}, "temperature < 0"]
+    lost = desk.run(*start, {"value": 7}, {"name": None}, {"value": None})
+    assert "Not done: send_email" in unfinished(lost) and desk.sent == []
+    result = desk.run(*start, {"value": -7}, {"to": "a@b.example"} | LATE, "Done.")
+    assert len(desk.sent) == 1 and "temperature = -7" in result.text
+
+
+@pytest.mark.parametrize(("rest", "paid"), [("", []), (" Otherwise refund A1 5.", [("A1", 5)])])
+def test_the_other_case_is_taken_only_if_the_user_gave_one(desk, rest, paid):
+    plan = "Wanted: refund\nget_weather: Rome\nif: low < 0\nrefund: 9\nelse\nrefund: 5"
+    fill = [{"order_id": "A1", "amount": 5}] * len(paid)
+    desk.run(
+        f"If Rome is frozen, refund A1 9.{rest}", plan, {"city": "Rome"}, *fill, "Rome is mild."
+    )
+    assert desk.paid == paid
+
+
+def test_calls_that_need_nothing_of_each_other_are_one_turn(desk):
+    one_line = [
+        "Wanted: get_weather\nget_weather: Oslo and Rome",
+        {"calls": [{"city": "Oslo"}, {"city": "Rome"}]},
+    ]
+    two_lines = [
+        "Wanted: get_weather\nget_weather: Oslo\nget_weather: Rome",
+        {"city": "Oslo"},
+        {"city": "Rome"},
+    ]
+    for script in (one_line, two_lines):
+        result = desk.run("The weather in Oslo and Rome?", *script, "Cold, and mild.")
+        assert [len(m["tool_calls"]) for m in result.messages if "tool_calls" in m] == [2]
+
+
+def test_a_named_day_is_worked_out(desk):
+    script = ["Wanted: get_weather\nget_weather: 北京", {"city": "北京"}, "0度。"]
+    desk.run("北京下周三冷吗？", *script, instructions="今天是 2026年1月13日。")
+    assert desk.looked == [("北京", "2026-01-21")]
+
+
+def test_a_side_effect_that_was_not_wanted_or_is_listed_again_is_not_made(desk):
+    plan = f"{TELL}\nrefund: as an apology\nsend_email: tell Ann Lee again"
+    desk.run("Tell Ann Lee that it is late.", plan, LATE, {"body": "Late."}, "Done.")
+    assert (desk.sent, desk.paid) == (ANN, [])
+
+
+def test_a_message_that_the_list_overlooked_is_sent(desk):
+    first = "Wanted: find_person\nfind_person: Ann Lee"
+    desk.run("Email Ann Lee that it is late.", first, TELL, LATE, "Done.")
+    assert desk.sent == ANN
+    for question in ("Did I send Ann Lee a mail?", "Don't email Ann Lee, just find her."):
+        desk.run(question, first, "She is in Oslo.")
+    assert desk.sent == ANN
+
+
+@pytest.mark.parametrize(
+    ("written", "lacking"),
+    [
+        ({"order_id": "A1", "amount": 25}, "amount"),
+        ({"order_id": "A1", "amount": None}, "amount"),
+        ({"order_id": "A2", "amount": 1}, "order id"),
+        ("I would be glad to help!", "order id"),
+    ],
+)
+def test_a_value_that_nobody_gave_is_asked_of_the_user(desk, written, lacking):
+    desk.tools = desk.tools[-1:]
+    text = unfinished(desk.run("Refund order A1.", "Wanted: refund\nrefund: A1", written))
+    assert f"tell me the {lacking}" in text and desk.paid == []
+
+
+@pytest.mark.parametrize(("prompt", "amount"), [("Refund A1 a dozen.", 12), ("给A1退十五元", 15)])
+def test_a_value_may_be_reworded(desk, prompt, amount):
+    desk.run(prompt, "Wanted: refund\nrefund: A1", {"order_id": "A1", "amount": amount}, "OK")
+    assert desk.paid == [("A1", amount)]
+
+
+def test_a_refused_amount_is_not_replaced_by_another(desk):
+    tries = ({"order_id": "A1", "amount": amount} for amount in (80, 50))
+    text = unfinished(desk.run("Refund A1 80.", "Wanted: refund\nrefund: A1", *tries))
+    assert "50 at most" in text and "Not done: refund" in text and desk.paid == []
+
+
+def test_a_failed_effect_is_reported_by_code_in_the_users_language(desk):
+    desk.trouble.append(ToolError("邮箱已满"))
+    plan = "Wanted: send_email\nfind_person: 王芳\nsend_email: 告诉王芳"
+    text = unfinished(desk.run("告诉王芳迟到了", plan, {"body": "迟到了"}))
+    assert "邮箱已满" in text and "未执行：send_email" in text
+
+
+def test_a_passing_failure_is_tried_once_more_and_an_unknown_outcome_never(desk):
+    desk.trouble.append(ToolError("The server is busy."))
+    desk.run("Tell Ann Lee that it is late.", TELL, LATE, "Done.")
+    assert desk.sent == ANN
+    desk.trouble.append(TimeoutError("The server is busy."))
+    text = unfinished(desk.run("Tell Ann Lee that it is late.", TELL, LATE))
+    assert "may or may not" in text and desk.sent == ANN
+
+
+def test_no_message_goes_without_the_fact_that_it_was_for(desk):
+    desk.tools = desk.tools[1:3]
+    plan = "Wanted: send_email\nget_weather: Atlantis\nsend_email: the weather"
+    result = desk.run("Mail Atlantis's weather to a@b.example.", plan, {"city": "Atlantis"})
+    assert "No city 'Atlantis'" in unfinished(result) and desk.sent == []
+
+
+@pytest.mark.parametrize("claim", ["I've booked your flight.", "好的，我已为您预订了机票。"])
+def test_a_claim_with_nothing_behind_it_is_taken_back(desk, claim):
+    *seen, ended = desk.agent("Wanted: none", claim).stream("Book me a flight.")
+    assert "could not do this" in unfinished(ended.result)
+    kinds = [type(event) for event in seen if isinstance(event, events.TextDelta | events.Retrying)]
+    assert kinds.index(events.Retrying) > kinds.index(events.TextDelta)
+
+
+def test_a_claim_beyond_what_was_done_is_cut(desk):
+    answer = "I refunded it. I have notified the customer."
+    script = ["Wanted: refund\nrefund: A1", {"order_id": "A1", "amount": 5}, answer]
+    result = desk.run("Refund A1 5.", *script)
+    assert result.status == "done" and "notified" not in result.text and "refunded" in result.text
+
+
+def test_a_task_made_up_from_small_talk_is_dropped(desk):
+    desk.tools = desk.tools[2:]
+    result = desk.run("谢谢，明天见！", "Wanted: send_email\nsend_email: 感谢", "明天见！")
+    assert (result.status, result.text) == ("done", "明天见！")
+
+
+def test_a_list_is_read_without_a_grammar_and_names_may_be_odd():
+    odd = Tool(lambda **arguments: 3, name="math.add-up", parameters={"properties": {"from": {}}})
+    listed = "Sure!\n```\n**Wanted:** math_add_up\n1. `math_add_up`: the sum\n```"
+    model = small(listed, 'Here:\n```json\n{"from": "1+2"}\n```', "3")
+    started = (e for e in Agent(model, tools=[odd]).stream("1+2?") if type(e) is events.CallStarted)
+    assert [(e.name, e.arguments) for e in started] == [("math.add-up", {"from": "1+2"})]

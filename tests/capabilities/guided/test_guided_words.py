@@ -1,0 +1,73 @@
+from datetime import date
+
+import pytest
+
+from callwright.capabilities.guided.comparing import Comparison, amount_in
+from callwright.capabilities.guided.days import named_in
+from callwright.capabilities.guided.grounding import occurs
+from callwright.capabilities.guided.reports import without_claims
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("tomorrow", 14),
+        ("the day after tomorrow", 15),
+        ("on Friday", 16),
+        ("on Monday", 19),
+        ("next Wednesday", 21),
+        ("last Monday", 12),
+        ("last Tuesday", 6),
+        ("大后天", 16),
+        ("周日", 18),
+        ("这周一", 12),
+        ("下下周二", 27),
+    ],
+)
+def test_days_are_counted_from_a_tuesday(words, day):
+    assert list(named_in(words, date(2026, 1, 13)).values()) == [date(2026, 1, day)]
+
+
+@pytest.mark.parametrize(
+    ("left", "sign", "right", "holds"),
+    [
+        ("零下21度", "<", "0", True),
+        ("−7 °C", ">", "-10", True),
+        ("¥1,250.50", ">=", "1250.5", True),
+        ("1.2万", ">", "9000元", True),
+        ("9:05", "<", "18:00", True),
+        ("2026-01-13T09:00", "==", "2026-01-13", True),
+        ("2026-02-01", "<", "2026-01-31", False),
+        ("2026-02-01", "<", "18:00", None),
+        ("18:00", "<", "19", None),
+    ],
+)
+def test_comparisons(left, sign, right, holds):
+    assert Comparison.of(f"x {sign} y").holds(amount_in(left), amount_in(right)) is holds
+
+
+def test_a_figure_is_not_found_inside_another():
+    assert not any(occurs(n, "Paid 34.5 for A7315.") for n in (5, 34, 73, 315))
+    assert all(occurs(n, "1,200 on 2026-01-13; sizes 3,4") for n in (1200, 13, 4))
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_claim"),
+    [
+        ("I have already emailed her.", True),
+        ("The email has been sent.", True),
+        ("邮件已发送给王芳。", True),
+        ("我已经帮你通知她了。", True),
+        ("I have not sent it.", False),
+        ("No email was sent.", False),
+        ("邮件未发送。", False),
+        ("The order was cancelled.", False),
+    ],
+)
+def test_claims(answer, is_claim):
+    assert without_claims(answer, set(), '{"status": "cancelled"}') == ("" if is_claim else answer)
+    assert without_claims(answer, {"send"}, "cancelled") == answer
+
+
+def test_history_is_no_claim_in_plain_talk():
+    assert without_claims("Python was created in 1991.", set(), None)
