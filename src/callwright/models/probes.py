@@ -23,7 +23,7 @@ _OLLAMA_SECONDS = 10
 
 
 async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
-    """llama.cpp drops the tools or the calls that its template cannot take, and only /props says so."""
+    """llama.cpp drops tools or calls that its template cannot take, and only /props says so."""
     # It closes a connection after a stream without saying so, which would cost a retry.
     route.headers["Connection"] = "close"
     status, facts = await _ask(route, claim, "/props", min(model.timeout, _LLAMA_SECONDS))

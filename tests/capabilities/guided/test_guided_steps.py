@@ -226,3 +226,56 @@ def test_a_list_is_read_without_a_grammar_and_names_may_be_odd():
     model = small(listed, 'Here:\n```json\n{"from": "1+2"}\n```', "3")
     started = (e for e in Agent(model, tools=[odd]).stream("1+2?") if type(e) is events.CallStarted)
     assert [(e.name, e.arguments) for e in started] == [("math.add-up", {"from": "1+2"})]
+
+
+def test_a_condition_that_the_list_left_out_still_holds_the_effect_back(desk):
+    plan = "Wanted: refund\nget_weather: Rome\nrefund: A1"
+    script = [plan, {"city": "Rome"}, "low < 0", "It is mild."]
+    assert "did not run refund" in desk.run("If Rome is below zero, refund A1 5.", *script).text
+    assert desk.paid == []
+
+
+def test_each_failure_of_several_calls_counts(desk):
+    desk.trouble += [ToolError("Mailbox full."), ToolError("The server is busy.")]
+    calls = [{"to": f"{name}@b.example"} | LATE for name in "ab"]
+    plan = "Wanted: send_email\nsend_email: a@b.example and b@b.example"
+    text = unfinished(
+        desk.run("Tell a@b.example and b@b.example it is late.", plan, {"calls": calls})
+    )
+    assert len(desk.sent) == 1 and "Mailbox full" in text and "Done: send_email" in text
+
+
+def test_a_question_that_is_answered_in_part_says_both(desk):
+    desk.tools = desk.tools[1:2]
+    cities = {"calls": [{"city": "Oslo"}, {"city": "Atlantis"}]}
+    script = [
+        "Wanted: get_weather\nget_weather: Oslo and Atlantis",
+        cities,
+        cities,
+        "Oslo is cold.",
+    ]
+    text = unfinished(desk.run("The weather in Oslo and Atlantis?", *script))
+    assert "Oslo is cold." in text and "No city 'Atlantis'" in text
+
+
+def test_a_report_shows_no_result(desk):
+    desk.trouble.append(ToolError("Mailbox full."))
+    assert "Bob Ray" not in unfinished(desk.run("Tell Ann Lee that it is late.", TELL, LATE))
+
+
+def test_a_setting_may_be_put_back_and_a_time_is_not_made_up():
+    states = []
+
+    def set_light(state: str) -> None:
+        states.append(state)
+
+    def book_room(start: str) -> None:
+        states.append(start)
+
+    wanted = ["on", "off", "on"]
+    plan = "\n".join(["Wanted: set_light", *(f"set_light: {state}" for state in wanted)])
+    model = small(plan, *({"state": state} for state in wanted), "Done.")
+    Agent(model, tools=[set_light]).run("Light on, off, on.")
+    model = small("Wanted: book_room\nbook_room: it", {"start": "2026-01-14 10:00"})
+    assert "the start" in unfinished(Agent(model, tools=[book_room]).run("Book a room tomorrow."))
+    assert states == wanted

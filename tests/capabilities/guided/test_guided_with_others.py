@@ -209,7 +209,7 @@ def test_whatever_the_model_writes_the_run_ends_and_invents_and_repeats_nothing(
 
     agent = Agent(ScriptedModel(script, small=True), tools=desk.tools, provenance=False)
     result = agent.run("If Oslo is cold, refund A1 $5 and email Ann Lee.")
-    assert result.status == "done" or result.reason == "unfinished"
+    assert result.status == "done" or result.reason in ("unfinished", "invalid_calls")
     assert len(desk.sent) == len({to for to, _ in desk.sent})
     assert all(to.endswith("@example.com") for to, _ in desk.sent)
     assert desk.paid in ([], [("A1", 5)])

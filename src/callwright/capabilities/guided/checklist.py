@@ -93,7 +93,9 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
         is_unasked = step.tool in menu and menu[step.tool].acts and step.tool not in wanted
         if kept and _says_more(step, kept[-1]) and step.tool in menu and not menu[step.tool].acts:
             kept.pop()
-        if not is_unasked and step not in kept:
+        # A side effect may be wanted again after another, as a light is switched on, off and on.
+        acts = step.tool in menu and menu[step.tool].acts
+        if not is_unasked and step not in (kept[-1:] if acts else kept):
             kept.append(step)
     last = max((at for at, step in enumerate(kept) if step.tool in wanted), default=-1)
     listed = {step.tool for step in kept}

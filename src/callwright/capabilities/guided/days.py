@@ -24,11 +24,15 @@ _A_DAY = (
     r"|\b(?:days?|weeks?|weekend|months?|years?)\b|(?<!\d)\d\d? ?[月日号天周]"
     r"|[一二两三四五六七八九十][月日号天周]|周末|月[底初末]|[今明去]年"
 )
-_A_TIME = (
-    r"\d:\d|\d ?(?:[ap]m|[点时])|[一二两三四五六七八九十]点|\b(?:at \w+|now|noon|midnight)\b|现在"
+A_TIME = re.compile(
+    r"\d:\d|\d ?(?:[ap]\.?m|[点时])|[一二两三四五六七八九十]点|现在|中午"
+    r"|\b(?:at \d|at (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+    r"|o'clock|half past|now|noon|midnight)"
 )
 # Any sign that a day or a time was given.
-WHEN = re.compile("|".join([*_OFFSETS.values(), _ENGLISH_DAY, _CHINESE_DAY, _A_DAY, _A_TIME]))
+WHEN = re.compile(
+    "|".join([*_OFFSETS.values(), _ENGLISH_DAY, _CHINESE_DAY, _A_DAY, A_TIME.pattern])
+)
 
 
 def today_in(instructions: str) -> str:

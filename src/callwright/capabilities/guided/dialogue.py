@@ -99,9 +99,9 @@ class Dialogue:
         named = (each for each in choices if re.match(rf"{re.escape(each.lower())}(?![a-z])", said))
         return max(named, key=len, default=None)
 
-    def forget_last(self) -> None:
-        """For a reply that came too early to be of use, and that the model would only repeat."""
-        self._progress.exchanges.pop()
+    def forget_after(self, count: int) -> None:
+        """For replies that came too early to be of use, and that the model would only repeat."""
+        del self._progress.exchanges[count:]
 
     def has_asked(self, words: str) -> bool:
         return any(words in each["question"] for each in self._progress.exchanges)

@@ -90,7 +90,7 @@ class Filler:
         )
 
     def _passed_on(self, step: Step, entry: Entry) -> dict[str, Any]:
-        """A look-up's id, where the step names just one, or none and a result has a field for it."""
+        """A look-up's id, where the step names just one, or else a result has a field for it."""
         known, parameters = self._known, entry.parameters
         words = words_of(parameters[0].name) if len(parameters) == 1 and not entry.acts else []
         if words[-1:] not in (["id"], ["number"], ["no"]) or known.has_tried(entry):

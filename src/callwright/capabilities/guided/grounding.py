@@ -12,9 +12,10 @@ from callwright.record.sources.values import Value, fold, identifiers_in
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 _KINDS = {"email": "email", "phone": "number", "url": "url"}
-_PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,}\d"
+_PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
 _FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
 _SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(\d+(?:,\d{3})*(?:\.\d+)?)"
+_DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
 _QUANTITY = (
     _FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
@@ -76,6 +77,8 @@ class Evidence:
         """`setting` is the instructions and dates. `strict` is for a list with a side effect."""
         self._said, self._strict = fold(said), strict
         self.text = "\n".join([setting, said, results])
+        # Today's date would otherwise give any quantity of 1.
+        self._figures = "\n".join([re.sub(_DATE, "", setting), said, re.sub(_DATE, "", results)])
 
     def supports(self, parameter: Parameter, value: Any, others: Iterable[Any]) -> bool:
         """`others` are the call's other values, each of which accounts for some of the words."""
@@ -95,7 +98,7 @@ class Evidence:
             return False  # Words that say which one, in place of its id.
         if is_address(parameter) and not has_shape(value, parameter.shape):
             return False
-        if occurs(value, self.text):
+        if occurs(value, self.text if isinstance(value, str) else self._figures):
             return True
         if is_address(parameter):
             given = addresses_in(str(value), parameter.shape)
@@ -131,7 +134,8 @@ class Evidence:
         if not self._strict:
             return True
         if parameter.shape == "date" or re.match(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", value):
-            return bool(days.WHEN.search(self._said))
+            has_time = re.search(r"(?<![:\d])(?!00:00)\d\d?:\d\d", value)
+            return bool((days.A_TIME if has_time else days.WHEN).search(self._said))
         is_code = re.fullmatch(r"[A-Z]{2,5}|[a-z]{2}(?:-[A-Z]{2})?", value)
         translated = CHINESE.search(self._said) and not CHINESE.search(value)
         if is_code or translated or occurs(value, parameter.description):

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
 from callwright.capabilities.guided import checklist, days, orders
+from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue, with_message
 from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.mending import GaveUp, Lacking
 from callwright.capabilities.guided.menu import entry_for, menu_of
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording, without_claims
-from callwright.capabilities.guided.walk import GaveUp, Lacking, Walk
+from callwright.capabilities.guided.walk import Walk
 from callwright.capabilities.prose import as_prose
 from callwright.capabilities.tool_search import FIND_TOOLS
 from callwright.events import Retrying
@@ -37,10 +39,23 @@ class Guide:
                     return self._reply(Message("assistant", calls=tuple(calls)))
                 return await self._answer()
             except GaveUp as cause:
-                owed = [entry.name for entry in self._walk.owed()]
-                progress.report = self._wording.unfinished(str(cause), owed, self._known.facts())
+                progress.report = await self._report(str(cause))
                 progress.gave_up_at = self._run.view.turns
         return self._reply(Message("assistant", progress.report if self._run.view.stopping else ""))
+
+    async def _report(self, cause: str) -> str:
+        known, owed = self._known, [entry.name for entry in self._walk.mender.owed()]
+        report = self._wording.unfinished(cause, owed, known.effects())
+        # A question may have been answered in part.
+        if owed or known.effects() or not self._progress.retrying:
+            return report
+        if not any(self._menu[a].name == r.name for r in known.worked() for a in self._wanted()):
+            return report
+        reply = await self._worded("", has_acted=False, aloud=False)
+        return f"{without_claims(reply.message.text, known.kinds_done(), '')}\n{report}".strip()
+
+    def _wanted(self) -> list[str]:
+        return [alias for alias in self._progress.wanted if alias in self._menu]
 
     def _reply(self, message: Message) -> Completion:
         return with_message(self._dialogue.latest or Completion(message, Usage()), message)
@@ -48,9 +63,9 @@ class Guide:
     async def _calls(self) -> list[ToolCall]:
         progress, walk = self._progress, self._walk
         searched = FIND_TOOLS in map(self._name_of, progress.awaited)
-        walk.take_results()
+        walk.mender.take_results()
         if self._turn.tool_choice in ("none", FINAL_ANSWER):
-            if walk.owed():
+            if walk.mender.owed():
                 raise GaveUp(self._wording.say("stopped"))
             return []
         if self._menu and (searched or not progress.exchanges):
@@ -59,7 +74,7 @@ class Guide:
             return await walk.next_calls()
         except Lacking:
             if self._known.worked() or any(
-                orders.is_hinted(self._run.prompt, e) for e in walk.owed()
+                orders.is_hinted(self._run.prompt, e) for e in walk.mender.owed()
             ):
                 raise
         progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.
@@ -73,12 +88,16 @@ class Guide:
         choice, progress = self._turn.tool_choice, self._progress
         forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
         reply = await self._list(question, forced)
-        if progress.wanted and not (forced or self._walk.owed()):
+        if progress.wanted and not (forced or self._walk.mender.owed()):
             named = [step.tool for step in checklist.steps_in(reply, self._menu)]
             if forced := orders.overlooked(self._run.prompt, self._menu, named):
                 await self._list(f"The user also wants {forced}. Write the list again.", forced)
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
+        tools, owed = [tool for tool, _ in progress.todo], self._walk.mender.owed()
+        if owed and IF not in tools and (condition := orders.condition_in(self._run.prompt)):
+            acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
+            progress.todo.insert(next(acting), [IF, condition])
 
     async def _list(self, question: str, only: str) -> str:
         menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"
@@ -94,7 +113,7 @@ class Guide:
             return await self._typed_answer()
         made = set(map(self._name_of, progress.made))
         skipped = ", ".join(name for name in dict.fromkeys(progress.skipped) if name not in made)
-        effects = self._known.facts(only_effects=True)
+        effects = self._known.effects()
         if skipped:
             note = say("skipped", skipped, f" ({progress.tested})" * bool(progress.tested))
         else:
@@ -108,7 +127,7 @@ class Guide:
             if not effects:
                 raise GaveUp(say("unplanned"))
         if text != said and effects:
-            text = "\n".join([text, say("done"), *(f"- {effect}" for effect in effects)])
+            text += "\n" + say("done", ", ".join(effects))
         return replace(reply, message=replace(reply.message, text=f"{text}\n{note}".strip()))
 
     async def _worded(self, skipped: str, *, has_acted: bool, aloud: bool) -> Completion:

@@ -4,39 +4,24 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from callwright.capabilities import Message, Run
+from callwright.capabilities import Run
 from callwright.capabilities.guided.copying import ID
-from callwright.capabilities.guided.dialogue import fact
-from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
+from callwright.capabilities.guided.dialogue import written_call
+from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import ALL_KINDS
 from callwright.capabilities.provenance.actions import action_of
 from callwright.events import CallFinished
 from callwright.jsontext import BadJSON, read_value
-from callwright.messages import ToolCall, clip, to_json
-from callwright.record.keys import signature
+from callwright.messages import ToolCall, to_json
 from callwright.record.sources.names import words_of
 
-_PASSING = re.compile(
-    r"(?i)(?:please|\.) (?:try again|retry)\W*(?:later|\Z)|temporar|\bbusy\b|稍后|繁忙|暂时"
-)
-_NOT_FOUND = re.compile(
-    r"(?i)\bno \w+|not found|unknown|n.t (?:find|exist)|找不到|不存在|没有|未找到|未知"
-)
-_SUGGESTION = re.compile(
-    r"(?:(?i:did you mean)|是不是|[你您]是指|[你您]是否要找)(?:要找|指)?[:：]?([^?？吗\n]+)"
-)
-_ALTERNATIVES = re.compile(r"\bor\b|[,，、]|或|还是")
-_MENDABLE = re.compile(
-    r"(?i)valid|format|must|should|expected|instead|available|\btry\b|look|"
-    r"无效|格式|必须|应[为该是]|请[改换用]|可[选用]|不正确|有误"
-)
 _SEVERAL = re.compile(
     r"(?i)\b(?:two|three|four|another|separate(?:ly)?)\b|[两三四][封条个张份]|分别|再发"
 )
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
-_FACT_TOKENS, _MOST_FACTS = 100, 20
+_MOST_RESULTS = 20
 
 
 def data_of(result: CallFinished) -> Any:
@@ -81,7 +66,7 @@ class Known:
         view = self._run.view
         said = [message.text for message in view.messages if message.role == "user"][-3:]
         ids = [message.call_id for message in view.messages if message.call_id in self.results]
-        data = [data_of(self.results[id_]) for id_ in ids[-_MOST_FACTS:]]
+        data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
         plain = [text for text in texts if not text.startswith(("{", "["))]
         return [*said, *plain, view.instructions[:300]], data
@@ -96,14 +81,9 @@ class Known:
         setting = f"{view.instructions}\n{dates}"
         return Evidence("\n".join([*said, view.task.text]), setting, "\n".join(seen), strict=strict)
 
-    def facts(self, *, only_effects: bool = False) -> list[str]:
-        """A line for each of the list's calls that worked."""
-        worked = (r for r in self.worked() if not only_effects or self._acts(r.name))
-        shown = {result.call_id: result.shown or result.text for result in worked}
-        return [
-            fact(self.calls[id_], Message("tool", " ".join(clip(text, _FACT_TOKENS).split())))
-            for id_, text in list(shown.items())[-_MOST_FACTS:]
-        ]
+    def effects(self) -> list[str]:
+        """The list's side effects that worked. A result may not be for the user's eyes."""
+        return [written_call(self.calls[r.call_id]) for r in self.worked() if self._acts(r.name)]
 
     def _acts(self, name: str) -> bool:
         return name in self._run.tools.by_name and Entry.of(self._run.tools.by_name[name]).acts
@@ -143,45 +123,17 @@ class Known:
         done = [
             c for c in ended if (lasting or c.id in made) and not has_failed(self.results[c.id])
         ]
+        done += coming
+        if not lasting:  # What was set, and then set otherwise, may be set again.
+            done = [call for call in done if self._acts(call.name)][-1:] if entry.kinds else done
         names = [p.name for p in entry.parameters if p.required and p.role != "prose"]
         if not (names and entry.kinds) or _SEVERAL.search(view.task.text):
             names = [parameter.name for parameter in entry.parameters]
         return any(
             call.name == entry.name
             and all(call.arguments.get(n) == arguments.get(n) for n in names)
-            for call in [*done, *coming]
+            for call in done
         )
-
-    def may_pass(self, call_id: str) -> bool:
-        """Whether its failure says that the same call may work next time."""
-        return bool(_PASSING.search(self.results[call_id].text))
-
-    def mended(self, call_id: str) -> dict[str, Any] | None:
-        """The call's arguments again, if its error says to wait or suggests one other spelling."""
-        arguments, error = self.calls[call_id].arguments, self.results[call_id].text
-        if self.may_pass(call_id):
-            return arguments
-        before, *suggested = _SUGGESTION.split(error, maxsplit=1)
-        texts = [name for name, value in arguments.items() if isinstance(value, str)]
-        wrong = [name for name in texts if occurs(arguments[name], before)] or texts
-        if not suggested or len(wrong) != 1 or _ALTERNATIVES.search(suggested[0]):
-            return None
-        return arguments | {wrong[0]: suggested[0].strip(" '\"“”「」‘’《》")}
-
-    def is_ambiguous(self, call_id: str) -> bool:
-        """Whether its error offers several, of which only the user can choose."""
-        found = _SUGGESTION.search(self.results[call_id].text)
-        return bool(found and _ALTERNATIVES.search(found[1]))
-
-    def is_worth_refilling(self, call_id: str) -> bool:
-        """Whether the model has anything new to go on, or wrote something that it could mend."""
-        result, call, made = self.results[call_id], self.calls[call_id], self._progress.made
-        if result.outcome == "invalid" or _MENDABLE.search(result.text):
-            return True
-        has_news = any(made.index(each.call_id) > made.index(call_id) for each in self.worked())
-        words = self._run.view.task.text
-        is_copy = all(occurs(value, words) for value in call.arguments.values())
-        return self.found_nothing(call_id) and (has_news or not is_copy or bool(self.worked()))
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""
@@ -195,39 +147,4 @@ class Known:
             for p in entry.parameters
             if p.required
             for words in [words_of(p.name)]
-        )
-
-    def found_nothing(self, call_id: str) -> bool:
-        return bool(_NOT_FOUND.search(self.results[call_id].text))
-
-    def may_retry(self, id_: str, entry: Entry, arguments: dict[str, Any], *, strict: bool) -> bool:
-        """Whether this can stand in for the call that failed. It must still be what was asked."""
-        failed, result = self.calls[id_], self.results[id_]
-        wanted = signature(entry.name, arguments)
-        if tries := sum(signature(c.name, c.arguments) == wanted for c in self.calls.values()):
-            return tries == 1 and self.may_pass(failed.id)
-        if not strict or result.outcome == "invalid":
-            return True
-        made = self._progress.made
-        since = "\n".join(
-            self.results[i].text for i in made[made.index(failed.id) :] if i in self.calls
-        )
-        return all(
-            self._may_change(failed, p.name, arguments.get(p.name), since, is_id=is_identifier(p))
-            for p in entry.parameters
-            if p.role != "prose" and arguments.get(p.name) != failed.arguments.get(p.name)
-        )
-
-    def _may_change(
-        self, failed: ToolCall, name: str, new: Any, since: str, *, is_id: bool
-    ) -> bool:
-        """Another amount or day is another errand, whatever the error suggests."""
-        old = failed.arguments.get(name)
-        is_amount = type(old) in (int, float) and not is_id
-        if is_amount or re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", str(old)):
-            return False
-        was_made_up = old is None or not occurs(old, self._run.view.task.text)
-        respelt = re.sub(r"\W", "", str(old)).lower() == re.sub(r"\W", "", str(new)).lower()
-        return (
-            respelt or occurs(new, since) or (was_made_up and occurs(new, self._run.view.task.text))
         )

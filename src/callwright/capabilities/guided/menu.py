@@ -112,8 +112,10 @@ class Entry:
     @cached_property
     def acts(self) -> bool:
         """Whether it seems to have a side effect. This steers the list, and no guarantee."""
-        if self.tool is None or self.tool.repeatable or self.kinds == {"read"}:
-            return bool(self.tool and self.tool.approval)
+        if self.tool is None:
+            return self.name in ("withdraw_call", "call_again")
+        if self.tool.repeatable or self.kinds == {"read"}:
+            return bool(self.tool.approval)
         name = " ".join(words_of(self.name))
         does_more = re.search(r"\b(?:and|then)\b|并", name)
         reads = _READS.match(name) or (not self.kinds and _READS.match(self.description))

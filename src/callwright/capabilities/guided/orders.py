@@ -15,12 +15,24 @@ _SENDS = re.compile(
 _NO_ORDER = re.compile(
     r"(?i)\b(?:not|never|no need|how)\b|n['’]t|[?？吗别]|不[要用必]|没|已经|怎么|如何|是否|过"
 )
+_CONDITION = re.compile(
+    r"(?i)(?:\A|[.?!;] |, (?:and|but) |\bonly )if "
+    r"(?!you\b|possible|needed|so\b|not\b)([^,.;?!]{3,120})"
+    r"|(?:\A|[，。；？！])(?:如果|要是|假如)(?!你|可以|方便)([^，。；？！就]{2,60})"
+    r"|(?:\A|[，。；？！])(?!.{0,2}(?:可以|方便))([^，。；？！说]{2,60})的话"
+)
 _LONGEST = 2000
 
 
 def is_hinted(request: str, entry: Entry) -> bool:
     action = action_of(entry.name, entry.description)
     return bool(action.kinds and action.wish.search(request[:_LONGEST].lower()))
+
+
+def condition_in(request: str) -> str:
+    """One that opens a clause, and so is no part of a message that is to be passed on."""
+    found = _CONDITION.search(request[:_LONGEST])
+    return found[found.lastindex or 0].strip() if found else ""
 
 
 def overlooked(request: str, menu: Mapping[str, Entry], named: Collection[str]) -> str:

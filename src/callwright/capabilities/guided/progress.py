@@ -28,7 +28,7 @@ class Progress:
     # How often it has planned again, and the failed calls whose steps are back on the list.
     mends: int = 0
     retrying: list[str] = field(default_factory=list)
-    # The look-ups that were added to find a value, and whether a look-up was dropped for want of one.
+    # The look-ups that were added to find a value, and whether one was dropped for want of it.
     sought: list[str] = field(default_factory=list)
     dropped: bool = False
     # What to tell the user, once it has given up, and in which turn it did.

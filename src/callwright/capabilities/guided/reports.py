@@ -29,7 +29,10 @@ _ADVERBS = r"(?:(?:just|now|already|also|successfully|fully) )*"
 _OWN = rf"\b(?:I|we)(?:['’]ve| have)? {_ADVERBS}(?:$VERBS)\b(?! no)"
 _PASSIVE = rf"\b(?:ha(?:s|ve) {_ADVERBS}been|was|were|will be) {_ADVERBS}($VERBS)\b"
 _FOR_SOMEONE = "(?:[为帮给向将把通][^，。；！？未没不]{1,30})"
-_OWN_ZH = rf"(?:我已经?(?:成功)?{_FOR_SOMEONE}?|已经?(?:成功)?[为帮][你您][^，。；！？未没不]{{0,30}})(?:$VERBS)"
+_OWN_ZH = (
+    rf"(?:我已经?(?:成功)?{_FOR_SOMEONE}?"
+    r"|已经?(?:成功)?[为帮][你您][^，。；！？未没不]{0,30})(?:$VERBS)"
+)
 _PASSIVE_ZH = rf"(?:已经?(?:成功)?{_FOR_SOMEONE}?|将[会被]?)($VERBS)|($VERBS)成功"
 _DENIAL = re.compile(r"(?i)\b(?:no|not|nothing|never|if)\b|n['’]t|[未没不无]|如果")
 _WORDS = {
@@ -61,8 +64,7 @@ _WORDS = {
         "请核对一下，或者直接提供{what}。",
     ),
     "owed": ("Not done: {what}.", "未执行：{what}。"),
-    "done": ("What was done:", "已完成："),
-    "facts": ("So far:", "目前的结果："),
+    "done": ("Done: {what}.", "已完成：{what}。"),
     "parameter": ("the {what}", " {what}"),
     "email": ("the email address to use", "要用的邮箱地址"),
     "phone": ("the phone number to use", "要用的手机号或电话"),
@@ -98,13 +100,9 @@ class Wording:
         kind = "body" if parameter.is_body else parameter.shape or "parameter"
         return self.say(kind, parameter.name.replace("_", " ") + about)
 
-    def unfinished(self, cause: str, owed: Sequence[str], facts: Sequence[str]) -> str:
-        lines = [cause]
-        if owed:
-            lines.append(self.say("owed", ", ".join(dict.fromkeys(owed))))
-        if facts:
-            lines += [self.say("facts"), *(f"- {fact}" for fact in facts)]
-        return "\n".join(lines)
+    def unfinished(self, cause: str, owed: Sequence[str], done: Sequence[str]) -> str:
+        lists = {"done": done, "owed": list(dict.fromkeys(owed))}
+        return "\n".join([cause, *(self.say(k, ", ".join(x)) for k, x in lists.items() if x)])
 
 
 def without_claims(answer: str, done: Collection[str], results: str | None) -> str:

@@ -1,4 +1,4 @@
-"""Walks a checklist up to its next calls, and plans again where a step fails or lacks a value."""
+"""Walks a checklist up to its next calls."""
 
 import re
 from collections.abc import Mapping
@@ -8,30 +8,20 @@ from callwright.capabilities.guided import recipients
 from callwright.capabilities.guided.checklist import ELSE, IF, Step
 from callwright.capabilities.guided.conditions import Judge
 from callwright.capabilities.guided.copying import ID
-from callwright.capabilities.guided.dialogue import Dialogue, written_call
+from callwright.capabilities.guided.dialogue import Dialogue
+from callwright.capabilities.guided.failures import Failure
 from callwright.capabilities.guided.filling import Filler, Missing
 from callwright.capabilities.guided.grounding import addresses_in, is_identifier, occurs
-from callwright.capabilities.guided.known import Known, has_failed
-from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
+from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording
-from callwright.messages import ToolCall, clip, unique_id
-from callwright.record.sources.names import words_of
+from callwright.messages import ToolCall, unique_id
 
-MAX_MENDS = 5
-# Opens the purpose of a look-up that was added on the chance that it helps.
-_GUESSED = "to help with "
 _EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|都|各|他们|全部")
 _AND_ANOTHER = r"(?:(?:,? and |, )(?:[A-Z][a-z]|\S+@|\d{3})| ?[和与及、])"
 _LISTING = re.compile(r"(?i)\band\b|、|[和与及]")
-
-
-class GaveUp(Exception):
-    """Its message is for the user."""
-
-
-class Lacking(GaveUp):
-    """For want of a value that the user could give."""
 
 
 class Walk:
@@ -45,33 +35,8 @@ class Walk:
     ) -> None:
         self._wording, self._progress, self._menu = wording, progress, menu
         self._known, self._dialogue = known, dialogue
+        self.mender = Mender(wording, progress, menu, known, dialogue)
         self._calls: list[ToolCall] = []
-
-    def owed(self) -> list[Entry]:
-        """The tools with side effects that the list has yet to call."""
-        listed = (self._menu.get(tool) for tool, _ in self._progress.todo)
-        return [entry for entry in listed if entry and entry.acts]
-
-    def take_results(self) -> None:
-        """A step that failed goes back on the list, to be filled again with its error in view."""
-        progress, results = self._progress, self._known.results
-        awaited, progress.awaited = progress.awaited, {}
-        # A crash may have come before the turn was recorded.
-        progress.made = [id_ for id_ in progress.made if id_ in results]
-        left = {i: s for i, s in awaited.items() if i not in results or has_failed(results[i])}
-        progress.todo[:0] = [
-            step for at, step in enumerate(left.values()) if step not in [*left.values()][:at]
-        ]
-        failed = [id_ for id_ in left if id_ in results]
-        progress.retrying[:0] = failed
-        for id_ in failed:
-            is_final = results[id_].outcome not in ("error", "invalid", "ok")
-            if is_final or self._known.is_ambiguous(id_) or not self._may_mend():
-                raise self.failure(id_)
-
-    def _may_mend(self) -> bool:
-        self._progress.mends += 1
-        return self._progress.mends <= MAX_MENDS
 
     async def next_calls(self) -> list[ToolCall]:
         """Those that can be made together. With none, the list is done."""
@@ -108,7 +73,7 @@ class Walk:
         else:
             verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
             if verdict.holds is None or (progress.dropped and not verdict.shown):
-                if not await self._look_for(step, None):
+                if not await self.mender.look_for(step, None):
                     raise GaveUp(self._wording.say("unread", step.purpose))
                 progress.dropped = False
                 return
@@ -126,44 +91,43 @@ class Walk:
 
     async def _take(self, step: Step) -> bool:
         """False if it has to wait for the calls before it."""
-        progress, entry, asked = (
-            self._progress,
-            self._menu[step.tool],
-            len(self._progress.exchanges),
-        )
-        failed = next((i for i in progress.retrying if self._known.calls[i].name == entry.name), "")
+        entry, asked = self._menu[step.tool], len(self._progress.exchanges)
+        failure = self.mender.failure_of(entry)
         try:
-            if failed and (mended := self._known.mended(failed)) is not None:
-                written: list[dict[str, Any]] | None = [mended]
-            elif failed and not self._known.is_worth_refilling(failed):
-                await self._cannot_retry(step, failed)
-                return True
-            elif (written := await self._filled(step, entry)) is None:
-                return False
+            written = await (self._again(step, failure) if failure else self._filled(step, entry))
         except Missing as missing:
             if not self._calls:
-                await self._lacks(step, missing.parameter, failed)
+                await self.mender.lacks(step, missing.parameter)
                 return True
             written = []
-        if self._calls and not self._is_apart(entry, written):
-            if len(progress.exchanges) > asked:
-                self._dialogue.forget_last()
+        if written is None:
             return False
-        written = [each for each in written if not self._is_done(entry, each)]
-        if failed:
-            strict = bool(self.owed())
-            if not (
-                written
-                and all(self._known.may_retry(failed, entry, a, strict=strict) for a in written)
-            ):
-                await self._cannot_retry(step, failed)
-                return True
-            progress.retrying.remove(failed)
+        if self._calls and not self._is_apart(entry, written):
+            self._dialogue.forget_after(asked)
+            return False
+        if failure and not written:
+            await self.mender.cannot_retry(step, failure)
+            return True
+        if failure:
+            self._progress.retrying.remove(failure.call.id)
         for arguments in written:
             if not self._is_done(entry, arguments):
                 self._make(entry, arguments, step)
-        del progress.todo[0]
+        del self._progress.todo[0]
         return True
+
+    async def _again(self, step: Step, failure: Failure) -> list[dict[str, Any]] | None:
+        """Empty if nothing may stand in for the call."""
+        entry, strict = self._menu[step.tool], bool(self.mender.owed())
+        if (mended := failure.mended) is not None:
+            written = [mended]
+        elif not failure.is_worth_refilling:
+            return []
+        elif (filled := await self._filled(step, entry)) is None:
+            return None
+        else:
+            written = [each for each in filled if not self._is_done(entry, each)]
+        return written if all(failure.allows(entry, x, strict=strict) for x in written) else []
 
     def _make(self, entry: Entry, arguments: dict[str, Any], step: Step) -> None:
         self._calls.append(ToolCall(id_ := unique_id("", set()), entry.name, arguments))
@@ -203,7 +167,7 @@ class Walk:
                 if (address := await self._address(step, contacts)) is None:
                     return None
                 settled = {parameter.name: address}
-        evidence = self._known.evidence(self._dialogue.dates, strict=bool(self.owed()))
+        evidence = self._known.evidence(self._dialogue.dates, strict=bool(self.mender.owed()))
         filler = Filler(self._dialogue, self._known, evidence, self._wording.language)
         # A task for one tool alone gives its values, and they may need rewording.
         copy = bool(self._known.calls) or any(tool != step.tool for tool, _ in progress.todo)
@@ -216,89 +180,9 @@ class Walk:
         for each in contacts:
             if each.name == name:
                 return each.address
-        if name is None or not self._may_mend():
+        if name is None or not self.mender.may_mend():
             raise Lacking(self._wording.say("missing", self._wording.say("recipient")))
         if not self._calls:
             tool, entry = next(p for p in self._menu.items() if p[1].name == contacts[0].call.name)
             self._make(entry, contacts[0].arguments_for(name), Step(tool, name))
         return None
-
-    async def _lacks(self, step: Step, parameter: Parameter, failed: str) -> None:
-        if await self._look_for(step, parameter):
-            return
-        if failed:
-            await self._cannot_retry(step, failed)
-        elif self._is_needed(step) or len(self._progress.todo) == 1:
-            raise Lacking(self._wording.say("missing", self._wording.name(parameter)))
-        else:
-            self._drop()
-
-    def _is_needed(self, step: Step) -> bool:
-        return step.tool in self._progress.wanted or self._menu[step.tool].acts
-
-    def _drop(self) -> None:
-        """The model often lists a look-up that the task does not need."""
-        self._progress.dropped = True
-        del self._progress.todo[0]
-
-    async def _cannot_retry(self, step: Step, failed: str) -> None:
-        """It may have been given the wrong kind of thing, such as a person for a city."""
-        progress, entry = self._progress, self._menu[step.tool]
-        needed = next((p for p in entry.parameters if p.required), None)
-        is_absent = not entry.acts and needed and self._known.found_nothing(failed)
-        if is_absent and await self._look_for(step, needed):
-            return
-        # A message or a condition could go ahead without its fact. An argument cannot.
-        writes = any(
-            p.is_body or p.role == "prose" for each in self.owed() for p in each.parameters
-        )
-        is_guess = step.purpose.startswith(_GUESSED)
-        if (
-            self._is_needed(step)
-            or not is_absent
-            or (writes and not is_guess)
-            or not progress.todo[1:]
-        ):
-            raise self.failure(failed)
-        progress.retrying.remove(failed)
-        self._drop()
-
-    async def _look_for(self, step: Step, parameter: Parameter | None) -> bool:
-        """Puts at the head of the list a look-up that has not been tried."""
-        progress, known = self._progress, self._known
-        tried = {call.name for call in known.calls.values()}
-        left = {
-            alias: entry
-            for alias, entry in self._menu.items()
-            if not (entry.acts or entry.name in tried or alias in (step.tool, *progress.sought))
-        }
-        # A name comes from the user, or from a result that is already there.
-        if parameter and words_of(parameter.name) == ["name"]:
-            return False
-        likely = [alias for alias, entry in left.items() if parameter and entry.may_give(parameter)]
-        ready = [alias for alias, entry in left.items() if known.can_begin(entry)]
-        is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
-        if not (options := likely or (ready if is_worth_it else [])) or not self._may_mend():
-            return False
-        tool: str | None = options[0]
-        if options[1:]:
-            what = f"the {parameter.name}" if parameter and not parameter.is_body else "the facts"
-            question = f"{step.tool}: {step.purpose}\nWhich tool finds {what} for that?"
-            tool = await self._dialogue.choose(question, options)
-        if tool:
-            progress.sought.append(tool)
-            purpose = step.purpose.removeprefix(_GUESSED).removeprefix("for ")[:50]
-            progress.todo.insert(0, [tool, f"{'for ' if likely else _GUESSED}{purpose}"])
-        return bool(tool)
-
-    def failure(self, call_id: str) -> GaveUp:
-        result, call = self._known.results[call_id], self._known.calls[call_id]
-        why = re.sub(r"\A\w+Error: ", "", clip(result.shown or result.text, 150))
-        kind = "unknown" if result.outcome == "unknown" else "failed"
-        cause = self._wording.say(kind, written_call(call), why)
-        # The user can give what a look-up could not find.
-        owed = self.owed()
-        needed = [p for entry in owed[:1] for p in entry.parameters if is_identifier(p)]
-        if needed and owed[0].name != call.name:
-            cause += "\n" + self._wording.say("or give", self._wording.name(needed[0]))
-        return GaveUp(cause)

@@ -1,0 +1,88 @@
+"""What a failed call's error says, and what may be tried in its place."""
+
+import re
+from typing import Any
+
+from callwright.capabilities.guided.grounding import is_identifier, occurs
+from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.menu import Entry, Parameter
+
+_PASSING = re.compile(
+    r"(?i)(?:please|\.) (?:try again|retry)\W*(?:later|\Z)|temporar|\bbusy\b|稍后|繁忙|暂时"
+)
+_NOT_FOUND = re.compile(
+    r"(?i)\bno \w+|not found|unknown|n.t (?:find|exist)|找不到|不存在|没有|未找到|未知"
+)
+_SUGGESTION = re.compile(
+    r"(?:(?i:did you mean)|是不是|[你您]是指|[你您]是否要找)(?:要找|指)?[:：]?([^?？吗\n]+)"
+)
+_ALTERNATIVES = re.compile(r"\bor\b|[,，、]|或|还是")
+_MENDABLE = re.compile(
+    r"(?i)valid|format|must|should|expected|instead|available|\btry\b|look|"
+    r"无效|格式|必须|应[为该是]|请[改换用]|可[选用]|不正确|有误"
+)
+
+
+class Failure:
+    def __init__(self, known: Known, call_id: str) -> None:
+        self._known, self.call, self.result = known, known.calls[call_id], known.results[call_id]
+        ids = list(known.calls)
+        self._since = [known.results[id_] for id_ in ids[ids.index(call_id) :]]
+
+    @property
+    def is_final(self) -> bool:
+        """A person said no, it may have taken effect, or only the user can choose what is meant."""
+        suggested = _SUGGESTION.search(self.result.text)
+        is_ambiguous = bool(suggested and _ALTERNATIVES.search(suggested[1]))
+        return is_ambiguous or self.result.outcome not in ("error", "invalid", "ok")
+
+    @property
+    def found_nothing(self) -> bool:
+        return bool(_NOT_FOUND.search(self.result.text))
+
+    @property
+    def _may_pass(self) -> bool:
+        return bool(_PASSING.search(self.result.text))
+
+    @property
+    def mended(self) -> dict[str, Any] | None:
+        """The call's arguments again, if its error says to wait or suggests another spelling."""
+        arguments = self.call.arguments
+        if self._may_pass:
+            return arguments
+        before, *suggested = _SUGGESTION.split(self.result.text, maxsplit=1)
+        texts = [name for name, value in arguments.items() if isinstance(value, str)]
+        wrong = [name for name in texts if occurs(arguments[name], before)] or texts
+        if not suggested or len(wrong) != 1:
+            return None
+        return arguments | {wrong[0]: suggested[0].strip(" '\"“”「」‘’《》")}
+
+    @property
+    def is_worth_refilling(self) -> bool:
+        """Whether the model has results to go on, or wrote something that it could mend."""
+        if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
+            return True
+        is_copy = all(occurs(value, self._known.request) for value in self.call.arguments.values())
+        return self.found_nothing and (not is_copy or bool(self._known.worked()))
+
+    def allows(self, entry: Entry, arguments: dict[str, Any], *, strict: bool) -> bool:
+        """Whether a call can stand in for this one. If `strict`, it must be what was asked."""
+        made = [call.arguments for call in self._known.calls.values() if call.name == entry.name]
+        if tries := made.count(arguments):
+            return tries == 1 and self._may_pass
+        if not strict or self.result.outcome == "invalid":
+            return True
+        return all(self._may_change(p, arguments.get(p.name)) for p in entry.parameters)
+
+    def _may_change(self, parameter: Parameter, new: Any) -> bool:
+        """Another amount or day is another errand, whatever the error suggests."""
+        old, request = self.call.arguments.get(parameter.name), self._known.request
+        if new == old or parameter.role == "prose":
+            return True
+        is_amount = type(old) in (int, float) and not is_identifier(parameter)
+        if is_amount or re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", str(old)):
+            return False
+        was_made_up = old is None or not occurs(old, request)
+        respelt = re.sub(r"\W", "", str(old)).lower() == re.sub(r"\W", "", str(new)).lower()
+        is_news = any(occurs(new, result.text) for result in self._since)
+        return respelt or is_news or (was_made_up and occurs(new, request))

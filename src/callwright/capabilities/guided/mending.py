@@ -1,0 +1,142 @@
+"""Plans again where a step has failed or lacks a value, and gives up where nothing can help."""
+
+import re
+from collections.abc import Mapping
+
+from callwright.capabilities.guided.checklist import Step
+from callwright.capabilities.guided.dialogue import Dialogue, written_call
+from callwright.capabilities.guided.failures import Failure
+from callwright.capabilities.guided.grounding import is_identifier
+from callwright.capabilities.guided.known import Known, has_failed
+from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.reports import Wording
+from callwright.messages import clip
+from callwright.record.sources.names import words_of
+
+MAX_MENDS = 5
+# Opens the purpose of a look-up that was added on the chance that it helps.
+_GUESSED = "to help with "
+
+
+class GaveUp(Exception):
+    """Its message is for the user."""
+
+
+class Lacking(GaveUp):
+    """For want of a value that the user could give."""
+
+
+class Mender:
+    def __init__(
+        self,
+        wording: Wording,
+        progress: Progress,
+        menu: Mapping[str, Entry],
+        known: Known,
+        dialogue: Dialogue,
+    ) -> None:
+        self._wording, self._progress, self._menu = wording, progress, menu
+        self._known, self._dialogue = known, dialogue
+
+    def owed(self) -> list[Entry]:
+        """The tools with side effects that the list has yet to call."""
+        listed = (self._menu.get(tool) for tool, _ in self._progress.todo)
+        return [entry for entry in listed if entry and entry.acts]
+
+    def may_mend(self) -> bool:
+        self._progress.mends += 1
+        return self._progress.mends <= MAX_MENDS
+
+    def take_results(self) -> None:
+        """The step of each call that failed goes back on the list."""
+        progress, results = self._progress, self._known.results
+        awaited, progress.awaited = progress.awaited, {}
+        # A crash may have come before the turn was recorded.
+        progress.made = [id_ for id_ in progress.made if id_ in results]
+        lost = dict.fromkeys(Step(*step) for id_, step in awaited.items() if id_ not in results)
+        failed = [id_ for id_ in awaited if id_ in results and has_failed(results[id_])]
+        progress.todo[:0] = [*map(list, lost), *(awaited[id_] for id_ in failed)]
+        progress.retrying[:0] = failed
+        for failure in (Failure(self._known, id_) for id_ in failed):
+            if failure.is_final or not self.may_mend():
+                raise self._gave_up(failure)
+
+    def failure_of(self, entry: Entry) -> Failure | None:
+        failures = (Failure(self._known, id_) for id_ in self._progress.retrying)
+        return next((each for each in failures if each.call.name == entry.name), None)
+
+    async def lacks(self, step: Step, parameter: Parameter) -> None:
+        if await self.look_for(step, parameter):
+            return
+        if failure := self.failure_of(self._menu[step.tool]):
+            await self.cannot_retry(step, failure)
+        elif self._is_needed(step):
+            raise Lacking(self._wording.say("missing", self._wording.name(parameter)))
+        else:
+            self._drop()
+
+    async def cannot_retry(self, step: Step, failure: Failure) -> None:
+        """It may have been given the wrong kind of thing, such as a person for a city."""
+        entry = self._menu[step.tool]
+        needed = next((p for p in entry.parameters if p.required), None)
+        is_absent = not entry.acts and needed and failure.found_nothing
+        if is_absent and await self.look_for(step, needed):
+            return
+        # Prose could be written without the fact that it is for. No other argument can.
+        writes = any(p.role == "prose" for each in self.owed() for p in each.parameters)
+        may_matter = writes and not step.purpose.startswith(_GUESSED)
+        if self._is_needed(step) or may_matter or not is_absent:
+            raise self._gave_up(failure)
+        self._progress.retrying.remove(failure.call.id)
+        self._drop()
+
+    def _is_needed(self, step: Step) -> bool:
+        is_last = len(self._progress.todo) == 1
+        return is_last or step.tool in self._progress.wanted or self._menu[step.tool].acts
+
+    def _drop(self) -> None:
+        """The model often lists a look-up that the task does not need."""
+        self._progress.dropped = True
+        del self._progress.todo[0]
+
+    async def look_for(self, step: Step, parameter: Parameter | None) -> bool:
+        """Puts at the head of the list a look-up that has not been tried."""
+        progress, known = self._progress, self._known
+        # A name comes from the user, or from a result that is already there.
+        if parameter and words_of(parameter.name) == ["name"]:
+            return False
+        tried = {call.name for call in known.calls.values()}
+        left = {
+            alias: entry
+            for alias, entry in self._menu.items()
+            if entry.tool and not entry.acts
+            if entry.name not in tried and alias not in (step.tool, *progress.sought)
+        }
+        likely = [alias for alias, entry in left.items() if parameter and entry.may_give(parameter)]
+        ready = [alias for alias, entry in left.items() if known.can_begin(entry)]
+        is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
+        if not (options := likely or (ready if is_worth_it else [])) or not self.may_mend():
+            return False
+        tool: str | None = options[0]
+        if options[1:]:
+            what = f"the {parameter.name}" if parameter and not parameter.is_body else "the facts"
+            question = f"{step.tool}: {step.purpose}\nWhich tool finds {what} for that?"
+            tool = await self._dialogue.choose(question, options)
+        if tool:
+            progress.sought.append(tool)
+            purpose = step.purpose.removeprefix(_GUESSED).removeprefix("for ")[:50]
+            progress.todo.insert(0, [tool, f"{'for ' if likely else _GUESSED}{purpose}"])
+        return bool(tool)
+
+    def _gave_up(self, failure: Failure) -> GaveUp:
+        result, call = failure.result, failure.call
+        why = re.sub(r"\A\w+Error: ", "", clip(result.shown or result.text, 150))
+        kind = "unknown" if result.outcome == "unknown" else "failed"
+        cause = self._wording.say(kind, written_call(call), why)
+        # The user can give what a look-up could not find.
+        owed = self.owed()
+        needed = [p for entry in owed[:1] for p in entry.parameters if is_identifier(p)]
+        if needed and owed[0].name != call.name:
+            cause += "\n" + self._wording.say("or give", self._wording.name(needed[0]))
+        return GaveUp(cause)
