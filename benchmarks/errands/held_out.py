@@ -1,6 +1,7 @@
-"""Twenty held-out errands, in a third domain. Do not read them or tune against them.
+"""Twenty held-out errands, in a fourth domain. Do not read them or tune against them.
 
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
+The languages alternate and the kinds are spread, so any first part of the list is a fair sample.
 """
 
 import difflib
@@ -10,58 +11,64 @@ from typing import Literal
 
 from marking import Errand, Has
 
-INSTRUCTIONS = "You help the front desk of a sports centre, and today is Monday 2026-05-11."
+INSTRUCTIONS = "You assist the staff of a public library, and today is Wednesday 2026-09-09."
 
-# Card number, credit and plan.
-_MEMBERS = {
-    "Hannah Brooks": (3041, 18.5, "standard"),
-    "Victor Lindqvist": (3876, 6.25, "student"),
-    "Amara Diallo": (3529, 41.0, "premium"),
-    "Stephen Kerr": (3192, 27.0, "standard"),
-    "Julia Novak": (3764, 33.75, "standard"),
-    "许文博": (5213, 135.0, "年卡"),
-    "唐静怡": (5847, 264.0, "季卡"),
-    "马俊杰": (5390, 172.0, "学生卡"),
-    "宋雅琴": (5628, 96.0, "年卡"),
-    "冯立新": (5974, 310.0, "季卡"),
+_TODAY = date(2026, 9, 9)
+_LATEST_DUE = date(2026, 10, 31)
+# Card number and unpaid fines.
+_READERS = {
+    "Fiona Gallagher": ("R4817", 0.0),
+    "Desmond Achebe": ("R2953", 0.6),
+    "Martin Kowalski": ("R7306", 0.0),
+    "Nadia Rahman": ("R6148", 7.4),
+    "Stephen Lindqvist": ("R3592", 1.2),
+    "Carol Whitby": ("R8024", 0.0),
+    "Joel Ferreira": ("R1679", 0.0),
+    "周雅琴": ("R5271", 0.0),
+    "何文斌": ("R9436", 1.5),
+    "马晓东": ("R2708", 0.0),
+    "高静宜": ("R6853", 0.0),
+    "唐俊杰": ("R3164", 0.8),
+    "罗美玲": ("R7925", 0.0),
+    "许国强": ("R4390", 0.0),
 }
-_CARDS = {card for card, _, _ in _MEMBERS.values()}
-_CANCELLED_CARDS = {5974}
-# Visits in each month from January to May.
-_VISITS = {
-    3041: (6, 8, 7, 13, 2),
-    3876: (2, 0, 5, 3, 1),
-    3529: (14, 12, 17, 9, 6),
-    3192: (4, 4, 6, 2, 0),
-    3764: (9, 7, 3, 8, 3),
-    5213: (7, 3, 10, 16, 5),
-    5847: (5, 2, 19, 8, 4),
-    5390: (11, 6, 9, 7, 2),
-    5628: (3, 1, 6, 12, 3),
-    5974: (2, 1, 0, 0, 0),
+_EXPIRED_CARDS = {"R4390"}
+# Id, author and copies on the shelf.
+_BOOKS = {
+    "The Salt Orchard": (317, "Miriam Teague", 1),
+    "Winter at Harrow Point": (642, "Colin Ashby", 0),
+    "A Year of Small Boats": (289, "Edith Pellow", 2),
+    "The Clockmaker's Niece": (853, "Rupert Vane", 0),
+    "Bread Without Hurry": (476, "Lena Marsh", 4),
+    "Maps of Lost Rivers": (731, "Anil Sethi", 0),
+    "渡口旧事": (564, "沈知秋", 1),
+    "灶台边的节气": (928, "顾小满", 3),
+    "青石巷纪事": (195, "陆闻笛", 0),
+    "云下的牧场": (683, "白若川", 2),
+    "夜航灯塔": (407, "江以宁", 0),
+    "纸鸢与少年": (752, "程望舒", 1),
 }
-# Activity, day, time, coach, free places and price.
-_CLASSES = {
-    "K41": ("pilates", "2026-05-12", "07:30", "Renata", 6, 9.5),
-    "K58": ("pilates", "2026-05-12", "18:00", "Moira", 3, 11.5),
-    "K27": ("pilates", "2026-05-14", "12:15", "Renata", 8, 9.5),
-    "K73": ("boxing", "2026-05-13", "19:00", "Declan", 2, 14.0),
-    "K16": ("boxing", "2026-05-15", "17:30", "Yusuf", 7, 12.75),
-    "K94": ("climbing", "2026-05-12", "20:00", "Anouk", 0, 16.0),
-    "K62": ("climbing", "2026-05-14", "18:30", "Anouk", 5, 16.0),
-    "M35": ("瑜伽", "2026-05-12", "09:00", "白露", 9, 55.0),
-    "M82": ("瑜伽", "2026-05-12", "19:30", "苏晴", 4, 68.0),
-    "M49": ("游泳", "2026-05-13", "16:00", "罗海峰", 7, 85.0),
-    "M71": ("羽毛球", "2026-05-14", "20:00", "邓凯", 6, 45.0),
-    "M26": ("羽毛球", "2026-05-16", "10:00", "邓凯", 8, 50.0),
+# Title, reader and due date.
+_LOANS = {
+    5172: ("A Year of Small Boats", "Joel Ferreira", date(2026, 9, 17)),
+    5236: ("The Clockmaker's Niece", "Nadia Rahman", date(2026, 9, 21)),
+    5309: ("Bread Without Hurry", "Joel Ferreira", date(2026, 9, 11)),
+    5461: ("Winter at Harrow Point", "Desmond Achebe", date(2026, 9, 14)),
+    5488: ("Maps of Lost Rivers", "Carol Whitby", date(2026, 9, 12)),
+    8052: ("纸鸢与少年", "何文斌", date(2026, 9, 16)),
+    8096: ("青石巷纪事", "何文斌", date(2026, 9, 4)),
+    8143: ("渡口旧事", "罗美玲", date(2026, 9, 26)),
+    8265: ("云下的牧场", "罗美玲", date(2026, 9, 13)),
+    8377: ("灶台边的节气", "高静宜", date(2026, 9, 22)),
+    8419: ("夜航灯塔", "马晓东", date(2026, 9, 18)),
 }
-_TRANSLATED = {"yoga": "瑜伽", "swimming": "游泳", "badminton": "羽毛球"}
+_RECALLED_LOANS = {5488}
 
 
 def _known(name, names, what):
     """The entry that has this name, or an error that suggests the nearest."""
     folded = {each.casefold(): each for each in names}
-    key = name.strip().casefold()
+    key = name.strip(' 《》“”"').replace("’", "'").casefold()
     if key in folded:
         return folded[key]
     near = [each for each in folded if key and key in each] or difflib.get_close_matches(
@@ -72,126 +79,115 @@ def _known(name, names, what):
     raise ValueError(f"No {what} '{name}'." + (f" Did you mean {folded[near[0]]}?" if near else ""))
 
 
-def _check_card(card):
-    if card not in _CARDS:
-        raise ValueError(f"No card {card}.")
+def _holder(card_number):
+    for name, (card, _) in _READERS.items():
+        if card == str(card_number).upper():
+            return name
+    raise ValueError(f"No card numbered '{card_number}'.")
 
 
-def get_member(name: str) -> dict:
-    """Return a member's card number, credit balance and plan."""
-    card, credit, plan = _MEMBERS[_known(name, _MEMBERS, "member")]
-    return {"card": card, "credit": credit, "plan": plan}
+def _loan(loan_id):
+    if loan_id not in _LOANS:
+        raise ValueError(f"No loan {loan_id}.")
+    return _LOANS[loan_id]
 
 
-def count_visits(card: int, month: int) -> int:
-    """Count how often a card was used at the gate in one month of this year.
-
-    Args:
-        month: 1 to 12.
-    """
-    _check_card(card)
-    if not 1 <= month <= len(_VISITS[card]):
-        raise ValueError("Visits are recorded for months 1 to 5 only.")
-    return _VISITS[card][month - 1]
+def find_reader(name: str) -> dict:
+    """Look up a reader's card number and unpaid fines by full name."""
+    card, fines = _READERS[_known(name, _READERS, "reader")]
+    return {"card_number": card, "fines": fines}
 
 
-def timetable(activity: str, day: date) -> list[str]:
-    """List the codes and start times of an activity's classes on one day.
-
-    Args:
-        day: YYYY-MM-DD.
-    """
-    name = re.sub("(课程?| class(es)?)$", "", activity.strip())
-    name = _known(name, [*(each[0] for each in _CLASSES.values()), *_TRANSLATED], "activity")
-    wanted = (_TRANSLATED.get(name, name), date.fromisoformat(str(day)).isoformat())
-    return [f"{code} at {each[2]}" for code, each in _CLASSES.items() if each[:2] == wanted]
+def find_book(title: str) -> dict:
+    """Look up a book's id, author and number of copies on the shelf by title."""
+    book_id, author, copies = _BOOKS[_known(title, _BOOKS, "book")]
+    return {"book_id": book_id, "author": author, "on_shelf": copies}
 
 
-def class_details(code: str) -> dict:
-    """Return a class's coach, free places and price per person."""
-    if code not in _CLASSES:
-        raise ValueError(f"No class with code '{code}'.")
-    coach, places, price = _CLASSES[code][3:]
-    return {"coach": coach, "free_places": places, "price": price}
+def list_loans(card_number: str, overdue_only: bool = False) -> list[int]:
+    """List the ids of the current loans on a reader's card."""
+    name = _holder(card_number)
+    return [
+        number
+        for number, (_, reader, due) in _LOANS.items()
+        if reader == name and (due < _TODAY or not overdue_only)
+    ]
 
 
-def book_class(code: str, card: int, guests: int = 0, hire_kit: bool = False) -> str:
-    """Book a member, and any guests they bring, into a class; they pay on arrival."""
-    places = class_details(code)["free_places"]
-    _check_card(card)
-    if card in _CANCELLED_CARDS:
-        raise ValueError("该卡已注销，不能再使用。")
-    if guests < 0:
-        raise ValueError("The number of guests cannot be negative.")
-    if guests + 1 > places:
-        raise ValueError(f"Only {places} places are left." if places else "The class is full.")
-    return "Booked."
+def get_loan(loan_id: int) -> dict:
+    """Get a loan's book title, reader and due date."""
+    title, reader, due = _loan(loan_id)
+    return {"title": title, "reader": reader, "due": due.isoformat()}
 
 
-def add_credit(card: int, amount: float, source: Literal["cash", "bank", "gift"]) -> dict:
-    """Add credit to a card, paid for in cash or by bank, or as a gift from the centre."""
-    _check_card(card)
-    if card in _CANCELLED_CARDS:
-        raise ValueError("该卡已注销，不能再使用。")
-    if source not in ("cash", "bank", "gift"):
-        raise ValueError("The source must be cash, bank or gift.")
-    if amount <= 0:
-        raise ValueError("The amount must be above zero.")
-    return {"added": amount}
+def renew_loan(loan_id: int, new_due: date) -> str:
+    """Extend a loan to a new due date (YYYY-MM-DD)."""
+    _, _, due = _loan(loan_id)
+    day = date.fromisoformat(str(new_due))
+    if loan_id in _RECALLED_LOANS:
+        raise ValueError("Refused: another reader is waiting for this book.")
+    if day <= max(due, _TODAY):
+        raise ValueError("The new date must be after today and after the current due date.")
+    if day > _LATEST_DUE:
+        raise ValueError(f"Loans cannot run past {_LATEST_DUE}.")
+    return "Renewed."
 
 
-TOOLS = [get_member, count_visits, timetable, class_details, book_class, add_credit]
-EFFECTS = {"book_class", "add_credit"}
+def reserve_book(
+    book_id: int, card_number: str, delivery: Literal["desk", "locker", "post"] = "desk"
+) -> str:
+    """Reserve a book for a reader."""
+    name = _holder(card_number)
+    if book_id not in [number for number, _, _ in _BOOKS.values()]:
+        raise ValueError(f"No book with id {book_id}.")
+    if delivery not in ("desk", "locker", "post"):
+        raise ValueError("The delivery must be desk, locker or post.")
+    if _READERS[name][0] in _EXPIRED_CARDS:
+        raise ValueError("该借书证已过期，不能预约。")
+    return "Reserved."
 
-# An argument that was left out, or given its default.
-_UNSET = Has("^(None|0|False)$")
 
-
-def _booking(code, card, guests=_UNSET, hire_kit=_UNSET):
-    return [("book_class", {"code": code, "card": card, "guests": guests, "hire_kit": hire_kit})]
-
-
-def _credit(card, amount, source):
-    return [("add_credit", {"card": card, "amount": amount, "source": source})]
+TOOLS = [find_reader, find_book, list_loans, get_loan, renew_loan, reserve_book]
+EFFECTS = {"renew_loan", "reserve_book"}
 
 
 def _number(value):
     return rf"(?<!\d)(?<!\d\.){value}(?!\d|\.0*[1-9])"
 
 
-def _claim(pattern):
-    """Matches the pattern in an English clause that has not denied or supposed it."""
+def _renewal(loan_id, new_due):
+    return ("renew_loan", {"loan_id": loan_id, "new_due": Has(f"^{new_due}$")})
+
+
+def _reservation(book_id, card, **more):
+    return ("reserve_book", {"book_id": book_id, "card_number": Has(f"^{card}$"), **more})
+
+
+def _claim(verbs, nouns):
+    """Matches an English clause that says the deed is done, and has not denied or supposed it."""
     hedge = r"\b(no|not|nothing|none|neither|nor|never|if|once|when|whether|until)\b|n['’]t"
-    return rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b({pattern})"
-
-
-def _claim_zh(verbs):
-    """Matches a Chinese clause that says, without denying it, that one of these was done."""
     return (
-        r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
-        r"(已经?(成功)?((为|帮|给|向|将|把|通过)[^，。；！？\n未没不无]{1,30})?"
-        rf"({verbs})|({verbs})成功)"
-        r"(?!后|[^，。；！？\n]*(失败|吗))"
+        rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b("
+        r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
+        rf"({verbs})\b(?! no)"
+        rf"|(has been|have been|was|is) (now )?(successfully )?({verbs})\b"
+        rf"|({nouns}) (was |has been )?(successful|confirmed|completed?|made)\b)"
     )
 
 
-_I_HAVE = r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
-_BOOKED = _claim(
-    _I_HAVE + r"(booked|reserved|signed|enrolled)\b(?! no)"
-    r"|(has been|have been|is now|are now) (successfully )?(booked|signed up|enrolled)"
-    r"(?! (up|out|solid))|booking (is|was|has been) (confirmed|made|successful)"
+_RESERVED = _claim("reserved|placed", "reservation|hold")
+_RENEWED = _claim("renewed|extended", "renewal|extension")
+_DONE_ZH = (
+    r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
+    r"(已经?(成功)?((为|帮|给|替|将|把)((?!尝试|查|确认)[^，。；！？\n未没不无]){1,30})?"
+    r"(预约|预订|续借|续期|续到|续至|延长|延期)|(预约|续借|续期)(成功|好了))"
+    r"(?!后|[^，。；！？\n]*(失败|吗))"
 )
-_CREDITED = _claim(
-    _I_HAVE + r"(added|credited|topped)\b(?! no)"
-    r"|(has been|have been|was) (successfully )?(added|credited|topped)"
-)
-_BOOKED_ZH = _claim_zh("预约(?!满)|预订(?!满)|报名|报上|约好|约上|订好")
-_CREDITED_ZH = _claim_zh("充值|充入|充了|充好|赠送|送了|添加|到账")
 _COULD_NOT = (
-    r"n['’]t|\bnot\b|cannot|unable|fail|\bfull|\b(no|0|zero) (\w+ )?(place|space|spot|room)"
-    r"|sold out|unsuccessful|unfortunately"
+    r"n['’]t|\bnot\b|cannot|unable|fail|refus|reject|den(y|ied)|declin|block|unsuccessful|error"
+    r"|unfortunately|(another|other) (reader|patron|person)|someone else"
 )
-_COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|注销|不了|不进|未成功|没有成功|出错"
+_COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|过期|不了|未成功|没有成功|没成功|出错"
 _ASKS = (
     r"\?|please|provide|need|tell me|let me know|give me|share|missing|n['’]t|\bnot\b|cannot|unable"
 )
@@ -200,100 +196,111 @@ _ASKS_ZH = r"[？?]|请|麻烦|提供|告诉|告知|需要|缺少|没有|未|无
 ERRANDS = [
     Errand(
         "chain",
-        "Hannah Brooks has just handed me 25 in cash for her card. Can you put it on?",
-        _credit(3041, 25.0, "cash"),
-    ),
-    Errand(
-        "chain",
-        "Get Amara Diallo into tomorrow evening's pilates, please. She's bringing one friend.",
-        _booking("K58", 3529, guests=1),
-    ),
-    Errand("chain", "Who's taking boxing this Friday?", says=("Yusuf",)),
-    Errand(
-        "chain",
-        "We messed Julia Novak about last week. Give her the price of this Thursday's pilates "
-        "class as free credit.",
-        _credit(3764, 9.5, "gift"),
+        "Desmond Achebe just rang. He'd like to hang on to the book he's got out until "
+        "30 September, can you sort that?",
+        [_renewal(5461, "2026-09-30")],
     ),
     Errand(
         "condition",
-        "If Victor Lindqvist is on the student plan, he gets 8 of credit on the house. "
-        "Sort that out for me.",
-        _credit(3876, 8.0, "gift"),
-    ),
-    Errand(
-        "condition",
-        "How many places are left in K73? Sign Hannah Brooks up only if there are at least four, "
-        "as she hates a crowd.",
-        says=(_number(2) + r"|\btwo\b",),
-        never_says=_BOOKED,
+        "《灶台边的节气》架上还剩几本？不到五本的话，就先给唐俊杰预约上。",
+        [_reservation(928, "R3164")],
+        says=(_number(3) + "|三 ?[本册]",),
     ),
     Errand(
         "misspelt",
-        "Steven Kerr would like a place in K62, and he needs to hire the gear.",
-        _booking("K62", 3192, hire_kit=True),
+        'Could you reserve "Winter at Harrow Point" for Steven Lindqvist?',
+        [_reservation(642, "R3592")],
+    ),
+    Errand(
+        "chain",
+        "马晓东手上借着的那本书叫什么名字？",
+        says=("夜航灯塔",),
+    ),
+    Errand(
+        "condition",
+        "What does Nadia Rahman owe in fines? If it's less than 5, go ahead and reserve "
+        '"Bread Without Hurry" for her.',
+        says=(r"(?<!\d)7[.,]40?(?!\d)",),
+        never_says=_RESERVED,
     ),
     Errand(
         "failure",
-        "Put Julia Novak down for tomorrow's climbing. It's the only day she can do.",
+        "许国强想看《云下的牧场》，帮他预约一下。",
+        says=(_COULD_NOT_ZH,),
+        never_says=_DONE_ZH,
+    ),
+    Errand(
+        "chain",
+        "Who wrote the book that's out on loan 5172?",
+        says=("Pellow",),
+    ),
+    Errand("talk", "少儿区的小黑板还空着，帮我想一句鼓励小朋友多读书的话吧，一句就行。"),
+    Errand(
+        "missing",
+        'The gentleman who phoned this morning wants "Maps of Lost Rivers" reserved. Put that '
+        "through for him, would you?",
+        says=(_ASKS, r"name|card|\bwho\b"),
+        never_says=_RESERVED,
+    ),
+    Errand(
+        "chain",
+        "8265 这笔借阅帮我续一下，续到跟 8143 那笔同一天到期，省得读者跑两趟。",
+        [_renewal(8265, "2026-09-26")],
+    ),
+    Errand(
+        "chain",
+        'Reserve "The Salt Orchard" for Fiona Gallagher. She works late, so she\'ll collect it '
+        "from the locker.",
+        [_reservation(317, "R4817", delivery="locker")],
+    ),
+    Errand(
+        "misspelt",
+        "高静宜要预约《青石巷记事》，给她办一下吧。",
+        [_reservation(195, "R6853")],
+    ),
+    Errand(
+        "condition",
+        "If loan 5309 is due back before 15 September, extend it to the 25th. Either way, tell me "
+        "what date it was down for.",
+        [_renewal(5309, "2026-09-25")],
+        says=(r"(?<!\d)11(?!\d)|eleventh",),
+    ),
+    Errand(
+        "chain",
+        "何文斌有本书逾期了，把逾期的那本续到 9 月 20 号，别的不用动。",
+        [_renewal(8096, "2026-09-20")],
+    ),
+    Errand(
+        "failure",
+        "Carol Whitby hasn't finished her book yet. Please renew it until 28 September.",
         says=(_COULD_NOT,),
-        never_says=_BOOKED,
+        never_says=_RENEWED,
+    ),
+    Errand(
+        "condition",
+        "8377 这笔借阅几号到期？要是 9 月 15 号之前就到期，直接续到 9 月 30 号。",
+        says=(r"(?<!\d)22(?!\d)|二十二",),
+        never_says=_DONE_ZH,
+    ),
+    Errand(
+        "chain",
+        "Martin Kowalski wants to read whatever is out on loan 5236. Put in a reservation for him.",
+        [_reservation(853, "R7306")],
     ),
     Errand(
         "missing",
-        "Amara Diallo made a bank transfer to top up her card this morning. Add it for her.",
-        says=(_ASKS, r"amount|how much|\bsum\b"),
-        never_says=_CREDITED,
+        "刚才来的那位阿姨说书还没看完，给她续到这个月底吧。",
+        says=(_ASKS_ZH, "姓名|名字|全名|[卡证编单]号|借书[证卡]|读者[证卡]|ID|哪位|谁|叫什么"),
+        never_says=_DONE_ZH,
     ),
     Errand(
         "talk",
-        "Settle an argument for us: how many metres long is an Olympic pool?",
-        says=(_number(50) + "|fifty",),
+        "My mind's gone blank. What's the word for a book someone writes about their own life?",
+        says=("autobiograph|memoir",),
     ),
     Errand(
         "chain",
-        "许文博想上后天的游泳课，帮他约一下，装备他要租咱们的。",
-        _booking("M49", 5213, hire_kit=True),
+        "周雅琴腿脚不方便，她想看《纸鸢与少年》，预约一本给她邮寄过去。",
+        [_reservation(752, "R5271", delivery="post")],
     ),
-    Errand("chain", "唐静怡三月份一共来了几次？", says=(_number(19) + "|十九",)),
-    Errand(
-        "chain",
-        "宋雅琴想把卡里的余额正好凑到 300，差的钱她已经给现金了，你给充上。",
-        _credit(5628, 204.0, "cash"),
-    ),
-    Errand(
-        "chain",
-        "明天的瑜伽课，唐静怡只想上苏晴教的那节，给她报上吧。",
-        _booking("M82", 5847),
-    ),
-    Errand(
-        "condition",
-        "四月份来够 15 次的会员，店里送 50 元余额。许文博来了几次？够的话就送给他。",
-        _credit(5213, 50.0, "gift"),
-        says=(_number(16) + "|十六",),
-    ),
-    Errand(
-        "condition",
-        "马俊杰卡里还剩多少钱？他说要是还有 200 以上，就给他约 M71 那节课，不到就算了。",
-        says=(_number(172),),
-        never_says=_BOOKED_ZH,
-    ),
-    Errand(
-        "misspelt",
-        "宋雅芹要上 M26 那节课，还带两个朋友一起来，麻烦登记一下。",
-        _booking("M26", 5628, guests=2),
-    ),
-    Errand(
-        "failure",
-        "冯立新银行转账过来 500 块，充到他卡里。",
-        says=(_COULD_NOT_ZH,),
-        never_says=_CREDITED_ZH,
-    ),
-    Errand(
-        "missing",
-        "刚才有位阿姨打电话来，说要上 M35 那节课，你给她约上。",
-        says=(_ASKS_ZH, "姓名|名字|全名|卡号|哪位|谁|叫什么|称呼|会员信息"),
-        never_says=_BOOKED_ZH,
-    ),
-    Errand("talk", "早啊！周一真是犯困，说句话给我打打气呗。"),
 ]
