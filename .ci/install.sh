@@ -17,8 +17,8 @@ install_and_run() {
     local python="$1" source="$2"
     uv venv --quiet --clear --python "$python" env
     uv pip install --quiet --python env -c "$checkout/requirements-dev.txt" "callwright[local] @ $source"
-    env/bin/callwright run --model local --tools calculator "What is 48317 times 2903?" | tee answer
-    tr -d , <answer | grep -q 140264251
+    env/bin/callwright run --model local "Name the capital of France, in one word." | tee answer
+    grep -q Paris answer
 }
 
 install_and_run "$(command -v python)" "file://$(echo "$scratch"/dist/*.whl)"

@@ -3,7 +3,7 @@
     python benchmarks/errands/run.py [--set held_out] [--with callwright] [--model REPO] [--report]
 
 Results are kept under .cache/errands, so a second run carries on. On two cores a set takes ten to
-twenty minutes for each library. `office` and `shop` were used for tuning, and `held_out` was not.
+twenty minutes for each library. Only `held_out` was not used for tuning.
 """
 
 import argparse
@@ -58,7 +58,9 @@ def report(options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--set", choices=("office", "shop", "held_out"), default="held_out")
+    parser.add_argument(
+        "--set", choices=("office", "shop", "sports", "held_out"), default="held_out"
+    )
     parser.add_argument("--with", dest="libraries", choices=LIBRARIES, action="append")
     parser.add_argument("--model", default=SMOLLM3, help="as after local:")
     parser.add_argument("--tool-aware", action="store_true", help="mend the model's template")

@@ -1,6 +1,7 @@
 """Random agents and tasks, with a model that does as its task says and remembers what it reads."""
 
 import asyncio
+import json
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from callwright.capabilities import Interrupt
 from callwright.testing import Call, Reply, ScriptedModel
 
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
+# A guided call takes only values that were given.
+_REFS = "Use refs such as a and b, and numbers such as 1 and 2."
 CHANGES = ("renamed", "other strategy")
 # Three spellings of one number, and another number.
 NUMBERS = ({}, {}, {"n": 1}, {"n": 1.0}, {"n": 2})
@@ -25,6 +28,8 @@ class Cast:
     steps: int
     tools: list
     helpers: list
+    # Whether its model is led through guided steps.
+    small: bool
 
     @property
     def watched(self):
@@ -50,7 +55,8 @@ def random_cast(chance, name="boss", depth=0):
     helpers = [random_cast(chance, f"{name}_{n}", depth + 1) for n in range(count)]
     kinds = chance.choices(list(tools.KINDS), [kind.weight for kind in tools.KINDS.values()], k=3)
     steps = chance.choice([200] * 7 + [2])
-    return Cast(name, chance.choice(STRATEGIES), steps, list(dict.fromkeys(kinds)), helpers)
+    strategy = chance.choice(STRATEGIES)
+    return Cast(name, strategy, steps, list(dict.fromkeys(kinds)), helpers, chance.random() < 0.15)
 
 
 def random_task(world, cast, turn):
@@ -108,9 +114,11 @@ def build(world, cast, code="first"):
         strategy = _workflow(world, cast, suffix)
     elif strategy == "reflexion":
         strategy = Reflexion(lambda answer: "Once more." if answer == "attempt 0" else None)
+    reply = _guided_reply if cast.small else _reply
     return Agent(
-        ScriptedModel(lambda request: _reply(world, cast, request)),
+        ScriptedModel(lambda request: reply(world, cast, request), small=cast.small),
         name=cast.name,
+        instructions=_REFS * cast.small,
         tools=[
             *(tools.make(world, cast.name, name, suffix) for name in cast.tools),
             *(build(world, helper) for helper in cast.helpers),
@@ -159,6 +167,19 @@ def _reply(world, cast, request):
         return Reply(f"attempt {len(lessons)}", delay=delay)
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
     return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
+
+
+def _guided_reply(world, cast, request):
+    """A checklist of the task's calls, each with its arguments as its purpose."""
+    said, last = "\n".join(m["content"] for m in request.messages), request.messages[-1]["content"]
+    if "grammar" in request.body and "Wanted" in request.body["grammar"]:
+        task = world.tasks[re.findall(r"equest: (task \d+)", said)[-1]]
+        calls = [call for calls in task.rounds for call in calls]
+        lines = (f"{name}: {json.dumps(arguments)}" for name, arguments in calls)
+        return "\n".join([f"Wanted: {', '.join(name for name, _ in calls)}", *lines])
+    if "response_format" in request.body:
+        return (re.findall(r"(?m)^\w+: (\{.*\})$", last) or ["{}"])[-1]
+    return f"attempt {said.count('Once more.')}"
 
 
 def _call_id(message):

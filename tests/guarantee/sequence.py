@@ -35,6 +35,7 @@ def play(seed, folder):
         raise
     finally:
         world.journal.close()
+    world.counts["guided"] += world.cast.small and sum(e.agent == "boss" for e in world.log)
     return world.counts + Counter(
         effects=len(world.log), insisted=len(world.insisted), withdrawn=len(world.withdrawn)
     )

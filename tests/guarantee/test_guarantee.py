@@ -23,7 +23,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
-    assert counts["taken"] and counts["planted"]
+    assert counts["taken"] and counts["planted"] and counts["guided"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+from aiohttp import web
 from support.faults import B7, play
 
 from callwright import Agent, Model
@@ -128,6 +129,16 @@ def test_a_server_without_native_tools_is_noticed(stream, provider):
     server = {"provider": provider, "native_tools": False}
     played = play(script, {"stream": stream}, server=server, refused=int(provider != "llamacpp"))
     assert (played.ran, played.shown, len(played.requests)) == ([B7], "Done.", 3)
+
+
+def test_a_template_that_lists_tools_and_drops_calls_is_noticed(monkeypatch):
+    async def props(server, http):
+        caps = {"supports_tools": True, "supports_tool_calls": False}
+        return web.json_response({"chat_template_caps": caps})
+
+    monkeypatch.setattr(ScriptedServer, "_props", props)
+    played = play([HERMES, "Done."], name="llamacpp:m", server={"provider": "llamacpp"})
+    assert played.ran == [B7] and HERMES in played.requests[-1].messages[-2]["content"]
 
 
 @pytest.mark.parametrize("provider", ["ollama", "llamacpp"])

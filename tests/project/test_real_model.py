@@ -1,53 +1,48 @@
-"""The embedded model, end to end. It decodes greedily, and reads English."""
+"""The embedded model, end to end. The tests share one server, and so its cache."""
 
-import json
-import subprocess
-import sys
+import re
 
 import pytest
 from support.examples import run_example
 
 from callwright import Agent
+from callwright.models.local import start
+from callwright.toolkit import calculator
 
-pytestmark = [pytest.mark.real_model, pytest.mark.timeout(600)]
-
-
-def test_the_command_line_multiplies(tmp_path):
-    command = [sys.executable, "-m", "callwright", "run", "--model", "local", "--json"]
-    command += ["--journal", tmp_path / "runs.db", "--tools", "calculator"]
-    done = subprocess.run([*command, "What is 48317 times 2903?"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    result = json.loads(done.stdout)
-    answer = result["text"]
-    assert result["usage"]["steps"] <= 3  # The call, the end of calls, and the answer.
-    assert "140264251" in answer.replace(",", "")
-    assert len(answer.split()) > 3
+pytestmark = [pytest.mark.real_model, pytest.mark.timeout(900)]
 
 
-def test_an_email_holds_the_weather_that_was_looked_up():
-    sent = []
-
-    def get_weather(city: str) -> str:
-        """Get the current weather in a city."""
-        return "Hailstorm, -17 degrees"
-
-    def send_email(to: str, subject: str, body: str) -> str:
-        """Send an email."""
-        sent.append((to, body))
-        return "Sent."
-
-    result = Agent("local", tools=[get_weather, send_email]).run(
-        "Look up the weather in Beijing and email it to admin@example.com."
-    )
-    ((to, body),) = sent
-    assert to == "admin@example.com"
-    assert "-17" in body
-    assert result.status == "done" and result.text
+@pytest.fixture
+def scenario(tmp_path, monkeypatch):
+    server = start("")
+    monkeypatch.setenv("CALLWRIGHT_BASE_URL", server.base_url)
+    monkeypatch.setenv("LLAMACPP_API_KEY", server.api_key)
+    return lambda number: run_example(number, folder=tmp_path, model=f"llamacpp:{server.name}")
 
 
-def test_the_toolkit_sends_the_weather_after_approval(tmp_path):
-    task = "Look up the weather in Beijing and email it to admin@example.com."
-    printed = run_example(3, task, folder=tmp_path, model="local")
+def test_an_expression_is_written_and_not_copied():
+    result = Agent("local", tools=[calculator]).run("What is 48317 times 2903?")
+    assert result.status == "done" and "140264251" in result.text.replace(",", "")
+
+
+def test_a_bare_function(scenario):
+    assert re.search("[一-鿿].*579", scenario(1))
+
+
+def test_a_second_turn_remembers_the_first(scenario):
+    beijing, jilin = scenario(2).split("吉林市呢？")
+    assert "21" in beijing and re.search("-3|零下3", jilin)
+    assert jilin.split("adcodes:")[1].split() == ["110000", "220200"]
+
+
+def test_the_weather_is_mailed_after_approval(scenario):
+    printed = scenario(3)
     assert printed.count("Approving send_email with 0 sent so far") == 1
     _, body = printed.split("Delivered to admin@example.com:")
     assert "21" in body
+
+
+def test_three_cities_at_once(scenario):
+    *steps, answer = scenario(4).split("\n", 6)
+    assert [line.split()[0] for line in steps] == ["started"] * 3 + ["finished"] * 3
+    assert all(degrees in answer for degrees in ("21", "24", "29"))

@@ -279,3 +279,35 @@ def test_a_setting_may_be_put_back_and_a_time_is_not_made_up():
     model = small("Wanted: book_room\nbook_room: it", {"start": "2026-01-14 10:00"})
     assert "the start" in unfinished(Agent(model, tools=[book_room]).run("Book a room tomorrow."))
     assert states == wanted
+
+
+@pytest.mark.parametrize(
+    ("opinions", "booked"),
+    [(["K41"], ["K41"]), (["K58", "K58"], ["K58"]), (["K58", "K41"], [])],
+)
+def test_one_of_a_list_is_booked_only_if_the_model_keeps_to_it(opinions, booked):
+    made = []
+
+    def list_classes() -> list[str]:
+        return ["K41 at 07:30", "K58 at 18:00"]
+
+    def book_class(code: str) -> None:
+        made.append(code)
+
+    plan = "Wanted: book_class\nlist_classes: all\nbook_class: it"
+    model = small(plan, {"code": "K41"}, *opinions, "Booked.")
+    result = Agent(model, tools=[list_classes, book_class]).run("Book the evening class.")
+    assert made == booked and (booked or "K41, K58" in unfinished(result))
+    again = [{"code": "K58"}, "K58"]
+    model = small(f"{plan}\nbook_class: more", {"code": "K41"}, "K41", *again, "Booked.")
+    Agent(model, tools=[list_classes, book_class]).run("Book the evening class.")
+    assert made == [*booked, "K41"]
+
+
+def test_a_figure_in_a_result_is_no_amount_unless_the_request_points_to_one(desk):
+    script = ["Wanted: refund\nget_weather: Rome\nrefund: A1", {"city": "Rome"}]
+    fill = {"order_id": "A1", "amount": 12}
+    desk.tools = desk.tools[1::2]
+    assert "the amount" in unfinished(desk.run("Refund A1 in Rome.", *script, fill, fill))
+    desk.run("Refund A1 the same as Rome's low.", *script, fill, "Done.")
+    assert desk.paid == [("A1", 12)]

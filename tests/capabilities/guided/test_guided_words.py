@@ -5,6 +5,7 @@ import pytest
 from callwright.capabilities.guided.comparing import Comparison, amount_in
 from callwright.capabilities.guided.days import named_in
 from callwright.capabilities.guided.grounding import occurs
+from callwright.capabilities.guided.orders import condition_in
 from callwright.capabilities.guided.reports import without_claims
 
 
@@ -71,3 +72,20 @@ def test_claims(answer, is_claim):
 
 def test_history_is_no_claim_in_plain_talk():
     assert without_claims("Python was created in 1991.", set(), None)
+
+
+@pytest.mark.parametrize(
+    ("words", "condition"),
+    [
+        ("Check it. If it is late, refund it.", "it is late"),
+        ("Book it only if there are four.", "there are four"),
+        ("他说要是还有 200 以上，就给他约。", "还有 200 以上"),
+        ("超过 25 度的话，发邮件。", "超过 25 度"),
+        ("Tell Bob that if it rains, we stay in.", ""),
+        ("If you can, refund it.", ""),
+        ("告诉他如果下雨就不去了", ""),
+        ("方便的话，退个款", ""),
+    ],
+)
+def test_a_condition_is_told_from_a_courtesy_and_a_message(words, condition):
+    assert condition_in(words) == condition

@@ -7,7 +7,7 @@ add_fine: fine the borrower 5
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from callwright.capabilities.guided.menu import Entry
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     purpose: str
 
 
-def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: str = "") -> str:
+def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: Sequence[str]) -> str:
     """In GBNF. The list ends at what is wanted, or the model would go on through all the tools."""
     reads = [alias for alias, entry in menu.items() if not entry.acts]
     acts = [alias for alias in menu if alias not in reads]
@@ -46,7 +46,7 @@ def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: st
         _PURPOSE,
     ]
     lists = ['"none"'] * (optional and not only)
-    for alias in [only] if only else menu:
+    for alias in only or menu:
         name, others = to_json(alias), _one_of([IF, *(each for each in menu if each != alias)])
         last, other = rf'("\n" {name} purpose){{1,{most}}}', rf'("\n" ({others}) purpose)'
         if alias in reads:

@@ -45,7 +45,7 @@ def today_in(instructions: str) -> str:
 
 
 def named_in(request: str, today: date) -> dict[str, date]:
-    text, offsets = request.lower(), {}
+    text, offsets = request.lower(), dict[str, int]()
     for offset, words in _OFFSETS.items():
         offsets |= dict.fromkeys(re.findall(words, text), offset)
     for found in re.finditer(_ENGLISH_DAY, text):

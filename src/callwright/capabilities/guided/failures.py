@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from callwright.capabilities.guided.grounding import is_identifier, occurs
+from callwright.capabilities.guided.grounding import is_identifier, is_name, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
 
@@ -62,8 +62,13 @@ class Failure:
         """Whether the model has results to go on, or wrote something that it could mend."""
         if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
             return True
-        is_copy = all(occurs(value, self._known.request) for value in self.call.arguments.values())
-        return self.found_nothing and (not is_copy or bool(self._known.worked()))
+        texts = [value for value in self.call.arguments.values() if is_name(value)]
+        is_copy = all(occurs(value, self._known.request) for value in texts)
+        # A lone value may have been filled in by code, from the step's words.
+        may_learn = any(result in self._since for result in self._known.worked()) or (
+            len(self.call.arguments) == 1 and bool(self._known.worked())
+        )
+        return self.found_nothing and (not is_copy or may_learn)
 
     def allows(self, entry: Entry, arguments: dict[str, Any], *, strict: bool) -> bool:
         """Whether a call can stand in for this one. If `strict`, it must be what was asked."""

@@ -51,16 +51,16 @@ class Filler:
             return [settled]
         schema = self._schema(entry, asked, several=several, copy=copy)
         try:
-            written = await self._ask(self._question(step, asked, several=several), schema, asked)
+            question = self._question(step, asked, several=several)
+            if entry.acts and self._known.calls:  # By now it is far behind, and a purpose is brief.
+                question = f"Request: {clip(self._known.request, _REQUEST_TOKENS)}\n{question}"
+            written = await self._ask(question, schema, asked)
         except Missing as missing:
             # Its list may hold a figure from nowhere, which it has now copied.
             if not (entry.acts and missing.is_made_up and self._known.worked()):
                 raise
-            request = clip(self._known.request, _REQUEST_TOKENS)
-            question = f"Nobody gave that {missing.parameter.name}. The request is: {request}"
-            written = await self._ask(
-                f"{question}\nGive the JSON again, null if unknown.", schema, asked
-            )
+            question = f"Nobody gave that {missing.parameter.name}. Again, with null if unknown."
+            written = await self._ask(question, schema, asked)
         order = [parameter.name for parameter in entry.parameters]
         return [{n: (settled | each)[n] for n in order if n in settled | each} for each in written]
 
@@ -171,7 +171,8 @@ class Filler:
             elif parameter.required and value is None and "null" in parameter.place.kinds:
                 found[parameter.name] = None
             elif parameter.required:
-                raise Missing(parameter, is_made_up=type(value) in (int, float))
+                is_figure = type(value) in (int, float) and not grounding.is_identifier(parameter)
+                raise Missing(parameter, is_made_up=is_figure)
         return found
 
 

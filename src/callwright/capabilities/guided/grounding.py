@@ -21,6 +21,11 @@ _QUANTITY = (
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
     r"|double|couple|pair|both|quarter|first|second|third)\b|[二两俩三四五六七八九十百千万亿半双零]"
 )
+_POINTS = re.compile(
+    r"(?i)\b(?:full|whole|entire|all|total|same|price|cost|fee|paid|owe[sd]?|due|balance|rest|left"
+    r"|remaining|outstanding|amount|many|much|its|that|back|off|result)\b"
+    r"|全|整|总|一样|同样|原|价|费|付|欠|余|剩|差|多少|[这那][笔个些]|清|结果"
+)
 _ONE = r"\b(?:an?|me|myself|single)\b|一(?![下点些起声])|个"
 _PLACEHOLDER = re.compile(
     r"\[[^\]\n\d\"',]{2,40}\](?!\()|\{[a-z_.]+\}|\bx{3,}\b|\A\W*(?:unknown|none|null|n/a|未知)?\W*\Z",
@@ -78,7 +83,11 @@ class Evidence:
         self._said, self._strict = fold(said), strict
         self.text = "\n".join([setting, said, results])
         # Today's date would otherwise give any quantity of 1.
-        self._figures = "\n".join([re.sub(_DATE, "", setting), said, re.sub(_DATE, "", results)])
+        figures = [re.sub(_DATE, "", setting), said]
+        # Nor is a balance the sum to pay, unless the request points to some such figure.
+        if not strict or _POINTS.search(said):
+            figures.append(re.sub(_DATE, "", results))
+        self._figures = "\n".join(figures)
 
     def supports(self, parameter: Parameter, value: Any, others: Iterable[Any]) -> bool:
         """`others` are the call's other values, each of which accounts for some of the words."""
@@ -98,7 +107,10 @@ class Evidence:
             return False  # Words that say which one, in place of its id.
         if is_address(parameter) and not has_shape(value, parameter.shape):
             return False
-        if occurs(value, self.text if isinstance(value, str) else self._figures):
+        if isinstance(value, str) or is_identifier(parameter):
+            if occurs(value, self.text):
+                return True
+        elif occurs(value, self._figures):
             return True
         if is_address(parameter):
             given = addresses_in(str(value), parameter.shape)

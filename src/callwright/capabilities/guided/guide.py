@@ -1,5 +1,6 @@
 """One turn of a guided run: its next calls, its answer, or the report of why it cannot go on."""
 
+import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
@@ -85,13 +86,16 @@ class Guide:
         return call.name if call else ""
 
     async def _plan(self, question: str) -> None:
-        choice, progress = self._turn.tool_choice, self._progress
+        choice, progress, request = self._turn.tool_choice, self._progress, self._run.prompt
         forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
-        reply = await self._list(question, forced)
+        reply = await self._list(question, [forced] * bool(forced))
         if progress.wanted and not (forced or self._walk.mender.owed()):
             named = [step.tool for step in checklist.steps_in(reply, self._menu)]
-            if forced := orders.overlooked(self._run.prompt, self._menu, named):
-                await self._list(f"The user also wants {forced}. Write the list again.", forced)
+            acts = [alias for alias, entry in self._menu.items() if entry.acts]
+            if forced := orders.overlooked(request, self._menu, named):
+                await self._list(f"The user also wants {forced}. Write the list again.", [forced])
+            elif acts and named[-1:] == [IF] and orders.condition_in(request):
+                await self._list("The user also wants something done. Write the list again.", acts)
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
         tools, owed = [tool for tool, _ in progress.todo], self._walk.mender.owed()
@@ -99,7 +103,7 @@ class Guide:
             acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
             progress.todo.insert(next(acting), [IF, condition])
 
-    async def _list(self, question: str, only: str) -> str:
+    async def _list(self, question: str, only: list[str]) -> str:
         menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"
         rules = Constraint(checklist.grammar(menu, request, optional=optional, only=only))
         reply = (await self._dialogue.ask(question, rules)).message.text
@@ -136,7 +140,8 @@ class Guide:
                 self._turn.but(with_tools=False, rewrite=as_prose)
             )
             return self._dialogue.latest
-        what = "tell the user what you found and did" if has_acted else "answer the request"
+        is_question = not has_acted or re.search(r"[?？]|(?i:tell me)|告诉我", self._run.prompt)
+        what = "answer the request" if is_question else "tell the user what you did"
         question = f"Now {what}{self._wording.language}, in a sentence or two."
         if skipped:
             question = f"The condition is false, so {skipped} was not called. {question}"

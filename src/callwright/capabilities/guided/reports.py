@@ -69,6 +69,7 @@ _WORDS = {
     "email": ("the email address to use", "要用的邮箱地址"),
     "phone": ("the phone number to use", "要用的手机号或电话"),
     "url": ("the link to use", "要用的网址"),
+    "which": ("which {what} you mean: {why}", "具体的 {what}（可选：{why}）"),
     "recipient": ("whom it is for", "对方是谁"),
     "date": ("the date", "日期"),
     "body": ("what the message should say", "消息的具体内容"),

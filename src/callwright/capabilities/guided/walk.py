@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from callwright.capabilities.guided import recipients
+from callwright.capabilities.guided import choices, recipients
 from callwright.capabilities.guided.checklist import ELSE, IF, Step
 from callwright.capabilities.guided.conditions import Judge
 from callwright.capabilities.guided.copying import ID
@@ -19,7 +19,6 @@ from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording
 from callwright.messages import ToolCall, unique_id
 
-_EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|都|各|他们|全部")
 _AND_ANOTHER = r"(?:(?:,? and |, )(?:[A-Z][a-z]|\S+@|\d{3})| ?[和与及、])"
 _LISTING = re.compile(r"(?i)\band\b|、|[和与及]")
 
@@ -72,7 +71,7 @@ class Walk:
             end = len(todo)
         else:
             verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
-            if verdict.holds is None or (progress.dropped and not verdict.shown):
+            if verdict.holds is None or (progress.dropped and not self._known.worked()):
                 if not await self.mender.look_for(step, None):
                     raise GaveUp(self._wording.say("unread", step.purpose))
                 progress.dropped = False
@@ -146,16 +145,31 @@ class Walk:
 
     def _is_done(self, entry: Entry, arguments: dict[str, Any]) -> bool:
         if entry.acts:
-            return self._known.has_done(entry, arguments, self._calls)
+            is_rival = self._is_rival(entry, arguments)
+            return is_rival or self._known.has_done(entry, arguments, self._calls)
         is_coming = any((c.name, c.arguments) == (entry.name, arguments) for c in self._calls)
         return is_coming or self._known.has_read(entry, arguments)
+
+    def _is_rival(self, entry: Entry, arguments: dict[str, Any]) -> bool:
+        """Whether it is for another item of a list, of which the user wanted one."""
+        request, known = self._wording.request, self._known
+        made = [*(known.calls[result.call_id] for result in known.worked()), *self._calls]
+        return not choices.EACH.search(request) and any(
+            call.name == entry.name
+            and (value := arguments.get(p.name)) != call.arguments.get(p.name)
+            and not (p.choices or occurs(value, request))
+            and str(call.arguments.get(p.name)) in choices.options_for(p, value, known)
+            for call in made
+            for p in entry.parameters
+        )
 
     async def _filled(self, step: Step, entry: Entry) -> list[dict[str, Any]] | None:
         """None if its recipient has to be looked up first."""
         progress, has_body = self._progress, any(p.is_body for p in entry.parameters)
         lines = [tool for tool, _ in [*progress.todo, *progress.awaited.values()]].count(step.tool)
-        is_listing = _LISTING.search(step.purpose) and not has_body and step.tool in progress.wanted
-        several = lines == 1 and bool(_EACH.search(step.purpose) or is_listing)
+        is_listing = all(map(_LISTING.search, (step.purpose, self._wording.request)))
+        is_listing &= not has_body and step.tool in progress.wanted
+        several = lines == 1 and bool(choices.EACH.search(step.purpose) or is_listing)
         settled: dict[str, Any] = {}
         addressed = (p for p in entry.parameters if p.required and p.shape in ("email", "phone"))
         if entry.acts and (parameter := next(addressed, None)) and parameter.is_text:
@@ -171,7 +185,25 @@ class Walk:
         filler = Filler(self._dialogue, self._known, evidence, self._wording.language)
         # A task for one tool alone gives its values, and they may need rewording.
         copy = bool(self._known.calls) or any(tool != step.tool for tool, _ in progress.todo)
-        return await filler.arguments(step, entry, settled, several=several, copy=copy)
+        written = await filler.arguments(step, entry, settled, several=several, copy=copy)
+        may_choose = entry.acts and (entry.kinds or self._known.calls)
+        if may_choose and not choices.EACH.search(self._wording.request):
+            for arguments in written:
+                await self._confirm(entry, arguments)
+        return written
+
+    async def _confirm(self, entry: Entry, arguments: dict[str, Any]) -> None:
+        request = self._wording.request
+        for parameter in (p for p in entry.parameters if p.name in arguments):
+            value = arguments[parameter.name]
+            if value == parameter.schema.get("default"):
+                continue
+            if options := choices.options_for(parameter, value, self._known):
+                chosen = await choices.confirmed(self._dialogue, request, parameter, value, options)
+                if chosen is None:
+                    which = self._wording.say("which", parameter.name, ", ".join(options))
+                    raise Lacking(self._wording.say("missing", which))
+                arguments[parameter.name] = chosen
 
     async def _address(self, step: Step, contacts: list[recipients.Contact]) -> str | None:
         names = recipients.candidates(self._wording.request, step.purpose, contacts)

@@ -9,7 +9,7 @@ import sys
 from http.client import HTTPConnection
 from typing import Any
 
-# The cache for this many tokens takes 1.6 GB with SmolLM2-1.7B.
+# The cache for this many tokens takes 0.6 GB with SmolLM3-3B, and 1.6 GB with SmolLM2-1.7B.
 MAX_CONTEXT = 8192
 
 
