@@ -67,9 +67,10 @@ def finish(agent, run_id, context=None):
 
 def next_turn(kind, log, address, conversation):
     """The answer to one more turn, and the history that the model was shown for it."""
-    # A workflow shows the model no history, and a typed agent cannot chat.
+    # A workflow shows the model no history, a typed agent cannot chat, and a small model is
+    # shown it in other words.
     agent, model = agents.build(
-        "react" if kind in ("workflow", "hooks") else kind, log, address, agents.ROOMY
+        "react" if kind in ("workflow", "hooks", "small") else kind, log, address, agents.ROOMY
     )
     result = agent.run(agents.CHAT, conversation=conversation)
     shown = [_line(m) for m in model.requests[0].messages if m["role"] != "system"]

@@ -1,11 +1,13 @@
 """Each test plays one of the things that a real small model was seen to write."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import pytest
 from support.guided import Desk, small
 
 from callwright import Agent, ToolError, events
+from callwright.testing import Reply
 from callwright.tools.tool import Tool
 
 TELL = "Wanted: send_email\nfind_person: Ann Lee's email\nsend_email: tell Ann Lee that it is late"
@@ -155,7 +157,7 @@ def test_a_message_that_the_list_overlooked_is_sent(desk):
         ({"order_id": "A1", "amount": 25}, "amount"),
         ({"order_id": "A1", "amount": None}, "amount"),
         ({"order_id": "A2", "amount": 1}, "order id"),
-        ("I would be glad to help!", "order id"),
+        ({"order_id": "A1", "amount": 1}, "amount"),
     ],
 )
 def test_a_value_that_nobody_gave_is_asked_of_the_user(desk, written, lacking):
@@ -189,7 +191,7 @@ def test_a_passing_failure_is_tried_once_more_and_an_unknown_outcome_never(desk)
     assert desk.sent == ANN
     desk.trouble.append(TimeoutError("The server is busy."))
     text = unfinished(desk.run("Tell Ann Lee that it is late.", TELL, LATE))
-    assert "may or may not" in text and desk.sent == ANN
+    assert "may or may not" in text and "Not done" not in text and desk.sent == ANN
 
 
 def test_no_message_goes_without_the_fact_that_it_was_for(desk):
@@ -311,3 +313,86 @@ def test_a_figure_in_a_result_is_no_amount_unless_the_request_points_to_one(desk
     assert "the amount" in unfinished(desk.run("Refund A1 in Rome.", *script, fill, fill))
     desk.run("Refund A1 the same as Rome's low.", *script, fill, "Done.")
     assert desk.paid == [("A1", 12)]
+
+
+def test_sloppy_arguments_are_repaired_and_unusable_ones_are_not_the_users_fault(desk):
+    start = ["Refund A1 5.", "Wanted: refund\nrefund: A1"]
+    assert "no usable arguments" in unfinished(desk.run(*start, "I would be glad to!"))
+    desk.run(*start, "{'order_id': 'A1', 'amount': 5,}", "Done.")
+    assert desk.paid == [("A1", 5)]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        Reply("Wanted: refund\nrefund: A1\nref", finish="length"),
+        "Wanted: refund" + "".join(f"\nrefund: A{n}" for n in range(25)),
+    ],
+)
+def test_part_of_a_list_is_not_run(desk, plan):
+    assert "in parts" in unfinished(desk.run("Refund them 5 each.", plan)) and desk.paid == []
+
+
+def test_an_order_that_was_left_out_is_said_to_be(desk):
+    script = ["Wanted: refund\nrefund: the order", {"order_id": "A17", "amount": 25}]
+    text = unfinished(desk.run("Refund 25 for A17, 30 for B18.", *script))
+    assert "nothing for B18" in text and 'Done: refund("A17"' in text
+
+
+def test_a_second_recipient_is_looked_up(desk):
+    plan = "Wanted: send_email\nfind_person: 王芳\nsend_email: 王芳\nsend_email: 李明"
+    desk.run("告诉王芳和李明迟到了", plan, LATE, LATE, "好了。")
+    assert [to for to, _ in desk.sent] == ["wf9@example.com", "lm3@example.com"]
+
+
+def test_thanks_are_no_second_order(desk):
+    task = ["Wanted: refund\nrefund: A17", {"order_id": "A17", "amount": 25}]
+    agent = desk.agent(*task, "Done.", *task, "You're welcome.")
+    assert agent.run("Refund A17 25.", conversation="c").status == "done"
+    assert agent.run("Thanks!", conversation="c").text == "You're welcome."
+    assert desk.paid == [("A17", 25)]
+
+
+@pytest.mark.parametrize(("asked", "listed"), [("below -20", "low < 20"), ("above 0", "low < 0")])
+def test_a_comparison_that_is_not_the_users_decides_nothing(desk, asked, listed):
+    desk.tools = desk.tools[1::2]
+    plan = f"Wanted: refund\nget_weather: Oslo\nif: {listed}\nrefund: A1"
+    unfinished(desk.run(f"If Oslo is {asked}, refund A1 5.", plan, {"city": "Oslo"}))
+    assert desk.paid == []
+
+
+def test_only_one_of_two_cases_is_taken_though_the_list_runs_them_together(desk):
+    plan = "Wanted: refund\nget_weather: Oslo\nif: low < 0\nrefund: 9\nrefund: 5"
+    script = [plan, {"city": "Oslo"}, {"order_id": "A1", "amount": 9}, "Done."]
+    result = desk.run("If Oslo is frozen, refund A1 9, otherwise 5.", *script)
+    assert desk.paid == [("A1", 9)] and "was met" in result.text
+
+
+def test_a_false_claim_does_not_cost_the_answer_to_a_question(desk):
+    script = [
+        "Wanted: get_weather\nget_weather: Oslo",
+        {"city": "Oslo"},
+        "It is -7. I emailed Ann.",
+    ]
+    result = desk.run("Weather in Oslo?", *script)
+    assert (result.status, result.text) == ("done", "It is -7.")
+
+
+@dataclass
+class Line:
+    product_id: str
+    quantity: int
+
+
+@pytest.mark.parametrize(("product", "quantity", "made"), [("B7", 3, 1), ("X5", 3, 0)])
+def test_nested_values_are_checked_too(product, quantity, made):
+    orders = []
+
+    def place_order(lines: list[Line]) -> None:
+        orders.append(lines)
+
+    fill = {"lines": [{"product_id": product, "quantity": quantity}]}
+    Agent(small("Wanted: place_order\nplace_order: it", fill, "OK"), tools=[place_order]).run(
+        "Order 3 of B7."
+    )
+    assert len(orders) == made

@@ -74,7 +74,7 @@ def steps_in(reply: str, menu: Mapping[str, Entry]) -> list[Step]:
     found = (
         step._replace(tool=step.tool.lower()) if step.tool not in menu else step for step in lines
     )
-    return [step for step in found if step.tool in (*menu, IF, ELSE)][:MAX_STEPS]
+    return [step for step in found if step.tool in (*menu, IF, ELSE)]
 
 
 def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str], list[Step]]:
@@ -103,6 +103,12 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
     steps = kept + unlisted if unlisted else kept[: last + 1]
     if not any(step.tool in menu and menu[step.tool].acts for step in steps):
         steps = [step for step in steps if step.tool in menu]  # Reading needs no condition.
+    tools = [step.tool for step in steps]
+    acting = [at for at, tool in enumerate(tools) if tool in menu and menu[tool].acts]
+    if IF in tools and ELSE not in tools and _has_otherwise(request):
+        cases = [at for at in acting if at > tools.index(IF)]
+        if len(cases) > 1 and tools.count(IF) == 1:  # Or it would do both.
+            steps.insert(cases[-2] + 1, Step(ELSE, ""))
     return wanted, steps
 
 

@@ -19,6 +19,15 @@ _BY_SIZE = re.compile(
 )
 # The name of a tool, as in "get_weather's low", which says nothing to the user.
 _OWNER = re.compile(r"\w+_\w+(?:['’]s |\.|的)")
+_BELOW = re.compile(
+    r"(?i)\b(?:below|under|less than|fewer than|at most)\b|[小低少]于|不到|不足|以下"
+)
+_ABOVE = re.compile(
+    r"(?i)\b(?:above|over|more than|at least|exceeds?)\b|[大高多]于|超过|以上|满|够"
+)
+_TURNED = re.compile(
+    r"(?i)\b(?:not?|unless|otherwise|else)\b|n['’]t|[不没未][超满够低高少多有]|否则|除非"
+)
 _COUNT = re.compile(r"(?i)\b(?:count|number|many|len)|数")
 
 
@@ -55,7 +64,7 @@ class Judge:
                 return Verdict(None)
         if comparison and (comparison.is_order or amount_in(comparison.right) is not None):
             left, right = [await self._amount(side) for side in (comparison.left, comparison.right)]
-            if left is None or right is None:
+            if left is None or right is None or not self._is_as_asked(comparison):
                 return Verdict(None)
             read = ((comparison.left, left), (comparison.right, right))
             shown = (
@@ -69,13 +78,28 @@ class Judge:
         )
         return Verdict(answer == "yes" if answer else None)
 
+    def _is_as_asked(self, comparison: Comparison) -> bool:
+        """The model wrote the limit and the sign, and may have had either the wrong way round."""
+        request, limit = self._known.request[:2000], amount_in(comparison.right)
+        if not isinstance(limit, int | float):
+            return True
+        if (
+            limit
+            and occurs(-limit, request, signed=True)
+            and not occurs(limit, request, signed=True)
+        ):
+            return "below zero" in request or "负" in request
+        below, above = (bool(words.search(request)) for words in (_BELOW, _ABOVE))
+        is_plain = below != above and not _TURNED.search(request)
+        return not is_plain or comparison.sign[0] not in (">≥" if below else "<≤")
+
     async def _amount(self, words: str) -> tuple[Any, Amount] | None:
         """As it is written, and as it is compared."""
         value: Any = self._dialogue.days.get(words.lower(), words)
         if amount_in(value) is None and (value := self._plainly(words)) is None:
             schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
             question = f'Copy from the results: {words}. Give JSON of "value", or null.'
-            value = (await self._dialogue.ask_for(question, schema)).get("value")
+            value = (await self._dialogue.ask_for(question, schema) or {}).get("value")
             if value is None or not occurs(value, self._known.all_text(), signed=True):
                 return None
         return None if (amount := amount_in(value)) is None else (value, amount)

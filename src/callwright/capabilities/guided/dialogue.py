@@ -12,8 +12,9 @@ from callwright.capabilities import Completion, Constraint, Message, Run, Send, 
 from callwright.capabilities.guided import days
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.progress import Progress
-from callwright.jsontext import BadJSON, read_value
+from callwright.jsontext import BadJSON
 from callwright.messages import ToolCall, clip, to_json
+from callwright.models.arguments import read_call
 
 _EXAMPLES = (
     """For each request, name the tool that does what the user wants. \
@@ -82,15 +83,16 @@ class Dialogue:
         exchanges.append(exchange | {"reply": reply.message.text.strip()})
         return reply
 
-    async def ask_for(self, question: str, schema: dict[str, Any]) -> dict[str, Any]:
-        """Empty if the reply is no JSON object."""
+    async def ask_for(self, question: str, schema: dict[str, Any]) -> dict[str, Any] | None:
+        """None if the reply holds no whole JSON object."""
         reply = await self.ask(question, Constraint(schema=schema))
         text = reply.message.text
+        if reply.truncated or not (written := text[text.find("{") : text.rfind("}") + 1]):
+            return None
         try:
-            found = read_value(text[text.find("{") : text.rfind("}") + 1])
+            return next(iter(read_call(written, "", {})[0]), {})
         except BadJSON:
-            return {}
-        return found if isinstance(found, dict) and not reply.truncated else {}
+            return None
 
     async def choose(self, question: str, choices: Sequence[str]) -> str | None:
         rules = Constraint(f"root ::= {' | '.join(map(to_json, choices))}")

@@ -27,6 +27,10 @@ class Missing(Exception):
         self.parameter, self.is_made_up = parameter, is_made_up
 
 
+class Unwritten(Exception):
+    """The reply was cut off, or is no JSON."""
+
+
 class Filler:
     def __init__(self, dialogue: Dialogue, known: Known, evidence: Evidence, language: str) -> None:
         self._dialogue, self._known = dialogue, known
@@ -67,7 +71,8 @@ class Filler:
     async def _ask(
         self, question: str, schema: dict[str, Any], asked: list[Parameter]
     ) -> list[dict[str, Any]]:
-        reply = await self._dialogue.ask_for(question, schema)
+        if (reply := await self._dialogue.ask_for(question, schema)) is None:
+            raise Unwritten
         written = [reply] if any(p.name == "calls" for p in asked) else reply.get("calls", [reply])
         if not (isinstance(written, list) and written and all(type(w) is dict for w in written)):
             written = [{}]

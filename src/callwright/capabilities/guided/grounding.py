@@ -14,7 +14,7 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 _KINDS = {"email": "email", "phone": "number", "url": "url"}
 _PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
 _FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
-_SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(\d+(?:,\d{3})*(?:\.\d+)?)"
+_SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(?<![\d.])(\d+(?:,\d{3})*(?:\.\d+)?)"
 _DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
 _QUANTITY = (
     _FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
@@ -87,18 +87,25 @@ class Evidence:
         # Nor is a balance the sum to pay, unless the request points to some such figure.
         if not strict or _POINTS.search(said):
             figures.append(re.sub(_DATE, "", results))
-        self._figures = "\n".join(figures)
+        # Nor are the digits of an id.
+        self._figures = re.sub(r"(?<![A-Za-z])[A-Z]{1,2}-?\d+", "", "\n".join(figures))
 
     def supports(self, parameter: Parameter, value: Any, others: Iterable[Any]) -> bool:
         """`others` are the call's other values, each of which accounts for some of the words."""
         if parameter.choices and not (parameter.required or self._strict):
             return self._may_be_chosen(parameter, value)
-        if parameter.choices or type(value) is bool or isinstance(value, dict):
+        if parameter.choices or type(value) is bool or value is None:
             return True
-        if isinstance(value, list):
-            return not is_identifier(parameter) or all(
-                self.supports(parameter, item, ()) for item in value
+        if isinstance(value, dict):
+            inner = ((parameter.member(name), member) for name, member in value.items())
+            return not self._strict or all(
+                self.supports(each, member, [v for v in value.values() if v is not member])
+                for each, member in inner
+                if each.schema
             )
+        if isinstance(value, list):
+            checked = (x for x in value if is_identifier(parameter) or isinstance(x, dict))
+            return all(self.supports(parameter.item(), item, ()) for item in checked)
         if value == parameter.schema.get("default"):
             return True
         if isinstance(value, str) and not occurs(value, self._said) and is_placeholder(value):

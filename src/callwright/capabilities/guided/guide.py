@@ -106,13 +106,17 @@ class Guide:
     async def _list(self, question: str, only: list[str]) -> str:
         menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"
         rules = Constraint(checklist.grammar(menu, request, optional=optional, only=only))
-        reply = (await self._dialogue.ask(question, rules)).message.text
-        wanted, steps = checklist.read(reply, menu, request)
+        whole = await self._dialogue.ask(question, rules)
+        wanted, steps = checklist.read(reply := whole.message.text, menu, request)
+        if len(steps) > checklist.MAX_STEPS or (whole.truncated and wanted):
+            raise GaveUp(self._wording.say("long"))
         self._progress.wanted, self._progress.todo = wanted, list(map(list, steps))
         return reply
 
     async def _answer(self) -> Completion:
         run, progress, say = self._run, self._progress, self._wording.say
+        if not progress.skipped and (left := self._known.left_out()):
+            raise GaveUp(say("left out", ", ".join(left)))
         if FINAL_ANSWER in run.view.offered and self._turn.tool_choice != "none":
             return await self._typed_answer()
         made = set(map(self._name_of, progress.made))
@@ -128,7 +132,8 @@ class Guide:
         text = without_claims(said, self._known.kinds_done(), results).strip()
         if text != said and not note:
             await run.record(Retrying(self._turn.key, self._turn.model.name, _UNTRUE))
-            if not effects:
+            is_asked = any(e.acts and orders.is_hinted(run.prompt, e) for e in self._menu.values())
+            if not effects and (is_asked or not (text and progress.made)):
                 raise GaveUp(say("unplanned"))
         if text != said and effects:
             text += "\n" + say("done", ", ".join(effects))
@@ -150,6 +155,6 @@ class Guide:
     async def _typed_answer(self) -> Completion:
         progress, schema = self._progress, entry_for(self._run, FINAL_ANSWER).schema
         question = f"Now answer the request with JSON that fits this schema: {to_json(schema)}"
-        arguments = await self._dialogue.ask_for(question, schema)
+        arguments = await self._dialogue.ask_for(question, schema) or {}
         progress.made.append(id_ := unique_id("", set()))
         return self._reply(Message("assistant", calls=(ToolCall(id_, FINAL_ANSWER, arguments),)))

@@ -9,6 +9,7 @@ from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import written_call
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.orders import is_hinted
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import ALL_KINDS
 from callwright.capabilities.provenance.actions import action_of
@@ -18,10 +19,19 @@ from callwright.messages import ToolCall, to_json
 from callwright.record.sources.names import words_of
 
 _SEVERAL = re.compile(
-    r"(?i)\b(?:two|three|four|another|separate(?:ly)?)\b|[两三四][封条个张份]|分别|再发"
+    r"(?i)\b(?:two|three|four) (?!(?:minute|hour|day|week|month|year)s)\w+s\b|\banother\b"
+    r"|\bseparate|\bthen (?:e-?mail|text|send)\b|[两三四](?:[封条张份]|个(?!小时|月))|分别|再发"
 )
+_AGAIN = re.compile(r"(?i)\b(?:again|more|same|re-?\w+|yes|ok|go|do)\b|再|重|又|还|同样|好的|是")
+_NAMED = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[A-Z]+-?\d+\b)", re.ASCII)
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
 _MOST_RESULTS = 20
+
+
+def _form(identifier: str) -> str:
+    if re.fullmatch(r"\S+@\S+", identifier):
+        return "@"
+    return re.sub(r"\d+", "0", re.sub("[A-Za-z]+", "a", identifier))
 
 
 def data_of(result: CallFinished) -> Any:
@@ -117,7 +127,11 @@ class Known:
         """Whether it would only put in other words a side effect of this task."""
         view, made = self._run.view, self._progress.made
         start = next((at for at, m in enumerate(view.record) if m is view.task), 0)
-        ended = (c for m in view.record[start:] for c in m.calls if c.id in self.results)
+        # After a word of thanks, the model may list the last task again.
+        is_asked = _AGAIN.search(self.request) or is_hinted(self.request, entry)
+        is_asked = is_asked or any(occurs(value, self.request) for value in arguments.values())
+        messages = view.record[start:] if is_asked else view.messages
+        ended = (c for m in messages for c in m.calls if c.id in self.results)
         # Under an earlier list, a file may rightly be written again, but no message sent again.
         lasting = not entry.kinds.isdisjoint(_ONCE_ONLY)
         done = [
@@ -134,6 +148,15 @@ class Known:
             and all(call.arguments.get(n) == arguments.get(n) for n in names)
             for call in done
         )
+
+    def left_out(self) -> list[str]:
+        """The request's ids and addresses that no call had, though a side effect had their like."""
+        made = [self.calls[result.call_id] for result in self.worked()]
+        used = to_json([call.arguments for call in self.calls.values()])
+        acted_on = [v for call in made if self._acts(call.name) for v in call.arguments.values()]
+        forms = {_form(value) for value in acted_on if isinstance(value, str)}
+        named = dict.fromkeys(_NAMED.findall(self.request[:5000]))
+        return [each for each in named if _form(each) in forms and not occurs(each, used)]
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""

@@ -56,7 +56,9 @@ class Mender:
         progress.made = [id_ for id_ in progress.made if id_ in results]
         lost = dict.fromkeys(Step(*step) for id_, step in awaited.items() if id_ not in results)
         failed = [id_ for id_ in awaited if id_ in results and has_failed(results[id_])]
-        progress.todo[:0] = [*map(list, lost), *(awaited[id_] for id_ in failed)]
+        # Nobody can say of an unknown outcome that it is not done.
+        owed = (awaited[id_] for id_ in failed if results[id_].outcome != "unknown")
+        progress.todo[:0] = [*map(list, lost), *owed]
         progress.retrying[:0] = failed
         for failure in (Failure(self._known, id_) for id_ in failed):
             if failure.is_final or not self.may_mend():

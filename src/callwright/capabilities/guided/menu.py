@@ -78,6 +78,14 @@ class Parameter:
         """Whether it is the text of a message, which is written once the facts are known."""
         return self.is_text and not _BODIES.isdisjoint(words_of(self.name)[-1:])
 
+    def member(self, name: str) -> "Parameter":
+        place = self.place.member(name)
+        return Parameter(name, place.options[0], place, True, self.setting)
+
+    def item(self) -> "Parameter":
+        place = self.place.item(0) if self.place.taking("array") else self.place
+        return Parameter(self.name, self.schema, place, True, self.setting)
+
     def __str__(self) -> str:
         kind = _type(self.place)
         notes = [kind * (kind != "str"), "optional" * (not self.required), self.description]

@@ -59,11 +59,19 @@ def candidates(request: str, purpose: str, found: list[Contact]) -> list[str]:
                 if is_name(other) and _is_addressed(text, field, names):
                     return [other]
     for named in _NAMED.finditer(purpose):
-        name = named[1] or named[2]
-        if occurs(name, request) and not _NO_NAME.search(name):
+        name: str | None = named[1] or named[2]
+        if name and occurs(name, request) and not _NO_NAME.search(name):
             # A look-up may have corrected its spelling.
             return [n for n in names if SequenceMatcher(None, n, name).ratio() > 0.6] or [name]
-    return [name for name in names if occurs(name, purpose)] or names
+    if named_plainly := [name for name in names if occurs(name, purpose)]:
+        return named_plainly
+    alone = re.fullmatch(r"(?:[a-z]+ )?([A-Z][a-z]+)|([\u4e00-\u9fff]{2,3})", purpose)
+    name = alone and (alone[1] or alone[2])
+    if name and occurs(name, request) and not _NO_NAME.search(name):
+        return [n for n in names if name in n or SequenceMatcher(None, n, name).ratio() > 0.6] or [
+            name
+        ]
+    return names
 
 
 def _is_addressed(text: str, field: str, names: list[str]) -> bool:

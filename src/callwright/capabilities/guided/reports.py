@@ -26,7 +26,7 @@ _DONE = {
     "": ("issued|processed|arranged|placed|applied", "办理|处理"),
 }
 _ADVERBS = r"(?:(?:just|now|already|also|successfully|fully) )*"
-_OWN = rf"\b(?:I|we)(?:['’]ve| have)? {_ADVERBS}(?:$VERBS)\b(?! no)"
+_OWN = rf"\b(?:I|we)(?:['’]ve| have)? (?:.{{1,80}}? and )?{_ADVERBS}(?:$VERBS)\b(?! no)"
 _PASSIVE = rf"\b(?:ha(?:s|ve) {_ADVERBS}been|was|were|will be) {_ADVERBS}($VERBS)\b"
 _FOR_SOMEONE = "(?:[为帮给向将把通][^，。；！？未没不]{1,30})"
 _OWN_ZH = (
@@ -52,6 +52,18 @@ _WORDS = {
     "unplanned": (
         "I could not do this with the tools that I have.",
         "现有的工具无法完成这件事。",
+    ),
+    "long": (
+        "That is more than I can plan at once. Please ask for it in parts.",
+        "一次要做的事太多了，请分几次提出。",
+    ),
+    "left out": (
+        "I could not finish this: I did nothing for {what}.",
+        "未能完成：没有处理 {what}。",
+    ),
+    "unwritten": (
+        "I could not finish this: the model wrote no usable arguments for {what}.",
+        "未能完成：模型没有为 {what} 写出可用的参数。",
     ),
     "stopped": ("I had to stop before this was finished.", "任务还没做完就停止了。"),
     "skipped": (

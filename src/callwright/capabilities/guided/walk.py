@@ -10,7 +10,7 @@ from callwright.capabilities.guided.conditions import Judge
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.filling import Filler, Missing
+from callwright.capabilities.guided.filling import Filler, Missing, Unwritten
 from callwright.capabilities.guided.grounding import addresses_in, is_identifier, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
@@ -85,7 +85,7 @@ class Walk:
             later = next((at for at in range(acted + 1, other) if tools[at] == IF), other + 1)
             end = 1 if verdict.holds else later
         entries = filter(None, map(self._menu.get, tools[:end]))
-        progress.skipped += [entry.name for entry in entries if entry.acts]
+        progress.skipped += [entry.name for entry in entries if entry.acts and step.tool == IF]
         del todo[:end]
 
     async def _take(self, step: Step) -> bool:
@@ -99,6 +99,8 @@ class Walk:
                 await self.mender.lacks(step, missing.parameter)
                 return True
             written = []
+        except Unwritten:
+            raise GaveUp(self._wording.say("unwritten", entry.name)) from None
         if written is None:
             return False
         if self._calls and not self._is_apart(entry, written):
