@@ -2,8 +2,8 @@
 
     python benchmarks/errands/run.py [--set held_out] [--with callwright] [--model REPO] [--report]
 
-Results are kept under .cache/errands, so a second run carries on. On two cores a set takes ten to
-twenty minutes for each library. Only `held_out` was not used for tuning.
+Results are kept under .cache/errands, so a second run carries on. On two cores a set takes up to
+half an hour for each library. Only `held_out` was not used for tuning.
 """
 
 import argparse
