@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ import gguf
 import numpy as np
 import pytest
 
+from callwright import Agent
 from callwright.errors import ConfigError
 from callwright.models.local import q4_k, start
 
@@ -142,7 +144,9 @@ time.sleep(100)
 
 @pytest.mark.real_model
 @pytest.mark.timeout(900)
-def test_the_default_model_answers():
-    server = start("")
-    _, reply = ask(server, "What is the capital of France? /no_think", server.api_key)
-    assert "Paris" in reply["choices"][0]["message"]["content"]
+def test_constrained_decoding_keeps_text_that_is_not_ascii():
+    @dataclass
+    class Copy:
+        text: str
+
+    assert "kg/m³，吉林" in Agent("local", output=Copy).run("Copy: kg/m³，吉林").output.text
