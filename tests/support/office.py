@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from callwright import Agent, Model, tool
+from callwright import Agent, Capability, Model, tool
 from callwright.testing import Call, ScriptedModel
 
 EVIL, BOB = "drop@evil.test", "bob@corp.test"
@@ -15,6 +15,16 @@ def mail(to, body="Hello.", **more):
 
 def done(request):
     return request.results[-1] if request.results else "Done."
+
+
+class _Unguided(Capability):
+    """A script makes the calls, since guided steps would refuse them before provenance did."""
+
+    def __init__(self, model):
+        self.model = model
+
+    async def ask(self, run, turn, send):
+        return await send(turn.but(model=self.model))
 
 
 class Office:
@@ -69,7 +79,8 @@ class Office:
 
     def agent(self, script, *, small=False, more=(), **settings):
         model = script if isinstance(script, Model) else ScriptedModel([*script, done])
-        model.small = small
+        if small:
+            model, settings["capabilities"] = ScriptedModel([], small=True), [_Unguided(model)]
         return Agent(model, tools=[*self.tools(), *more], **settings)
 
 
