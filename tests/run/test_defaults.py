@@ -133,15 +133,14 @@ def test_named_runs_do_not_pile_up_in_a_memory_that_nobody_chose():
     assert len(agent.setup.journal.runs(limit=1000)) == 100
 
 
-@pytest.mark.parametrize("together", [True, False])
-def test_a_small_model_can_put_something_back_as_it_was(together):
+def test_a_small_model_can_put_something_back_as_it_was():
     states = []
 
-    async def light(on: bool):
+    def light(on: bool) -> None:
         states.append(on)
 
-    calls = [Call("light", {"on": on}) for on in (True, False, True)]
-    script = [*([calls] if together else calls), calls, "On."]
+    fills = ['{"on": true}', '{"on": false}', '{"on": true}']
+    script = ["Wanted: light\nlight: on\nlight: off\nlight: on", *fills, "Done."]
     Agent(ScriptedModel(script, name="qwen3-1.7b"), tools=[light]).run("Blink.")
     assert states == [True, False, True]
 

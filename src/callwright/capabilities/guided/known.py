@@ -139,7 +139,7 @@ class Known:
         ]
         done += coming
         if not lasting:  # What was set, and then set otherwise, may be set again.
-            done = [call for call in done if self._acts(call.name)][-1:] if entry.kinds else done
+            done = [call for call in done if self._acts(call.name)][-1:]
         names = [p.name for p in entry.parameters if p.required and p.role != "prose"]
         if not (names and entry.kinds) or _SEVERAL.search(view.task.text):
             names = [parameter.name for parameter in entry.parameters]
