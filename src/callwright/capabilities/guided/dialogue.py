@@ -3,7 +3,6 @@ all but that. The examples come first, and are the same for every task."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import takewhile
 from typing import Any
@@ -149,7 +148,3 @@ def fact(call: ToolCall, result: Message) -> str:
 def written_call(call: ToolCall) -> str:
     given = (clip(to_json(value), _ARGUMENT_TOKENS) for value in call.arguments.values())
     return re.sub(r"\n\[….*…\]\n", "…", f"{call.name}({', '.join(given)})")
-
-
-def with_message(reply: Completion, message: Message) -> Completion:
-    return replace(reply, message=message, truncated=False, repairs=[])

@@ -66,7 +66,8 @@ class Filler:
             question = f"Nobody gave that {missing.parameter.name}. Again, with null if unknown."
             written = await self._ask(question, schema, asked)
         order = [parameter.name for parameter in entry.parameters]
-        return [{n: (settled | each)[n] for n in order if n in settled | each} for each in written]
+        whole = (settled | each for each in written)
+        return [{name: each[name] for name in order if name in each} for each in whole]
 
     async def _ask(
         self, question: str, schema: dict[str, Any], asked: list[Parameter]

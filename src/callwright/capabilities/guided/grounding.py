@@ -7,17 +7,17 @@ from typing import Any
 
 from callwright.capabilities.guided import days
 from callwright.capabilities.guided.menu import Parameter
+from callwright.capabilities.provenance.invented import FIGURE
 from callwright.record.sources.names import words_of
 from callwright.record.sources.values import Value, fold, identifiers_in
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 _KINDS = {"email": "email", "phone": "number", "url": "url"}
 _PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
-_FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
 _SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(?<![\d.])(\d+(?:,\d{3})*(?:\.\d+)?)"
 _DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
 _QUANTITY = (
-    _FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
+    FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
     r"|double|couple|pair|both|quarter|first|second|third)\b|[二两俩三四五六七八九十百千万亿半双零]"
 )
@@ -39,9 +39,9 @@ def is_placeholder(text: str) -> bool:
 
 def addresses_in(text: str, shape: str) -> list[str]:
     if shape == "phone":
-        found = (Value.of(each) for each in re.findall(_PHONE, text, re.ASCII))
+        found = [Value.of(each) for each in re.findall(_PHONE, text, re.ASCII)]
     else:
-        found = (each for each in identifiers_in(text))
+        found = identifiers_in(text)
     return list(dict.fromkeys(each.text for each in found if each.kind == _KINDS[shape]))
 
 
@@ -67,11 +67,13 @@ def occurs(value: Any, text: str, *, signed: bool = False) -> bool:
     """`signed` tells -7 from 7, which a user who says "7 below zero" does not."""
     folded = fold(text)
     if type(value) in (int, float):
-        figures = re.findall(_SIGNED, folded) + [("", n) for n in re.findall(r"(?<=,)\d+", folded)]
+        figures = re.findall(_SIGNED, folded)
+        if not signed:
+            figures += [("", digits) for digits in re.findall(r"(?<=,)\d+", folded)]
         return any(
             Decimal(digits.replace(",", "")) == abs(Decimal(str(value)))
             and not (signed and value and bool(minus) != (value < 0))
-            for minus, digits in (re.findall(_SIGNED, folded) if signed else figures)
+            for minus, digits in figures
         )
     wanted = Value.of(str(value))
     return any(wanted.places(folded)) or any(Value.words(str(value)).places(folded))
@@ -160,5 +162,5 @@ class Evidence:
         if is_code or translated or occurs(value, parameter.description):
             return True
         known = fold(self.text)
-        pieces = re.findall(r"[a-z]{3,4}(?=[a-z]*)|\d+|[^\W\da-z_]{1,2}", fold(value))
+        pieces = re.findall(r"[a-z]{3,4}|\d+|[^\W\da-z_]{1,2}", fold(value))
         return not pieces or sum(piece in known for piece in pieces) * 2 >= len(pieces)

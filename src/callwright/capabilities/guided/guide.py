@@ -6,7 +6,7 @@ from dataclasses import replace
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
 from callwright.capabilities.guided import checklist, days, orders
 from callwright.capabilities.guided.checklist import IF
-from callwright.capabilities.guided.dialogue import Dialogue, with_message
+from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking
 from callwright.capabilities.guided.menu import entry_for, menu_of
@@ -46,20 +46,19 @@ class Guide:
 
     async def _report(self, cause: str) -> str:
         known, owed = self._known, [entry.name for entry in self._walk.mender.owed()]
-        report = self._wording.unfinished(cause, owed, known.effects())
+        effects = known.effects()
+        report = self._wording.unfinished(cause, owed, effects)
         # A question may have been answered in part.
-        if owed or known.effects() or not self._progress.retrying:
-            return report
-        if not any(self._menu[a].name == r.name for r in known.worked() for a in self._wanted()):
+        wanted = {e.name for alias, e in self._menu.items() if alias in self._progress.wanted}
+        is_answered = any(result.name in wanted for result in known.worked())
+        if owed or effects or not (self._progress.retrying and is_answered):
             return report
         reply = await self._worded("", has_acted=False, aloud=False)
         return f"{without_claims(reply.message.text, known.kinds_done(), '')}\n{report}".strip()
 
-    def _wanted(self) -> list[str]:
-        return [alias for alias in self._progress.wanted if alias in self._menu]
-
     def _reply(self, message: Message) -> Completion:
-        return with_message(self._dialogue.latest or Completion(message, Usage()), message)
+        latest = self._dialogue.latest or Completion(message, Usage())
+        return replace(latest, message=message, truncated=False, repairs=[])
 
     async def _calls(self) -> list[ToolCall]:
         progress, walk = self._progress, self._walk

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from callwright.record.sources.collection import Sources
 from callwright.record.sources.values import Value, fold
 
-_FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
+FIGURE = r"(?<![\d.a-z])\d+(?:,\d{3})*(?:\.\d+)?"
 _MOST = 50
 
 
 def figures(sources: Sources, message: str) -> Iterator[Value]:
     """One digit may be a count or a list's number. A figure may be rounded, or gain commas."""
-    for figure in list(dict.fromkeys(re.findall(_FIGURE, fold(message))))[:_MOST]:
+    for figure in list(dict.fromkeys(re.findall(FIGURE, fold(message))))[:_MOST]:
         plain = figure.replace(",", "")
         if 1 < len(plain) < 40 and not _is_given(sources, plain):
             yield Value.words(figure)
