@@ -105,6 +105,8 @@ class ToolsOffered(Event):
 
     names: list[str]
     specs: list[dict[str, Any]]
+    # Whether the conversation's next run starts from them. Some stored runs chose afresh.
+    lasting: bool = False
 
 
 @dataclass(slots=True)

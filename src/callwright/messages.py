@@ -8,8 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-# An id that every provider takes back, and that is safe to print in a command.
-_USABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,39}")
+# An id that is safe to print in a command. Kimi's hold the tool's name, and so are longer.
+_USABLE_ID = re.compile(
+    r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,39}|[A-Za-z][A-Za-z0-9_.-]{0,79}:[0-9]{1,10}"
+)
 # Text can begin with any letters, but holds no zero byte.
 _NOT_TEXT = rb"(?=.{0,4096}\0)"
 # Not puremagic or filetype: both take "BMW" for a bitmap, miss kinds of MP4, and give names such
@@ -25,6 +27,11 @@ _STARTS = {
     "image/avif": rb"\0...ftypavi",
     "audio/wav": _NOT_TEXT + rb"RIFF....WAVE",
     "audio/mpeg": rb"ID3[\2-\4]|\xff[\xfb\xf3]",
+    "audio/mp4": rb"\0...ftypM4[AB] ",
+    "audio/aac": rb"\xff[\xf1\xf9]",
+    "audio/flac": _NOT_TEXT + rb"fLaC",
+    "audio/ogg": rb"OggS\0.{23}(\x01vorbis|OpusHead)",
+    "audio/amr": rb"#!AMR\n",
     "video/quicktime": rb"\0...ftypqt",
     "video/mp4": rb"\0...ftyp",
     "video/webm": rb"\x1aE\xdf\xa3",

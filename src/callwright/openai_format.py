@@ -2,7 +2,7 @@
 
 import base64
 import mimetypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from callwright.errors import ConfigError
@@ -10,24 +10,28 @@ from callwright.jsontext import BadJSON, read_arguments
 from callwright.messages import INTERRUPTED, Media, Message, ToolCall, to_json, unique_id
 
 Json = dict[str, Any]
+_SOUND_FORMATS = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav", "vnd.wave": "wav"}
 
 
-def write_content(text: str, media: Iterable[Media]) -> str | list[Json]:
-    """A string where that is enough, since some text-only models refuse a list."""
-    parts = [_write_part(item) for item in media]
-    return [*parts, *([{"type": "text", "text": text}] if text else [])] if parts else text
-
-
-def _write_part(media: Media) -> Json:
+def write_part(media: Media) -> Json:
     if media.kind in ("image", "video"):
         return {"type": f"{media.kind}_url", f"{media.kind}_url": {"url": media.address}}
     if media.kind == "audio":
-        form = "wav" if "wav" in media.mime else "mp3"
+        subtype = media.mime.partition("/")[2].removeprefix("x-")
+        form = _SOUND_FORMATS.get(subtype, subtype)
         return {
             "type": "input_audio",
             "input_audio": {"data": media.url or media.data, "format": form},
         }
     return {"type": "file", "file": {"filename": media.name, "file_data": media.address}}
+
+
+def write_content(
+    text: str, media: Iterable[Media], part: Callable[[Media], Json] = write_part
+) -> str | list[Json]:
+    """A string where that is enough, since some text-only models refuse a list."""
+    parts = list(map(part, media))
+    return [*parts, *([{"type": "text", "text": text}] if text else [])] if parts else text
 
 
 def write_call(call: ToolCall, name: str) -> Json:
@@ -121,7 +125,9 @@ def _read_part(part: Json) -> Media:
         fallback = "image/jpeg" if kind == "image_url" else "video/mp4"
         return media_at(inner if isinstance(inner, str) else inner["url"], fallback)
     if kind == "input_audio":
-        return Media(f"audio/{inner['format']}", inner["data"])
+        mime = {"mp3": "audio/mpeg"}.get(inner["format"], f"audio/{inner['format']}")
+        # Qwen's clients give a URL, or a data URL, where OpenAI's give bare base64.
+        return media_at(inner["data"], mime) if ":" in inner["data"] else Media(mime, inner["data"])
     if kind == "file":
         return media_at(inner["file_data"], "application/pdf", inner.get("filename") or "")
     raise ValueError(f"a part of type {kind!r} is not supported")

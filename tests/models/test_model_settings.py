@@ -10,7 +10,8 @@ from support.wire import as_if_distant
 
 from callwright import Agent, Limits, Model, Price
 from callwright.errors import ConfigError, RequestError
-from callwright.models.providers import PROVIDERS, SUCCESSORS
+from callwright.models.families import SUCCESSORS
+from callwright.models.providers import PROVIDERS
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
 
@@ -123,7 +124,7 @@ def test_a_retired_name_is_sent_and_its_successor_named():
         assert f"use {successor}" in str(play([Failure(404)], name=name, fails=RequestError).error)
 
 
-BINDING = {"block_binding": {"prefix_mismatch_behavior": "drop_block"}}
+ADAPTIVE = {"type": "adaptive", "display": "summarized"}
 THINKING = [
     (
         "qwen3.8-max",
@@ -135,14 +136,15 @@ THINKING = [
     ("gpt-5.4", True, {"reasoning_effort": "medium"}),
     ("gpt-6-sol", "high", {"reasoning": {"effort": "high", "summary": "auto"}}),
     ("gpt-6-sol", False, {"reasoning": {"effort": "none"}}),
-    ("claude-opus-5-5", True, {"thinking": {"type": "adaptive", **BINDING}}),
+    ("claude-opus-4-7", True, {"thinking": ADAPTIVE}),
+    ("claude-opus-5-5", "high", {"output_config": {"effort": "high"}}),
     ("claude-opus-5-5", False, {"output_config": {"effort": "low"}}),
     ("claude-sonnet-5-5", False, {"thinking": {"type": "between_tools"}}),
     ("claude-haiku-5-5", False, {"thinking": {"type": "disabled"}}),
     (
         "claude-sonnet-4-6",
         "max",
-        {"thinking": {"type": "adaptive"}, "output_config": {"effort": "max"}},
+        {"thinking": ADAPTIVE, "output_config": {"effort": "max"}},
     ),
     ("claude-haiku-4-5", True, {"thinking": {"type": "enabled", "budget_tokens": 8000}}),
     ("openrouter:a/b", "low", {"reasoning": {"effort": "low"}}),
@@ -154,7 +156,7 @@ THINKING = [
 @pytest.mark.parametrize(("name", "thinking", "spelling"), THINKING)
 def test_one_thinking_switch(name, thinking, spelling):
     (plain,), (switched,) = (play(["Hi."], name=name, thinking=t).bodies for t in (None, thinking))
-    assert {key: value for key, value in switched.items() if key not in plain} == spelling
+    assert {key: value for key, value in switched.items() if value != plain.get(key)} == spelling
 
 
 @pytest.mark.parametrize("choice", ["required", "stock"])

@@ -38,7 +38,7 @@ async def read_files(
         refusal = ConfigError(f"A run takes up to {MAX_FILES} files, not {len(listed)}.")
         raise refusal.coded("too_large")
     media, documents = list(given), dict[str, list[str]]()
-    links = all(model.provider.takes_links for model in models)
+    links = all(model.provider.media.links for model in models)
     for number, file in enumerate(listed, 1):
         loaded = await load(file, f"file{number}", links)
         if isinstance(loaded, Media):

@@ -12,7 +12,8 @@ from callwright.jsontext import BadJSON, CutOff
 from callwright.messages import ToolCall
 from callwright.models.arguments import read_call
 from callwright.models.draft import MAX_CALLS
-from callwright.models.request import Offer
+from callwright.models.offer import Offer, WireTool
+from callwright.models.rules import ToolRules
 from callwright.redaction import redact
 from callwright.tools.context import ToolContext
 from callwright.tools.invocation import invoke
@@ -24,8 +25,8 @@ from callwright.tools.validation import invalid, suggest
 
 __all__ = ["Tools"]
 
-# The client may be pointed at any provider, and DashScope refuses this name.
-_RESERVED = ("search",)
+# The client may be pointed at any provider. DashScope refuses this name.
+_RULES = ToolRules(reserved=("search",), schema=("array items",))
 _TWICE = (
     "Not run: this reply already made the same call. If it is meant to happen again, "
     "make it in your next reply."
@@ -79,10 +80,9 @@ class Tools:
             if tool.approval is not False and self._approve is None:
                 raise ConfigError(f"{name} needs approval. Pass Tools(..., approve=function).")
         if Offer not in tools.derived:
-            tools.derived[Offer] = Offer(list(tools.specs.values())).on_wire(_RESERVED)
-        return {
-            sent: (tools.by_name[name], spec) for sent, (name, spec) in tools.derived[Offer].items()
-        }
+            tools.derived[Offer] = Offer(list(tools.specs.values())).on_wire(_RULES)
+        offered = tools.derived[Offer].items()
+        return {name: (tools.by_name[tool.own["name"]], tool.sent) for name, tool in offered}
 
     async def _prepare(
         self,
@@ -129,7 +129,8 @@ def _arguments(written: Any, tool: Tool) -> dict[str, Any]:
     if isinstance(written, dict):
         return written
     try:
-        objects, _ = read_call(str(written or ""), tool.name, {tool.name: (tool.name, tool.spec)})
+        known = {tool.name: WireTool(tool.spec, tool.spec, {})}
+        objects, _ = read_call(str(written or ""), tool.name, known)
     except BadJSON as error:
         cut_off = isinstance(error, CutOff)
         raise invalid(["they were cut off" if cut_off else f"not valid JSON ({error})"]) from None

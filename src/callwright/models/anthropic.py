@@ -4,75 +4,72 @@ from collections.abc import Sequence
 
 from callwright.messages import Media, Message, Usage, to_json
 from callwright.models import failures
+from callwright.models.aliases import wire_id, wire_name
 from callwright.models.draft import Draft, Piece
+from callwright.models.media import visible
 from callwright.models.model import Model
-from callwright.models.providers import matches
-from callwright.models.request import Json, Request, assemble, encode_history, visible, wire_name
+from callwright.models.offer import Offer
+from callwright.models.request import CACHE_MARKER, Request, assemble, encode_history
+from callwright.models.rules import Json
 
 PATH = "/messages"
 VERSION = "2026-10-21"
 DEFAULT_MAX_TOKENS = 16_000
-# These tie their thinking to the conversation before it. All but Haiku refuse a forced call.
-_BINDS_THINKING = r".*claude-([a-z]+-(5-[5-9]|[6-9])|fable|mythos)"
 _BINDING_BETA = "thinking-binding-controls-2026-08-01"
-_ALWAYS_THINKS = r".*claude-(fable|mythos|opus-(5-[5-9]|[6-9]))"
-_NEVER_DISABLED = r".*claude-sonnet-(5-[5-9]|[6-9])"
-_NEEDS_BUDGET = r".*claude-(3|[a-z]+-4(-[0-5])?(-\d{8})?$)"
 
 
-def headers(model: Model, key: str) -> dict[str, str]:
-    fields = {"anthropic-version": VERSION}
-    if matches(_BINDS_THINKING, model.name):
-        fields["anthropic-beta"] = _BINDING_BETA
-    if key:
-        # Of the servers that imitate this protocol, some read only the other header.
-        fields |= {"x-api-key": key} | ({} if model.hosted else {"Authorization": f"Bearer {key}"})
-    return fields
+def headers(model: Model) -> dict[str, str]:
+    beta = {"anthropic-beta": _BINDING_BETA} if model.family.bound else {}
+    return {"anthropic-version": VERSION, **beta}
 
 
-def can_force(model: Model) -> bool:
-    return "haiku" in model.name or not matches(_BINDS_THINKING, model.name)
+def key_headers(model: Model) -> tuple[str, ...]:
+    # Of the servers that imitate this protocol, some read only the other header.
+    return ("x-api-key",) if model.hosted else ("x-api-key", "Authorization")
 
 
 def settings(model: Model, request: Request) -> Json:
     limit = model.max_tokens or DEFAULT_MAX_TOKENS
-    body: Json = {"max_tokens": limit, "cache_control": {"type": "ephemeral"}}
+    body: Json = {"max_tokens": limit, **_thinking(model, request, limit), **CACHE_MARKER}
     if request.instructions:
-        body["system"] = request.instructions
-    binds = matches(_BINDS_THINKING, model.name)
-    if request.thinking is False:
-        if matches(_ALWAYS_THINKS, model.name):
-            body["output_config"] = {"effort": "low"}
-        else:
-            pauses = matches(_NEVER_DISABLED, model.name)
-            body["thinking"] = {"type": "between_tools" if pauses else "disabled"}
-    elif request.thinking and matches(_NEEDS_BUDGET, model.name):
-        body["thinking"] = {"type": "enabled", "budget_tokens": max(1024, limit // 2)}
-    elif request.thinking or (binds and _has_thought(model, request)):
-        body["thinking"] = {"type": "adaptive"}
-        if binds:  # Compaction and tool search change what came before.
-            body["thinking"]["block_binding"] = {"prefix_mismatch_behavior": "drop_block"}
-        if isinstance(request.thinking, str):
-            body["output_config"] = {"effort": request.thinking}
+        marks = ("cache_control", body["cache_control"]) not in model.dialect.refused
+        body["system"] = request.marked_instructions if marks else request.instructions
     if request.offer.specs and request.tool_choice != "auto":
         kind = {"none": "none", "required": "any"}.get(request.tool_choice)
-        named = {"type": "tool", "name": wire_name(request.tool_choice)}
+        named = {"type": "tool", "name": wire_name(request.tool_choice, model.dialect.tools)}
         body["tool_choice"] = {"type": kind} if kind else named
     return body
 
 
-def _has_thought(model: Model, request: Request) -> bool:
-    return any(m.state and m.origin == model.origin for m in reversed(request.messages))
+def _thinking(model: Model, request: Request, limit: int) -> Json:
+    family, thinking, thinks = model.family, request.thinking, model.dialect.thinks
+    claude = family.protocol == "anthropic"
+    if thinks == "one way":
+        return {}
+    if thinking is False and thinks == "always":
+        return {"output_config": {"effort": "low"}}
+    if thinking is False:
+        return {"thinking": {"type": "between_tools" if family.only_pauses else "disabled"}}
+    if thinking and family.budgeted:
+        return {"thinking": {"type": "enabled", "budget_tokens": max(1024, limit // 2)}}
+    if not (thinking or (claude and thinks != "if asked" and not request.forced)):
+        return {}
+    # Unless asked for a summary, newer models send their thinking as a signature alone.
+    adaptive: Json = {"type": "adaptive"} | ({"display": "summarized"} if claude else {})
+    if family.bound:  # Compaction and tool search change what came before.
+        adaptive["block_binding"] = {"prefix_mismatch_behavior": "drop_block"}
+    effort = {"output_config": {"effort": thinking}} if isinstance(thinking, str) else {}
+    return {"thinking": adaptive, **effort}
 
 
 def encode(model: Model, request: Request, body: Json) -> bytes:
     parts = encode_history(
         request,
         model.encoding,
-        lambda message: [_message(model, message)],
-        lambda _, results: [_results(model, results)],
+        lambda message: [_message(model, request.offer, message)],
+        lambda turn, results: [_results(model, turn, results)],
     )
-    tools = request.offer.encoded(_tool) if request.offer.specs else None
+    tools = request.offer.encoded(_tool, model.dialect.tools) if request.offer.specs else None
     return assemble(request, body, b"messages", parts, tools)
 
 
@@ -93,17 +90,15 @@ def _media(media: Media) -> Json:
     }
 
 
-def _message(model: Model, message: Message) -> Json:
+def _message(model: Model, offer: Offer, message: Message) -> Json:
     if message.role != "assistant":
         return {"role": "user", "content": _blocks(*visible(message, model.dialect.media))}
+    calls = (
+        offer.as_written(call, model.dialect.ids, model.dialect.tools) for call in message.calls
+    )
     blocks = _blocks(message.text, ()) + [
-        {
-            "type": "tool_use",
-            "id": wire_name(call.id),
-            "name": wire_name(call.name),
-            "input": call.arguments,
-        }
-        for call in message.calls
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments}
+        for call in calls
     ]
     if message.state and message.origin == model.origin:
         for position, thought in message.state["thoughts"]:
@@ -111,15 +106,15 @@ def _message(model: Model, message: Message) -> Json:
     return {"role": "assistant", "content": blocks}
 
 
-def _results(model: Model, results: Sequence[Message]) -> Json:
+def _results(model: Model, turn: Message, results: Sequence[Message]) -> Json:
     blocks = [
         {
             "type": "tool_result",
-            "tool_use_id": wire_name(result.call_id),
+            "tool_use_id": wire_id(call, model.dialect.ids, model.dialect.tools),
             "content": _blocks(*visible(result, model.dialect.media)),
             "is_error": result.is_error,
         }
-        for result in results
+        for call, result in zip(turn.calls, results, strict=True)
     ]
     return {"role": "user", "content": blocks}
 

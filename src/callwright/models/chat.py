@@ -2,60 +2,55 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
-from typing import Any
 
-from callwright.jsontext import as_written
-from callwright.messages import Message, ToolCall, Usage, to_bytes, to_json
-from callwright.models import failures
-from callwright.models.draft import Draft, Piece
+from callwright.messages import Media, Message, ToolCall, to_bytes
+from callwright.models.aliases import wire_id, wire_name
+from callwright.models.chat_reader import FIELD
+from callwright.models.chat_reader import Reader as Reader
+from callwright.models.media import visible
 from callwright.models.model import Model
-from callwright.models.request import (
-    Constraint,
-    Json,
-    Request,
-    assemble,
-    encode_history,
-    visible,
-    wire_name,
-)
+from callwright.models.offer import Offer
+from callwright.models.request import CACHE_MARKER, Constraint, Request, assemble, encode_history
+from callwright.models.rules import Json, Switch
 from callwright.models.textcalls import FORMATS
-from callwright.openai_format import write_call, write_content
+from callwright.openai_format import write_call, write_content, write_part
 
 PATH = "/chat/completions"
-# Gemini's stand-in for calls that it did not sign.
-_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
-# In a message's state: the name under which its reasoning came, where that was a surprise.
-_FIELD = "reasoning_field"
 
 
-def headers(model: Model, key: str) -> dict[str, str]:
-    return {"Authorization": f"Bearer {key}"} if key else {}
+def headers(model: Model) -> dict[str, str]:
+    return {}
+
+
+def key_headers(model: Model) -> tuple[str, ...]:
+    return ("Authorization",)
 
 
 def settings(model: Model, request: Request) -> Json:
-    provider, form = model.provider, model.dialect.tool_format
-    body: Json = {}
+    provider, dialect, thinking = model.provider, model.dialect, request.thinking
+    body = dict(provider.settings)
     if model.stream:
         body["stream_options"] = {"include_usage": True}
+    if model.embedded:
+        body |= model.family.sampling[bool(thinking)]
+        body["max_tokens"] = model.context_window // (2 if thinking else 4)
     if model.max_tokens:
-        body[model.dialect.max_tokens_field] = model.max_tokens
-    if request.thinking is not None:
-        body |= _thinking(provider.thinking, request.thinking)
-        if provider.thinking == "flag" and not model.hosted:
-            # A Qwen at another address may be on vLLM, which ignores DashScope's spelling.
-            body |= _thinking("template", request.thinking)
+        body[dialect.max_tokens_field] = model.max_tokens
+    if provider.caching == "markers" and model.family.protocol == "anthropic":
+        body |= CACHE_MARKER
+    if thinking is not None:
+        body |= _thinking(provider.thinking, thinking, dialect.thinks)
+        if provider.thinking_elsewhere and not model.hosted:
+            body |= _thinking(provider.thinking_elsewhere, thinking, dialect.thinks)
     if request.constraint:
-        body |= _constraining(request.constraint, model.dialect.constraints)
+        body |= _constraining(request.constraint, dialect.constraints)
     if not request.offer.specs or request.tool_choice == "none":
         return body
-    if form:
-        return body | {"stop": FORMATS[form].stop}
-    if provider.parallel_is_opt_in:
-        body["parallel_tool_calls"] = True
+    if dialect.tool_format:
+        return body | {"stop": FORMATS[dialect.tool_format].stop}
+    body |= provider.tool_settings
     if request.forced:
-        named = {"name": wire_name(request.tool_choice, provider.reserved_names)}
+        named = {"name": wire_name(request.tool_choice, dialect.tools)}
         required = request.tool_choice == "required"
         body["tool_choice"] = "required" if required else {"type": "function", "function": named}
     return body
@@ -72,40 +67,39 @@ def _constraining(constraint: Constraint, taken: Sequence[str]) -> Json:
     return {"temperature": 0} | {name: spellings[name] for name in taken if spellings[name]}
 
 
-def _thinking(spelling: str, thinking: bool | str) -> Json:
-    effort = {"reasoning_effort": thinking} if isinstance(thinking, str) else {}
-    match spelling:
-        case "flag":
-            effort = {"reasoning_effort": "xhigh"} if thinking == "max" else effort
-            return {"enable_thinking": bool(thinking)} | effort
-        case "type":
-            effort = {"reasoning_effort": "high"} if thinking == "medium" else effort
-            return {"thinking": {"type": "enabled" if thinking else "disabled"}} | effort
-        case "effort":
-            return effort or {"reasoning_effort": "medium" if thinking else "none"}
-        case "object":
-            return {"reasoning": {"effort": thinking} if effort else {"enabled": thinking}}
-    return {"chat_template_kwargs": {"enable_thinking": bool(thinking)}}
+def _thinking(switch: Switch, thinking: bool | str, thinks: str) -> Json:
+    if thinks == "one way":
+        return {}
+    always = thinks == "always"
+    level = "low" if always and not thinking else thinking
+    effort = {}
+    if switch.level and isinstance(level, str):
+        effort = switch.level(switch.efforts.get(level, level))
+    return effort if always else (switch.on if thinking else switch.off) | effort
 
 
 def encode(model: Model, request: Request, body: Json) -> bytes:
-    reserved, form = model.provider.reserved_names, model.dialect.tool_format
+    rules, form = model.dialect.tools, model.dialect.tool_format
     offer, instructions, tools = request.offer, request.instructions, None
     if offer.specs and request.tool_choice != "none":
         if form:
-            specs = [spec for _, spec in offer.on_wire(reserved).values()]
-            described = offer.cached((form, reserved), lambda: FORMATS[form].describe(specs))
+            specs = [tool.sent for tool in offer.on_wire(rules).values()]
+            described = offer.cached((form, rules), lambda: FORMATS[form].describe(specs))
             instructions = f"{instructions}\n\n{described}".lstrip()
         else:
-            tools = offer.encoded(_tool, reserved)
+            tools = offer.encoded(_tool, rules)
     parts = encode_history(
         request,
         model.encoding,
-        lambda message: [_message(model, message)],
+        lambda message: [_message(model, request.offer, message)],
         lambda turn, results: _results(model, turn, results),
     )
     if instructions:
-        system = {"role": "system", "content": instructions}
+        marked = "cache_control" in body and not form
+        system = {
+            "role": "system",
+            "content": request.marked_instructions if marked else instructions,
+        }
         parts = [request.encoded.fixed("system", system), *parts]
     if model.dialect.alternates:
         parts = _alternating(parts)
@@ -133,178 +127,64 @@ def _tool(spec: Json) -> Json:
     return {"type": "function", "function": spec}
 
 
-def _message(model: Model, message: Message) -> Json:
-    dialect, reserved = model.dialect, model.provider.reserved_names
+def _content(model: Model, text: str, media: Sequence[Media]) -> str | list[Json]:
+    rules = model.dialect.media
+
+    def part(item: Media) -> Json:
+        if item.kind == "document" and rules.document_as_image:
+            return {"type": "image_url", "image_url": {"url": item.address}}
+        written = write_part(item)
+        if item.kind == "audio" and rules.sound_as_url:
+            written["input_audio"]["data"] = item.address
+        return written
+
+    return write_content(text, media, part) if media else text
+
+
+def _message(model: Model, offer: Offer, message: Message) -> Json:
+    dialect = model.dialect
     if message.role != "assistant":
-        return {"role": "user", "content": write_content(*visible(message, dialect.media))}
+        return {"role": "user", "content": _content(model, *visible(message, dialect.media))}
     own = message.origin == model.origin
+    calls = [offer.as_written(call, dialect.ids, dialect.tools) for call in message.calls]
     if dialect.tool_format:
-        calls = [replace(call, name=wire_name(call.name, reserved)) for call in message.calls]
         written = FORMATS[dialect.tool_format].write_calls(message.text, calls)
         return {"role": "assistant", "content": written}
     item: Json = {"role": "assistant", "content": message.text}
     if own and message.state:
         item |= message.state
-    field = item.pop(_FIELD, dialect.reasoning_field)
+    field = item.pop(FIELD, dialect.reasoning_field)
     remembered = message.reasoning and (own or not message.origin)
     if dialect.replay == "always" or (dialect.replay == "own" and remembered):
         item[field] = message.reasoning
-    if message.calls:
-        item["tool_calls"] = sent = [_call(model, call, own) for call in message.calls]
-        if model.provider.name == "gemini" and "extra_content" not in sent[0]:
+    if calls:
+        item["tool_calls"] = sent = [_call(call, own) for call in calls]
+        if model.provider.unsigned_call and "extra_content" not in sent[0]:
             for unsigned in sent:
-                unsigned.setdefault("extra_content", _UNSIGNED)
+                unsigned.setdefault("extra_content", model.provider.unsigned_call)
     return item
 
 
-def _call(model: Model, call: ToolCall, own: bool) -> Json:
-    item = write_call(call, wire_name(call.name, model.provider.reserved_names))
+def _call(call: ToolCall, own: bool) -> Json:
+    item = write_call(call, call.name)
     if own and call.extra:
         item["extra_content"] = call.extra
     return item
 
 
 def _results(model: Model, turn: Message, results: Sequence[Message]) -> list[Json]:
-    seen = [visible(result, model.dialect.media) for result in results]
+    dialect = model.dialect
+    seen = [visible(result, dialect.media) for result in results]
     media = [item for _, items in seen for item in items]
-    if form := model.dialect.tool_format:
-        named = [(call.name, text) for call, (text, _) in zip(turn.calls, seen, strict=True)]
-        return [
-            {"role": "user", "content": write_content(FORMATS[form].write_results(named), media)}
-        ]
+    answered = [(call, text) for call, (text, _) in zip(turn.calls, seen, strict=True)]
+    if form := dialect.tool_format:
+        written = FORMATS[form].write_results([(call.name, text) for call, text in answered])
+        return [{"role": "user", "content": _content(model, written, media)}]
     items: list[Json] = [
-        {"role": "tool", "tool_call_id": result.call_id, "content": text}
-        for result, (text, _) in zip(results, seen, strict=True)
+        {"role": "tool", "tool_call_id": wire_id(call, dialect.ids, dialect.tools), "content": text}
+        for call, text in answered
     ]
     if media:  # Only a user message may hold them.
-        items.append(
-            {"role": "user", "content": write_content("(Returned by the tools above.)", media)}
-        )
+        content = _content(model, "(Returned by the tools above.)", media)
+        items.append({"role": "user", "content": content})
     return items
-
-
-class Reader:
-    def __init__(self, model: Model, draft: Draft) -> None:
-        self._model = model
-        self._draft = draft
-        self._latest: dict[Any, Piece] = {}
-        self._field = model.provider.reasoning_field
-        self._sealed: list[str] = []
-        self._details: list[Json] = []
-
-    def state(self) -> Json:
-        state: Json = {}
-        if self._field != self._model.provider.reasoning_field:
-            state[_FIELD] = self._field
-        if self._sealed:
-            state["encrypted_content"] = "".join(self._sealed)
-        if self._details:
-            state["reasoning_details"] = _joined(self._details)
-        return state
-
-    def whole(self, body: Json) -> None:
-        message = self._choice(body).get("message")
-        if message is None:
-            raise failures.from_event(body, self._model.provider.name)
-        self._delta(message, whole=True)
-        self._draft.ended = True
-
-    def event(self, event: Json) -> None:
-        choice = self._choice(event)
-        if delta := choice.get("delta"):
-            self._delta(delta, whole=False)
-        elif choice.get("message") and not self._draft.started:
-            self._delta(choice["message"], whole=True)
-
-    def _choice(self, body: Json) -> Json:
-        choices = body.get("choices")
-        if body.get("error") or (choices is None and "message" in body):
-            raise failures.from_event(body, self._model.provider.name)
-        choice: Json = choices[0] if choices else {}
-        if usage := body.get("usage") or choice.get("usage"):
-            self._draft.usage = _usage(usage)
-        if (finish := choice.get("finish_reason")) and finish != "null":
-            self._draft.finish = finish
-        return choice
-
-    def _delta(self, delta: Json, *, whole: bool) -> None:
-        draft = self._draft
-        for name in ("reasoning_content", "reasoning"):
-            if thought := delta.get(name):
-                draft.add_reasoning(thought)
-                self._field = self._model.dialect.reasoning_field = name
-                break
-        if text := delta.get("content") or delta.get("refusal"):
-            draft.add_text(text if isinstance(text, str) else _text_of(text))
-        if sealed := delta.get("encrypted_content"):
-            draft.charge(len(sealed))
-            self._sealed.append(sealed)
-        if details := delta.get("reasoning_details"):
-            draft.charge(len(to_json(details)))
-            self._details += details
-        legacy = delta.get("function_call")
-        for fragment in delta.get("tool_calls") or ([{"function": legacy}] if legacy else ()):
-            self._fragment(fragment, whole)
-
-    def _fragment(self, fragment: Json, whole: bool) -> None:
-        function = fragment.get("function") or {}
-        call_id, name = str(fragment.get("id") or ""), str(function.get("name") or "")
-        arguments, index = function.get("arguments"), fragment.get("index")
-        piece = None if whole else self._continued(index, call_id, name, arguments)
-        piece = self._latest[index] = piece or self._draft.open_call()
-        piece.id = piece.id or call_id
-        # A name may come whole each time, or in pieces.
-        piece.name = name if name.startswith(piece.name) else (piece.name + name)[:200]
-        piece.extra = fragment.get("extra_content") or piece.extra
-        if arguments is not None:
-            text = arguments if isinstance(arguments, str) else as_written(arguments)
-            self._draft.add_arguments(piece, text)
-
-    def _continued(self, index: Any, call_id: str, name: str, arguments: Any) -> Piece | None:
-        """The call that a fragment belongs to, or None if it starts one."""
-        piece = self._latest.get(index)
-        if piece is None:
-            # Some servers number only the first fragment of each call.
-            bare = index is None and not (call_id or name) and self._draft.pieces
-            return self._draft.pieces[-1] if bare else None
-        if call_id and piece.id and call_id != piece.id:
-            earlier = next((p for p in self._draft.pieces if p.id == call_id), None)
-            # A new id with no name, in the middle of a call, is a server that renumbers deltas.
-            closed = "".join(piece.arguments[-3:]).rstrip().endswith("}")
-            fresh = name or (closed and str(arguments or "{").startswith("{"))
-            return earlier or (None if fresh else piece)
-        renamed = name and piece.name and name != piece.name
-        known = piece.name in self._draft.tools and piece.name + name not in self._draft.tools
-        return None if renamed and (any(piece.arguments) or known) else piece
-
-
-def _joined(details: list[Json]) -> list[Json]:
-    """OpenRouter streams each block of reasoning in pieces, and its signature covers the whole."""
-    blocks = []
-    for (kind, _), group in groupby(details, lambda piece: (piece.get("type"), piece.get("index"))):
-        pieces = list(group)
-        if key := {"reasoning.text": "text", "reasoning.summary": "summary"}.get(kind or ""):
-            given = {name: value for piece in pieces for name, value in piece.items() if value}
-            pieces = [pieces[0] | given | {key: "".join(p.get(key) or "" for p in pieces)}]
-        blocks += pieces
-    return blocks
-
-
-def _text_of(parts: list[Json]) -> str:
-    return "".join(part.get("text") or "" for part in parts)
-
-
-def _usage(usage: Json) -> Usage:
-    given, made = int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
-    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
-    reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
-    # Gemini counts its thinking in the total alone.
-    hidden = max(0, int(usage.get("total_tokens") or 0) - given - made)
-    cost = usage.get("cost")
-    return Usage(
-        given,
-        made + hidden,
-        int(cached or usage.get("prompt_cache_hit_tokens") or usage.get("cached_tokens") or 0),
-        int(reasoning or hidden),
-        cost if isinstance(cost, (int, float)) else None,
-    )

@@ -1,15 +1,18 @@
 """A reply as it arrives, whatever the protocol, and the judgement of it once it has ended."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
 from callwright.jsontext import BadJSON, CutOff, as_written, check_depth
 from callwright.messages import Message, ToolCall, Usage
 from callwright.models.arguments import read_call
-from callwright.models.request import Json
+from callwright.models.offer import WireTools
+from callwright.models.rules import Json
 from callwright.models.textcalls import TextCall, TextScanner, calls_ending_reasoning
 
 MAX_REPLY_CHARACTERS = 16 * 2**20
@@ -19,6 +22,8 @@ MAX_CALLS = 256
 Show = Callable[[str, bool], None]
 
 _HALF = re.compile("[\ud800-\udfff]")
+# No true fragment this long is the start of the next.
+_SURELY_RESENT = 256
 RECEIVED = " Received: "
 _CUT_OFF = (
     "This call was cut off before its arguments ended, so it was not run. "
@@ -26,7 +31,14 @@ _CUT_OFF = (
 )
 # Why a model stopped, in the words of all three protocols and of the gateways between them.
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens", "model_length")
-_FILTERED = ("content_filter", "sensitive", "refusal", "safety", "prohibited_content")
+_FILTERED = (
+    *("content_filter", "content_filtered", "sensitive", "refusal", "safety", "image_safety"),
+    *("prohibited_content", "recitation", "blocklist", "spii", "guardrail_intervened"),
+)
+_SLIPS = (
+    *("function_call_filter", "malformed_function_call", "unexpected_tool_call"),
+    *("malformed_tool_use", "malformed_model_output"),
+)
 _INTERRUPTED = (
     *("error", "network_error", "abort", "failed", "cancelled", "insufficient_system_resource"),
     *("schema_enforcement_failed", "pause_turn"),
@@ -71,9 +83,7 @@ class Completion:
 
 
 class Draft:
-    def __init__(
-        self, tools: dict[str, tuple[str, Json]], tool_format: str | None, show: Show | None
-    ) -> None:
+    def __init__(self, tools: WireTools, tool_format: str | None, show: Show | None) -> None:
         self.tools = tools
         self.pieces: list[Piece] = []
         self.usage: Usage | None = None
@@ -93,8 +103,17 @@ class Draft:
     def started(self) -> bool:
         return bool(self._size or self.pieces)
 
+    @property
+    def _reason(self) -> str:
+        """Gemini adds a detail, as in "content_filter: RECITATION"."""
+        return self.finish.partition(":")[0].strip().lower()
+
+    @property
+    def is_stopped_short(self) -> bool:
+        return self._reason in (*_FILTERED, *_SLIPS, *_INTERRUPTED, *_OUT_OF_TOKENS)
+
     def _schemas(self) -> dict[str, Json]:
-        return {alias: spec["parameters"] for alias, (_, spec) in self.tools.items()}
+        return {alias: tool.schema for alias, tool in self.tools.items()}
 
     def add_text(self, delta: str) -> None:
         self._scanner = self._scanner or TextScanner(self._schemas(), self._tool_format)
@@ -104,8 +123,18 @@ class Draft:
         self._keep("", self._readable(delta))
 
     def add_arguments(self, piece: Piece, delta: str) -> None:
+        parts = piece.arguments
+        if (
+            parts
+            and len(parts[-1]) > _SURELY_RESENT
+            and delta.startswith(parts[-1])
+            and _is_resent(parts)
+        ):
+            self.charge(-sum(map(len, parts)))  # Or a long argument would cost its square.
+            parts.clear()
         self.charge(len(delta))
-        piece.arguments.append(delta)
+        if delta:
+            parts.append(delta)
 
     def set_arguments(self, piece: Piece, whole: Any) -> None:
         self.charge(-sum(map(len, piece.arguments)))
@@ -183,7 +212,13 @@ class Draft:
 
     def _ran_out(self) -> bool:
         """Whether the model ran out of tokens. Any worse ending raises."""
-        finish = self.finish.lower()
+        finish = self._reason
+        if finish in _SLIPS:
+            slip = ServiceError(
+                f"The model wrote a call that the service could not read ({finish})."
+            )
+            slip.retry_after = 0
+            raise slip
         if finish in _FILTERED:
             raise ModerationError(
                 "The service's content filter stopped the reply. Reword the task."
@@ -219,8 +254,10 @@ class Draft:
 
     def _read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:
         name = piece.name.strip()[:200]
-        name = self.tools[name][0] if name in self.tools else name
+        name = self.tools[name].own["name"] if name in self.tools else name
         raw = "".join(piece.arguments)
+        if len(piece.arguments) > 1 and _is_resent(piece.arguments) and not _is_json(raw):
+            raw = piece.arguments[-1]
         raw = raw if raw.isascii() else _paired(raw, "surrogatepass")
         try:
             if piece.cut_off:
@@ -241,6 +278,21 @@ class Draft:
         calls = [ToolCall(piece.id, name, arguments, "", kept) for arguments in distinct or [{}]]
         calls[0].extra = piece.extra
         return [(call, piece.repairs + repairs) for call in calls]
+
+
+def _is_resent(parts: list[str]) -> bool:
+    """Some servers send all of the arguments so far in each delta."""
+    opens = parts[0].lstrip().startswith("{")
+    return opens and all(later.startswith(earlier) for earlier, later in pairwise(parts))
+
+
+def _is_json(text: str) -> bool:
+    """True fragments can each start the next, as `{"a":` does `{"a":1}}`."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _paired(text: str, lone_halves: str) -> str:

@@ -8,7 +8,8 @@ from callwright.jsontext import BadJSON, read_value
 from callwright.messages import Message, ToolCall
 from callwright.models.arguments import read_call
 from callwright.models.draft import RECEIVED
-from callwright.models.request import Json
+from callwright.models.offer import WireTools
+from callwright.models.rules import Json
 from callwright.models.textcalls import calls_anywhere
 
 _ECHO = (
@@ -17,9 +18,7 @@ _ECHO = (
 )
 
 
-def refuse_echoes(
-    calls: Sequence[ToolCall], messages: Sequence[Message], tools: dict[str, tuple[str, Json]]
-) -> None:
+def refuse_echoes(calls: Sequence[ToolCall], messages: Sequence[Message], tools: WireTools) -> None:
     for message in messages:
         if message.role == "tool":
             if (planted := message.cache.get("planted")) is None:
@@ -29,8 +28,8 @@ def refuse_echoes(
                     call.error = _ECHO
 
 
-def _planted(result: Message, tools: dict[str, tuple[str, Json]]) -> Iterator[tuple[str, Json]]:
-    schemas = {alias: spec["parameters"] for alias, (_, spec) in tools.items()}
+def _planted(result: Message, tools: WireTools) -> Iterator[tuple[str, Json]]:
+    schemas = {alias: tool.schema for alias, tool in tools.items()}
     # Our own refusals quote the model, which is then asked to send that call again.
     value = text = result.text.partition(RECEIVED)[0] if result.is_error else result.text
     with suppress(BadJSON):
@@ -40,7 +39,7 @@ def _planted(result: Message, tools: dict[str, tuple[str, Json]]) -> Iterator[tu
     for string in {*_strings(value), unescaped}:
         for call in calls_anywhere(string, schemas):
             with suppress(BadJSON):
-                name = tools[call.name][0] if call.name in tools else call.name
+                name = tools[call.name].own["name"] if call.name in tools else call.name
                 yield from ((name, each) for each in read_call(call.arguments, name, tools)[0])
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -10,13 +9,14 @@ from urllib.parse import urlsplit
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.jsontext import BadJSON
-from callwright.messages import Message, estimate_tokens
-from callwright.models import anthropic, chat, failures, probes, providers, responses
+from callwright.models import anthropic, chat, failures, media, probes, responses
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
+from callwright.models.families import SUCCESSORS
 from callwright.models.model import Model
-from callwright.models.request import Request, wire_name
+from callwright.models.request import Request
+from callwright.models.shaping import within_limits
 from callwright.models.stream import BodyReader
 from callwright.net import bodies, sockets
 
@@ -46,14 +46,17 @@ async def _exchange(
     model: Model, request: Request, show: Show | None, send: Callable[..., Awaitable[None]]
 ) -> Completion:
     protocol, dialect = _PROTOCOLS[model.protocol], model.dialect
-    request = _within_limits(model, request)
+    for message in request.messages:
+        if message.media:
+            await media.fit(message, dialect.media)
+    request = within_limits(model, request)
     settings = {"model": model.name, "stream": model.stream} | protocol.settings(model, request)
     for name, value in dialect.refused:
-        if settings.get(name) == value:
+        if name in settings and value in (settings[name], ...):
             del settings[name]
     lessons, sent = dialect.lessons, settings | model.options
     body = protocol.encode(model, request, sent)
-    tools = request.offer.on_wire(model.provider.reserved_names)
+    tools = request.offer.on_wire(dialect.tools)
     draft = Draft(tools, dialect.tool_format if tools else None, show)
     reader = protocol.Reader(model, draft)
     lines = BodyReader(reader.event, reader.whole)
@@ -93,29 +96,7 @@ async def _exchange(
 
 
 def _estimate(request: Request) -> int:
-    overhead = request.offer.tokens + estimate_tokens(request.instructions)
-    return overhead + sum(message.tokens for message in request.messages)
-
-
-def _within_limits(model: Model, request: Request) -> Request:
-    """Where a call cannot be forced, ask for it in words."""
-    thinking = model.thinking if request.thinking is None else request.thinking
-    thinking = False if request.constraint else thinking
-    if not request.forced:
-        return request if thinking is request.thinking else replace(request, thinking=thinking)
-    forcing = "no" if model.dialect.tool_format else model.dialect.forcing
-    if model.protocol == "anthropic" and forcing != "no":
-        forcing = "yes" if anthropic.can_force(model) and not thinking else "no"
-    if forcing == "unless thinking" and not thinking:
-        by_default = providers.matches(providers.THINKS_BY_DEFAULT, model.name)
-        return replace(request, thinking=False if by_default else thinking)
-    if forcing == "yes":
-        return replace(request, thinking=thinking)
-    name = wire_name(request.tool_choice, model.provider.reserved_names)
-    note = Message("user", f"Call {'a tool' if name == 'required' else name} before you answer.")
-    return replace(
-        request, messages=[*request.messages, note], tool_choice="auto", thinking=thinking
-    )
+    return request.overhead + sum(message.tokens for message in request.messages)
 
 
 def _route(model: Model, fresh: str | None) -> "Route":
@@ -126,11 +107,18 @@ def _route(model: Model, fresh: str | None) -> "Route":
         protocol, parts = _PROTOCOLS[model.protocol], urlsplit(model.base_url)
         address = parts._replace(path=parts.path + protocol.PATH).geturl()
         key, earlier = fresh or model.key(), model.route
-        headers = {"Content-Type": "application/json", **protocol.headers(model, key)}
+        headers = {"Content-Type": "application/json", **protocol.headers(model)}
+        headers |= _login(model.provider.key_headers or protocol.key_headers(model), key)
         model.route, model.route_key = Route(address, headers, model.headers), key
         if earlier and earlier.headers.get("Connection") == "close":
             model.route.headers["Connection"] = "close"
     return model.route
+
+
+def _login(names: tuple[str, ...], key: str) -> dict[str, str]:
+    # Azure takes a signed token, as opposed to a key, in this header alone.
+    names = ("Authorization",) if key.startswith("eyJ") and "api-key" in names else names
+    return {name: f"Bearer {key}" if name == "Authorization" else key for name in names if key}
 
 
 async def _post(
@@ -146,6 +134,8 @@ async def _post(
             raise await _refusal(model, response)
         if not model.probed and response.headers.get("Server") == "llama.cpp":
             await probes.learn_llama(model, route, claim)
+        if model.dialect.forcing == "unnamed" and b'"tool_choice":{"type":"function"' in body:
+            raise Adapted("The server ignores a named tool_choice; offering that tool alone.")
         if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
             raise Adapted("The server ignores tools for this model; using the prompt.")
         first = await response.content.readany()
@@ -172,8 +162,8 @@ def _explain(model: Model, error: ModelError) -> ModelError:
         model.context_window = failures.stated_window(error) or model.context_window
     elif isinstance(error, errors.BillingError | errors.ModerationError):
         pass
-    elif model.name in providers.SUCCESSORS and error.status in (400, 403, 404, 410):
-        advice = f" This model was retired; use {providers.SUCCESSORS[model.name]}."
+    elif model.name in SUCCESSORS and error.status in (400, 403, 404, 410):
+        advice = f" This model was retired; use {SUCCESSORS[model.name]}."
     elif isinstance(error, errors.AuthError):
         advice = f" Check {model.key_variable} or api_key, and that it belongs to this region."
     elif error.status == 407:

@@ -18,18 +18,19 @@ class Fallbacks:
     async def first_reply(
         self,
         models: Sequence[Model],
-        ask: Callable[[Model], Awaitable[T]],
+        ask: Callable[[Model, bool], Awaitable[T]],
         on_failure: Callable[[Model, str], Awaitable[None]],
     ) -> T:
+        """`ask` is also told whether another model would take over."""
         *others, last = sorted(models, key=self._failed.__contains__) if self._failed else models
         for model in others:
             try:
                 await model.prepare()
-                return await ask(model)
+                return await ask(model, True)
             except ModerationError:
                 raise
             except (ModelError, ConfigError) as error:
                 self._failed.add(model)
                 await on_failure(model, f"{error} Trying the next model.")
         await last.prepare()
-        return await ask(last)
+        return await ask(last, False)

@@ -3,19 +3,20 @@
 import asyncio
 import os
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from callwright import background
 from callwright.errors import ConfigError, RequestError, ServiceError
-from callwright.messages import Media, Usage, to_json
-from callwright.models import providers
-from callwright.models.providers import CUSTOM, PROVIDERS, Protocol, Provider, matches
-from callwright.models.request import Dialect, Thinking
+from callwright.messages import Message, Usage, to_json
+from callwright.models import addressing, media
+from callwright.models.dialect import dialect_of
+from callwright.models.families import family_of
+from callwright.models.request import Thinking
+from callwright.models.rules import Protocol
 from callwright.models.textcalls import FORMATS
-from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.redaction import redact_error, register_key
 
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from callwright.net.route import Route
 
 KeyFunction = Callable[[], str | Awaitable[str]]
+_ANY_SERVERS_KEY = "CALLWRIGHT_API_KEY"
+_LOGIN_HEADERS = {"authorization", "api-key", "x-api-key"}
+_SEEING_MODEL = "Use a vision model that takes it, such as qwen3.8-max, or a Router."
+_OTHER_WAY = {"document": "Use a vision model that takes it, or pass its path, to send its text."}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,21 +79,23 @@ class Model:
         _check_access(base_url, api_key)
         _check_extras(price, headers or {}, options or {})
         if not isinstance(name, str):
-            raise ConfigError('Give a model\'s name, such as "qwen3.7-plus" or "local".')
-        self.provider, self.name, named = _identify(name.strip(), base_url)
-        prefix = self.provider.name.upper()
-        configured = base_url or os.environ.get(f"{prefix}_BASE_URL") or self.provider.base_url
+            raise ConfigError(addressing.NO_NAME)
+        self.provider, self.name, named = addressing.identify(name.strip(), base_url)
+        provider, self.family = self.provider, family_of(self.name)
+        url = base_url or addressing.own_address(provider)
         self.protocol = protocol or (
-            "chat" if tool_format else _protocol(self.provider, self.name, configured)
+            "chat" if tool_format else addressing.protocol_for(provider, self.family, url)
         )
         if tool_format and self.protocol != "chat":
             raise ConfigError('tool_format works only with protocol="chat".')
-        self.base_url = _tidy_url(configured, self.provider, self.protocol) if configured else ""
+        self.base_url = url and addressing.base_url_for(provider, self.protocol, url)
         self.thinking = thinking
         self.stream = stream
         self.timeout = timeout
         self.retries = retries
         self.max_tokens = max_tokens
+        # Set for the embedded server, whose sampling and default output limit are ours to choose.
+        self.embedded = False
         self.price = price
         self.headers = dict(headers or {})
         self.options = dict(options or {})
@@ -97,13 +104,11 @@ class Model:
         self._given = (vision, tool_format, small)
         self._api_key = api_key
         # A provider's key goes only to that provider, never to an address of unknown owner.
-        own_address = named or not base_url
-        own_variable = self.provider.key_variable or f"{prefix}_API_KEY"
-        self.key_variable = own_variable if own_address else "CALLWRIGHT_API_KEY"
+        own_variable = provider.key_variable or f"{provider.name.upper()}_API_KEY"
+        self.key_variable = own_variable if named or not base_url else _ANY_SERVERS_KEY
         # At the provider's own service, as opposed to a gateway or the user's server.
-        self.hosted = bool(
-            re.fullmatch(self.provider.hosts, urlsplit(self.base_url).hostname or "")
-        )
+        self.hosted = bool(re.fullmatch(provider.hosts, urlsplit(self.base_url).hostname or ""))
+        self._address_given = bool(base_url)
         # Worked out by the first request: the URL, headers and proxy, and what the server can do.
         self.route: Route | None = None
         self.route_key = ""
@@ -118,21 +123,16 @@ class Model:
 
     def _profile(self) -> None:
         vision, tool_format, small = self._given
-        provider, name = self.provider, self.name
-        self.context_window = self.given_window or providers.context_window(provider, name)
-        self.small = providers.is_small(name) if small is None else small
-        self.origin = f"{self.protocol}:{provider.name}:{name}"
-        media = provider.media if self.protocol == "chat" else ("image", "document")
-        sees = not matches(providers.TEXT_ONLY, name) if vision is None else vision
-        self.dialect = Dialect(
-            provider.reasoning_field,
-            provider.replay,
-            provider.forcing,
-            media if sees else (),
-            provider.max_tokens_field,
-            tool_format,
-            () if self.hosted else provider.constraints,
-        )
+        provider, family = self.provider, self.family
+        # A server of the user's own may have been given less than the model can take.
+        known = family.window if provider.key_variable else 0
+        self.context_window = self.given_window or known or provider.context_window
+        self.small = family.small if small is None else small
+        self.origin = f"{self.protocol}:{provider.name}:{self.name}"
+        sees = family.sees if vision is None else vision
+        self.dialect = dialect_of(provider, self.name, family, self.protocol, sees=sees)
+        self.dialect.tool_format = tool_format
+        self.dialect.constraints = () if self.hosted else provider.constraints
 
     def move_to_responses(self) -> bool:
         """For a model that takes tools only there, unless the user chose the protocol."""
@@ -147,17 +147,18 @@ class Model:
     @property
     def encoding(self) -> str:
         """Everything that a message's encoding depends on."""
-        d = self.dialect
-        return f"{self.origin} {d.reasoning_field} {d.replay} {len(d.media)} {d.tool_format}"
+        return f"{self.origin} {self.dialect.key}"
 
-    def check_media(self, media: Sequence[Media]) -> None:
+    async def check_media(self, task: Message) -> None:
         """For the task's own files. Media elsewhere in a conversation may be left out."""
-        for item in media:
-            if item.kind not in self.dialect.media:
-                takes = ", ".join(("text", *self.dialect.media))
+        for item in await media.fit(task, self.dialect.media) if task.media else ():
+            if isinstance(item, media.Unfit):
+                name, takes = item.media.name or "a file", ("text", *self.dialect.media.kinds)
                 raise RequestError(
-                    f"{self.name} reads only {takes}, and {item.name or 'a file'} is {item.mime}. "
-                    "Use a vision model that takes it, such as qwen3.8-max, or a Router."
+                    f"{self.name} cannot read {name}: {item.why}."
+                    if item.why
+                    else f"{self.name} reads only {', '.join(takes)}, and {name} is "
+                    f"{item.media.mime}. {_OTHER_WAY.get(item.media.kind, _SEEING_MODEL)}"
                 )
 
     def key(self) -> str:
@@ -165,7 +166,9 @@ class Model:
         if callable(self._api_key):
             return ""
         key = (self._api_key or os.environ.get(self.key_variable) or "").strip()
-        if self.hosted and not key:
+        if self.hosted and self._address_given and not key:
+            key = os.environ.get(_ANY_SERVERS_KEY, "").strip()
+        if self.hosted and not (key or _LOGIN_HEADERS & {*map(str.lower, self.headers)}):
             raise ConfigError(
                 f"{self.name} needs a key. Set {self.key_variable}, or pass Model(api_key=...)."
             ).coded("model_no_key")
@@ -209,11 +212,10 @@ class Model:
             server = await background.in_thread(local.start, self.name)
             if not self.base_url:
                 self.name, self._api_key = server.name, server.api_key
+                self.family, self.embedded = family_of(self.name), True
                 self._profile()
                 self.context_window = self.given_window or server.context_window
-                self.options.setdefault("temperature", 0)
                 self.thinking = self.thinking or False  # On a CPU it takes minutes.
-                self.max_tokens = self.max_tokens or server.context_window // 4
                 self.base_url = server.base_url
 
 
@@ -258,57 +260,3 @@ def _check_extras(price: object, headers: object, options: object) -> None:
         to_json(dict(options))
     except (TypeError, ValueError) as error:
         raise ConfigError(f"options= must be JSON data: {error}.") from None
-
-
-def _identify(name: str, base_url: str | None) -> tuple[Provider, str, bool]:
-    """The provider, the name to send, and whether the provider was named or only guessed."""
-    prefix, colon, rest = name.partition(":")
-    if prefix in PROVIDERS and (rest or (prefix == "local" and not base_url)):
-        return PROVIDERS[prefix], rest, True
-    if not name or (colon and not rest):
-        raise ConfigError('Give a model\'s name, such as "qwen3.7-plus" or "local".')
-    if name.lower().endswith(".gguf") and not base_url:
-        return PROVIDERS["local"], name, True
-    address = _split(base_url) if base_url else None
-    for provider in PROVIDERS.values():
-        if address and re.fullmatch(provider.hosts, address.hostname or ""):
-            return provider, name, True
-    if address and address.port == urlsplit(PROVIDERS["ollama"].base_url).port:
-        return PROVIDERS["ollama"], name, False
-    # "Qwen/Qwen3-8B" and "qwen3:8b" are how self-hosted servers name their models.
-    for provider in () if "/" in name or colon else PROVIDERS.values():
-        if matches(provider.models, name):
-            return provider, name, False
-    if base_url:
-        return CUSTOM, name, False
-    raise ConfigError(
-        f'The provider of {name!r} is not known. Write "provider:{name}", where provider is one '
-        f"of {', '.join(PROVIDERS)}; or give the server's base URL."
-    )
-
-
-def _protocol(provider: Provider, name: str, url: str) -> Protocol:
-    path = _split(url).path.rstrip("/") if url else ""
-    if path.endswith(("/messages", "/anthropic", "/anthropic/v1")):
-        return "anthropic"
-    if path.endswith(("/responses", "/chat/completions")):
-        return "responses" if path.endswith("/responses") else "chat"
-    responses = provider.name == "openai" and matches(providers.RESPONSES_ONLY, name)
-    return "responses" if responses else provider.protocol
-
-
-def _split(url: str) -> Any:
-    if is_web_address(url.strip()):
-        return urlsplit(url.strip())
-    raise ConfigError('The base URL must look like "https://host/v1" or "http://host:8000/v1".')
-
-
-def _tidy_url(url: str, provider: Provider, protocol: Protocol) -> str:
-    """People paste the whole endpoint, or the bare host that another SDK wants."""
-    parts = _split(url)
-    path = re.sub(r"/(chat/completions|messages|responses)$", "", parts.path.rstrip("/"))
-    if not path and (not provider.key_variable or re.fullmatch(provider.hosts, parts.hostname)):
-        path = urlsplit(provider.base_url).path
-    if protocol == "anthropic" and not path.endswith("/v1"):
-        path += "/v1"
-    return str(parts._replace(path=path).geturl())

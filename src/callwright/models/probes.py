@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from callwright.errors import ContextTooLong, ModelError
-from callwright.models import providers
 from callwright.models.model import Model
+from callwright.models.providers import PROVIDERS
 from callwright.net import bodies
 from callwright.net.sockets import Claim
 
@@ -27,12 +27,14 @@ async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
     # It closes a connection after a stream without saying so, which would cost a retry.
     route.headers["Connection"] = "close"
     status, facts = await _ask(route, claim, "/props", min(model.timeout, _LLAMA_SECONDS))
+    dialect = model.dialect
+    if model.protocol == "chat" and dialect.forcing != "no":
+        dialect.forcing = PROVIDERS["llamacpp"].forcing
     with suppress(*MALFORMED):
         can = facts["chat_template_caps"]
         whole = can["supports_tools"] and can.get("supports_tool_calls", True)
         if model.protocol == "chat" and not whole:
-            dialect = model.dialect
-            dialect.tool_format = dialect.tool_format or providers.text_format(model.name)
+            dialect.tool_format = dialect.tool_format or model.family.text_format
         window = facts["default_generation_settings"]["n_ctx"]
         model.context_window = min(model.context_window, window or model.context_window)
     if status:  # Otherwise it may not have started yet, so the next request asks again.
@@ -49,7 +51,7 @@ async def check_ollama(model: Model, route: "Route", claim: Claim, tokens: int) 
     if actual:
         model.context_window = min(actual, given or actual)
     elif not (given or model.probed):
-        model.context_window = providers.PROVIDERS["ollama"].context_window
+        model.context_window = PROVIDERS["ollama"].context_window
     model.probed = True
     if tokens > (window := actual or model.context_window):
         raise ContextTooLong(

@@ -1,62 +1,16 @@
 """What a model is asked, in no provider's format, and what the three protocols share."""
 
-import re
-import zlib
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
 
-from callwright.messages import Media, Message, estimate_tokens, to_bytes, to_json
+from callwright.messages import Message, estimate_tokens, to_bytes
+from callwright.models.offer import NO_TOOLS, Offer
+from callwright.models.rules import Json
 
-T = TypeVar("T")
-Json = dict[str, Any]
 Thinking = bool | str | None
-
-_MAX_NAME = 64
-_LEGAL_NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{_MAX_NAME}}}")
-
-
-def wire_name(name: str, reserved: Sequence[str] = ()) -> str:
-    """A name that providers accept. It depends on nothing but the name, so it is stable."""
-    if _LEGAL_NAME.fullmatch(name) and name not in reserved:
-        return name
-    readable = "_".join(re.findall(r"[A-Za-z0-9]+", name))[: _MAX_NAME - 9] or "tool"
-    return f"{readable}_{zlib.crc32(name.encode(errors='replace')):08x}"
-
-
-class Offer:
-    """The tools on offer, as `{name, description, parameters}`. Runs share one, and its cache."""
-
-    def __init__(self, specs: Sequence[Json] = ()) -> None:
-        self.specs = tuple(specs)
-        self.tokens = estimate_tokens(to_json(self.specs))
-        self._cache: dict[Hashable, Any] = {}
-
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._cache:
-            self._cache[key] = make()
-        value: T = self._cache[key]
-        return value
-
-    def on_wire(self, reserved: tuple[str, ...]) -> dict[str, tuple[str, Json]]:
-        """Each wire name's real name and the spec to send."""
-
-        def rename(spec: Json) -> tuple[str, tuple[str, Json]]:
-            name, alias = spec["name"], wire_name(spec["name"], reserved)
-            described = f"{name}: {spec['description']}"
-            sent = spec if alias == name else spec | {"name": alias, "description": described}
-            return alias, (name, sent)
-
-        return self.cached(("names", reserved), lambda: dict(map(rename, self.specs)))
-
-    def encoded(self, shape: Callable[[Json], Json], reserved: tuple[str, ...] = ()) -> bytes:
-        return self.cached(
-            (shape, reserved),
-            lambda: to_bytes([shape(spec) for _, spec in self.on_wire(reserved).values()]),
-        )
-
-
-NO_TOOLS = Offer()
+# Claude caches no prefix that is shorter.
+_CACHED_TOKENS = 1024
+CACHE_MARKER = {"cache_control": {"type": "ephemeral"}}
 
 
 class Encoded:
@@ -103,6 +57,8 @@ class Request:
     thinking: Thinking = None
     encoded: Encoded = field(default_factory=Encoded)
     constraint: Constraint | None = None
+    # Whether another model would take over, so that a long wait for this one is not worth it.
+    has_fallback: bool = False
 
     @property
     def forced(self) -> bool:
@@ -112,31 +68,17 @@ class Request:
     def as_messages(self) -> tuple[Message, ...]:
         return (Message("system", self.instructions), *self.messages)
 
-
-@dataclass(slots=True)
-class Dialect:
-    """How one server wants to be spoken to. It starts from the provider table and learns."""
-
-    reasoning_field: str
-    replay: str
-    forcing: str
-    # The kinds of media that the model takes.
-    media: tuple[str, ...]
-    max_tokens_field: str
-    # Set when tools go in the prompt.
-    tool_format: str | None
-    # The settings through which the server may constrain decoding.
-    constraints: tuple[str, ...] = ()
-    # The chat template takes only user and assistant turns, one after the other.
-    alternates: bool = False
-    # Settings, each with the value that the server would not take.
-    refused: list[tuple[str, Any]] = field(default_factory=list)
-    # Rises with each thing learnt from a refusal.
-    lessons: int = 0
+    @property
+    def overhead(self) -> int:
+        """The estimated tokens of the instructions and the tools."""
+        return self.offer.tokens + estimate_tokens(self.instructions)
 
     @property
-    def vision(self) -> bool:
-        return "image" in self.media
+    def marked_instructions(self) -> str | list[Json]:
+        """With a cache marker of their own, so that other conversations read them from there."""
+        if self.overhead < _CACHED_TOKENS:
+            return self.instructions
+        return [{"type": "text", "text": self.instructions, **CACHE_MARKER}]
 
 
 def encode_history(
@@ -173,13 +115,3 @@ def assemble(
     history = b",".join(filter(None, parts))
     opening = request.encoded.fixed("settings", settings)[:-1]
     return b"".join((opening, offered, b',"', name, b'":[', history, b"]}"))
-
-
-def visible(message: Message, kinds: tuple[str, ...]) -> tuple[str, Sequence[Media]]:
-    """Models refuse media of other kinds anywhere in the history, so they get a mention instead."""
-    if not message.media:
-        return message.text, ()
-    unseen = (m for m in message.media if m.kind not in kinds)
-    mentions = (f"[{m.kind} {m.name}, which this model cannot see]" for m in unseen)
-    text = "\n".join(filter(None, [message.text, *mentions]))
-    return text, [media for media in message.media if media.kind in kinds]

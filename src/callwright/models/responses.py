@@ -1,30 +1,39 @@
 """OpenAI Responses, with nothing stored at the provider: each request carries its history."""
 
+import zlib
 from collections.abc import Sequence
 
-from callwright.messages import Media, Message, Usage, to_json
+from callwright.messages import Media, Message, ToolCall, Usage, to_json
 from callwright.models import failures
+from callwright.models.aliases import wire_id, wire_name
 from callwright.models.chat import headers as headers
+from callwright.models.chat import key_headers as key_headers
 from callwright.models.draft import Draft, Piece
+from callwright.models.media import visible
 from callwright.models.model import Model
-from callwright.models.request import Json, Request, assemble, encode_history, visible, wire_name
+from callwright.models.offer import Offer
+from callwright.models.request import Request, assemble, encode_history
+from callwright.models.rules import Json
 
 PATH = "/responses"
 
 
 def settings(model: Model, request: Request) -> Json:
     body: Json = {"store": False, "include": ["reasoning.encrypted_content"]}
-    if request.instructions:
+    if request.instructions and not model.family.late_instructions:
         body["instructions"] = request.instructions
+    if model.provider.caching == "key":  # Requests with one key go to one cache.
+        shared = zlib.crc32(request.instructions.encode(errors="replace"))
+        body["prompt_cache_key"] = f"callwright-{shared:08x}"
     if model.max_tokens:
         body["max_output_tokens"] = model.max_tokens
     if request.thinking:
         effort = request.thinking if isinstance(request.thinking, str) else "medium"
         body["reasoning"] = {"effort": effort, "summary": "auto"}
     elif request.thinking is False:
-        body["reasoning"] = {"effort": "none"}
+        body["reasoning"] = {"effort": "low" if model.dialect.thinks == "always" else "none"}
     if request.offer.specs and request.tool_choice != "auto":
-        named = {"type": "function", "name": wire_name(request.tool_choice)}
+        named = {"type": "function", "name": wire_name(request.tool_choice, model.dialect.tools)}
         plain = request.tool_choice in ("none", "required")
         body["tool_choice"] = request.tool_choice if plain else named
     return body
@@ -34,10 +43,15 @@ def encode(model: Model, request: Request, body: Json) -> bytes:
     parts = encode_history(
         request,
         model.encoding,
-        lambda message: _items(model, message),
-        lambda _, results: [_result(model, result) for result in results],
+        lambda message: _items(model, request.offer, message),
+        lambda turn, results: [
+            _result(model, *pair) for pair in zip(turn.calls, results, strict=True)
+        ],
     )
-    tools = request.offer.encoded(_tool) if request.offer.specs else None
+    if request.instructions and model.family.late_instructions:
+        system = {"role": "system", "content": request.instructions}
+        parts = [request.encoded.fixed("system", system), *parts]
+    tools = request.offer.encoded(_tool, model.dialect.tools) if request.offer.specs else None
     return assemble(request, body, b"input", parts, tools)
 
 
@@ -57,7 +71,7 @@ def _media(media: Media) -> Json:
     return {"type": "input_file", **({"file_url": media.url} if media.url else inline)}
 
 
-def _items(model: Model, message: Message) -> list[Json]:
+def _items(model: Model, offer: Offer, message: Message) -> list[Json]:
     if message.role != "assistant":
         return [{"role": "user", "content": _content(*visible(message, model.dialect.media))}]
     own = (message.state if message.origin == model.origin else None) or {}
@@ -65,15 +79,18 @@ def _items(model: Model, message: Message) -> list[Json]:
     if message.text:
         phase = {"phase": own["phase"]} if "phase" in own else {}
         items.append({"role": "assistant", "content": message.text, **phase})
-    for call in message.calls:
-        function = {"name": wire_name(call.name), "arguments": to_json(call.arguments)}
+    for call in (
+        offer.as_written(each, model.dialect.ids, model.dialect.tools) for each in message.calls
+    ):
+        function = {"name": call.name, "arguments": to_json(call.arguments)}
         items.append({"type": "function_call", "call_id": call.id, **function})
     return items
 
 
-def _result(model: Model, result: Message) -> Json:
+def _result(model: Model, call: ToolCall, result: Message) -> Json:
     output = _content(*visible(result, model.dialect.media))
-    return {"type": "function_call_output", "call_id": result.call_id, "output": output}
+    call_id = wire_id(call, model.dialect.ids, model.dialect.tools)
+    return {"type": "function_call_output", "call_id": call_id, "output": output}
 
 
 class Reader:

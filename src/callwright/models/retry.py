@@ -1,6 +1,7 @@
 """Gets a reply despite passing trouble, by repeating the model request and nothing else."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 
 from callwright.errors import ServiceError
@@ -11,8 +12,12 @@ from callwright.models.model import Model
 from callwright.models.request import Request
 from callwright.net import retries
 
-_LONGEST_RETRY_AFTER = 120
-_MAX_ADAPTATIONS = 8
+# In seconds: the longest wait that a service may ask for, and the same if a fallback is at hand.
+_LONGEST_WAIT, _LONGEST_BEFORE_FALLBACK = 600, 120
+# Rate limits count by the minute, so four waits that double from here must add up to one.
+_FIRST_RATE_WAIT, _LONGEST_RATE_WAIT = 4, 32
+_NOTICEABLE_WAIT = 5
+_MAX_ADAPTATIONS = 20
 
 
 async def complete(
@@ -22,6 +27,7 @@ async def complete(
     on_retry: Callable[[ServiceError, float], Awaitable[None]],
 ) -> Completion:
     failures = adaptations = 0
+    longest = _LONGEST_BEFORE_FALLBACK if request.has_fallback else _LONGEST_WAIT
     while True:
         try:
             return await exchange(model, request, show)
@@ -33,11 +39,15 @@ async def complete(
                 failures += 1
             asked = error.retry_after
             spent = failures > model.retries or adaptations > _MAX_ADAPTATIONS
-            if spent or (asked or 0) > _LONGEST_RETRY_AFTER:
+            if spent or (asked or 0) > longest:
                 later = f"in {asked:.0f} s" if asked else "later"
                 tries = "one try" if (count := failures + adaptations) == 1 else f"{count} tries"
                 error.args = (f"{error} Gave up after {tries}; resume the run {later}.",)
                 raise
+            if asked is None and error.status == 429 and not request.has_fallback:
+                asked = min(_LONGEST_RATE_WAIT, _FIRST_RATE_WAIT * 2 ** min(failures - 1, 8))
             wait = retries.pause(failures, asked)
             await on_retry(error, wait)
+            if show is None and wait >= _NOTICEABLE_WAIT:  # Nobody follows the events.
+                logging.getLogger("callwright").warning("Waiting %.0f s: %r", wait, str(error))
         await asyncio.sleep(wait)

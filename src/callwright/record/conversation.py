@@ -44,6 +44,7 @@ class Conversation:
         self._acted: list[tuple[ev.CallStarted, ev.Outcome]] = []
         self.first_task = ""
         self.earlier: list[EarlierRun] = []
+        self.last_offered: list[str] = []
         self.held_back = False
         self.has_media = False
         self.tokens = self.media_bytes = 0

@@ -238,6 +238,7 @@ class State:
     def _offered(self, event: ev.ToolsOffered) -> None:
         conversation = self.conversations[event.scope]
         conversation.offered = event.names
+        conversation.last_offered = event.names if event.lasting else []
         conversation.specs |= {spec["name"]: spec for spec in event.specs}
 
     def _replied(self, event: ev.ModelReplied) -> None:

@@ -13,12 +13,13 @@ from opentelemetry import trace
 from callwright import __version__
 from callwright import events as ev
 from callwright.messages import Message, Usage, to_json
+from callwright.models.providers import PROVIDERS
 from callwright.record.calls import CallRecord
 from callwright.record.keys import SET_ASIDE, STEP
 from callwright.record.state import State
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
-_PROVIDERS = {"gemini": "gcp.gemini"}
+_PROVIDERS = {name: provider.traced_as or name for name, provider in PROVIDERS.items()}
 # What happens between steps, with the fields of it that hold no message content.
 _MOMENTS = {
     ev.Routed: ("model",),

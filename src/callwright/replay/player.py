@@ -12,7 +12,8 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import ModelError
 from callwright.models.model import Model
-from callwright.models.request import Offer, Request
+from callwright.models.offer import Offer
+from callwright.models.request import Request
 from callwright.record import keys
 from callwright.replay.differences import is_closing, is_question
 from callwright.result import Result

@@ -2,7 +2,7 @@
 
 from callwright.errors import ConfigError
 from callwright.events import ToolsOffered
-from callwright.models.request import NO_TOOLS, Offer
+from callwright.models.offer import NO_TOOLS, Offer
 from callwright.record.repeats import CALL_AGAIN
 from callwright.run.dispatch import Capabilities
 from callwright.run.part import Part
@@ -39,7 +39,7 @@ class Offering:
             listed = [spec["name"] for spec in offer.specs]
             new = [spec for spec in offer.specs if view.specs.get(spec["name"]) != spec]
             if new or listed != view.offered:
-                await part.record(ToolsOffered(listed, new))
+                await part.record(ToolsOffered(listed, new, lasting=True))
             self._offer, self._made_from = offer, (tools, names)
         return self._offer
 

@@ -10,7 +10,8 @@ from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, ModelError, ToolError
 from callwright.messages import FINAL_ANSWER, Message, ToolCall
 from callwright.models.model import Model
-from callwright.models.request import NO_TOOLS, Offer, Request
+from callwright.models.offer import NO_TOOLS, Offer
+from callwright.models.request import Request
 from callwright.models.router import Choice, chain
 from callwright.record import keys
 from callwright.record.repeats import Asker

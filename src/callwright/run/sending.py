@@ -11,7 +11,8 @@ from callwright.messages import FINAL_ANSWER, Message, Usage, estimate_tokens, u
 from callwright.models.draft import Completion
 from callwright.models.fallbacks import Fallbacks
 from callwright.models.model import Model
-from callwright.models.request import Encoded, Offer, Request
+from callwright.models.offer import Offer
+from callwright.models.request import Encoded, Request
 from callwright.models.retry import complete
 from callwright.models.turn import Turn
 from callwright.record.keys import SET_ASIDE
@@ -34,13 +35,13 @@ class Sender:
         replies: list[ev.ModelReplied] = []
         streamed = False
 
-        async def send(turn: Turn) -> Completion:
+        async def send(has_fallback: bool, turn: Turn) -> Completion:
             nonlocal streamed
             await set_aside()
             if streamed:  # Streams drop what they have shown of it.
                 await self._retrying(key, turn.model, "Its reply was set aside.")
             streamed = False
-            reply, event = await self._send_turn(turn, offer, tool_choice)
+            reply, event = await self._send_turn(turn, offer, tool_choice, has_fallback)
             streamed = bool(reply.message.text) and not turn.quiet()
             replies.append(event)
             return reply
@@ -51,10 +52,10 @@ class Sender:
                 event.message = replace(event.message, calls=())  # They will never be made.
                 await part.record(replace(event, key=key + SET_ASIDE, aside=True))
 
-        async def ask(model: Model) -> ev.ModelReplied:
+        async def ask(model: Model, has_fallback: bool) -> ev.ModelReplied:
             part.model = model
             overhead = offer.tokens + estimate_tokens(part.view.instructions)
-            asking = self._capabilities.around(run, send)
+            asking = self._capabilities.around(run, partial(send, has_fallback))
             try:
                 reply = await asking(Turn(key, model, tool_choice, overhead))
             except Exception:
@@ -70,14 +71,14 @@ class Sender:
         return await self._fallbacks.first_reply(models, ask, partial(self._retrying, key))
 
     async def _send_turn(
-        self, turn: Turn, offer: Offer, chosen: str
+        self, turn: Turn, offer: Offer, chosen: str, has_fallback: bool
     ) -> tuple[Completion, ev.ModelReplied]:
         part, view, model = self.part, self.part.view, turn.model
         await model.prepare()
-        model.check_media(view.task.media)
+        await model.check_media(view.task)
         view.verify()
         request = Request(view.instructions, view.messages, thinking=part.settings.thinking)
-        request.constraint = turn.constraint
+        request.constraint, request.has_fallback = turn.constraint, has_fallback
         if turn.with_tools:
             request.offer, request.tool_choice = offer, turn.tool_choice
         asked = ev.ModelAsked(turn.key, model.name, model.provider.name, request.tool_choice)
@@ -104,8 +105,9 @@ class Sender:
     ) -> ev.ModelReplied:
         request.instructions = self.part.ledger.hide(request.instructions)
 
-        async def ask(model: Model) -> ev.ModelReplied:
+        async def ask(model: Model, has_fallback: bool) -> ev.ModelReplied:
             provider, sent = model.provider.name, request.as_messages
+            request.has_fallback = has_fallback
             asked = ev.ModelAsked(key, model.name, provider, request.tool_choice, sent)
             reply, event = await self._send(asked, model, request, lambda: True)
             event.aside = True

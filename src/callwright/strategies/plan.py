@@ -13,7 +13,7 @@ from callwright import events as ev
 from callwright.capabilities import previews, references
 from callwright.errors import ToolError
 from callwright.messages import FINAL_ANSWER, ToolCall, clip, edit_note, to_json
-from callwright.models.request import wire_name
+from callwright.models.aliases import stands_for
 from callwright.record.keys import STEP
 from callwright.run.ledger import on_park
 from callwright.run.output import Answer
@@ -61,7 +61,7 @@ async def _run_plan(run: Run, plan_id: str, /, steps: list[Step]) -> str:
 def _real_name(run: Run, name: str) -> str:
     """The model knows a tool by the name that it was sent."""
     names = run.tools.specs
-    return name if name in names else next((n for n in names if wire_name(n, [n]) == name), name)
+    return name if name in names else next((n for n in names if stands_for(name, n)), name)
 
 
 def _validated(run: Run, steps: list[Step]) -> list[Step]:

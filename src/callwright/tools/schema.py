@@ -1,6 +1,7 @@
 """JSON Schemas for Python types, and the tidy form in which models are shown them."""
 
 import types
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, Union, get_args, get_origin
 
 from callwright.errors import ConfigError
@@ -13,7 +14,8 @@ _MAX_INLINED_NODES = 5000
 
 SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 _ONE = ("items", "additionalProperties", "not", "contains", "propertyNames", "if", "then", "else")
-_MANY = ("anyOf", "oneOf", "allOf", "prefixItems", "items")
+UNIONS = ("anyOf", "oneOf", "allOf")
+_MANY = (*UNIONS, "prefixItems", "items")
 _NAMED = ("properties", "patternProperties")
 _DEFINITIONS = ("$defs", "definitions")
 
@@ -43,6 +45,19 @@ def plain_schema(hint: Any) -> Schema | None:
     return None
 
 
+def with_children(node: Schema, change: Callable[[Any], Any]) -> Schema:
+    """A copy in which each schema directly within is changed, but for definitions."""
+    copy = dict(node)
+    for key, value in node.items():
+        if key in _NAMED and isinstance(value, dict):
+            copy[key] = {name: change(child) for name, child in value.items()}
+        elif key in _MANY and isinstance(value, list):
+            copy[key] = list(map(change, value))
+        elif key in _ONE:
+            copy[key] = change(value)
+    return copy
+
+
 def tidy(schema: Schema) -> Schema:
     """A copy without titles, with references inlined unless they are part of a cycle."""
     definitions = {
@@ -69,13 +84,7 @@ def tidy(schema: Schema) -> Schema:
             if ref not in kept:
                 kept.append(ref)
         copy = {key: value for key, value in node.items() if key not in ("title", *_DEFINITIONS)}
-        for key, value in copy.items():
-            if key in _NAMED and isinstance(value, dict):
-                copy[key] = {name: visit(child, depth + 1) for name, child in value.items()}
-            elif key in _MANY and isinstance(value, list):
-                copy[key] = [visit(child, depth + 1) for child in value]
-            elif key in _ONE:
-                copy[key] = visit(value, depth + 1)
+        copy = with_children(copy, lambda child: visit(child, depth + 1))
         if isinstance(copy.get("discriminator"), dict):  # Its mapping names inlined definitions.
             del copy["discriminator"]
         return copy
@@ -93,11 +102,29 @@ def as_parameters(schema: Schema | None) -> Schema:
     if not isinstance(schema or {}, dict) or (schema or {}).get("type", "object") != "object":
         raise ConfigError('A tool\'s parameters must be a JSON Schema of "type": "object".')
     result = tidy(schema or {})
-    return result | {
-        "type": "object",
-        "properties": result.get("properties") or {},
-        "required": result.get("required") or [],
-    }
+    properties, required = result.get("properties") or {}, result.get("required") or []
+    if isinstance(properties, dict):
+        properties = properties | _in_branches(result, properties)
+    return result | {"type": "object", "properties": properties, "required": required}
+
+
+def _in_branches(schema: Schema, listed: Schema) -> Schema:
+    """The parameters that only the root's branches name, for all that read `properties`."""
+    forms: dict[str, list[Any]] = {}
+    for branch in _branches(schema):
+        members = branch.get("properties")
+        for name, member in members.items() if isinstance(members, dict) else ():
+            if name not in listed and member not in forms.setdefault(name, []):
+                forms[name].append(member)
+    return {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in forms.items()}
+
+
+def _branches(schema: Schema) -> Iterator[Schema]:
+    unions = [branch for key in UNIONS if type(schema.get(key)) is list for branch in schema[key]]
+    for branch in (*unions, schema.get("then"), schema.get("else")):
+        if isinstance(branch, dict):
+            yield branch
+            yield from _branches(branch)
 
 
 def _reachable(start: str, definitions: dict[str, Any]) -> set[str]:

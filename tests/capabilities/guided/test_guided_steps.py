@@ -222,6 +222,22 @@ def test_a_task_made_up_from_small_talk_is_dropped(desk):
     assert (result.status, result.text) == ("done", "明天见！")
 
 
+@pytest.mark.parametrize("prompt", ["The plants need water.", "给花盆浇点水"])
+def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
+    def water_plants(zone_id: int) -> str:
+        """给花盆浇水。"""
+        raise AssertionError
+
+    result = Agent(small("Wanted: water_plants\nwater_plants: go"), tools=[water_plants]).run(
+        prompt
+    )
+    assert (result.status, result.reason) == ("stopped", "unfinished") and "zone id" in result.text
+
+
+def test_an_answer_does_not_open_with_a_blank_line():
+    assert Agent(small("\n\nHello.")).run("Hi").text == "Hello."
+
+
 def test_a_list_is_read_without_a_grammar_and_names_may_be_odd():
     odd = Tool(lambda **arguments: 3, name="math.add-up", parameters={"properties": {"from": {}}})
     listed = "Sure!\n```\n**Wanted:** math_add_up\n1. `math_add_up`: the sum\n```"

@@ -10,7 +10,7 @@ import pytest
 import callwright
 from callwright import Agent, Model, errors
 from callwright import events as ev
-from callwright.models import providers
+from callwright.models import families
 from callwright.record.closing import failure_of
 from callwright.server.page import problems
 from callwright.testing import Failure, Raw, Reply, ScriptedServer
@@ -76,7 +76,7 @@ def test_a_record_names_the_kind_of_every_error_that_has_one():
         ("m", Failure(429, SAID), "model_busy"),
         ("m", Failure(503, SAID), "model_down"),
         ("org/m:8b", Failure(400, f"{SAID} 敏感内容"), "model_moderation"),
-        (next(iter(providers.SUCCESSORS)), Failure(410, SAID), "model_address"),
+        (next(iter(families.SUCCESSORS)), Failure(410, SAID), "model_address"),
     ],
 )
 def test_the_services_words_are_kept_and_our_advice_is_not(name, answer, code):

@@ -74,7 +74,7 @@ class Guide:
             return await walk.next_calls()
         except Lacking:
             if self._known.worked() or any(
-                orders.is_hinted(self._run.prompt, e) for e in walk.mender.owed()
+                orders.is_about(self._run.prompt, e) for e in walk.mender.owed()
             ):
                 raise
         progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.provenance.actions import action_of
+from callwright.record.sources.names import words_of
 
 # "Tell" and "let" are too common to count.
 _SENDS = re.compile(
@@ -22,12 +23,25 @@ _CONDITION = re.compile(
     r"(?!你|可以|方便)([^，。；？！就]{2,60})"
     r"|(?:\A|[，。；？！])(?!.{0,2}(?:可以|方便))([^，。；？！说]{1,60})的话"
 )
+_COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
 
 
 def is_hinted(request: str, entry: Entry) -> bool:
     action = action_of(entry.name, entry.description)
     return bool(action.kinds and action.wish.search(request[:_LONGEST].lower()))
+
+
+def is_about(request: str, entry: Entry) -> bool:
+    """Whether it asks for such an action, or speaks of what the tool works on."""
+    opening = request[:_LONGEST].lower()
+    named = (word[:5] for word in words_of(entry.name) if len(word) > 3)
+    pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", f"{entry.name} {entry.description[:40]}")
+    return (
+        is_hinted(request, entry)
+        or any(re.search(rf"\b{re.escape(word)}", opening) for word in named)
+        or any(pair in opening for pair in pairs if not _COMMON.search(pair))
+    )
 
 
 def condition_in(request: str) -> str:

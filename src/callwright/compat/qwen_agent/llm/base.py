@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
+from callwright.models.dialect import Dialect
 from callwright.models.model import Model
-from callwright.models.request import Dialect
 
 from .._errors import ModelServiceError as ModelServiceError
 from .._missing import NotOffered, attribute
