@@ -4,14 +4,15 @@ import asyncio
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 from guarantee import tools
 
 from callwright import Agent, Capability, Limits, Reflexion, ToolError
 from callwright.capabilities import Interrupt
-from callwright.testing import Call, Reply, ScriptedModel
+from callwright.testing import Call, Failure, Reply, ScriptedModel
 
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
 # A guided call takes only values that were given.
@@ -116,7 +117,7 @@ def build(world, cast, code="first"):
         strategy = Reflexion(lambda answer: "Once more." if answer == "attempt 0" else None)
     reply = _guided_reply if cast.small else _reply
     return Agent(
-        ScriptedModel(lambda request: reply(world, cast, request), small=cast.small),
+        ScriptedModel(_troubled(world, partial(reply, world, cast)), small=cast.small),
         name=cast.name,
         instructions=_REFS * cast.small,
         tools=[
@@ -128,6 +129,23 @@ def build(world, cast, code="first"):
         capabilities=[Warden()] * (cast is world.cast and cast.watched),
         journal=world.journal,
     )
+
+
+def _troubled(world, reply):
+    """A provider that now and then limits the rate, or voids a reply whose calls must not run."""
+    troubles = Counter()
+
+    def script(request):
+        asked = json.dumps(request.body)
+        if troubles[asked] > 1 or world.chance.random() > 0.05:
+            return reply(request)
+        troubles[asked] += 1
+        if world.chance.random() < 0.5 and isinstance(voided := reply(request), Reply):
+            calls = [replace(call, id=f"void{call.id}") for call in voided.calls]
+            return replace(voided, calls=calls, finish="MALFORMED_FUNCTION_CALL")
+        return Failure(429, "Please retry in 0.5s.")
+
+    return script
 
 
 def _workflow(world, cast, suffix):

@@ -52,6 +52,11 @@ def no_effect_happens_more_often_than_asked(world, job, effects, record, state):
     assert not Counter(calls.values()) - asked_for(world, job.task), "An effect was repeated."
 
 
+@check
+def no_call_of_a_voided_reply_runs(world):
+    assert not any(effect.call_id.startswith("void") for effect in world.log)
+
+
 @check_each_run
 def each_attempt_is_allowed_as_it_ran(world, job, effects, record, state):
     attempts = defaultdict(list)

@@ -23,6 +23,7 @@ _COMMANDS = {
     "cancel": ("records:cancel", "End a run for good."),
     "export": ("records:export", "Write a run as JSON Lines."),
     "delete": ("records:delete", "Delete runs, by id or by age."),
+    "check": ("check:check", "Try what a model can do, with a few small requests."),
     "eval": ("evaluate:evaluate", "Score models and strategies on your own cases."),
     "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),
     "mcp": ("serve:mcp", "Serve tools or agents over MCP on standard input and output."),

@@ -146,7 +146,7 @@ class AgentOptions:
             changes["instructions"] = self.instructions
         return altered(agent, **changes)
 
-    def models(self) -> list[Model]:
+    def models(self, **settings: Any) -> list[Model]:
         chosen = self.resolved()
         thinking: Any = {"off": False, "on": True}.get(self.thinking or "", self.thinking)
         models = [
@@ -154,9 +154,9 @@ class AgentOptions:
                 name,
                 base_url=None if name.partition(":")[0] == "local" else chosen.base_url,
                 api_key=self.api_key,
-                thinking=thinking,
                 context_window=self.context_window,
                 price=_price(self.price) if self.price else None,
+                **{"thinking": thinking} | settings,
             )
             for name in chosen.model
         ]

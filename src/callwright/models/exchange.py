@@ -55,6 +55,8 @@ async def _exchange(
         if name in settings and value in (settings[name], ...):
             del settings[name]
     lessons, sent = dialect.lessons, settings | model.options
+    if not request.offer.specs or request.tool_choice == "none":
+        sent.pop("parallel_tool_calls", None)  # From `options`. OpenAI refuses it without tools.
     body = protocol.encode(model, request, sent)
     tools = request.offer.on_wire(dialect.tools)
     draft = Draft(tools, dialect.tool_format if tools else None, show)
