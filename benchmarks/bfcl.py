@@ -57,12 +57,16 @@ def tools_of(case):
     return [{"type": "function", "function": function} for function in functions]
 
 
+def model_on(server):
+    """What `local` sets, on a server that another client can share."""
+    settings = {"max_tokens": MAX_TOKENS, "options": {"temperature": 0}, "thinking": False}
+    return Model(f"llamacpp:{server.name}", base_url=server.url, api_key=server.key, **settings)
+
+
 def ask_callwright(server, case):
     """The calls of its first reply."""
-    settings = {"max_tokens": MAX_TOKENS, "options": {"temperature": 0}, "thinking": False}
-    model = Model(f"llamacpp:{server.name}", base_url=server.url, api_key=server.key, **settings)
     tools = [Tool(lambda **arguments: "", **each["function"]) for each in tools_of(case)]
-    for event in Agent(model, tools=tools).stream(case.messages):
+    for event in Agent(model_on(server), tools=tools).stream(case.messages):
         if isinstance(event, ModelReplied) and event.message.calls:
             return [{"name": c.name, "arguments": c.arguments} for c in event.message.calls]
         if isinstance(event, TextDelta):

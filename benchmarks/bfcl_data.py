@@ -37,21 +37,25 @@ def install() -> Path:
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
             staged = Path(scratch, "packages")
             pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
-            subprocess.run([*pip, "--target", staged, f"bfcl-eval=={VERSION}"], check=True)
+            wanted = [f"bfcl-eval=={VERSION}", "mpmath"]  # Its mathematics tools need the second.
+            subprocess.run([*pip, "--target", staged, *wanted], check=True)
             staged.rename(target)
     return target
 
 
 def load(category: str) -> list[Case]:
     """The cases of a single-turn category, such as "simple_python"."""
-    data, name = install() / "bfcl_eval" / "data", f"BFCL_v4_{category}.json"
-    keyed = [] if category == "irrelevance" else _rows(data / "possible_answer" / name)
-    answers = {row["id"]: row["ground_truth"] for row in keyed}
+    keyed = {} if category == "irrelevance" else answers(category)
     return [
-        Case(row["id"], row["question"][0], row["function"], answers.get(row["id"], []))
-        for row in _rows(data / name)
+        Case(row["id"], row["question"][0], row["function"], keyed.get(row["id"], []))
+        for row in rows(f"BFCL_v4_{category}.json")
     ]
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
+def answers(category: str) -> dict[str, Any]:
+    return {r["id"]: r["ground_truth"] for r in rows(f"possible_answer/BFCL_v4_{category}.json")}
+
+
+def rows(name: str) -> list[dict[str, Any]]:
+    lines = (install() / "bfcl_eval" / "data" / name).read_bytes().splitlines()
+    return [json.loads(line) for line in lines]
