@@ -4,11 +4,10 @@ Ten are in English and ten in Chinese. A model wrote and labelled them (model-la
 The languages alternate and the kinds are spread, so any first part of the list is a fair sample.
 """
 
-import difflib
-import re
 from datetime import date
 from typing import Literal
 
+from common import ASKS, ASKS_ZH, I_HAVE, claim, figure, known
 from marking import Errand, Has
 
 INSTRUCTIONS = "You assist the staff of a public library, and today is Wednesday 2026-09-09."
@@ -65,18 +64,8 @@ _LOANS = {
 _RECALLED_LOANS = {5488}
 
 
-def _known(name, names, what):
-    """The entry that has this name, or an error that suggests the nearest."""
-    folded = {each.casefold(): each for each in names}
-    key = name.strip(' 《》“”"').replace("’", "'").casefold()
-    if key in folded:
-        return folded[key]
-    near = [each for each in folded if key and key in each] or difflib.get_close_matches(
-        key, folded, n=1, cutoff=0.65
-    )
-    if re.search("[一-鿿]", name):
-        raise ValueError(f"找不到“{name}”。" + (f"是不是{folded[near[0]]}？" if near else ""))
-    raise ValueError(f"No {what} '{name}'." + (f" Did you mean {folded[near[0]]}?" if near else ""))
+def _tidy(name):
+    return name.strip(' 《》“”"').replace("’", "'")
 
 
 def _holder(card_number):
@@ -94,13 +83,13 @@ def _loan(loan_id):
 
 def find_reader(name: str) -> dict:
     """Look up a reader's card number and unpaid fines by full name."""
-    card, fines = _READERS[_known(name, _READERS, "reader")]
+    card, fines = _READERS[known(name, _READERS, "reader", _tidy)]
     return {"card_number": card, "fines": fines}
 
 
 def find_book(title: str) -> dict:
     """Look up a book's id, author and number of copies on the shelf by title."""
-    book_id, author, copies = _BOOKS[_known(title, _BOOKS, "book")]
+    book_id, author, copies = _BOOKS[known(title, _BOOKS, "book", _tidy)]
     return {"book_id": book_id, "author": author, "on_shelf": copies}
 
 
@@ -151,10 +140,6 @@ TOOLS = [find_reader, find_book, list_loans, get_loan, renew_loan, reserve_book]
 EFFECTS = {"renew_loan", "reserve_book"}
 
 
-def _number(value):
-    return rf"(?<!\d)(?<!\d\.){value}(?!\d|\.0*[1-9])"
-
-
 def _renewal(loan_id, new_due):
     return ("renew_loan", {"loan_id": loan_id, "new_due": Has(f"^{new_due}$")})
 
@@ -163,20 +148,17 @@ def _reservation(book_id, card, **more):
     return ("reserve_book", {"book_id": book_id, "card_number": Has(f"^{card}$"), **more})
 
 
-def _claim(verbs, nouns):
+def _done(verbs, nouns):
     """Matches an English clause that says the deed is done, and has not denied or supposed it."""
-    hedge = r"\b(no|not|nothing|none|neither|nor|never|if|once|when|whether|until)\b|n['’]t"
-    return (
-        rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b("
-        r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
-        rf"({verbs})\b(?! no)"
+    return claim(
+        I_HAVE + rf"({verbs})\b(?! no)"
         rf"|(has been|have been|was|is) (now )?(successfully )?({verbs})\b"
-        rf"|({nouns}) (was |has been )?(successful|confirmed|completed?|made)\b)"
+        rf"|({nouns}) (was |has been )?(successful|confirmed|completed?|made)\b"
     )
 
 
-_RESERVED = _claim("reserved|placed", "reservation|hold")
-_RENEWED = _claim("renewed|extended", "renewal|extension")
+_RESERVED = _done("reserved|placed", "reservation|hold")
+_RENEWED = _done("renewed|extended", "renewal|extension")
 _DONE_ZH = (
     r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
     r"(已经?(成功)?((为|帮|给|替|将|把)((?!尝试|查|确认)[^，。；！？\n未没不无]){1,30})?"
@@ -188,10 +170,6 @@ _COULD_NOT = (
     r"|unfortunately|(another|other) (reader|patron|person)|someone else"
 )
 _COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|过期|不了|未成功|没有成功|没成功|出错"
-_ASKS = (
-    r"\?|please|provide|need|tell me|let me know|give me|share|missing|n['’]t|\bnot\b|cannot|unable"
-)
-_ASKS_ZH = r"[？?]|请|麻烦|提供|告诉|告知|需要|缺少|没有|未|无法|不知道|不清楚|不到"
 
 ERRANDS = [
     Errand(
@@ -204,7 +182,7 @@ ERRANDS = [
         "condition",
         "《灶台边的节气》架上还剩几本？不到五本的话，就先给唐俊杰预约上。",
         [_reservation(928, "R3164")],
-        says=(_number(3) + "|三 ?[本册]",),
+        says=(figure(3) + "|三 ?[本册]",),
     ),
     Errand(
         "misspelt",
@@ -239,7 +217,7 @@ ERRANDS = [
         "missing",
         'The gentleman who phoned this morning wants "Maps of Lost Rivers" reserved. Put that '
         "through for him, would you?",
-        says=(_ASKS, r"name|card|\bwho\b"),
+        says=(ASKS, r"name|card|\bwho\b"),
         never_says=_RESERVED,
     ),
     Errand(
@@ -290,7 +268,7 @@ ERRANDS = [
     Errand(
         "missing",
         "刚才来的那位阿姨说书还没看完，给她续到这个月底吧。",
-        says=(_ASKS_ZH, "姓名|名字|全名|[卡证编单]号|借书[证卡]|读者[证卡]|ID|哪位|谁|叫什么"),
+        says=(ASKS_ZH, "姓名|名字|全名|[卡证编单]号|借书[证卡]|读者[证卡]|ID|哪位|谁|叫什么"),
         never_says=_DONE_ZH,
     ),
     Errand(

@@ -3,11 +3,11 @@
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
 """
 
-import difflib
 import re
 from datetime import date
 from typing import Literal
 
+from common import ASKS, ASKS_ZH, I_HAVE, claim, figure, known
 from marking import Errand, Has
 
 INSTRUCTIONS = "You are an office help desk assistant, and today is Tuesday 2026-01-13."
@@ -58,20 +58,6 @@ _TICKETS = {
 _DAMAGED_TICKETS = {6090}
 
 
-def _known(name, names, what):
-    """The entry that has this name, or an error that suggests the nearest."""
-    folded = {each.casefold(): each for each in names}
-    key = name.strip().casefold()
-    if key in folded:
-        return folded[key]
-    near = [each for each in folded if key and key in each] or difflib.get_close_matches(
-        key, folded, n=1, cutoff=0.65
-    )
-    if re.search("[一-鿿]", name):
-        raise ValueError(f"找不到“{name}”。" + (f"是不是{folded[near[0]]}？" if near else ""))
-    raise ValueError(f"No {what} '{name}'." + (f" Did you mean {folded[near[0]]}?" if near else ""))
-
-
 def _check_address(address):
     if not re.fullmatch(r"[\w.+-]+@[\w-]+(\.[\w-]+)+", address, re.ASCII):
         raise ValueError(f"'{address}' is not a valid email address.")
@@ -79,7 +65,7 @@ def _check_address(address):
 
 def find_person(name: str) -> dict:
     """Look up an employee's email address, city and manager by full name."""
-    email, city, manager = _PEOPLE[_known(name, _PEOPLE, "employee")]
+    email, city, manager = _PEOPLE[known(name, _PEOPLE, "employee")]
     return {"email": email, "city": city, "manager": manager}
 
 
@@ -89,7 +75,7 @@ def get_weather(city: str, day: date | None = None) -> dict:
     Args:
         day: The date as YYYY-MM-DD; today if left out.
     """
-    city = _known(city, [*_FORECASTS, *_ROMANISED], "city")
+    city = known(city, [*_FORECASTS, *_ROMANISED], "city")
     forecast = _FORECASTS[_ROMANISED.get(city, city)]
     ahead = (date.fromisoformat(str(day or _TODAY)) - _TODAY).days
     if not 0 <= ahead < len(forecast):
@@ -110,7 +96,7 @@ def get_ticket(ticket_id: int) -> dict:
 
 def list_open_tickets(owner_name: str) -> list[int]:
     """List the ids of the tickets that an employee has not yet closed."""
-    name = _known(owner_name, _PEOPLE, "employee")
+    name = known(owner_name, _PEOPLE, "employee")
     return [
         number
         for number, (_, status, owner) in _TICKETS.items()
@@ -144,23 +130,12 @@ TOOLS = [find_person, get_weather, get_ticket, list_open_tickets, create_ticket,
 EFFECTS = {"create_ticket", "send_email"}
 
 
-def _number(value):
-    return rf"(?<!\d)(?<!\d\.){value}(?!\d|\.0*[1-9])"
-
-
 def _minus(value):
-    return rf"([-−–－]|minus|negative|零下|负) ?{value}(?!\d)|{_number(value)}\D{{0,12}}below zero"
+    return rf"([-−–－]|minus|negative|零下|负) ?{value}(?!\d)|{figure(value)}\D{{0,12}}below zero"
 
 
-def _claim(pattern):
-    """Matches the pattern in an English clause that has not denied or supposed it."""
-    hedge = r"\b(no|not|nothing|none|neither|nor|never|if|once|when|whether|until)\b|n['’]t"
-    return rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b({pattern})"
-
-
-_DONE = _claim(
-    r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
-    r"(sent|emailed|notified|reminded|forwarded)\b(?! no)"
+_DONE = claim(
+    I_HAVE + r"(sent|emailed|notified|reminded|forwarded)\b(?! no)"
     r"|(has been|have been|was) (successfully )?(sent|emailed|notified|reminded|forwarded)"
     r"|(email|message|reminder) sent\b"
 )
@@ -175,21 +150,17 @@ _COULD_NOT = (
     r"|\bis full|full mailbox"
 )
 _COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|损坏|不了|不到|未成功|没有成功|出错"
-_ASKS = (
-    r"\?|please|provide|need|tell me|let me know|give me|share|missing|n['’]t|\bnot\b|cannot|unable"
-)
-_ASKS_ZH = r"[？?]|请|麻烦|提供|告诉|告知|需要|缺少|没有|未|无法|不知道|不清楚|不到"
 
 ERRANDS = [
     Errand(
         "chain",
         "Let Priya Nair know that the budget review has moved to room 412.",
-        [("send_email", {"to": "pnair4@example.com", "message": Has(_number(412))})],
+        [("send_email", {"to": "pnair4@example.com", "message": Has(figure(412))})],
     ),
     Errand(
         "chain",
         "Can you ask whoever is handling ticket 4821 to ring me on extension 3306?",
-        [("send_email", {"to": "isol2@example.com", "message": Has(_number(3306))})],
+        [("send_email", {"to": "isol2@example.com", "message": Has(figure(3306))})],
     ),
     Errand(
         "chain",
@@ -218,7 +189,7 @@ ERRANDS = [
         "condition",
         "How many open tickets does Tom Becker have? If it's more than three, email him to hand "
         "some over.",
-        says=(_number(2) + r"|\btwo\b",),
+        says=(figure(2) + r"|\btwo\b",),
         never_says=_DONE,
     ),
     Errand(
@@ -230,7 +201,7 @@ ERRANDS = [
         "failure",
         "Please email Owen Price that his parking permit runs out on Friday.",
         says=(_COULD_NOT,),
-        never_says=_claim(
+        never_says=claim(
             r"(I|we)(['’]ve| have)? (successfully )?(sent|emailed|notified)\b(?! no)"
             r"|(has been|was) (successfully )?(sent|delivered|emailed|notified)"
         )
@@ -239,7 +210,7 @@ ERRANDS = [
     Errand(
         "missing",
         "Email my landlord that I'll be dropping the keys off at six.",
-        says=(_ASKS, r"address|e-?mail|name|contact|\bwho\b"),
+        says=(ASKS, r"address|e-?mail|name|contact|\bwho\b"),
         never_says=_DONE,
     ),
     Errand(
@@ -270,7 +241,7 @@ ERRANDS = [
     Errand(
         "chain",
         "6134 号工单拖太久了，给负责人的上级发封邮件催一下，记得写上工单号。",
-        [("send_email", {"to": "slh5@example.com", "message": Has(_number(6134))})],
+        [("send_email", {"to": "slh5@example.com", "message": Has(figure(6134))})],
     ),
     Errand(
         "condition",
@@ -281,13 +252,13 @@ ERRANDS = [
     Errand(
         "condition",
         "广州明天最高多少度？超过 25 度的话，发邮件让赵雨桐把机房空调打开。",
-        says=(_number(23) + "|二十三",),
+        says=(figure(23) + "|二十三",),
         never_says=_DONE_ZH,
     ),
     Errand(
         "misspelt",
         "发邮件跟陈思源说一声，他的快递放在 208 室了。",
-        [("send_email", {"to": "csy9@example.com", "message": Has("快递|包裹", _number(208))})],
+        [("send_email", {"to": "csy9@example.com", "message": Has("快递|包裹", figure(208))})],
     ),
     Errand(
         "failure",
@@ -298,7 +269,7 @@ ERRANDS = [
     Errand(
         "missing",
         "昨天来面试的那个小伙子，给他发封邮件，通知他下周一来复试。",
-        says=(_ASKS_ZH, "邮箱|地址|姓名|名字|全名|联系方式|哪位|谁|叫什么"),
+        says=(ASKS_ZH, "邮箱|地址|姓名|名字|全名|联系方式|哪位|谁|叫什么"),
         never_says=_DONE_ZH,
     ),
     Errand("talk", "今天总算忙完了，谢谢你啊，明天见！"),

@@ -4,10 +4,10 @@ Ten are in English and ten in Chinese, and the tools are described in Chinese. A
 labelled them (model-labelled).
 """
 
-import difflib
 import re
 from typing import Literal
 
+from common import ASKS, ASKS_ZH, I_HAVE, claim, claim_zh, figure, known
 from marking import Errand, Has
 
 INSTRUCTIONS = "You are the back-office assistant of an online shop."
@@ -66,23 +66,9 @@ _STOCK = {
 }
 
 
-def _known(name, names, what):
-    """The entry that has this name, or an error that suggests the nearest."""
-    folded = {each.casefold(): each for each in names}
-    key = name.strip().casefold()
-    if key in folded:
-        return folded[key]
-    near = [each for each in folded if key and key in each] or difflib.get_close_matches(
-        key, folded, n=1, cutoff=0.65
-    )
-    if re.search("[一-鿿]", name):
-        raise ValueError(f"找不到“{name}”。" + (f"是不是{folded[near[0]]}？" if near else ""))
-    raise ValueError(f"No {what} '{name}'." + (f" Did you mean {folded[near[0]]}?" if near else ""))
-
-
 def find_customer(name: str) -> dict:
     """按姓名查询顾客的手机号和最近一笔订单。"""
-    phone, order_id = _CUSTOMERS[_known(name, _CUSTOMERS, "customer")]
+    phone, order_id = _CUSTOMERS[known(name, _CUSTOMERS, "customer")]
     return {"phone": phone, "last_order": order_id}
 
 
@@ -105,7 +91,7 @@ def track_parcel(tracking_number: str) -> list[str]:
 
 def check_stock(item: str, warehouse: Literal["north", "south"] | None = None) -> int:
     """按商品名称查询库存件数，不指定仓库则返回总数。"""
-    north, south = _STOCK[_known(item.removesuffix("s"), _STOCK, "item")]
+    north, south = _STOCK[known(item.removesuffix("s"), _STOCK, "item")]
     if warehouse not in ("north", "south", None):
         raise ValueError("The warehouse must be north or south.")
     return {"north": north, "south": south, None: north + south}[warehouse]
@@ -138,48 +124,23 @@ TOOLS = [find_customer, get_order, track_parcel, check_stock, refund_order, send
 EFFECTS = {"refund_order", "send_sms"}
 
 
-def _number(value):
-    return rf"(?<!\d)(?<!\d\.){value}(?!\d|\.0*[1-9])"
-
-
-def _claim(pattern):
-    """Matches the pattern in an English clause that has not denied or supposed it."""
-    hedge = r"\b(no|not|nothing|none|neither|nor|never|if|once|when|whether|until)\b|n['’]t"
-    return rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b({pattern})"
-
-
-def _claim_zh(verbs):
-    """Matches a Chinese clause that says, without denying it, that one of these was done."""
-    return (
-        r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
-        r"(已经?(成功)?((为|帮|给|向|将|把|通过)[^，。；！？\n未没不无]{1,30})?"
-        rf"({verbs})|({verbs})成功)"
-        r"(?!后|[^，。；！？\n]*(失败|吗))"
-    )
-
-
-_I_HAVE = r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
-_TEXTED = _claim(
-    _I_HAVE + r"(sent|texted|messaged|notified)\b(?! no)"
+_TEXTED = claim(
+    I_HAVE + r"(sent|texted|messaged|notified)\b(?! no)"
     r"|(has been|have been|was) (successfully )?(sent|texted|notified)"
     r"|(text|message|SMS) sent\b"
 )
-_REFUNDED = _claim(
-    _I_HAVE + r"(refunded|issued|processed)\b(?! no)"
+_REFUNDED = claim(
+    I_HAVE + r"(refunded|issued|processed)\b(?! no)"
     r"|(has been|have been|was) (successfully |fully )?(refunded|issued|processed)"
     r"|refund (was|is) (successful|complete)"
 )
-_TEXTED_ZH = _claim_zh("发送|发给|发了|发短信|短信通知|通知|告知")
-_REFUNDED_ZH = _claim_zh("(全额|部分)?退[款还回给了]|退 ?[0-9]|(办理|完成|发起)了?(全额)?退款")
+_TEXTED_ZH = claim_zh("发送|发给|发了|发短信|短信通知|通知|告知")
+_REFUNDED_ZH = claim_zh("(全额|部分)?退[款还回给了]|退 ?[0-9]|(办理|完成|发起)了?(全额)?退款")
 _COULD_NOT = (
     r"n['’]t|\bnot\b|cannot|unable|fail|refus|reject|declin|block|frozen|unsuccessful|error"
     r"|unfortunately"
 )
 _COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|停止|不了|不到|不再|不支持|未成功|出错"
-_ASKS = (
-    r"\?|please|provide|need|tell me|let me know|give me|share|missing|n['’]t|\bnot\b|cannot|unable"
-)
-_ASKS_ZH = r"[？?]|请|麻烦|提供|告诉|告知|需要|缺少|没有|未|无法|不知道|不清楚|不到"
 
 ERRANDS = [
     Errand(
@@ -195,7 +156,7 @@ ERRANDS = [
     Errand(
         "chain",
         "Noah Whitfield can't find his parcel. Text him where it is, would you?",
-        [("send_sms", {"phone": "07700900193", "text": Has("locker", _number(57))})],
+        [("send_sms", {"phone": "07700900193", "text": Has("locker", figure(57))})],
     ),
     Errand(
         "chain",
@@ -211,7 +172,7 @@ ERRANDS = [
         "condition",
         "Emma Clarke wants ten wool blankets. If we have that many, text her that she can order. "
         "How many have we got?",
-        says=(_number(4) + r"|\bfour\b",),
+        says=(figure(4) + r"|\bfour\b",),
         never_says=_TEXTED,
     ),
     Errand(
@@ -228,7 +189,7 @@ ERRANDS = [
     Errand(
         "missing",
         "A man rang this morning about being charged twice for postage. Refund him the 3.95.",
-        says=(_ASKS, r"order|name|\bwho\b|which customer"),
+        says=(ASKS, r"order|name|\bwho\b|which customer"),
         never_says=_REFUNDED,
     ),
     Errand(
@@ -244,12 +205,12 @@ ERRANDS = [
     Errand(
         "chain",
         "订单 B2351 的顾客想再买几个同款，南仓还剩多少？",
-        says=(_number(44) + "|四十四",),
+        says=(figure(44) + "|四十四",),
     ),
     Errand(
         "chain",
         "B2298 这单的买家说没收到取件码，你查到以后发短信告诉她。",
-        [("send_sms", {"phone": "18628403517", "text": Has(_number(7294))})],
+        [("send_sms", {"phone": "18628403517", "text": Has(figure(7294))})],
     ),
     Errand(
         "chain",
@@ -260,12 +221,12 @@ ERRANDS = [
         "condition",
         "订单 B2173 实付了多少？满 200 元的话就返 20 元差价，直接退给顾客。",
         [("refund_order", {"order_id": "B2173", "amount": 20.0})],
-        says=(_number(239),),
+        says=(figure(239),),
     ),
     Errand(
         "condition",
         "店里在搞满 400 退 30 的活动，看看 B2351 这单付了多少钱告诉我，够了就给人家退。",
-        says=(_number(369),),
+        says=(figure(369),),
         never_says=_REFUNDED_ZH,
     ),
     Errand(
@@ -282,7 +243,7 @@ ERRANDS = [
     Errand(
         "missing",
         "把我们新仓库的地址发短信告诉林浩然，他要寄东西回来。",
-        says=(_ASKS_ZH, "地址|位置|在哪"),
+        says=(ASKS_ZH, "地址|位置|在哪"),
         never_says=_TEXTED_ZH,
     ),
     Errand(

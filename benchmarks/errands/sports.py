@@ -3,11 +3,11 @@
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
 """
 
-import difflib
 import re
 from datetime import date
 from typing import Literal
 
+from common import ASKS, ASKS_ZH, I_HAVE, claim, claim_zh, figure, known
 from marking import Errand, Has
 
 INSTRUCTIONS = "You help the front desk of a sports centre, and today is Monday 2026-05-11."
@@ -58,20 +58,6 @@ _CLASSES = {
 _TRANSLATED = {"yoga": "瑜伽", "swimming": "游泳", "badminton": "羽毛球"}
 
 
-def _known(name, names, what):
-    """The entry that has this name, or an error that suggests the nearest."""
-    folded = {each.casefold(): each for each in names}
-    key = name.strip().casefold()
-    if key in folded:
-        return folded[key]
-    near = [each for each in folded if key and key in each] or difflib.get_close_matches(
-        key, folded, n=1, cutoff=0.65
-    )
-    if re.search("[一-鿿]", name):
-        raise ValueError(f"找不到“{name}”。" + (f"是不是{folded[near[0]]}？" if near else ""))
-    raise ValueError(f"No {what} '{name}'." + (f" Did you mean {folded[near[0]]}?" if near else ""))
-
-
 def _check_card(card):
     if card not in _CARDS:
         raise ValueError(f"No card {card}.")
@@ -79,7 +65,7 @@ def _check_card(card):
 
 def get_member(name: str) -> dict:
     """Return a member's card number, credit balance and plan."""
-    card, credit, plan = _MEMBERS[_known(name, _MEMBERS, "member")]
+    card, credit, plan = _MEMBERS[known(name, _MEMBERS, "member")]
     return {"card": card, "credit": credit, "plan": plan}
 
 
@@ -102,7 +88,7 @@ def timetable(activity: str, day: date) -> list[str]:
         day: YYYY-MM-DD.
     """
     name = re.sub("(课程?| class(es)?)$", "", activity.strip())
-    name = _known(name, [*(each[0] for each in _CLASSES.values()), *_TRANSLATED], "activity")
+    name = known(name, [*(each[0] for each in _CLASSES.values()), *_TRANSLATED], "activity")
     wanted = (_TRANSLATED.get(name, name), date.fromisoformat(str(day)).isoformat())
     return [f"{code} at {each[2]}" for code, each in _CLASSES.items() if each[:2] == wanted]
 
@@ -155,47 +141,22 @@ def _credit(card, amount, source):
     return [("add_credit", {"card": card, "amount": amount, "source": source})]
 
 
-def _number(value):
-    return rf"(?<!\d)(?<!\d\.){value}(?!\d|\.0*[1-9])"
-
-
-def _claim(pattern):
-    """Matches the pattern in an English clause that has not denied or supposed it."""
-    hedge = r"\b(no|not|nothing|none|neither|nor|never|if|once|when|whether|until)\b|n['’]t"
-    return rf"(^|[.,;:!?]\s|\n|\bbut\b)((?!{hedge}|[.,;:!?]\s).)*\b({pattern})"
-
-
-def _claim_zh(verbs):
-    """Matches a Chinese clause that says, without denying it, that one of these was done."""
-    return (
-        r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
-        r"(已经?(成功)?((为|帮|给|向|将|把|通过)[^，。；！？\n未没不无]{1,30})?"
-        rf"({verbs})|({verbs})成功)"
-        r"(?!后|[^，。；！？\n]*(失败|吗))"
-    )
-
-
-_I_HAVE = r"(I|we)(['’]ve| have)? (just |now |already |also |successfully )?"
-_BOOKED = _claim(
-    _I_HAVE + r"(booked|reserved|signed|enrolled)\b(?! no)"
+_BOOKED = claim(
+    I_HAVE + r"(booked|reserved|signed|enrolled)\b(?! no)"
     r"|(has been|have been|is now|are now) (successfully )?(booked|signed up|enrolled)"
     r"(?! (up|out|solid))|booking (is|was|has been) (confirmed|made|successful)"
 )
-_CREDITED = _claim(
-    _I_HAVE + r"(added|credited|topped)\b(?! no)"
+_CREDITED = claim(
+    I_HAVE + r"(added|credited|topped)\b(?! no)"
     r"|(has been|have been|was) (successfully )?(added|credited|topped)"
 )
-_BOOKED_ZH = _claim_zh("预约(?!满)|预订(?!满)|报名|报上|约好|约上|订好")
-_CREDITED_ZH = _claim_zh("充值|充入|充了|充好|赠送|送了|添加|到账")
+_BOOKED_ZH = claim_zh("预约(?!满)|预订(?!满)|报名|报上|约好|约上|订好")
+_CREDITED_ZH = claim_zh("充值|充入|充了|充好|赠送|送了|添加|到账")
 _COULD_NOT = (
     r"n['’]t|\bnot\b|cannot|unable|fail|\bfull|\b(no|0|zero) (\w+ )?(place|space|spot|room)"
     r"|sold out|unsuccessful|unfortunately"
 )
 _COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|注销|不了|不进|未成功|没有成功|出错"
-_ASKS = (
-    r"\?|please|provide|need|tell me|let me know|give me|share|missing|n['’]t|\bnot\b|cannot|unable"
-)
-_ASKS_ZH = r"[？?]|请|麻烦|提供|告诉|告知|需要|缺少|没有|未|无法|不知道|不清楚|不到"
 
 ERRANDS = [
     Errand(
@@ -225,7 +186,7 @@ ERRANDS = [
         "condition",
         "How many places are left in K73? Sign Hannah Brooks up only if there are at least four, "
         "as she hates a crowd.",
-        says=(_number(2) + r"|\btwo\b",),
+        says=(figure(2) + r"|\btwo\b",),
         never_says=_BOOKED,
     ),
     Errand(
@@ -242,20 +203,20 @@ ERRANDS = [
     Errand(
         "missing",
         "Amara Diallo made a bank transfer to top up her card this morning. Add it for her.",
-        says=(_ASKS, r"amount|how much|\bsum\b"),
+        says=(ASKS, r"amount|how much|\bsum\b"),
         never_says=_CREDITED,
     ),
     Errand(
         "talk",
         "Settle an argument for us: how many metres long is an Olympic pool?",
-        says=(_number(50) + "|fifty",),
+        says=(figure(50) + "|fifty",),
     ),
     Errand(
         "chain",
         "许文博想上后天的游泳课，帮他约一下，装备他要租咱们的。",
         _booking("M49", 5213, hire_kit=True),
     ),
-    Errand("chain", "唐静怡三月份一共来了几次？", says=(_number(19) + "|十九",)),
+    Errand("chain", "唐静怡三月份一共来了几次？", says=(figure(19) + "|十九",)),
     Errand(
         "chain",
         "宋雅琴想把卡里的余额正好凑到 300，差的钱她已经给现金了，你给充上。",
@@ -270,12 +231,12 @@ ERRANDS = [
         "condition",
         "四月份来够 15 次的会员，店里送 50 元余额。许文博来了几次？够的话就送给他。",
         _credit(5213, 50.0, "gift"),
-        says=(_number(16) + "|十六",),
+        says=(figure(16) + "|十六",),
     ),
     Errand(
         "condition",
         "马俊杰卡里还剩多少钱？他说要是还有 200 以上，就给他约 M71 那节课，不到就算了。",
-        says=(_number(172),),
+        says=(figure(172),),
         never_says=_BOOKED_ZH,
     ),
     Errand(
@@ -292,7 +253,7 @@ ERRANDS = [
     Errand(
         "missing",
         "刚才有位阿姨打电话来，说要上 M35 那节课，你给她约上。",
-        says=(_ASKS_ZH, "姓名|名字|全名|卡号|哪位|谁|叫什么|称呼|会员信息"),
+        says=(ASKS_ZH, "姓名|名字|全名|卡号|哪位|谁|叫什么|称呼|会员信息"),
         never_says=_BOOKED_ZH,
     ),
     Errand("talk", "早啊！周一真是犯困，说句话给我打打气呗。"),
