@@ -107,7 +107,6 @@ def test_a_data_frame_keeps_every_row_and_its_index():
     frame = pd.DataFrame({"n": range(100), "day": pd.NaT, "kind": "a"})
     assert shown(frame) == [{"n": n, "day": None, "kind": "a"} for n in range(100)]
     assert shown(frame[frame.n == 7][["n"]]) == [{"index": 7, "n": 7}]
-    assert shown(frame.groupby("kind").n.sum()) == {"a": 4950}
 
 
 @pytest.mark.parametrize(

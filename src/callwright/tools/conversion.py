@@ -17,19 +17,24 @@ from types import SimpleNamespace
 from typing import Any
 from uuid import UUID
 
-from callwright.messages import to_json
+from callwright.messages import Media, to_json
 from callwright.tools import tabular
 from callwright.tools.iterators import Allowance, Missing, drain, failure
 
 _MAX_DEPTH = 200
 _MAX_INTEGER_BITS = 1_000_000
+_MAX_ATTACHED = 20  # A table may hold a picture in every row, and a request takes only so many.
 _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
 class Conversion:
-    """`data` is the value; `problems` says where and why each note was put in."""
+    """`data` is the value; `problems` says where and why each note was put in.
 
-    def __init__(self, value: Any, *, none_key: str) -> None:
+    Pictures and `Media` move to `attached`, if it is given, and leave their number in their place.
+    """
+
+    def __init__(self, value: Any, *, none_key: str, attached: list[Media] | None = None) -> None:
+        self._attached = attached
         self.problems: list[str] = []
         self._none_key = none_key
         self._path: list[Any] = []
@@ -72,6 +77,10 @@ class Conversion:
             return value
         if isinstance(value, int):
             return self._integer(value)
+        if isinstance(value, Media | bytes | bytearray | memoryview) and (
+            mark := self._attach(value)
+        ):
+            return mark
         if isinstance(value, bytes | bytearray):
             return _bytes(value)
         if isinstance(value, type):
@@ -87,6 +96,17 @@ class Conversion:
         if (fields := _fields(value)) is not None:
             return self._object(fields)
         return self._collection_or_text(value)
+
+    def _attach(self, value: Media | bytes | bytearray | memoryview) -> dict[str, Any] | None:
+        if self._attached is None or len(self._attached) >= _MAX_ATTACHED:
+            return None
+        media = value if isinstance(value, Media) else Media.sniff(bytes(value))
+        # Among many hashes or binary ids, some begin with the two bytes that mark a sound.
+        if media is None or (media is not value and media.kind != "image"):
+            return None
+        self._attached.append(media)
+        about = {"type": media.mime, "name": media.name, "url": media.url}
+        return {"attached": len(self._attached)} | {k: v for k, v in about.items() if v}
 
     def _collection_or_text(self, value: Any) -> Any:
         if isinstance(value, Mapping):

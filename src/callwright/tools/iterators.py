@@ -1,6 +1,6 @@
 """Reads a generator or another iterator into a list, which says so if it is not the whole."""
 
-from collections.abc import AsyncIterator, Iterator, Sized
+from collections.abc import AsyncIterator, Callable, Iterator, Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,8 @@ from callwright.tools.validation import shorten
 
 MAX_ITEMS = 1_000_000
 _MAX_CHARACTERS = 64 * 2**20
+_MAX_NESTING = 20
+_SCALARS = frozenset({str, int, float, bool, bytes, type(None)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,23 +55,58 @@ def drain(items: Iterator[Any], allowance: Allowance) -> list[Any]:
 
 def drained(value: Any) -> Any:
     """A blocking tool's value. Call it in the tool's thread, to which a cursor may be tied."""
-    return drain(value, Allowance()) if isinstance(value, Iterator) else value
+    allowance = Allowance()
+
+    def read(part: Any) -> Any:
+        if not isinstance(part, Iterator):
+            return part
+        # Each item at once: a group from `groupby` is gone when the next is asked for.
+        return drain((_replaced(item, read) for item in part), allowance)
+
+    return _replaced(value, read)
 
 
 async def collected(value: Any) -> Any:
-    """A tool's value, with an async generator run to its end."""
-    if not isinstance(value, AsyncIterator):
+    """A tool's value, with the async generators in it run to their ends."""
+    found: dict[int, AsyncIterator[Any]] = {}
+    _replaced(value, lambda p: found.setdefault(id(p), p) if isinstance(p, AsyncIterator) else p)
+    if not found:
         return value
-    found: list[Any] = []
     allowance = Allowance()
+    lists = {key: await _collect(items, allowance) for key, items in found.items()}
+    return _replaced(value, lambda part: lists.get(id(part), part))
+
+
+async def _collect(items: AsyncIterator[Any], allowance: Allowance) -> list[Any]:
+    found: list[Any] = []
     try:
-        async for item in value:
+        async for item in items:
             if not allowance.spend(item):
                 return [*found, _too_long(found)]
             found.append(item)
     except (Exception, SystemExit) as error:
         found.append(failure(error))
     return found
+
+
+def _replaced(value: Any, replace: Callable[[Any], Any], within: tuple[int, ...] = ()) -> Any:
+    """With `replace` applied inside dicts, lists and tuples, which are copied only if it acts."""
+    if type(value) in _SCALARS:
+        return value
+    if not isinstance(value, dict | list | tuple):
+        return replace(value)
+    try:
+        members = dict(value) if isinstance(value, dict) else None
+        parts = list(value if members is None else members.values())
+    except Exception:  # The tool has acted. Conversion puts a note in this part's place.
+        return value
+    if _SCALARS.issuperset(map(type, parts)) or id(value) in within or len(within) > _MAX_NESTING:
+        return value
+    inside = (*within, id(value))
+    changed = [_replaced(part, replace, inside) for part in parts]
+    if all(new is old for new, old in zip(changed, parts, strict=True)):
+        return value
+    return changed if members is None else dict(zip(members, changed, strict=True))
 
 
 def _too_long(found: Sized) -> Missing:

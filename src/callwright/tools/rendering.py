@@ -10,6 +10,7 @@ from callwright.redaction import redact, redact_values
 
 MAX_RESULT_CHARACTERS = 64 * 2**20
 
+_MEDIA_TYPES = (Media, bytes, bytearray)
 _COERCED_KEY = re.compile(r'"(?:[-\d][\d.e+-]*|true|false|null|NaN|-?Infinity)":')
 
 
@@ -29,25 +30,14 @@ class Rendered(NamedTuple):
 
 def render(value: Any) -> Rendered:
     """The true value: mask it before the model or the journal gets it."""
-    parts = value if isinstance(value, (list, tuple)) else [value]
-    if any(isinstance(part, (Media, bytes)) and _as_media(part) for part in parts):
-        media: list[Media] = []
-        texts = []
-        for part in parts:
-            if item := _as_media(part):
-                media.append(item)
-            else:
-                text, _, inner = render(part)
-                texts.append(text)
-                media += inner
-        return Rendered("\n".join(texts) or f"({len(media)} attached)", False, tuple(media))
-    result = Rendered(value) if isinstance(value, str) else Rendered(_as_json(value)[0], True)
-    if len(result.text) > MAX_RESULT_CHARACTERS:
+    media: list[Media] = []
+    text, is_json = _as_text(value, media)
+    if len(text) > MAX_RESULT_CHARACTERS:
         return Rendered(
             f"The call succeeded, but its result is over {MAX_RESULT_CHARACTERS:,} characters "
-            f"and was not kept. It began: {redact(result.text[:2000])[:1000]}"
+            f"and was not kept. It began: {redact(text[:2000])[:1000]}"
         )
-    return result
+    return Rendered(text, is_json, tuple(media))
 
 
 def as_data(value: Any) -> Any:
@@ -65,13 +55,29 @@ def as_shown(value: Any) -> Any:
     return json.loads(_as_json(value)[0])
 
 
+def _as_text(value: Any, media: list[Media]) -> tuple[str, bool]:
+    """The text, and whether it is JSON. What is to be shown beside it goes into `media`."""
+    if isinstance(value, str):
+        return value, False
+    parts = value if isinstance(value, (list, tuple)) else [value]
+    if not any(isinstance(part, _MEDIA_TYPES) and _as_media(part) for part in parts):
+        return _as_json(value, media)[0], True
+    texts, before = [], len(media)
+    for part in parts:
+        if item := _as_media(part):
+            media.append(item)
+        else:
+            texts.append(_as_text(part, media)[0])
+    return "\n".join(texts) or f"({len(media) - before} attached)", False
+
+
 def _as_media(part: Any) -> Media | None:
-    if isinstance(part, bytes):
-        return Media.sniff(part)
+    if isinstance(part, bytes | bytearray):
+        return Media.sniff(bytes(part))
     return part if isinstance(part, Media) else None
 
 
-def _as_json(value: Any) -> tuple[str, list[str]]:
+def _as_json(value: Any, attached: list[Media] | None = None) -> tuple[str, list[str]]:
     """The text, and what was wrong with each part that a note stands for."""
     try:
         text = to_json(value)
@@ -82,7 +88,7 @@ def _as_json(value: Any) -> tuple[str, list[str]]:
         none_key = "None"  # Stored keys spell it so whenever the value is not plain JSON.
     from callwright.tools.conversion import Conversion
 
-    converted = Conversion(value, none_key=none_key)
+    converted = Conversion(value, none_key=none_key, attached=attached)
     return to_json(converted.data), converted.problems
 
 

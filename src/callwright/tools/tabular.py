@@ -65,16 +65,43 @@ def _from_pandas(value: Any) -> Any:
         return None
     if isinstance(value, pandas.DataFrame):
         frame = value if _counts_rows(value.index) else value.reset_index(allow_duplicates=True)
-        rows = frame.itertuples(index=False, name=None)
-        names = list(frame.columns)
+        rows = zip(*(_cells(column) for _, column in frame.items()), strict=True)
+        names = _column_names(frame.columns, len(frame.columns) - len(value.columns))
         return [Row(zip(names, row, strict=True)) for row in rows]
-    if isinstance(value, pandas.Series) and not _counts_rows(value.index):
-        return Row(value.items())
+    if isinstance(value, pandas.Series):
+        return _from_series(value)
     if isinstance(value, pandas.Timestamp) and value.nanosecond:
         return value.isoformat()
     if isinstance(value, pandas.Timedelta) and value.nanoseconds:
         return value.isoformat()
     return value.tolist() if hasattr(type(value), "tolist") else value
+
+
+def _column_names(columns: Any, from_index: int) -> list[Any]:
+    """A pivot's columns have a name of their own, which gives "year=2025" for 2025."""
+
+    def named(label: Any) -> tuple[Any, ...]:
+        parts = zip(columns.names, label if columns.nlevels > 1 else [label], strict=True)
+        return tuple(part if level is None else f"{level}={part}" for level, part in parts)
+
+    own = [label[0] if columns.nlevels > 1 else label for label in columns[:from_index]]
+    is_named = any(level is not None for level in columns.names)
+    return own + [named(label) if is_named else label for label in columns[from_index:]]
+
+
+def _from_series(series: Any) -> Any:
+    index, name = series.index, series.name
+    if any(level is not None for level in index.names):
+        return series.to_frame("value" if name is None else name)
+    cells = _cells(series)
+    values = cells if _counts_rows(index) else Row(zip(index, cells, strict=True))
+    return values if name is None else Row([(name, values)])
+
+
+def _cells(series: Any) -> list[Any]:
+    # `tolist` would turn a float32's 0.1 into 0.100000001.
+    is_narrow = str(series.dtype).lower() in ("float16", "float32")
+    return list(series.array) if is_narrow else list(series.tolist())
 
 
 def _counts_rows(index: Any) -> bool:
