@@ -21,6 +21,11 @@ _URL = re.compile(
 # The name to greet with. Left to itself, smtplib waits on DNS to learn this machine's own.
 _GREETING_NAME = "[127.0.0.1]"
 _UPLOAD_BYTES_A_SECOND = 100_000  # The slowest link that a large message is given time for.
+_MECHANISMS = ("CRAM-MD5", "PLAIN", "LOGIN")
+_LOGIN_ADVICE = (
+    "Check the user and password in SMTP_URL. QQ, 163 and Gmail want an app password (授权码), "
+    "not the account's own, and SMTP turned on in the mailbox's settings."
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,39 @@ class Relay:
                 f"Nothing was sent. {self.host} offers no encryption, so the password was held "
                 "back. Use smtps:// in SMTP_URL, or a port with STARTTLS."
             )
-        smtp.login(self.user, self.password)
+        self._authenticate(smtp)
+
+    def _authenticate(self, smtp: smtplib.SMTP) -> None:
+        """Not `login`, which forgets a refusal if the server then hangs up, as QQ's does."""
+        offered = smtp.esmtp_features.get("auth", "").upper().split()
+        mechanisms = [name for name in _MECHANISMS if name in offered]
+        if not mechanisms:
+            raise ToolError(
+                f"Nothing was sent. {self.host} takes no login by password on port {self.port}. "
+                "Use another port in SMTP_URL, or leave the login out."
+            )
+        smtp.user, smtp.password = self.user, self.password
+        refusals: list[int] = []
+        for name in mechanisms:  # Some servers offer one that they cannot do.
+            try:
+                code, _ = smtp.auth(name, getattr(smtp, f"auth_{name.lower().replace('-', '_')}"))
+            except smtplib.SMTPAuthenticationError as error:
+                refusals.append(error.smtp_code)
+                continue
+            except OSError:
+                break
+            # 503 is "already logged in", but after a refusal it is "no second try".
+            if code == 235 or not refusals:
+                return
+        if not refusals:
+            problem = f"broke off the login of {self.user}. This may pass. If it does not:"
+        else:
+            code = 535 if 535 in refusals else refusals[0]
+            problem = f"refused the login of {self.user} ({code})."
+            if code < 500:
+                problem += " This may pass. If it does not:"
+        # Without the server's words, which may quote the password in base64.
+        raise ToolError(redact(f"Nothing was sent. {self.host} {problem} {_LOGIN_ADVICE}"))
 
     def _transmit(self, smtp: smtplib.SMTP, message: bytes) -> None:
         assert smtp.sock
@@ -109,11 +146,6 @@ class Relay:
 
     def _explain(self, error: OSError) -> str:
         match error:
-            case smtplib.SMTPAuthenticationError():
-                return (
-                    f"{self.host} refused the login ({error.smtp_code}). Check SMTP_URL. QQ, 163 "
-                    "and Gmail want an app password (授权码), not the account's own."
-                )
             case smtplib.SMTPRecipientsRefused():
                 refusals = (f"{to} ({_said(*reply)})" for to, reply in error.recipients.items())
                 return f"{self.host} refused {', '.join(refusals)}."
