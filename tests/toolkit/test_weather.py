@@ -22,7 +22,7 @@ OK = {"status": "1", "infocode": "10000"}
 @pytest.fixture
 def amap():
     with AmapServer(today=TODAY) as server:
-        server.weather = Weather(amap_key=server.key, amap_url=server.url)
+        server.weather = Weather(amap_key=server.key, amap_url=server.url, amap_qps=100)
         yield server
 
 

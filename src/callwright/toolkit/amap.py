@@ -6,6 +6,7 @@ from typing import Any
 from callwright.errors import ToolError
 from callwright.redaction import redact
 
+from .pacing import Pace
 from .places import Matches, Place, is_chinese, short_name
 from .service import Service
 
@@ -17,7 +18,7 @@ _REMEDIES = {
     "10005": "This machine's IP address is not on the key's allow list.",
     "10009": "AMAP_API_KEY must be a key of the type Web服务.",
     "10044": "The account's daily quota is spent.",
-    **dict.fromkeys(_TOO_FAST, "Too many requests a second. Try again later."),
+    **dict.fromkeys(_TOO_FAST, "Too many requests a second. Try again later, or lower AMAP_QPS."),
 }
 
 
@@ -49,9 +50,9 @@ class Amap:
     source = "Amap"
     advice = "Amap covers China only. Give the Chinese name, such as 北京, or a six-digit adcode."
 
-    def __init__(self, key: str, url: str) -> None:
+    def __init__(self, key: str, url: str, per_second: int) -> None:
         self._key = key
-        self.service = Service("Amap", url)
+        self.service = Service("Amap", url, pace=Pace((url.rstrip("/"), key), per_second))
 
     async def find(self, name: str, regions: list[str]) -> Matches:
         if re.fullmatch("[0-9]{6}", name):

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,10 +14,14 @@ from callwright.net.credentials import register_settings
 from callwright.net.route import Route
 from callwright.redaction import redact
 
+from .pacing import Pace
+
 _MAX_BYTES = 5 * 2**20
 _SECONDS = 15
 _TRIES = 3
 _FIRST_PAUSE = 0.7  # With the second, it outlasts a per-second rate limit.
+_LONGEST_PAUSE = 3
+_BUSY_TRIES = 6  # Other processes may be using the key, which pacing cannot see.
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Service:
     # What the user can do about an HTTP status.
     remedies: dict[int, str] = field(default_factory=dict)
     headers: dict[str, str] = field(default_factory=dict, repr=False)
+    pace: Pace | None = None
 
     def __post_init__(self) -> None:
         if not is_web_address(self.url):
@@ -42,20 +47,26 @@ class Service:
         busy: Callable[[dict[str, Any]], bool] = lambda reply: False,
     ) -> dict[str, Any]:
         """The JSON object at `path`. Passing trouble, and a reply that is `busy`, are retried."""
-        for tries in range(1, _TRIES + 1):
+        for tries in range(1, _BUSY_TRIES + 1):
+            allowed = _TRIES
             try:
-                status, asked, reply = await self._send(path, query, post)
-                if not (retries.passes(status) or (reply and busy(reply))):
+                async with self.pace.turn() if self.pace else nullcontext():
+                    status, asked, reply = await self._send(path, query, post)
+                if reply and busy(reply):
+                    allowed = _BUSY_TRIES
+                elif not retries.passes(status):
                     break
             except (TimeoutError, ConfigError, ModelError, ValueError) as error:
-                if tries == _TRIES or not isinstance(error, ServiceError):
+                if tries >= allowed or not isinstance(error, ServiceError):
                     ours = isinstance(error, ConfigError | ModelError)
                     why = error if ours else f"{failures.cause(error)}."
                     raise ToolError(f"Could not reach {self.name}: {why}") from None
                 asked = None
-            if tries == _TRIES or (asked or 0) > _SECONDS:
+            if tries >= allowed or (asked or 0) > _SECONDS:
                 break
-            await asyncio.sleep(retries.pause(tries, asked, first=_FIRST_PAUSE))
+            await asyncio.sleep(
+                retries.pause(tries, asked, first=_FIRST_PAUSE, longest=_LONGEST_PAUSE)
+            )
         if status != 200:
             raise self.failure(status, reply or {})
         if reply is None:

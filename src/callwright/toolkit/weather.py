@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from datetime import date
 from typing import Any
 
-from callwright.errors import ToolError
+from callwright.errors import ConfigError, ToolError
 from callwright.tools.decorator import tool
 
 from .amap import Amap
@@ -16,6 +16,7 @@ from .settings import secret, setting
 MAX_NAME = 100
 _MAX_CANDIDATES = 10
 _MAX_REGIONS = 4
+_PERSONAL_KEY_QPS = 3
 
 
 class Weather:
@@ -24,12 +25,14 @@ class Weather:
         *,
         amap_key: str | None = None,
         amap_url: str | None = None,
+        amap_qps: int | None = None,
         open_meteo_url: str | None = None,
         geocoding_url: str | None = None,
     ) -> None:
         self._provider: Amap | OpenMeteo
         if key := secret(amap_key, "AMAP_API_KEY"):
-            self._provider = Amap(key, setting(amap_url, "AMAP_URL", "https://restapi.amap.com"))
+            url = setting(amap_url, "AMAP_URL", "https://restapi.amap.com")
+            self._provider = Amap(key, url, _requests_a_second(amap_qps))
         else:
             # A self-hosted server or a mirror serves both, unless told otherwise.
             url = setting(open_meteo_url, "OPEN_METEO_URL")
@@ -96,6 +99,13 @@ class Weather:
             elsewhere += matches.others
         advice = f"Did you mean: {_listed(elsewhere)}?" if elsewhere else self._provider.advice
         raise ToolError(f"Found no place called {city}. One city a call. {advice}")
+
+
+def _requests_a_second(given: int | None) -> int:
+    text = setting(None if given is None else str(given), "AMAP_QPS") or str(_PERSONAL_KEY_QPS)
+    if not text.isdecimal() or int(text) < 1:
+        raise ConfigError(f"AMAP_QPS must be a whole number, 1 or more, and not {text!r}.")
+    return int(text)
 
 
 def _listed(places: list[Place]) -> str:
