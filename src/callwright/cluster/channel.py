@@ -2,13 +2,20 @@
 
 import asyncio
 import json
+import logging
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
-from psycopg import AsyncConnection, Error
+from psycopg import AsyncConnection
 
-from callwright.journal.postgres import PostgresJournal
+from callwright.journal.postgres import PostgresJournal, Unreachable
+from callwright.redaction import redact_error
+
+log = logging.getLogger("callwright")
 
 # Live events go to servers and clients; orders to stop a run, to workers.
 EVENTS, ORDERS = "callwright_events", "callwright_orders"
@@ -17,50 +24,85 @@ _PART = 1990
 _BATCH_SECONDS = 0.04
 _RETRY_SECONDS = 1
 _MAX_UNSENT = 100_000
+# A restart of Postgres is not worth a warning.
+_QUIET_SECONDS = 5
+_REMINDER_SECONDS = 60
 
 
 class Channels:
     """One connection that hears a channel, and one that sends to any, in batches."""
 
     def __init__(self, journal: PostgresJournal, heard: str, hear: Callable[[Any], None]) -> None:
-        self._settings = {**journal.settings, "autocommit": True}
+        self._journal, self._settings = journal, {**journal.settings, "autocommit": True}
         self._heard, self._hear = heard, hear
         self._unsent: dict[str, list[str]] = {}
-        self._due, self._listening = asyncio.Event(), asyncio.Event()
-        self._closing = False
-        self._sender = asyncio.create_task(self._keep_sending())
-        self._listener = asyncio.create_task(self._keep_listening())
+        self._due, self._closing, self._listening = (asyncio.Event() for _ in range(3))
+        self._sending_trouble = _Trouble(f"Sending through {journal.name}")
+        self._listening_trouble = _Trouble(f"Listening to {journal.name}")
+        self._home = self._loop = asyncio.get_running_loop()
+        # psycopg refuses Windows' default loop, which cannot watch a socket.
+        if isinstance(self._home, getattr(asyncio, "ProactorEventLoop", ())):
+            self._loop = _selector_loop()
+        self._work = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._run(), self._loop))
 
     async def ready(self) -> None:
-        await self._listening.wait()
+        """Waits until the channel is heard, or closes and says why it cannot be."""
+        try:
+            async with asyncio.timeout(self._journal.patience):
+                await self._listening.wait()
+        except TimeoutError:
+            await self.close()
+            raise Unreachable(
+                f"Cannot listen to {self._journal.name}: {self._listening_trouble.cause}. Check "
+                "that Postgres has connections to spare, and that any pooler is in session mode."
+            ) from None
 
     def send(self, channel: str, message: str) -> None:
         """`message` is JSON."""
+        if self._loop is self._home:
+            self._queue(channel, message)
+        else:
+            self._loop.call_soon_threadsafe(self._queue, channel, message)
+
+    async def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._closing.set)
+        await asyncio.wait([self._work])
+
+    async def _run(self) -> None:
+        sender = asyncio.create_task(self._keep_sending())
+        listener = asyncio.create_task(self._keep_listening())
+        try:
+            await self._closing.wait()
+            self._due.set()
+            await asyncio.wait([sender], timeout=2)
+        finally:
+            sender.cancel()
+            listener.cancel()
+        await asyncio.wait([sender, listener])
+
+    def _queue(self, channel: str, message: str) -> None:
         if len(unsent := self._unsent.setdefault(channel, [])) < _MAX_UNSENT:
             unsent.append(message)
         self._due.set()
 
-    async def close(self) -> None:
-        self._closing = True
-        self._due.set()
-        await asyncio.wait([self._sender], timeout=2)
-        self._sender.cancel()
-        self._listener.cancel()
-        await asyncio.wait([self._sender, self._listener])
-
     async def _keep_sending(self) -> None:
-        while not self._closing or self._unsent:
-            await self._due.wait()
+        while await self._has_more():
             try:
                 async with await AsyncConnection.connect(**self._settings) as db:
-                    while await self._due.wait() and (self._unsent or not self._closing):
+                    while await self._has_more():
                         await self._send_batch(db)
-            except Error:
+                        self._sending_trouble.ended()
+            except Exception as error:
+                self._sending_trouble.met(error)
                 await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _has_more(self) -> bool:
+        await self._due.wait()
+        return bool(self._unsent) or not self._closing.is_set()
 
     async def _send_batch(self, db: AsyncConnection[Any]) -> None:
         batch, self._unsent = self._unsent, {}
-        if not self._closing:
+        if not self._closing.is_set():
             self._due.clear()
         for channel, messages in batch.items():
             text = f"[{','.join(messages)}]"
@@ -72,11 +114,16 @@ class Channels:
 
     async def _keep_listening(self) -> None:
         while True:
-            with suppress(Error):
+            try:
                 async with await AsyncConnection.connect(**self._settings) as db:
                     await db.execute(f"LISTEN {self._heard}")
-                    self._listening.set()
+                    self._listening_trouble.ended()
+                    self._home.call_soon_threadsafe(self._listening.set)
                     await self._listen(db)
+            except Exception as error:
+                self._listening_trouble.met(error)
+            if self._home.is_closed():  # Its owner has gone without closing this.
+                self._closing.set()
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self, db: AsyncConnection[Any]) -> None:
@@ -85,8 +132,44 @@ class Channels:
             more, _, part = notice.payload.partition(" ")
             parts.append(part)
             if more == "0":
-                text, parts = "".join(parts), []
-                # A newer version may say things that this one does not know.
-                with suppress(ValueError, KeyError, TypeError):
-                    for message in json.loads(text):
-                        self._hear(message)
+                self._home.call_soon_threadsafe(self._deliver, "".join(parts))
+                parts = []
+
+    def _deliver(self, text: str) -> None:
+        # A newer version may say things that this one does not know.
+        with suppress(ValueError, KeyError, TypeError):
+            for message in json.loads(text):
+                self._hear(message)
+
+
+class _Trouble:
+    """Logs failures that last, and their end."""
+
+    def __init__(self, activity: str) -> None:
+        self.cause = "it did not answer"
+        self._activity = activity
+        self._warn_at: float | None = None
+        self._warned = False
+
+    def met(self, error: Exception) -> None:
+        self.cause = redact_error(" ".join(str(error).split())).rstrip(".") or type(error).__name__
+        now = time.monotonic()
+        if self._warn_at is None:
+            self._warn_at = now + _QUIET_SECONDS
+        elif now >= self._warn_at:
+            log.warning(
+                "%s keeps failing, and will be tried again: %s.", self._activity, self.cause
+            )
+            self._warn_at, self._warned = now + _REMINDER_SECONDS, True
+
+    def ended(self) -> None:
+        if self._warned:
+            log.info("%s works again.", self._activity)
+        self._warn_at, self._warned = None, False
+
+
+@cache
+def _selector_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.SelectorEventLoop()
+    threading.Thread(target=loop.run_forever, name="callwright-channels", daemon=True).start()
+    return loop
