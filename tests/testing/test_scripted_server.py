@@ -38,7 +38,7 @@ def post(server, path=CHAT, **fields):
 def refusal(server, path=CHAT, **fields):
     status, body = post(server, path, **fields)
     assert status == 400
-    assert body["error"]["message"] == server.refusals[-1]
+    assert (body[0] if isinstance(body, list) else body)["error"]["message"] == server.refusals[-1]
     return server.refusals[-1]
 
 
@@ -94,8 +94,8 @@ RULES = [
     (CHAT, after(result()), "must be a response to a preceding"),
     (CHAT, after(asks(), result(), result()), "must be a response to a preceding"),
     (CHAT, after(asks(), result(), asks(), result()), "unique"),
-    (CHAT, after(asks(""), result("")), "length 1 to 40"),
-    (CHAT, after(asks("a" * 41), result("a" * 41)), "length 1 to 40"),
+    (CHAT, after(asks(""), result("")), "length 1 to"),
+    (CHAT, after(asks("a" * 41), result("a" * 41)), "maximum length 40"),
     (CHAT, after(asks(name="查"), result()), "pattern"),
     (CHAT, after(asks(arguments='{"n": 3,'), result()), "JSON object"),
     (CHAT, after(asks(arguments="[]"), result()), "JSON object"),

@@ -4,9 +4,12 @@ import re
 import secrets
 from collections.abc import Iterator
 
-from .protocol import Protocol, Refused, describe, parse_json, require, sign
+from .error_bodies import describe
+from .protocol import Protocol, parse_json
 from .received import Json, Received, parts_of
+from .refusal import Refused, is_model, require
 from .script import Failure, Reply
+from .signing import sign
 
 _VERSION, _OLD_VERSION = "2026-10-21", "2023-06-01"
 _UNANSWERED = "`tool_use` ids were found without `tool_result` blocks immediately after: {}."
@@ -36,7 +39,6 @@ _ERROR_TYPES = {
 
 class Anthropic(Protocol):
     max_name = 128
-    max_id = 256
 
     def check(self, request: Received) -> None:
         body, choice = request.body, request.body.get("tool_choice") or {}
@@ -44,7 +46,7 @@ class Anthropic(Protocol):
         schemas = [tool.get("input_schema") for tool in body.get("tools") or ()]
         self.check_tools(request, schemas, choice.get("name"))
         for i, turn in enumerate(body["messages"]):
-            _check_turn(turn, f"messages.{i}")
+            _check_turn(turn, f"messages.{i}", self.provider.plain_ids)
             for block in parts_of(turn["content"]):
                 if block["type"] == "thinking":
                     _check_thinking(block, body, i)
@@ -54,6 +56,9 @@ class Anthropic(Protocol):
             "Expected `thinking` or `redacted_thinking`: a final `assistant` message must start "
             "with a thinking block.",
         )
+
+    def has_reasoning(self, message: Json) -> bool:
+        return "reasoning_content" in message  # It may be a signature alone.
 
     def overflow(self, tokens: int, limit: int) -> Refused:
         return Refused(f"prompt is too long: {tokens} tokens > {limit} maximum")
@@ -65,12 +70,18 @@ class Anthropic(Protocol):
             error["details"] = {"error_code": failure.code}
         return {"type": "error", "error": error | {"message": describe(failure)}}
 
+    def error_body(self, failure: Failure) -> Json:
+        return self.error(failure)
+
     def whole(self, reply: Reply, request: Received) -> Json:
         body, used = request.body, reply.usage or {}
         blocks: list[Json] = []
         if reply.reasoning:
-            signature = f"{sign('anthropic', reply.reasoning)}.{_prefix(body, None)}"
-            blocks.append({"type": "thinking", "thinking": reply.reasoning, "signature": signature})
+            hidden = is_model(request, self.provider.hides_thinking)
+            display = (body.get("thinking") or {}).get("display")
+            shown = "" if display == "omitted" or (hidden and not display) else reply.reasoning
+            signature = f"{sign('anthropic', shown)}.{_prefix(body, None)}"
+            blocks.append({"type": "thinking", "thinking": shown, "signature": signature})
         if reply.text:
             blocks.append({"type": "text", "text": reply.text})
         for call in reply.calls:
@@ -121,6 +132,11 @@ class Anthropic(Protocol):
         yield {"type": "message_stop"}
 
 
+def _model(body: Json) -> str:
+    """Without what Bedrock puts before it."""
+    return str(body["model"]).rpartition("anthropic.")[2]
+
+
 def _thinking(body: Json) -> str | None:
     return (body.get("thinking") or {}).get("type")
 
@@ -133,23 +149,23 @@ def _check_options(request: Received) -> None:
     for name in (*sampling, "stream_options", "parallel_tool_calls", "response_format"):
         require(name not in body, f"{name}: Extra inputs are not permitted")
     if (body.get("tool_choice") or {}).get("type") in ("any", "tool"):
-        bound = re.match(_BINDS_THINKING, body["model"]) and "haiku" not in body["model"]
+        bound = re.match(_BINDS_THINKING, _model(body)) and "haiku" not in body["model"]
         require(not bound, "tool_choice: forced tool use is not supported for this model.")
         words = "Thinking may not be enabled when tool_choice forces tool use."
         require(_thinking(body) != "enabled", words)
     off = _REFUSES_OFF.get(_thinking(body))
     words = f'"thinking.type.{_thinking(body)}" is not supported for this model.'
-    require(not (off and re.match(off, body["model"])), words)
+    require(not (off and re.match(off, _model(body))), words)
     if "block_binding" in (body.get("thinking") or {}):
         enabled = "thinking-binding-controls" in request.headers.get("anthropic-beta", "")
         require(enabled, "thinking.adaptive.block_binding: Extra inputs are not permitted")
     require(
-        _thinking(body) != "enabled" or not re.match(r"claude-[a-z]+-[5-9]", body["model"]),
+        _thinking(body) != "enabled" or not re.match(r"claude-[a-z]+-[5-9]", _model(body)),
         '"thinking.type.enabled" is not supported for this model. Use "thinking.type.adaptive".',
     )
 
 
-def _check_turn(turn: Json, where: str) -> None:
+def _check_turn(turn: Json, where: str, plain_ids: bool) -> None:
     blocks = parts_of(turn["content"])
     require(turn["role"] in ("user", "assistant"), f'{where}: Unexpected role "{turn["role"]}".')
     require(blocks, f"{where}: all messages must have non-empty content")
@@ -159,7 +175,7 @@ def _check_turn(turn: Json, where: str) -> None:
         require(block["type"] in _BLOCKS, f"{where}: Input tag '{block['type']}' is not expected")
         if block["type"] == "text":
             require(block["text"].strip(), f"{where}: text content blocks must be non-empty")
-        if block["type"] == "tool_use":
+        if block["type"] == "tool_use" and plain_ids:
             words = f"{where}.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'"
             require(re.fullmatch(r"[a-zA-Z0-9_-]+", block["id"]), words)
 
@@ -169,7 +185,7 @@ def _check_thinking(block: Json, body: Json, position: int) -> None:
     words = f"messages.{position}: Invalid `signature` in `thinking` block"
     require(text == sign("anthropic", block["thinking"]), words)
     binding = (body.get("thinking") or {}).get("block_binding") or {}
-    if re.match(_BINDS_THINKING, body["model"]):
+    if re.match(_BINDS_THINKING, _model(body)):
         tolerated = binding.get("prefix_mismatch_behavior") == "drop_block"
         same = tolerated or prefix == _prefix(body, position)
         require(same, f"{words}. The block is bound to a different conversation.")

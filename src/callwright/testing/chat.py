@@ -1,31 +1,30 @@
 """OpenAI Chat Completions, with the quirks of the providers that imitate it."""
 
-import re
 import secrets
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
-from .protocol import Protocol, require, sign
+from .protocol import Protocol
 from .received import Json, Received, parts_of
+from .refusal import require
+from .rules.history import GEMINI_SIGNATURE, LOST_REASONING
+from .rules.settings import is_thinking_off
 from .script import Call, Reply
+from .signing import sign
 
 _UNANSWERED = (
     "An assistant message with 'tool_calls' must be followed by tool messages responding to each "
     "'tool_call_id'. The following tool_call_ids did not have response messages: {}"
 )
 _ORPHAN = "Messages with role 'tool' must be a response to a preceding message with 'tool_calls'."
-_FORCED = "The tool_choice parameter does not support 'required' or an object in thinking mode."
 _ROLES = ("system", "developer", "user", "assistant", "tool")
-_TOOLS_ONLY_WITHOUT_REASONING = r"gpt-5\.4|gpt-5\.6-|gpt-6-(sol|luna)|gpt-6\.1-terra"
-_TOOLS_ONLY_ON_RESPONSES = r"gpt-6(\.[23])?-astra|gpt-6\.[12]-sol"
-# Gemini takes this placeholder for calls that another model made.
-_GEMINI_SIGNATURES = (sign("gemini"), "skip_thought_signature_validator")
 
 
 class Chat(Protocol):
-    max_id = 40
-
     def check(self, request: Received) -> None:
+        for rule in self.provider.chat_rules:
+            rule(request)
         body, choice = request.body, request.body.get("tool_choice")
         schemas = [tool["function"].get("parameters") for tool in body.get("tools") or ()]
         named = choice["function"]["name"] if isinstance(choice, dict) else None
@@ -36,43 +35,20 @@ class Chat(Protocol):
             "The 'stream_options' parameter is only allowed when 'stream' is enabled.",
         )
         for i, message in enumerate(request.messages):
-            _check_message(message, f"messages[{i}]")
-        forced = bool(named) or choice == "required"
-        match self.provider.name:
-            case "dashscope":
-                thinking = body.get("enable_thinking", body["model"].startswith("qwen3.8"))
-                require(not (thinking and forced), _FORCED)
-            case "deepseek":
-                self._check_deepseek(request, forced)
-            case "openai":
-                _check_openai(body)
-            case "gemini":
-                _check_gemini(request.messages)
-            case "ollama":
-                _check_ollama(request.messages)
-
-    def _check_deepseek(self, request: Received, forced: bool) -> None:
-        body = request.body
-        kind = (body.get("response_format") or {}).get("type")
-        require(kind != "json_schema", "This response_format type is unavailable now")
-        require(request.messages[0]["role"] != "developer", "role: unknown variant `developer`")
-        if (body.get("thinking") or {}).get("type") == "disabled" or not request.tools:
-            return
-        require(not forced, "Thinking mode does not support this tool_choice")
-        for message in request.messages:
-            absent = message.get("tool_calls") and message.get("reasoning_content") is None
-            require(
-                not (absent or self.lost_reasoning(message)),
-                "The `reasoning_content` in the thinking mode must be passed back to the API.",
-            )
+            _check_message(message, f"messages[{i}]", self.provider.parts_in_any_role)
+        if self.provider.misses_reasoning and request.tools and not is_thinking_off(request):
+            require(not any(map(self.lost_reasoning, request.messages)), LOST_REASONING)
 
     def whole(self, reply: Reply, request: Received) -> Json:
+        reply = self._with_tags(reply, request)
         message: Json = {"role": "assistant", "content": reply.text}
-        if reply.reasoning:
-            message[self.provider.reasoning_field] = reply.reasoning
         if reply.calls:
             message["content"] = reply.text or None
             message["tool_calls"] = [_call(call) | self._signature() for call in reply.calls]
+        if reply.reasoning:
+            message |= self._thought(reply.reasoning)
+        if reply.text and isinstance(message["content"], list):
+            message["content"].append({"type": "text", "text": reply.text})
         choice = {"index": 0, "message": message, "finish_reason": self._finish(reply)}
         head = _head("chat.completion", request)
         return head | {"choices": [choice], "usage": self._usage(reply)}
@@ -81,16 +57,30 @@ class Chat(Protocol):
         head, usage = _head("chat.completion.chunk", request), self._usage(reply)
         if self.provider.name == "gemini":
             head["usage"] = usage
-        for delta in self._deltas(reply):
+        for delta in self._deltas(self._with_tags(reply, request)):
             yield head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
         yield head | {"choices": [{"index": 0, "delta": {}, "finish_reason": self._finish(reply)}]}
         if (request.body.get("stream_options") or {}).get("include_usage"):
             yield head | {"choices": [], "usage": usage}
         yield "[DONE]"
 
+    def _with_tags(self, reply: Reply, request: Received) -> Reply:
+        tagged = self.provider.reasoning_form == "split" and not request.body.get("reasoning_split")
+        text = f"<think>\n{reply.reasoning}\n</think>\n\n{reply.text}"
+        return replace(reply, text=text, reasoning="") if tagged and reply.reasoning else reply
+
+    def _thought(self, text: str) -> Json:
+        match self.provider.reasoning_form:
+            case "split":
+                return {"reasoning_details": [{"type": "reasoning.text", "index": 0, "text": text}]}
+            case "parts":
+                thought = {"type": "thinking", "thinking": [{"type": "text", "text": text}]}
+                return {"content": [thought]}
+        return {self.provider.reasoning_field: text}
+
     def _deltas(self, reply: Reply) -> Iterator[Json]:
         yield {"role": "assistant", "content": ""}
-        yield from ({self.provider.reasoning_field: p} for p in self.pieces(reply.reasoning))
+        yield from map(self._thought, self.pieces(reply.reasoning))
         yield from ({"content": piece} for piece in self.pieces(reply.text))
         for index, call in enumerate(reply.calls):
             place = {} if self.provider.name == "gemini" else {"index": index}
@@ -108,12 +98,11 @@ class Chat(Protocol):
             yield signature
 
     def _signature(self) -> Json:
-        extra = {"extra_content": {"google": {"thought_signature": _GEMINI_SIGNATURES[0]}}}
+        extra = {"extra_content": {"google": {"thought_signature": sign(GEMINI_SIGNATURE)}}}
         return extra if self.provider.name == "gemini" else {}
 
     def _finish(self, reply: Reply) -> str | None:
-        hidden = self.provider.name == "gemini" and reply.finish == "tool_calls"
-        return "stop" if hidden else reply.finish
+        return self.provider.finishes.get(reply.finish, reply.finish)
 
     def _usage(self, reply: Reply) -> Json:
         used = reply.usage or {}
@@ -144,7 +133,7 @@ def _call(call: Call) -> Json:
     return {"id": call.id, "type": "function", "function": function}
 
 
-def _check_message(message: Json, where: str) -> None:
+def _check_message(message: Json, where: str, any_parts: bool) -> None:
     role, content, calls = message["role"], message.get("content"), message.get("tool_calls")
     require(role in _ROLES, f"Invalid value for '{where}.role': '{role}'.")
     require(calls != [], f"Invalid '{where}.tool_calls': empty array.")
@@ -153,42 +142,6 @@ def _check_message(message: Json, where: str) -> None:
     else:
         require(isinstance(content, str | list), f"Invalid '{where}.content': expected a string.")
     require(
-        role == "user" or all(part["type"] == "text" for part in parts_of(content)),
+        role == "user" or any_parts or all(part["type"] == "text" for part in parts_of(content)),
         f"Invalid '{where}'. Image URLs are only allowed for messages with role 'user'.",
     )
-
-
-def _check_openai(body: Json) -> None:
-    model = body["model"]
-    default = "none" if model.startswith("gpt-5.4") else "medium"
-    reasons = body.get("reasoning_effort", default) != "none"
-    refused = re.match(_TOOLS_ONLY_ON_RESPONSES, model) or (
-        reasons and re.match(_TOOLS_ONLY_WITHOUT_REASONING, model)
-    )
-    require(
-        not (refused and body.get("tools")),
-        f"Function tools with reasoning_effort are not supported for {model} in "
-        "/v1/chat/completions. Please use /v1/responses instead.",
-    )
-    require(
-        "max_tokens" not in body or not re.match(r"gpt-[5-9]|o\d", model),
-        "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
-    )
-    for name in ("enable_thinking", "thinking"):
-        require(name not in body, f"Unknown parameter: '{name}'.")
-
-
-def _check_gemini(messages: list[Json]) -> None:
-    for message in reversed(messages):
-        if message["role"] == "user":  # Earlier turns are not checked.
-            return
-        for call in message.get("tool_calls") or ():
-            signature = call.get("extra_content", {}).get("google", {}).get("thought_signature")
-            require(signature, "Function call is missing a thought_signature.")
-            require(signature in _GEMINI_SIGNATURES, "Corrupted thought signature.")
-
-
-def _check_ollama(messages: list[Json]) -> None:
-    for part in (part for message in messages for part in parts_of(message.get("content"))):
-        inline = part["type"] != "image_url" or part["image_url"]["url"].startswith("data:")
-        require(inline, "image URLs are not currently supported, please use base64 encoded data")

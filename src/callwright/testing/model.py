@@ -10,9 +10,10 @@ from callwright.models.model import Model
 from callwright.models.stream import BodyReader
 
 from .chat import Chat
-from .protocol import Refused, encode, frame
-from .providers import Provider
+from .protocol import encode, frame
+from .providers import find_provider
 from .received import Received
+from .refusal import Refused
 from .script import Failure, Item, Raw, Script
 
 
@@ -28,7 +29,7 @@ class ScriptedModel(Model):
         super().__init__(name, base_url="http://scripted.invalid", protocol="chat", **settings)
         self.requests: list[Received] = []
         self._script = Script(script)
-        self._chat = Chat(Provider(), 8)
+        self._chat = Chat(find_provider(None), 8)
         self.transport = ScriptedModel._answer  # Unbound, since it is called with the model.
 
     async def _answer(self, body: bytes, reader: BodyReader) -> None:

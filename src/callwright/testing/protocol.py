@@ -1,36 +1,21 @@
 """What the three wire protocols share: their interface, and the rules common to all."""
 
-import hashlib
 import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from http.client import responses as STATUS_PHRASES
+from dataclasses import replace
 from typing import Any
 
+from . import error_bodies
 from .providers import Provider
 from .received import Json, Received, dumps
-from .script import Failure, Reply
+from .refusal import Refused, require
+from .rules.history import KIMI_ID
+from .script import Failure, Raw, Reply
+from .signing import sign
 
 MAX_TOOLS = 128
-
-
-class Refused(Exception):
-    """The request breaks a rule of the hosted service."""
-
-    def __init__(self, message: str, code: str | None = None, status: int = 400) -> None:
-        super().__init__(message)
-        self.failure = Failure(status, message, code)
-
-
-def require(condition: object, message: str) -> None:
-    if not condition:
-        raise Refused(message)
-
-
-def sign(*facts: Any) -> str:
-    """A signature needs no state to verify, so it outlives the server that issued it."""
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def parse_json(text: str) -> Any:
@@ -41,13 +26,9 @@ def parse_json(text: str) -> Any:
         return text
 
 
-def describe(failure: Failure) -> str:
-    return failure.message or STATUS_PHRASES.get(failure.status, "Overloaded")
-
-
 class Protocol(ABC):
     max_name = 64
-    max_id = 64
+    max_id = 256
 
     def __init__(self, provider: Provider, chunk_size: int) -> None:
         self.provider = provider
@@ -67,11 +48,20 @@ class Protocol(ABC):
         """The streamed response."""
 
     def error(self, failure: Failure) -> Json:
-        kind = "server_error" if failure.status >= 500 else "invalid_request_error"
-        if failure.status == 429:
-            kind = "insufficient_quota" if failure.code == "insufficient_quota" else "requests"
-        error = {"message": describe(failure), "type": kind, "param": None, "code": failure.code}
-        return {"error": error}
+        return error_bodies.openai(failure)
+
+    def error_body(self, failure: Failure) -> Json | list[Json]:
+        return self.provider.error_body(failure)
+
+    def http_error(self, failure: Failure) -> Raw:
+        if failure.status == 429 and not (failure.message or failure.code):
+            failure = replace(self.provider.rate_limit, headers=failure.headers)
+        headers = {
+            name: value
+            for name, value in failure.headers.items()
+            if self.provider.sends_retry_after or name.lower() != "retry-after"
+        }
+        return Raw(body=encode(self.error_body(failure)), status=failure.status, headers=headers)
 
     def error_event(self, failure: Failure, position: int) -> Json:
         return self.error(failure)
@@ -91,8 +81,11 @@ class Protocol(ABC):
         elif self._reasoned:
             self._reasoned.discard(sign(turn))
 
+    def has_reasoning(self, message: Json) -> bool:
+        return bool(message.get("reasoning_content"))
+
     def lost_reasoning(self, message: Json) -> bool:
-        if message["role"] != "assistant" or message.get("reasoning_content"):
+        if message["role"] != "assistant" or self.has_reasoning(message):
             return False
         calls = message.get("tool_calls")
         return sign(calls[0]["id"] if calls else message.get("content")) in self._reasoned
@@ -118,7 +111,6 @@ class Protocol(ABC):
         require(len(set(names)) == len(names), "tools: Tool names must be unique.")
         for i, (name, schema) in enumerate(zip(names, schemas, strict=True)):
             self.check_name(name, f"tools[{i}].name")
-            require(name not in self.provider.reserved_names, f"Tool names cannot be [{name}].")
             require(
                 isinstance(schema, dict) and schema.get("type") == "object",
                 f"Invalid schema for function '{name}': schema must be a JSON Schema of "
@@ -151,7 +143,7 @@ class Protocol(ABC):
 
     def _check_call(self, call: Json, where: str) -> None:
         require(
-            0 < len(call["id"]) <= self.max_id,
+            0 < len(call["id"]) <= self.max_id or re.fullmatch(KIMI_ID, call["id"]),
             f"Invalid '{where}' tool call id: expected a string of length 1 to {self.max_id}.",
         )
         self.check_name(call["function"]["name"], f"{where}.function.name")
@@ -169,7 +161,7 @@ def frame(event: Json | str | bytes) -> bytes:
     return name.encode() + b"data: " + encode(event) + b"\n\n"
 
 
-def encode(value: Json | str | bytes) -> bytes:
+def encode(value: Json | list[Json] | str | bytes) -> bytes:
     if isinstance(value, bytes):
         return value
     # A lone surrogate becomes its JSON escape.

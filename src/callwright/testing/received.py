@@ -33,6 +33,15 @@ class Received:
         """The names of the tools on offer."""
         return [tool.get("function", tool)["name"] for tool in self.body.get("tools") or ()]
 
+    @cached_property
+    def tool_choice(self) -> str:
+        """One of "auto", "none" and "required", or a tool's name."""
+        choice = self.body.get("tool_choice") or "auto"
+        if isinstance(choice, dict):
+            unnamed = "required" if choice.get("type") == "any" else choice.get("type")
+            choice = choice.get("function", choice).get("name") or unnamed
+        return str(choice)
+
     @property
     def results(self) -> list[str]:
         """The text of each tool result so far."""

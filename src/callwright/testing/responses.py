@@ -4,9 +4,12 @@ import secrets
 import time
 from collections.abc import Iterator
 
-from .protocol import Protocol, Refused, describe, require, sign
+from .error_bodies import describe
+from .protocol import Protocol
 from .received import Json, Received
+from .refusal import Refused, require
 from .script import Failure, Reply
+from .signing import sign
 
 _UNANSWERED = "No tool output found for function call {}."
 _ORPHAN = "No tool call found for function call output with call_id {}."
@@ -18,6 +21,8 @@ _INCOMPLETE: dict[str | None, str] = {
 
 
 class Responses(Protocol):
+    max_id = 64
+
     def check(self, request: Received) -> None:
         body, choice = request.body, request.body.get("tool_choice")
         for name in (*_CHAT_ONLY, "reasoning_effort", "previous_response_id"):

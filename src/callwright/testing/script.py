@@ -75,6 +75,10 @@ class Raw:
 Item: TypeAlias = "str | Call | Sequence[Call] | Reply | Failure | Raw | Callable[[Received], Item]"
 
 
+def usual_id(name: str, number: int) -> str:
+    return f"call_{secrets.token_hex(8)}"
+
+
 class Script:
     """A list of items, one for each request, or a function from the request to an item."""
 
@@ -85,14 +89,16 @@ class Script:
         self._count = 0
         self._lock = threading.Lock()
 
-    def next(self, request: Received) -> Reply | Failure | Raw:
+    def next(
+        self, request: Received, new_id: Callable[[str, int], str] = usual_id
+    ) -> Reply | Failure | Raw:
         """The answer to `request`. A Reply has its ids, `finish` and `usage` filled in."""
         item = self._take()
         while callable(item):
             item = item(request)
         if isinstance(item, Failure | Raw):
             return item
-        return _complete(_as_reply(item), request)
+        return _complete(_as_reply(item), request, new_id)
 
     def _take(self) -> Item:
         if callable(self._source):
@@ -114,10 +120,11 @@ def _as_reply(item: Any) -> Reply:
     return Reply(calls=calls)
 
 
-def _complete(reply: Reply, request: Received) -> Reply:
+def _complete(reply: Reply, request: Received, new_id: Callable[[str, int], str]) -> Reply:
+    earlier = sum(len(message.get("tool_calls") or ()) for message in request.messages)
     calls = tuple(
-        replace(call, id=f"call_{secrets.token_hex(8)}") if call.id is None else call
-        for call in reply.calls
+        replace(call, id=new_id(call.name, number)) if call.id is None else call
+        for number, call in enumerate(reply.calls, earlier)
     )
     said = reply.text + "".join(call.name + call.arguments_text for call in calls)
     usage = {"input": request.tokens, "cached": 0, "reasoning": estimate(reply.reasoning)}

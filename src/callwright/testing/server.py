@@ -9,19 +9,23 @@ import struct
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from aiohttp import web
 
 from .anthropic import Anthropic
 from .chat import Chat
-from .protocol import Protocol, Refused, encode, frame, parse_json, require
+from .endpoints import USUAL, Endpoint
+from .protocol import Protocol, encode, frame, parse_json
 from .providers import find_provider
 from .received import Json, Received, message_tokens
+from .refusal import Refused, require
 from .responses import Responses
 from .script import Failure, Item, Raw, Reply, Script
 
 _MAX_REQUEST_BYTES = 256 * 2**20
+_NOT_FOUND = "Resource not found"
 _MALFORMED = (KeyError, TypeError, AttributeError, ValueError, RecursionError)
 
 
@@ -54,15 +58,16 @@ class ScriptedServer:
         self._native_tools = native_tools
         self._record = record
         self._protocols: dict[str, Protocol] = {
-            "/v1/chat/completions": Chat(self._provider, chunk_size),
-            "/v1/messages": Anthropic(self._provider, chunk_size),
-            "/v1/responses": Responses(self._provider, chunk_size),
+            "chat": Chat(self._provider, chunk_size),
+            "anthropic": Anthropic(self._provider, chunk_size),
+            "responses": Responses(self._provider, chunk_size),
         }
 
     def __enter__(self) -> Self:
         # Listening before the thread starts lets a client connect at once.
         listener = socket.create_server(("127.0.0.1", 0), backlog=4096)
-        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+        base = self._provider.endpoints[0].path.removesuffix("/chat/completions")
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}{base}"
         self._loop = asyncio.new_event_loop()
         self._stop = asyncio.Event()
         self._thread = threading.Thread(target=self._run, args=(listener,), daemon=True)
@@ -79,7 +84,10 @@ class ScriptedServer:
 
     async def _serve(self, listener: socket.socket) -> None:
         app = web.Application(client_max_size=_MAX_REQUEST_BYTES)
-        app.add_routes(web.post(path, self._handle) for path in self._protocols)
+        for endpoint in self._provider.endpoints:
+            app.router.add_post(endpoint.path, partial(self._handle, endpoint))
+        if self._provider.endpoints != USUAL:
+            app.router.add_post("/{path:.*}", self._not_found)
         if self._provider.name == "llamacpp":
             app.router.add_get("/props", self._props)
             app.on_response_prepare.append(_announce_llamacpp)
@@ -95,18 +103,21 @@ class ScriptedServer:
         caps = dict.fromkeys(("supports_tools", "supports_tool_calls"), self._native_tools)
         settings = {"n_ctx": self._context_window or 32768}
         props = {"chat_template_caps": caps, "default_generation_settings": settings}
-        return web.json_response(props) if self._authorised(http) else web.Response(status=401)
+        allowed = self._authorised(http, USUAL[0])
+        return web.json_response(props) if allowed else web.Response(status=401)
 
-    async def _handle(self, http: web.Request) -> web.StreamResponse:
-        protocol = self._protocols[http.path]
+    async def _not_found(self, http: web.Request) -> web.StreamResponse:
+        return await self._refuse(http, Refused(_NOT_FOUND, status=404), self._protocols["chat"])
+
+    async def _handle(self, endpoint: Endpoint, http: web.Request) -> web.StreamResponse:
+        protocol = self._protocols[endpoint.protocol]
         try:
-            request = await self._admit(http, protocol)
+            request = await self._admit(http, endpoint, protocol)
             answer = self._ask_script(request)
         except Refused as refusal:
-            self.refusals.append(str(refusal))
-            return await _send(http, _failure(refusal.failure, protocol))
+            return await self._refuse(http, refusal, protocol)
         if isinstance(answer, Failure):
-            return await _send(http, _failure(answer, protocol))
+            return await _send(http, protocol.http_error(answer))
         if isinstance(answer, Raw):
             return await _send(http, answer)
         await asyncio.sleep(answer.delay)
@@ -115,21 +126,29 @@ class ScriptedServer:
         render = _streamed if request.body.get("stream") else _unstreamed
         return await _send(http, render(reply, request, protocol))
 
-    def _authorised(self, http: web.Request) -> bool:
-        bearer = http.headers.get("Authorization") == f"Bearer {self._api_key}"
-        own_header = http.path == "/v1/messages" and http.headers.get("x-api-key") == self._api_key
-        return self._api_key is None or bearer or own_header
+    async def _refuse(
+        self, http: web.Request, refusal: Refused, protocol: Protocol
+    ) -> web.StreamResponse:
+        self.refusals.append(str(refusal))
+        return await _send(http, protocol.http_error(refusal.failure))
 
-    async def _admit(self, http: web.Request, protocol: Protocol) -> Received:
+    def _authorised(self, http: web.Request, endpoint: Endpoint) -> bool:
+        return self._api_key is None or endpoint.admits(http.headers, self._api_key)
+
+    async def _admit(self, http: web.Request, endpoint: Endpoint, protocol: Protocol) -> Received:
         try:
             body = parse_json((await http.read()).decode())
             require(isinstance(body, dict), "We could not parse the JSON body of your request.")
-            request = Received(body, http.headers, http.path)
+            # A model that the path names is the one that answers.
+            request = Received(body | http.match_info, http.headers, http.path)
             if self._record:
                 self.requests.append(request)
-            if not self._authorised(http):
+            require(not endpoint.query or endpoint.query in http.query, _NOT_FOUND, status=404)
+            if not self._authorised(http, endpoint):
                 raise Refused("Incorrect API key provided.", "invalid_api_key", 401)
-            require(body.get("model"), "You must provide a model parameter.")
+            require(request.body.get("model"), "You must provide a model parameter.")
+            for rule in self._provider.rules:
+                rule(request)
             protocol.check(request)
             self._check_capacity(request, protocol)
         except _MALFORMED as error:
@@ -141,6 +160,9 @@ class ScriptedServer:
             if self._provider.no_tools:
                 raise Refused(self._provider.no_tools.format(model=request.body["model"]))
             request.tools = []
+        named = isinstance(protocol, Chat) and isinstance(request.body.get("tool_choice"), dict)
+        if named and self._provider.ignores_named_choice:
+            request.tool_choice = "auto"
         if self._context_window and (excess := request.tokens - self._context_window) > 0:
             if refusal := protocol.overflow(request.tokens, self._context_window):
                 raise refusal
@@ -148,7 +170,7 @@ class ScriptedServer:
 
     def _ask_script(self, request: Received) -> Reply | Failure | Raw:
         try:
-            answer = self._script.next(request)
+            answer = self._script.next(request, self._provider.new_id)
         except Exception as error:  # A 500 would be retried, which hides the test's own bug.
             raise Refused(f"The script raised {error!r}", "script_error") from error
         if isinstance(answer, Failure) and answer.code == "script_exhausted":
@@ -174,13 +196,9 @@ def _drop_oldest(messages: list[Json], excess: int) -> None:
         excess -= message_tokens(messages.pop(oldest))
 
 
-def _failure(failure: Failure, protocol: Protocol) -> Raw:
-    return Raw(body=protocol.error(failure), status=failure.status, headers=failure.headers)
-
-
 def _unstreamed(reply: Reply, request: Received, protocol: Protocol) -> Raw:
     if reply.error:
-        return _failure(reply.error, protocol)
+        return protocol.http_error(reply.error)
     body = encode(protocol.whole(reply, request))
     if reply.cut is None and not reply.reset:
         return Raw(body=body)
