@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from support.agents import last_result, of_type
 
-from callwright import Agent, Hooks, Limits, Reflexion, ToolError, errors, tool
+from callwright import Agent, Hooks, Limits, Media, Reflexion, ToolError, errors, tool
 from callwright import events as ev
 from callwright.testing import Call, Failure, ScriptedModel
 
@@ -232,3 +232,17 @@ def test_either_agents_limit_stops_a_delegate(limited):
         assert (result.reason, result.usage.steps) == ("steps", 4)
     else:
         assert (result.status, result.text) == ("done", "clerk stopped early (steps). partial")
+
+
+def test_a_picture_within_a_workflows_answer_stays_whole():
+    @dataclass
+    class Chart:
+        picture: Media
+
+    chart = Chart(Media.of(b"\x89PNG", "image/png"))
+
+    async def workflow(run):
+        return chart
+
+    result = Agent(ScriptedModel([]), strategy=workflow, output=Chart).run("Draw.")
+    assert result.output == chart

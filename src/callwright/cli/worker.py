@@ -44,8 +44,9 @@ def worker(
             signal.signal(number, signal.SIG_DFL)
 
     async def work() -> None:
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, drain)
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGTERM, signal.SIGINT):  # Windows has no `add_signal_handler`.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(drain))
         await working.run()
 
     asyncio.run(work())

@@ -81,7 +81,7 @@ def after_the_end(state: State, decisions: Sequence[Decided]) -> list[Event]:
             )
         events.append(decision)
         if decision.verdict == "result":
-            text, is_json, _ = render(decision.value)
+            text, is_json, media = render(decision.value)
             ids = request.call_id, request.name
-            events.append(CallFinished(*ids, "ok", text, is_json, scope=request.scope))
+            events.append(CallFinished(*ids, "ok", text, is_json, media=media, scope=request.scope))
     return [*events, state.end] if events and state.end else []

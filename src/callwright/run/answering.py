@@ -23,7 +23,7 @@ from callwright.run.part import Part
 from callwright.run.run import CapabilityRun, Run, Steps
 from callwright.run.sending import Sender
 from callwright.run.setup import Strategy, agent_at
-from callwright.tools.rendering import render
+from callwright.tools.rendering import render_answer
 from callwright.tools.tool import Tool
 
 # What the last answer may take, once the run's time is up.
@@ -95,13 +95,13 @@ def _as_answer(output: Output | None, value: Any) -> Answer:
     if isinstance(value, Answer):
         return value
     if output:
-        text = render([value]).masked().text[1:-1]
+        text = render_answer([value]).masked().text[1:-1]
         try:
             output.parse(text)
         except ToolError as error:
             raise ConfigError(f"What the workflow returned is not its output=. {error}") from None
         return Answer(text, True)
-    text, is_json, _ = render("" if value is None else value).masked()
+    text, is_json, _ = render_answer("" if value is None else value).masked()
     return Answer(text, is_json, output=value if is_json else None)
 
 

@@ -40,6 +40,11 @@ def render(value: Any) -> Rendered:
     return Rendered(text, is_json, tuple(media))
 
 
+def render_answer(value: Any) -> Rendered:
+    """An answer has no place for media beside it, so a picture within it stays data."""
+    return Rendered(value) if isinstance(value, str) else Rendered(_as_json(value)[0], True)
+
+
 def as_data(value: Any) -> Any:
     """Plain JSON data for a value that a program hands to the run, such as an argument."""
     text, problems = _as_json(value)
