@@ -263,7 +263,7 @@ def test_bad_requests_are_told_why():
         (hello | {"n": 2}, "one answer"),
         (hello | {"stream": "false"}, "true or false"),
         (hello | {"tool_choice": "required"}, "its own tools"),
-        (hello | {"response_format": {"type": "json_object"}}, "output="),
+        (hello | {"response_format": {"type": "yaml"}}, "has a type"),
     ]
     with site([]) as s:
         for body, cause in cases:

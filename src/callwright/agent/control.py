@@ -6,6 +6,7 @@ from typing import Any
 from callwright import events as ev
 from callwright.agent.attachments import File
 from callwright.agent.prompt import Prompt, check_same, prepare
+from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, RunError
 from callwright.journal import Journal
 from callwright.journal.memory import MemoryJournal, forgetful
@@ -34,12 +35,13 @@ async def start(
 ) -> Driver:
     """Record a new run and become its writer. A `run_id` that exists is reopened instead."""
     check_models(setup)
+    narrowed = Terms.of(meta or {}).applied_to(setup)
     if run_id and isinstance(setup.journal, MemoryJournal) and not setup.journal.chosen:
         for each in agents_within(setup):
             for name, tool in (await each.toolbox.current()).by_name.items():
                 if not tool.repeatable:
                     raise forgetful(name)
-    state, event = await prepare(setup, prompt, files, conversation, run_id, owner, meta)
+    state, event = await prepare(narrowed, prompt, files, conversation, run_id, owner, meta)
     journal, event.context = setup.journal, context_digests.digests(context, event.run_id)
     lease = await take_lease(
         journal, event.run_id, lambda: journal.create(event, named=bool(run_id))
@@ -48,7 +50,7 @@ async def start(
         await check_same(journal, event)
         return await reopen(setup, event.run_id, context=context, change_context=change_context)
     state.apply(event)
-    return Driver(setup, Ledger(journal, lease, state, context), [event])
+    return Driver(narrowed, Ledger(journal, lease, state, context), [event])
 
 
 async def submit(
@@ -62,6 +64,7 @@ async def submit(
     meta: dict[str, Any] | None = None,
 ) -> str:
     """Record a new run with no writer, for any process to reopen, and return its id."""
+    setup = Terms.of(meta or {}).applied_to(setup)
     _, event = await prepare(setup, prompt, files, conversation, run_id, owner, meta)
     journal = setup.journal
     if await journal.call(journal.create, event, named=True, hold=False) is None:
@@ -101,7 +104,7 @@ async def reopen(
     state, lease, events = await claim(setup.journal, run_id, opening, takeover=takeover, hold=True)
     ledger = Ledger(setup.journal, lease, state, context)
     ledger.given = {decision.id: decision.value for decision in decisions}
-    return Driver(setup, ledger, events)
+    return Driver(Terms.of(state.start.meta).applied_to(setup), ledger, events)
 
 
 async def decide(

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from callwright import events as ev
+from callwright.agent.terms import Terms
 from callwright.errors import CallwrightError, ConfigError
 from callwright.hosting.host import Host
 from callwright.messages import Usage, to_bytes
@@ -23,6 +24,7 @@ from callwright.result import Pending
 from callwright.server import access
 from callwright.server.chat import pauses
 from callwright.server.chat.callers import Caller, Intent
+from callwright.server.chat.housekeeping import is_housekeeping
 from callwright.server.chat.narration import Narration, can_stream
 from callwright.server.chat.options import Allowance, Options, read_options
 from callwright.server.chat.prompt import Json, Prompt, messages_of
@@ -59,11 +61,13 @@ def routes(host: Host) -> list[Route]:
         # Many clients have a model's name built in, and with one agent there is no doubt.
         agent = next(iter(host.agents)) if len(host.agents) == 1 else str(body.get("model"))[:200]
         setup, messages = host.setup(agent), messages_of(body)
-        options = read_options(body, setup)
+        housekeeping = is_housekeeping(body, messages, request.headers)
+        options = read_options(body, setup, housekeeping=housekeeping)
         key = request.headers.get("idempotency-key", "")
-        caller = Caller(request, _digest([owner, agent, key], _content(body)))
+        names = [owner, agent, key, *["housekeeping"] * housekeeping]
+        caller = Caller(request, _digest(names, _content(body)))
         try:
-            intent, after = await find_run(caller, messages, owner, agent, key)
+            intent, after = await find_run(caller, messages, owner, agent, key, options.terms)
             reply = _Reply(host, agent, intent.run_id, after, options)
         except BaseException:
             caller.release()
@@ -78,18 +82,23 @@ def routes(host: Host) -> list[Route]:
         return _Stream(reply, caller, counted, is_wanted=lambda: bool(key) or intent.awaited)
 
     async def find_run(
-        caller: Caller, messages: list[Any], owner: str, agent: str, key: str
+        caller: Caller, messages: list[Any], owner: str, agent: str, key: str, terms: Terms
     ) -> tuple[Intent, int]:
         """Also the seq after which the reply follows the run."""
+        is_turn = not terms.model_only  # A copy of the chat says nothing about a waiting call.
 
         async def start(run_id: str | None, meta: Json) -> str:
             await (prompt := Prompt()).read(messages)
-            told = await pauses.withdraw(host, prompt.messages, owner, agent)
+            told = prompt.messages
+            if is_turn:
+                told = await pauses.withdraw(host, told, owner, agent)
             return await host.start(
-                agent, told, owner, files=prompt.files, run_id=run_id, meta=meta
+                agent, told, owner, files=prompt.files, run_id=run_id, meta=meta | terms.as_meta()
             )
 
-        if decision := await pauses.read_decision(host, messages, owner, agent):
+        if is_turn and (
+            decision := await pauses.read_decision(host, messages, owner, agent, terms)
+        ):
             run_id, decisions, after = decision
             intent = retries.known(caller, run_id)
             await host.decide(run_id, decisions)
@@ -112,7 +121,7 @@ class _Reply:
         self._head = {"id": f"chatcmpl-{run_id}", "created": int(time.time()), "model": agent}
         self._options, self._allowance = options, Allowance(options.max_tokens)
         # A stop word in what the model says between its calls must not cost the answer.
-        self._live = can_stream(host.setup(agent)) and not options.stops
+        self._live = can_stream(options.terms.applied_to(host.setup(agent))) and not options.stops
         self._usage = Usage()
         self._last: ev.Event | None = None
         self._pending: list[Pending] = []

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from callwright import events as ev
+from callwright.agent.terms import Terms
 from callwright.errors import ConfigError
 from callwright.messages import estimate_tokens
 from callwright.run.setup import Setup
 from callwright.server.chat.prompt import Json
-from callwright.server.chat.response_format import Shape
+from callwright.server.chat.response_format import Shape, read_format
 
 _MAX_STOPS = 64
 # Each is harmless while it is null, false, 0 or empty, as clients send it by default.
@@ -27,17 +28,19 @@ class Options:
     stops: tuple[str, ...]
     max_tokens: int | None
     shape: Shape | None
+    terms: Terms
 
     def before_stop(self, text: str) -> str:
         return text[: min((at for s in self.stops if (at := text.find(s)) >= 0), default=None)]
 
 
-def read_options(body: Json, setup: Setup) -> Options:
+def read_options(body: Json, setup: Setup, *, housekeeping: bool) -> Options:
     if body.get("stream") not in (None, True, False):
         raise ConfigError("stream is true or false.")
     if body.get("n") not in (None, 1):
         raise ConfigError("An agent gives one answer, since it acts. Leave n out.")
-    if any(body.get(key) not in (None, "auto", "none") for key in ("tool_choice", "function_call")):
+    choices = [body.get("tool_choice"), body.get("function_call")]
+    if any(choice not in (None, "auto", "none") for choice in choices):
         raise ConfigError("An agent calls its own tools, never yours. Leave tool_choice out.")
     if body.get("web_search_options") is not None:
         raise ConfigError(
@@ -48,7 +51,9 @@ def read_options(body: Json, setup: Setup) -> Options:
     for key in _NOT_OFFERED:
         if body.get(key):
             raise ConfigError(f"An agent cannot honour {key}. Leave it out.")
-    return Options(_stops(body.get("stop")), _limit(body), _shape(body, setup))
+    shape, schema = read_format(body.get("response_format"), None if housekeeping else setup)
+    terms = Terms(no_calls="none" in choices, model_only=housekeeping, schema=schema)
+    return Options(_stops(body.get("stop")), _limit(body), shape, terms)
 
 
 def _stops(given: Any) -> tuple[str, ...]:
@@ -64,22 +69,6 @@ def _limit(body: Json) -> int | None:
     if not all(isinstance(limit, int) for limit in limits):
         raise ConfigError("max_tokens and max_completion_tokens are whole numbers.")
     return min((limit for limit in limits if limit > 0), default=None)  # -1 is "no limit".
-
-
-def _shape(body: Json, setup: Setup) -> Shape | None:
-    form = body.get("response_format") or {"type": "text"}
-    kind = form.get("type") if isinstance(form, dict) else None
-    if kind == "text":
-        return None
-    if kind not in ("json_object", "json_schema"):
-        raise ConfigError("response_format has a type: text, json_object or json_schema.")
-    if not setup.output:
-        raise ConfigError(
-            "This agent answers in text. Leave response_format out, or give the agent output=."
-        )
-    holder = form.get("json_schema") or form  # llama.cpp's clients put it beside the type.
-    schema = holder.get("schema") if isinstance(holder, dict) else holder
-    return None if schema is None else Shape(schema, setup.output)
 
 
 class Allowance:

@@ -3,16 +3,19 @@
 Any other message starts a new run, which may ask for the same calls, so the old ones are withdrawn.
 """
 
+import json
 import re
 from typing import Any
 
 from callwright import events as ev
-from callwright.errors import RunBusy, RunError, RunNotFound
+from callwright.agent.terms import Terms
+from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.record.state import State
-from callwright.server.chat.prompt import Json, has_files, text_of
+from callwright.server.chat.own_words import own_words
+from callwright.server.chat.prompt import Json, text_of
 from callwright.server.pending_text import describe
 
 _MARK = re.compile(r"\(run ([\w-]+), step (\d{1,9})\)$")
@@ -26,19 +29,23 @@ def notice(state: State) -> str:
 
 
 async def read_decision(
-    host: Host, messages: list[Any], owner: str, agent: str
+    host: Host, messages: list[Any], owner: str, agent: str, terms: Terms
 ) -> tuple[str, list[ev.Decided], int] | None:
     """The run, decisions and seq, if the last message answers a notice just before it."""
     shown, reply = text_of(messages[-2]) if len(messages) > 1 else "", messages[-1]
-    if not (mark := _mark_in(shown)) or not (answer := read_answer(text_of(reply))):
+    if not (mark := _mark_in(shown)):
+        return None
+    words = own_words(reply)
+    if not (answer := read_answer(words.text)):
         return None
     # "No, use this one" with a file is a new request, since a reason cannot carry the file.
-    if reply.get("role") != "user" or (answer.reason and has_files(reply)):
+    if reply.get("role") != "user" or (answer.reason and words.with_files):
         return None
     info = await host.info(mark[1], owner, agent)
     state = await host.state(info.id, int(mark[2]))
     if not _is_notice(shown, state):
         raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
+    _check_terms(terms, Terms.of(state.start.meta))
     return info.id, answer.to(state.pending), state.seq
 
 
@@ -57,6 +64,20 @@ async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> 
         raise RunBusy(f"Run {info.id} was decided, and is at work. Send this again once it ends.")
     await host.cancel(info.id)
     return [*messages[:at], *_calls_of(await host.state(info.id)), *messages[at:]]
+
+
+def _check_terms(asked: Terms, recorded: Terms) -> None:
+    """A run goes on as it began, and even after a denial it may make other calls."""
+    if asked.no_calls:
+        raise ConfigError(
+            'An answer lets the run go on with its tools, which tool_choice "none" forbids. '
+            "Nothing was decided. Leave tool_choice out."
+        )
+    if asked.schema and json.loads(asked.schema) != json.loads(recorded.schema or "null"):
+        raise ConfigError(
+            "The waiting run was not started with this response_format. Nothing was decided. "
+            "Send the one that it had, or none."
+        )
 
 
 def _mark_in(shown: str) -> re.Match[str] | None:

@@ -29,11 +29,6 @@ def text_of(message: Any) -> str:
     return content if isinstance(content, str) else ""
 
 
-def has_files(message: Json) -> bool:
-    parts = message["content"]
-    return isinstance(parts, list) and any(isinstance(p, dict) and "text" not in p for p in parts)
-
-
 class Prompt:
     """Messages with their media inlined, and the documents taken out of them."""
 
