@@ -203,6 +203,8 @@ class Decided(Event):
     value: Any = None
     # The id of the message that carried it, so that a resent "yes" cannot answer a later question.
     message_id: str = ""
+    # Of that message's content, since a caller may use the id again for another.
+    message_digest: str = ""
 
 
 @dataclass(slots=True)

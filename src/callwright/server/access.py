@@ -23,6 +23,7 @@ from callwright.hosting.live import Overloaded
 from callwright.messages import to_bytes
 from callwright.net.addresses import is_loopback
 from callwright.redaction import redact_error, register_key
+from callwright.server.rpc_errors import rpc_error, speaks_rpc
 from callwright.toolkit import guard
 
 MAX_BODY_BYTES = 32 * 2**20
@@ -67,7 +68,7 @@ class Gate:
         headers = Headers(scope=scope)
         path = scope["path"].removeprefix(scope.get("root_path", ""))
         if stranger := self._stranger(scope, headers, path):
-            response = refusal(403, stranger)
+            response = refusal(403, stranger, path=path)
             if headers.get("accept", "").startswith("text/html"):
                 language = headers.get("accept-language", "")[:2].lower()
                 response = PlainTextResponse(_NOT_HERE.get(language, _NOT_HERE["en"]), 403)
@@ -77,14 +78,14 @@ class Gate:
             scope["state"] = {**scope.get("state", {}), "owner": owner}
         elif scope["method"] not in ("GET", "HEAD") or not _PUBLIC.fullmatch(path):
             message = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN."
-            return await refusal(401, message)(scope, receive, send)
+            return await refusal(401, message, path=path)(scope, receive, send)
         try:
             body = await _read_body(Request(scope, receive), 0 if owner is None else MAX_BODY_BYTES)
         except ClientDisconnect:
             return None
         if body is None:
             message = f"The request is over {MAX_BODY_BYTES // 2**20} MB. Send less at a time."
-            return await refusal(413, message)(scope, receive, send)
+            return await refusal(413, message, path=path)(scope, receive, send)
         unread = [{"type": "http.request", "body": body}]
         del body
 
@@ -149,10 +150,11 @@ def _read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
     return names
 
 
-def refusal(status: int, message: str, code: str | None = None) -> Response:
-    """An error in the shape that OpenAI clients read, which every route but JSON-RPC uses."""
+def refusal(status: int, message: str, code: str | None = None, *, path: str = "") -> Response:
+    """An error in the shape that OpenAI clients read, unless `path` is a JSON-RPC route."""
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
-    return json_response(error_body(status, message, code), status, headers)
+    body = rpc_error(status, message) if speaks_rpc(path) else error_body(status, message, code)
+    return json_response(body, status, headers)
 
 
 def json_response(

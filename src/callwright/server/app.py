@@ -61,6 +61,7 @@ class App(Starlette):
             exception_handlers={CallwrightError: _refuse, HTTPException: _refuse},
             lifespan=self.lifespan,
         )
+        self._paths = [route.path_regex for route in self.routes if isinstance(route, Route)]
         self._hosts = host, endpoint.catalog.direct
         self._opening: asyncio.Task[None] | None = None
 
@@ -77,7 +78,18 @@ class App(Starlette):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":  # A mounted app is told of no start-up.
             await self.open()
+            scope = self._without_slash(scope)
         await super().__call__(scope, receive, send)
+
+    def _without_slash(self, scope: Scope) -> Scope:
+        """Clients add a slash to a route's address, and few follow a redirect with their body."""
+        # An escaped slash is part of an agent's name.
+        raw = scope.get("raw_path") or scope["path"].encode()
+        if added := len(raw) - len(raw.rstrip(b"/")):
+            bare = {**scope, "path": scope["path"][:-added], "raw_path": raw[:-added]}
+            if any(path.match(_route_path(bare)) for path in self._paths):
+                return bare
+        return scope
 
     async def close(self, patience: float = 30) -> None:
         name_clashes.leave(self.hosting)
@@ -102,8 +114,14 @@ async def _health(request: Request) -> Response:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
+    path = _route_path(request.scope)
     if isinstance(error, HTTPException):
-        response = access.refusal(error.status_code, error.detail)
+        response = access.refusal(error.status_code, error.detail, path=path)
         response.headers.update(error.headers or {})
         return response
-    return access.refusal(access.status_of(error), str(error), type(error).__name__)
+    return access.refusal(access.status_of(error), str(error), type(error).__name__, path=path)
+
+
+def _route_path(scope: Scope) -> str:
+    path: str = scope["path"]
+    return path.removeprefix(scope.get("root_path", ""))

@@ -124,9 +124,6 @@ def test_a_repeated_message_starts_nothing_new(tmp_path):
         client, sent = Official(f"{url}/a2a/a"), message("go", id="m1")
         tasks = [*pool.map(client.send, [sent] * 6), fold(client.stream(sent))]
         assert {(task.id, answer(task)) for task in tasks} == {(tasks[0].id, "once")}
-        for other in (message("else", id="m1"), message("go", id="m1", context_id="c")):
-            with pytest.raises(errors.InvalidParamsError, match="Use a new one"):
-                client.send(other)
     assert len(model.requests) == 1
 
 

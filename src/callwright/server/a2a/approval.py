@@ -1,7 +1,7 @@
 """Asks for approval in a message, and reads the reply. Only a plain yes approves."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from a2a import types
 from a2a.helpers import get_message_text
@@ -33,12 +33,10 @@ def question(pending: Sequence[Pending]) -> list[types.Part]:
 
 def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decided]:
     if data := read_data(message.parts):
-        decisions = _decisions_in(data)
-    elif answer := read_answer(get_message_text(message)):
-        decisions = answer.to(pending)
-    else:
-        raise ConfigError(f"The task is still waiting for approval. {_HOW}")
-    return [replace(decision, message_id=message.message_id) for decision in decisions]
+        return _decisions_in(data)
+    if answer := read_answer(get_message_text(message)):
+        return answer.to(pending)
+    raise ConfigError(f"The task is still waiting for approval. {_HOW}")
 
 
 def _decisions_in(parts: list[object]) -> list[Decided]:

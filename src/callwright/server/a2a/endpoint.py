@@ -1,4 +1,4 @@
-"""HTTP around the SDK's dispatcher, with what it leaves out: 429, and 0.3's `final`."""
+"""HTTP around the SDK's dispatcher, which leaves out 429, content types and 0.3's `final`."""
 
 import json
 import logging
@@ -10,7 +10,9 @@ from urllib.parse import quote
 
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.server.routes.jsonrpc_dispatcher import JsonRpcDispatcher
-from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
+from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH, VERSION_HEADER
+from a2a.utils.errors import ContentTypeNotSupportedError
+from google.protobuf.json_format import MessageToDict
 from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -22,6 +24,9 @@ from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
 from callwright.server.a2a.handler import Handler
 
+# The last is what curl and urllib say when they are told nothing.
+_JSON_TYPES = ("", "application/json", "application/x-www-form-urlencoded")
+
 
 def routes(host: Host) -> list[Route]:
     # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
@@ -29,13 +34,18 @@ def routes(host: Host) -> list[Route]:
         logging.getLogger(name).setLevel(logging.CRITICAL)
 
     def named(request: Request) -> str:
-        return host.setup(request.path_params.get("agent", next(iter(host.agents)))).name
+        name: str = request.path_params.get("agent", next(iter(host.agents)))
+        # A card's path may be joined to an address that ends in a slash.
+        return host.setup(name if name in host.agents else name.removesuffix("/")).name
 
     async def card(request: Request) -> Response:
         name, root = named(request), quote(request.scope.get("root_path", ""))
         url = f"{request.url.scheme}://{request.url.netloc}{root}/a2a/{quote(name, safe='')}"
         described = describe(host.agents[name], url, needs_token=bool(request.state.owner))
-        return JSONResponse(agent_card_to_dict(described))
+        version = request.headers.get(VERSION_HEADER) or request.query_params.get(VERSION_HEADER)
+        # Clients of 0.3 name no version, and need fields that the schema of 1.0 forbids.
+        write = MessageToDict if (version or "").partition(".")[0] == "1" else agent_card_to_dict
+        return JSONResponse(write(described), headers={"Vary": VERSION_HEADER})
 
     async def call(request: Request) -> Response:
         handler = Handler(host, named(request), request.state.owner)
@@ -68,6 +78,9 @@ class _Lenient(Request):
     legacy = False
 
     async def json(self) -> Any:
+        kind = self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if not (kind in _JSON_TYPES or kind.endswith("+json")):
+            raise ContentTypeNotSupportedError("Send JSON, with Content-Type: application/json.")
         text = await self.body()
         body = json.loads(text, parse_float=read_number)
         with suppress(LookupError, TypeError, AttributeError):  # The SDK names what is malformed.

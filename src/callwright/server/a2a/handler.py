@@ -1,14 +1,13 @@
 """A2A's methods, for one caller and one agent.
 
-The SDK's own handler keeps tasks in a store that resumes nothing. Here a task is a run, and its id
-comes from the first message's, so that the same message always finds the same task.
+The SDK's own handler keeps tasks in a store that resumes nothing. Here a task is a run.
 """
 
 import asyncio
-import hashlib
 import logging
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from a2a import types
@@ -32,15 +31,16 @@ from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.hosting.host import Host
 from callwright.hosting.live import Overloaded
 from callwright.journal import RunInfo
-from callwright.messages import to_json
 from callwright.redaction import redact_error
-from callwright.remote.a2a_parts import read_data
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
+from callwright.server.a2a.repeats import Place, Sent
 from callwright.server.a2a.tasks import Record, Update, Updates
 
 MAX_ID_LENGTH = 128
 MAX_LISTED = 10_000
+
+_UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
 
 
 class Handler(RequestHandler):
@@ -140,50 +140,57 @@ class Handler(RequestHandler):
             raise errors.PushNotificationNotSupportedError("Stream the task, or poll it, instead.")
         _check_id("messageId", message.message_id)
         _check_id("contextId", message.context_id)
-        return await (self._reply(message) if message.task_id else self._begin(message))
+        return await (self._reply(message) if message.task_id else self._begin(Sent(message)))
 
-    async def _begin(self, message: types.Message) -> Record:
-        run_id = _digest(to_json([self._owner, self._agent, message.message_id]).encode())
-        text, files = _content(message)
-        sent = [text, *(part.url or _digest(part.raw) for part in files)]
-        request = {"message_id": message.message_id, "digest": _digest(to_json(sent).encode())}
+    async def _begin(self, sent: Sent) -> Record:
+        if not (sent.files or sent.text.strip()):
+            raise ConfigError("The message is empty. Say what you want done.")
+        first, later = sent.places(self._owner, self._agent)
+        # Looked for before all else, since the first place may have been freed by deletion.
+        if record := await self._find(later.run_id):
+            return record
+        record = await self._find(first.run_id) or await self._start(sent, first)
+        return record if sent.began(record) else await self._start(sent, later)
+
+    async def _start(self, sent: Sent, place: Place) -> Record:
+        """The task in that place, which is another message's if that one got there first."""
+        request = {"message_id": sent.id, "digest": sent.digest}
+        starting = self._host.start(
+            self._agent,
+            sent.text,
+            self._owner,
+            files=await _fetch(sent.files),
+            conversation=tasks.conversation_of(self._agent, place.context_id),
+            run_id=place.run_id,
+            # With files, the prompt holds their text too, which a history should not repeat.
+            meta={"a2a": request | {"text": sent.text} if sent.files else request},
+        )
         try:
-            record = await self._read(run_id)
-        except RunNotFound:
-            starting = self._host.start(
-                self._agent,
-                text,
-                self._owner,
-                files=await _fetch(files),
-                conversation=tasks.conversation_of(
-                    self._agent, message.context_id or _digest(run_id.encode())
-                ),
-                run_id=run_id,
-                # With files, the prompt holds their text too, which a history should not repeat.
-                meta={"a2a": request | {"text": text} if files else request},
-            )
             await asyncio.shield(self._host.live.errand(starting))  # Even if its caller hangs up.
-            record = await self._read(run_id, limit=1)  # So that a stream misses no call.
-        same = record.request.get("digest") == request["digest"]
-        if not same or message.context_id not in ("", record.context_id):
-            raise ConfigError("That messageId was used for a different message. Use a new one.")
-        return record
+        except RunError:
+            if not await self._find(place.run_id):
+                raise
+        return await self._read(place.run_id, limit=1)  # So that a stream misses no call.
 
     async def _reply(self, message: types.Message) -> Record:
-        record = await self._read(message.task_id)
+        record, sent = await self._read(message.task_id), Sent(message)
         if message.context_id not in ("", record.context_id):
             raise ConfigError("The task belongs to another contextId. Leave contextId out.")
-        if message.message_id in (*record.replies, record.request.get("message_id")):
+        if sent.began(record) or sent.answered(record):
             return record
         if record.state != TaskState.TASK_STATE_INPUT_REQUIRED:
             raise errors.UnsupportedOperationError(
                 "The task is not waiting for a reply. To carry on the conversation, send its "
                 "contextId with no taskId."
             )
+        decisions = [
+            replace(decision, message_id=sent.id, message_digest=sent.digest)
+            for decision in approval.read_reply(message, record.pending)
+        ]
         try:
-            await self._host.decide(record.id, approval.read_reply(message, record.pending))
+            await self._host.decide(record.id, decisions)
         except RunBusy:
-            if message.message_id not in (await self._read(record.id)).replies:
+            if not sent.answered(await self._read(record.id)):
                 raise
         return await self._read(record.id)
 
@@ -207,6 +214,11 @@ class Handler(RequestHandler):
         if not tasks.is_task(await self._host.info(task_id, self._owner, self._agent)):
             raise RunNotFound
         return await journal.call(lambda: Record(journal, journal.read(task_id, limit=limit)))
+
+    async def _find(self, task_id: str) -> Record | None:
+        with suppress(RunNotFound):
+            return await self._read(task_id)
+        return None
 
     async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
         """Most recently changed first."""
@@ -236,6 +248,8 @@ class Handler(RequestHandler):
             self.overloaded = True
             raise errors.InternalError(str(error)) from None
         except (ConfigError, RunError) as error:
+            if error.code in _UNREADABLE_KINDS:
+                raise errors.ContentTypeNotSupportedError(redact_error(str(error))) from None
             raise errors.InvalidParamsError(redact_error(str(error))) from None
         except Exception as error:
             cause = redact_error(f"{type(error).__name__}: {error}")
@@ -246,24 +260,6 @@ class Handler(RequestHandler):
 async def _task(record: Record, wanted: Any, artifacts: bool = True) -> types.Task:
     task = await background.in_thread(record.task, artifacts=artifacts)
     return apply_history_length(task, wanted)
-
-
-def _content(message: types.Message) -> tuple[str, list[types.Part]]:
-    """The text and data parts as one prompt, and the file parts."""
-    texts, files = [], []
-    for part in message.parts:
-        kind = part.WhichOneof("content")
-        if kind == "text":
-            texts.append(part.text)
-        elif kind == "data":
-            texts.append(to_json(read_data([part])[0]))
-        elif kind:
-            files.append(part)
-        else:
-            raise ConfigError("Each part must have one of text, data, raw and url.")
-    if not (files or any(text.strip() for text in texts)):
-        raise ConfigError("The message is empty. Say what you want done.")
-    return "\n\n".join(texts), files
 
 
 async def _fetch(parts: list[types.Part]) -> list[tuple[str, bytes]]:
@@ -284,7 +280,3 @@ def _check_id(name: str, value: str) -> None:
 
 def _place(info: RunInfo) -> ListTasksCursor:
     return ListTasksCursor(round(info.updated * 1e6) * 1000, info.id)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

@@ -53,11 +53,13 @@ class Record:
         assert isinstance(events[0], ev.RunStarted)
         self.start, self._events, self._journal = events[0], events, journal
         self.info = RunInfo.of(self.start, "")
-        self.replies: dict[str, list[ev.Decided]] = {}
+        # By the id and the digest of the message that carried them.
+        self.replies: dict[tuple[str, str], list[ev.Decided]] = {}
         for event in events:
             self.info.advance(event)
             if isinstance(event, ev.Decided):
-                self.replies.setdefault(event.message_id or str(event.seq), []).append(event)
+                carrier = event.message_id or str(event.seq), event.message_digest
+                self.replies.setdefault(carrier, []).append(event)
         self.id, self.state = self.info.id, state_of(self.info)
         self.context_id = self.info.conversation.removeprefix(conversation_of(self.info.agent, ""))
         self.request: dict[str, str] = self.start.meta.get("a2a", {})
@@ -103,7 +105,7 @@ class Record:
     def _history(self) -> Iterator[types.Message]:
         asked = text_part(self.request.get("text", self.start.messages[-1].text))
         yield self.message(self.request.get("message_id", self.id), [asked], user=True)
-        for id_, decisions in self.replies.items():
+        for (id_, _), decisions in self.replies.items():
             verdicts = ", ".join(f"{each.verdict} {each.id}" for each in decisions)
             yield self.message(id_, [text_part(verdicts)], user=True)
         if self.state == TaskState.TASK_STATE_COMPLETED:
