@@ -26,6 +26,8 @@ from callwright.net import pool, retries
 from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_http import Delivery, delivery, http, sse
+from callwright.remote.mcp_listing import Listing
+from callwright.remote.mcp_replies import Replies
 from callwright.remote.mcp_stdio import stdio
 
 T = TypeVar("T")
@@ -40,12 +42,13 @@ class SessionExpired(ToolError):
 
 
 class Connection:
-    def __init__(self, config: ServerConfig, connect_timeout: float) -> None:
+    def __init__(self, config: ServerConfig, connect_timeout: float, listing: Listing) -> None:
         self.config = config
         self.loop = asyncio.get_running_loop()
         self.usable = True
         self.tools_changed = False
         self._connect_timeout = connect_timeout
+        self._listing = listing
         self._client: Client | None = None
         self._reason = ""
         self._requests = 0
@@ -108,6 +111,8 @@ class Connection:
             return ToolError(redact_error(f"{label} did not take the request: {why}"))
         if _is_servers_verdict(error) and not sent.trouble:
             return ToolError(redact_error(f"{label} reported an error: {said}"))
+        if isinstance(error, ValidationError):
+            return ToolError(redact_error(f"{label} gave no usable result: {said}"))
         return OutcomeUnknown(
             redact_error(f"{label} gave no result, and may or may not have acted: {why}")
         )
@@ -195,15 +200,16 @@ class Connection:
         async def relay() -> None:
             with sink, self._reading, suppress(anyio.BrokenResourceError):
                 async for item in incoming:
-                    await sink.send(_mend_listing(item))
+                    await sink.send(replies.mend(item))
             if self._client is not None:
                 self._explain("it closed the connection")
                 self._stop_if_spent()
 
         with sink, relayed:
             async with transport as (incoming, outgoing), anyio.create_task_group() as tasks:
+                replies = Replies(outgoing, self._listing)
                 tasks.start_soon(relay)
-                yield relayed, outgoing
+                yield relayed, replies
                 tasks.cancel_scope.cancel()
 
     async def _notified(self, message: object) -> None:
@@ -252,18 +258,11 @@ def _is_servers_verdict(error: Exception) -> bool:
         return False
     if error.code == types.CONNECTION_CLOSED:  # Servers use this code for errors of every kind.
         return not re.search("SSE stream|Connection closed", error.message)
-    return error.code not in (types.PARSE_ERROR, types.INVALID_REQUEST, types.REQUEST_TIMEOUT)
-
-
-def _mend_listing(item: Any) -> Any:
-    """Servers often leave out the schema's type, for which the SDK would refuse the whole list."""
-    match getattr(item, "message", None):
-        case types.JSONRPCResponse(result={"tools": list(tools)}):
-            for tool in tools:
-                schema = (tool.get("inputSchema") or {}) if isinstance(tool, dict) else None
-                if isinstance(schema, dict):
-                    tool["inputSchema"] = {"type": "object"} | schema
-    return item
+    if error.code == types.INVALID_REQUEST:
+        return not re.search("202 Accepted|Unexpected content type|Redirect to", error.message)
+    if error.code == types.PARSE_ERROR:  # In JSON-RPC's own words, it is about the request.
+        return error.message.lower().startswith("parse error")
+    return error.code != types.REQUEST_TIMEOUT
 
 
 def _describe(error: BaseException) -> str:

@@ -1,7 +1,7 @@
 """Reaches an MCP server over streamable HTTP or legacy SSE, noting the statuses the SDK drops."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 from callwright.remote.http import UNSENT, Http, Limited, answered, turns_away
 from callwright.remote.logs import mask_logs
 from callwright.remote.mcp_config import ServerConfig
+from callwright.remote.mcp_messages import mended
 from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
 
 _LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
@@ -75,7 +76,7 @@ class _Http(Http):
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         # On streamable HTTP, other methods only listen, resume or end the session.
         if request.method != "POST" and not self._cut:
-            return await super().send(request, **options)
+            return _mending(await super().send(request, **options))
         sent = delivery.get(Delivery())
         try:
             response = await super().send(request, **options)
@@ -88,9 +89,53 @@ class _Http(Http):
             sent.turned_away = turns_away(status)
             sent.any_accepted |= response.is_success
             sent.trouble = answered(status, _HINTS) if status >= 400 else ""
-            if "text/event-stream" not in response.headers.get("content-type", ""):
+            if not _is_events(response):
                 response.stream = Limited(response.stream, MAX_MESSAGE, sent.too_large)
-            return response
+            return _mending(response)
         finally:
             if self._cut and sent.trouble:
                 self._cut(sent.trouble)
+
+
+def _is_events(response: httpx2.Response) -> bool:
+    return "text/event-stream" in response.headers.get("content-type", "").lower()
+
+
+def _mending(response: httpx2.Response) -> httpx2.Response:
+    """The SDK parses a body itself, so a flawed message must be mended before it gets there."""
+    if response.is_closed or response.is_redirect:
+        return response
+    headers = response.headers.copy()
+    for stale in ("content-encoding", "content-length"):
+        headers.pop(stale, None)
+    return httpx2.Response(
+        response.status_code,
+        headers=headers,
+        stream=_Mended(response),
+        request=response.request,
+        extensions=response.extensions,
+    )
+
+
+class _Mended(httpx2.AsyncByteStream):
+    def __init__(self, response: httpx2.Response) -> None:
+        self._response = response
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        if not _is_events(self._response):
+            yield mended(await self._response.aread())
+            return
+        events = aiter(httpx2.EventSource(self._response, max_event_size=MAX_MESSAGE))
+        assert isinstance(events, AsyncGenerator)
+        async with aclosing(events):
+            async for event in events:
+                yield _written(event)
+
+    async def aclose(self) -> None:
+        await self._response.aclose()
+
+
+def _written(event: httpx2.ServerSentEvent) -> bytes:
+    retry = "" if event.retry is None else f"retry: {event.retry}\n"
+    data = mended(event.data.encode()).replace(b"\n", b"\ndata: ")
+    return f"event: {event.event}\nid: {event.id}\n{retry}data: ".encode() + data + b"\n\n"

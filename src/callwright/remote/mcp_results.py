@@ -1,27 +1,31 @@
-"""Turns what an MCP server returns into what a Callwright tool returns."""
+"""Turns what an MCP server returns into what a Callwright tool returns.
+
+Nothing in a result has been checked. By now the tool has run, so no flaw may make it a failure.
+"""
 
 import base64
 import json
-from collections.abc import Iterable
 from typing import Any
-
-from mcp import types
 
 from callwright.errors import ToolError
 from callwright.messages import Media, joined, to_json
 from callwright.redaction import redact_error
 
-Contents = types.TextResourceContents | types.BlobResourceContents
-
 _TEXT_TYPES = ("text/", "application/json", "application/xml", "image/svg")
 _MEDIA_TYPES = ("image/", "audio/", "video/", "application/pdf")
+_UNTYPED = "application/octet-stream"
+_ENVELOPE = ("content", "structuredContent", "isError", "resultType", "_meta")
+_SHOWN_OF_A_BLOCK = 500
 
 
-def tool_result(result: types.CallToolResult) -> Any:
-    parts = [part for block in result.content for part in _parts(block)]
+def tool_result(result: dict[str, Any]) -> Any:
+    blocks = _listed(result.get("content"))
+    parts = [part for block in blocks for part in _parts(block)]
     texts = [part for part in parts if isinstance(part, str)]
-    data = result.structured_content
-    if result.is_error:
+    data = result.get("structuredContent")
+    if data is None and not parts:  # Some servers return their data bare.
+        data = {key: value for key, value in result.items() if key not in _ENVELOPE} or None
+    if str(result.get("isError")).lower() in ("true", "1"):
         said = "\n".join(texts) or (data and to_json(data)) or "The tool failed without saying why."
         raise ToolError(redact_error(said))
     if data is None:
@@ -35,13 +39,12 @@ def tool_result(result: types.CallToolResult) -> Any:
         if value in (texts, parsed) or [value] in (texts, parsed):
             return value if len(texts) == len(parts) else parts
     written = to_json(data)
-    encoded = (getattr(block, "data", "") or _blob(block) for block in result.content)
-    repeats_media = any(each and each in written for each in encoded)
+    repeats_media = any(each and each in written for each in map(_encoded, blocks))
     return joined(parts if repeats_media else [*parts, written])
 
 
-def resource_result(contents: Iterable[Contents]) -> Any:
-    return joined([_resource(each) for each in contents])
+def resource_result(result: dict[str, Any]) -> Any:
+    return joined([_resource(each) for each in _listed(result.get("contents"))])
 
 
 def progress_text(done: float, total: float | None, message: str | None) -> str:
@@ -49,40 +52,70 @@ def progress_text(done: float, total: float | None, message: str | None) -> str:
     return f"{message} ({count})" if message and total else message or count
 
 
-def _parts(block: types.ContentBlock) -> list[str | Media]:
+def _listed(blocks: Any) -> list[Any]:
+    listed = blocks if isinstance(blocks, list) else [blocks]
+    return [block for block in listed if block not in (None, {})]
+
+
+def _parts(block: Any) -> list[str | Media]:
     match block:
-        case types.TextContent():
-            return [block.text]
-        case types.ImageContent() | types.AudioContent():
-            return [_binary(block.mime_type, block.data, "")]
-        case types.EmbeddedResource():
-            return [f"Resource {block.resource.uri}:", _resource(block.resource)]
-        case types.ResourceLink():
-            about = ", ".join(filter(None, (block.name, block.mime_type, block.description)))
-            return [f"Resource {block.uri} ({about})"]
+        case {"type": "text", "text": str(text)} | str(text):
+            return [text]
+        case {"text": str(text), **others} if not others:
+            return [text]
+        case {"type": "text", "text": value}:
+            return [] if value is None else [to_json(value)]
+        case {"type": "image" | "audio", "data": str(data)}:
+            return [_binary(_text(block, "mimeType"), data, "")]
+        case {"type": "resource", "resource": dict(contents)}:
+            return [f"Resource {_text(contents, 'uri')}:", _resource(contents)]
+        case {"type": "resource_link", "uri": str(uri)}:
+            about = (_text(block, key) for key in ("name", "mimeType", "description"))
+            return [f"Resource {uri} ({', '.join(filter(None, about))})"]
+        case {"type": _}:
+            return [_unreadable(block)]
+    return [to_json(block)]  # Not a block, but the tool's own data.
 
 
-def _resource(contents: Contents) -> str | Media:
-    if isinstance(contents, types.TextResourceContents):
-        return contents.text
-    return _binary(contents.mime_type or "application/octet-stream", contents.blob, contents.uri)
+def _resource(contents: Any) -> str | Media:
+    match contents:
+        case {"text": str(text)} | str(text):
+            return text
+        case {"blob": str(blob)}:
+            return _binary(_text(contents, "mimeType"), blob, _text(contents, "uri"))
+    return _unreadable(contents)
+
+
+def _unreadable(block: Any) -> str:
+    written = to_json(block)
+    cut = "…" * (len(written) > _SHOWN_OF_A_BLOCK)
+    return f"[A block of an unknown or malformed kind: {written[:_SHOWN_OF_A_BLOCK]}{cut}]"
+
+
+def _text(fields: dict[str, Any], key: str) -> str:
+    return value if isinstance(value := fields.get(key), str) else ""
 
 
 def _binary(mime: str, data: str, uri: str) -> str | Media:
     try:
         content = base64.b64decode(data.rpartition(";base64,")[2])
     except ValueError:
-        return f"[{mime} data that is not valid base64]"
+        return f"[{mime or _UNTYPED} data that is not valid base64]"
+    if not mime and (media := Media.sniff(content, uri.rpartition("/")[2])):
+        return media
     if mime.startswith(_TEXT_TYPES):
         return content.decode(errors="replace")
     if content and mime.startswith(_MEDIA_TYPES):
         # Encoded afresh: providers refuse the line breaks and prefixes that some servers add.
         return Media.of(content, mime, uri.rpartition("/")[2])
-    return f"[{len(content)} bytes of {mime}, which a model cannot read]"
+    return f"[{len(content)} bytes of {mime or _UNTYPED}, which a model cannot read]"
 
 
-def _blob(block: types.ContentBlock) -> str:
-    return getattr(getattr(block, "resource", None), "blob", "")
+def _encoded(block: Any) -> str:
+    match block:
+        case {"data": str(data)} | {"resource": {"blob": str(data)}}:
+            return data
+    return ""
 
 
 def _json_or_text(text: str) -> Any:

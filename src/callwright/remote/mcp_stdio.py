@@ -5,7 +5,6 @@ a child behind looks alive, and the child is never stopped. This one watches the
 """
 
 import asyncio
-import json
 import logging
 import os
 import signal
@@ -15,12 +14,13 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import anyio
-from mcp import StdioServerParameters, stdio_client, types
+from mcp import StdioServerParameters, stdio_client
 from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 
 from callwright.redaction import redact_error
 from callwright.remote.mcp_config import ServerConfig
+from callwright.remote.mcp_messages import read_message
 
 MAX_MESSAGE = 64 * 2**20
 TOO_LARGE = f"it sent a message of over {MAX_MESSAGE >> 20} MiB"
@@ -153,7 +153,7 @@ class _Child(asyncio.SubprocessProtocol):
         return f"{ending}. Its last output:\n{output}" if output else ending
 
     def _deliver(self, line: bytearray) -> bool:
-        message = _parse(line)
+        message = read_message(line)
         if message is not None:
             with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                 self.inbox.send_nowait(SessionMessage(message))
@@ -166,19 +166,3 @@ class _Child(asyncio.SubprocessProtocol):
         if text:
             _log.debug("%s: %s", self._name, text)
             self._stderr = f"{self._stderr}{text}\n"[-_STDERR_SHOWN:]
-
-
-def _parse(line: bytearray) -> types.JSONRPCMessage | None:
-    """None for a line that is not a message: servers print banners and debugging there too."""
-    validate = types.jsonrpc_message_adapter.validate_json
-    with suppress(ValueError):
-        return validate(line, by_name=False)
-    with suppress(ValueError, RecursionError):
-        loose = json.loads(line.decode("utf-8-sig", errors="replace"))
-        with suppress(ValueError):  # JavaScript servers cut text in the middle of an emoji.
-            mended = json.dumps(loose, ensure_ascii=False).encode(errors="replace")
-            return validate(mended, by_name=False)
-        if isinstance(loose, dict) and "id" in loose and loose.keys() & {"result", "error"}:
-            error = types.ErrorData(code=types.PARSE_ERROR, message="its answer is malformed")
-            return types.JSONRPCError(jsonrpc="2.0", id=loose["id"], error=error)
-    return None

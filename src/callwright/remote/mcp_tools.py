@@ -17,6 +17,8 @@ from callwright.errors import ConfigError, ToolError
 from callwright.messages import to_json
 from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_connection import Connection, SessionExpired
+from callwright.remote.mcp_listing import Listing, is_destructive
+from callwright.remote.mcp_replies import as_sent
 from callwright.remote.mcp_results import progress_text, resource_result, tool_result
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
@@ -63,6 +65,7 @@ class ServerTools:
         self.tools: tuple[Tool, ...] = ()
         self._policy = policy
         self._listed: list[types.Tool] | None = None
+        self._listing = Listing(config.label)
         self._expires = 0.0
         self._connection: Connection | None = None
         self._refreshing: asyncio.Task[Exception | None] | None = None
@@ -107,7 +110,8 @@ class ServerTools:
             raise ToolError(f"The connection to {self.config.label} was closed.")
         connection = self._own_connection()
         if connection is None or not connection.usable:
-            connection = self._connection = Connection(self.config, self._policy.connect_timeout)
+            connection = Connection(self.config, self._policy.connect_timeout, self._listing)
+            self._connection = connection
             self._expires = 0
             # The connection never points back here, so a dropped `MCP` stops its servers.
             if self._finalizer:
@@ -153,7 +157,8 @@ class ServerTools:
                 if error.code != types.METHOD_NOT_FOUND or client.server_capabilities.tools:
                     raise
                 break
-            tools.update((tool.name, tool) for tool in page.tools)
+            for tool in page.tools:
+                self._listing.add(tools, tool)
             seconds = min(seconds, page.ttl_ms / 1000 or seconds)
             if not page.next_cursor or page.next_cursor == cursor:
                 break
@@ -169,7 +174,7 @@ class ServerTools:
         """A misspelt name must not leave the tool it meant unguarded."""
         if self._listed is not None:
             return
-        names = [tool.name for tool in listed]
+        names = [*(tool.name for tool in listed), *sorted(self._listing.left_out)]
         if missing := self.config.rules.misses([*names, _LIST_RESOURCES.name, _READ_RESOURCE.name]):
             raise ToolError(
                 f"The config restricts tools by the name '{missing}', which {self.config.label} "
@@ -189,7 +194,7 @@ class ServerTools:
                 try:
                     tools.append(self._tool(each))
                 except ConfigError as error:
-                    _log.warning("Leaving out %r of %s: %s", each.name, self.config.label, error)
+                    self._listing.leave_out(each.name, error)
         return tuple(tools)
 
     def _tool(self, listed: types.Tool) -> Tool:
@@ -218,23 +223,13 @@ class ServerTools:
             repeatable=bool(reads or hints.idempotent_hint),
             approval=listed.name in policy.approve
             or (policy.approve_all and not reads)
-            or (_is_destructive(listed) and listed.name not in self.config.rules.approved),
+            or (is_destructive(listed) and listed.name not in self.config.rules.approved),
             timeout=policy.timeout,
             source=self.config.name,
             untrusted=not policy.trusted,
         )
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool
-
-
-def _is_destructive(tool: types.Tool) -> bool:
-    """Believed of any server, since it only adds caution."""
-    hints = tool.annotations
-    if hints is None:
-        return False
-    if hints.destructive_hint is None:  # By the protocol, a tool that writes may then destroy.
-        return hints.read_only_hint is False
-    return hints.destructive_hint
 
 
 def _abandon(connection: Connection) -> None:
@@ -247,7 +242,7 @@ async def _call_tool(
     async def report(progress: float, total: float | None, message: str | None) -> None:
         context.progress(progress_text(progress, total, message))
 
-    return tool_result(await client.call_tool(name, arguments, progress_callback=report))
+    return tool_result(as_sent(await client.call_tool(name, arguments, progress_callback=report)))
 
 
 async def _has_resources(client: Client) -> bool:
@@ -286,4 +281,4 @@ async def _list_resources(arguments: dict[str, Any], _: ToolContext, client: Cli
 
 
 async def _read_resource(arguments: dict[str, Any], _: ToolContext, client: Client) -> Any:
-    return resource_result((await client.read_resource(arguments["uri"])).contents)
+    return resource_result(as_sent(await client.read_resource(arguments["uri"])))

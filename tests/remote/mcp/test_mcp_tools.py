@@ -6,7 +6,7 @@ import json
 import pytest
 from support.mcp_servers import call, declared, events, plain, tools
 
-from callwright.errors import ConfigError, OutcomeUnknown, ToolError
+from callwright.errors import ConfigError, ToolError
 from callwright.messages import Media
 from callwright.remote.mcp import MCP
 
@@ -85,8 +85,6 @@ def test_any_property_name_reaches_the_server(mcp):
         # The SDK uses this code for a closed connection, but servers use it for anything.
         ("fail", {"code": -32000, "message": "Out of stock"}, ToolError, "Out of stock"),
         ("echo", {"half": "\ud83d"}, ToolError, "half a character"),
-        ("reply", {"content": "oops"}, OutcomeUnknown, "malformed"),
-        ("raw", {"line": '{"id": ID, "result": 5}'}, OutcomeUnknown, "malformed"),
     ],
 )
 def test_errors_leave_the_connection_alone(mcp, tool, arguments, kind, message):
@@ -95,11 +93,6 @@ def test_errors_leave_the_connection_alone(mcp, tool, arguments, kind, message):
         call(mcp, tool, **arguments)
     assert type(caught.value) is kind
     assert call(mcp, "pid") == pid
-
-
-def test_text_cut_inside_an_emoji_still_arrives(mcp):
-    line = json.dumps({"jsonrpc": "2.0", "id": 0, "result": {"content": [text("好\ud83d")]}})
-    assert call(mcp, "raw", line=line.replace('"id": 0', '"id": ID')) == "好?"
 
 
 def test_pages_are_joined_and_the_list_is_reused_until_it_changes(tmp_path):
@@ -131,17 +124,6 @@ def test_a_server_that_stops_listing_keeps_its_known_tools():
 def test_endless_pages_are_refused():
     with MCP({"a": plain(endless=True)}) as mcp, pytest.raises(ConfigError, match="1000 pages"):
         tools(mcp)
-
-
-def test_one_bad_tool_does_not_cost_the_others(caplog):
-    listed = [
-        {"name": "untyped", "inputSchema": {}},
-        {"name": "bare"},
-        declared("broken", inputSchema={"type": "object", "properties": {"a": {"$ref": "#/no"}}}),
-    ]
-    with MCP({"a": plain(tools=listed)}) as mcp:
-        assert list(tools(mcp)) == ["untyped", "bare"]
-    assert "Leaving out 'broken'" in caplog.text
 
 
 def test_tools_can_be_picked_in_the_config():

@@ -1,10 +1,13 @@
 """A 2025-era MCP server without the SDK: it starts at once, and misbehaves on request.
 
-Usage: plain.py [OPTIONS_AS_JSON]. The option `port` serves HTTP instead of stdio.
+Usage: plain.py [OPTIONS_AS_JSON]. The option `port` serves HTTP instead of stdio: with
+replies as JSON, or by the option `form` as "events", "gzip" or legacy "sse".
 """
 
+import gzip
 import json
 import os
+import queue
 import signal
 import subprocess
 import sys
@@ -52,7 +55,7 @@ def call(request_id, name, arguments):
         case "fail":
             return {"error": arguments}
         case "raw":
-            return write(arguments["line"].replace("ID", json.dumps(request_id)))
+            return arguments["line"].replace("ID", json.dumps(request_id))
         case "hang":
             return time.sleep(300)
         case "crash":
@@ -76,7 +79,7 @@ def answer(message):
         return None
     if method == "initialize":
         info = {"name": "plain", "version": "1"}
-        offers = {"tools": {"listChanged": True}}
+        offers = {"tools": {"listChanged": True}, **OPTIONS.get("offers", {})}
         body = {
             "result": {"protocolVersion": "2025-06-18", "capabilities": offers, "serverInfo": info}
         }
@@ -88,10 +91,14 @@ def answer(message):
             body["result"]["nextCursor"] = str(end)
     elif method == "tools/call":
         body = call(message["id"], params["name"], params.get("arguments", {}))
+    elif method in OPTIONS.get("results", ()):
+        body = {"result": OPTIONS["results"][method]}
     elif OPTIONS.get("fragile"):
         os._exit(1)
     else:
         body = {"error": {"code": -32601, "message": "Method not found"}}
+    if isinstance(body, str):
+        return body
     return body and json.dumps({"jsonrpc": "2.0", "id": message["id"], **body})
 
 
@@ -110,15 +117,20 @@ def serve_stdio():
         time.sleep(1)
 
 
+def event(body):
+    return "".join(f"data: {line}\r\n" for line in body.split("\n")) + "\r\n"
+
+
 def serve_http():
     from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-    session = str(os.getpid())
+    session, form, outbox = str(os.getpid()), OPTIONS.get("form"), queue.Queue()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            status = message.get("params", {}).get("arguments", {}).get("http_status")
+            arguments = message.get("params", {}).get("arguments", {})
+            status = arguments.get("http_status")
             if self.headers["Authorization"] != OPTIONS.get("authorization"):
                 self.finish_with(401)
             elif self.headers.get("Mcp-Session-Id", session) != session:
@@ -127,24 +139,41 @@ def serve_http():
                 self.finish_with(OPTIONS.get("stale_status", 404), body)
             elif status:
                 record(f"status {status}")
-                self.finish_with(status)
+                self.finish_with(status, kind=arguments.get("content_type", "application/json"))
             else:
-                body = answer(message)
-                self.finish_with(200 if body else 202, body or "")
+                self.reply(answer(message))
+
+        def reply(self, body):
+            if body and form == "sse":
+                outbox.put(body)
+            if not body or form == "sse":
+                self.finish_with(202)
+            elif form == "events":
+                self.finish_with(200, event(body), "text/event-stream")
+            else:
+                self.finish_with(200, body)
 
         def do_GET(self):
-            self.finish_with(405)
+            if form != "sse":
+                return self.finish_with(405)
+            self.finish_with(200, "event: endpoint\ndata: /post\n\n", "text/event-stream")
+            while True:
+                self.wfile.write(event(outbox.get()).encode())
 
         def do_DELETE(self):
             record("session ended")
             self.finish_with(200)
 
-        def finish_with(self, status, body=""):
+        def finish_with(self, status, body="", kind="application/json"):
+            data = body.encode()
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Type", kind)
+            if form == "gzip":
+                data = gzip.compress(data)
+                self.send_header("Content-Encoding", "gzip")
             self.send_header("Mcp-Session-Id", session)
             self.end_headers()
-            self.wfile.write(body.encode())
+            self.wfile.write(data)
 
         def log_message(self, *_):
             pass
