@@ -24,7 +24,6 @@ Show = Callable[[str, bool], None]
 _HALF = re.compile("[\ud800-\udfff]")
 # No true fragment this long is the start of the next.
 _SURELY_RESENT = 256
-RECEIVED = " Received: "
 _CUT_OFF = (
     "This call was cut off before its arguments ended, so it was not run. "
     "Send it again in full; if it is very long, split the work into smaller calls."
@@ -193,7 +192,7 @@ class Draft:
                 written = calls_ending_reasoning(reasoning, self._schemas())
             _check_count(len(written))
             pieces = [self._from_text(call) for call in written]
-            if written and written[-1].format in ("qwen-xml", "dsml"):
+            if written and written[-1].unescaped:
                 pieces[-1].cut_off |= truncated  # A value can hold what looks like the end tags.
         read = [pair for piece in pieces for pair in self._read(piece)]
         _check_count(len(read))
@@ -250,7 +249,7 @@ class Draft:
 
     def _from_text(self, call: TextCall) -> Piece:
         repairs = [] if self._tool_format else [f"recovered a call written as {call.format} text"]
-        return Piece("", call.name, [call.arguments], None, call.cut_off, repairs)
+        return Piece(call.id, call.name, [call.arguments], None, call.cut_off, repairs)
 
     def _read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:
         name = piece.name.strip()[:200]
@@ -266,7 +265,7 @@ class Draft:
         except BadJSON as problem:
             excerpt = raw if len(raw) <= 200 else f"{raw[:100]}…{raw[-100:]}"
             why = f"The arguments are not valid JSON ({problem}), so the call was not run."
-            error = f"{_CUT_OFF if isinstance(problem, CutOff) else why}{RECEIVED}{excerpt}"
+            error = f"{_CUT_OFF if isinstance(problem, CutOff) else why} Received: {excerpt}"
             return [(ToolCall(piece.id, name, {}, error, raw, piece.extra), [])]
         # Servers also open with an empty object, or end by repeating the whole one.
         distinct: list[dict[str, Any]] = []

@@ -1,28 +1,40 @@
 """Prompt mode: tools, calls and results as text, in the shape each model family learnt."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from callwright.messages import ToolCall
+from callwright.models.textcalls.markup import initials, inline_pattern
 from callwright.models.textcalls.values import regex
 
-# The `<` of call markup, of a result's wrapper, or of a chat template's special token.
-_MARKUP = (
-    r"(?i)<(?=/?(?: {0,4}[|｜]| {0,4}DSML|tool[s_▁]|function[=>_]|parameter[ =>]|invoke |think>"
-    r"|s>|[be]os>|(?:start|end)_of_turn>|<SYS>))"
+# A chat template's special tokens, and what only looks like call markup or a result's wrapper.
+_TEMPLATE = (
+    r"</?(?: {0,4}[|｜]| {0,4}DSML|tool[s_▁]|function[=>_]|parameter[ =>]|invoke |think>"
+    r"|s>|[be]os>|(?:start|end)_of_turn>|<SYS>)|\[(?-i:/?INST\]|/?TOOL_)"
 )
 _LABEL = r"(?m)^([ \t]*+(?:Thought|Action|Action Input|Observation|Final Answer)):"
 
 
+@cache
+def _markup() -> re.Pattern[str]:
+    """The first character of any marker."""
+    return re.compile(
+        rf"[{re.escape(initials(False))}](?<=(?=(?i:{_TEMPLATE})|{inline_pattern()}).)"
+    )
+
+
 def _defuse(text: str) -> str:
-    return regex(r"\[(?=/?INST\]|/?TOOL_)").sub("&#91;", regex(_MARKUP).sub("&lt;", text))
+    return _markup().sub(lambda first: "&lt;" if first[0] == "<" else f"&#{ord(first[0])};", text)
 
 
 def _json(value: Any) -> str:
     """Spaced as in the models' training data. Markup in strings is escaped, which loses nothing."""
-    return regex(_MARKUP).sub(r"\\u003c", json.dumps(value, ensure_ascii=False))
+    text = json.dumps(value, ensure_ascii=False)
+    return _markup().sub(lambda first: f"\\u{ord(first[0]):04x}", text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +97,7 @@ def _qwen_xml(call: ToolCall) -> str:
 def _dsml(call: ToolCall) -> str:
     lines = [f'<｜DSML｜invoke name="{call.name}">']
     for key, value in call.arguments.items():
-        bare = isinstance(value, str) and not regex(_MARKUP).search(value)
+        bare = isinstance(value, str) and not _markup().search(value)
         flag, text = ("true", value) if bare else ("false", _json(value))
         lines.append(f'<｜DSML｜parameter name="{key}" string="{flag}">{text}</｜DSML｜parameter>')
     return "\n".join([*lines, "</｜DSML｜invoke>"])

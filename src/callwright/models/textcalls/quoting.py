@@ -10,6 +10,7 @@ class Quoting:
     def __init__(self) -> None:
         self.fence = ""
         self.block = False
+        self._in_json = False
         self._line = 0
         self._fence_line = 0
         # The closing marks still awaited, each with the line that opened it.
@@ -20,9 +21,13 @@ class Quoting:
     def on_this_line(self) -> bool:
         return self.block or self._line in self._open.values()
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self._open)
+
     def newline(self) -> None:
         self._line += 1
-        self.block = False
+        self.block = self._in_json = False
         self._open.pop("'", None)
 
     def expect(self, closer: str) -> None:
@@ -33,6 +38,7 @@ class Quoting:
 
     def mark(self, mark: str, before: str, after: str, starts_line: bool) -> None:
         """Take in a quotation mark, or a run of backticks or tildes, with its neighbours."""
+        self._in_json |= before + mark == '{"'
         if self.fence:
             alone = starts_line and not after.strip()
             if mark.startswith(self.fence) and (alone or self._fence_line == self._line):
@@ -47,7 +53,7 @@ class Quoting:
             self.expect(mark)  # The mark on an earlier line was a stray one.
         elif not self.close(mark) and mark not in _PAIRS.values():
             apostrophe = mark == "'" and (_is_word(before) or before in "`)]*.é")
-            inches = mark == '"' and before.isdigit()
+            inches = mark == '"' and before.isdigit() and not self._in_json
             if not apostrophe and not inches:
                 self.expect(mark)
 

@@ -5,31 +5,25 @@ marker on, the reply is held and read once when it ends. So the call parsers nev
 boundary, and a huge argument costs one list append for each delta.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+import re
+from functools import cache
 
 from callwright.errors import ReplyTooLarge
-from callwright.models.textcalls.markup import BARS, Reader, TextCall, Tools
+from callwright.models.textcalls import markup
+from callwright.models.textcalls.formats import lines
 from callwright.models.textcalls.quoting import MARKS, Quoting
+from callwright.models.textcalls.reader import Reader, TextCall, Tools
 from callwright.models.textcalls.values import regex, skip
 
-_SPECIAL = rf"[\n<`~{MARKS}]"
 _RUN = r"`{1,32}|~{1,32}|."
-_RESULT = rf"<(?:tool_response>|tool_result>|{BARS}tool[▁_]outputs?[▁_]begin)"
-_MARKER = (
-    rf"</?(?:tool_call|function[=>]|parameter>|{BARS}DSML|{BARS}tool[▁_](?:call|sep))|{_RESULT}"
-)
-_MARKER_PREFIX = rf"</?{BARS}(?:[tfpD][\w▁]{{0,18}}>?)?\Z"
-_ANY_START = (
-    rf"(?P<tag><(?:tool_call|function[=>]|{BARS}DSML{BARS}invoke|{BARS}tool[▁_]call[▁_]begin))"
-    r"|(?P<action>Action:)|(?<![A-Za-z0-9_.-])(?P<name>[A-Za-z0-9_.-]++)\s{0,8}\{"
-)
-_WINDOW, _MAX_STARTS = 20_000, 200
 # Each line break, quotation mark or tag is a step or two. No model writes this many in one reply.
 _MAX_STEPS = 1_000_000
-_STEMS = ("<tool_call", "<function=", "<｜DSML", "<|DSML", "<｜tool▁call", "<|tool▁call")
 _LABELS = ("Thought:", "Action:", "Observation:", "Final Answer:")
-_THINK, _END_THINK = "<think>", "</think>"
+
+
+@cache
+def _special() -> re.Pattern[str]:
+    return re.compile(rf"[\n`~{MARKS}{re.escape(markup.initials(False))}]")
 
 
 class TextScanner:
@@ -41,7 +35,7 @@ class TextScanner:
         self._shown = self._steps = 0
         self._tools = tools
         self._labels = _LABELS if prompt_format == "react" else ()
-        self._find_special = regex(_SPECIAL).search
+        self._find_special = _special().search
         self._quoting = Quoting()
         self._text: list[str] = []
         self._reasoning: list[str] = []
@@ -51,8 +45,9 @@ class TextScanner:
         self._tail = ""
         self._held: list[str] = []
         self._before = "\n"
-        self._line_start = True
-        self._plain = self._thinking = self._trim = self._ended = self._truncated = False
+        self._line_start = self._blank = True
+        self._thinking = ""  # The marker that will end the reasoning.
+        self._plain = self._trim = self._ended = self._truncated = False
         self._no_leak_before = 0
 
     def feed(self, delta: str) -> tuple[str, str]:
@@ -110,8 +105,8 @@ class TextScanner:
             self._quoting.newline()
             self._line_start = True
             return at + 1
-        if special[0] == "<":
-            return self._angle(text, at)
+        if special[0] in markup.initials(False):
+            return self._marker(text, at)
         end = skip(_RUN, text, at)
         if end == len(text) and not self._ended:
             return None
@@ -120,6 +115,7 @@ class TextScanner:
 
     def _show(self, text: str, start: int, end: int) -> int:
         self._out.append(text[start:end])
+        self._blank = self._blank and text[start:end].isspace()
         self._before, self._line_start = text[end - 1], False
         return end
 
@@ -128,14 +124,14 @@ class TextScanner:
         return len(text)
 
     def _think(self, text: str, at: int) -> int | None:
-        end = text.find(_END_THINK, at)
+        closer = self._thinking
+        end = text.find(closer, at)
         if end >= 0:
             self._reasoning.append(text[at:end])
-            self._thinking, self._trim = False, self._line_start
-            return end + len(_END_THINK)
-        end = text.rfind("<", at)
-        if end < 0 or self._ended or not _END_THINK.startswith(text[end:]):
-            end = len(text)
+            self._thinking, self._trim = "", self._line_start
+            return end + len(closer)
+        near_end = () if self._ended else range(max(at, len(text) - len(closer)), len(text))
+        end = next((i for i in near_end if closer.startswith(text[i:])), len(text))
         self._reasoning.append(text[at:end])
         return end if end > at else None
 
@@ -157,6 +153,11 @@ class TextScanner:
             word = regex(r"([\w.-]{1,128})\s{0,8}\{").match(head)
             if word and word[1] in self._tools and at >= self._no_leak_before:
                 return self._leak(text, at) if self._ended else self._hold(text, at)
+        if self._tools and text[at] in markup.initials(True):
+            if not self._ended and markup.is_stump(text, at):
+                return None
+            if text.startswith(markup.markers("opens"), at):
+                return self._markup(text, at) if self._ended else self._hold(text, at)
         return self._show(text, at, at + 1)
 
     def _may_begin_call(self, head: str) -> bool:
@@ -167,8 +168,9 @@ class TextScanner:
         return len(head) < 160 and any(name.startswith(head) for name in names)
 
     def _leak(self, text: str, at: int) -> int:
-        reader = Reader(text, at, self._tools, self._truncated)
-        reader.named()
+        reader = markup.reader_at(text, at, self._tools, self._truncated)
+        while lines.read_named(reader):
+            pass
         ends_reply = skip(r"\s*", text, reader.at) == len(text)
         if ends_reply and not self._quoting.encloses(text, reader.at):
             self._calls += reader.calls
@@ -187,54 +189,77 @@ class TextScanner:
             return self._hold(text, at)
         if label == "Observation:":
             return len(text)
-        reader = Reader(text, at, self._tools, self._truncated)
+        reader = markup.reader_at(text, at, self._tools, self._truncated)
         if self._tools:
-            reader.action()
+            lines.read_action(reader)
         return self._accept(reader, at, bool(reader.calls))
 
-    def _angle(self, text: str, at: int) -> int | None:
-        if self._quoting.fence:
+    def _marker(self, text: str, at: int) -> int | None:
+        # Most brackets are told from a marker by the next character.
+        if self._quoting.fence or not markup.is_stump(text[at : at + 2], 0):
             return self._show(text, at, at + 1)
-        if not self._ended and regex(_MARKER_PREFIX).match(text, at):
+        if not self._ended and markup.is_stump(text, at):
             return None
-        if text.startswith((_THINK, _END_THINK), at):
-            return self._think_tag(text, at)
-        mentioned = self._quoting.on_this_line and regex(r'</?tool_call>[`"]').match(text, at)
-        if mentioned or not self._tools:
+        if text.startswith(framing := markup.markers("frames", "thinks"), at):
+            found = next(marker for marker in framing if text.startswith(marker, at))
+            is_frame = found in markup.markers("frames")
+            return self._frame(found, text, at) if is_frame else self._think_tag(found, text, at)
+        if not self._tools:
             return self._show(text, at, at + 1)
-        if regex(_MARKER).match(text, at):
+        if marker := regex(markup.call_pattern()).match(text, at) or _result(text, at):
+            if self._quoting.on_this_line and regex(r'>?[`"]').match(text, marker.end()):
+                return self._show(text, at, at + 1)  # It is only mentioned.
             return self._markup(text, at) if self._ended else self._hold(text, at)
-        stump = text[at : at + 16]
-        if self._truncated and len(stump) > 1 and any(stem.startswith(stump) for stem in _STEMS):
+        if (
+            self._truncated
+            and text[at + 1 : at + 3].strip()
+            and markup.is_stump(text, at, ("opens",))
+        ):
             return self._markup(text, at)
         return self._show(text, at, at + 1)
 
-    def _think_tag(self, text: str, at: int) -> int:
-        if text.startswith(_THINK, at):
+    @property
+    def _in_sentence(self) -> bool:
+        return self._before == " " and not self._line_start
+
+    def _frame(self, frame: str, text: str, at: int) -> int:
+        if self._quoting.on_this_line or self._in_sentence:
+            return self._show(text, at, at + len(frame))
+        if self._quoting.is_open:  # Only the rest can tell whether that was a stray mark.
+            if not self._ended:
+                return self._hold(text, at)
+            if self._quoting.encloses(text, at):
+                return self._show(text, at, at + len(frame))
+        return at + len(frame)
+
+    def _think_tag(self, tag: str, text: str, at: int) -> int:
+        if closer := markup.thought_ends().get(tag):
             if self._quoting.on_this_line:
                 return self._show(text, at, at + 1)
-            if self._before == " " and not self._line_start:
-                # Within a sentence it is more likely a mention: it is shown, but it quotes.
-                self._quoting.expect(_END_THINK)
+            # Logs have labels such as `[THINK]` too, so those count only before the answer.
+            if self._in_sentence or not (tag[0] == "<" or self._blank):
+                # It is more likely a mention: it is shown, but it quotes.
+                self._quoting.expect(closer)
                 return self._show(text, at, at + 1)
-            self._thinking = True
-            return at + len(_THINK)
-        if self._quoting.close(_END_THINK) or self._quoting.on_this_line:
+            self._thinking = closer
+            return at + len(tag)
+        if self._quoting.close(tag) or self._quoting.on_this_line:
             return self._show(text, at, at + 1)
         # The chat template opened the block, so calls so far were only considered, unless last.
-        end = at + len(_END_THINK)
+        end = at + len(tag)
         if skip(r"\s*", text, end) < len(text):
             self._calls.clear()
-        if self._line_start and not self.answer_starts:
+        # Prose may mention a tag within a line, but hardly a special token.
+        if (self._line_start or tag.startswith("<|")) and not self.answer_starts:
             self.answer_starts = self._shown + sum(map(len, self._text))
         return end
 
     def _markup(self, text: str, at: int) -> int:
-        if regex(_RESULT).match(text, at):
+        if _result(text, at):
             invented = self._calls or (self._line_start and not self._quoting.encloses(text, at))
             return len(text) if invented else self._show(text, at, at + 1)
-        reader = Reader(text, at, self._tools, self._truncated)
-        reader.tagged()
+        reader = markup.reader_at(text, at, self._tools, self._truncated)
+        markup.read_block(reader)
         if reader.calls:
             meant = reader.clear or any(c.name in self._tools or not c.name for c in reader.calls)
         else:  # Closing tags alone are dropped, unless a sentence is about them.
@@ -253,26 +278,20 @@ class TextScanner:
         after = skip(r"\s*", text, end)
         if after == len(text):
             self._closing_calls = reader.calls
-        if after == len(text) or regex(_RESULT).match(text, after):
+        if after == len(text) or _result(text, after):
             return len(text)
         self._line_start = True
         return after if text.startswith(self._labels, after) else end
 
 
+def _result(text: str, at: int) -> re.Match[str] | None:
+    return regex(markup.pattern("results")).match(text, at)
+
+
 def calls_ending_reasoning(reasoning: str, tools: Tools) -> list[TextCall]:
     """The whole calls that are the very last thing in the reasoning."""
     scanner = TextScanner(tools)
-    scanner.feed(reasoning.strip().removeprefix(_THINK).removesuffix(_END_THINK))
+    scanner.feed(reasoning.strip().removeprefix("<think>").removesuffix("</think>"))
     scanner.finish(truncated=False)
     calls = scanner._closing_calls
     return [] if any(call.cut_off for call in calls) else calls
-
-
-def calls_anywhere(text: str, tools: Tools) -> Iterator[TextCall]:
-    """Every whole call in `text`, in any format, quoted or not."""
-    found = regex(_ANY_START).finditer(text)
-    # Both limits keep text that is nothing but opening tags from costing its square.
-    for start in islice((s for s in found if not s["name"] or s["name"] in tools), _MAX_STARTS):
-        reader = Reader(text[start.start() : start.start() + _WINDOW], 0, tools, truncated=False)
-        (reader.tagged if start["tag"] else reader.action if start["action"] else reader.named)()
-        yield from (call for call in reader.calls if not call.cut_off)

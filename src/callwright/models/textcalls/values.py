@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from callwright.messages import to_json
 
-_STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
-_STRUCTURE = _STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)))"
+STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
+_STRUCTURE = STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)|\|))"
 _KEY = r"""[\s,]*+["']?([\w-]++)["']?\s*+:\s*+"""
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
 
@@ -59,7 +60,7 @@ def _members(text: str) -> dict[str, str]:
         if text.startswith(("{", "["), start):
             at = json_end(text, start) or len(text)
         else:
-            at = skip(_STRING + r"|[^,}]*", text, start)
+            at = skip(STRING + r"|[^,}]*", text, start)
         members[key[1]] = text[start:at].rstrip()
     if text[at:].strip(" \t\r\n,}"):
         # Part of it is unreadable, and that part may be arguments: hand it all on, as it is.
@@ -72,10 +73,8 @@ def join_members(members: list[tuple[str, str]]) -> str:
     return "{" + ",".join(f"{to_json(key)}:{value}" for key, value in members) + "}"
 
 
-def typed(text: str, key: str, parameters: dict[str, Any]) -> str:
+def typed(text: str, types: set[str]) -> str:
     """The JSON for a value that XML carried as bare text."""
-    schema = (parameters.get("properties") or {}).get(key, parameters.get("additionalProperties"))
-    types = _types(schema, parameters, set())
     if "string" in types or (not types and text.lstrip().startswith('"')):
         return to_json(text)
     return decoded(_PYTHON_WORDS.get(text.strip(), text) if types else text)
@@ -90,13 +89,32 @@ def decoded(text: str) -> str:
     return text.strip()
 
 
-def _types(schema: Any, root: dict[str, Any], followed: set[str]) -> set[str]:
-    if not isinstance(schema, dict):
-        return set()
+def types_at(path: Sequence[str], parameters: dict[str, Any]) -> set[str]:
+    """The types that the schema admits under these keys. Any key leads into a list's items."""
+    schemas = [parameters]
+    for key in path:
+        members = (
+            (s.get("properties") or {}).get(key, s.get("items", s.get("additionalProperties")))
+            for s in schemas
+        )
+        followed: set[str] = set()
+        schemas = [each for member in members for each in _branches(member, parameters, followed)]
+    return {name for schema in schemas for name in _own_types(schema)}
+
+
+def _own_types(schema: dict[str, Any]) -> list[str]:
     if declared := schema.get("type"):
-        return {declared} if isinstance(declared, str) else set(declared)
+        return [declared] if isinstance(declared, str) else list(declared)
     choices = [schema["const"]] if "const" in schema else schema.get("enum", ())
-    types = {"string" if isinstance(choice, str) else "other" for choice in choices}
+    return ["string" if isinstance(choice, str) else "other" for choice in choices]
+
+
+def _branches(schema: Any, root: dict[str, Any], followed: set[str]) -> Iterator[dict[str, Any]]:
+    if not isinstance(schema, dict):
+        return
+    yield schema
+    if schema.get("type"):
+        return
     branches = [branch for key in ("anyOf", "oneOf", "allOf") for branch in schema.get(key, ())]
     if (reference := schema.get("$ref")) and reference not in followed:
         followed.add(reference)
@@ -104,4 +122,5 @@ def _types(schema: Any, root: dict[str, Any], followed: set[str]) -> set[str]:
         for step in reference.split("/")[1:]:
             target = target.get(step) if isinstance(target, dict) else None
         branches.append(target)
-    return types.union(*(_types(branch, root, followed) for branch in branches))
+    for branch in branches:
+        yield from _branches(branch, root, followed)

@@ -1,0 +1,1 @@
+"""One small parser for each way of writing a call. `markup.table` lists them."""
