@@ -44,7 +44,7 @@ def lacking(found):
     return {name: finding.mend for name, finding in found.items() if not finding.works}
 
 
-@pytest.mark.parametrize("provider", [provider.name for provider in PROVIDERS])
+@pytest.mark.parametrize("provider", PROVIDERS)
 def test_it_is_right_about_each_provider(provider):
     name, lacks = MODELS[provider]
     script = partial(able, thinks=lambda _: True) if "thinking off" in lacks else able

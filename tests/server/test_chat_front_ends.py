@@ -7,6 +7,9 @@ import pytest
 from support.serving import SEND, site, then_report, user
 
 from callwright import Capability, Hooks, Limits, ToolError
+from callwright.journal import open_journal
+from callwright.record.export import export_lines
+from callwright.replay import replay
 from callwright.testing import Call
 
 CHAT = "USER: Write to 李雷\nASSISTANT: Done."
@@ -255,3 +258,12 @@ def test_nothing_but_the_persons_own_word_decides(reply):
     with site([SEND, SEND]) as s:
         assert "Waiting for approval" in s.said("write", assistant(s.said("write")), reply)
         assert s.desk.sent == [] and len(s.runs()) == 2
+
+
+def test_a_housekeeping_run_replays(tmp_path):
+    journal, path = open_journal(tmp_path / "runs.db"), tmp_path / "run.jsonl"
+    with site(eager, instructions="Be brief.", app={"journal": journal}) as s:
+        s.said(TITLE)
+        (info,) = journal.every()
+        path.write_text("\n".join(export_lines(journal, info.id)) + "\n", "utf-8")
+        assert replay(s.agent, path).text == ANSWER

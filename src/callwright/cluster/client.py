@@ -7,6 +7,7 @@ from callwright import events as ev
 from callwright.agent import Agent
 from callwright.agent.attachments import File
 from callwright.agent.prompt import Prompt
+from callwright.agent.terms import Terms
 from callwright.cluster.host import ClusterHost
 from callwright.errors import ConfigError, RunError
 from callwright.journal import RunInfo
@@ -53,7 +54,8 @@ class Cluster:
             info.status != "failed"
             and (state := await host.patiently(history.load, host.journal, run_id)).end
         ):
-            return result_of(host.setup(self._agent), state, state.end)
+            setup = Terms.of(state.start.meta).applied_to(host.setup(self._agent))
+            return result_of(setup, state, state.end)
         (last,) = await host.patiently(host.journal.read, run_id, info.seq - 1, 1)
         if not isinstance(last, ev.RunFailed):  # Someone has just resumed it.
             return await self.result(run_id)

@@ -8,6 +8,7 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.agent import Agent
+from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, Diverged
 from callwright.journal.memory import MemoryJournal
 from callwright.messages import ALREADY_WAITS
@@ -56,6 +57,7 @@ async def _replay(
 ) -> Result:
     start, journal, player = recorded[0], MemoryJournal(), Player(recorded)
     assert isinstance(start, ev.RunStarted)
+    setup = Terms.of(start.meta).applied_to(setup)
     start = replace(start, instructions=instructions_for(setup, start.system), time=time.time())
     state, lease = State([*earlier, [start]]), journal.create(start, named=True)
     failure = None
