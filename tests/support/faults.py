@@ -1,5 +1,6 @@
 """Plays a script to a real agent over loopback HTTP, and keeps everything that happened."""
 
+import io
 from dataclasses import dataclass, field
 
 from callwright import Agent, Model, Result, tool
@@ -122,3 +123,41 @@ def fragment(arguments=None, name=None, index=0, **fields):
 
 def streamed(*chunks, finish="tool_calls"):
     return Raw([*chunks, chunk(finish), "[DONE]"])
+
+
+# For each of the server's providers, a model as the client is told of it.
+MODELS = {
+    "openai": "gpt-5.4",
+    "azure": "azure:gpt-5.4",
+    "anthropic": "claude-opus-5-5",
+    "bedrock": "bedrock:anthropic.claude-opus-5-5",
+    "deepseek": "deepseek-flash",
+    "dashscope": "qwen3.8-max",
+    "gemini": "gemini-3.8-flash",
+    "moonshot": "kimi-k3",
+    "zhipu": "glm-5.3-flash",
+    "doubao": "doubao-seed-2-0-pro",
+    "minimax": "MiniMax-M3",
+    "siliconflow": "siliconflow:Qwen/Qwen3-VL-32B-Instruct",
+    "openrouter": "openrouter:anthropic/claude-sonnet-4.6",
+    "mistral": "mistral-large-latest",
+    "vllm": "vllm:Qwen/Qwen3-32B",
+    "ollama": "ollama:qwen3:32b",
+    "llamacpp": "llamacpp:qwen3-32b",
+}
+
+
+def play_at(provider, script, name=None, *, disguised=False, model=None, **rest):
+    """If `disguised`, the client knows the model as "m", as it would behind a gateway."""
+    name, model = name or MODELS[provider], model or {}
+    if disguised:
+        name, model = "m", model | {"options": {"model": name.rpartition(":")[2]}}
+    return play(script, name=name, server={"provider": provider}, model=model, **rest)
+
+
+def picture(form, size=(16, 16)):
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.new("RGB", size, "red").save(file, form)
+    return file.getvalue()

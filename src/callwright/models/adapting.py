@@ -33,6 +33,12 @@ _OPTIONAL = {
     "stop": r"\bstop\b",
     "temperature": r"temperature",
 }
+_KIND_OF_PART = {
+    "image_url": "image",
+    "video_url": "video",
+    "input_audio": "audio",
+    "file": "document",
+}
 
 
 class Adapted(ServiceError):
@@ -129,6 +135,17 @@ def _learn_media(model: Model, words: str, request: Request) -> str:
         pictures = any(m.kind == "image" for each in holders for m in visible(each, rules)[1])
         dialect.media = replace(rules, kinds=() if pictures else ("image",))
         return f"the tools' {'images' if pictures else 'other media'} left out"
+    if said("part type", words) and (part := re.search(r"(?:type|value): '?(\w+)", words)):
+        kind = _KIND_OF_PART.get(part[1])
+        fewer = replace(rules, kinds=tuple(each for each in rules.kinds if each != kind))
+        if fewer != rules and _fits_the_users(holders, fewer):
+            dialect.media = fewer
+            return f"each {kind} from a tool left out"
+    sounds = any(m.kind == "audio" and m.data for each in holders for m in each.media)
+    if sounds and said("sound form", words) and not dialect.sound_changed:
+        dialect.media = replace(rules, sound_as_url=not rules.sound_as_url)
+        dialect.sound_changed = True
+        return "sound as bare base64" if rules.sound_as_url else "sound in a data URL"
     if not (holders and (said("bad media", words) or said("large media", words))):
         return ""
     if (stricter := _stricter(rules, words)) != rules and _fits_the_users(holders, stricter):

@@ -10,6 +10,7 @@ from callwright.models.chat_reader import Reader as Reader
 from callwright.models.media import visible
 from callwright.models.model import Model
 from callwright.models.offer import Offer
+from callwright.models.providers import PROVIDERS
 from callwright.models.request import CACHE_MARKER, Constraint, Request, assemble, encode_history
 from callwright.models.rules import Json, Switch
 from callwright.models.textcalls import FORMATS
@@ -23,7 +24,9 @@ def headers(model: Model) -> dict[str, str]:
 
 
 def key_headers(model: Model) -> tuple[str, ...]:
-    return ("Authorization",)
+    # Azure's paths, also at an address of the customer's own.
+    deployed = "/openai/deployments/" in model.base_url
+    return PROVIDERS["azure"].key_headers if deployed else ("Authorization",)
 
 
 def settings(model: Model, request: Request) -> Json:

@@ -28,8 +28,13 @@ class Dialect:
     constraints: tuple[str, ...] = ()
     # The chat template takes only user and assistant turns, one after the other.
     alternates: bool = False
+    # Whether sound has been tried in its other form, so that it is not changed back and forth.
+    sound_changed: bool = False
     # Settings, each with the value that the server would not take, or `...` for any.
     refused: list[tuple[str, Any]] = field(default_factory=list)
+    # While tools are left out in turn: the refusal, and the digest and name of each yet to try,
+    # after the one that is out now.
+    trial: tuple[str, list[tuple[str, str]]] | None = None
     # Rises with each thing learnt from a refusal.
     lessons: int = 0
 

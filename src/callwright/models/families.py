@@ -82,7 +82,7 @@ _ROWS: tuple[tuple[str, dict[str, Any]], ...] = (
     # Chat Completions lacks these, or refuses them tools while they reason.
     (r"gpt-(5\.[6-9]|[6-9])", {"protocol": "responses"}),
     (r"(gpt-|o\d).*-(pro|codex|deep-research)\b|codex-", {"protocol": "responses"}),
-    (r"gpt-6(-astra|\.1-sol|\.[2-9])", {"thinks": "always"}),
+    (r"gpt-5(-mini|-nano)?($|-\d)|gpt-6(-astra|\.1-sol|\.[2-9])", {"thinks": "always"}),
     (r"gpt-6\.[2-9]", {"late_instructions": True}),
     (r".*claude", {"window": 200_000, "protocol": "anthropic"}),
     (r".*claude-([a-z]+-(4\.[6-9]|[5-9])|fable|mythos)", {"window": 1_000_000}),

@@ -23,6 +23,8 @@ Meaning = Literal[
     "no images",
     "bad media",
     "large media",
+    "part type",
+    "sound form",
     "always thinks",
     "thinks one way",
     "only streams",

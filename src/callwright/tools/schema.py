@@ -3,6 +3,7 @@
 import types
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, Union, get_args, get_origin
+from urllib.parse import quote, unquote
 
 from callwright.errors import ConfigError
 
@@ -77,12 +78,15 @@ def tidy(schema: Schema) -> Schema:
             raise ConfigError(f"The schema nests over {MAX_SCHEMA_DEPTH} levels. Flatten it.")
         nodes += 1
         ref = node.get("$ref")
-        if isinstance(ref, str) and ref in definitions:
-            if ref not in cyclic and nodes < _MAX_INLINED_NODES and definitions[ref] is not True:
+        if isinstance(ref, str) and (owner := _definition_at(ref)) in definitions:
+            whole = owner == unquote(ref) and isinstance(definitions[owner], dict)
+            if whole and owner not in cyclic and nodes < _MAX_INLINED_NODES:
                 siblings = {key: value for key, value in node.items() if key != "$ref"}
-                return visit(definitions[ref] | siblings, depth)
-            if ref not in kept:
-                kept.append(ref)
+                return visit(definitions[owner] | siblings, depth)
+            if owner not in kept:
+                kept.append(owner)
+        if isinstance(ref, str):  # It is a URI, though servers write keys into it as they are.
+            node = node | {"$ref": quote(ref, safe="#%/:?@!$&'()*+,;=")}
         copy = {key: value for key, value in node.items() if key not in ("title", *_DEFINITIONS)}
         copy = with_children(copy, lambda child: visit(child, depth + 1))
         if isinstance(copy.get("discriminator"), dict):  # Its mapping names inlined definitions.
@@ -127,6 +131,11 @@ def _branches(schema: Schema) -> Iterator[Schema]:
             yield from _branches(branch)
 
 
+def _definition_at(ref: str) -> str:
+    """A reference may point inside a definition, which must then be kept."""
+    return "/".join(unquote(ref).split("/")[:3])
+
+
 def _reachable(start: str, definitions: dict[str, Any]) -> set[str]:
     found: set[str] = set()
     waiting = [definitions[start]]
@@ -136,7 +145,8 @@ def _reachable(start: str, definitions: dict[str, Any]) -> set[str]:
             waiting.extend(node)
         elif isinstance(node, dict):
             ref = node.get("$ref")
-            if isinstance(ref, str) and ref in definitions and ref not in found:
+            ref = _definition_at(ref) if isinstance(ref, str) else ""
+            if ref in definitions and ref not in found:
                 found.add(ref)
                 waiting.append(definitions[ref])
             waiting.extend(node.values())
