@@ -26,7 +26,7 @@ MODELS = {
     "azure": ("azure:gpt-6-sol", []),
     "bedrock": ("bedrock:anthropic.claude-opus-5-6", ["thinking off"]),
     "openrouter": ("openrouter:anthropic/claude-sonnet-4.6", []),
-    "mistral": ("mistral-large", []),
+    "mistral": ("mistral-large", ["thinking on"]),
     "vllm": ("vllm:m", []),
     "ollama": ("ollama:m", []),
     "llamacpp": ("llamacpp:m", []),
@@ -49,8 +49,10 @@ def test_it_is_right_about_each_provider(provider):
     name, lacks = MODELS[provider]
     script = partial(able, thinks=lambda _: True) if "thinking off" in lacks else able
     found, settings, server = checked(script, name, provider=provider)
-    assert (len(found), lacking(found), settings) == (8, {each: {} for each in lacks}, {})
-    assert len(server.requests) <= 11 and len(server.refusals) == ("a picture" in lacks)
+    # Mistral is no provider of ours, so its way to turn thinking on has to be found.
+    mend = {"options": {"reasoning_effort": "medium"}} if provider == "mistral" else {}
+    assert (len(found), lacking(found), settings) == (8, dict.fromkeys(lacks, mend), {})
+    assert mend or (len(server.requests), len(server.refusals)) == (9, "a picture" in lacks)
     in_words = provider in ("moonshot", "zhipu", "minimax", "ollama", "bedrock")
     assert ("in words" in found["a forced call"].remark) == in_words
 

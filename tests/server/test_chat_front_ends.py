@@ -6,11 +6,11 @@ import openai
 import pytest
 from support.serving import SEND, site, then_report, user
 
-from callwright import Capability, Hooks, Limits, ToolError
+from callwright import Agent, Capability, Hooks, Limits, ToolError
 from callwright.journal import open_journal
 from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.testing import Call
+from callwright.testing import Call, ScriptedModel
 
 CHAT = "USER: Write to 李雷\nASSISTANT: Done."
 HISTORY = f"### Chat History:\n<chat_history>\n{CHAT}\n</chat_history>"
@@ -266,4 +266,4 @@ def test_a_housekeeping_run_replays(tmp_path):
         s.said(TITLE)
         (info,) = journal.every()
         path.write_text("\n".join(export_lines(journal, info.id)) + "\n", "utf-8")
-        assert replay(s.agent, path).text == ANSWER
+        assert replay(Agent(ScriptedModel([], "m"), instructions="Be brief."), path).text == ANSWER

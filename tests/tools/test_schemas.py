@@ -246,3 +246,15 @@ def test_what_cannot_be_described_is_refused_at_once():
         Agent("local", tools=[pay])
     with pytest.raises(ConfigError, match="Injected"):
         Agent("local", tools=[query])
+
+
+def test_a_bare_union_is_taken_for_the_parameters():
+    def fetch(id=None, url=None): ...
+
+    branches = [
+        {"properties": {key: {"type": "string"}}, "required": [key]} for key in ("id", "url")
+    ]
+    made = tool(fetch, schema={"oneOf": branches})
+    assert made.signature.read({"url": "u"}) == {"url": "u"}
+    with pytest.raises(ToolError):
+        made.signature.read({"id": "1", "url": "u"})

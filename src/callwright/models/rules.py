@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 Json = dict[str, Any]
 Protocol = Literal["chat", "anthropic", "responses"]
-# schemas.py says what each does.
+# schemas.py and schema_nodes.py say what each does.
 SchemaRule = Literal["ascii keys", "array items", "local refs", "typed", "text enums"]
 # What a service's words can mean. failures.py and adapting.py act on them.
 Meaning = Literal[

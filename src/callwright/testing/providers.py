@@ -94,7 +94,13 @@ _ROWS = (
     ),
     Provider(
         "deepseek",
-        chat_rules=(settings.deepseek_settings, history.deepseek_turns),
+        chat_rules=(
+            settings.deepseek_settings,
+            history.deepseek_turns,
+            for_models(
+                "deepseek-v4-pro", media.text_only("unknown variant `image_url`, expected `text`")
+            ),
+        ),
         misses_reasoning=True,
         overflow_code="invalid_request_error",
     ),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypedDict, Unpack, overload
 
 from callwright.errors import ConfigError
+from callwright.tools.schema import UNIONS
 from callwright.tools.tool import Approval, Tool, is_foreign, tool_for
 
 _UNSTATED: Any = object()
@@ -44,7 +45,7 @@ def tool(
     If `function` is or wraps a tool, it keeps each setting that is not stated here.
     """
     written = dict((schema or {}).get("function", schema) or {})
-    if "properties" in written or written.get("type") == "object":
+    if written.keys() & {"properties", "$ref", *UNIONS} or written.get("type") == "object":
         written = {"parameters": written}
     given = {
         "repeatable": repeatable,
