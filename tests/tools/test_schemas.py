@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from support.agents import serving
 
 from callwright import Agent, Injected, tool
-from callwright.errors import ConfigError
+from callwright.errors import ConfigError, ToolError
 from callwright.testing import Call
 
 if TYPE_CHECKING:

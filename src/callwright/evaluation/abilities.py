@@ -3,6 +3,7 @@
 An answer that could be guessed would prove nothing, so codes and colours are drawn afresh.
 """
 
+import asyncio
 import random
 import re
 import struct
@@ -47,13 +48,6 @@ class Subject:
 
     def __init__(self, model: Model, watch: Callable[[ev.Event], None]) -> None:
         self.model, self._watch = model, watch
-        self.codes = {number: random.randrange(1000, 10_000) for number in (3, 5, 7)}
-
-        def locker_code(number: int) -> int:
-            """Get the code that opens a locker."""
-            return self.codes.get(number, 0)
-
-        self.tools = [Tool(locker_code, repeatable=True)]
 
     def events(
         self, prompt: str, files: tuple[Media, ...] = (), **agent: Any
@@ -71,7 +65,11 @@ class Subject:
         return last.result
 
     def first_calls(self, prompt: str, **agent: Any) -> tuple[ToolCall, ...]:
-        events = self.events(prompt, tools=self.tools, **agent)
+        async def locker_code(number: int) -> None:
+            """Get the code that opens a locker."""
+            await asyncio.Event().wait()  # Or the next request could start before we leave.
+
+        events = self.events(prompt, tools=[Tool(locker_code, repeatable=True)], **agent)
         replies = (e for e in events if isinstance(e, ev.ModelReplied) and not e.aside)
         return next((reply.message.calls for reply in replies), ())
 
@@ -95,10 +93,17 @@ def streaming(subject: Subject) -> str:
 
 
 def call(subject: Subject) -> str:
-    result = subject.result("What is the code of locker 7?", tools=subject.tools)
+    code = random.randrange(1000, 10_000)
+
+    def locker_code(number: int) -> int:
+        """Get the code that opens a locker."""
+        return code if number == 7 else 0
+
+    tools = [Tool(locker_code, repeatable=True)]
+    result = subject.result("What is the code of locker 7?", tools=tools)
     if not any(message["role"] == "tool" for message in result.messages):
         raise Lacks(f"It made no call, and said: {result.text}")
-    if str(subject.codes[7]) not in re.sub(r"[\s,]", "", result.text):
+    if str(code) not in re.sub(r"[\s,]", "", result.text):
         raise Lacks(f"Its answer lacks the tool's result: {result.text}")
     return "Through guided steps." if subject.model.small else ""
 
@@ -111,7 +116,7 @@ def parallel_calls(subject: Subject) -> str:
 
 
 def forced_call(subject: Subject) -> str:
-    name, model = subject.tools[0].name, subject.model
+    name, model = "locker_code", subject.model
     calls = subject.first_calls("Say good morning to the owner of locker 5.", tool_choice=name)
     if not any(each.name == name for each in calls):
         raise Lacks("It answered without the call.")

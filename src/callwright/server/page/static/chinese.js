@@ -72,6 +72,7 @@ export const chinese = {
   "it reached its limit of tokens": "已达到 token 上限",
   "It took effect": "已经生效",
   "Its result, for the model (optional)": "执行结果（可选，会告知模型）",
+  "its request allowed no tools": "这次请求不允许调用工具",
   "its waiting call was withdrawn in a later turn": "待审批的调用已在后续对话中撤回",
   Language: "语言",
   "Leave out {}": "省略 {}",

@@ -35,6 +35,7 @@ const REASONS = {
   unfinished: () => t("a step could not be done"),
   rejected: () => t("a check refused the answer"),
   withdrawn: () => t("its waiting call was withdrawn in a later turn"),
+  tool_choice: () => t("its request allowed no tools"),
   expired: () => t("nobody approved its call in time"),
   hook: () => t("one of the agent's rules ended it"),
 };
