@@ -6,7 +6,7 @@ import pytest
 from support.able_model import able
 
 from callwright import Model
-from callwright.errors import AuthError, RequestError
+from callwright.errors import AuthError, RequestError, ServiceError
 from callwright.evaluation.model_check import ModelCheck
 from callwright.testing import Failure, Raw, ScriptedServer
 from callwright.testing.providers import PROVIDERS
@@ -125,6 +125,27 @@ def test_a_reply_in_one_piece_is_no_stream():
 def test_a_model_that_never_replies_is_an_error(status, kind):
     with pytest.raises(kind):
         checked(lambda _: Failure(status))
+
+
+@pytest.mark.parametrize("word", ["code of", "picture"])
+def test_an_outage_is_not_taken_for_a_lack(word):
+    def down_for(requests):
+        left = []
+
+        def script(request):
+            if word in str(request.messages) and not left:
+                left.append(requests)
+            if left and left[0]:
+                left[0] -= 1
+                return Failure(503)
+            return able(request)
+
+        return script
+
+    found, settings, _ = checked(down_for(1))
+    assert (lacking(found), settings) == ({}, {})
+    with pytest.raises(ServiceError):
+        checked(down_for(99))
 
 
 def test_the_command(cli):

@@ -119,3 +119,24 @@ def test_wrong_input_is_named():
         Tools([add]).run(called("add"))
     with pytest.raises(ConfigError, match="is an agent"):
         Tools([Agent("qwen-plus")]).schemas()
+
+
+@pytest.mark.parametrize(
+    ("provider", "model"),
+    [("moonshot", "kimi-k3"), ("openrouter", "openrouter:anthropic/claude-opus-5.6")],
+)
+def test_schemas_are_translated_for_a_named_model(provider, model):
+    def place(货号, at: tuple[float, float]) -> str:
+        return f"{货号} at {at}"
+
+    def script(request):
+        key, _ = request.body["tools"][0]["function"]["parameters"]["properties"]
+        return Call("place", {key: "B7", "at": [1, 2]})
+
+    tools = Tools([place], model=model)
+    with ScriptedServer(script, provider=provider) as server:
+        client, name = OpenAI(base_url=server.url, api_key="none"), model.rpartition(":")[2]
+        asked = {"model": name, "messages": [{"role": "user", "content": "Go."}]}
+        with client:
+            reply = client.chat.completions.create(**asked, tools=tools.schemas())
+    assert tools.run(reply.choices[0].message.tool_calls)[0]["content"] == "B7 at (1.0, 2.0)"

@@ -152,6 +152,7 @@ WRITERS = {
 PIECES = [*"\"'`{}[](),:;=<>\\ ", "a\nb", "北京", "007", "true", "&amp;lt;", "now{}", "```"]
 QUOTES = [
     *["Use `@`.", "```\n@\n```", "~~~\n@", 'He said "do @ now".', "他说“@”", "> @"],
+    *["Write <code>@</code>.", "<pre>\n@\n</pre>", "Like this:\n\n    @\n\nThat is all."],
     'It read: "Hello.\n\n@\n\nBye."',
 ]
 every_format = pytest.mark.parametrize("form", WRITERS)
@@ -233,6 +234,8 @@ def test_quoted(form, quote):
     written = WRITERS[form]([B7, ("now", {})])
     if quote == "> @":
         written = written.replace("\n", "\n> ")
+    elif "    @" in quote:
+        written = written.replace("\n", "\n    ")
     reply = quote.replace("@", written)
     assert scan([reply], form) == scan(reply, form) == (reply, "", [])
 

@@ -172,3 +172,13 @@ def test_a_moderated_task_is_not_taken_to_the_next_model():
         with pytest.raises(errors.ModerationError):
             agent.run("Go.")
     assert len(server.requests) == 1
+
+
+def test_a_cancel_from_outside_ends_a_long_wait():
+    with ScriptedServer([Failure(429, headers={"Retry-After": "500"}), "Hi."]) as server:
+        agent = Agent(Model("m", base_url=server.url), journal=":memory:")
+        with pytest.raises(errors.Superseded):
+            for event in agent.stream("Go.", run_id="r"):
+                if isinstance(event, ev.Retrying):
+                    agent.cancel("r")
+    assert len(server.requests) == 1

@@ -1,23 +1,21 @@
 """A rate limit is waited out, in each provider's shape. No test here really waits."""
 
-from types import SimpleNamespace
-
 import pytest
 from support.faults import MODELS, play_at
 
 from callwright import events as ev
 from callwright.errors import BillingError, ServiceError
-from callwright.models import retry
+from callwright.run.ledger import Ledger
 from callwright.testing import Failure
 
 
 @pytest.fixture(autouse=True)
 def slept(monkeypatch):
-    async def sleep(seconds):
-        waits.append(seconds)
+    async def sleep(ledger, seconds):
+        waits.extend([seconds] * bool(seconds))
 
     waits = []
-    monkeypatch.setattr(retry, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(Ledger, "sleep", sleep)
     return waits
 
 
@@ -74,3 +72,9 @@ def test_dashscopes_insufficient_quota_is_a_limit_on_tokens_a_minute(slept):
 def test_a_wait_of_hours_ends_the_run_and_is_named(slept):
     played = play_at("gemini", [limited(7200)], fails=ServiceError)
     assert slept == [] and "resume the run in 7200 s" in str(played.error)
+
+
+@pytest.mark.parametrize("asked", ["nan", "-3"])
+def test_a_wait_that_makes_no_sense_counts_as_none(asked, slept):
+    play_at("openai", [limited(asked), "Hi."])
+    assert 4 <= slept[0] <= 4.8

@@ -7,9 +7,10 @@ from cyclopts import Parameter
 
 from callwright.cli.exits import Exit
 from callwright.cli.options import AgentOptions
+from callwright.cli.session import report_failure
 from callwright.cli.text import brief, count, emit, harmless
-from callwright.errors import ConfigError
-from callwright.evaluation.model_check import Finding, ModelCheck
+from callwright.errors import CallwrightError, ConfigError
+from callwright.evaluation.model_check import Finding, ModelCheck, without_advice
 from callwright.messages import to_json
 
 
@@ -29,6 +30,14 @@ def check(
         json: Print one JSON object.
     """
     options = AgentOptions(model=[model] if model else [], base_url=base_url, api_key=api_key)
+    try:
+        return _check(options, json=json)
+    except CallwrightError as error:
+        error.args, error.run_id = (without_advice(error),), None
+        return report_failure(error, json=json)
+
+
+def _check(options: AgentOptions, *, json: bool) -> int:
     names = options.resolved().model
     if len(names) > 1:
         raise ConfigError("Check one model at a time, with --model NAME.")

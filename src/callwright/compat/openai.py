@@ -12,7 +12,9 @@ from callwright.jsontext import BadJSON, CutOff
 from callwright.messages import ToolCall
 from callwright.models.arguments import read_call
 from callwright.models.draft import MAX_CALLS
+from callwright.models.model import Model
 from callwright.models.offer import Offer, WireTool
+from callwright.models.router import chain
 from callwright.models.rules import ToolRules
 from callwright.redaction import redact
 from callwright.tools.context import ToolContext
@@ -25,7 +27,7 @@ from callwright.tools.validation import invalid, suggest
 
 __all__ = ["Tools"]
 
-# The client may be pointed at any provider. DashScope refuses this name.
+# For a client that may be pointed at any provider. DashScope refuses this name.
 _RULES = ToolRules(reserved=("search",), schema=("array items",))
 _TWICE = (
     "Not run: this reply already made the same call. If it is meant to happen again, "
@@ -34,11 +36,19 @@ _TWICE = (
 
 
 class Tools:
-    """Takes what `Agent(tools=...)` takes. `approve(call)` judges calls that need approval."""
+    """Takes what `Agent(tools=...)` takes. `approve(call)` judges calls that need approval.
+
+    With `model`, schemas are in the form that its provider takes.
+    """
 
     def __init__(
-        self, tools: Iterable[Any], *, approve: Callable[[ToolCall], Any] | None = None
+        self,
+        tools: Iterable[Any],
+        *,
+        approve: Callable[[ToolCall], Any] | None = None,
+        model: str | Model | None = None,
     ) -> None:
+        self._rules = _RULES if model is None else chain(model)[0].dialect.tools
         self._toolbox = Toolbox(tools)
         self._approve = approve
 
@@ -48,7 +58,7 @@ class Tools:
 
     async def aschemas(self) -> list[Any]:
         offered = (await self._offered()).values()
-        return [{"type": "function", "function": deepcopy(spec)} for _, spec in offered]
+        return [{"type": "function", "function": deepcopy(each.sent)} for _, each in offered]
 
     def run(self, tool_calls: Iterable[Any] | None, *, context: Any = None) -> list[Any]:
         """One `tool` message for each call, in order. A failure is a message too."""
@@ -58,7 +68,7 @@ class Tools:
         calls = [_read(call) for call in tool_calls or ()]
         if len(calls) > MAX_CALLS:
             raise ConfigError(f"Up to {MAX_CALLS} calls can run at once, not {len(calls)}.")
-        tools = {name: tool for name, (tool, _) in (await self._offered()).items()}
+        tools = await self._offered()
         run_id = os.urandom(8).hex()
         # Whatever can raise does so here, before any call has acted.
         effects: list[object] = []
@@ -72,7 +82,7 @@ class Tools:
             for call, text in zip(calls, texts, strict=True)
         ]
 
-    async def _offered(self) -> dict[str, tuple[Tool, dict[str, Any]]]:
+    async def _offered(self) -> dict[str, tuple[Tool, WireTool]]:
         tools = await self._toolbox.current()
         for name, tool in tools.by_name.items():
             if isinstance(tool, RunTool):
@@ -80,13 +90,13 @@ class Tools:
             if tool.approval is not False and self._approve is None:
                 raise ConfigError(f"{name} needs approval. Pass Tools(..., approve=function).")
         if Offer not in tools.derived:
-            tools.derived[Offer] = Offer(list(tools.specs.values())).on_wire(_RULES)
+            tools.derived[Offer] = Offer(list(tools.specs.values())).on_wire(self._rules)
         offered = tools.derived[Offer].items()
-        return {name: (tools.by_name[tool.own["name"]], tool.sent) for name, tool in offered}
+        return {name: (tools.by_name[tool.own["name"]], tool) for name, tool in offered}
 
     async def _prepare(
         self,
-        tools: dict[str, Tool],
+        tools: dict[str, tuple[Tool, WireTool]],
         effects: list[object],
         about: ToolContext,
         context: Any,
@@ -95,11 +105,12 @@ class Tools:
         written: Any,
     ) -> str | tuple[Tool, list[Any], dict[str, Any]]:
         """A refusal, or what to call. `effects` gathers the reply's side effects."""
-        if (tool := tools.get(name)) is None:
+        if name not in tools:
             advice = suggest(name, tools) if tools else "there are no tools"
             return f"There is no tool {name[:80]!r}; {advice}."
+        tool, as_sent = tools[name]
         try:
-            arguments, _ = tool.signature.validator.check(_arguments(written, tool))
+            arguments, _ = tool.signature.validator.check(_arguments(written, as_sent))
             values = tool.signature.convert(arguments)
         except ToolError as error:
             return redact(str(error))
@@ -125,12 +136,11 @@ def _read(call: Any) -> tuple[str, str, Any]:
         ) from None
 
 
-def _arguments(written: Any, tool: Tool) -> dict[str, Any]:
+def _arguments(written: Any, tool: WireTool) -> dict[str, Any]:
     if isinstance(written, dict):
-        return written
+        return {tool.keys.get(str(key), key): value for key, value in written.items()}
     try:
-        known = {tool.name: WireTool(tool.spec, tool.spec, {})}
-        objects, _ = read_call(str(written or ""), tool.name, known)
+        objects, _ = read_call(str(written or ""), "", {"": tool})
     except BadJSON as error:
         cut_off = isinstance(error, CutOff)
         raise invalid(["they were cut off" if cut_off else f"not valid JSON ({error})"]) from None

@@ -155,7 +155,7 @@ def typed_answer(subject: Subject) -> str:
     if not (
         result.output and (result.output.number, result.output.colour.lower()) == (12, "green")
     ):
-        raise Lacks(f"It gave: {result.text}")
+        raise Lacks(f"It gave: {result.text}" if result.text else "It gave no answer that fits.")
     return ""
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from callwright import events as ev
-from callwright.errors import AuthError, BillingError, ModelError
+from callwright.errors import AuthError, BillingError, ModelError, ServiceError
 from callwright.evaluation import abilities
 from callwright.evaluation.abilities import Lacks, Subject
 from callwright.messages import Usage
@@ -73,17 +73,31 @@ class ModelCheck:
     ) -> Finding:
         self._adapted = []
         remark, error = self._attempt(ability, self._subject)
-        finding = Finding(name, error is None, str(error or remark), adapted=self._adapted)
-        for mend in mends() if error else ():
-            self._adapted, settings = [], _merged(self.settings, mend)
-            if self._attempt(ability, subject := self._with(settings))[1] is None:
-                finding.mend = mend
-                if keep:
-                    self.settings, self._subject = settings, subject
-                return finding
-        if isinstance(error, ModelError) and not self._replied:
+        adapted, self._adapted = self._adapted, []
+        found = self._mend(ability, mends()) if error else None
+        # A mend proves nothing if the trouble has passed meanwhile, or the failure was chance.
+        if found or (isinstance(error, ServiceError) and self._replied):
+            remark, error = self._attempt(ability, self._subject)
+        if error is None:
+            return Finding(name, True, remark, adapted=adapted)
+        if isinstance(error, ModelError) and not found and self._is_down(error):
             raise error
-        return finding
+        if found and keep:
+            self.settings, self._subject = _merged(self.settings, found[0]), found[1]
+        return Finding(name, False, without_advice(error), found[0] if found else {}, adapted)
+
+    def _mend(self, ability: Ability, mends: list[Json]) -> tuple[Json, Subject] | None:
+        for mend in mends:
+            subject = self._with(_merged(self.settings, mend))
+            if self._attempt(ability, subject)[1] is None:
+                return mend, subject
+        return None
+
+    def _is_down(self, error: ModelError) -> bool:
+        """If even plain talk fails, the trouble is the service's and not one ability's."""
+        if not (self._replied and isinstance(error, ServiceError)):
+            return not self._replied
+        return isinstance(self._attempt(abilities.streaming, self._subject)[1], ServiceError)
 
     def _attempt(self, ability: Ability, subject: Subject) -> tuple[str, Exception | None]:
         try:
@@ -99,7 +113,6 @@ class ModelCheck:
         finding = self._try("a picture", abilities.picture, lambda: [{"vision": True}] * (not sees))
         if not (finding.works or finding.mend):
             if sees:
-                finding.remark += " Marked as blind, it is given a note in a picture's place."
                 finding.mend = {"vision": False}
                 self.settings = _merged(self.settings, finding.mend)
             else:
@@ -134,6 +147,11 @@ class ModelCheck:
         switches = (PROVIDERS[name].thinking for name in _ONE_OF_EACH_SPELLING)
         others = (switch for switch in switches if switch.off != model.provider.thinking.off)
         return [{"options": switch.on if on else switch.off} for switch in others]
+
+
+def without_advice(error: Exception) -> str:
+    """A check leaves no run to resume."""
+    return str(error).partition("; resume the run")[0]
 
 
 def _merged(settings: Json, mend: Json) -> Json:

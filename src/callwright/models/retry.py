@@ -1,6 +1,5 @@
 """Gets a reply despite passing trouble, by repeating the model request and nothing else."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -24,7 +23,7 @@ async def complete(
     model: Model,
     request: Request,
     show: Show | None,
-    on_retry: Callable[[ServiceError, float], Awaitable[None]],
+    wait_out: Callable[[ServiceError, float], Awaitable[None]],
 ) -> Completion:
     failures = adaptations = 0
     longest = _LONGEST_BEFORE_FALLBACK if request.has_fallback else _LONGEST_WAIT
@@ -47,7 +46,6 @@ async def complete(
             if asked is None and error.status == 429 and not request.has_fallback:
                 asked = min(_LONGEST_RATE_WAIT, _FIRST_RATE_WAIT * 2 ** min(failures - 1, 8))
             wait = retries.pause(failures, asked)
-            await on_retry(error, wait)
             if show is None and wait >= _NOTICEABLE_WAIT:  # Nobody follows the events.
                 logging.getLogger("callwright").warning("Waiting %.0f s: %r", wait, str(error))
-        await asyncio.sleep(wait)
+            await wait_out(error, wait)

@@ -14,10 +14,10 @@ def asked_wait(headers: Mapping[str, str]) -> float | None:
     """The seconds that a refusal asks for."""
     from email.utils import parsedate_to_datetime
 
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
+    for name, each_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) / each_second) >= 0:
+                return seconds
     with suppress(KeyError, ValueError):
         return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
     return None

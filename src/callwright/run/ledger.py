@@ -1,15 +1,17 @@
 """The one way in which a live run changes: write an event, fold it, then publish it."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import Any, NoReturn, Self, TypeVar
 
 from callwright.errors import ConfigError, JournalError
 from callwright.events import REPLY_BOUNDARIES, CallFinished, CallStarted, Event, TextDelta
 from callwright.journal import Journal
+from callwright.journal.base import superseded
 from callwright.messages import to_json
 from callwright.record.resuming import Backlog
 from callwright.record.state import State
@@ -110,6 +112,14 @@ class Ledger:
     def _is_second_result(self, event: Event) -> bool:
         """A plan or a task may end by itself just as its stopped agent closes it."""
         return isinstance(event, CallFinished) and self.state.has_finished(event.call_id)
+
+    async def sleep(self, seconds: float) -> None:
+        """A cancel from outside shows at the next write, which a long wait would put off."""
+        for left in range(math.ceil(seconds), 0, -1):
+            await asyncio.sleep(1 if left > 1 else seconds % 1 or 1)
+            with suppress(JournalError):
+                if (await self.journal.call(self.journal.info, self.run_id)).lease != self.lease:
+                    raise superseded(self.run_id)
 
     async def flush(self) -> None:
         async with self._writing:

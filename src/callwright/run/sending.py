@@ -117,6 +117,7 @@ class Sender:
 
     async def _retrying(self, key: str, model: Model, why: object, wait: float = 0) -> None:
         await self.part.record(ev.Retrying(key, model.name, str(why), wait))
+        await self.part.ledger.sleep(wait)
 
     async def _send(
         self, asked: ev.ModelAsked, model: Model, request: Request, quiet: Callable[[], bool]

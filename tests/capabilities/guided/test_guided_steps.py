@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated
 
 import pytest
 from support.guided import Desk, small
@@ -232,6 +233,27 @@ def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
         prompt
     )
     assert (result.status, result.reason) == ("stopped", "unfinished") and "zone id" in result.text
+
+
+@pytest.mark.parametrize("purpose", ["not needed", "None.", "colleague details"])
+def test_a_look_up_that_serves_nothing_is_not_made(desk, purpose):
+    plan = f"Wanted: get_weather\nfind_person: {purpose}\nget_weather: Oslo"
+    assert desk.run("Is it cold in Oslo?", plan, {"city": "Oslo"}, "Yes.").status == "done"
+    assert desk.looked == ["Oslo"]
+
+
+@pytest.mark.parametrize(("unit", "calls"), [("kg", 1), ("lb", 2)])
+def test_a_look_up_is_not_made_again_with_its_default_spelt_out(unit, calls):
+    made = []
+
+    def get_weight(item: str, unit: Annotated[str | None, "Default is 'kg'."] = None) -> int:
+        made.append(unit)
+        return 3
+
+    plan = "Wanted: get_weight\nget_weight: box\nget_weight: weight of the box"
+    model = small(plan, {"item": "box"}, {"item": "box", "unit": unit}, {"item": "box"}, "3.")
+    Agent(model, tools=[get_weight]).run("How heavy is the box, also in lb?")
+    assert len(made) == calls
 
 
 def test_an_answer_does_not_open_with_a_blank_line():

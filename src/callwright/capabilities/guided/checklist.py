@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from callwright.capabilities.guided.grounding import CHINESE
 from callwright.capabilities.guided.menu import Entry
 from callwright.messages import to_json
 
@@ -23,6 +24,10 @@ _PURPOSE = r'purpose ::= ": " [^\n]{1,120}'
 _NOTHING = re.compile(
     r"(?i)(?:otherwise|if not|else),? (?:just )?(?:leave|do nothing|don|never mind|no need|skip)"
     r"|(?:否则|不然|就)(?:不用|别|算了|不必|不要)"
+)
+_NO_PURPOSE = re.compile(
+    r"(?i)\W*(?:none|n/a|no|skip|unused|(?:not|no) (?:need|appl|rel|req|use).*"
+    r"|无|不需要.*|无需.*|不用)\W*"
 )
 _LINE = re.compile(r"(?m)^[\s\d.)*`-]*(\w+)[*`]*(?:\([^)\n]*\))? ?(?:[:：](.*))?$")
 
@@ -90,6 +95,8 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
             step = Step(ELSE, "")
         if step.tool == ELSE and not _has_otherwise(request):
             break
+        if _is_idle(step, menu, wanted, request):
+            continue
         is_unasked = step.tool in menu and menu[step.tool].acts and step.tool not in wanted
         if kept and _says_more(step, kept[-1]) and step.tool in menu and not menu[step.tool].acts:
             kept.pop()
@@ -110,6 +117,19 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
         if len(cases) > 1 and tools.count(IF) == 1:  # Or it would do both.
             steps.insert(cases[-2] + 1, Step(ELSE, ""))
     return wanted, steps
+
+
+def _is_idle(step: Step, menu: Mapping[str, Entry], wanted: list[str], request: str) -> bool:
+    """A look-up that is listed only because the tool is there. One that proves to be needed is
+    added later, but a side effect may not show that it lacks a fact, so it keeps more of them."""
+    if step.tool not in menu or step.tool in wanted or not wanted:
+        return False
+    if _NO_PURPOSE.fullmatch(step.purpose):
+        return True
+    is_question = not any(menu[name].acts for name in wanted)
+    words = re.findall(r"\b[a-z]{3,4}|\d+", step.purpose.lower())
+    comparable = words and step.purpose.isascii() and not CHINESE.search(request)
+    return bool(is_question and comparable) and not any(word in request.lower() for word in words)
 
 
 def _says_more(step: Step, before: Step) -> bool:

@@ -26,6 +26,7 @@ _SHAPES = {
     "phone": r"phone|mobile|\bsms\b|手机|电话|短信",
     "url": r"\bur[li]s?\b|网址",
 }
+_DEFAULT = r"(?i)(?:defaults?(?: value)?(?: is| to)?|默认[为是]?)[ :：='\"]*"
 _BODIES = {"body", "text", "content", "message", "msg", "note", "comment", "正文", "内容", "消息"}
 
 
@@ -77,6 +78,12 @@ class Parameter:
     def is_body(self) -> bool:
         """Whether it is the text of a message, which is written once the facts are known."""
         return self.is_text and not _BODIES.isdisjoint(words_of(self.name)[-1:])
+
+    def is_default(self, value: Any) -> bool:
+        """By its schema or, as is common, only by its description."""
+        named = rf"{_DEFAULT}{re.escape(str(value))}(?!\w|\.\d)"
+        stated = value == self.schema.get("default") or re.search(named, self.description)
+        return bool(stated and not self.required)
 
     def member(self, name: str) -> "Parameter":
         place = self.place.member(name)
@@ -136,6 +143,11 @@ class Entry:
         takes_it = any(each.name == parameter.name for each in self.parameters)
         about = " ".join([*words_of(self.name), self.description.lower()])
         return bool(sign and not (takes_it or parameter.is_body) and re.search(sign, about))
+
+    def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A call is the same whether or not it spells them out."""
+        spelt = {p.name for p in self.parameters if p.is_default(arguments.get(p.name))}
+        return {name: value for name, value in arguments.items() if name not in spelt}
 
     def line(self, alias: str) -> str:
         names = ", ".join(parameter.name for parameter in self.parameters)

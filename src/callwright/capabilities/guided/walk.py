@@ -149,8 +149,8 @@ class Walk:
         if entry.acts:
             is_rival = self._is_rival(entry, arguments)
             return is_rival or self._known.has_done(entry, arguments, self._calls)
-        is_coming = any((c.name, c.arguments) == (entry.name, arguments) for c in self._calls)
-        return is_coming or self._known.has_read(entry, arguments)
+        coming = (entry.without_defaults(c.arguments) for c in self._calls if c.name == entry.name)
+        return entry.without_defaults(arguments) in coming or self._known.has_read(entry, arguments)
 
     def _is_rival(self, entry: Entry, arguments: dict[str, Any]) -> bool:
         """Whether it is for another item of a list, of which the user wanted one."""

@@ -43,6 +43,8 @@ def _configure(parameters: Any, name: str, path: str, key: str) -> Any:
     # A cancelled request is noticed only between batches.
     parameters.n_batch = parameters.n_ubatch = 128
     parameters.cache_ram_mib = 1024  # Earlier prompts, kept for reuse. The default is 8 GB.
+    # Or it would look there only when most of the last prompt is of no use, as no short one is.
+    parameters.slot_prompt_similarity = 0
     parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _threads()
     return parameters
 

@@ -10,7 +10,10 @@ class Quoting:
     def __init__(self) -> None:
         self.fence = ""
         self.block = False
-        self._in_json = False
+        self._in_json = self._may_be_code = False
+        self._margin = ""
+        # Where the next `<code>` or `<pre>` tag is, and whether it closes.
+        self._code_tag = -1, False
         self._line = 0
         self._fence_line = 0
         # The closing marks still awaited, each with the line that opened it.
@@ -19,13 +22,22 @@ class Quoting:
 
     @property
     def on_this_line(self) -> bool:
-        return self.block or self._line in self._open.values()
+        return self.block or self._indented or self._line in self._open.values()
 
     @property
     def is_open(self) -> bool:
         return bool(self._open)
 
-    def newline(self) -> None:
+    @property
+    def _indented(self) -> bool:
+        return self._may_be_code and self._margin.expandtabs(4).startswith("    ")
+
+    def margin(self, spaces: str) -> None:
+        self._margin = (self._margin + spaces)[:4]
+
+    def newline(self, *, after_gap: bool) -> None:
+        """Markdown takes an indented line for code after a blank one, or after more code."""
+        self._may_be_code, self._margin = after_gap or self._indented, ""
         self._line += 1
         self.block = self._in_json = False
         self._open.pop("'", None)
@@ -66,6 +78,11 @@ class Quoting:
     def encloses(self, text: str, end: int) -> bool:
         """Whether markup that ends at `end` of the finished `text` is quoted."""
         if self.on_this_line or regex(r"""[`"'”’」』»]""").match(text, end):
+            return True
+        if self._code_tag[0] < end:
+            tag = regex(r"<(/?)(?:code|pre)[ >]").search(text, end)
+            self._code_tag = (tag.start(), bool(tag[1])) if tag else (len(text), False)
+        if self._code_tag[1]:
             return True
         # A mark from an earlier line counts only if it is closed: it may be a stray one.
         for closer in self._open.keys() - self._last_seen.keys():

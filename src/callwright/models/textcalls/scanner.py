@@ -101,8 +101,8 @@ class TextScanner:
             special = self._find_special(text, at)
             return self._show(text, at, special.start() if special else len(text))
         if special[0] == "\n":
+            self._quoting.newline(after_gap=self._line_start and not self._blank)
             self._show(text, at, at + 1)
-            self._quoting.newline()
             self._line_start = True
             return at + 1
         if special[0] in markup.initials(False):
@@ -138,6 +138,7 @@ class TextScanner:
     def _begin_line(self, text: str, at: int) -> int | None:
         # A list's bullet leaves the line open for a fence or a block quote.
         if (end := skip(r"[ \t\r*+-]*", text, at)) > at:
+            self._quoting.margin(text[at:end])
             self._show(text, at, end)
             self._line_start = True
             return end
