@@ -138,7 +138,7 @@ def _read(call: Any) -> tuple[str, str, Any]:
 
 def _arguments(written: Any, tool: WireTool) -> dict[str, Any]:
     if isinstance(written, dict):
-        return {tool.keys.get(str(key), key): value for key, value in written.items()}
+        return {tool.keys.get(key) or key: value for key, value in written.items()}
     try:
         objects, _ = read_call(str(written or ""), "", {"": tool})
     except BadJSON as error:

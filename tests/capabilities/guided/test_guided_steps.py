@@ -256,6 +256,24 @@ def test_a_look_up_is_not_made_again_with_its_default_spelt_out(unit, calls):
     assert len(made) == calls
 
 
+@pytest.mark.parametrize(
+    ("lines", "radii", "made"),
+    [
+        (["each circle", "the first, 5m", "the second, 10m"], [5, 5, 10], [5, 10]),
+        (["5m", "3.14 * 5^2 = 78.5"], [5], [5]),
+    ],
+)
+def test_a_line_that_repeats_a_look_up_holds_up_no_other(lines, radii, made):
+    def get_area(radius: int) -> int:
+        return 1
+
+    plan = "\n".join(["Wanted: get_area", *(f"get_area: {line}" for line in lines)])
+    model = small(plan, *({"radius": radius} for radius in radii), "Done.")
+    result = Agent(model, tools=[get_area]).run("What is the area at a radius of 5m, and of 10m?")
+    calls = result.messages[1]["tool_calls"]
+    assert [call["function"]["arguments"] for call in calls] == [f'{{"radius":{n}}}' for n in made]
+
+
 def test_an_answer_does_not_open_with_a_blank_line():
     assert Agent(small("\n\nHello.")).run("Hi").text == "Hello."
 

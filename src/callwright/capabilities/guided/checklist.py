@@ -98,8 +98,11 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
         if _is_idle(step, menu, wanted, request):
             continue
         is_unasked = step.tool in menu and menu[step.tool].acts and step.tool not in wanted
-        if kept and _says_more(step, kept[-1]) and step.tool in menu and not menu[step.tool].acts:
-            kept.pop()
+        if kept and step.tool in menu and not menu[step.tool].acts:
+            if _works_out(step, kept[-1]):
+                continue
+            if _says_more(step, kept[-1]):
+                kept.pop()
         # A side effect may be wanted again after another, as a light is switched on, off and on.
         acts = step.tool in menu and menu[step.tool].acts
         if not is_unasked and step not in (kept[-1:] if acts else kept):
@@ -130,6 +133,12 @@ def _is_idle(step: Step, menu: Mapping[str, Entry], wanted: list[str], request: 
     words = re.findall(r"\b[a-z]{3,4}|\d+", step.purpose.lower())
     comparable = words and step.purpose.isascii() and not CHINESE.search(request)
     return bool(is_question and comparable) and not any(word in request.lower() for word in words)
+
+
+def _works_out(step: Step, before: Step) -> bool:
+    """Whether the model has gone on to do the last look-up's sum itself."""
+    is_sum = re.search(r"[*/^+×÷].* = ", step.purpose)
+    return step.tool == before.tool and bool(is_sum) and "=" not in before.purpose
 
 
 def _says_more(step: Step, before: Step) -> bool:

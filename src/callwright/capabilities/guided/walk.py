@@ -103,7 +103,7 @@ class Walk:
             raise GaveUp(self._wording.say("unwritten", entry.name)) from None
         if written is None:
             return False
-        if self._calls and not self._is_apart(entry, written):
+        if self._calls and not self._is_apart(step, written):
             self._dialogue.forget_after(asked)
             return False
         if failure and not written:
@@ -135,11 +135,16 @@ class Walk:
         self._progress.made.append(id_)
         self._progress.awaited[id_] = list(step)
 
-    def _is_apart(self, entry: Entry, written: list[dict[str, Any]]) -> bool:
+    def _is_apart(self, step: Step, written: list[dict[str, Any]]) -> bool:
         """Whether it needs nothing from the calls that are about to be made."""
+        entry = self._menu[step.tool]
         coming = [value for call in self._calls for value in call.arguments.values()]
         if not written or any(self._is_done(entry, each) for each in written):
-            return entry.acts and bool(written)
+            # A look-up comes out the same if it lacks a result, unless its own line says as much.
+            needed = [p.name for p in entry.parameters if p.required]
+            figures = (each.get(name) for each in written for name in needed)
+            is_meant = all(type(v) in (int, float) and occurs(v, step.purpose) for v in figures)
+            return bool(written) and (entry.acts or (is_meant and bool(needed)))
         if self._calls[0].name == entry.name:
             return True
         text = self._known.all_text()
