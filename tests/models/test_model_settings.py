@@ -1,6 +1,7 @@
 """How a name becomes a request, and what is learnt from a server that refuses it."""
 
 import os
+import pickle
 import socket
 from urllib.parse import urlsplit
 
@@ -64,6 +65,12 @@ def test_each_provider_is_reached_through_its_variables(provider, stream, monkey
             PROVIDERS[provider].key_variable or f"{provider.upper()}_API_KEY", "k-1\n"
         )
         assert Agent(Model(f"{provider}:m", stream=stream)).run("Hi").text == "Hi."
+
+
+@pytest.mark.parametrize("provider", [name for name in PROVIDERS if name != "local"])
+def test_a_model_can_be_handed_to_another_process(provider):
+    model = Model(f"{provider}:m", base_url="http://127.0.0.1:1/v1")
+    assert pickle.loads(pickle.dumps(model)).dialect == model.dialect
 
 
 def test_a_bare_host_gets_its_providers_path():

@@ -133,17 +133,17 @@ def _learn_media(model: Model, words: str, request: Request) -> str:
     holders = [message for message in request.messages if visible(message, rules)[1]]
     if said("no images", words) and {message.role for message in holders} == {"tool"}:
         pictures = any(m.kind == "image" for each in holders for m in visible(each, rules)[1])
-        dialect.media = replace(rules, kinds=() if pictures else ("image",))
+        dialect.media = rules._replace(kinds=() if pictures else ("image",))
         return f"the tools' {'images' if pictures else 'other media'} left out"
     if said("part type", words) and (part := re.search(r"(?:type|value): '?(\w+)", words)):
         kind = _KIND_OF_PART.get(part[1])
-        fewer = replace(rules, kinds=tuple(each for each in rules.kinds if each != kind))
+        fewer = rules._replace(kinds=tuple(each for each in rules.kinds if each != kind))
         if fewer != rules and _fits_the_users(holders, fewer):
             dialect.media = fewer
             return f"each {kind} from a tool left out"
     sounds = any(m.kind == "audio" and m.data for each in holders for m in each.media)
     if sounds and said("sound form", words) and not dialect.sound_changed:
-        dialect.media = replace(rules, sound_as_url=not rules.sound_as_url)
+        dialect.media = rules._replace(sound_as_url=not rules.sound_as_url)
         dialect.sound_changed = True
         return "sound as bare base64" if rules.sound_as_url else "sound in a data URL"
     if not (holders and (said("bad media", words) or said("large media", words))):
@@ -161,10 +161,10 @@ def _learn_media(model: Model, words: str, request: Request) -> str:
 
 def _stricter(rules: MediaRules, words: str) -> MediaRules:
     if pixels := re.search(r"(\d{3,5}) pixels", words):
-        return replace(rules, pixels=int(pixels[1]))
+        return rules._replace(pixels=int(pixels[1]))
     if size := re.search(r"(?:item ?: ?|> )(\d{5,})", words):
-        return replace(rules, size=int(size[1]) - len("data:image/jpeg;base64,"))
-    return replace(rules, pictures=rules.pictures or COMMON_PICTURES[:2])
+        return rules._replace(size=int(size[1]) - len("data:image/jpeg;base64,"))
+    return rules._replace(pictures=rules.pictures or COMMON_PICTURES[:2])
 
 
 def _fits_the_users(holders: list[Message], rules: MediaRules) -> bool:

@@ -1,6 +1,6 @@
 """How one server wants to be spoken to. It starts from the tables, and learns from refusals."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from callwright.models.families import Family, bare_name
@@ -60,7 +60,7 @@ def dialect_of(
     return Dialect(
         _tools([row.tools for row in heeded]),
         _ids([row.ids for row in heeded], family, protocol),
-        replace(media, kinds=kinds if sees else ()),
+        media._replace(kinds=kinds if sees else ()),
         family.thinks,
         provider.reasoning_field,
         provider.replay,
@@ -72,20 +72,19 @@ def dialect_of(
 def _tools(rules: list[ToolRules]) -> ToolRules:
     names = next((each.names for each in rules if each.names != ToolRules().names), rules[0].names)
     schema = tuple(sorted({rule for each in rules for rule in each.schema}))
-    return replace(rules[0], names=names, schema=schema)
+    return rules[0]._replace(names=names, schema=schema)
 
 
 def _ids(rules: list[IdRule], family: Family, protocol: Protocol) -> IdRule:
     strictest = next((each for each in reversed(rules) if each != IdRule()), IdRule())
     if family.ids and protocol != "chat":  # Its own go back, but no others are made like them.
-        return replace(strictest, kept=f"{strictest.kept}|{family.ids.kept}")
+        return strictest._replace(kept=f"{strictest.kept}|{family.ids.kept}")
     return family.ids or strictest
 
 
 def _media(rules: list[MediaRules]) -> MediaRules:
     """The provider says how media is sent. What it leaves open about pictures, the others say."""
-    return replace(
-        rules[0],
+    return rules[0]._replace(
         pictures=next(filter(None, (each.pictures for each in rules)), ()),
         pixels=next(filter(None, (each.pixels for each in rules)), 0),
         size=next(filter(None, (each.size for each in rules)), 0),

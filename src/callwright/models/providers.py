@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from callwright.models.rules import (
     COMMON_PICTURES,
+    NOTHING,
     IdRule,
     Json,
     Meaning,
@@ -30,8 +30,11 @@ _TYPE = Switch(
 _EFFORT = Switch({"reasoning_effort": "medium"}, {"reasoning_effort": "none"})
 
 
-@dataclass(frozen=True, slots=True)
-class Provider:
+def _within_reasoning(effort: str) -> Json:
+    return {"reasoning": {"effort": effort}}
+
+
+class Provider(NamedTuple):
     name: str
     # "{}" in it stands for the first of `address_variables` that is set.
     address: str = ""
@@ -48,9 +51,9 @@ class Provider:
     protocols: tuple[Protocol, ...] = ("chat",)
     # Where it speaks Anthropic's protocol, if not at `path`.
     messages_path: str = ""
-    tools: ToolRules = field(default_factory=ToolRules)
-    ids: IdRule = field(default_factory=IdRule)
-    media: MediaRules = field(default_factory=MediaRules)
+    tools: ToolRules = ToolRules()
+    ids: IdRule = IdRule()
+    media: MediaRules = MediaRules()
     thinking: Switch = _TEMPLATE
     # Sent as well to another address, where the model may be on a server of the user's own.
     thinking_elsewhere: Switch | None = None
@@ -61,10 +64,10 @@ class Provider:
     # Whether `tool_choice` can force a call. Some take "required", but no tool's name.
     forcing: Literal["yes", "no", "unless thinking", "unnamed"] = "yes"
     # Sent with each Chat request, and with each that offers tools.
-    settings: Json = field(default_factory=dict)
-    tool_settings: Json = field(default_factory=dict)
+    settings: Mapping[str, Any] = NOTHING
+    tool_settings: Mapping[str, Any] = NOTHING
     # For a call that the provider did not sign itself.
-    unsigned_call: Json = field(default_factory=dict)
+    unsigned_call: Json | None = None
     # What its prompt cache needs: a key on Responses, or Claude's markers on Chat.
     caching: Literal["nothing", "key", "markers"] = "nothing"
     # Of a model whose family is not known.
@@ -76,7 +79,7 @@ class Provider:
     # Its name in OpenTelemetry's conventions, if that differs.
     traced_as: str = ""
     # Its wordings, in lower case. Gateways pass them on, so they are looked for in any reply.
-    refusals: Mapping[Meaning, str] = field(default_factory=dict)
+    refusals: Mapping[Meaning, str] = NOTHING
 
 
 _OPENAI = Provider(
@@ -136,7 +139,7 @@ _ROWS = (
         messages_path="/apps/anthropic/v1",
         tools=ToolRules(reserved=("search",)),
         media=MediaRules(("image", "video", "audio"), size=10**7, sound_as_url=True),
-        thinking=replace(_FLAG, efforts={"max": "xhigh"}),
+        thinking=_FLAG._replace(efforts={"max": "xhigh"}),
         thinking_elsewhere=_TEMPLATE,
         forcing="unless thinking",
         tool_settings={"parallel_tool_calls": True},
@@ -276,7 +279,7 @@ _ROWS = (
         "ARK_API_KEY",
         models=r"doubao",
         hosts=r"ark\.[\w-]+\.(volces|bytepluses)\.com",
-        thinking=replace(_TYPE, efforts={"max": "high"}),
+        thinking=_TYPE._replace(efforts={"max": "high"}),
         refusals={
             "moderation": r"sensitivecontentdetected",
             "billing": r"accountoverdue|setlimitexceeded|exhausted its free trial quota",
@@ -305,11 +308,10 @@ _ROWS = (
         "/v1",
         "SILICONFLOW_API_KEY",
         hosts=r"api\.siliconflow\.(cn|com)",
-        thinking=replace(_FLAG, level=None),
+        thinking=_FLAG._replace(level=None),
         refusals={"billing": r"balance is insufficient", "no images": r"model is not a vlm"},
     ),
-    replace(
-        _OPENAI,
+    _OPENAI._replace(
         name="azure",
         address="{}",
         path="/openai/v1",
@@ -346,7 +348,7 @@ _ROWS = (
         thinking=Switch(
             {"reasoning": {"enabled": True}},
             {"reasoning": {"enabled": False}},
-            lambda effort: {"reasoning": {"effort": effort}},
+            _within_reasoning,
         ),
         reasoning_field="reasoning",
         caching="markers",
@@ -385,12 +387,11 @@ _ROWS = (
         },
     ),
     _LLAMA,
-    replace(
-        _LLAMA,
+    _LLAMA._replace(
         name="local",
         address="",
         path="",
-        media=replace(_LLAMA.media, links=False),
+        media=_LLAMA.media._replace(links=False),
         refusals={},
     ),
 )

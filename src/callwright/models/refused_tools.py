@@ -6,7 +6,6 @@ tools without it. Where the refusal names no tool, each suspect is left out in t
 
 import logging
 import re
-from dataclasses import replace
 
 from callwright.messages import to_json
 from callwright.models.dialect import Dialect
@@ -26,13 +25,13 @@ def learn_tools(dialect: Dialect, words: str, request: Request) -> str:
     tools = list(offer.on_wire(rules).values())
     if said("tool name", words):
         named = [tool.own["name"] for tool in tools if f"[{tool.sent['name'].lower()}]" in words]
-        dialect.tools = replace(rules, names=STRICTEST_NAMES, reserved=(*rules.reserved, *named))
+        dialect.tools = rules._replace(names=STRICTEST_NAMES, reserved=(*rules.reserved, *named))
         return "other names for the tools" if dialect.tools != rules else ""
     if not (tools and said("schema", words)):
         return ""
     if dialect.trial and dialect.trial[0] == words:
         return _try_next(dialect, words, dialect.trial[1])
-    strict = replace(rules, schema=ALL_SCHEMA_RULES)
+    strict = rules._replace(schema=ALL_SCHEMA_RULES)
     if list(offer.on_wire(strict).values()) != tools:
         dialect.tools = strict
         return "simpler schemas"
@@ -50,13 +49,13 @@ def learn_tools(dialect: Dialect, words: str, request: Request) -> str:
 
 def _with_plain(rules: ToolRules, tools: list[WireTool]) -> ToolRules:
     digests = dict.fromkeys([*rules.plain, *(digest(tool.own) for tool in tools)])
-    return replace(rules, plain=tuple(digests))
+    return rules._replace(plain=tuple(digests))
 
 
 def _try_next(dialect: Dialect, words: str, queue: list[tuple[str, str]]) -> str:
     """The refusal came again, so the tool that was left out was not its cause."""
     left_out = tuple(each for each in dialect.tools.left_out if each != queue[0][0])
-    dialect.tools, dialect.trial = replace(dialect.tools, left_out=left_out), None
+    dialect.tools, dialect.trial = dialect.tools._replace(left_out=left_out), None
     return _leave_out(dialect, words, queue[1:])
 
 
@@ -64,7 +63,7 @@ def _leave_out(dialect: Dialect, words: str, queue: list[tuple[str, str]]) -> st
     if not queue:
         return ""
     tool, name = queue[0]
-    dialect.tools = replace(dialect.tools, left_out=(*dialect.tools.left_out, tool))
+    dialect.tools = dialect.tools._replace(left_out=(*dialect.tools.left_out, tool))
     # A place in the list may come again, and then means the next tool.
     dialect.trial = None if _place(words) else (words, queue)
     logging.getLogger("callwright").warning("Leaving out the tool %r after %r", name, words)

@@ -1,8 +1,7 @@
 """The kinds of rule that a provider can have. The table in providers.py fills them in."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
 Protocol = Literal["chat", "anthropic", "responses"]
@@ -33,11 +32,11 @@ Meaning = Literal[
     "stale state",
 ]
 
+NOTHING: Mapping[Any, Any] = {}
 COMMON_PICTURES = ("image/jpeg", "image/png", "image/gif", "image/webp")
 
 
-@dataclass(frozen=True, slots=True)
-class ToolRules:
+class ToolRules(NamedTuple):
     names: str = r"[A-Za-z0-9_-]{1,64}"
     reserved: tuple[str, ...] = ()
     schema: tuple[SchemaRule, ...] = ()
@@ -46,8 +45,7 @@ class ToolRules:
     left_out: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class IdRule:
+class IdRule(NamedTuple):
     """A call's id is sent as it is if it fits `kept`, and otherwise in `form`."""
 
     # OpenAI's limit, which gateways inherit, and Kimi's ids under any model's name.
@@ -55,8 +53,7 @@ class IdRule:
     form: str = "call_{letters}"
 
 
-@dataclass(frozen=True, slots=True)
-class MediaRules:
+class MediaRules(NamedTuple):
     kinds: tuple[str, ...] = ("image", "video", "audio", "document")
     # The types that it takes of each. None listed means any.
     pictures: tuple[str, ...] = ()
@@ -70,15 +67,18 @@ class MediaRules:
     document_as_image: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Switch:
+def _as_effort(effort: str) -> Json:
+    return {"reasoning_effort": effort}
+
+
+class Switch(NamedTuple):
     """How `thinking=` is spelt in Chat Completions. A level is sent along with `on`."""
 
     on: Json
     off: Json
-    level: Callable[[str], Json] | None = lambda effort: {"reasoning_effort": effort}
+    level: Callable[[str], Json] | None = _as_effort
     # Its own words for the levels that it lacks.
-    efforts: Mapping[str, str] = field(default_factory=dict)
+    efforts: Mapping[str, str] = NOTHING
 
 
 # Every provider takes these, so they are the answer to a refusal from one that is not known.
