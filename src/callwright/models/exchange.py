@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _PROTOCOLS: dict[str, Any] = {"chat": chat, "anthropic": anthropic, "responses": responses}
 _MAX_ERROR_BYTES = 2**16
+_TOOLS = b',"tools":[{"type":"function","function"'
 
 
 async def exchange(model: Model, request: Request, show: Show | None) -> Completion:
@@ -134,11 +135,14 @@ async def _post(
     async with route.request(claim, body) as response:
         if response.status != 200:
             raise await _refusal(model, response)
-        if not model.probed and response.headers.get("Server") == "llama.cpp":
+        server = None if model.probed else response.headers.get("Server")
+        if server == "llama.cpp":
             await probes.learn_llama(model, route, claim)
+        elif server == "uvicorn" and model.provider.name in ("vllm", "custom") and _TOOLS in body:
+            await probes.learn_vllm(model, route, claim)
         if model.dialect.forcing == "unnamed" and b'"tool_choice":{"type":"function"' in body:
             raise Adapted("The server ignores a named tool_choice; offering that tool alone.")
-        if model.dialect.tool_format and b',"tools":[{"type":"function"' in body:
+        if model.dialect.tool_format and _TOOLS in body:
             raise Adapted("The server ignores tools for this model; using the prompt.")
         first = await response.content.readany()
         signed = not model.hosted and probes.OLLAMA_SIGNATURE.search(first)

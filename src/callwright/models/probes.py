@@ -1,4 +1,4 @@
-"""Asks llama.cpp and Ollama what their replies leave unsaid."""
+"""Asks llama.cpp, vLLM and Ollama what their replies leave unsaid."""
 
 import asyncio
 import re
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from callwright.errors import ContextTooLong, ModelError
+from callwright.messages import to_bytes
 from callwright.models.model import Model
 from callwright.models.providers import PROVIDERS
 from callwright.net import bodies
@@ -19,7 +20,7 @@ OLLAMA_SIGNATURE = re.compile(rb'"system_fingerprint": ?"fp_ollama"')
 MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
 _MAX_BYTES = 2**20
 _LLAMA_SECONDS = 30
-_OLLAMA_SECONDS = 10
+_QUICK_SECONDS = 10
 
 
 async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
@@ -41,12 +42,36 @@ async def learn_llama(model: Model, route: "Route", claim: Claim) -> None:
         model.probed = status != 503  # Still loading the model.
 
 
+async def learn_vllm(model: Model, route: "Route", claim: Claim) -> None:
+    """If its template drops earlier calls, a longer call adds no tokens to the prompt."""
+    counts = []
+    for arguments in ('{"a":"b"}', '{"a":"b c d e f g"}'):
+        call = {
+            "id": "a" * 9,
+            "type": "function",
+            "function": {"name": "f", "arguments": arguments},
+        }
+        messages = [
+            {"role": "user", "content": "Hi"},
+            {"role": "assistant", "content": "", "tool_calls": [call]},
+            {"role": "tool", "content": "ok", "tool_call_id": call["id"]},
+        ]
+        asked = to_bytes({"model": model.name, "messages": messages})
+        _, answer = await _ask(route, claim, "/tokenize", _QUICK_SECONDS, asked)
+        if not (isinstance(answer, dict) and answer.get("count")):
+            break
+        counts.append(answer["count"])
+    if len(counts) == 2 and counts[0] == counts[1]:
+        model.dialect.tool_format = model.family.text_format
+    model.probed = True
+
+
 async def check_ollama(model: Model, route: "Route", claim: Claim, tokens: int) -> None:
     """Ollama answers a request that is too long by dropping its oldest messages, without a word.
 
     For when a reply begins: only a loaded model has a window, and a reload can change it.
     """
-    _, running = await _ask(route, claim, "/api/ps", _OLLAMA_SECONDS)
+    _, running = await _ask(route, claim, "/api/ps", _QUICK_SECONDS)
     given, actual = model.given_window, _window(model, running)
     if actual:
         model.context_window = min(actual, given or actual)
@@ -70,11 +95,13 @@ def _window(model: Model, running: Any) -> int | None:
     return None
 
 
-async def _ask(route: "Route", claim: Claim, path: str, seconds: float) -> tuple[int, Any]:
+async def _ask(
+    route: "Route", claim: Claim, path: str, seconds: float, body: bytes | None = None
+) -> tuple[int, Any]:
     """The status and the JSON at `path`, beside the API. With no answer, the status is 0."""
     url = route.url.with_path(re.sub(r"(/v1)?/(chat/completions|\w+)$", path, route.url.path))
     try:
-        async with asyncio.timeout(seconds), route.request(claim, None, url) as response:
+        async with asyncio.timeout(seconds), route.request(claim, body, url) as response:
             return response.status, bodies.as_json(await bodies.start_of(response, _MAX_BYTES))
     except (ModelError, TimeoutError):
         return 0, None
