@@ -159,7 +159,7 @@ def printed(tmp_path_factory):
 
 def accept_results_by_id(server):
     """Qwen-Agent sends a result's `tool_call_id` as `id`, which a strict server refuses."""
-    chat = server._protocols["/v1/chat/completions"]
+    chat = server._protocols["chat"]
     strict = chat.check
 
     def check(request):

@@ -15,12 +15,7 @@ from support.serving import SEND, site
 from callwright import tool
 from callwright.testing import Call
 
-PROGRAM = os.environ.get("OPEN_WEBUI")
-pytestmark = [
-    pytest.mark.external,
-    pytest.mark.timeout(600),
-    pytest.mark.skipif(not PROGRAM, reason="OPEN_WEBUI is not set"),
-]
+pytestmark = [pytest.mark.open_webui, pytest.mark.timeout(600)]
 
 OFF = (
     *("WEBUI_AUTH", "ENABLE_OLLAMA_API", "ENABLE_VERSION_UPDATE_CHECK", "ANONYMIZED_TELEMETRY"),
@@ -48,7 +43,7 @@ def open_webui(folder, url, more):
     settings |= {"PATH": os.environ["PATH"], "HOME": str(folder), "DATA_DIR": str(folder)}
     settings |= {"OPENAI_API_BASE_URL": url, "OPENAI_API_KEY": "none"}
     settings |= {"RAG_EMBEDDING_ENGINE": "openai", "RAG_OPENAI_API_BASE_URL": url} | more
-    command = [PROGRAM, "serve", "--host", "127.0.0.1", "--port", str(port)]
+    command = [os.environ["OPEN_WEBUI"], "serve", "--host", "127.0.0.1", "--port", str(port)]
     with (log := folder / "open-webui.log").open("wb") as output:
         process = subprocess.Popen(command, cwd=folder, env=settings, stdout=output, stderr=output)
 
