@@ -74,7 +74,9 @@ def main():
     kept, cases, truths = Kept("bfcl/turns"), sample(options.cases), bfcl_data.answers(CATEGORY)
     if not options.report:
         with serving() as server:
-            for case in (case for case in cases if case["id"] not in kept.rows):
+            # Cases with the same tools go together, so that the server reads those once.
+            left = (case for case in cases if case["id"] not in kept.rows)
+            for case in sorted(left, key=lambda case: case["involved_classes"]):
                 right, fault = attempt(case, truths[case["id"]], model_on(server))
                 kept.add({"id": case["id"], "right": right, "fault": fault})
     rows = [kept.rows[case["id"]] for case in cases if case["id"] in kept.rows]

@@ -452,3 +452,20 @@ def test_nested_values_are_checked_too(product, quantity, made):
         "Order 3 of B7."
     )
     assert len(orders) == made
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_shown"),
+    [
+        ("This tool belongs to the library service. It lends out books. Tool description: ", False),
+        ("本工具属于图书馆服务，可以办理借书、还书和续借。工具说明：", False),
+        ("Admins only. ", True),
+    ],
+)
+def test_a_long_opening_that_tools_share_is_left_out_of_the_list(opening, is_shown):
+    tools = [
+        Tool(str, name=f"get_{n}", description=f"{opening}Get {n}.", parameters={}) for n in "abc"
+    ]
+    model = small("Wanted: none", "Hello.")
+    Agent(model, tools=tools).run("Hi")
+    assert f"get_b(): {opening * is_shown}Get b.\n" in model.requests[0].messages[-1]["content"]

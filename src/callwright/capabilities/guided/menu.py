@@ -1,8 +1,9 @@
 """The tools on offer as the model is shown them, and what their schemas say of each parameter."""
 
 import re
-from collections.abc import Container
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,8 @@ _SHAPES = {
     "url": r"\bur[li]s?\b|网址",
 }
 _DEFAULT = r"(?i)(?:defaults?(?: value)?(?: is| to)?|默认[为是]?)[ :：='\"]*"
+_BREAK = re.compile(r"(?:[.:]\s+|[。：]\s*)(?=\S)")
+_BOILERPLATE_BYTES = 60
 _BODIES = {"body", "text", "content", "message", "msg", "note", "comment", "正文", "内容", "消息"}
 
 
@@ -157,10 +160,23 @@ class Entry:
 def menu_of(run: Run) -> dict[str, Entry]:
     """By the names that the model writes."""
     menu: dict[str, Entry] = {}
-    for name in run.view.offered:
-        if name not in _NEVER_LISTED:
-            menu[_identifier(name, menu)] = entry_for(run, name)
+    entries = [entry_for(run, name) for name in run.view.offered if name not in _NEVER_LISTED]
+    for entry in _without_boilerplate(entries):
+        menu[_identifier(entry.name, menu)] = entry
     return menu
+
+
+def _without_boilerplate(entries: list[Entry]) -> Iterator[Entry]:
+    """A service's tools often open with the same sentences, which bury what each one does."""
+    openings = [
+        [entry.description[: found.end()] for found in _BREAK.finditer(entry.description[:1000])]
+        for entry in entries
+    ]
+    counts = Counter(opening for each in openings for opening in each)
+    for entry, own in zip(entries, openings, strict=True):
+        shared = max((each for each in own if counts[each] >= 3), key=len, default="")
+        is_long = len(shared.encode()) >= _BOILERPLATE_BYTES
+        yield replace(entry, description=entry.description[len(shared) :]) if is_long else entry
 
 
 def entry_for(run: Run, name: str) -> Entry:
