@@ -464,7 +464,8 @@ def test_nested_values_are_checked_too(product, quantity, made):
 )
 def test_a_long_opening_that_tools_share_is_left_out_of_the_list(opening, is_shown):
     tools = [
-        Tool(str, name=f"get_{n}", description=f"{opening}Get {n}.", parameters={}) for n in "abc"
+        Tool(lambda: 0, name=f"get_{n}", description=f"{opening}Get {n}.", parameters={})
+        for n in "abc"
     ]
     model = small("Wanted: none", "Hello.")
     Agent(model, tools=tools).run("Hi")
