@@ -1,7 +1,11 @@
 from .agent import Agent as Agent
+from .agent.items import Item as Item
+from .callers import Caller as Caller
 from .capabilities.hooks import Hooks as Hooks
 from .errors import CallwrightError as CallwrightError
 from .errors import ToolError as ToolError
+from .host import Host as Host
+from .hosting.runs import Runs as Runs
 from .messages import Media as Media
 from .messages import Usage as Usage
 from .models.model import Model as Model

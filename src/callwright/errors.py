@@ -87,6 +87,10 @@ class RunNotFound(RunError):
     """The journal has no run with that id."""
 
 
+class NotAllowed(RunError):
+    """The call is for someone else to decide."""
+
+
 class RunBusy(RunError):
     """Another writer is working on the run."""
 

@@ -61,6 +61,10 @@ class RunStarted(Event):
     typed: str = ""
     # The ids of the results among `messages` that are from tools which the agent trusts.
     trusted: list[str] = field(default_factory=list)
+    # The application's own. The model never sees it.
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # The agent that takes this turn, if an earlier one left the conversation with another.
+    speaker: str = ""
 
     @property
     def task(self) -> Message:
@@ -90,6 +94,15 @@ class Delegated(Event):
     instructions: str
     messages: tuple[Message, ...]
     parent: str = ""
+
+
+@dataclass(slots=True)
+class HandedOver(Event):
+    """From here on the conversation is another agent's, because of the call `call_id`."""
+
+    call_id: str
+    agent: str
+    instructions: str
 
 
 @dataclass(slots=True)
@@ -141,6 +154,13 @@ class ReasoningDelta(Event):
 
 
 @dataclass(slots=True)
+class OutputDelta(Event):
+    """The typed answer so far, as JSON data. Each replaces the last; only a run's last is valid."""
+
+    partial: Any
+
+
+@dataclass(slots=True)
 class Retrying(Event):
     """A request will be made again. Discard the deltas shown since the last ModelAsked."""
 
@@ -185,13 +205,22 @@ class ApprovalNeeded(Event):
     # What the person should know besides, such as why they are asked again.
     note: str = ""
     sources: tuple[Source, ...] = ()
+    # Whether the person's answer is to be the call's result.
+    question: bool = False
+    # Here and in CallStarted: as in Pending.
+    approvers: list[str] | None = None
+    expires: float | None = None
 
     @property
     def kind(self) -> PendingKind:
-        return self.pending().kind
+        if self.outcome_unknown:
+            return "outcome_unknown"
+        return "question" if self.question else "approval"
 
-    def pending(self, note: str = "") -> Pending:
-        return Pending(self.id, self.name, self.arguments, self.outcome_unknown, note, self.sources)
+    def pending(self, note: str = "", run_id: str = "", owner: str = "") -> Pending:
+        call = self.id, self.name, self.arguments, self.outcome_unknown
+        approvers = None if self.approvers is None else tuple(self.approvers)
+        return Pending(*call, note, self.sources, self.kind, approvers, self.expires, run_id, owner)
 
 
 @dataclass(slots=True)
@@ -205,6 +234,9 @@ class Decided(Event):
     message_id: str = ""
     # Of that message's content, since a caller may use the id again for another.
     message_digest: str = ""
+    # Who decided, and as what. Empty if the program did.
+    by: str = ""
+    roles: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -215,6 +247,7 @@ class CallStarted(Event):
     repeatable: bool = False
     # Whose words its result will be: see `Tool.author`. Empty in records of 0.1.0.
     author: str = ""
+    approvers: list[str] | None = None
 
 
 @dataclass(slots=True)
@@ -352,18 +385,8 @@ _NESTED: dict[str, type] = {
 _PARTS = (Message, Media, ToolCall, Usage, Source)
 # These hold the record together, so they are not masked even if a password is part of one.
 _STRUCTURE = {
-    *(
-        "type",
-        "scope",
-        "run_id",
-        "agent",
-        "conversation",
-        "owner",
-        "parent",
-        "key",
-        "carried",
-        "contents",
-    ),
+    *("type", "scope", "run_id", "agent", "speaker", "conversation", "owner", "parent", "key"),
+    *("carried", "by", "roles", "approvers"),
     *("id", "call_id", "call_ids", "repeats", "name", "names", "tool", "step", "after"),
     *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice", "contents"),
     *("author", "trusted", "origin"),

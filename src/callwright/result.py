@@ -8,7 +8,7 @@ from typing import Any, Literal
 from callwright.messages import Message, Usage
 from callwright.openai_format import write_message
 
-PendingKind = Literal["approval", "outcome_unknown"]
+PendingKind = Literal["approval", "outcome_unknown", "question"]
 Origin = Literal["user", "tool", "stranger", "private", "nowhere"]
 
 _ORIGINS: dict[Origin, str] = {
@@ -61,10 +61,27 @@ class Pending:
     # that the conversation went on.
     note: str = field(default="", compare=False)
     sources: tuple[Source, ...] = field(default=(), compare=False)
+    kind: PendingKind = field(default="approval", compare=False)
+    # The roles that may decide. Empty if a function says who, and None if it is for the owner.
+    approvers: tuple[str, ...] | None = field(default=None, compare=False)
+    # In Unix seconds.
+    expires: float | None = field(default=None, compare=False)
+    run_id: str = field(default="", compare=False)
+    owner: str = field(default="", compare=False)
 
     @property
-    def kind(self) -> PendingKind:
-        return "outcome_unknown" if self.outcome_unknown else "approval"
+    def is_plain_approval(self) -> bool:
+        """Whether a yes that was given beforehand, to all calls, can answer it."""
+        return self.kind == "approval" and not self.note and self.approvers is None
+
+    @property
+    def question(self) -> str:
+        return str(self.arguments["question"]) if self.kind == "question" else ""
+
+    @property
+    def choices(self) -> list[str]:
+        """The answers that a question suggests. Any other is taken too."""
+        return list(self.arguments.get("choices") or ()) if self.kind == "question" else []
 
 
 @dataclass(frozen=True)
@@ -79,6 +96,8 @@ class Result:
     usage: Usage
     usage_by_model: dict[str, Usage] = field(repr=False)
     _messages: Sequence[Message] = field(repr=False)
+    # The name of the agent that had the conversation last.
+    agent: str = ""
 
     @cached_property
     def messages(self) -> list[dict[str, Any]]:

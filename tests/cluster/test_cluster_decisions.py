@@ -9,7 +9,7 @@ from support import page_api
 from support.browser import held_reply
 from support.cluster import task, until
 
-from callwright.cluster.host import ClusterHost
+from callwright.cluster.hosting import ClusterHosting
 from callwright.errors import RunError
 from callwright.record.decisions import gather
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.cluster
 
 def test_a_denial_overtakes_an_approval_that_still_waits_for_the_worker(site):
     async def decide_twice(run_id, pending_id):
-        host = ClusterHost([site.agent], temporal=site.temporal)
+        host = ClusterHosting([site.agent], temporal=site.temporal)
         await host.open()
         try:
             answers = [gather(approve=[pending_id]), gather(deny=[pending_id])]

@@ -8,7 +8,7 @@ from support.serving import SEND, Desk, then_report
 from callwright import events as ev
 from callwright.agent import attachments
 from callwright.errors import RunError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.live import Overloaded
 from callwright.record.decisions import gather
 from callwright.testing import Call, Raw, Reply
@@ -21,7 +21,7 @@ def play(request, tmp_path):
     def play(script, scene, **options):
         async def main():
             journal = ":memory:" if request.param == "memory" else tmp_path / "j.db"
-            host = Host([agent], journal=journal, **options)
+            host = Hosting([agent], journal=journal, **options)
             await host.open()
             try:
                 await scene(host, desk)
@@ -139,7 +139,7 @@ def test_the_next_server_carries_on_without_repeating_a_call(play, patient):
             desk.release.set()
         await closing
         assert not of_type([event async for event in events], ev.RunEnded)
-        successor = Host(host.agents.values(), journal=host.journal)
+        successor = Hosting(host.agents.values(), journal=host.journal)
         await successor.open()
         end = (await everything(successor, run_id))[-1]
         assert (end.text, end.reason) == (("released", "") if patient else ("", "outcome_unknown"))

@@ -13,16 +13,16 @@ import callwright
 ROOT = Path(callwright.__file__).parent
 # From the top. A part may use another of its layer, but then not be used by it.
 LAYERS = [
-    "__main__ cli",
-    "compat evaluation server cluster replay testing",
+    "__init__ __main__ cli",
+    "compat evaluation server host cluster replay testing",
     "hosting",
-    "__init__ agent",
+    "agent",
     "strategies capabilities toolkit remote",
     "run",
     "record",
     "models tools journal",
     "net",
-    "background errors events extras jsontext markup messages openai_format"
+    "background callers errors events extras jsontext markup messages openai_format"
     " redaction result threads __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

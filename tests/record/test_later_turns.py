@@ -154,10 +154,10 @@ def test_an_event_from_a_later_release_asks_for_an_upgrade(tmp_path):
     chat = Chat(tmp_path / "j")
     run_id = chat.say("Hello.").run_id
     lines = "\n".join(export_lines(chat.agent.setup.journal, run_id))
-    (tmp_path / "run.jsonl").write_text(lines.replace('"ModelAsked"', '"HandedOver"'))
+    (tmp_path / "run.jsonl").write_text(lines.replace('"ModelAsked"', '"Teleported"'))
     with closing(sqlite3.connect(tmp_path / "j")) as db, db:
-        db.execute("UPDATE events SET data = replace(data, 'ModelAsked', 'HandedOver')")
-    with pytest.raises(errors.JournalError, match=r"HandedOver.*Upgrade Callwright"):
+        db.execute("UPDATE events SET data = replace(data, 'ModelAsked', 'Teleported')")
+    with pytest.raises(errors.JournalError, match=r"Teleported.*Upgrade Callwright"):
         chat.say("Again.")
-    with pytest.raises(errors.ConfigError, match=r"HandedOver.*Upgrade Callwright"):
+    with pytest.raises(errors.ConfigError, match=r"Teleported.*Upgrade Callwright"):
         replay(chat.agent, tmp_path / "run.jsonl")

@@ -23,7 +23,7 @@ def leave(desk, how):
     last = {"paused": Call("send"), "failed": Failure(401)}.get(how, Call("pay"))
     agent = desk.agent([Call("look"), last, "Done."])
     if how == "queued":
-        background.wait(control.submit(agent.setup, "Go", run_id="r"))
+        background.wait(control.submit(agent.setup, "Go", run_id="r", owner="", meta={}))
         return agent
     with suppress(AuthError):
         agent.run("Go", run_id="r")

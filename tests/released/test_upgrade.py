@@ -1,4 +1,4 @@
-"""A journal of format 1 becomes one of format 2 when it is first opened."""
+"""A journal of format 1 becomes one of today's format when it is first opened."""
 
 import sqlite3
 import threading
@@ -89,7 +89,7 @@ def test_titles_and_partial_costs_are_mended_and_no_event_changes(
     assert [run.id for run in journal.runs(search="äRGER")] == ["r0"]
     assert journal.runs(search="the text") == []
     assert stored.query(address, "SELECT * FROM events ORDER BY run, seq") == events
-    assert release.version() == 2
+    assert release.version() == 3
 
 
 def test_the_conversations_that_it_held_are_listed(release, journal):
@@ -132,7 +132,7 @@ def test_an_upgrade_that_is_cut_short_changes_nothing(address, release, journal,
         journal.runs()
     assert stored.query(address, "SELECT * FROM runs ORDER BY number") == before
     assert release.version() == 1
-    assert len(journal.runs()) == len(before) and release.version() == 2
+    assert len(journal.runs()) == len(before) and release.version() == 3
 
 
 def test_others_wait_for_an_upgrade_longer_than_for_a_lock(address, release, monkeypatch):
@@ -153,7 +153,7 @@ def test_others_wait_for_an_upgrade_longer_than_for_a_lock(address, release, mon
     monkeypatch.setattr(formats, "_summarise_again", slowly)
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(first_use, range(4))) == [["R&D.txt"]] * 4
-    assert (len(upgrades), release.version()) == (1, 2)
+    assert (len(upgrades), release.version()) == (1, 3)
 
 
 def test_a_process_of_the_release_that_is_still_at_work_spoils_nothing(address, release, journal):

@@ -28,7 +28,7 @@ def wipe(env: str):
         (lambda m: Agent(m, strategy=Reflexion), r"Reflexion\(\)"),
         (lambda m: Agent(m, output=Point(1)), "a dataclass"),
         (lambda m: Agent(m, output={"type": "object"}), "a dataclass"),
-        (lambda m: Agent(m, instructions=lambda: "x"), "take text"),
+        (lambda m: Agent(m, instructions=["x"]), "take text"),
         (lambda m: Hooks(after_call=lambda result: result), r"\(call, result\)"),
         (lambda m: Hooks(before_call="no"), "a function"),
         (lambda m: Agent(m).resume(Agent(m).run("hi")), "result.run_id"),

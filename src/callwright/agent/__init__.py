@@ -1,15 +1,25 @@
 """The front door. Every method here is a thin wrapper around one async driver."""
 
 import os
-from collections.abc import AsyncGenerator, Generator, Iterable, Mapping, Sequence
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    Callable,
+    Generator,
+    Iterable,
+    Mapping,
+    Sequence,
+)
 from functools import partial
 from typing import Any
 
 from callwright import background
 from callwright.agent import control
 from callwright.agent.attachments import File
+from callwright.agent.batch import Batch, Item
 from callwright.agent.prompt import Prompt
 from callwright.agent.streaming import Opener, aiterate, finish, iterate
+from callwright.callers import check_name, decider
 from callwright.capabilities.built_in import BUILT_IN_TOOLS, built_in
 from callwright.capabilities.form import check_forms
 from callwright.capabilities.hooks import Hooks
@@ -30,6 +40,8 @@ from callwright.run.output import Output
 from callwright.run.setup import Setup, Strategy
 from callwright.strategies import find_strategy
 from callwright.strategies.delegation import delegation
+from callwright.strategies.handoffs import read_handoffs, relay, tool_name
+from callwright.tools.injection import Rule
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
@@ -43,7 +55,7 @@ class Agent:
         model: Choice | Router,
         *,
         tools: Iterable[Any] = (),
-        instructions: str | None = None,
+        instructions: str | Callable[..., Any] | None = None,
         name: str | None = None,
         description: str | None = None,
         output: Any = None,
@@ -57,6 +69,9 @@ class Agent:
         summarizer: Choice | None = None,
         capabilities: Sequence[Capability] = (),
         provenance: bool = True,
+        context: Callable[[str], Any] | None = None,
+        handoffs: Sequence[Any] = (),
+        approval_timeout: float | None = None,
     ) -> None:
         check_thinking(thinking)
         checks = tuple(hooks) if isinstance(hooks, Sequence) else (hooks,)
@@ -64,8 +79,16 @@ class Agent:
             raise ConfigError("hooks= takes Hooks(before_call=...), or a list of them.")
         if not isinstance(limits, Limits):
             raise ConfigError("limits= takes Limits(steps=..., tokens=..., cost=..., seconds=...).")
+        find_instructions = None
+        if callable(instructions):
+            (find_instructions := Rule(instructions)).check("instructions=")
+            instructions = None
         if not all(isinstance(text, str | None) for text in (instructions, name, description)):
             raise ConfigError("instructions=, name= and description= take text.")
+        if approval_timeout is not None and not (
+            isinstance(approval_timeout, int | float) and 0 < approval_timeout < 1e9
+        ):
+            raise ConfigError("approval_timeout= takes a number of seconds above 0.")
         check_forms(capabilities)
         added = Capabilities(capabilities)
         kept = (tool_choice, *Toolbox(added.tools).latest.names)
@@ -76,12 +99,13 @@ class Agent:
         reserved = (*BUILT_IN_TOOLS, *added.run_tools, *([FINAL_ANSWER] if typed else ()))
         self.name = name or "agent"
         self.description = description or ""
+        others = read_handoffs(self.name, handoffs)
         # For Callwright's own servers and commands; not part of the public surface.
         self.setup = Setup(
             name=self.name,
             models=model.models if isinstance(model, Router) else chain(model),
             router=model if isinstance(model, Router) else None,
-            toolbox=Toolbox([tools, added.tools], reserved),
+            toolbox=Toolbox([tools, added.tools], (*reserved, *map(tool_name, others))),
             instructions=instructions or "",
             output=typed,
             strategy=find_strategy(strategy),
@@ -90,6 +114,12 @@ class Agent:
             thinking=thinking,
             tool_choice=tool_choice,
             journal=open_journal(journal),
+            approval_timeout=approval_timeout,
+            find_context=context_rule(context),
+            find_instructions=find_instructions,
+            description=self.description or (instructions or "")[:300],
+            handoffs=others,
+            relay=relay if others else None,
         )
 
     def __repr__(self) -> str:
@@ -108,9 +138,12 @@ class Agent:
         conversation: str | None = None,
         run_id: str | None = None,
         context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Result:
         """`prompt` is text or OpenAI-style messages. `context` holds values for `Injected`."""
-        return background.wait(finish(self._start(prompt, files, conversation, run_id, context)))
+        start = self._start(prompt, files, conversation, run_id, context, owner, metadata)
+        return background.wait(finish(start))
 
     async def arun(
         self,
@@ -120,8 +153,11 @@ class Agent:
         conversation: str | None = None,
         run_id: str | None = None,
         context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Result:
-        return await finish(self._start(prompt, files, conversation, run_id, context))
+        start = self._start(prompt, files, conversation, run_id, context, owner, metadata)
+        return await finish(start)
 
     def stream(
         self,
@@ -131,12 +167,15 @@ class Agent:
         conversation: str | None = None,
         run_id: str | None = None,
         context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Generator[Event, None, None]:
         """The run's events; the last has `.result`.
 
         Closing the stream cancels the run, unless it has shown an ApprovalNeeded: then it pauses.
         """
-        return iterate(self._start(prompt, files, conversation, run_id, context))
+        start = self._start(prompt, files, conversation, run_id, context, owner, metadata)
+        return iterate(start)
 
     def astream(
         self,
@@ -146,8 +185,11 @@ class Agent:
         conversation: str | None = None,
         run_id: str | None = None,
         context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> AsyncGenerator[Event, None]:
-        return aiterate(self._start(prompt, files, conversation, run_id, context))
+        start = self._start(prompt, files, conversation, run_id, context, owner, metadata)
+        return aiterate(start)
 
     def resume(
         self,
@@ -155,7 +197,9 @@ class Agent:
         *,
         approve: Answers = (),
         deny: Answers = (),
-        results: Mapping[str, Any] | None = None,
+        results: Mapping[Any, Any] | None = None,
+        by: str | None = None,
+        roles: Iterable[str] = (),
         context: Any = None,
         change_context: bool = False,
         takeover: bool = False,
@@ -163,12 +207,12 @@ class Agent:
         """Carry on a paused, failed or crashed run.
 
         `approve` and `deny` list ids from `result.pending`, or map them to edited arguments and to
-        reasons. `results` maps them to what happened. `change_context` says that `context` is
-        meant to differ from the run's. `takeover` displaces a writer that is stuck.
+        reasons. `results` maps them to answers, or to what happened. `by` and `roles` say who
+        decides. `change_context` says that `context` is meant to differ from the run's. `takeover`
+        displaces a writer that is stuck.
         """
-        return background.wait(
-            finish(self._reopen(run_id, approve, deny, results, context, change_context, takeover))
-        )
+        given = run_id, approve, deny, results, by, roles, context, change_context, takeover
+        return background.wait(finish(self._reopen(*given)))
 
     async def aresume(
         self,
@@ -176,14 +220,15 @@ class Agent:
         *,
         approve: Answers = (),
         deny: Answers = (),
-        results: Mapping[str, Any] | None = None,
+        results: Mapping[Any, Any] | None = None,
+        by: str | None = None,
+        roles: Iterable[str] = (),
         context: Any = None,
         change_context: bool = False,
         takeover: bool = False,
     ) -> Result:
-        return await finish(
-            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
-        )
+        given = run_id, approve, deny, results, by, roles, context, change_context, takeover
+        return await finish(self._reopen(*given))
 
     def stream_resume(
         self,
@@ -191,14 +236,15 @@ class Agent:
         *,
         approve: Answers = (),
         deny: Answers = (),
-        results: Mapping[str, Any] | None = None,
+        results: Mapping[Any, Any] | None = None,
+        by: str | None = None,
+        roles: Iterable[str] = (),
         context: Any = None,
         change_context: bool = False,
         takeover: bool = False,
     ) -> Generator[Event, None, None]:
-        return iterate(
-            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
-        )
+        given = run_id, approve, deny, results, by, roles, context, change_context, takeover
+        return iterate(self._reopen(*given))
 
     def astream_resume(
         self,
@@ -206,14 +252,15 @@ class Agent:
         *,
         approve: Answers = (),
         deny: Answers = (),
-        results: Mapping[str, Any] | None = None,
+        results: Mapping[Any, Any] | None = None,
+        by: str | None = None,
+        roles: Iterable[str] = (),
         context: Any = None,
         change_context: bool = False,
         takeover: bool = False,
     ) -> AsyncGenerator[Event, None]:
-        return aiterate(
-            self._reopen(run_id, approve, deny, results, context, change_context, takeover)
-        )
+        given = run_id, approve, deny, results, by, roles, context, change_context, takeover
+        return aiterate(self._reopen(*given))
 
     def _start(
         self,
@@ -222,7 +269,11 @@ class Agent:
         conversation: str | None,
         run_id: str | None,
         context: Any,
+        owner: str | None,
+        metadata: Mapping[str, Any] | None,
     ) -> Opener:
+        if owner is not None:
+            check_name("owner", owner)
         return partial(
             control.start,
             self.setup,
@@ -231,6 +282,8 @@ class Agent:
             conversation=conversation,
             run_id=run_id,
             context=context,
+            owner=owner or "",
+            metadata=metadata,
         )
 
     def _reopen(
@@ -238,21 +291,62 @@ class Agent:
         run_id: str,
         approve: Answers,
         deny: Answers,
-        results: Mapping[str, Any] | None,
+        results: Mapping[Any, Any] | None,
+        by: str | None,
+        roles: Iterable[str],
         context: Any,
         change_context: bool,
         takeover: bool,
     ) -> Opener:
-        given = decisions.gather(approve, deny, results)
+        given = decisions.gather(approve, deny, results, decider(by, roles))
         return partial(
             control.reopen,
             self.setup,
             run_id,
             given,
+            by=by or "",
             context=context,
             change_context=change_context,
             takeover=takeover,
         )
+
+    def map(
+        self,
+        prompts: Iterable[Prompt] | Mapping[Any, Prompt],
+        *,
+        concurrency: int | None = None,
+        name: str | None = None,
+        progress: bool | None = None,
+        context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> list[Item]:
+        """A run for each prompt, in their order. Called again, it does only what is left.
+
+        A prompt is known by its text or, in a mapping, by its key. `name` tells two jobs apart.
+        """
+        batch = Batch(self.setup, concurrency, name, progress, context, owner, metadata)
+        # Read here, since a database's cursor may belong to this thread.
+        listed = prompts if isinstance(prompts, Mapping | str) else list(prompts)
+
+        async def collect() -> list[Item]:
+            return sorted([item async for item in batch.do(listed)], key=lambda item: item.index)
+
+        return background.wait(collect())
+
+    def amap(
+        self,
+        prompts: Iterable[Prompt] | AsyncIterable[Prompt] | Mapping[Any, Prompt],
+        *,
+        concurrency: int | None = None,
+        name: str | None = None,
+        progress: bool | None = None,
+        context: Any = None,
+        owner: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> AsyncGenerator[Item, None]:
+        """As `map`, but it reads prompts as it needs them, and yields each item as it ends."""
+        return Batch(self.setup, concurrency, name, progress, context, owner, metadata).do(prompts)
 
     def cancel(self, run_id: str) -> None:
         """End a run for good, whether it is paused, interrupted or at work in any process."""
@@ -260,3 +354,15 @@ class Agent:
 
     async def acancel(self, run_id: str) -> None:
         await claims.cancel(self.setup.journal, run_id)
+
+
+def context_rule(function: Callable[[str], Any] | None) -> Rule | None:
+    if function is None:
+        return None
+    if not callable(function):
+        raise ConfigError(
+            "context= takes a function from a run's owner to its values. To give the values "
+            "themselves, pass run(..., context=values)."
+        )
+    (rule := Rule(function)).check("context=", "owner")
+    return rule

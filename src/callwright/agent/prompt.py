@@ -2,42 +2,48 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from callwright import events as ev
 from callwright.agent.attachments import File, read_files, with_documents
+from callwright.callers import check_name
 from callwright.errors import ConfigError, RunError
 from callwright.journal import Journal
-from callwright.messages import Message
+from callwright.messages import Message, to_bytes
 from callwright.openai_format import read_messages
 from callwright.record import history
 from callwright.record.state import State
 from callwright.redaction import redact, redact_values
 from callwright.run.capability import Opening
 from callwright.run.setup import Setup, instructions_for
+from callwright.strategies.handoffs import next_speaker
+from callwright.tools.rendering import as_data
 
 Prompt = str | Sequence[Any]
 
-MAX_ID_LENGTH = 200
+MAX_METADATA_BYTES = 16 * 2**10
 
 
 async def prepare(
-    setup: Setup,
+    first: Setup,
     prompt: Prompt,
-    files: Sequence[File],
-    conversation: str | None,
-    run_id: str | None,
-    owner: str,
-    meta: dict[str, Any] | None,
+    *,
+    files: Sequence[File] = (),
+    conversation: str | None = None,
+    run_id: str | None = None,
+    owner: str = "",
+    meta: dict[str, Any] | None = None,
+    metadata: Mapping[str, Any] | None = None,
 ) -> tuple[State, ev.RunStarted]:
     for name, value in (("run_id", run_id), ("conversation", conversation)):
-        usable = isinstance(value, str) and 0 < len(value) <= MAX_ID_LENGTH and value.isprintable()
-        if value is not None and not usable:
-            raise ConfigError(f"{name} must be printable text of 1 to {MAX_ID_LENGTH} characters.")
-    journal, state, model = setup.journal, State(), setup.models[0]
+        if value is not None:
+            check_name(name, value)
+    journal, state, setup, labels = first.journal, State(), first, _read_metadata(metadata)
     if conversation:
         state = await journal.call(history.before_run, journal, conversation, owner)
+        setup = await next_speaker(first, state.conversations[""].agent, owner)
+    model = setup.models[0]
     listed = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
     if not isinstance(listed, list | tuple):
         raise ConfigError("A prompt is text, or a list of OpenAI-style message dicts.")
@@ -66,7 +72,7 @@ async def prepare(
 
     return state, ev.RunStarted(
         run_id or os.urandom(8).hex(),
-        setup.name,
+        first.name,
         instructions_for(setup, system),
         tuple(messages),
         conversation or "",
@@ -78,10 +84,23 @@ async def prepare(
         attached=list(documents),
         typed=typed if documents else "",
         trusted=[call.id for message in messages for call in message.calls if trusts(call.name)],
+        metadata=labels,
+        speaker="" if setup is first else setup.name,
         seq=1,
         masked=masked,
         time=time.time(),
     )
+
+
+def _read_metadata(metadata: Mapping[str, Any] | None) -> dict[str, Any]:
+    if metadata is None:
+        return {}
+    if not isinstance(metadata, Mapping):
+        raise ConfigError('metadata= takes a dict, such as {"ticket": 17}.')
+    data: dict[str, Any] = redact_values(as_data(dict(metadata)), names=True)
+    if len(to_bytes(data)) > MAX_METADATA_BYTES:
+        raise ConfigError("metadata= takes up to 16 KB. Keep the rest yourself, under an id.")
+    return data
 
 
 async def check_same(journal: Journal, wanted: ev.RunStarted) -> None:
@@ -97,8 +116,8 @@ async def check_same(journal: Journal, wanted: ev.RunStarted) -> None:
     (recorded,) = await journal.call(journal.read, wanted.run_id, 0, 1)
     if identity(recorded) != identity(wanted):
         error = RunError(
-            f"The id {wanted.run_id!r} belongs to a run with another prompt, system message or "
-            "attachment. Use a new id."
+            f"The id {wanted.run_id!r} belongs to a run with another prompt, system message, "
+            "attachment or owner. Use a new id."
         )
         error.run_id = wanted.run_id
         raise error

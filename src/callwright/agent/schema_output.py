@@ -37,7 +37,7 @@ class SchemaOutput(Output):
         async def final_answer(run: Any, call_id: str, /, **arguments: Any) -> Any:
             return parse(to_json(arguments["value"] if wrapped else arguments))
 
-        self.parse = parse
+        self.parse, self.wrapped = parse, wrapped
         self.tool = RunTool(
             final_answer, name=self.tool.name, description=self.tool.description, parameters=shown
         )

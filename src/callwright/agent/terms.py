@@ -10,6 +10,7 @@ from typing import Any
 
 from callwright.agent.schema_output import SchemaOutput
 from callwright.capabilities import BoundCall, Capability, Run
+from callwright.capabilities.earlier_tries import EarlierTries
 from callwright.messages import FINAL_ANSWER
 from callwright.run.dispatch import Capabilities
 from callwright.run.setup import Setup
@@ -26,6 +27,8 @@ class Terms:
     model_only: bool = False
     # A JSON Schema for the answer, as text.
     schema: str = ""
+    # What earlier tries at the same job did, as `EarlierTries` takes it.
+    tried: dict[str, Any] | None = None
 
     @classmethod
     def of(cls, meta: Mapping[str, Any]) -> "Terms":
@@ -42,6 +45,15 @@ class Terms:
             setup = replace(setup, tool_choice="none", capabilities=checks)
         if self.schema:
             setup = replace(setup, output=SchemaOutput(json.loads(self.schema)))
+        if self.tried:
+            checks = Capabilities([EarlierTries(**self.tried), *setup.capabilities.own])
+            setup = replace(setup, capabilities=checks)
+        if setup.handoffs and self != Terms():
+            handoffs = (
+                each if isinstance(each, str) else each.but(agent=self.applied_to(each.agent))
+                for each in setup.handoffs
+            )
+            setup = replace(setup, handoffs=tuple(handoffs))  # type: ignore[arg-type]
         return setup
 
 
@@ -65,6 +77,9 @@ def _model_only(setup: Setup) -> Setup:
     return replace(
         setup,
         instructions="",
+        find_instructions=None,
+        handoffs=(),
+        relay=None,
         toolbox=Toolbox(()),
         tool_choice="none",
         output=None,

@@ -7,11 +7,12 @@ from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
 from callwright.record.sources.values import Value
 from callwright.result import Source
-from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
+from callwright.run.capability import Answered, BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
 
 __all__ = [
+    "Answered",
     "BoundCall",
     "Capability",
     "Completion",

@@ -19,6 +19,7 @@ _COMMANDS = {
     "chat": ("chat:chat", "Talk with an agent."),
     "resume": ("run:resume", "Carry on a paused, failed or interrupted run."),
     "runs": ("records:runs", "List runs, newest first."),
+    "inbox": ("inbox:inbox", "List the calls that wait for a person."),
     "show": ("records:show", "Show a run's timeline."),
     "cancel": ("records:cancel", "End a run for good."),
     "export": ("records:export", "Write a run as JSON Lines."),

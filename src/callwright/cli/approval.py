@@ -13,6 +13,7 @@ from rich.text import Text
 from callwright.cli.text import brief, harmless, note
 from callwright.errors import ConfigError
 from callwright.events import Decided
+from callwright.hosting.questions import answer_to, awaited, worded
 from callwright.hosting.yes_or_no import Answer, plain, read_answer
 from callwright.messages import to_json
 from callwright.record.decisions import gather
@@ -22,12 +23,24 @@ from callwright.tools.edits import BadEdit, read_typed
 UNKNOWN = "began before the run was interrupted, and may have taken effect"
 
 
+def why_waiting(call: Pending) -> str:
+    whose = "" if call.approvers is None else f" by {awaited([call])}"
+    return {"question": "needs an answer", "approval": f"needs approval{whose}"}.get(
+        call.kind, UNKNOWN
+    )
+
+
 def at_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
 def ask(call: Pending, console: Console, check: Callable[[Decided], None]) -> Decided | None:
     """None leaves the call waiting. `check` raises ConfigError for arguments that will not do."""
+    if call.kind == "question":
+        console.print(Panel(Text(harmless(worded(call))), title="Question", title_align="left"))
+        _forget_typing()
+        typed = _read("Your answer (Enter leaves it for later): ")
+        return answer_to(call, typed) if typed else None
     console.print(_card(call))
     question = (
         "[r] say what happened  [y] run it again  [n] do not  [l] later: "

@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from callwright.callers import decider
 from callwright.cli.approval import at_terminal
 from callwright.cli.exits import Exit
 from callwright.cli.launch import Launch
 from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag
-from callwright.cli.run import Files, Quiet, Yes
+from callwright.cli.run import Files, Owner, Quiet, Yes
 from callwright.cli.session import Session
 from callwright.cli.text import note
 from callwright.errors import ConfigError
@@ -22,6 +23,7 @@ def chat(
     *,
     file: Files = None,
     conversation: str | None = None,
+    owner: Owner = None,
     yes: Yes = False,
     quiet: Quiet = False,
     agent: AgentFlag = None,
@@ -33,7 +35,8 @@ def chat(
     Args:
         conversation: Continue the conversation of this name, or begin it.
     """
-    session = Session(Launch(options or AgentOptions(), agent, journal), yes=yes, quiet=quiet)
+    launch = Launch(options or AgentOptions(), agent, journal)
+    session = Session(launch, yes=yes, quiet=quiet, caller=decider(owner, ()))
     files, interactive = list(file or ()), at_terminal()
     conversation = conversation or _new_name()
     if interactive:
@@ -56,13 +59,17 @@ def chat(
                 note(f"There is no file {rest.strip()!r}. Write /file PATH.")
         elif line:
             code, files = session.start(line, files, conversation), []
-            latest = session.journal.runs(conversation=conversation, limit=1) if code else []
+            latest = (
+                session.journal.runs(conversation=conversation, owner=owner or "", limit=1)
+                if code
+                else []
+            )
             if interactive and any(map(is_left_out, latest)):
                 note("The model will not see that message or its files in later turns.")
             # A script's later lines count on its earlier ones.
             if code and not interactive:
                 return code
-    if not quiet and session.journal.runs(conversation=conversation, limit=1):
+    if not quiet and session.journal.runs(conversation=conversation, owner=owner or "", limit=1):
         note(f"To continue this chat later, add: --conversation {conversation}")
     return Exit.DONE
 

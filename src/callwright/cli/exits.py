@@ -8,6 +8,8 @@ from callwright.errors import ConfigError, JournalError, ModelError, RunError
 _REMEDIES = {
     "pass Model(api_key=...)": "pass --api-key",
     "give the server's base URL": "give the server's --base-url",
+    "with by= and roles=": "with --by and --role",
+    "as in results={ID: ANSWER}": "with --result ID=ANSWER",
     "resume it with takeover": "resume it with --takeover",
     ", or give `async def workflow(run)`": "",
 }

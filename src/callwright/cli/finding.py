@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from callwright.cli.launch import recorded_launch
 from callwright.cli.programs import default_journals
@@ -14,6 +14,8 @@ from callwright.hosting.home import named_journal
 from callwright.hosting.records import has_no_writer, look_up, start_of
 from callwright.journal import Journal, RunInfo, open_journal
 from callwright.journal.base import not_found
+
+T = TypeVar("T")
 
 
 class Found(NamedTuple):
@@ -34,12 +36,19 @@ class Found(NamedTuple):
 
 def gather(journal: str | None, look: Callable[[Journal], Iterable[Found]]) -> list[Found]:
     """What `look` finds in `journal`, or else in all the default ones. Newest first."""
+    found = journals(journal, look)
+    if len({each.path for each in found}) > 1:
+        found.sort(key=lambda each: each.info.created, reverse=True)
+    return found
+
+
+def journals(journal: str | None, look: Callable[[Journal], Iterable[T]]) -> list[T]:
     if journal and "://" not in journal and not os.path.exists(os.path.expanduser(journal)):
         raise ConfigError(f"There is no journal at {journal}. Check the path.")
     addresses = [journal] if journal else default_journals()
     if len(addresses) == 1:
         return list(look(open_journal(addresses[0])))
-    found: list[Found] = []
+    found: list[T] = []
     for address in addresses:
         try:
             # There may be more journals than a process can keep open.
@@ -47,7 +56,7 @@ def gather(journal: str | None, look: Callable[[Journal], Iterable[Found]]) -> l
                 found += look(record)
         except JournalError as error:  # One program's trouble must not hide the others' runs.
             note(f"Skipped: {error}")
-    return sorted(found, key=lambda each: each.info.created, reverse=True)
+    return found
 
 
 def find(journal: str | None, run_id: str | None) -> Found:

@@ -71,7 +71,15 @@ class Narrator:
                 name = self._names.get(event.id, event.id)
                 value = event.value if isinstance(event.value, str) else to_json(event.value)
                 colon, value = ("", "") if event.value is None else (":", value)
-                yield self._line(f"{_VERDICTS[event.verdict]} {name}{colon}", "yellow", value)
+                verb = (
+                    "Answered"
+                    if name == "ask_user" and event.verdict == "result"
+                    else _VERDICTS[event.verdict]
+                )
+                who = event.by and f" (by {event.by})"
+                yield self._line(f"{verb} {name}{who}{colon}", "yellow", value)
+            case ev.HandedOver():
+                yield self._line(f"{event.agent} takes over", "bold")
             case ev.PlanMade():
                 self._plans[event.call_id] = len(event.steps), set()
                 yield Text(f"Plan of {count(len(event.steps), 'step')}", "bold")

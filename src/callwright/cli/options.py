@@ -143,7 +143,7 @@ class AgentOptions:
         if self.strategy:
             changes["strategy"] = find_strategy(self.strategy)
         if self.instructions is not None:
-            changes["instructions"] = self.instructions
+            changes |= {"instructions": self.instructions, "find_instructions": None}
         return altered(agent, **changes)
 
     def models(self, **settings: Any) -> list[Model]:

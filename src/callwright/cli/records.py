@@ -42,6 +42,7 @@ def runs(
     limit: Annotated[int, Parameter(alias="-n", validator=validators.Number(gt=0))] = 20,
     status: Status | None = None,
     conversation: str | None = None,
+    owner: str | None = None,
     search: str | None = None,
     json: bool = False,
     journal: SearchedFlag = None,
@@ -52,19 +53,22 @@ def runs(
         limit: How many to list.
         status: Only runs in this state.
         conversation: Only this conversation's runs.
+        owner: Only this owner's runs.
         search: Only runs whose id or prompt's opening holds this text.
         json: Print a JSON list.
     """
     stored = "running" if status == "interrupted" else status
 
     def look(record: Journal) -> Iterator[Found]:
-        every = record.every(status=stored, conversation=conversation, search=search or "")
+        equal = {"status": stored, "conversation": conversation, "owner": owner}
+        every = record.every(search=search or "", **equal)  # type: ignore[arg-type]
         states = (Found.of(record, info) for info in every)
         return islice((each for each in states if status in (None, each.status)), limit)
 
     found = gather(journal, look)[:limit]
     if json:
-        shown = ("id", "agent", "conversation", "title", "created", "updated", "reason", "usage")
+        shown = {"id", "agent", "owner", "conversation", "title"}
+        shown |= {"created", "updated", "reason", "usage"}
         listed = [
             {name: value for name, value in asdict(each.info).items() if name in shown}
             | {"status": each.status, "journal": each.path}
@@ -74,7 +78,8 @@ def runs(
     elif found:
         _print_runs(found)
     else:
-        note("No runs match." if status or conversation or search else "There are no runs yet.")
+        is_filtered = status or conversation or owner or search
+        note("No runs match." if is_filtered else "There are no runs yet.")
 
 
 def show(
@@ -98,6 +103,7 @@ def show(
         return emit(jsonlib.dumps(sent, ensure_ascii=False, indent=2))
     console = _console()
     within = f" · conversation {info.conversation}" if info.conversation else ""
+    within += f" · for {info.owner}" if info.owner else ""
     heading = f"Run {info.id} · {info.agent}{within} · {_when(info.created)}"
     console.print(Text(harmless(heading), "bold"), soft_wrap=True)
     for when, indent, line in timeline(record.read(info.id), None if full else 200):

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from callwright.callers import decider
 from callwright.cli.approval import read_arguments, read_result
 from callwright.cli.consent import check_resume
 from callwright.cli.finding import find
@@ -30,6 +31,7 @@ Yes = Annotated[
 Json = Annotated[bool, Parameter(help="Print one JSON object, and ask no questions.")]
 Quiet = Annotated[bool, Parameter(alias="-q", help="Show only the answer.")]
 Files = Annotated[list[Path] | None, Parameter(alias="-f", help="An image or document to attach.")]
+Owner = Annotated[str | None, Parameter(help="The user that it works for.")]
 
 MAX_PROMPT_BYTES = 16_000_000
 
@@ -41,6 +43,7 @@ def run(
     file: Files = None,
     conversation: str | None = None,
     run_id: str | None = None,
+    owner: Owner = None,
     yes: Yes = False,
     json: Json = False,
     quiet: Quiet = False,
@@ -58,7 +61,7 @@ def run(
     try:
         text = _standard_input() if prompt is None else prompt
         launch = Launch(options or AgentOptions(), agent, journal)
-        session = Session(launch, yes=yes, json=json, quiet=quiet)
+        session = Session(launch, yes=yes, json=json, quiet=quiet, caller=decider(owner, ()))
     except CallwrightError as error:
         return report_failure(error, json=json)
     return session.start(text, file or (), conversation, run_id)
@@ -71,6 +74,8 @@ def resume(
     approve: list[str] | None = None,
     deny: list[str] | None = None,
     result: list[str] | None = None,
+    by: str | None = None,
+    role: list[str] | None = None,
     takeover: bool = False,
     yes: Yes = False,
     json: Json = False,
@@ -85,25 +90,31 @@ def resume(
         run_id: The run. It keeps the folder and the flags that it started with.
         approve: ID, or ID=JSON to run the call with other arguments.
         deny: ID, or ID=REASON to tell the model why.
-        result: ID=TEXT: what happened, for a call whose outcome is unknown.
+        result: ID=TEXT: a question's answer, or what happened to a call whose outcome is unknown.
+        by: Who decides, for the record.
+        role: A role that they have, for a call that has approvers.
         takeover: Displace a process that is stuck on the run.
     """
     try:
         results = _pairs(result, read_result)
         if None in results.values():
-            raise ConfigError("--result takes ID=TEXT, where the text says what happened.")
+            raise ConfigError(
+                "--result takes ID=TEXT, where the text is the answer, or what happened."
+            )
         decisions = gather(_pairs(approve, read_arguments), _pairs(deny, str), results)
         record = open_journal(journal) if journal else _journal_of(run_id, agent)
         start = start_of(record, run_id)
         launch = Launch.again(start, options or AgentOptions(), agent, journal)
         launch.record = record
-        answers = {"approve": approve, "deny": deny, "result": result}
+        answers = {"approve": approve, "deny": deny, "result": result, "role": role}
+        answers["by"] = [by] if by else None
         switches = {"takeover": takeover, "yes": yes, "json": json, "quiet": quiet}
         flags = [f"--{name}={each}" for name, given in answers.items() for each in given or ()]
         flags += [f"--{name}" for name, given in switches.items() if given]
         check_resume(launch, run_id, start, decisions, flags)
         os.chdir(launch.folder)
-        session = Session(launch, name=start.agent, yes=yes, json=json, quiet=quiet)
+        caller = decider(by, role or ())
+        session = Session(launch, name=start.agent, yes=yes, json=json, quiet=quiet, caller=caller)
     except CallwrightError as error:
         return report_failure(error, json=json)
     return session.resume(run_id, decisions, takeover)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 
+from callwright.callers import Caller
 from callwright.cli.loading import load_served
 from callwright.cli.options import MODEL_FLAGS, AgentOptions, JournalFlag, split_commas
 from callwright.cli.text import harmless
@@ -16,6 +17,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     token: list[str] | None = None,
+    role: list[str] | None = None,
     allow_host: list[str] | None = None,
     mcp_tools: list[str] | None = None,
     max_runs: int = 1000,
@@ -30,22 +32,27 @@ def serve(
         host: The address to listen on. Any but loopback needs a token.
         port: 0 takes a free one.
         token: TOKEN or OWNER:TOKEN for each caller. Default: CALLWRIGHT_TOKENS.
+        role: OWNER:ROLE, for a token's owner who approves others' calls.
         allow_host: A name that callers use for this server, or that of a page which may call it.
         mcp_tools: Tools that MCP clients may call directly, named as for --tools.
         max_runs: How many runs may be at work at once.
         temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
     """
     with needing("server", "Serving"):
-        from callwright.server import access, create_app, listening
+        from callwright.server import create_app, listening, signing_in
 
     options, tokens = options or AgentOptions(), {}
     from_environment = os.environ.get("CALLWRIGHT_TOKENS", "").strip()
     for entry in token or ([from_environment] if from_environment else []):
         for item in entry.replace("，", ",").split(","):
             name, _, secret = (part.strip() for part in item.rpartition(":"))
-            if (owner := name or access.owner_of(secret)) in tokens:
+            if (owner := name or signing_in.owner_of(secret)) in tokens:
                 raise ConfigError("A token or an owner is given twice. List each once.")
             tokens[owner] = secret
+    roles = [tuple(map(str.strip, each.rsplit(":", 1))) for each in split_commas(role or [])]
+    if stray := [":".join(each) for each in roles if len(each) < 2 or each[0] not in tokens]:
+        raise ConfigError(f"--role {stray[0]}: write OWNER:ROLE, for an OWNER who has a token.")
+    callers = {Caller(o, [r for name, r in roles if name == o]): t for o, t in tokens.items()}
     host = host.strip("[]")
     listening.check_exposure(host, tokens.values(), "set CALLWRIGHT_TOKENS")
     if temporal and not agents:
@@ -59,7 +66,7 @@ def serve(
     app = create_app(
         served,
         tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
-        tokens=tokens,
+        tokens=callers,
         hosts=split_commas(allow_host or []),
         max_runs=max_runs,
         temporal=temporal,
@@ -85,7 +92,7 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     """
     with needing("mcp", "The MCP server"):
         from callwright.server.mcp import catalog, transports
-    from callwright.hosting.host import Host
+    from callwright.hosting.hosting import Hosting
 
     options = options or AgentOptions()
     usable = {"tools", "mcp", "workspace", *(() if agents else ("model", *MODEL_FLAGS))}
@@ -93,10 +100,10 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     if not (agents or options.tools or options.mcp):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
     if agents:
-        host = Host(load_served(agents, journal))
+        host = Hosting(load_served(agents, journal))
     else:
         direct = catalog.direct_agent(options.models(), ())
-        host = Host(direct, journal=journal or default_journal(options.program()))
+        host = Hosting(direct, journal=journal or default_journal(options.program()))
     asyncio.run(transports.stdio(catalog.Catalog(host, options.load_tools())))
 
 

@@ -14,6 +14,7 @@ from callwright import background
 from callwright import events as ev
 from callwright.agent import control
 from callwright.agent.streaming import Opener, iterate
+from callwright.callers import Caller
 from callwright.cli import approval, consent
 from callwright.cli.display import Display
 from callwright.cli.exits import Exit, complain, exit_code
@@ -25,7 +26,8 @@ from callwright.errors import CallwrightError, RunError
 from callwright.journal import Journal
 from callwright.messages import to_json
 from callwright.record import history
-from callwright.result import Result
+from callwright.record.decisions import signed
+from callwright.result import Pending, Result
 from callwright.run.approvals import check_approvals
 
 _EXITS = {"done": Exit.DONE, "paused": Exit.PAUSED, "stopped": Exit.STOPPED}
@@ -40,7 +42,10 @@ class Session:
         yes: bool = False,
         json: bool = False,
         quiet: bool = False,
+        caller: Caller = Caller(""),  # noqa: B008
     ) -> None:
+        """`caller` owns the runs that it starts, and gives its decisions."""
+        self._caller = caller
         self.launch = launch
         self.agent = launch.build(name)
         self.display = Display(quiet=quiet, json=json)
@@ -60,9 +65,11 @@ class Session:
         run_id: str | None = None,
     ) -> Exit:
         about: dict[str, Any] = {"files": files, "conversation": conversation, "run_id": run_id}
+        about["owner"] = self._caller.owner
         self._run_id, own = "", self.agent.setup
         try:
-            journal = journal_for(self.launch, own.journal, conversation, run_id)
+            named = (None, None) if self._caller.owner else (conversation, run_id)
+            journal = journal_for(self.launch, own.journal, *named)
         except CallwrightError as error:
             return self._failed(error)
         self._setup = own if journal is own.journal else replace(own, journal=journal)
@@ -73,9 +80,11 @@ class Session:
 
     def resume(self, run_id: str, decisions: Sequence[ev.Decided], takeover: bool) -> Exit:
         self.display.catch_up(self.journal.read(run_id))
-        return self._see_through(
-            partial(control.reopen, self._setup, run_id, decisions, takeover=takeover)
-        )
+        return self._see_through(self._reopening(run_id, decisions, takeover=takeover))
+
+    def _reopening(self, run_id: str, decisions: Sequence[ev.Decided], *, takeover: bool) -> Opener:
+        given, by = signed(decisions, self._caller), self._caller.owner
+        return partial(control.reopen, self._setup, run_id, given, by=by, takeover=takeover)
 
     def _see_through(self, opening: Opener) -> Exit:
         deferred: set[str] = set()
@@ -90,7 +99,7 @@ class Session:
                 if not decisions:
                     self._report(result)
                     return _EXITS[result.status]
-                opening = partial(control.reopen, self._setup, result.run_id, decisions)
+                opening = self._reopening(result.run_id, decisions, takeover=False)
         except KeyboardInterrupt:
             self._interrupted()
             return Exit.INTERRUPTED
@@ -109,15 +118,14 @@ class Session:
         return event.result
 
     def _decide(self, result: Result, deferred: set[str]) -> list[ev.Decided]:
+        own = [call for call in result.pending if self._is_theirs(call)]
         # Even --yes leaves what may already have taken effect, or has a note for its approver.
-        if self._yes and (
-            plain := [c for c in result.pending if not (c.outcome_unknown or c.note)]
-        ):
+        if self._yes and (plain := [call for call in own if call.is_plain_approval]):
             return [ev.Decided(call.id, "approve") for call in plain]
         if self._json or result.status != "paused" or not approval.at_terminal():
             return []
         decisions = []
-        for call in result.pending:
+        for call in own:
             if call.id not in deferred:
                 check = partial(self._check, result.run_id)
                 if decision := approval.ask(call, self.display.console, check):
@@ -125,6 +133,10 @@ class Session:
                 else:
                     deferred.add(call.id)
         return decisions
+
+    def _is_theirs(self, call: Pending) -> bool:
+        """An approver names each call that they decide, and is not asked about the owner's."""
+        return call.approvers is None and (self._caller.owner in ("", call.owner) or not call.owner)
 
     def _check(self, run_id: str, decision: ev.Decided) -> None:
         state = history.load(self.journal, run_id)
@@ -141,6 +153,7 @@ class Session:
                 "status": result.status,
                 "run_id": result.run_id,
                 "reason": result.reason,
+                "agent": result.agent,
                 "output": approval.read_result(result.text) if typed else None,
                 "pending": [asdict(call) for call in result.pending],
                 "usage": asdict(result.usage),
@@ -157,19 +170,24 @@ class Session:
             self._explain_pause(result)
 
     def _explain_pause(self, result: Result) -> None:
-        flags = []
+        flags, own = [], [call for call in result.pending if call.approvers is None]
         for call in result.pending:
-            why = approval.UNKNOWN if call.outcome_unknown else "needs approval"
-            note(f"{call.id}: {Narrator(None).call(call.name, call.arguments)} {why}.")
+            shown = Narrator(None).call(call.name, call.arguments)
+            note(f"{call.id}: {shown} {approval.why_waiting(call)}.")
             if call.note:
                 note(f"  {call.note}")
             for source in call.sources:
                 note(source.listed)
-            flags += [] if call.outcome_unknown else ["--approve", call.id]
+            flags += ["--approve", call.id] if call in own and call.kind == "approval" else []
+        if asked := [f"--result={call.id}=ANSWER" for call in own if call.kind == "question"]:
+            note(f"To answer, run:\n  {self._command(result.run_id, *asked)}")
+        if guarded := [f"--approve={call.id}" for call in result.pending if call not in own]:
+            command = self._command(result.run_id, *guarded, "--by=NAME", "--role=ROLE")
+            note(f"An approver, who is not the run's owner, can run:\n  {command}")
         if flags:
             note(f"To approve, run:\n  {self._command(result.run_id, *flags)}")
             note("Or use --deny ID, --deny ID=REASON, or --approve ID=JSON for other arguments.")
-        if unknown := [call.id for call in result.pending if call.outcome_unknown]:
+        if unknown := [call.id for call in own if call.outcome_unknown]:
             told = [word for id_ in unknown for word in ("--result", f"{id_}=It took effect.")]
             note(f"If you find that it did, run:\n  {self._command(result.run_id, *told)}")
             if result.status == "paused":

@@ -10,6 +10,8 @@ from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
 from callwright.record.state import State
 
+_WAITS = {"approval": "Needs approval", "outcome_unknown": "Outcome unknown", "question": "Asks"}
+
 
 def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[str, int, Text]]:
     """For each line: when, how far it is indented, and what happened."""
@@ -40,7 +42,7 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
             case ev.CallFinished() if lines and event.seconds:
                 lines[0].append(f" · {times.seconds.get(event.call_id, event.seconds):.2f} s")
             case ev.ApprovalNeeded():
-                why = "Outcome unknown" if event.outcome_unknown else "Needs approval"
+                why = _WAITS[event.kind]
                 call = narrator.call(event.name, event.arguments)
                 lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow")]
                 remarks = filter(None, [event.note, *map(str, event.sources)])

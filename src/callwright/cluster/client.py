@@ -3,19 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from callwright import events as ev
 from callwright.agent import Agent
 from callwright.agent.attachments import File
 from callwright.agent.prompt import Prompt
-from callwright.agent.terms import Terms
-from callwright.cluster.host import ClusterHost
-from callwright.errors import ConfigError, RunError
+from callwright.cluster.hosting import ClusterHosting
+from callwright.errors import ConfigError
 from callwright.journal import RunInfo
 from callwright.journal.base import not_found
-from callwright.record import decisions, history
+from callwright.record import decisions
 from callwright.record.decisions import Answers
 from callwright.result import Result
-from callwright.run.driver import result_of
 
 
 class Cluster:
@@ -23,7 +20,7 @@ class Cluster:
 
     def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
         self._agent = agent.name
-        self._host = ClusterHost(agent, temporal=temporal, journal=journal)
+        self._host = ClusterHosting(agent, temporal=temporal, journal=journal)
 
     async def __aenter__(self) -> Self:
         await self._host.open()
@@ -47,21 +44,7 @@ class Cluster:
 
     async def result(self, run_id: str) -> Result:
         """Wait until the run is done, stopped or paused. A failed run raises RunError."""
-        while (info := await self._info(run_id)).status == "running":
-            await self._host.wait(run_id, info.seq)
-        host = self._host
-        if (
-            info.status != "failed"
-            and (state := await host.patiently(history.load, host.journal, run_id)).end
-        ):
-            setup = Terms.of(state.start.meta).applied_to(host.setup(self._agent))
-            return result_of(setup, state, state.end)
-        (last,) = await host.patiently(host.journal.read, run_id, info.seq - 1, 1)
-        if not isinstance(last, ev.RunFailed):  # Someone has just resumed it.
-            return await self.result(run_id)
-        error = RunError(f"Run {run_id} failed, and can be resumed. {last.error}: {last.message}")
-        error.run_id = run_id
-        raise error
+        return await self._host.result((await self._info(run_id)).id)
 
     async def resume(
         self,
@@ -78,7 +61,7 @@ class Cluster:
     async def cancel(self, run_id: str) -> None:
         await self._host.cancel((await self._info(run_id)).id)
 
-    def _open(self) -> ClusterHost:
+    def _open(self) -> ClusterHosting:
         if self._host.closing:
             raise ConfigError("Use the cluster inside `async with Cluster(...) as cluster:`.")
         return self._host

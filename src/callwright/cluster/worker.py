@@ -18,13 +18,14 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from callwright import events as ev
 from callwright.agent import Agent, control
 from callwright.cluster.channel import EVENTS, ORDERS, Channels
-from callwright.cluster.host import shared, write
+from callwright.cluster.hosting import shared, write
 from callwright.cluster.queues import RPC_TIMEOUT, Queues, log
 from callwright.cluster.relay import Narrator, ended
 from callwright.cluster.sweep import keep_sweeping
 from callwright.cluster.workflow import ADVANCE, RunWorkflow
 from callwright.errors import ConfigError, JournalError, RunBusy, RunNotFound, Superseded
-from callwright.hosting.host import Host
+from callwright.hosting.expiry import keep_expiring
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.live import log_failure
 from callwright.journal import RunInfo
 from callwright.record.closing import failure_of, stopping_events
@@ -48,12 +49,12 @@ class Worker:
         approval_timeout: float | None = None,
         context: Callable[[str], Any] | None = None,
     ) -> None:
-        """`max_runs` is for each agent. `context(owner)` gives the values for `Injected`."""
+        """`max_runs` is for each agent. `context` stands in for the agents' own."""
         if max_runs < 1:
             raise ConfigError("A worker's limit on runs must be 1 or more.")
         if approval_timeout is not None and not 0 < approval_timeout < 1e9:
             raise ConfigError("The approval timeout must be a number of seconds above 0.")
-        self._host = Host(agents, journal=journal, context=context)
+        self._host = Hosting(agents, journal=journal, context=context)
         self._journal = shared(self._host.journal)
         self._temporal, self._max_runs = temporal, max_runs
         self._approval_timeout = approval_timeout
@@ -73,12 +74,14 @@ class Worker:
         await self._journal.call(self._journal.runs, limit=1)
         self._queues = await Queues.open(self._temporal, self._journal)
         self._channels = Channels(self._journal, ORDERS, self._obey)
+        expiring = asyncio.create_task(keep_expiring(self._journal, self._host.setups.values()))
         try:
             await self._channels.ready()
             async with asyncio.TaskGroup() as group:
                 for agent in self._host.setups:
                     group.create_task(self._serve(agent))
         finally:
+            expiring.cancel()
             await self._channels.close()
 
     async def _serve(self, agent: str) -> None:
@@ -198,7 +201,7 @@ class Worker:
             return None
         deadlines = []
         for call in state.calls.values():
-            if call.request and not (call.finished or call.request.outcome_unknown):
+            if call.request and call.request.kind == "approval" and not call.finished:
                 deadline, given = call.request.time + self._approval_timeout, call.decision
                 if given is None or (given.verdict == "approve" and given.time > deadline):
                     deadlines.append(deadline)

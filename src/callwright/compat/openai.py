@@ -87,6 +87,8 @@ class Tools:
         for name, tool in tools.by_name.items():
             if isinstance(tool, RunTool):
                 raise ConfigError(f"{name} is an agent. Wrap its run() in a function of your own.")
+            if tool.asks or tool.approvers or tool.when:
+                raise ConfigError(f"{name} depends on who the user is, so it needs an Agent.")
             if tool.approval is not False and self._approve is None:
                 raise ConfigError(f"{name} needs approval. Pass Tools(..., approve=function).")
         if Offer not in tools.derived:
@@ -118,7 +120,7 @@ class Tools:
             if effects[-1:] == [(name, arguments)]:
                 return _TWICE
             effects.append((name, arguments))
-        if self._approve and await tool.needs_approval(values):
+        if self._approve and await tool.needs_approval(values, context):
             asked = ToolCall(call_id, tool.name, deepcopy(arguments))
             if not await background.call(self._approve, asked):
                 return "Not run: the user denied this call."

@@ -74,9 +74,7 @@ async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial
     trial = Trial(case.id, contestant.name, run_id)
     try:
         result = await _drive(control.start(setup, case.prompt, run_id=run_id))
-        while approve and (
-            waiting := [c for c in result.pending if not (c.outcome_unknown or c.note)]
-        ):
+        while approve and (waiting := [c for c in result.pending if c.is_plain_approval]):
             approvals = [ev.Decided(call.id, "approve") for call in waiting]
             result = await _drive(control.reopen(setup, run_id, approvals))
         trial.text, trial.status, trial.reason = result.text, result.status, result.reason

@@ -21,11 +21,15 @@ from callwright.events import (
     RunStarted,
 )
 from callwright.journal.titles import title_of
-from callwright.messages import Usage
+from callwright.messages import Usage, to_bytes
 from callwright.threads import JOURNAL, Job
 
 T = TypeVar("T")
 _FIRST_PAGE, _PAGE = 4, 100
+# From the first moment until before the second, in Unix seconds.
+Period = tuple[float | None, float | None]
+# Every time zone's days begin at a multiple of this.
+QUARTER_HOUR = 900
 
 
 @dataclass(slots=True)
@@ -48,6 +52,8 @@ class RunInfo:
     # Rises with each new run, so it orders and pages them.
     number: int = 0
     usage: Usage = field(default_factory=Usage)
+    # As JSON, or empty.
+    metadata: str = ""
 
     @classmethod
     def of(cls, start: RunStarted, lease: str) -> "RunInfo":
@@ -55,7 +61,8 @@ class RunInfo:
         files = [*documents, *(media.name for media in start.task.media if media.name)]
         title = title_of(text.strip() or ", ".join(files))
         names = (start.run_id, start.agent, start.conversation, start.owner)
-        return cls(*names, title, start.time, start.time, lease=lease)
+        metadata = to_bytes(start.metadata).decode() if start.metadata else ""
+        return cls(*names, title, start.time, start.time, lease=lease, metadata=metadata)
 
     def advance(self, event: Event) -> None:
         self.seq, self.updated = event.seq, event.time
@@ -153,6 +160,7 @@ class Journal(ABC):
         before: int | None = None,
         search: str = "",
         idle_since: float | None = None,
+        created: Period = (None, None),
         **equal: str,
     ) -> list[RunInfo]:
         """Newest first, from below the `number` in `before`.
@@ -167,6 +175,22 @@ class Journal(ABC):
         while page := self.runs(limit=limit, before=before, **filters):
             yield from page
             before, limit = page[-1].number, _PAGE
+
+    @abstractmethod
+    def waiting(
+        self,
+        *,
+        limit: int = 50,
+        before: int | None = None,
+        owner: str | None = None,
+        role: str | None = None,
+        expired_at: float | None = None,
+    ) -> list[RunInfo]:
+        """The runs in which a call waits for a person, newest first. See waiting.py for `role`."""
+
+    @abstractmethod
+    def totals(self, by: str, created: Period, **equal: str) -> dict[Any, Usage]:
+        """`by` is a field that `equal` can filter on, or "quarter" for a count of quarter hours."""
 
     @abstractmethod
     def conversations(

@@ -11,7 +11,8 @@ from typing import Any
 
 from callwright import events as codec
 from callwright.errors import JournalError
-from callwright.events import RunStarted
+from callwright.events import Event, RunStarted
+from callwright.journal import waiting
 from callwright.journal.base import RunInfo
 from callwright.journal.titles import folded
 
@@ -171,7 +172,34 @@ def _cost(replies: list[str], steps: int) -> float | None:
     return info.usage.cost
 
 
-MIGRATIONS = (_runs_and_events, _conversations_and_files)
+def _metadata_and_waiting_calls(db: Database) -> None:
+    db.define(
+        "ALTER TABLE runs ADD COLUMN metadata TEXT NOT NULL DEFAULT ''",
+        "CREATE INDEX runs_by_date ON runs (created)",
+        """CREATE TABLE waiting (
+            run BIGINT NOT NULL, owner TEXT NOT NULL, call_id TEXT NOT NULL, id TEXT NOT NULL,
+            role TEXT NOT NULL, expires DOUBLE PRECISION, PRIMARY KEY (run, call_id, role))""",
+        "CREATE INDEX waiting_by_owner ON waiting (owner, run)",
+        "CREATE INDEX waiting_by_role ON waiting (role, run)",
+        "CREATE INDEX waiting_by_expiry ON waiting (expires) WHERE expires IS NOT NULL",
+    )
+    db.after("DELETE", "waiting_deleted", "1 = 1", "DELETE FROM waiting WHERE run = OLD.number")
+    unfinished = "SELECT number, owner FROM runs WHERE status <> 'done'"
+    for number, owner in db.execute(unfinished, ()).fetchall():
+        rows = db.execute("SELECT data FROM events WHERE run = ? ORDER BY seq", (number,))
+        with suppress(*_DAMAGE):
+            _index_waiting(db, number, owner, [codec.loads(data) for (data,) in rows.fetchall()])
+
+
+def _index_waiting(db: Database, number: int, owner: str, events: list[Event]) -> None:
+    info = RunInfo("", "", "", "", "", 0, 0)
+    for event in events:
+        if change := waiting.change_by(event, info.status, lambda: events):
+            waiting.store(change, db.execute, number, owner)
+        info.advance(event)
+
+
+MIGRATIONS = (_runs_and_events, _conversations_and_files, _metadata_and_waiting_calls)
 FORMAT_VERSION = len(MIGRATIONS)
 
 

@@ -3,18 +3,21 @@
 import itertools
 import threading
 from bisect import bisect_left, insort
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 from callwright.errors import ConfigError
-from callwright.events import Event, RunEnded, RunFailed, RunStarted
+from callwright.events import CallStarted, Event, RunEnded, RunFailed, RunStarted
 from callwright.journal.base import (
+    QUARTER_HOUR,
     ConversationInfo,
     Extent,
     Journal,
+    Period,
     RunInfo,
     busy,
     no_conversation,
@@ -22,18 +25,20 @@ from callwright.journal.base import (
     superseded,
 )
 from callwright.journal.titles import folded, name_of
+from callwright.journal.waiting import Change, Wait, change_by
+from callwright.messages import Usage
 
-# Runs that are paused or part of a conversation all stay, as do named ones if memory was chosen.
-# Of the rest, only the latest.
+# Runs that are paused or part of a conversation all stay, as do named ones if memory was chosen,
+# and a batch's that had a side effect. Of the rest, only the latest.
 _KEEP_ENDED = 100
 _NUMBER = attrgetter("number")
 
 
 def forgetful(tool: str) -> ConfigError:
     return ConfigError(
-        "A run_id is there so that a job acts once, but this agent has no journal, so the next "
-        f'process would call {tool} again. Give it journal="runs.db", or journal=":memory:" if '
-        "once in each process is enough."
+        "A run_id or a batch's name is there so that a job acts once, but this agent has no "
+        f'journal, so the next process would call {tool} again. Give it journal="runs.db", or '
+        'journal=":memory:" if once in each process is enough.'
     )
 
 
@@ -45,6 +50,7 @@ class _Run:
     disposable: bool
     # It was given an id, in a program that left `journal=` out.
     must_last: bool
+    in_batch: bool
     # Each file's pieces, by digest.
     files: dict[str, list[bytes]] = field(default_factory=dict)
 
@@ -92,6 +98,8 @@ class MemoryJournal(Journal):
         # These two by conversation and owner. With the counts, an extent need not visit every run.
         self._names: dict[tuple[str, str], str] = {}
         self._event_counts: Counter[tuple[str, str]] = Counter()
+        # By run and call.
+        self._waits: dict[str, dict[str, tuple[Wait, ...]]] = {}
         self._ended: deque[str] = deque()
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()
@@ -109,7 +117,9 @@ class MemoryJournal(Journal):
             info = RunInfo.of(start, str(number) if hold else "")
             info.number = number
             disposable = not (info.conversation or (named and self.chosen))
-            self._runs[info.id] = _Run(info, [start], disposable, named and not self.chosen)
+            in_batch = "batch" in start.meta
+            must_last = named and not (self.chosen or in_batch)
+            self._runs[info.id] = _Run(info, [start], disposable, must_last, in_batch)
             for key in _listings(info):
                 self._listed.add(key, info)
             if info.conversation:
@@ -145,6 +155,10 @@ class MemoryJournal(Journal):
                 self._event_counts[info.conversation, info.owner] += 1
             status = info.status
             info.advance(event)
+            if change := change_by(event, status, run.events.copy):
+                self._index_waiting(run_id, change)
+            if run.in_batch and isinstance(event, CallStarted) and not event.repeatable:
+                run.disposable = False
             if info.status != status:
                 self._listed.remove((None, info.owner, status), info)
                 self._listed.add((None, info.owner, info.status), info)
@@ -153,6 +167,16 @@ class MemoryJournal(Journal):
                 self._ended.append(run_id)
                 if len(self._ended) > _KEEP_ENDED:
                     self._drop(self._ended.popleft())
+
+    def _index_waiting(self, run_id: str, change: Change) -> None:
+        waits = self._waits.setdefault(run_id, {})
+        for call_id in waits.keys() & change.call_ids:
+            if change.id in (None, waits[call_id][0].id):
+                del waits[call_id]
+        if change.added:
+            waits[change.added[0].call_id] = change.added
+        if not waits:
+            del self._waits[run_id]
 
     def _drop(self, run_id: str) -> None:
         run = self._runs.get(run_id)
@@ -177,20 +201,53 @@ class MemoryJournal(Journal):
         before: int | None = None,
         search: str = "",
         idle_since: float | None = None,
+        created: Period = (None, None),
         **equal: str,
     ) -> list[RunInfo]:
         conversation, owner = equal.get("conversation") or None, equal.get("owner")
         status = None if conversation or owner is None else equal.get("status")
-        wanted = folded(search)
+        wanted, (since, until) = folded(search), created
         with self._lock:
             found = (
                 replace(info)
                 for info in self._listed.newest((conversation, owner, status), before)
                 if (idle_since is None or info.updated < idle_since)
+                and (since is None or info.created >= since)
+                and (until is None or info.created < until)
                 and all(getattr(info, name) == value for name, value in equal.items())
                 and (not wanted or any(wanted in text for text in self._runs[info.id].searched))
             )
             return list(itertools.islice(found, limit))
+
+    def waiting(
+        self,
+        *,
+        limit: int = 50,
+        before: int | None = None,
+        owner: str | None = None,
+        role: str | None = None,
+        expired_at: float | None = None,
+    ) -> list[RunInfo]:
+        def fits(wait: Wait) -> bool:
+            expired = expired_at is None or (wait.expires or expired_at + 1) <= expired_at
+            return expired and role in (None, wait.role)
+
+        with self._lock:
+            found = [
+                info
+                for run_id, waits in self._waits.items()
+                if owner in (None, (info := self._runs[run_id].info).owner)
+                and (before is None or info.number < before)
+                and any(map(fits, itertools.chain(*waits.values())))
+            ]
+            return [replace(info) for info in sorted(found, key=_NUMBER, reverse=True)[:limit]]
+
+    def totals(self, by: str, created: Period, **equal: Any) -> dict[Any, Usage]:
+        totals: dict[Any, Usage] = defaultdict(Usage)
+        for info in self.every(created=created, **equal):
+            key = int(info.created // QUARTER_HOUR) if by == "quarter" else getattr(info, by)
+            totals[key] += info.usage
+        return dict(totals)
 
     def conversations(
         self, owner: str, *, limit: int = 50, before: int | None = None, search: str = ""
@@ -261,6 +318,7 @@ class MemoryJournal(Journal):
             if info.lease:
                 raise busy(run_id)
             del self._runs[run_id]
+            self._waits.pop(run_id, None)
             for key in _listings(info):
                 self._listed.remove(key, info)
             if info.conversation:

@@ -155,7 +155,7 @@ class PostgresJournal(SQLJournal):
                 migration(Database(execute, many, "BIGSERIAL PRIMARY KEY", "BYTEA", _TRIGGER))
                 db.execute("UPDATE format SET version = version + 1")
             if 0 < version < FORMAT_VERSION:  # Or queries are planned blind until autovacuum comes.
-                db.execute("ANALYZE runs, conversations")
+                db.execute("ANALYZE runs, conversations, waiting")
 
     def _presence(self) -> str:
         self._leave_parent()

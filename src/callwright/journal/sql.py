@@ -12,10 +12,13 @@ from typing import Any
 from callwright import events as codec
 from callwright.errors import JournalError
 from callwright.events import Event, RunStarted
+from callwright.journal import waiting
 from callwright.journal.base import (
+    QUARTER_HOUR,
     ConversationInfo,
     Extent,
     Journal,
+    Period,
     RunInfo,
     busy,
     no_conversation,
@@ -31,9 +34,9 @@ _FILTERS = ("agent", "conversation", "owner", "status")
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
-_SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)} FROM runs"
+_SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)}, metadata FROM runs"
 _INSERT = (
-    f"INSERT INTO runs ({_HEAD}, folded_title, folded_id) VALUES ({', '.join('?' * 13)}) "
+    f"INSERT INTO runs ({_HEAD}, folded_title, folded_id, metadata) VALUES ({', '.join('?' * 14)}) "
     "ON CONFLICT (id) DO NOTHING"
 )
 _CONVERSATIONS = (
@@ -156,16 +159,14 @@ class SQLJournal(Journal):
         before: int | None = None,
         search: str = "",
         idle_since: float | None = None,
+        created: Period = (None, None),
         **equal: str,
     ) -> list[RunInfo]:
         if _UNSTORABLE.search("".join([search, *filter(None, equal.values())])):
             return []
-        given = {name: value for name in _FILTERS if (value := equal.pop(name, None)) is not None}
-        if equal:
-            raise TypeError(f"Runs can be filtered on {_FILTERS}, not {tuple(equal)}.")
-        conditions: dict[str, Sequence[Any]] = {f"{name} = ?": [given[name]] for name in given}
+        conditions = _conditions(created, equal)
         # The order is spelt as the index that should be used has it, which settles the choice.
-        by_owner = "owner" in given and not given.get("conversation")
+        by_owner = equal.get("owner") is not None and not equal.get("conversation")
         if before is not None:
             conditions |= {"-number > ?": [-before]} if by_owner else {"number < ?": [before]}
         if idle_since is not None:
@@ -174,6 +175,43 @@ class SQLJournal(Journal):
             conditions[f"({_holds(_TITLE)} OR {_holds(_ID)})"] = [wanted, wanted]
         order = "-number" if by_owner else "number DESC"
         return list(map(_info, self._page(_SELECT, conditions, order, limit)))
+
+    def waiting(
+        self,
+        *,
+        limit: int = 50,
+        before: int | None = None,
+        owner: str | None = None,
+        role: str | None = None,
+        expired_at: float | None = None,
+    ) -> list[RunInfo]:
+        tests = {"run < ?": before, "owner = ?": owner, "role = ?": role}
+        given = {test: value for test, value in tests.items() if value is not None}
+        if expired_at is not None:
+            given["expires <= ?"] = expired_at  # type: ignore[assignment]
+        # The sum keeps the search off the key, and so on the index by expiry.
+        run = "run" if expired_at is None else "run + 0"
+        found = f"SELECT DISTINCT {run} FROM waiting WHERE {' AND '.join(given) or '1 = 1'}"
+        query = f"{_SELECT} WHERE number IN ({found} ORDER BY 1 DESC LIMIT ?) ORDER BY number DESC"
+        with self._transaction() as execute:
+            return list(map(_info, execute(query, (*given.values(), limit)).fetchall()))
+
+    def totals(self, by: str, created: Period, **equal: str) -> dict[Any, Usage]:
+        conditions = _conditions(created, equal)
+        # SQLite's cast cuts a fraction off, and Postgres's rounds it.
+        quarter = f"CAST(round(created / {QUARTER_HOUR} - 0.4999999) AS BIGINT)"
+        group = quarter if by == "quarter" else _FILTERS[_FILTERS.index(by)]
+        unpriced = "count(CASE WHEN cost IS NULL AND steps > 0 THEN 1 END)"
+        query = (
+            f"SELECT {group}, {unpriced}, sum({'), sum('.join(_USAGE)}) FROM runs "
+            f"WHERE {' AND '.join(conditions) or '1 = 1'} GROUP BY 1"
+        )
+        with self._transaction() as execute:
+            rows = execute(query, tuple(chain(*conditions.values()))).fetchall()
+        return {
+            key: Usage(*map(int, tokens), None if unknown else cost, int(steps))  # type: ignore[call-arg]
+            for key, unknown, *tokens, cost, steps in rows
+        }
 
     def conversations(
         self, owner: str, *, limit: int = 50, before: int | None = None, search: str = ""
@@ -264,13 +302,21 @@ class SQLJournal(Journal):
             execute("DELETE FROM events WHERE run = ?", (info.number,))
 
 
+def _conditions(created: Period, equal: dict[str, str]) -> dict[str, Sequence[Any]]:
+    if unknown := equal.keys() - _FILTERS:
+        raise TypeError(f"Runs can be filtered on {_FILTERS}, not {tuple(unknown)}.")
+    tests = [*(f"{name} = ?" for name in _FILTERS), "created >= ?", "created < ?"]
+    values = [*map(equal.get, _FILTERS), *created]
+    return {test: [value] for test, value in zip(tests, values, strict=True) if value is not None}
+
+
 def _holds(text: str) -> str:
     """Unlike LIKE, this has no special characters and no longest pattern."""
     return f"replace({text}, ?, '') <> {text}"
 
 
 def _info(row: Sequence[Any]) -> RunInfo:
-    return RunInfo(*row[:12], usage=Usage(*row[12:]))  # type: ignore[misc]
+    return RunInfo(*row[:12], usage=Usage(*row[12:-1]), metadata=row[-1])  # type: ignore[misc]
 
 
 def _select(execute: Execute, run_id: str) -> RunInfo:
@@ -282,7 +328,8 @@ def _select(execute: Execute, run_id: str) -> RunInfo:
 
 def _add_run(execute: Execute, start: RunStarted, lease: str) -> RunInfo | None:
     new = RunInfo.of(start, lease)
-    if not execute(_INSERT, (*astuple(new)[:11], folded(new.title), folded(new.id))).rowcount:
+    row = *astuple(new)[:11], folded(new.title), folded(new.id), new.metadata
+    if not execute(_INSERT, row).rowcount:
         return None
     info = _select(execute, start.run_id)
     _insert(execute, info.number, start.seq, codec.dumps(start))
@@ -295,8 +342,15 @@ def _insert(execute: Execute, number: int, seq: int, data: str) -> None:
 
 def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Event]) -> bool:
     """The one compare-and-swap behind every write: on the lease and on the last event."""
-    status = info.status
+
+    def so_far() -> list[Event]:
+        query = "SELECT data FROM events WHERE run = ? ORDER BY seq"
+        stored = execute(query, (info.number,)).fetchall()
+        return [codec.loads(data) for (data,) in stored]
+
+    status, statuses = info.status, []
     for event in events:
+        statuses.append(info.status)
         info.advance(event)
     changes = {"seq": info.seq, "updated": info.updated, "lease": info.lease, "reason": info.reason}
     changes |= {name: getattr(info.usage, name) for name in _USAGE}
@@ -307,6 +361,8 @@ def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Ev
     )
     if not execute(update, (*changes.values(), info.number, expected, events[0].seq - 1)).rowcount:
         return False
-    for event in events:
+    for event, before in zip(events, statuses, strict=True):
         _insert(execute, info.number, event.seq, codec.dumps(event))
+        if change := waiting.change_by(event, before, so_far):
+            waiting.store(change, execute, info.number, info.owner)
     return True

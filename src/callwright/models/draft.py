@@ -9,9 +9,10 @@ from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
 from callwright.jsontext import BadJSON, CutOff, as_written, check_depth
-from callwright.messages import Message, ToolCall, Usage
+from callwright.messages import FINAL_ANSWER, Message, ToolCall, Usage
 from callwright.models.arguments import read_call
 from callwright.models.offer import WireTools
+from callwright.models.partial_answer import PartialAnswer
 from callwright.models.rules import Json
 from callwright.models.textcalls import TextCall, TextScanner, calls_ending_reasoning
 
@@ -89,6 +90,7 @@ class Draft:
         # Why the model stopped, in the server's words, and whether the stream said it ended.
         self.finish = ""
         self.ended = False
+        self.answer: PartialAnswer | None = None
         self._tool_format = tool_format
         # Made by the first text, since many replies hold only calls.
         self._scanner: TextScanner | None = None
@@ -134,6 +136,8 @@ class Draft:
         self.charge(len(delta))
         if delta:
             parts.append(delta)
+            if self.answer and piece.name == FINAL_ANSWER:
+                self.answer.grew(parts)
 
     def set_arguments(self, piece: Piece, whole: Any) -> None:
         self.charge(-sum(map(len, piece.arguments)))

@@ -9,12 +9,14 @@ from urllib.parse import urlsplit
 from callwright import errors
 from callwright.errors import ModelError, ServiceError
 from callwright.jsontext import BadJSON
+from callwright.messages import FINAL_ANSWER
 from callwright.models import anthropic, chat, failures, media, probes, responses
 from callwright.models.adapting import Adapted, adapt
 from callwright.models.draft import Completion, Draft, Show
 from callwright.models.echoes import refuse_echoes
 from callwright.models.families import SUCCESSORS
 from callwright.models.model import Model
+from callwright.models.partial_answer import PartialAnswer
 from callwright.models.request import Request
 from callwright.models.shaping import within_limits
 from callwright.models.stream import BodyReader
@@ -61,6 +63,8 @@ async def _exchange(
     body = protocol.encode(model, request, sent)
     tools = request.offer.on_wire(dialect.tools)
     draft = Draft(tools, dialect.tool_format if tools else None, show)
+    if request.on_answer and FINAL_ANSWER in tools:
+        draft.answer = PartialAnswer(tools[FINAL_ANSWER], request.on_answer)
     reader = protocol.Reader(model, draft)
     lines = BodyReader(reader.event, reader.whole)
     limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
@@ -91,15 +95,11 @@ async def _exchange(
     usage = completion.usage
     usage.steps = 1
     if not usage.total_tokens:  # Limits must hold on servers that count nothing.
-        usage.input_tokens = _estimate(request)
+        usage.input_tokens = request.tokens
         usage.output_tokens = completion.message.tokens
     if model.price:
         usage.cost = model.price.of(usage)
     return completion
-
-
-def _estimate(request: Request) -> int:
-    return request.overhead + sum(message.tokens for message in request.messages)
 
 
 def _route(model: Model, fresh: str | None) -> "Route":
@@ -147,7 +147,7 @@ async def _post(
         first = await response.content.readany()
         signed = not model.hosted and probes.OLLAMA_SIGNATURE.search(first)
         if signed or model.provider.name == "ollama":
-            await probes.check_ollama(model, route, claim, _estimate(request))
+            await probes.check_ollama(model, route, claim, request.tokens)
         if first:
             lines.feed(first)
         while not lines.done and (chunk := await response.content.readany()):

@@ -14,6 +14,7 @@ from callwright.messages import Message, Usage, to_json
 from callwright.models import addressing, media
 from callwright.models.dialect import dialect_of
 from callwright.models.families import family_of
+from callwright.models.pace import Allowance, Pace, shared_pace
 from callwright.models.request import Thinking
 from callwright.models.rules import Protocol
 from callwright.models.textcalls import FORMATS
@@ -68,19 +69,24 @@ class Model:
         small: bool | None = None,
         headers: Mapping[str, str] | None = None,
         options: Mapping[str, Any] | None = None,
+        rpm: float | None = None,
+        tpm: float | None = None,
     ) -> None:
         check_thinking(thinking)
         _check_choice("protocol", protocol, ("chat", "anthropic", "responses"))
         _check_choice("tool_format", tool_format, tuple(FORMATS))
         _check_number("timeout", timeout, 0)
         _check_number("retries", retries, -1)
-        _check_number("max_tokens", 1 if max_tokens is None else max_tokens, 0)
-        _check_number("context_window", 1 if context_window is None else context_window, 0)
+        sizes = {"max_tokens": max_tokens, "context_window": context_window, "rpm": rpm, "tpm": tpm}
+        for setting, size in sizes.items():
+            _check_number(setting, 1 if size is None else size, 0)
         _check_access(base_url, api_key)
         _check_extras(price, headers or {}, options or {})
         if not isinstance(name, str):
             raise ConfigError(addressing.NO_NAME)
         self.provider, self.name, named = addressing.identify(name.strip(), base_url)
+        # The embedded model learns its real name only when it starts.
+        self.given_name = self.name
         provider, self.family = self.provider, family_of(self.name)
         url = base_url or addressing.own_address(provider)
         self.protocol = protocol or (
@@ -97,6 +103,7 @@ class Model:
         # Set for the embedded server, whose sampling and default output limit are ours to choose.
         self.embedded = False
         self.price = price
+        self.allowance, self._own_pace = Allowance(rpm, tpm), Pace()
         self.headers = dict(headers or {})
         self.options = dict(options or {})
         self._protocol_given = protocol is not None
@@ -143,6 +150,13 @@ class Model:
         self._profile()
         self.dialect.lessons = lessons
         return True
+
+    @property
+    def pace(self) -> Pace:
+        if self.transport:
+            return self._own_pace
+        key = self._api_key if isinstance(self._api_key, str) else ""
+        return shared_pace(self.base_url, self.name, hash(key))
 
     @property
     def encoding(self) -> str:

@@ -59,6 +59,8 @@ class Request:
     constraint: Constraint | None = None
     # Whether another model would take over, so that a long wait for this one is not worth it.
     has_fallback: bool = False
+    # Called with the arguments so far of a typed answer's call.
+    on_answer: Callable[[Json], None] | None = None
 
     @property
     def forced(self) -> bool:
@@ -72,6 +74,11 @@ class Request:
     def overhead(self) -> int:
         """The estimated tokens of the instructions and the tools."""
         return self.offer.tokens + estimate_tokens(self.instructions)
+
+    @property
+    def tokens(self) -> int:
+        """An estimate."""
+        return self.overhead + sum(message.tokens for message in self.messages)
 
     @property
     def marked_instructions(self) -> str | list[Json]:

@@ -88,7 +88,9 @@ class CallRecord:
     def question_about_outcome(self) -> ev.ApprovalNeeded:
         assert self.started
         call = self.id, self.name, self.started.arguments
-        return ev.ApprovalNeeded(self.question, *call, outcome_unknown=True, scope=self.scope)
+        return ev.ApprovalNeeded(
+            self.question, *call, True, approvers=self.started.approvers, scope=self.scope
+        )
 
     @property
     def side_effect(self) -> bool:

@@ -1,6 +1,7 @@
 """Writing to a run from outside: read, decide, and write only if nobody else wrote in between."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import Future
 from contextlib import suppress
@@ -45,7 +46,7 @@ async def claim(
             events = numbered(await plan(state), state.seq)
             if not events:
                 return state, "", []
-            holds = hold and not state.final
+            holds = hold and not (state.final or isinstance(events[-1], ev.RunEnded))
             write = partial(journal.claim, run_id, events, takeover=takeover, hold=holds)
             try:
                 lease = await take_lease(journal, run_id, write)
@@ -121,6 +122,15 @@ async def cancel(journal: Journal, run_id: str, reason: str = "cancelled", said:
         return stopping_events(state, reason, text, at_work=at_work)
 
     await claim(journal, run_id, closing, takeover=True, hold=False)
+
+
+async def expire(journal: Journal, run_id: str) -> None:
+    """End the run if an approval has not come in time. RunBusy while other calls are at work."""
+
+    async def closing(state: State) -> list[ev.Event]:
+        return stopping_events(state, "expired") if state.has_expired(time.time()) else []
+
+    await claim(journal, run_id, closing, takeover=False, hold=False)
 
 
 def withdraw(journal: Journal, run_id: str, call_id: str) -> str:

@@ -43,6 +43,8 @@ class Conversation:
         self._effects: dict[str, int] = {}
         self._acted: list[tuple[ev.CallStarted, ev.Outcome]] = []
         self.first_task = ""
+        # The name of the one that has the conversation.
+        self.agent = ""
         self.earlier: list[EarlierRun] = []
         self.last_offered: list[str] = []
         self.held_back = False
@@ -104,6 +106,11 @@ class Conversation:
             shown = previews and previews.get(id_)
             self._add(replace(message, text=shown) if shown else message, message)
         self._shed_media(self.task if self.task in prompt else None)
+
+    def hand_over(self, event: ev.HandedOver) -> None:
+        """The messages and the usage stay. The rest is as at an agent's start."""
+        self.agent, self.instructions, self.instructed = event.agent, event.instructions, False
+        self.offered, self.last_offered, self.specs, self.turns = [], [], {}, 0
 
     def instruct(self, more: str) -> None:
         self.instructions = "\n\n".join(filter(None, [self.instructions, more]))

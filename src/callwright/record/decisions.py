@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from callwright.callers import Caller
 from callwright.errors import ConfigError, RunError
 from callwright.events import CallFinished, Decided, Event
 from callwright.messages import to_json
@@ -19,7 +20,10 @@ Answers = Iterable[str | Pending] | Mapping[str, Any]
 
 
 def gather(
-    approve: Answers = (), deny: Answers = (), results: Mapping[str, Any] | None = None
+    approve: Answers = (),
+    deny: Answers = (),
+    results: Mapping[Any, Any] | None = None,
+    by: Caller = Caller(""),  # noqa: B008
 ) -> list[Decided]:
     decisions: dict[str, Decided] = {}
     for verdict, given in (("approve", approve), ("deny", deny), ("result", results or {})):
@@ -37,7 +41,11 @@ def gather(
             data = as_data(value)
             data = value if holds_digits(value) else data  # As `read_typed` gave it.
             decisions[pending_id] = Decided(pending_id, verdict, data)  # type: ignore[arg-type]
-    return list(decisions.values())
+    return signed(decisions.values(), by)
+
+
+def signed(decisions: Iterable[Decided], by: Caller) -> list[Decided]:
+    return [replace(each, by=by.owner, roles=list(by.roles)) for each in decisions]
 
 
 def _masked(decision: Decided) -> Decided:
@@ -60,6 +68,11 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
         record = state.calls[request.call_id]
         takes_it = request is record.request and decision.verdict in LIFE[record.stage]
         if state.is_open(request) or (takes_it and not record.finished):
+            if request.question and decision.verdict != "deny" and not _is_answer(decision):
+                raise ConfigError(
+                    f"{decision.id} is a question. Give its answer, as in results={{ID: ANSWER}}, "
+                    "or deny it."
+                ).coded("needs_answer")
             fresh.append(decision)
         elif earlier and (earlier.verdict, earlier.value) != (decision.verdict, decision.value):
             why = f" {earlier.value}" if earlier.verdict == "deny" and earlier.value else ""
@@ -67,6 +80,14 @@ def still_open(state: State, decisions: Iterable[Decided]) -> list[Decided]:
                 f"{decision.id} was already decided ({earlier.verdict}), and that stands.{why}"
             )
     return fresh
+
+
+def _is_answer(decision: Decided) -> bool:
+    return (
+        decision.verdict == "result"
+        and decision.value is not None
+        and bool(str(decision.value).strip())
+    )
 
 
 def after_the_end(state: State, decisions: Sequence[Decided]) -> list[Event]:

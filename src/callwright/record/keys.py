@@ -11,6 +11,7 @@ and a step whose key is in the record returns what was recorded.
     kept_DIGEST            A capability's value. Its methods are skipped for recorded steps, so a
                            count would come out differently.
     review_DIGEST          The verdict on an answer.
+    told_DIGEST            That the application has heard of a waiting call.
     step_DIGEST            A call in a plan.
 """
 
@@ -26,6 +27,7 @@ from callwright.tools.schema_places import Place
 from callwright.tools.tool import Tool
 
 QUESTION, CALL, VALUE, KEPT, REVIEW, STEP = "ask_", "call_", "value_", "kept_", "review_", "step_"
+TOLD = "told_"
 NOTE_BEFORE, SET_ASIDE, LAST_TURN = "!", "~", "#last"
 
 _canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode

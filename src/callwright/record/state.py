@@ -16,6 +16,7 @@ from callwright.result import Pending
 # What a later turn is told of a call that has no result yet.
 _WAITING = "Waiting: this call still waits for a person's approval, and runs once they give it."
 _PART_WAITING = "Waiting: this call has begun, and part of it still waits for a person."
+_UNANSWERED = "Waiting: the user has not answered this question, unless their next message does."
 _DECIDED = "Waiting: a person has decided on this call, and its run is yet to act on that."
 _NOT_BEGUN = "Not run yet: its run has not ended, and makes this call when it goes on."
 
@@ -88,6 +89,8 @@ class State:
         self.written: dict[str, int] = {}
         # The agents whose models have replied.
         self.heard: set[str] = set()
+        # The ids of the calls that passed a conversation on.
+        self.handed_over: set[str] = set()
         self.replies: dict[str, ev.ModelReplied] = {}
         self.memory: dict[str, Any] = {}
         # By the id of the call that made each: its steps; and each status that a step has had.
@@ -102,7 +105,15 @@ class State:
     @property
     def pending(self) -> list[Pending]:
         waiting = filter(self.is_open, self.requests.values())
-        return [asked.pending(self.note_on(asked)) for asked in waiting]
+        return [self.as_pending(asked, self.note_on(asked)) for asked in waiting]
+
+    def as_pending(self, asked: ev.ApprovalNeeded, note: str) -> Pending:
+        return asked.pending(note, self.start.run_id, self.start.owner)
+
+    def has_expired(self, now: float) -> bool:
+        """Whether an approval has not come in time, which ends the run."""
+        late = (each for each in self.requests.values() if each.expires and each.expires <= now)
+        return not self.final and any(map(self.is_open, late))
 
     def unasked(self) -> list[ev.ApprovalNeeded]:
         """If the run has no writer: the questions that a resume would ask of its cut-off calls."""
@@ -137,9 +148,10 @@ class State:
             scope = self.conversations[scope].parent
         yield ""
 
-    def route_to(self, scope: str) -> list[str]:
-        """The names of the tools that were called to get to an agent."""
-        return [self.calls[each].name for each in self.lineage(scope) if each][::-1]
+    def route_to(self, scope: str) -> list[tuple[str, str]]:
+        """For each agent on the way to this one, the tool that was called, if any, and its name."""
+        scopes = reversed(list(self.lineage(scope)))
+        return [(each and self.calls[each].name, self.conversations[each].agent) for each in scopes]
 
     def steps_of(self, call: CallRecord) -> list[CallRecord]:
         """The calls made within a plan or a task. Two plans of one reply are not told apart."""
@@ -168,7 +180,8 @@ class State:
         def describe(record: CallRecord) -> str:
             advice = WHILE_WAITING.format(record.id)
             if not record.started:
-                return _DECIDED if record.decision else f"{_WAITING} {advice}"
+                waits = _UNANSWERED if record.request and record.request.question else _WAITING
+                return _DECIDED if record.decision else f"{waits} {advice}"
             if self.has_steps(record.id) and self.pending:
                 return f"{_PART_WAITING} {advice}"
             return self.interruption_of(record)
@@ -204,9 +217,10 @@ class State:
 
     def _started(self, event: ev.RunStarted) -> None:
         self.start = event
-        self.rounds[""] = Rounds(event.agent)
         self._saw_context(event)
         conversation = self.conversations[""]
+        conversation.agent = event.speaker or event.agent
+        self.rounds[""] = Rounds(conversation.agent)
         conversation.begin(event.instructions, event.messages, "", event.previews)
         conversation.documents |= event.documents
         conversation.kept += sum(len(page) for pages in event.documents.values() for page in pages)
@@ -230,7 +244,12 @@ class State:
         self.rounds[event.scope] = Rounds(event.agent)
         conversation = self.conversations[event.scope] = Conversation()
         conversation.begin(event.instructions, event.messages, event.parent)
-        conversation.began = self.active
+        conversation.began, conversation.agent = self.active, event.agent
+
+    def _handed_over(self, event: ev.HandedOver) -> None:
+        self.handed_over.add(event.call_id)
+        self.rounds[event.scope].agent = event.agent
+        self.conversations[event.scope].hand_over(event)
 
     def _instructed(self, event: ev.Instructed) -> None:
         self.conversations[event.scope].instruct(event.text)
@@ -349,6 +368,7 @@ class State:
 _RULES: dict[type, Any] = {
     ev.RunStarted: State._started,
     ev.Delegated: State._delegated,
+    ev.HandedOver: State._handed_over,
     ev.Instructed: State._instructed,
     ev.ToolsOffered: State._offered,
     ev.ModelReplied: State._replied,

@@ -22,6 +22,7 @@ from callwright.result import Result
 from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger
 from callwright.run.setup import Setup, instructions_for
+from callwright.strategies.handoffs import member
 
 __all__ = ["replay"]
 
@@ -57,13 +58,14 @@ async def _replay(
 ) -> Result:
     start, journal, player = recorded[0], MemoryJournal(), Player(recorded)
     assert isinstance(start, ev.RunStarted)
-    setup = Terms.of(start.meta).applied_to(setup)
-    start = replace(start, instructions=instructions_for(setup, start.system), time=time.time())
+    setup = await Terms.of(start.meta).applied_to(setup).for_run(start.owner, context)
+    speaker = await member(setup, start.speaker or setup.name, start.owner)
+    start = replace(start, instructions=instructions_for(speaker, start.system), time=time.time())
     state, lease = State([*earlier, [start]]), journal.create(start, named=True)
     failure = None
     try:
         while lease:
-            driver = Driver(setup, Ledger(journal, lease, state, context), ())
+            driver = Driver(setup, Ledger(journal, lease, state), ())
             result = await player.play(driver)
             if not (decisions := player.decisions(result)):
                 break

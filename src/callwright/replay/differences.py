@@ -92,6 +92,8 @@ def _facts(events: Sequence[ev.Event]) -> dict[tuple[str, str], _Fact]:
 
 def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fact]]:
     agents = {"": ""}
+    # By scope: the call that last passed its conversation on.
+    turns: dict[str, str] = {}
     specs: dict[tuple[str, str], Any] = {}
     # The tools and the route that each scope's next turn will have.
     ahead: dict[str, dict[str, Any]] = {}
@@ -103,8 +105,16 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                 agents[scope] = scope and f"{event.agent}: "
                 name, what = ("start", scope), "the start"
                 details: dict[str, Any] = {"instructions": event.instructions}
+            case ev.HandedOver():
+                name, what, turns[scope] = (
+                    ("hand-over", event.call_id),
+                    "the hand-over",
+                    event.call_id,
+                )
+                details, ahead[scope] = {"to": event.agent, "instructions": event.instructions}, {}
             case ev.Instructed():
-                name, what = ("instructions", scope), "the capabilities' instructions"
+                name = "instructions", turns.get(scope, scope)
+                what = "the capabilities' instructions"
                 details = {"text": event.text}
             case ev.ToolsOffered():
                 specs |= {(scope, spec["name"]): spec for spec in event.specs}

@@ -64,6 +64,9 @@ class _ReplayedMaker(Maker):
     async def look_at_files(self, call: Call, tool: Tool) -> None:
         """A replay reads no file."""
 
+    async def announce(self, call: Call) -> None:
+        """Nor does it tell anyone."""
+
     def read_edit(
         self, call: Call, tool: Tool, edit: dict[str, Any], shown: dict[str, Any]
     ) -> list[str]:

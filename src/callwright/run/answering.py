@@ -22,7 +22,7 @@ from callwright.run.output import Answer, Output, output_of
 from callwright.run.part import Part
 from callwright.run.run import CapabilityRun, Run, Steps
 from callwright.run.sending import Sender
-from callwright.run.setup import Strategy, agent_at
+from callwright.run.setup import Setup, agent_at
 from callwright.tools.rendering import render_answer
 from callwright.tools.tool import Tool
 
@@ -44,9 +44,7 @@ class AgentSteps(Steps):
     forms: Forms
 
 
-async def answer(
-    part: Part, strategy: Strategy, capabilities: Capabilities, forms: Forms
-) -> Answer:
+async def answer(part: Part, setup: Setup, capabilities: Capabilities, forms: Forms) -> Answer:
     part.holds_words |= bool(capabilities.defining["judge_answer"])
     offering, maker = Offering(part, capabilities), forms.maker(part)
     asking = Asking(part, capabilities, offering, forms.sender(part, capabilities))
@@ -60,7 +58,7 @@ async def answer(
     with part.ledger.working():
         await part.settings.toolbox.current()
     try:
-        value = await strategy(run)
+        value = await setup.strategy(run)
         # `return run.call(...)`, without its await, can mean only one thing.
         value = await value if inspect.isawaitable(value) else value
         found = _as_answer(part.settings.output, value)

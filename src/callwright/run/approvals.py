@@ -1,10 +1,12 @@
-"""Before an approval is spent, makes sure that today's tool can act on it."""
+"""Before a decision is spent, makes sure that it is its maker's to give, and can be acted on."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from callwright.errors import Diverged
+from callwright.callers import Caller
+from callwright.errors import Diverged, NotAllowed
 from callwright.events import ApprovalNeeded, Decided
+from callwright.journal.base import not_found
 from callwright.record.state import State
 from callwright.redaction import MASK
 from callwright.run.setup import Setup, agent_at
@@ -13,13 +15,37 @@ from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
 
 
+async def check_deciders(state: State, decisions: Iterable[Decided], root: Setup | None) -> None:
+    """This comes before all else, since any other error would show that the run exists."""
+    for decision in decisions:
+        request, by = state.requests.get(decision.id), Caller(decision.by, decision.roles)
+        if not (request and await may_decide(state, request, by, root)):
+            if state.start.owner and by.owner not in ("", state.start.owner):
+                raise not_found(state.start.run_id)
+            if request:
+                who = " or ".join(request.approvers or ["one of its approvers"])
+                raise NotAllowed(
+                    f"Only {who} may decide {request.name}, and never the run's owner. "
+                    "Say who decides, with by= and roles=. The call is still waiting."
+                ).coded("not_allowed")
+
+
+async def may_decide(state: State, request: ApprovalNeeded, by: Caller, root: Setup | None) -> bool:
+    """Today's approvers count. Where the tool has none or is not at hand, the recorded ones do."""
+    agent = root and agent_at(root, state.route_to(request.scope))
+    tool = agent and agent.toolbox.latest.whole.by_name.get(request.name)
+    is_own = by.owner in ("", owner := state.start.owner)
+    if tool and tool.approvers:
+        return not is_own and await tool.is_approver(by, owner)
+    if request.approvers is None:
+        return is_own or not owner
+    return not (is_own or set(by.roles).isdisjoint(request.approvers))
+
+
 async def check_approvals(state: State, decisions: Iterable[Decided], root: Setup) -> None:
     await root.toolbox.current()
-    for decision in decisions:
-        request = state.requests[decision.id]
-        if decision.verdict != "approve":
-            continue
-        tool = await tool_asked_for(state, request, root)
+    for decision in (each for each in decisions if each.verdict == "approve"):
+        tool = await tool_asked_for(state, request := state.requests[decision.id], root)
         if tool and decision.value is not None and not decision.masked:
             check_edited(state, request, tool, decision.value)
 
@@ -29,7 +55,7 @@ async def tool_asked_for(state: State, request: ApprovalNeeded, root: Setup) -> 
     await root.toolbox.current()
     if (agent := agent_at(root, state.route_to(request.scope))) is None:
         return None
-    tool = (await agent.toolbox.current()).by_name.get(request.name)
+    tool = (await agent.toolbox.current()).whole.by_name.get(request.name)
     if tool is None and request.name in state.conversations[request.scope].specs:
         raise Diverged(
             f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "

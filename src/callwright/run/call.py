@@ -3,7 +3,7 @@
 import asyncio
 import time
 from dataclasses import astuple, dataclass, field
-from typing import Any, NoReturn
+from typing import Any
 
 from callwright import events as ev
 from callwright.errors import Diverged, Superseded, ToolError
@@ -83,18 +83,20 @@ class Call:
         passes_on = isinstance(tool, RunTool)
         return self.part.ledger.masked and not passes_on and MASK in repr(self.arguments)
 
-    async def interrupt(self, tool: Tool, pending_id: str, note: str, *, unknown: bool) -> NoReturn:
-        """Every wait for a person begins here."""
+    async def ask_person(self, tool: Tool, pending_id: str, note: str, *, unknown: bool) -> None:
         part, (id_, name) = self.part, (self.asked.id, self.asked.name)
         part.check_wanted()
         asked = ev.ApprovalNeeded(pending_id, id_, name, part.ledger.hide_in(self.arguments))
         asked.outcome_unknown, asked.note = unknown, part.ledger.hide(note)
+        asked.question, asked.approvers = tool.asks, tool.roles
+        timeouts = [t for each in part.lineage() if (t := each.settings.approval_timeout)]
+        if timeouts and asked.kind == "approval":
+            asked.expires = time.time() + min(timeouts)
         with part.ledger.working():
             found = await self.capabilities.explain(self.run, self.bound(tool))
         asked.sources = tuple(Source(*part.ledger.hide_in([*astuple(each)])) for each in found)
         asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await part.record(asked)
-        await part.park()
 
     async def returned(self, tool: Tool, value: Any) -> ev.CallFinished:
         try:

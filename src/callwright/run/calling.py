@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import NoReturn
 
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, ToolError
@@ -11,7 +12,7 @@ from callwright.record.keys import identity
 from callwright.record.repeats import CALL_AGAIN, Asker, Repeats, insisted_on, may_act, waiting_twin
 from callwright.redaction import redact
 from callwright.run.call import MASKED, Call
-from callwright.run.capability import Interrupt
+from callwright.run.capability import Answered, Interrupt
 from callwright.run.dispatch import Capabilities
 from callwright.run.making import Maker
 from callwright.run.offering import Offering
@@ -23,6 +24,8 @@ from callwright.tools.tool import Tool
 from callwright.tools.validation import suggest
 
 _REUSED = "(This same call was made before and was not run again. Its result was:)\n"
+_WITHHELD = "Not run: this user may not use this tool."
+_LOST = f"{INTERRUPTED} It was not run again: this user may no longer use this tool."
 _REUSED_UNLESS = (
     "(This same call was made before and was not run again. Only if you mean a second one, such as "
     'another order or a new check, use call_again(id="{}"). Its result was:)\n'
@@ -58,6 +61,8 @@ class Calling:
         )
         if record and record.stage == "overruled":
             return await call.finish(*_ruling_on(record))
+        if tool is None and (record or asked.name in part.view.specs):  # It was on offer once.
+            tool = part.settings.toolbox.latest.whole.by_name.get(asked.name)
         if tool is None:
             return await self._refuse_name(call, record)
         # Nothing waits before a call has its places, so they are in the order it was asked for.
@@ -94,20 +99,27 @@ class Calling:
             return await self._maker.make(call, tool, begun=False)
         if asker != "workflow" and waiting_twin(self._state, call.repaired, tool):
             return await call.finish("skipped", ALREADY_WAITS)
-        return await call.interrupt(
-            tool, call.asked.id, verdict.note if verdict else "", unknown=False
-        )
+        await call.ask_person(tool, call.asked.id, verdict.note if verdict else "", unknown=False)
+        return await self._wait(call)
+
+    async def _wait(self, call: Call) -> NoReturn:
+        """Every wait for a person ends here."""
+        await self._maker.announce(call)
+        await self._part.park()
 
     async def _carry_on(self, call: Call, tool: Tool, record: CallRecord) -> ev.CallFinished:
         """With a call that an earlier writer left waiting, approved or started."""
         request, started = record.request, record.started
         if record.stage == "waiting":
-            await self._part.park()
+            await self._wait(call)
         if started and record.stage == "started" and not (started.repeatable and tool.repeatable):
             call.arguments = started.arguments
             if record.reviewed or tool.approval is not False:
                 await self._maker.look_at_files(call, tool)
-            await call.interrupt(tool, record.question, "", unknown=True)
+            await call.ask_person(tool, record.question, "", unknown=True)
+            await self._wait(call)
+        if await self._is_withheld(tool):
+            return await call.finish(*(("unknown", _LOST) if started else ("denied", _WITHHELD)))
         if record.decision and record.decision.value is not None:
             repairs, call.asker = await self._read_edit(call, tool, record), "person"
             if isinstance(verdict := await self._judge(call, tool, repairs), ev.CallFinished):
@@ -120,7 +132,8 @@ class Calling:
             await self._maker.look_at_files(call, tool)
         if request and (changed := call.files.changed_since(request, self._state)):
             again, note = f"{record.id}~{len(self._state.requests)}", ", ".join(changed) + CHANGED
-            await call.interrupt(tool, again, note, unknown=request.outcome_unknown)
+            await call.ask_person(tool, again, note, unknown=request.outcome_unknown)
+            await self._wait(call)
         return await self._maker.make(call, tool, begun=started is not None)
 
     async def _refuse_name(self, call: Call, record: CallRecord | None) -> ev.CallFinished:
@@ -157,10 +170,20 @@ class Calling:
     ) -> ev.CallFinished | Interrupt | None:
         if repairs:
             await self._part.record(ev.Repaired(call.asked.id, list(map(redact, repairs[:20]))))
+        if tool.when and await self._is_withheld(tool):
+            return await call.finish("denied", _WITHHELD)
         try:
-            return await self._capabilities.judge_call(call.run, call.bound(tool))
+            verdict = await self._capabilities.judge_call(call.run, call.bound(tool))
         except ToolError as refusal:
             return await call.finish("denied", f"Not run: {refusal}")
+        if isinstance(verdict, Answered):
+            return await call.finish("reused", render(verdict.value), remark=_REUSED)
+        return verdict
+
+    async def _is_withheld(self, tool: Tool) -> bool:
+        """A workflow's code can name any tool, and a user may have lost one during a pause."""
+        with self._part.ledger.working():
+            return not await tool.is_offered(self._part.settings.context)
 
     async def _reuse(self, call: Call, tool: Tool, asker: Asker) -> ev.CallFinished | None:
         earlier = self._repeats.find(call.repaired, tool, asker)
@@ -180,7 +203,8 @@ class Calling:
             return False
         with self._part.ledger.working():
             await self._maker.look_at_files(call, tool)
-            return bool(verdict) or await tool.needs_approval(call.values or {})
+            context = self._part.settings.context
+            return bool(verdict) or await tool.needs_approval(call.values or {}, context)
 
     async def _read_edit(self, call: Call, tool: Tool, record: CallRecord) -> list[str]:
         """A tool that only a workflow's code knows was not at hand when the edit was made."""
@@ -200,7 +224,10 @@ def _ruling_on(record: CallRecord) -> tuple[ev.Outcome, Rendered | str]:
     assert decision
     if decision.verdict == "result":
         return "ok", render(decision.value)
+    if record.request and record.request.question:
+        return "denied", f"The user chose not to answer. {decision.value or ''}".strip()
     reason = f" Their reason: {decision.value}" if decision.value else ""
+    who = "an approver" if record.request and record.request.approvers is not None else "the user"
     if record.started:
         return "unknown", f"{INTERRUPTED} The user chose not to run it again.{reason}"
-    return "denied", f"Not run: the user denied this call.{reason}"
+    return "denied", f"Not run: {who} denied this call.{reason}"

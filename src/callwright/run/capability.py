@@ -8,7 +8,7 @@ from callwright.messages import ToolCall
 from callwright.models.draft import Completion
 from callwright.models.model import Model
 from callwright.models.turn import Send, Turn
-from callwright.result import Source
+from callwright.result import Pending, Source
 from callwright.run.limits import Limits
 from callwright.run.run import Run
 from callwright.tools.tool import Tool
@@ -40,11 +40,18 @@ class Interrupt:
     note: str
 
 
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """The call is not made. The model is told that it was made before, with this result."""
+
+    value: Any
+
+
 class Capability:
     """Runs share it, so it holds nothing of a run's. What it decides is recorded, and a resumed
     run reads that and does not ask again. Raise ToolError to refuse: the model reads it."""
 
-    # Whether `judge_call`, `after_call` and `should_stop` also cover the agents that its own calls.
+    # Whether `judge_call`, `after_call`, `should_stop` and `on_pending` cover other agents too.
     inherited = False
     # Those that it asks besides the agent's, so that their keys and prices are checked in time.
     models: Sequence[Model] = ()
@@ -76,12 +83,15 @@ class Capability:
         """Before they are repaired and validated."""
         return call.arguments
 
-    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
+    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | Answered | None:
         """Sees the call as it would run, before anyone is asked to approve it."""
 
     async def explain(self, run: Run, call: BoundCall) -> Sequence[Source]:
         """Where the arguments of a call that waits came from, for the person who decides."""
         return ()
+
+    async def on_pending(self, run: Run, pending: Pending) -> None:
+        """A call has begun to wait for a person. If this fails, the next resume tries again."""
 
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         """Anything but None replaces what the tool returned."""

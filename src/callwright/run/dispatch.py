@@ -1,6 +1,8 @@
 """Puts each question of the core to the capabilities that answer it, in their order."""
 
+import asyncio
 import inspect
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
@@ -10,14 +12,17 @@ from callwright.errors import ConfigError, ToolError
 from callwright.messages import ToolCall, copied
 from callwright.models.draft import Completion
 from callwright.models.turn import Send, Turn
-from callwright.result import Source
-from callwright.run.capability import BoundCall, Capability, Interrupt, Opening
+from callwright.redaction import redact_error
+from callwright.result import Pending, Source
+from callwright.run.capability import Answered, BoundCall, Capability, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
 
 T = TypeVar("T")
 METHODS = {name: f for name, f in vars(Capability).items() if inspect.isfunction(f)}
+INHERITED = ("judge_call", "after_call", "should_stop", "on_pending")
+_TELLING_SECONDS = 30
 _RETURNS: dict[str, tuple[Any, str]] = {
     "tools": (Iterable, "a list of tools"),
     "abridge": (Mapping, "a dict of texts"),
@@ -26,7 +31,7 @@ _RETURNS: dict[str, tuple[Any, str]] = {
     "offer": (list | tuple, "a list of names"),
     "ask": (Completion, "what `await send(turn)` gave"),
     "arguments": (dict, "a dict of arguments"),
-    "judge_call": (Interrupt, "Interrupt(note) or None. To refuse, raise ToolError"),
+    "judge_call": (Interrupt | Answered, "Interrupt(note) or None. To refuse, raise ToolError"),
     "explain": (list | tuple, "a list of Source objects"),
     "show": (str, "text"),
     "judge_answer": (type(None), "None. To refuse, raise ToolError"),
@@ -46,19 +51,19 @@ class Capabilities:
         self.run_tools = {t.name: t for _, t in given if type(t) is RunTool}
         self._listed = [t.name for c, t in given if type(t) is RunTool and not defines(c, "offer")]
         # From the agents above, outermost first, each with the run of its own agent.
-        self._inherited: dict[str, list[tuple[Capability, Run]]] = {}
+        self.inherited: dict[str, list[tuple[Capability, Run]]] = {}
 
     def under(self, parent: "Capabilities", run: Run) -> "Capabilities":
         """These, for an agent that `run` has handed a task."""
         within = copy(self)
-        within._inherited = {
+        within.inherited = {
             name: [pair for pair in parent._covering(name, run) if pair[0].inherited]
-            for name in ("judge_call", "after_call", "should_stop")
+            for name in INHERITED
         }
         return within
 
     def _covering(self, name: str, run: Run) -> list[tuple[Capability, Run]]:
-        return [*self._inherited.get(name, ()), *((each, run) for each in self.defining[name])]
+        return [*self.inherited.get(name, ()), *((each, run) for each in self.defining[name])]
 
     def _judging(
         self, name: str, run: Run, call: BoundCall
@@ -103,11 +108,13 @@ class Capabilities:
             arguments = _returned(each.arguments(run, given), each, "arguments")
         return arguments
 
-    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
+    async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | Answered | None:
         notes = []
         for each, its_run, seen in self._judging("judge_call", run, call):
             with run.part.ledger.working():
                 verdict = await each.judge_call(its_run, seen)
+            if isinstance(verdict, Answered):
+                return verdict
             if verdict is not None:
                 notes.append(str(_returned(verdict, each, "judge_call").note))
         return Interrupt(" ".join(notes)) if notes else None
@@ -117,6 +124,20 @@ class Capabilities:
         for each, its_run, seen in self._judging("explain", run, call):
             found += _returned(await each.explain(its_run, seen), each, "explain")
         return found
+
+    async def on_pending(self, run: Run, pending: Pending) -> bool:
+        """Whether there was anyone to tell, and all have heard."""
+        told = []
+        try:
+            for each, its_run in self._covering("on_pending", run):
+                if each not in told:
+                    told.append(each)
+                    await asyncio.wait_for(each.on_pending(its_run, pending), _TELLING_SECONDS)
+        except Exception as error:  # The call waits whether or not anyone knows.
+            log = logging.getLogger("callwright")
+            log.warning("on_pending failed in run %r. %s", run.id, redact_error(repr(error)))
+            return False
+        return bool(told)
 
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         for each, its_run, seen in self._judging("after_call", run, call):

@@ -1,7 +1,9 @@
 """Drives a run until it ends, pauses, fails, or is cancelled or suspended."""
 
 import asyncio
+import json
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -18,7 +20,7 @@ from callwright.record.resuming import patience
 from callwright.record.state import State
 from callwright.result import Result
 from callwright.run.answering import Forms, answer
-from callwright.run.approvals import check_approvals
+from callwright.run.approvals import check_approvals, check_deciders
 from callwright.run.ledger import Ledger, Listener
 from callwright.run.output import Answer, output_of
 from callwright.run.part import Part
@@ -78,8 +80,9 @@ class Driver:
         False if it is too late for that: the run is about to pause or end.
         """
         async with self._deciding:
-            if self._settled or self.ledger.cancelled:
+            if self._settled or self.ledger.cancelled or self.ledger.state.has_expired(time.time()):
                 return False
+            await check_deciders(self.ledger.state, decisions, self._setup)
             fresh = still_open(self.ledger.state, decisions)
             await check_approvals(self.ledger.state, fresh, self._setup)
             for event in fresh:
@@ -163,12 +166,15 @@ class Driver:
                 await ledger.journal.call(ledger.journal.release, self.run_id, ledger.lease)
 
     async def _answer(self, part: Part) -> Answer:
+        setup = self._setup
         try:
-            found = await answer(part, self._setup.strategy, self._setup.capabilities, self.forms)
+            found = await (setup.relay or answer)(part, setup, setup.capabilities, self.forms)
         except SystemExit as raised:  # From the user's code. It fails this run, and no other.
             raise RuntimeError(repr(raised)) from raised
         if part.holds_words and found.text and not found.is_json:
             self.ledger.show(ev.TextDelta(found.text, held=True))  # Its deltas were kept back.
+        if found.is_json and self.ledger.watched and _speaker(setup, self.ledger.state).output:
+            self.ledger.show(ev.OutputDelta(json.loads(found.text)))
         return found
 
     async def _watch(self, work: "asyncio.Task[Answer]") -> None:
@@ -216,7 +222,8 @@ class Driver:
         elif self._interruption == "cancelled" or (self._interruption and not pending):
             found = Answer(ledger.hide("".join(ledger.said)), reason="cancelled")
         else:
-            reason = next((call.kind for call in pending if call.kind != "approval"), "approval")
+            kinds = {call.kind for call in pending}
+            reason = next((k for k in ("outcome_unknown", "question") if k in kinds), "approval")
             await ledger.record(end := ev.RunEnded("paused", reason, context=self._digests()))
             return end, None
         for event in closing_events(ledger.state):
@@ -244,7 +251,7 @@ class Driver:
                 task.cancel()
 
     def _digests(self) -> dict[str, str]:
-        return context_digests.digests(self.ledger.context, self.run_id)
+        return context_digests.digests(self._setup.context, self.run_id)
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, CallwrightError):
@@ -274,7 +281,9 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
     conversation = state.conversations[""]
     return Result(
         end.text,
-        output_of(setup.output, end.text, end.is_json) if output is None else output,
+        output_of(_speaker(setup, state).output, end.text, end.is_json)
+        if output is None
+        else output,
         end.status,
         end.reason,
         state.pending,
@@ -282,4 +291,9 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         conversation.usage,
         state.usage_by_model,
         conversation.closed_record(state.standing()),
+        conversation.agent,
     )
+
+
+def _speaker(setup: Setup, state: State) -> Setup:
+    return setup.team.get(state.conversations[""].agent, setup)

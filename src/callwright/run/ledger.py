@@ -29,12 +29,10 @@ on_park: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("on_park", defa
 class Ledger:
     """It also knows what is in flight, and so when a run has nothing left but to wait."""
 
-    def __init__(self, journal: Journal, lease: str, state: State, context: Any) -> None:
+    def __init__(self, journal: Journal, lease: str, state: State) -> None:
         self.journal = journal
         self.lease = lease
         self.state = state
-        # The values for `Injected` parameters.
-        self.context = context
         self.run_id = state.start.run_id
         self.listeners: list[Listener] = []
         # Makes a step's span the current one, where the run is traced.

@@ -35,7 +35,7 @@ class Maker:
         part.check_wanted()
         arguments = part.ledger.hide_in(call.arguments)
         intent = ev.CallStarted(asked.id, asked.name, arguments, tool.repeatable, tool.author)
-        intent.scope = part.scope
+        intent.scope, intent.approvers = part.scope, tool.roles
         if not isinstance(tool, RunTool):
             return await self.act(call, tool, intent, begun)
         if not begun:
@@ -54,7 +54,7 @@ class Maker:
     ) -> ev.CallFinished:
         part, ledger = self.part, self.part.ledger
         context = self._context(call, begun) if tool.signature.wants_context else None
-        positional, named = tool.signature.bind(call.values or {}, ledger.context, context)
+        positional, named = tool.signature.bind(call.values or {}, part.settings.context, context)
         cleaning_up = ledger.closing  # Made from a cancelled workflow's `finally`.
 
         async def execute() -> ev.CallFinished:
@@ -98,7 +98,18 @@ class Maker:
 
         # On a later attempt, the steps that the first took are its own to use again.
         steps_left = math.inf if begun else part.budget.steps_left()
-        return ToolContext(ledger.run_id, id_, report, ask, call.files.made, steps_left)
+        about = call.files.made, steps_left, call.run.owner, call.run.metadata
+        return ToolContext(ledger.run_id, id_, report, ask, *about)
+
+    async def announce(self, call: Call) -> None:
+        state = self.part.ledger.state
+        asked = state.calls[call.asked.id].request
+        if asked and (key := self.part.keys.of(keys.TOLD, asked.id)) not in state.memory:
+            with self.part.ledger.working():
+                if await call.capabilities.on_pending(
+                    call.run, state.as_pending(asked, asked.note)
+                ):
+                    await self.part.remember(key, True)
 
     async def look_at_files(self, call: Call, tool: Tool) -> None:
         if tool.touches:

@@ -50,7 +50,7 @@ class Output:
             parse(text)
             return text
 
-        self.parse = parse
+        self.kind, self.parse, self.wrapped = kind, parse, wrapped
         self.tool = RunTool(
             final_answer,
             name=FINAL_ANSWER,

@@ -47,7 +47,8 @@ class Run:
         self.prompt = part.view.task.text
         self.limits, self.router = part.settings.limits, part.settings.router
         self.memory: Mapping[str, Any] = part.ledger.state.memory
-        self.sources = part.ledger.state.sources
+        self.sources, self.context = part.ledger.state.sources, part.settings.context
+        self.owner, self.metadata = part.ledger.state.start.owner, part.ledger.state.start.metadata
         # The task that the strategy runs in. Any other is a branch of it.
         self._trunk = asyncio.current_task() if for_capabilities else None
         self._as_recorded = AsRecorded()
@@ -99,6 +100,9 @@ class Run:
     ) -> Any:
         """One question, outside the conversation and without tools: text, or an `output`."""
         settings, typed = self.part.settings, None if output is None else Output(output)
+        if instructions is None and settings.find_instructions:  # They are part of the key.
+            key = self.part.keys.of(keys.KEPT, ["instructions", settings.name])
+            instructions = await self.steps.value(key, lambda: settings.instructions)
         instructions = settings.instructions if instructions is None else instructions
         messages = [Message("user", self.part.ledger.hide(prompt))]
         offer, choice = (Offer([typed.tool.spec]), FINAL_ANSWER) if typed else (NO_TOOLS, "auto")
@@ -170,9 +174,9 @@ class Run:
         with self.part.ledger.working():
             tools = await self.part.settings.toolbox.current()
         if isinstance(tool, str):
-            if tool not in tools.by_name:
+            if not (named := tools.whole.by_name.get(tool) or self.part.strategy_tools.get(tool)):
                 raise Diverged(f"The workflow calls {tool!r}, which is none of the agent's tools.")
-            return tools.by_name[tool]
+            return named
         if tool not in self._wrapped:
             self._wrapped[tool] = tools.for_function(tool)
         return self._wrapped[tool]

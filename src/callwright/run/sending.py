@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from callwright import events as ev
 from callwright.messages import FINAL_ANSWER, Message, Usage, estimate_tokens, unique_id
@@ -17,6 +18,7 @@ from callwright.models.retry import complete
 from callwright.models.turn import Turn
 from callwright.record.keys import SET_ASIDE
 from callwright.run.dispatch import Capabilities
+from callwright.run.output import Output
 from callwright.run.part import Part
 from callwright.run.run import Run
 
@@ -88,6 +90,8 @@ class Sender:
         else:
             request.messages = [self._masked(each) for each in turn.rewritten(view.messages)]
             asked.aside, asked.with_tools = request.as_messages, turn.with_tools
+        if part.settings.output and part.ledger.watched and not (part.scope or part.holds_words):
+            request.on_answer = partial(self._show_answer, part.settings.output)
         reply, event = await self._send(asked, model, request, turn.quiet)
         # Below 500, the chat template's own tokens swamp the ratio.
         if as_viewed and (estimated := view.tokens + turn.overhead) > 500:
@@ -95,6 +99,10 @@ class Sender:
         if (choice := turn.tool_choice if turn.with_tools else "none") in ("none", FINAL_ANSWER):
             reply = reply.keeping([c for c in reply.message.calls if c.name == choice != "none"])
         return reply, event
+
+    def _show_answer(self, output: Output, arguments: dict[str, Any]) -> None:
+        if so_far := arguments.get("value") if output.wrapped else arguments:
+            self.part.ledger.show(ev.OutputDelta(so_far))
 
     def _masked(self, message: Message) -> Message:
         """Always a copy, since a message caches its encoding along with its neighbours'."""

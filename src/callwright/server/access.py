@@ -1,12 +1,12 @@
 """Who may call, and what they may send. Every request passes through `Gate`."""
 
 import base64
-import hashlib
 import ipaddress
 import json
 import mimetypes
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
@@ -18,18 +18,16 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from callwright.agent.attachments import empty_file
-from callwright.errors import ConfigError, ModelError, RunError, RunNotFound, ToolError
+from callwright.errors import ConfigError, ModelError, NotAllowed, RunError, RunNotFound, ToolError
 from callwright.hosting.live import Overloaded
 from callwright.messages import to_bytes
 from callwright.net.addresses import is_loopback
-from callwright.redaction import redact_error, register_key
+from callwright.redaction import redact_error
 from callwright.server.rpc_errors import rpc_error, speaks_rpc
+from callwright.server.signing_in import SignIn
 from callwright.toolkit import guard
 
 MAX_BODY_BYTES = 32 * 2**20
-
-# One token, several, or a mapping from each owner's name to a token.
-Tokens = str | Iterable[str] | Mapping[str, str]
 
 _PUBLIC = re.compile(r"/?|/health|/static/.*")
 # For a person who opens the page at an address that is refused, where its scripts cannot load.
@@ -39,12 +37,18 @@ _NOT_HERE = {
     "zh": "无法通过这个地址使用此服务器。请联系管理员设置访问令牌（CALLWRIGHT_TOKENS），"
     "并允许这个地址（--allow-host）。",
 }
-_STATUSES = {Overloaded: 429, RunNotFound: 404, RunError: 409, ConfigError: 400, ModelError: 502}
+_STATUSES = {
+    Overloaded: 429,
+    RunNotFound: 404,
+    NotAllowed: 403,
+    RunError: 409,
+    ConfigError: 400,
+    ModelError: 502,
+}
 
 
-def middleware(tokens: Tokens, allowed: str | Iterable[str]) -> list[Middleware]:
-    owners = _read_tokens(tokens)
-    hosts = _read_hosts(allowed, guarded=bool(owners))
+def middleware(sign_in: SignIn, allowed: str | Iterable[str]) -> list[Middleware]:
+    hosts = _read_hosts(allowed, guarded=sign_in.is_needed)
     names = "|".join(map(re.escape, hosts))
     cors = Middleware(
         CORSMiddleware,
@@ -53,14 +57,14 @@ def middleware(tokens: Tokens, allowed: str | Iterable[str]) -> list[Middleware]
         allow_headers=["*"],
         expose_headers=["Retry-After", "X-Should-Retry"],
     )
-    return [*([cors] if hosts else []), Middleware(Gate, owners, hosts)]
+    return [*([cors] if hosts else []), Middleware(Gate, sign_in, hosts)]
 
 
 class Gate:
-    """Checks Host, Origin, the token and the body's size, and sets `request.state.owner`."""
+    """Checks Host, Origin, the caller and the body's size. `request.state` then has the caller."""
 
-    def __init__(self, app: ASGIApp, owners: Mapping[bytes, str], hosts: frozenset[str]) -> None:
-        self._app, self._owners, self._hosts = app, owners, hosts
+    def __init__(self, app: ASGIApp, sign_in: SignIn, hosts: frozenset[str]) -> None:
+        self._app, self._sign_in, self._hosts = app, sign_in, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -73,14 +77,15 @@ class Gate:
                 language = headers.get("accept-language", "")[:2].lower()
                 response = PlainTextResponse(_NOT_HERE.get(language, _NOT_HERE["en"]), 403)
             return await response(scope, receive, send)
-        owner = self._owner(headers)
-        if owner is not None:
-            scope["state"] = {**scope.get("state", {}), "owner": owner}
-        elif scope["method"] not in ("GET", "HEAD") or not _PUBLIC.fullmatch(path):
-            message = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN."
-            return await refusal(401, message, path=path)(scope, receive, send)
+        is_public = scope["method"] in ("GET", "HEAD") and _PUBLIC.fullmatch(path)
+        identify = partial(self._sign_in.caller_of, Request(scope))
+        if caller := None if is_public else await identify():
+            known = {"caller": caller, "owner": caller.owner, "identify": identify}
+            scope["state"] = {**scope.get("state", {}), **known}
+        elif not is_public:
+            return await refusal(401, self._sign_in.advice, path=path)(scope, receive, send)
         try:
-            body = await _read_body(Request(scope, receive), 0 if owner is None else MAX_BODY_BYTES)
+            body = await _read_body(Request(scope, receive), MAX_BODY_BYTES if caller else 0)
         except ClientDisconnect:
             return None
         if body is None:
@@ -97,10 +102,10 @@ class Gate:
     def _stranger(self, scope: Scope, headers: Headers, path: str) -> str:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         peer = (scope.get("client") or ("",))[0]
-        if not self._owners and _is_remote(peer):
+        if not self._sign_in.is_needed and _is_remote(peer):
             return "Without a token, this server answers only its own machine. Give it a token."
         # A page that rebinds its name to this address has no token, so with tokens any name does.
-        checked, name = self._hosts or not self._owners, _host_name(host)
+        checked, name = self._hosts or not self._sign_in.is_needed, _host_name(host)
         if checked and not (name in self._hosts or is_loopback(name)):
             return f"The host {host[:100]!r} is not allowed. List it in --allow-host or hosts=."
         # Behind a proxy that rewrites Host, the page's public scripts must load to say so.
@@ -110,32 +115,6 @@ class Gate:
             return f"Pages at {origin[:100]!r} may not call this server. See --allow-host."
         return ""
 
-    def _owner(self, headers: Headers) -> str | None:
-        if not self._owners:
-            return ""
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        # Looking up a digest takes no longer for a token that is nearly right.
-        return self._owners.get(_digest(token.strip())) if scheme.lower() == "bearer" else None
-
-
-def _read_tokens(tokens: Tokens) -> dict[bytes, str]:
-    """Owners by their token's digest."""
-    listed = [tokens] if isinstance(tokens, str) else tokens
-    owners: dict[bytes, str] = {}
-    for name, token in listed.items() if isinstance(listed, Mapping) else (("", t) for t in listed):
-        if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
-            raise ConfigError("A token is one or more ASCII letters, digits or signs; no spaces.")
-        register_key(token)
-        owner = name or owner_of(token)
-        if owners.setdefault(_digest(token), owner) != owner:
-            raise ConfigError("Two owners have the same token. Give each its own.")
-    return owners
-
-
-def owner_of(token: str) -> str:
-    """For a token with no name. The journal keeps it, so it is slow to guess the token from."""
-    return hashlib.pbkdf2_hmac("sha256", token.encode(errors="replace"), b"owner", 20_000, 8).hex()
-
 
 def _read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
     names = frozenset(map(_host_name, [hosts] if isinstance(hosts, str) else hosts))
@@ -144,8 +123,8 @@ def _read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:
     if not guarded and (public := sorted(name for name in names if not is_loopback(name))):
         raise ConfigError(
             f"Listing {public[0]} lets other machines and sites use the agents, so it needs a "
-            "token. Set CALLWRIGHT_TOKENS or tokens=. A proxy that signs people in can add the "
-            "header Authorization: Bearer TOKEN itself."
+            "token. Set CALLWRIGHT_TOKENS, tokens= or authenticate=. A proxy that signs people in "
+            "can add the header Authorization: Bearer TOKEN itself."
         )
     return names
 
@@ -184,7 +163,7 @@ async def read_json(request: Request) -> dict[str, Any]:
 
 
 async def safe_file(source: bytes | str, name: str = "", mime: str = "") -> tuple[str, bytes]:
-    """A caller's bytes, data URL or public URL, as `Host.start` takes it. Else a ConfigError.
+    """A caller's bytes, data URL or public URL, as `Hosting.start` takes it. Else a ConfigError.
 
     Images are fetched here too: given the URL, a self-hosted model would fetch it unguarded.
     """
@@ -230,10 +209,6 @@ async def _read_body(request: Request, limit: int) -> bytes | None:
             return None
         chunks.append(chunk)
     return b"".join(chunks)
-
-
-def _digest(token: str) -> bytes:
-    return hashlib.sha256(token.encode()).digest()
 
 
 def _host_name(address: str) -> str:

@@ -14,18 +14,20 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from callwright.agent import Agent
-from callwright.errors import CallwrightError
-from callwright.hosting.host import Host
-from callwright.server import a2a, access, chat, mcp, name_clashes, page
+from callwright.errors import CallwrightError, ConfigError
+from callwright.host import Host, hosting_of
+from callwright.hosting.hosting import Hosting
+from callwright.server import a2a, access, chat, mcp, name_clashes, page, signing_in
 from callwright.server.page.appearance import Appearance
 
 
 def create_app(
-    agents: Agent | Iterable[Agent],
+    agents: Agent | Iterable[Agent] | Host,
     *,
     tools: Iterable[Any] = (),
     journal: Any = None,
-    tokens: access.Tokens = (),
+    tokens: signing_in.Tokens = (),
+    authenticate: signing_in.Authenticate | None = None,
     hosts: str | Iterable[str] = (),
     max_runs: int = 1000,
     context: Callable[[str], Any] | None = None,
@@ -33,20 +35,20 @@ def create_app(
 ) -> "App":
     """Serve `agents` over every protocol, and `tools` over MCP.
 
-    `tokens` is a list, or a mapping from each owner's name to a token. `hosts` lists the names,
-    besides loopback, that callers use. `context(owner)` gives the values for `Injected`.
+    `tokens` is a list, or a mapping from each owner's name to a token. `authenticate(request)`
+    gives the `Caller`, or None. `hosts` lists the names, besides loopback, that callers use.
     """
-    if temporal:
-        from callwright.cluster.host import ClusterHost
-
-        host: Host = ClusterHost(agents, temporal=temporal, journal=journal, context=context)
-    else:
-        host = Host(agents, journal=journal, max_runs=max_runs, context=context)
-    return App(host, tools, access.middleware(tokens, hosts))
+    gate = access.middleware(signing_in.SignIn(tokens, authenticate), hosts)
+    if not isinstance(agents, Host):
+        settings = {"journal": journal, "max_runs": max_runs, "context": context}
+        return App(hosting_of(agents, temporal, **settings), tools, gate)
+    if journal or context or temporal:
+        raise ConfigError("A Host has its own journal, context and workers. Set them there.")
+    return App(agents.hosting, tools, gate)
 
 
 class App(Starlette):
-    def __init__(self, host: Host, tools: Iterable[Any], gate: list[Middleware]) -> None:
+    def __init__(self, host: Hosting, tools: Iterable[Any], gate: list[Middleware]) -> None:
         self.hosting, self.appearance = host, Appearance()
         endpoint = mcp.Endpoint(host, tools)
         super().__init__(

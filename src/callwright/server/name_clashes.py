@@ -4,13 +4,13 @@ import asyncio
 from weakref import WeakKeyDictionary, WeakSet
 
 from callwright.errors import ConfigError
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 
 # Apps that are mounted side by side share an event loop, and know nothing else of each other.
-_open: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakSet[Host]] = WeakKeyDictionary()
+_open: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakSet[Hosting]] = WeakKeyDictionary()
 
 
-def arrive(host: Host) -> None:
+def arrive(host: Hosting) -> None:
     if host.default_path is None:
         return
     neighbours = _open.setdefault(asyncio.get_running_loop(), WeakSet())
@@ -24,5 +24,5 @@ def arrive(host: Host) -> None:
     neighbours.add(host)
 
 
-def leave(host: Host) -> None:
+def leave(host: Hosting) -> None:
     _open.get(asyncio.get_running_loop(), WeakSet()).discard(host)

@@ -16,10 +16,12 @@ from callwright.tools.tool import Approval, Tool
 _TASK = {"type": "string", "minLength": 1, "description": "The whole task; it sees nothing else."}
 
 
-def delegation(setup: Setup, description: str, approval: Approval) -> Tool:
+def delegation(agent: Setup, description: str, approval: Approval) -> Tool:
     async def delegate(caller: Run, call_id: str, /, task: str) -> Any:
         ledger, steps = caller.part.ledger, caller.steps
         assert isinstance(steps, AgentSteps)
+        with ledger.working():
+            setup = await agent.for_run(caller.owner, outer=caller.context)
         if call_id not in ledger.state.conversations:
             ledger.hide(setup.instructions)
             prompt = (Message("user", ledger.hide(task)),)
@@ -29,7 +31,7 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Tool:
         capabilities = setup.capabilities.under(steps.capabilities, caller)
         # A workflow may leave branches behind, whose calls must not stay waiting after it.
         try:
-            found = await answer(part, setup.strategy, capabilities, steps.forms)
+            found = await (setup.relay or answer)(part, setup, capabilities, steps.forms)
         except ToolError:
             await wind_up(part)
             raise
@@ -38,7 +40,7 @@ def delegation(setup: Setup, description: str, approval: Approval) -> Tool:
             raise ToolError(f"{setup.name} stopped early ({found.reason}). {found.text}".rstrip())
         return json.loads(found.text) if found.is_json else found.text
 
-    vars(delegate)["stands_for"] = setup  # Each as_tool() of one agent is the same work.
+    vars(delegate)["stands_for"] = agent  # Each as_tool() of one agent is the same work.
     schema = parameters(["task"], task=_TASK)
-    made = AgentTool(delegate, name=setup.name, description=description, parameters=schema)
-    return made.but(agent=setup, approval=approval)
+    made = AgentTool(delegate, name=agent.name, description=description, parameters=schema)
+    return made.but(agent=agent, approval=approval)

@@ -95,7 +95,9 @@ def _validated(run: Run, steps: list[Step]) -> list[Step]:
 def _check_call(run: Run, step: Step, *, literal: bool) -> list[str]:
     name, arguments = step["tool"], step.get("arguments", {})
     tool = run.steps.find_tool(name)
-    if tool is None or tool is RUN_PLAN or tool is run.part.strategy_tools.get(FINAL_ANSWER):
+    if name in run.part.strategy_tools and name not in (RUN_PLAN.name, FINAL_ANSWER):
+        return [f"{name} cannot be a step; call it by itself"]
+    if tool is None or name in run.part.strategy_tools:
         return [f"there is no tool {name!r}; {suggest(name, run.tools.specs)}"]
     try:
         tool.signature.check_spelling(arguments)

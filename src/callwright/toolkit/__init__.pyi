@@ -6,6 +6,7 @@ from .email import Email as Email
 from .files import Files as Files
 from .ocr import Ocr as Ocr
 from .pdf import Pdf as Pdf
+from .questions import ask_user as ask_user
 from .translate import Translate as Translate
 from .weather import Weather as Weather
 from .web import Web as Web

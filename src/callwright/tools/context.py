@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
@@ -11,7 +12,7 @@ from callwright.errors import ConfigError, ToolError
 
 T = TypeVar("T")
 
-# Whose run this code works for: empty unless a server's token names one. It reaches tools, their
+# Whose run this code works for: empty unless it has an owner. It reaches tools, their
 # threads, approval functions, and any run that a tool starts.
 run_owner: ContextVar[str] = ContextVar("callwright_owner", default="")
 
@@ -30,6 +31,9 @@ class ToolContext:
     _ask: Callable[[str, str | None], Awaitable[str]] | None = None
     _files: list[str] = field(default_factory=list)
     _steps_left: float = math.inf
+    # Those of the run.
+    owner: str = ""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def idempotency_key(self) -> str:
@@ -54,8 +58,26 @@ class ToolContext:
         return await self._ask(prompt, instructions)
 
 
+class Everything:
+    """`Injected[Everything]` takes the whole context, for a rule that calls other rules."""
+
+
+@dataclass(frozen=True, slots=True)
+class Within:
+    """The context of an agent that has its own, and takes part in another's run."""
+
+    own: Any
+    outer: Any
+
+
 def find_value(context: Any, wanted: Any) -> Any:
     """`context` is one value, a list of values, or a mapping from types to values."""
+    if wanted is Everything:
+        return context
+    if isinstance(context, Within):
+        with suppress(ConfigError):
+            return find_value(context.own, wanted)
+        return find_value(context.outer, wanted)
     if isinstance(context, Mapping) and wanted in context:
         return context[wanted]
     given = [*context, context] if isinstance(context, list | tuple) else [context]
@@ -64,6 +86,6 @@ def find_value(context: Any, wanted: Any) -> Any:
     except (StopIteration, TypeError):
         name = getattr(wanted, "__name__", wanted)
         raise ConfigError(
-            f"A tool needs a {name}, and the run has none. "
-            f"Pass context=value, or context={{{name}: value}}, when you start or resume it."
+            f"A tool needs a {name}, and the run has none. Give the agent context=function, or "
+            f"pass context=value or context={{{name}: value}} when you start or resume it."
         ) from None

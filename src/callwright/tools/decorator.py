@@ -5,7 +5,7 @@ from typing import Any, TypedDict, Unpack, overload
 
 from callwright.errors import ConfigError
 from callwright.tools.schema import UNIONS
-from callwright.tools.tool import Approval, Tool, is_foreign, tool_for
+from callwright.tools.tool import Approval, Approvers, Tool, is_foreign, tool_for
 
 _UNSTATED: Any = object()
 
@@ -15,6 +15,8 @@ class _Settings(TypedDict, total=False):
     untrusted: bool
     provenance: bool
     approval: Approval
+    approvers: Approvers | None
+    when: Callable[..., Any] | None
     timeout: float | None
     name: str | None
     description: str | None
@@ -33,6 +35,8 @@ def tool(
     untrusted: bool = _UNSTATED,
     provenance: bool = _UNSTATED,
     approval: Approval = _UNSTATED,
+    approvers: Approvers | None = _UNSTATED,
+    when: Callable[..., Any] | None = _UNSTATED,
     timeout: float | None = _UNSTATED,
     name: str | None = None,
     description: str | None = None,
@@ -41,6 +45,8 @@ def tool(
     """Say how a function may be used. A tool has side effects unless it is `repeatable`.
 
     Mark it `untrusted` if its results may hold a stranger's text, such as the body of a mail.
+    `approvers` are the roles that decide its calls, or a function of the owner and the decider.
+    `when` says, from `Injected` values, whether a run is offered it.
     `schema` is a handwritten OpenAI tool definition, used in place of the signature.
     If `function` is or wraps a tool, it keeps each setting that is not stated here.
     """
@@ -52,6 +58,8 @@ def tool(
         "untrusted": untrusted,
         "provenance": provenance,
         "approval": approval,
+        "approvers": approvers,
+        "when": when,
         "timeout": timeout,
     }
     stated: dict[str, Any] = {key: value for key, value in given.items() if value is not _UNSTATED}
@@ -78,9 +86,11 @@ def tool(
             "_parameters",
         }:
             raise ConfigError(
-                f"{base.name} is an agent, so it takes only name=, description= and approval=. "
-                "Set the rest on its own tools, or in its limits."
+                f"{base.name} is an agent, so it takes only name=, description=, approval=, "
+                "approvers= and when=. Set the rest on its own tools, or in its limits."
             )
+        if stated.get("approvers") and "approval" not in stated and base.approval is False:
+            return base.but(**stated, approval=True)
         return base.but(**stated)
 
     return decorate if function is None else decorate(function)

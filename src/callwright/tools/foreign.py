@@ -14,7 +14,7 @@ from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import check_not_journal
 from callwright.messages import Media, joined
 from callwright.openai_format import media_at
-from callwright.tools.context import ToolContext
+from callwright.tools.context import Everything, Injected, ToolContext
 from callwright.tools.rendering import render
 from callwright.tools.schema import Schema
 from callwright.tools.tool import Tool, tool_inside
@@ -47,12 +47,12 @@ def adapt(item: Any) -> Tool:
     if (inner := ours_inside(item)) is None:
         return made
 
-    async def asks(arguments: dict[str, Any]) -> bool:
+    async def asks(arguments: dict[str, Any], context: Injected[Everything]) -> bool:
         try:
             values = inner.signature.read({n: v for n, v in arguments.items() if v is not None})
         except (ToolError, ConfigError):  # The approval function could not judge these.
             return True
-        return await inner.needs_approval(values)
+        return await inner.needs_approval(values, context)
 
     approval = asks if callable(inner.approval) else inner.approval
     return made.guarded_as(inner).but(approval=approval, timeout=inner.timeout)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from callwright.errors import ConfigError
+from callwright.tools.context import Everything, Injected
 from callwright.tools.tool import Tool, is_foreign, tool_for
 from callwright.tools.wrappers import fixed_arguments, layers, owner
 
@@ -34,7 +35,12 @@ class Held:
             if base := next((held for held in related if held.function == layer), None):
                 break
         chosen = base if base and base.function == function else tool_for(function, base)
-        guards = [t for t in related if t is not base and t.approval and _may_cover(t, chosen)]
+        others = [t for t in related if t is not base and _may_cover(t, chosen)]
+        for name in ("approvers", "when"):
+            rules = (getattr(each, name) for each in others)
+            if getattr(chosen, name) is None and (rule := next(filter(None, rules), None)):
+                chosen = chosen.but(**{name: rule})
+        guards = [each for each in others if each.approval]
         return _guarded(chosen, guards) if guards and chosen.approval is not True else chosen
 
 
@@ -75,10 +81,10 @@ def _guarded(chosen: Tool, guards: list[Tool]) -> Tool:
     # Each approval function judges the call that is made, with what that call has fixed.
     judges = [(guard.signature.fixed, chosen.but(approval=guard.approval)) for guard in guards]
 
-    async def asks(arguments: dict[str, Any]) -> bool:
+    async def asks(arguments: dict[str, Any], context: Injected[Everything]) -> bool:
         for fixed, judge in judges:
-            if _agree(fixed, arguments) and await judge.needs_approval(arguments):
+            if _agree(fixed, arguments) and await judge.needs_approval(arguments, context):
                 return True
-        return await chosen.needs_approval(arguments)
+        return await chosen.needs_approval(arguments, context)
 
     return chosen.but(approval=asks)

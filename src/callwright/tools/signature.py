@@ -2,17 +2,15 @@
 
 import inspect
 import re
-import types
-import typing
 from collections.abc import Callable
 from inspect import Parameter
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, get_origin
 
-from callwright.errors import ConfigError
 from callwright.messages import to_json
-from callwright.tools.context import INJECT, ToolContext, find_value
+from callwright.tools.context import ToolContext
 from callwright.tools.decimals import Parameters, mixes_numbers_and_text
 from callwright.tools.docstring import read_docstring
+from callwright.tools.injection import hint_of, injected, value_for
 from callwright.tools.schema import Schema, as_parameters, plain_schema
 from callwright.tools.schema_places import Place
 from callwright.tools.validation import Validator, invalid, stray_keys
@@ -29,11 +27,11 @@ class Signature:
         fixed = self.fixed = fixed_arguments(function)
         everything = inspect.signature(function).parameters.values()
         parameters = [p for p in everything if p.kind not in _VARIADIC and p.name not in fixed]
-        hints = {p.name: _resolve(p, target, lenient=schema is not None) for p in parameters}
+        hints = {p.name: hint_of(p, target, lenient=schema is not None) for p in parameters}
         self._positional = [p for p in parameters if p.kind is Parameter.POSITIONAL_ONLY]
-        self._injected = [(p, kind) for p in parameters if (kind := _injected(hints[p.name]))]
+        self._injected = [(p, kind) for p in parameters if (kind := injected(hints[p.name]))]
         self.wants_context = any(kind is ToolContext for _, kind in self._injected)
-        visible = [p for p in parameters if not _injected(hints[p.name])]
+        visible = [p for p in parameters if not injected(hints[p.name])]
         self.description, notes = read_docstring(_docstring(function), list(hints))
         self._rich: Any = None
         self.schema = self._derive(visible, hints) if schema is None else _without(schema, fixed)
@@ -88,14 +86,10 @@ class Signature:
     ) -> tuple[list[Any], dict[str, Any]]:
         if not self._injected and not self._positional:
             return [], values
-        given = {}
-        for parameter, kind in self._injected:
-            try:
-                given[parameter.name] = call if kind is ToolContext else find_value(context, kind)
-            except ConfigError:
-                if parameter.default is Parameter.empty:
-                    raise
-                given[parameter.name] = parameter.default
+        given = {
+            p.name: call if kind is ToolContext else value_for(p, kind, context)
+            for p, kind in self._injected
+        }
         values = dict(values)
         first = [
             given.pop(p.name) if p.name in given else values.pop(p.name, p.default)
@@ -121,33 +115,6 @@ def _without(schema: Schema, fixed: dict[str, Any]) -> Schema:
         schema["properties"] = {n: m for n, m in schema["properties"].items() if n not in fixed}
         schema["required"] = [name for name in schema["required"] if name not in fixed]
     return schema
-
-
-def _resolve(parameter: Parameter, function: Any, *, lenient: bool) -> Any:
-    """One at a time, so that a return type imported only for type checkers does no harm."""
-    if parameter.annotation is Parameter.empty:
-        return Any
-    holder = types.SimpleNamespace(__annotations__={"hint": parameter.annotation})
-    module = getattr(inspect.getmodule(function), "__dict__", {})
-    try:
-        names = getattr(function, "__globals__", module)
-        return typing.get_type_hints(holder, names, include_extras=True)["hint"]
-    except Exception as error:
-        if lenient:
-            return Any
-        raise ConfigError(
-            f"the annotation of {parameter.name!r} cannot be resolved ({error}). "
-            "Define or import that type at the top level of the tool's module."
-        ) from None
-
-
-def _injected(hint: Any) -> Any:
-    """The type to inject for this annotation, or None if the model supplies the value."""
-    if get_origin(hint) in (Union, types.UnionType):
-        return next(filter(None, map(_injected, get_args(hint))), None)
-    if get_origin(hint) is Annotated and any(mark is INJECT for mark in hint.__metadata__):
-        return hint.__origin__
-    return ToolContext if hint is ToolContext else None
 
 
 def _plain_member(parameter: Parameter, hint: Any) -> Schema | None:

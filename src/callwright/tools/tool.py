@@ -3,19 +3,21 @@
 import copy
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from callwright import background
+from callwright.callers import Caller, read_roles
 from callwright.errors import ConfigError, ToolError
+from callwright.tools.injection import Rule
 from callwright.tools.schema import Schema
 from callwright.tools.signature import Signature
 from callwright.tools.touches import Touches
 from callwright.tools.wrappers import fixed_arguments, layers, owner, partials
 
 Approval = bool | Callable[..., Any]
+Approvers = Sequence[str] | Callable[..., Any]
 DEFAULT_TIMEOUT = 120.0
 
 
@@ -28,6 +30,11 @@ class Tool:
     public = False
     # Whether the sources of its arguments are checked.
     provenance = True
+    # Whether it is a question, whose result is a person's answer.
+    asks = False
+    # Who may decide its calls, if not the run's owner; and the users who are offered it.
+    approvers: Approvers | None = None
+    when: Callable[..., Any] | None = None
 
     def __init__(
         self,
@@ -77,6 +84,14 @@ class Tool:
             raise ConfigError(f"timeout={timeout!r}: give seconds above 0, or None for no limit.")
         if not (isinstance(approval, bool) or callable(approval)):
             raise ConfigError(f"approval={approval!r}: give True, False or a function.")
+        if not (self.when is None or callable(self.when)):
+            raise ConfigError("when= takes a function whose parameters are Injected[T].")
+        if not (self.approvers is None or callable(self.approvers)):
+            self.approvers = read_roles(self.approvers)
+            if not self.approvers:
+                raise ConfigError("approvers= is empty, so nobody could decide. Name a role.")
+        if self.asks and (approval is not True or self.approvers):
+            raise ConfigError(f"{self.name} always waits, and for the run's owner.")
         self.__name__ = self.name  # So that `functools.wraps` hands it on.
         self.__wrapped__ = self.function
         self.__dict__.pop("signature", None)
@@ -92,7 +107,7 @@ class Tool:
 
     def guarded_as(self, inner: "Tool") -> "Tool":
         """A copy that stands for `inner`, and so is repeated and trusted as that is."""
-        kept = ("repeatable", "untrusted", "public", "provenance")
+        kept = ("repeatable", "untrusted", "public", "provenance", "approvers", "when")
         return self.but(**{name: getattr(inner, name) for name in kept})
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -113,6 +128,11 @@ class Tool:
         try:
             signature = Signature(self.function, self._parameters)
             self._check_approval(signature)
+            if self.when:
+                Rule(self.when).check("when=")
+            if callable(self.approvers):
+                rule = Rule(self.approvers)
+                rule.check("approvers=", *_deciders(rule))
             return signature
         except (ValueError, TypeError) as error:
             raise ConfigError(f"Cannot use {self.name} as a tool: {error}") from None
@@ -122,7 +142,7 @@ class Tool:
         if not callable(self.approval):
             return
         names = [*signature.schema["properties"], *filter(None, signature.fixed)]
-        wanted = inspect.signature(self.approval).parameters
+        wanted = Rule(self.approval).rest.parameters
         for name, p in wanted.items():
             needed = p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
             if needed and name not in (*names, "self", "arguments"):
@@ -184,17 +204,38 @@ class Tool:
                 return self.touches(owner(self.function), self._all_arguments(values))
         return Touches()
 
-    async def needs_approval(self, values: dict[str, Any]) -> bool:
+    async def needs_approval(self, values: dict[str, Any], context: Any = None) -> bool:
         """A predicate names the arguments that it wants, or takes them all as `arguments`."""
         if isinstance(self.approval, bool):
             return self.approval
-        known = self._all_arguments(values)
-        wanted = inspect.signature(self.approval).parameters
+        known, rule = self._all_arguments(values), Rule(self.approval)
+        wanted = rule.rest.parameters
         offered = {"self": owner(self.function), "arguments": known} | known
         if any(p.kind is p.VAR_KEYWORD for p in wanted.values()):
             wanted = {**known, **{name: None for name in wanted if name in offered}}  # type: ignore[assignment]
         given = {name: offered[name] for name in wanted if name in offered}
-        return bool(await background.call(self.approval, **given))
+        return bool(await rule(context, **given))
+
+    async def is_offered(self, context: Any) -> bool:
+        return self.when is None or bool(await Rule(self.when)(context))
+
+    @property
+    def roles(self) -> list[str] | None:
+        """Its approvers, as the record has them."""
+        if self.approvers is None:
+            return None
+        return [] if callable(self.approvers) else list(self.approvers)
+
+    async def is_approver(self, decider: Caller, owner: str) -> bool:
+        if not callable(self.approvers):
+            return not set(decider.roles).isdisjoint(self.approvers or ())
+        rule = Rule(self.approvers)
+        given = [owner, decider.owner, decider.roles][: len(_deciders(rule))]
+        return bool(await rule(None, *given))
+
+
+def _deciders(approvers: Rule) -> tuple[str, ...]:
+    return ("owner", "decider", "roles")[: 2 + ("roles" in approvers.rest.parameters)]
 
 
 def touching(files: Callable[[Any, dict[str, Any]], Touches]) -> Callable[[Tool], Tool]:
@@ -257,6 +298,10 @@ def _as_overridden(made: Tool) -> Tool:
     if marked and made.approval is False and not made._approval_stated:
         made = made.but(approval=marked.approval, touches=made.touches or marked.touches)
         made._judged = marked._judged
+    for name in ("approvers", "when"):
+        rules = (getattr(each, name) for each in overridden)
+        if getattr(made, name) is None and (rule := next(filter(None, rules), None)):
+            made = made.but(**{name: rule})
     return made
 
 

@@ -1,6 +1,7 @@
 """An agent's tools, gathered from functions, objects and servers, each under its own name."""
 
 import asyncio
+import copy
 import inspect
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -13,6 +14,8 @@ from callwright.tools.search import Embedder, ToolIndex
 from callwright.tools.tool import Tool, is_foreign, tool_for, tool_inside
 
 MAX_TOOLS = 100_000
+# Of one agent's tools, for different users.
+_MAX_SELECTIONS = 256
 
 
 class ToolSet:
@@ -35,11 +38,25 @@ class ToolSet:
         self.derived: dict[Any, Any] = {}
         self._index: ToolIndex | None = None
         self._held: Held | None = None
+        # With those that this run's user is not offered.
+        self.whole = self
+        self._selections: dict[frozenset[Tool], ToolSet] = {}
+
+    def without(self, withheld: frozenset[Tool]) -> "ToolSet":
+        if (selection := self._selections.get(withheld)) is None:
+            selection = copy.copy(self)
+            selection.by_name = {n: t for n, t in self.by_name.items() if t not in withheld}
+            selection.specs = {name: self.specs[name] for name in selection.by_name}
+            selection.names, selection.derived, selection._index = (*selection.specs,), {}, None
+            if len(self._selections) >= _MAX_SELECTIONS:
+                self._selections = {}
+            self._selections[withheld] = selection
+        return selection
 
     def for_function(self, function: Callable[..., Any]) -> Tool:
         """The tool to use when a workflow calls `function` and not a name."""
-        self._held = self._held or Held(self.by_name.values())
-        return self._held.tool_for(function)
+        self.whole._held = self.whole._held or Held(self.whole.by_name.values())
+        return self.whole._held.tool_for(function)
 
     async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
         def find() -> list[str]:
@@ -58,6 +75,11 @@ class Toolbox:
         self._add(items)
         self._listed: list[Sequence[Tool]] = []
         self.latest = ToolSet(self._fixed, reserved)
+        self._conditional = [tool for tool in self._fixed if tool.when]
+
+    async def offered_to(self, context: Any) -> "Toolbox":
+        withheld = [tool for tool in self._conditional if not await tool.is_offered(context)]
+        return _Selection(self, frozenset(withheld)) if withheld else self
 
     def _add(self, item: Any) -> None:
         if isinstance(item, Tool):
@@ -92,6 +114,21 @@ class Toolbox:
                 found = [tool for tools in listed for tool in tools]
                 self.latest = ToolSet([*self._fixed, *found], self._reserved)
                 self._listed = listed
+        return self.latest
+
+
+class _Selection(Toolbox):
+    """The tools that one user is offered."""
+
+    def __init__(self, whole: Toolbox, withheld: frozenset[Tool]) -> None:
+        self._whole, self._withheld = whole, withheld
+        self.latest = whole.latest.without(withheld)
+
+    async def offered_to(self, context: Any) -> Toolbox:
+        return await self._whole.offered_to(context)
+
+    async def current(self) -> ToolSet:
+        self.latest = (await self._whole.current()).without(self._withheld)
         return self.latest
 
 

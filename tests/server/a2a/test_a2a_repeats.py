@@ -11,7 +11,7 @@ from support.a2a_sdk import Official, answer, message, served, state
 from support.servers import running
 
 from callwright import Agent, tool
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import open_journal
 from callwright.server.app import create_app
 from callwright.testing import Call, ScriptedModel
@@ -113,12 +113,12 @@ def test_a_reply_may_reuse_an_id_but_a_resent_one_answers_nothing(booked):
 
 
 def test_a_reply_stored_with_no_digest_is_still_known(booked, monkeypatch):
-    decide = Host.decide
+    decide = Hosting.decide
 
     async def without_digests(host, run_id, decisions):
         await decide(host, run_id, [replace(each, message_digest="") for each in decisions])
 
-    monkeypatch.setattr(Host, "decide", without_digests)
+    monkeypatch.setattr(Hosting, "decide", without_digests)
     with asking_three_times(booked) as reply:
         assert [reply("yes"), reply("yes")] == ["B", "B"]
     assert booked == ["A"]

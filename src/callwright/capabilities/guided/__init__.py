@@ -25,7 +25,7 @@ class GuidedSteps(Capability):
         if progress is None or progress.is_over(run.view):
             if turn.tool_choice == "none":
                 return await send(turn.but(with_tools=False, rewrite=as_prose))
-            progress = Progress(began=len(run.view.record))
+            progress = Progress(began=len(run.view.record), agent=run.view.agent)
         reply = await Guide(run, turn, send, progress).next_message()
         await run.record(Remembered(run.scope + _KEY, asdict(progress)))
         return reply

@@ -87,6 +87,8 @@ class Known:
     def evidence(self, dates: str, *, strict: bool) -> Evidence:
         view = self._run.view
         said = [message.text for message in view.messages if message.role == "user"]
+        questions = {name for name, tool in self._run.tools.by_name.items() if tool.asks}
+        said += [r.text for r in self.results.values() if r.name in questions and not r.is_error]
         seen = [message.text for message in view.messages if message.role != "user"]
         setting = f"{view.instructions}\n{dates}"
         return Evidence("\n".join([*said, view.task.text]), setting, "\n".join(seen), strict=strict)

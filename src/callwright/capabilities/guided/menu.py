@@ -133,7 +133,7 @@ class Entry:
         if self.tool is None:
             return self.name in ("withdraw_call", "call_again")
         if self.tool.repeatable or self.kinds == {"read"}:
-            return bool(self.tool.approval)
+            return bool(self.tool.approval) and not self.tool.asks
         name = " ".join(words_of(self.name))
         does_more = re.search(r"\b(?:and|then)\b|并", name)
         reads = _READS.match(name) or (not self.kinds and _READS.match(self.description))

@@ -34,9 +34,13 @@ class Progress:
     # What to tell the user, once it has given up, and in which turn it did.
     report: str = ""
     gave_up_at: int = 0
+    # Whose list it is.
+    agent: str = ""
 
     def is_over(self, view: View) -> bool:
-        """Whether an answer, or another model's turn, has come since. A new list is then due."""
+        """Whether an answer, a hand-over or another model's turn has come, so a new list is due."""
+        if self.agent not in ("", view.agent):
+            return True
         for message in view.record[self.began :]:
             if message.role == "assistant":
                 call = next(iter(message.calls), None)

@@ -61,6 +61,8 @@ class Sources:
                 self._instructed(event.instructions)
                 if event.scope.startswith(keys.CALL) and _is_workflow(views[event.parent]):
                     self._add("code", event.messages[0].text)
+            case ev.HandedOver():
+                self._instructed(event.instructions)
             case ev.Instructed():
                 self._instructed(event.text)
             case ev.ApprovalNeeded():
@@ -136,13 +138,15 @@ class Sources:
 
     def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
         """A value that a person adds is their word, and so is a doubted one that they approve."""
+        if request.question:
+            return self._add("user", "" if event.value is None else _lines(event.value))
         asked = _lines(request.arguments)
         before, after = fold(asked), asked if event.value is None else _lines(event.value)
         given = [new.text for new in identifiers_in(after) if not any(new.places(before))]
         if event.verdict == "approve":
             doubted = (s.value for s in request.sources if s.doubted and s.origin != "private")
             given += [value for value in doubted if value in after or value == request.name]
-        self._add("user", "\n".join(given), call_id=request.id)
+        return self._add("user", "\n".join(given), call_id=request.id)
 
     def shelf(self, author: Author) -> Shelf:
         if not self._shelves:

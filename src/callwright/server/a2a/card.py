@@ -15,7 +15,9 @@ _TEXT = ["text/plain", "application/json"]
 
 def describe(agent: Agent, url: str, *, needs_token: bool) -> types.AgentCard:
     description = encodable(agent.description or f"Hand a task to {agent.name}.")
-    tools = islice(agent.setup.toolbox.latest.by_name.items(), _MAX_SKILLS)
+    # A card is the same for everyone, so it lists no tool that only some are offered.
+    common = (pair for pair in agent.setup.toolbox.latest.by_name.items() if not pair[1].when)
+    tools = islice(common, _MAX_SKILLS)
     skills = {name: encodable(tool.public_description[:300]) for name, tool in tools}
     card = types.AgentCard(
         name=agent.name,

@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.jsontext import BadJSON, read_number, read_verbatim
 from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
@@ -28,7 +28,7 @@ from callwright.server.a2a.handler import Handler
 _JSON_TYPES = ("", "application/json", "application/x-www-form-urlencoded")
 
 
-def routes(host: Host) -> list[Route]:
+def routes(host: Hosting) -> list[Route]:
     # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
     for name in ("a2a.server.routes.jsonrpc_dispatcher", "a2a.compat.v0_3.jsonrpc_adapter"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -28,7 +28,7 @@ from a2a.utils.task import (
 from callwright import background
 from callwright.agent.attachments import MAX_FILES
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.live import Overloaded
 from callwright.journal import RunInfo
 from callwright.redaction import redact_error
@@ -44,7 +44,7 @@ _UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
 
 
 class Handler(RequestHandler):
-    def __init__(self, host: Host, agent: str, owner: str) -> None:
+    def __init__(self, host: Hosting, agent: str, owner: str) -> None:
         self._host, self._agent, self._owner = host, agent, owner
         # Whether the request was turned away for now, which HTTP must say too.
         self.overloaded = False
@@ -184,7 +184,7 @@ class Handler(RequestHandler):
                 "contextId with no taskId."
             )
         decisions = [
-            replace(decision, message_id=sent.id, message_digest=sent.digest)
+            replace(decision, by=self._owner, message_id=sent.id, message_digest=sent.digest)
             for decision in approval.read_reply(message, record.pending)
         ]
         try:

@@ -17,7 +17,7 @@ from callwright.messages import encodable
 from callwright.record.state import State
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
-from callwright.server.a2a.approval import question
+from callwright.server.a2a.approval import asks_approval, question
 
 MAX_FILE_BYTES = 20 * 2**20
 
@@ -98,8 +98,9 @@ class Record:
             return self._said(text_part(f"The task stopped early ({self.info.reason})."))
         if self.state != TaskState.TASK_STATE_INPUT_REQUIRED:
             return None
-        asking = self._said(*question(self.pending))
-        asking.extensions.append(APPROVAL)
+        asking = self._said(*question(pending := self.pending))
+        if asks_approval(pending):
+            asking.extensions.append(APPROVAL)
         return asking
 
     def _history(self) -> Iterator[types.Message]:

@@ -16,14 +16,16 @@ from starlette.types import Receive, Scope, Send
 
 from callwright import events as ev
 from callwright.agent.terms import Terms
+from callwright.callers import Caller
 from callwright.errors import CallwrightError, ConfigError
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.messages import Usage, to_bytes
+from callwright.record.decisions import signed
 from callwright.redaction import redact_error
 from callwright.result import Pending
 from callwright.server import access
 from callwright.server.chat import pauses
-from callwright.server.chat.callers import Caller, Intent
+from callwright.server.chat.clients import Client, Intent
 from callwright.server.chat.housekeeping import is_housekeeping
 from callwright.server.chat.narration import Narration, can_stream
 from callwright.server.chat.options import Allowance, Options, read_options
@@ -40,7 +42,7 @@ _STREAM_HEADERS = [
 ]
 
 
-def routes(host: Host) -> list[Route]:
+def routes(host: Hosting) -> list[Route]:
     created = int(time.time())
     retries = Retries(host)
 
@@ -65,7 +67,7 @@ def routes(host: Host) -> list[Route]:
         options = read_options(body, setup, housekeeping=housekeeping)
         key = request.headers.get("idempotency-key", "")
         names = [owner, agent, key, *["housekeeping"] * housekeeping]
-        caller = Caller(request, _digest(names, _content(body)))
+        caller = Client(request, _digest(names, _content(body)))
         try:
             intent, after = await find_run(caller, messages, owner, agent, key, options.terms)
             reply = _Reply(host, agent, intent.run_id, after, options)
@@ -82,7 +84,7 @@ def routes(host: Host) -> list[Route]:
         return _Stream(reply, caller, counted, is_wanted=lambda: bool(key) or intent.awaited)
 
     async def find_run(
-        caller: Caller, messages: list[Any], owner: str, agent: str, key: str, terms: Terms
+        caller: Client, messages: list[Any], owner: str, agent: str, key: str, terms: Terms
     ) -> tuple[Intent, int]:
         """Also the seq after which the reply follows the run."""
         is_turn = not terms.model_only  # A copy of the chat says nothing about a waiting call.
@@ -96,13 +98,13 @@ def routes(host: Host) -> list[Route]:
                 agent, told, owner, files=prompt.files, run_id=run_id, meta=meta | terms.as_meta()
             )
 
-        if is_turn and (
-            decision := await pauses.read_decision(host, messages, owner, agent, terms)
-        ):
-            run_id, decisions, after = decision
-            intent = retries.known(caller, run_id)
-            await host.decide(run_id, decisions)
-            return intent, after
+        if is_turn and (said := await pauses.read_response(host, messages, owner, agent, terms)):
+            intent = retries.known(caller, said.run_id)
+            if said.withdraws:
+                await host.cancel(said.run_id)
+            elif said.decisions:
+                await host.decide(said.run_id, signed(said.decisions, Caller(owner)))
+            return intent, said.after
         if key:
             return await retries.keyed(caller, start, _digest([owner, agent], key.encode())), 0
         return await retries.plain(caller, start), 0
@@ -115,13 +117,16 @@ def routes(host: Host) -> list[Route]:
 
 
 class _Reply:
-    def __init__(self, host: Host, agent: str, run_id: str, after: int, options: Options) -> None:
+    def __init__(
+        self, host: Hosting, agent: str, run_id: str, after: int, options: Options
+    ) -> None:
         self.host, self.run_id = host, run_id
         self._after = after
         self._head = {"id": f"chatcmpl-{run_id}", "created": int(time.time()), "model": agent}
         self._options, self._allowance = options, Allowance(options.max_tokens)
         # A stop word in what the model says between its calls must not cost the answer.
-        self._live = can_stream(options.terms.applied_to(host.setup(agent))) and not options.stops
+        team = options.terms.applied_to(host.setup(agent)).team
+        self._live = all(map(can_stream, team.values())) and not options.stops
         self._usage = Usage()
         self._last: ev.Event | None = None
         self._pending: list[Pending] = []
@@ -226,7 +231,7 @@ class _Stream(Response):
     """Notices at once when the caller leaves, and keeps proxies from closing a quiet stream."""
 
     def __init__(
-        self, reply: _Reply, caller: Caller, counted: bool, *, is_wanted: Callable[[], bool]
+        self, reply: _Reply, caller: Client, counted: bool, *, is_wanted: Callable[[], bool]
     ) -> None:
         super().__init__()
         self._reply, self._caller, self._counted = reply, caller, counted
@@ -263,7 +268,7 @@ class _Stream(Response):
         await send({"type": "http.response.body", "body": b"data: [DONE]\n\n"})
 
 
-async def _unless_gone(work: Coroutine[Any, Any, Response], caller: Caller) -> Response | None:
+async def _unless_gone(work: Coroutine[Any, Any, Response], caller: Client) -> Response | None:
     working, leaving = asyncio.create_task(work), caller.gone
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)

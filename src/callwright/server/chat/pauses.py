@@ -1,55 +1,94 @@
-"""Approval in a plain chat: the answer lists the waiting calls, and the next message decides.
+"""A pause in a plain chat: the answer says what the run waits for, and the next message replies.
 
-Any other message starts a new run, which may ask for the same calls, so the old ones are withdrawn.
+Where a yes or no is due, any other message starts a new run. That may ask for the same calls, so
+the old ones are withdrawn.
 """
 
 import json
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from callwright import events as ev
 from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
+from callwright.hosting.questions import answer_to, awaited, to_ask, worded
 from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.record.state import State
 from callwright.server.chat.own_words import own_words
 from callwright.server.chat.prompt import Json, text_of
-from callwright.server.pending_text import describe
+from callwright.server.pending_text import describe, escaped
 
 _MARK = re.compile(r"\(run ([\w-]+), step (\d{1,9})\)$")
 
 
 def notice(state: State) -> str:
+    asked, mark = to_ask(state.pending), f"(run {state.start.run_id}, step {state.seq})"
+    if not asked:
+        return (
+            f"Waiting for approval by 等待批准，审批人: {escaped(awaited(state.pending))}\n\n"
+            f"```\n{describe(state.pending)}\n```\n\nReply no to withdraw it, or anything else "
+            f"to see how it stands. 回复“不要”可撤回，回复其他内容可查看进展。{mark}"
+        )
+    if asked[0].kind == "question":
+        return f"{worded(asked[0])}\n\n{mark}"
     return (
-        f"Waiting for approval 等待批准:\n\n```\n{describe(state.pending)}\n```\n\n"
-        f"Reply approve or deny. 请回复“批准”或“拒绝”。(run {state.start.run_id}, step {state.seq})"
+        f"Waiting for approval 等待批准:\n\n```\n{describe(asked)}\n```\n\n"
+        f"Reply approve or deny. 请回复“批准”或“拒绝”。{mark}"
     )
 
 
-async def read_decision(
-    host: Host, messages: list[Any], owner: str, agent: str, terms: Terms
-) -> tuple[str, list[ev.Decided], int] | None:
-    """The run, decisions and seq, if the last message answers a notice just before it."""
+class Response(NamedTuple):
+    """What a message does to the run whose notice it follows."""
+
+    run_id: str
+    # The seq after which the run's events are news.
+    after: int
+    decisions: Sequence[ev.Decided] = ()
+    withdraws: bool = False
+
+
+async def read_response(
+    host: Hosting, messages: list[Any], owner: str, agent: str, terms: Terms
+) -> Response | None:
+    """None unless the last message answers a notice just before it."""
     shown, reply = text_of(messages[-2]) if len(messages) > 1 else "", messages[-1]
     if not (mark := _mark_in(shown)):
         return None
     words = own_words(reply)
-    if not (answer := read_answer(words.text)):
+    answer = read_answer(words.text)
+    # "No, use this one" with a file is a new request, since a decision cannot carry the file.
+    is_plain = answer and not (answer.reason and words.with_files)
+    if reply.get("role") != "user" or not (
+        is_plain or (words.text.strip() and not words.with_files)
+    ):
         return None
-    # "No, use this one" with a file is a new request, since a reason cannot carry the file.
-    if reply.get("role") != "user" or (answer.reason and words.with_files):
+    try:
+        info = await host.info(mark[1], owner, agent)
+        state = await host.state(info.id, int(mark[2]))
+        if not _is_notice(shown, state):
+            raise RunError(
+                "The calls shown are not those that the run waits with. Nothing was run."
+            )
+    except RunError:
+        if answer:
+            raise
         return None
-    info = await host.info(mark[1], owner, agent)
-    state = await host.state(info.id, int(mark[2]))
-    if not _is_notice(shown, state):
-        raise RunError("The calls shown are not those that the run waits with. Nothing was run.")
+    if not (asked := to_ask(state.pending)):
+        return Response(info.id, state.seq - 1, withdraws=bool(answer and not answer.yes))
+    if asked[0].kind == "question":
+        decisions = [answer_to(asked[0], words.text)]
+    elif answer:
+        decisions = answer.to(asked)
+    else:
+        return None
     _check_terms(terms, Terms.of(state.start.meta))
-    return info.id, answer.to(state.pending), state.seq
+    return Response(info.id, state.seq, decisions)
 
 
-async def withdraw(host: Host, messages: list[Json], owner: str, agent: str) -> list[Json]:
+async def withdraw(host: Hosting, messages: list[Json], owner: str, agent: str) -> list[Json]:
     """Ends the run whose notice these messages pass over, and adds to them what it did."""
     at = max((at for at, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
     if at < 0 or not (mark := _mark_in(shown := text_of(messages[at]))):

@@ -12,11 +12,11 @@ from functools import partial
 from typing import Any
 
 from callwright.errors import RunError
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.records import look_up, start_of
 from callwright.journal import RunInfo
 from callwright.server.chat import run_ids
-from callwright.server.chat.callers import Caller, Intent, Intents
+from callwright.server.chat.clients import Client, Intent, Intents
 
 # Prepares and records the run, given its id and meta, and returns its id.
 Start = Callable[[str | None, dict[str, Any]], Awaitable[str]]
@@ -28,20 +28,20 @@ _LEAVING_SECONDS = 0.5
 
 
 class Retries:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Hosting) -> None:
         self._host, self._journal = host, host.journal
         self._intents = Intents()
         # No other server sees a journal in memory, and it would keep each named run for ever.
         self._shared = host.journal.blocking
 
-    async def plain(self, caller: Caller, start: Start) -> Intent:
+    async def plain(self, caller: Client, start: Start) -> Intent:
         """For a request that says only whether it is a retry."""
         earlier = self._earlier if caller.retry else self._overtaker
         intent = await earlier(caller) or self._intents.new(caller)
         intent.add(caller)
         return await _once(intent, partial(self._open, intent, caller, start))
 
-    async def keyed(self, caller: Caller, start: Start, run_id: str) -> Intent:
+    async def keyed(self, caller: Client, start: Start, run_id: str) -> Intent:
         """For a request that names its run."""
         intent = self.known(caller, run_id)
 
@@ -53,14 +53,14 @@ class Retries:
 
         return await _once(intent, open_run)
 
-    def known(self, caller: Caller, run_id: str) -> Intent:
+    def known(self, caller: Client, run_id: str) -> Intent:
         """For a request that means the same run each time that it is sent."""
         intent = next(iter(self._intents.like(caller)), None) or self._intents.new(caller)
         intent.run_id = run_id
         intent.add(caller)
         return intent
 
-    async def _earlier(self, caller: Caller) -> Intent | None:
+    async def _earlier(self, caller: Client) -> Intent | None:
         """What the caller is retrying."""
         latest = None
         if self._shared:
@@ -80,7 +80,7 @@ class Retries:
             return intent
         return max(here, key=lambda each: each.likelihood(caller), default=None)
 
-    async def _overtaker(self, caller: Caller) -> Intent | None:
+    async def _overtaker(self, caller: Client) -> Intent | None:
         """The first try's own retry, if that got here before it."""
         for intent in self._intents.like(caller):
             if intent.begun_by_retry and await _is_overtaken(caller, intent.arrived):
@@ -88,7 +88,7 @@ class Retries:
                 return intent
         return None
 
-    async def _open(self, intent: Intent, caller: Caller, start: Start) -> None:
+    async def _open(self, intent: Intent, caller: Client, start: Start) -> None:
         if intent.recorded:
             if not (info := await self._look_up(intent.run_id)):
                 raise RunError(
@@ -102,7 +102,7 @@ class Retries:
             while not await self._take(intent, start, again=bool(caller.retry)):
                 intent.run_id = secrets.token_hex(8)
 
-    async def _place(self, intent: Intent, caller: Caller) -> bool:
+    async def _place(self, intent: Intent, caller: Client) -> bool:
         """Gives it an id. True if that is of a run which its retry began at another server."""
         equal = self._intents.like(caller)
         if not caller.retry and any(each.opening and each is not intent for each in equal):
@@ -136,7 +136,7 @@ class Retries:
             intent.begun_by_retry or origin.get("retry") or origin.get("intent") == intent.id
         )
 
-    async def _latest(self, caller: Caller, days_ago: int) -> RunInfo | None:
+    async def _latest(self, caller: Client, days_ago: int) -> RunInfo | None:
         return (await self._journal.call(run_ids.find, self._journal, caller.digest, days_ago))[0]
 
     async def _look_up(self, run_id: str) -> RunInfo | None:
@@ -162,7 +162,7 @@ async def _once(intent: Intent, open_run: Callable[[], Coroutine[Any, Any, None]
     return intent
 
 
-async def _is_overtaken(caller: Caller, since: float) -> bool:
+async def _is_overtaken(caller: Client, since: float) -> bool:
     """A client hangs up before it tries again. A person who asks again waits for the answer."""
     if caller.retry or since < time.time() - _OVERTAKEN_SECONDS:
         return False

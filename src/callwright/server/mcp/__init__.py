@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from callwright import background
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.server.mcp.catalog import Catalog
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Endpoint:
     """Streamable HTTP, as an ASGI app."""
 
-    def __init__(self, host: Host, tools: Iterable[Any]) -> None:
+    def __init__(self, host: Hosting, tools: Iterable[Any]) -> None:
         self.catalog = Catalog(host, tools)
         self._app: ASGIApp | None = None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from callwright.agent import Agent
 from callwright.errors import ConfigError, ToolError
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.messages import to_json
 from callwright.run.run import Run
 from callwright.tools.tool import Tool
@@ -29,24 +29,27 @@ async def _call_once(run: Run) -> None:
 
 
 class Catalog:
-    def __init__(self, host: Host, tools: Iterable[Any] = ()) -> None:
+    def __init__(self, host: Hosting, tools: Iterable[Any] = ()) -> None:
         self.host = host
         self.agents = {
             name: agent.as_tool() for name, agent in host.agents.items() if name != DIRECT
         }
-        agent = direct_agent(next(iter(host.setups.values())).models, tools)
+        first = next(iter(host.setups.values()))
+        agent = direct_agent(first.models, tools)
         # A host of its own, which never hands a call to a cluster.
-        self.direct = Host(
-            agent, journal=host.journal, max_runs=host.max_runs, context=host.context
-        )
+        context = first.find_context and first.find_context.function
+        self.direct = Hosting(agent, journal=host.journal, max_runs=host.max_runs, context=context)
         self._toolbox = agent.setup.toolbox
         if shared := self.agents.keys() & self._toolbox.latest.by_name.keys():
             raise ConfigError(f"An agent and a tool are both named {min(shared)!r}. Rename one.")
 
-    async def tools(self) -> dict[str, Tool]:
-        return (await self._toolbox.current()).by_name | self.agents
+    async def tools(self, owner: str) -> dict[str, Tool]:
+        toolbox = self._toolbox
+        if any(tool.when for tool in toolbox.latest.by_name.values()):
+            toolbox = (await self.direct.setup(DIRECT).for_run(owner)).toolbox
+        return (await toolbox.current()).by_name | self.agents
 
-    def runner(self, name: str) -> tuple[Host, str]:
+    def runner(self, name: str) -> tuple[Hosting, str]:
         """The host and the agent that carry out calls to `name`."""
         return (self.host, name) if name in self.agents else (self.direct, DIRECT)
 

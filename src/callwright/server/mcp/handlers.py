@@ -14,29 +14,26 @@ from mcp.shared.exceptions import MCPError
 
 from callwright import __version__
 from callwright import events as ev
+from callwright.callers import Caller
 from callwright.errors import CallwrightError
 from callwright.messages import Media, encodable
+from callwright.record.decisions import signed
 from callwright.redaction import redact_error
 from callwright.result import Pending
 from callwright.server.mcp.catalog import DIRECT, Catalog
-from callwright.server.pending_text import describe
+from callwright.server.mcp.forms import form_for, read_form, unasked
 
 Context = ServerRequestContext[Any, Any]
 Answer = types.CallToolResult | types.InputRequiredResult
 
 # From this revision on, a server asks by returning its question, and the client calls again.
 _STATELESS = "2026-07-28"
-_FORM: dict[str, Any] = {
-    "type": "object",
-    "properties": {"approve": {"type": "boolean", "title": "Approve 批准"}},
-    "required": ["approve"],
-}
 
 
 def make_server(catalog: Catalog) -> Server[Any]:
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         try:
-            tools = await catalog.tools()
+            tools = await catalog.tools(_owner_of(context))
         except CallwrightError as error:
             raise MCPError(types.INTERNAL_ERROR, redact_error(str(error))) from None
         listed = []
@@ -49,7 +46,7 @@ def make_server(catalog: Catalog) -> Server[Any]:
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> Answer:
         try:
-            if params.name not in await catalog.tools():
+            if params.name not in await catalog.tools(_owner_of(context)):
                 raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name[:200]!r}.")
             return await _Call(catalog, context, params).answer()
         except CallwrightError as error:
@@ -66,7 +63,7 @@ class _Call:
     ) -> None:
         self._catalog, self._context, self._params = catalog, context, params
         self._host, self._agent = catalog.runner(params.name)
-        self._owner: str = context.request.state.owner if context.request else ""
+        self._owner = _owner_of(context)
         self._run_id = ""
         self._seq = self._steps = 0
         self._finished: ev.CallFinished | None = None
@@ -110,47 +107,33 @@ class _Call:
         """Puts the waiting calls to the client's user. None once their answers are in."""
         session = self._context.session
         offered = session.client_capabilities and session.client_capabilities.elicitation
-        questions = {call.id: f"Run this call? 是否执行？\n{describe([call])}" for call in pending}
-        if offered and (offered.form is not None or offered.url is None):
+        own = [call for call in pending if call.approvers is None]
+        if own and offered and (offered.form is not None or offered.url is None):
+            asked = {call.id: form_for(call) for call in own}
             if self._context.protocol_version >= _STATELESS:
+                requests: Any = {key: types.ElicitRequest(params=f) for key, f in asked.items()}
                 return types.InputRequiredResult(
-                    request_state=self._run_id,
-                    input_requests={
-                        key: types.ElicitRequest(
-                            params=types.ElicitRequestFormParams(
-                                message=text, requested_schema=_FORM
-                            )
-                        )
-                        for key, text in questions.items()
-                    },
+                    request_state=self._run_id, input_requests=requests
                 )
             with suppress(MCPError):
                 request = self._context.request_id
                 answers = {
-                    k: await session.elicit_form(t, _FORM, request) for k, t in questions.items()
+                    key: await session.elicit_form(form.message, form.requested_schema, request)
+                    for key, form in asked.items()
                 }
                 await self._decide(self._run_id, answers)
                 return None
         if self._agent == DIRECT:
             await self._host.cancel(self._run_id)
-            remedy = "Use a client that supports elicitation, over stdio or on revision 2026-07-28."
-        else:
-            remedy = (
-                f"Run {self._run_id} is paused: do not send the task again. The user can decide "
-                "on the server's page, or with `callwright resume`."
-            )
-        text = (
-            f"Not run: this needs approval, and the client cannot ask for it.\n{describe(pending)}"
+        return _result(
+            unasked(pending, "" if self._agent == DIRECT else self._run_id), is_error=True
         )
-        return _result(f"{text}\n{remedy}", is_error=True)
 
     async def _decide(self, run_id: str, answers: dict[str, Any]) -> None:
         info = await self._host.info(run_id, self._owner, self._agent)
-        decisions = [
-            ev.Decided(key, "approve" if _approves(answer) else "deny")
-            for key, answer in answers.items()
-        ]
-        await self._host.decide(run_id, decisions)
+        requests = (await self._host.state(run_id)).requests
+        decisions = [read_form(key, requests.get(key), answer) for key, answer in answers.items()]
+        await self._host.decide(run_id, signed(decisions, Caller(self._owner)))
         self._run_id = run_id
         # A direct call is read from its start, so that a repeated answer finds its result.
         self._seq = 0 if self._agent == DIRECT else info.seq - 1
@@ -169,9 +152,8 @@ class _Call:
         return _result(f"{text} (run {self._run_id})", is_error=True)
 
 
-def _approves(answer: Any) -> bool:
-    accepted = isinstance(answer, types.ElicitResult) and answer.action == "accept"
-    return accepted and (answer.content or {}).get("approve") is True
+def _owner_of(context: Context) -> str:
+    return str(context.request.state.owner) if context.request else ""
 
 
 def _result(

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.server.page import api, assets
 from callwright.server.page.appearance import Appearance
 
@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
+def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
     html = Path(__file__).with_name("index.html").read_text(encoding="utf-8")
 
     async def index(request: Request) -> Response:

@@ -7,11 +7,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.server import access
 from callwright.server.page import problems
 from callwright.server.page.appearance import Appearance
-from callwright.server.page.conversations import Conversations
+from callwright.server.page.conversations import Conversations, id_prefix
 from callwright.server.page.deciding import Deciding
 from callwright.server.page.downloads import Downloads
 from callwright.server.page.feed import Changes, Feed, Watches
@@ -25,17 +25,19 @@ Handler = Callable[[Request], Awaitable[object]]
 _HEARTBEAT_SECONDS = 10
 
 
-def routes(host: Host, appearance: Appearance) -> list[BaseRoute]:
+def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
     changes = Changes()
     chats, files = Conversations(host, changes.announce), Downloads(host, appearance)
     deciding, feed = Deciding(host), Feed(host, Views(host, chats), changes)
 
     async def site(request: Request) -> Json:
         agents = [{"name": a.name, "description": a.description} for a in host.agents.values()]
-        return {"agents": agents, "appearance": appearance.for_page(), "owner": request.state.owner}
+        who = {"owner": (owner := request.state.owner), "id_prefix": id_prefix(owner)}
+        return {"agents": agents, "appearance": appearance.for_page(), **who}
 
     async def watch(request: Request) -> Response:
-        stream = feed.stream(request.state.owner, await body_of(request, Watches))
+        watches = await body_of(request, Watches)
+        stream = feed.stream(request.state.caller, request.state.identify, watches)
         return EventSourceResponse(stream, headers=HEADERS, ping=_HEARTBEAT_SECONDS, sep="\n")
 
     def route(method: str, handler: Handler, *, acts: bool = False) -> Route:

@@ -5,18 +5,19 @@ however often it is sent, it runs once.
 """
 
 import asyncio
+import hashlib
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field
 from starlette.requests import Request
 
-from callwright.agent.prompt import MAX_ID_LENGTH
+from callwright.callers import MAX_NAME_LENGTH
 from callwright.errors import RunError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.records import start_of
 from callwright.journal import Journal, RunInfo
 from callwright.record.history import later_prompt
@@ -42,9 +43,12 @@ class _Name(_Conversation):
 
 
 class _Send(_Conversation):
-    run_id: str = Field(max_length=MAX_ID_LENGTH)
+    run_id: str = Field(max_length=MAX_NAME_LENGTH)
     # Tells one send of a message from the next, so that stopping one does not stop them all.
     attempt: str = Field("", max_length=200)
+
+
+Sent = TypeVar("Sent", bound=_Send)
 
 
 class _Message(_Send):
@@ -61,7 +65,7 @@ class _Arrival(NamedTuple):
 
 
 class Conversations:
-    def __init__(self, host: Host, changed: Callable[[str], None]) -> None:
+    def __init__(self, host: Hosting, changed: Callable[[str], None]) -> None:
         """`changed(owner)` is called when a message begins to arrive."""
         self._host, self._journal, self._changed = host, host.journal, changed
         # These two are by owner and conversation.
@@ -77,7 +81,7 @@ class Conversations:
         return {"id": message.run_id, "text": message.prompt, "files": names}
 
     async def start(self, request: Request) -> Json:
-        owner, message = request.state.owner, await body_of(request, _Message)
+        owner, message = request.state.owner, await _read(request, _Message)
         key = owner, message.conversation
         while earlier := self._arrivals.get(key):
             if earlier.message.run_id != message.run_id:
@@ -123,7 +127,7 @@ class Conversations:
 
     async def withdraw(self, request: Request) -> None:
         """Stop a message wherever it has got to."""
-        owner, send = request.state.owner, await body_of(request, _Send)
+        owner, send = request.state.owner, await _read(request, _Send)
         if send.attempt:
             self._stopped.append((owner, send.run_id, send.attempt))
         await self._withdraw(owner, send.conversation, send.run_id)
@@ -172,6 +176,17 @@ class Conversations:
 
     async def _open_runs(self, owner: str, conversation: str) -> list[RunInfo]:
         return await self._journal.call(open_runs, self._journal, owner, conversation)
+
+
+def id_prefix(owner: str) -> str:
+    """The page chooses its runs' ids. These keep it from coming upon another owner's."""
+    return owner and f"{hashlib.sha256(owner.encode()).hexdigest()[:12]}-"
+
+
+async def _read(request: Request, shape: type[Sent]) -> Sent:
+    sent, prefix = await body_of(request, shape), id_prefix(request.state.owner)
+    sent.run_id = prefix + sent.run_id.removeprefix(prefix)
+    return sent
 
 
 def open_runs(journal: Journal, owner: str, conversation: str) -> list[RunInfo]:

@@ -14,7 +14,7 @@ from callwright import events as ev
 from callwright.agent import attachments
 from callwright.errors import RunError, RunNotFound
 from callwright.hosting import files
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
 from callwright.messages import Media
 from callwright.record import export, history
@@ -28,7 +28,7 @@ _HEADERS = HEADERS | {"Content-Disposition": "attachment", "Content-Security-Pol
 
 
 class Downloads:
-    def __init__(self, host: Host, appearance: Appearance) -> None:
+    def __init__(self, host: Hosting, appearance: Appearance) -> None:
         self._host, self._journal, self._appearance = host, host.journal, appearance
 
     async def asset(self, request: Request) -> Response:

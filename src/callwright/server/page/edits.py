@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from callwright import events as ev
 from callwright.errors import RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
 from callwright.messages import to_json
 from callwright.record import history
@@ -32,14 +32,14 @@ class Typed(BaseModel):
 Changes = dict[str, Typed | None]
 
 
-async def form(host: Host, info: RunInfo, pending_id: str) -> list[Json]:
+async def form(host: Hosting, info: RunInfo, pending_id: str) -> list[Json]:
     """A field for each argument of the call, and then for each parameter that it leaves out."""
     _, request, _, parameters = await _find(host, info, pending_id)
     names = request.arguments | parameters.get("properties", {})
     return [_field(name, request.arguments, parameters) for name in names]
 
 
-async def approval(host: Host, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
+async def approval(host: Hosting, info: RunInfo, pending_id: str, changes: Changes) -> ev.Decided:
     """The decision to run the call with these changes, or BadEdit."""
     state, request, tool, parameters = await _find(host, info, pending_id)
     top, arguments = Place.top(parameters), dict(request.arguments)
@@ -58,7 +58,7 @@ async def approval(host: Host, info: RunInfo, pending_id: str, changes: Changes)
 
 
 async def _find(
-    host: Host, info: RunInfo, pending_id: str
+    host: Hosting, info: RunInfo, pending_id: str
 ) -> tuple[State, ev.ApprovalNeeded, Tool | None, Schema]:
     """The parameters are empty for a tool that only a workflow's code knows."""
     state = await host.journal.call(history.alone, host.journal, info)

@@ -11,7 +11,17 @@ from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text, fields
 
 MAX_RESULT_LENGTH = 20_000
-_SHOWN_OF_A_START = ("type", "seq", "time", "scope", "agent", "parent", "media", "attached")
+_SHOWN_OF_A_START = (
+    "type",
+    "seq",
+    "time",
+    "scope",
+    "agent",
+    "parent",
+    "media",
+    "attached",
+    "speaker",
+)
 
 
 def media_of(event: ev.Event) -> list[Media]:
@@ -33,6 +43,8 @@ def event_data(event: ev.Event) -> Json:
                 data["typed"], data["documents"] = event.as_sent()
             else:
                 data["prompt"] = event.messages[0].text
+        case ev.HandedOver():
+            del data["instructions"]
         case ev.ToolsOffered():
             del data["specs"]
         case ev.ModelAsked():
@@ -51,6 +63,8 @@ def event_data(event: ev.Event) -> Json:
             data["message"] = {"text": message.text, "reasoning": message.reasoning, "calls": calls}
         case ev.CallStarted() | ev.ApprovalNeeded():
             data["arguments"] = fields(event.arguments)
+            if isinstance(event, ev.ApprovalNeeded) and event.question:
+                data |= {"question": (asked := event.pending()).question, "choices": asked.choices}
             if data.get("note", "").endswith(CHANGED):  # The page has its own words for that.
                 data["changed"] = data.pop("note").removesuffix(CHANGED)
             for origin, note in NOTES.items():  # And for these.

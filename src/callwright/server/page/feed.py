@@ -7,7 +7,7 @@ connection, the browser opens a new one, with any server.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
 from weakref import WeakValueDictionary
@@ -15,7 +15,8 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, Field
 
 from callwright import events as ev
-from callwright.hosting.host import Host
+from callwright.callers import Caller
+from callwright.hosting.hosting import Hosting
 from callwright.journal.base import not_found
 from callwright.messages import to_bytes
 from callwright.server.page import problems
@@ -29,9 +30,11 @@ _LOOK_SECONDS = 1
 # After a look, so many times its length passes before the next, however many browsers there are.
 _REST = 9
 _BATCH = 500
+_SIGN_IN_SECONDS = 30
 _TURNING_POINTS = (ev.ApprovalNeeded, ev.Decided, ev.RunResumed, ev.RunEnded, ev.RunFailed)
 
 Outbox = asyncio.Queue[Json]
+Identify = Callable[[], Awaitable[Caller | None]]
 
 
 class Events(BaseModel):
@@ -62,15 +65,17 @@ class Changes:
 
 
 class Feed:
-    def __init__(self, host: Host, views: Views, changes: Changes) -> None:
+    def __init__(self, host: Hosting, views: Views, changes: Changes) -> None:
         self._host, self._views, self._changes = host, views, changes
         # Looks that nothing has prompted take turns, and the next may begin at `_free_at`.
         self._line, self._free_at = asyncio.Lock(), 0.0
 
-    async def stream(self, owner: str, watches: Watches) -> AsyncIterator[bytes]:
-        outbox = Outbox(_BATCH)
-        looking = asyncio.create_task(self._keep_looking(owner, watches.views, outbox))
-        tasks = [looking]
+    async def stream(
+        self, caller: Caller, identify: Identify, watches: Watches
+    ) -> AsyncIterator[bytes]:
+        outbox, owner = Outbox(_BATCH), caller.owner
+        looking = asyncio.create_task(self._keep_looking(caller, watches.views, outbox))
+        tasks = [looking, asyncio.create_task(_while_signed_in(caller, identify, outbox))]
         for key, wanted in watches.events.items():
             tasks.append(asyncio.create_task(self._follow(owner, key, wanted, outbox)))
         for task in tasks:  # A fault ends the stream, rather than leave a tab that looks current.
@@ -86,11 +91,13 @@ class Feed:
             for task in tasks:
                 task.cancel()
 
-    async def _keep_looking(self, owner: str, views: dict[str, Json], outbox: Outbox) -> None:
+    async def _keep_looking(self, caller: Caller, views: dict[str, Json], outbox: Outbox) -> None:
         sent: dict[str, Json] = {}
+        owner = caller.owner
         while not self._host.closing:
             changed, began = self._changes.next(owner), time.monotonic()
-            found = await self._host.journal.call(self._look, owner, views)
+            others = await self._views.for_approver(caller, views.values())
+            found = await self._host.journal.call(self._look, owner, views, others)
             took = time.monotonic() - began
             for key, message in found.items():
                 if sent.get(key) != message:
@@ -99,14 +106,14 @@ class Feed:
             await self._rest(changed, took)
         await outbox.put({})
 
-    def _look(self, owner: str, views: dict[str, Json]) -> dict[str, Json]:
+    def _look(self, owner: str, views: dict[str, Json], others: list[Json]) -> dict[str, Json]:
         """Tabs mostly watch the same things, which are read once."""
         seen: dict[str, Json] = {}
         found = {}
         for key, view in views.items():
             if (same := repr(view)) not in seen:
                 try:
-                    seen[same] = {"value": self._views.read(owner, read(View, view))}
+                    seen[same] = {"value": self._views.read(owner, read(View, view), others)}
                 except Exception as error:
                     seen[same] = {"error": problems.describe(error)}
             found[key] = seen[same]
@@ -144,6 +151,14 @@ class Feed:
                 await outbox.put({"to": key, "end": True})
         except Exception as error:
             await outbox.put({"to": key, "end": True, "error": problems.describe(error)})
+
+
+async def _while_signed_in(caller: Caller, identify: Identify, outbox: Outbox) -> None:
+    """A stream lasts longer than a sign-in, or a role, may."""
+    await asyncio.sleep(_SIGN_IN_SECONDS)
+    while await identify() == caller:
+        await asyncio.sleep(_SIGN_IN_SECONDS)
+    await outbox.put({})
 
 
 def _end_on_failure(outbox: Outbox, task: "asyncio.Task[None]") -> None:

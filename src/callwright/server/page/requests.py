@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 
 from callwright.errors import ConfigError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
 from callwright.server import access
 
@@ -35,7 +35,7 @@ async def body_of(request: Request, shape: type[Shape]) -> Shape:
     return read(shape, await access.read_json(request))
 
 
-async def run_of(host: Host, request: Request) -> RunInfo:
+async def run_of(host: Hosting, request: Request) -> RunInfo:
     return await host.info(query_of(request).run, request.state.owner)
 
 

@@ -1,23 +1,28 @@
 """What a tab can watch. Each view is read afresh from the journal, whoever wrote to it."""
 
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import aclosing, suppress
 from dataclasses import asdict
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from callwright.errors import RunNotFound
-from callwright.hosting.host import Host
+from callwright.callers import Caller
+from callwright.errors import JournalError, RunNotFound
+from callwright.hosting.hosting import Hosting
 from callwright.hosting.records import has_no_writer, is_served, owned
 from callwright.journal import RunInfo
 from callwright.record.history import is_left_out, later_prompt
 from callwright.server.page.conversations import Conversations, open_runs
+from callwright.server.page.event_data import event_data
 from callwright.server.page.requests import Json
 from callwright.server.page.waiting import Waiting
 
-PAGE = 50
+PAGE, MAX_LISTED = 50, 5000
+_WITH_WAITING = ("approvals", "badge")
+_SHOWN_TO_APPROVERS = ("id", "number", "agent", "owner")
 
-Limit = Annotated[int, Field(ge=1, le=5000)]
+Limit = Annotated[int, Field(ge=1, le=MAX_LISTED)]
 Search = Annotated[str, Field(max_length=500)]
 
 
@@ -32,14 +37,29 @@ class View(BaseModel):
 
 
 class Views:
-    """Its methods block."""
+    """All but `for_approver` block."""
 
-    def __init__(self, host: Host, conversations: Conversations) -> None:
+    def __init__(self, host: Hosting, conversations: Conversations) -> None:
         self._host, self._journal = host, host.journal
         self._conversations, self._waiting = conversations, Waiting(host)
 
-    def read(self, owner: str, view: View) -> Json:
-        found: Json = getattr(self, f"_{view.view}_view")(owner, view)
+    async def for_approver(self, caller: Caller, views: Iterable[Json]) -> list[Json]:
+        """Of another's run they get the calls that they may decide, and who it is for."""
+        limits = [each.get("limit", PAGE) for each in views if each.get("view") in _WITH_WAITING]
+        most, found = max((n for n in limits if type(n) is int), default=0), list[Json]()
+        with suppress(JournalError):  # The views say so.
+            async with aclosing(self._host.inbox.of(caller)) as runs:
+                while len(found) <= min(most, MAX_LISTED) > 0 and (run := await anext(runs, None)):
+                    about = {name: getattr(run.info, name) for name in _SHOWN_TO_APPROVERS}
+                    calls = [event_data(each) | {"ended": run.state.final} for each in run.requests]
+                    asked = max(each.time for each in run.requests) or run.info.updated
+                    found.append(about | {"waiting": calls, "updated": asked})
+        return found
+
+    def read(self, owner: str, view: View, others: list[Json]) -> Json:
+        """`others` is what `for_approver` gave."""
+        more = [others] * (view.view in _WITH_WAITING)
+        found: Json = getattr(self, f"_{view.view}_view")(owner, view, *more)
         return found
 
     def _conversations_view(self, owner: str, view: View) -> Json:
@@ -73,7 +93,7 @@ class Views:
         before = found[PAGE - 1].number if len(found) > PAGE else None
         return {"runs": list(map(self._summary, found[:PAGE])), "before": before}
 
-    def _approvals_view(self, owner: str, view: View) -> Json:
+    def _approvals_view(self, owner: str, view: View, others: list[Json]) -> Json:
         # A run may pause or go on between two of these reads, and must not slip through.
         found = {
             info.id: info
@@ -85,20 +105,20 @@ class Views:
                 *self._journal.runs(limit=PAGE, owner=owner, status="stopped"),
             )
         }
-        newest_first = sorted(found.values(), key=lambda info: -info.number)
-        runs = [
-            self._details(info)
-            for info in newest_first
-            if self._waiting.calls_of(info, dead=self._idleness(info) == "idle")
-        ]
+        runs = others.copy()
+        for info in found.values():
+            calls = self._waiting.calls_of(info, dead=self._idleness(info) == "idle")
+            if own := [call for call in calls if "approvers" not in call]:
+                runs.append(self._details(info) | {"waiting": own})
+        runs.sort(key=lambda run: -run["number"])
         return {"runs": runs[: view.limit], "more": len(runs) > view.limit}
 
-    def _badge_view(self, owner: str, view: View) -> Json:
-        waiting = self._approvals_view(owner, view)
+    def _badge_view(self, owner: str, view: View, others: list[Json]) -> Json:
+        waiting = self._approvals_view(owner, view, others)
         return {"count": len(waiting["runs"]), "more": waiting["more"]}
 
     def _summary(self, info: RunInfo) -> Json:
-        shown = {k: v for k, v in asdict(info).items() if k not in ("lease", "owner")}
+        shown = {k: v for k, v in asdict(info).items() if k not in ("lease", "owner", "metadata")}
         return shown | {"idle": self._idleness(info)}
 
     def _details(self, info: RunInfo) -> Json:

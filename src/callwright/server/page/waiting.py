@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from callwright import events as ev
 from callwright.errors import JournalError, RunNotFound
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
 from callwright.record.state import State
 from callwright.server.page.event_data import event_data
@@ -18,7 +18,7 @@ _KNOWN = 4096
 class Waiting:
     """It is asked every second, so it reads a run again only when that has changed. It blocks."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Hosting) -> None:
         self._host, self._journal = host, host.journal
         self._cards = lru_cache(_KNOWN)(self._fold)
         # For runs at work: the seq up to which they have asked nobody anything.

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-import callwright
 from callwright import background
 from callwright import events as ev
 from callwright import messages as ours
+from callwright.agent import Agent as OurAgent
 from callwright.errors import RunError
 from callwright.jsontext import BadJSON, read_arguments
 from callwright.redaction import redact
@@ -29,7 +29,7 @@ from ..llm.schema import ContentItem, FunctionCall, Message
 
 def as_native(
     agent: Agent, name: str, opening: list[Message], config: dict[str, Any], kwargs: dict[str, Any]
-) -> callwright.Agent:
+) -> OurAgent:
     # The agent asks its own model. This one only gives a name and a window for uploads.
     if agent.llm:
         model = agent._model()._native({}, False)[0]
@@ -67,7 +67,7 @@ def as_native(
         await mirror.close_turn()
         return mirror.answer
 
-    return callwright.Agent(model, name=name, description=agent.description, strategy=show)
+    return OurAgent(model, name=name, description=agent.description, strategy=show)
 
 
 def _history(messages: Sequence[ours.Message], user: object) -> Iterator[Message]:

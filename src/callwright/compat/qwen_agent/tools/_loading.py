@@ -81,6 +81,8 @@ def load_tools(entry: Any) -> list[BaseTool]:
         if tool and (isinstance(tool, RunTool) or tool.approval is not False):
             needed = f"approval or delegation, which {item.name} needs"
             raise NotOffered(needed, "Use callwright.Agent.")
+        if tool and tool.when:
+            raise NotOffered(f"when=, which {item.name} has", "Use callwright.Agent.")
     return loaded
 
 

@@ -17,7 +17,7 @@ from callwright.cluster.queues import Queues
 from callwright.cluster.relay import Audience, ended
 from callwright.errors import ConfigError, RunBusy
 from callwright.hosting.following import Followers
-from callwright.hosting.host import Host
+from callwright.hosting.hosting import Hosting
 from callwright.journal import Journal
 from callwright.journal.postgres import PostgresJournal, Unreachable
 from callwright.record import claims
@@ -32,7 +32,7 @@ _POLL_SECONDS = 2
 _DECIDE_SECONDS = 60
 
 
-class ClusterHost(Host):
+class ClusterHosting(Hosting):
     def __init__(self, agents: Agent | Iterable[Agent], *, temporal: str, **options: Any) -> None:
         super().__init__(agents, **options)
         self._postgres = shared(self.journal)
@@ -45,6 +45,8 @@ class ClusterHost(Host):
         self.live.closing = True
 
     async def open(self) -> None:
+        if not self.closing:
+            return
         await self.journal.call(self.journal.runs, limit=1)
         self.workers = await Queues.open(self._temporal, self._postgres)
         self._channels = Channels(self._postgres, EVENTS, Audience(self.live.followers).hear)

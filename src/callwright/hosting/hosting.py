@@ -5,30 +5,38 @@ other method.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from callwright import events as ev
-from callwright.agent import Agent, control
+from callwright.agent import Agent, context_rule, control
 from callwright.agent.attachments import File
 from callwright.agent.prompt import Prompt
-from callwright.errors import ConfigError, RunBusy, RunNotFound
+from callwright.agent.terms import Terms
+from callwright.callers import Caller
+from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
+from callwright.hosting.expiry import keep_expiring
 from callwright.hosting.home import named_journal
+from callwright.hosting.inbox import Inbox
 from callwright.hosting.journals import callers_journal, own_journal
 from callwright.hosting.live import RECHECK_SECONDS, LiveRuns, Overloaded, log_failure
 from callwright.hosting.records import has_no_writer, is_served, owned
 from callwright.journal import RunInfo, open_journal
+from callwright.journal.base import not_found
 from callwright.record import claims, history
 from callwright.record.state import State
-from callwright.run.driver import Driver
+from callwright.result import Result
+from callwright.run.driver import Driver, result_of
 from callwright.run.setup import Setup
 
+T = TypeVar("T")
 
-class Host:
+
+class Hosting:
     def __init__(
         self,
         agents: Agent | Iterable[Agent],
@@ -39,7 +47,7 @@ class Host:
     ) -> None:
         """All agents share one journal: the given one, else their own, else the program's.
 
-        `context(owner)` gives the values for a run's `Injected` parameters.
+        `context` stands in for the agents' own.
         """
         listed = [agents] if isinstance(agents, Agent) else list(agents)
         self.agents = {agent.name: agent for agent in listed}
@@ -49,19 +57,22 @@ class Host:
         # Set when nobody chose the journal, and so nobody chose to share it.
         self.default_path = None if named else callers_journal()
         self.journal = open_journal(named or self.default_path)
-        self.setups = {a.name: replace(a.setup, journal=self.journal) for a in listed}
-        self.max_runs = max_runs
-        self.context = context or (lambda owner: None)
+        shared: dict[str, Any] = {"find_context": context_rule(context)} if context else {}
+        self.setups = {a.name: replace(a.setup, journal=self.journal, **shared) for a in listed}
+        self.max_runs, self.inbox = max_runs, Inbox(self.journal, self.setups)
         self.live = LiveRuns(self.journal, max_runs)
         # One answer to a run at a time, so that a second click finds the first one's effect.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._recovery: asyncio.Task[None] | None = None
+        # What it does unasked, from when it opens until it closes.
+        self._chores: list[asyncio.Task[None]] = []
 
     async def open(self) -> None:
         """Carry on the runs that an earlier host left unfinished."""
         self.live.closing = False
         await self.journal.call(self.journal.runs, limit=1)  # A bad journal fails at start-up.
-        self._recovery = asyncio.create_task(self._recover())
+        if not self._chores:
+            expiring = keep_expiring(self.journal, self.setups.values())
+            self._chores = [asyncio.create_task(self._recover()), asyncio.create_task(expiring)]
 
     async def _recover(self) -> None:
         journal = self.journal
@@ -78,9 +89,10 @@ class Host:
     async def close(self, patience: float = 30) -> None:
         """Let calls in progress finish, and leave their runs for the next host."""
         self.live.closing = True
-        if self._recovery:
-            self._recovery.cancel()
-            await asyncio.wait([self._recovery])
+        chores, self._chores = self._chores, []
+        for chore in chores:
+            chore.cancel()
+        await asyncio.gather(*chores, return_exceptions=True)
         try:
             await asyncio.wait_for(self.live.drain(abandon_calls=False), patience)
         except TimeoutError:
@@ -104,6 +116,50 @@ class Host:
     async def state(self, run_id: str, until: int | None = None) -> State:
         return await self.journal.call(history.load, self.journal, run_id, until)
 
+    async def open_to(self, caller: Caller, run_id: str, ids: Collection[str]) -> RunInfo:
+        """The run, if it is the caller's or they are an approver of each of these calls."""
+        info = await self.journal.call(self.journal.info, run_id)
+        if info.owner != caller.owner and not await self.inbox.holds(caller, info, ids):
+            raise not_found(run_id)
+        return info
+
+    async def result(self, run_id: str) -> Result:
+        """Wait until the run is done, stopped or paused. A failed run raises RunError."""
+        while True:
+            info = await self.patiently(self.journal.info, run_id)
+            if info.status == "running":
+                await self.wait(run_id, info.seq)
+                self.live.admit()
+                continue
+            (last,) = await self.patiently(self.journal.read, run_id, info.seq - 1, 1)
+            if isinstance(last, ev.RunEnded):
+                return await self.result_at(run_id, last)
+            assert isinstance(last, ev.RunFailed)
+            error = RunError(
+                f"Run {run_id} failed, and can be resumed. {last.error}: {last.message}"
+            )
+            error.run_id = run_id
+            raise error
+
+    async def result_at(self, run_id: str, end: ev.RunEnded) -> Result:
+        state = await self.patiently(history.load, self.journal, run_id, end.seq)
+        setup = Terms.of(state.start.meta).applied_to(self.setup(state.start.agent))
+        return result_of(setup, state, end)
+
+    async def patiently(self, read: Callable[..., T], *args: Any) -> T:
+        """For someone who is waiting for a run."""
+        return await self.journal.call(read, *args)
+
+    async def check_taken(self, info: RunInfo, given: Sequence[ev.Decided]) -> None:
+        """A run that has ended takes no decision, and whoever gave one must not think otherwise."""
+        state = await self.journal.call(history.alone, self.journal, info)
+        for decision in given:
+            request, stands = state.requests.get(decision.id), state.decisions.get(decision.id)
+            if request and not (stands or state.is_open(request) or decision.verdict == "deny"):
+                why = f" ({state.end.reason})" if state.end and state.end.reason else ""
+                error = RunError(f"The run ended{why} before {decision.id} was decided.")
+                raise error.coded("call_closed")
+
     def attends(self, run_id: str) -> bool:
         """Whether this process is working on the run, or about to."""
         return run_id in self.live.at_work or run_id in self._turns
@@ -118,6 +174,7 @@ class Host:
         conversation: str | None = None,
         run_id: str | None = None,
         meta: dict[str, Any] | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> str:
         """Cancelling this while it reads the files starts nothing.
 
@@ -125,13 +182,12 @@ class Host:
         """
         meta = {"served": True, **(meta or {})}
         about = {"owner": owner, "files": files, "conversation": conversation, "meta": meta}
-        return await self._begin(self.setup(agent), prompt, run_id, about)
+        return await self._begin(self.setup(agent), prompt, run_id, about | {"metadata": metadata})
 
     async def _begin(
         self, setup: Setup, prompt: Prompt, run_id: str | None, about: dict[str, Any]
     ) -> str:
-        start = partial(control.start, setup, prompt, run_id=run_id, **about)
-        opening = partial(start, context=self.context(about["owner"]), change_context=True)
+        opening = partial(control.start, setup, prompt, run_id=run_id, **about)
         try:
             return await self.live.launch(opening)
         except RunBusy:  # The same request again, while the first is at work.
@@ -193,9 +249,7 @@ class Host:
     async def reopen(self, run_id: str, decisions: Sequence[ev.Decided] = ()) -> Driver:
         """Become the run's writer. The caller must drive it."""
         info = await self.journal.call(self.journal.info, run_id)
-        setup, context = self.setup(info.agent), self.context(info.owner)
-        # It is the owner's own, whoever decides, so it may differ only as the owner has.
-        return await control.reopen(setup, run_id, decisions, context=context, change_context=True)
+        return await control.reopen(self.setup(info.agent), run_id, decisions)
 
     async def cancel(self, run_id: str) -> None:
         await self.live.halt(run_id, Driver.cancel)

@@ -16,7 +16,7 @@ _PAUSE_SECONDS, _TIMEOUT_SECONDS = 120, 600
 _REFUSED_SECONDS = 10
 
 
-class Caller:
+class Client:
     """One HTTP request, whose body has been read. Call `release` once it is answered."""
 
     def __init__(self, request: Request, digest: str) -> None:
@@ -37,7 +37,7 @@ class Caller:
 class Intent:
     """A request that a person or program made once, however often its client sends it."""
 
-    def __init__(self, first: Caller) -> None:
+    def __init__(self, first: Client) -> None:
         self.id = os.urandom(8).hex()
         self.arrived = self.released = time.time()
         # Whether its first try went elsewhere, or has yet to arrive.
@@ -48,7 +48,7 @@ class Intent:
         self._may_retry, self._retry, self._answered = first.may_retry, first.retry, False
         self._callers: set[asyncio.Future[Message]] = set()
 
-    def add(self, caller: Caller) -> None:
+    def add(self, caller: Client) -> None:
         self._retry = max(self._retry, caller.retry)
         self._callers.add(caller.gone)
         caller.gone.add_done_callback(self._remove)
@@ -67,7 +67,7 @@ class Intent:
         refused = not self.recorded and time.time() - self.released < _REFUSED_SECONDS
         return bool(self.awaited or self.opening or (refused and self._may_retry))
 
-    def likelihood(self, caller: Caller) -> tuple[bool, bool, bool, float]:
+    def likelihood(self, caller: Client) -> tuple[bool, bool, bool, float]:
         """That the caller's retry is of this, and not of an equal request made alongside it."""
         return self._retry < caller.retry, not self.awaited, not self._answered, self.released
 
@@ -78,10 +78,10 @@ class Intents:
     def __init__(self) -> None:
         self._equal: OrderedDict[str, list[Intent]] = OrderedDict()
 
-    def like(self, caller: Caller) -> list[Intent]:
+    def like(self, caller: Client) -> list[Intent]:
         return self._equal.get(caller.digest, [])
 
-    def new(self, caller: Caller) -> Intent:
+    def new(self, caller: Client) -> Intent:
         intent = Intent(caller)
         earlier = self._equal.pop(caller.digest, [])
         self._equal[caller.digest] = [*(each for each in earlier if each.current), intent]

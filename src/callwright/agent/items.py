@@ -1,0 +1,142 @@
+"""One item of a batch. Its runs have ids that follow from its key, so the journal has its state.
+
+An item is tried again in a new run if its last one was stopped, or was for another prompt or agent.
+That run is told of the earlier side effects, and cannot repeat them.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import count
+from typing import Any, Literal
+
+from callwright.agent import control
+from callwright.agent.prompt import Prompt
+from callwright.agent.terms import Terms
+from callwright.errors import ModelError, RunNotFound
+from callwright.journal import RunInfo
+from callwright.journal.base import busy
+from callwright.messages import Usage
+from callwright.record import claims
+from callwright.record.state import State
+from callwright.result import Result
+from callwright.run.driver import Driver
+from callwright.run.setup import Setup, agents_within
+
+
+@dataclass(frozen=True)
+class Item(Result):
+    status: Literal["done", "paused", "stopped", "failed"]  # type: ignore[assignment]
+    # Its place among the prompts, and what it is known by.
+    index: int = 0
+    key: str = ""
+    # What its run raised, if it `failed`.
+    error: Exception | None = field(default=None, compare=False)
+
+
+class Job:
+    def __init__(
+        self, setup: Setup, name: str, owner: str, context: Any, metadata: Mapping[str, Any] | None
+    ) -> None:
+        self._setup, self._journal, self._name, self._owner = setup, setup.journal, name, owner
+        self._context, self._metadata = context, metadata
+        self._drivers: set[Driver] = set()
+        self._suspended, self._agent = False, ""
+
+    async def prepare(self) -> None:
+        """Raises what would fail every item."""
+        control.check_models(self._setup)
+        if self._name:
+            await control.check_lasting(self._setup)
+        await self._journal.call(self._journal.runs, limit=1)
+        first = await self._setup.for_run(self._owner, self._context)
+        within = (each for each in agents_within(first) if each is not first)
+        others = [await each.for_run(self._owner, outer=first.context) for each in within]
+        self._agent = _digest([await _description(each) for each in (first, *others)])
+
+    def suspend(self) -> None:
+        """Calls in progress finish, and their runs are left for the next time."""
+        self._suspended = True
+        for driver in self._drivers:
+            driver.suspend()
+
+    async def do(self, index: int, key: str, prompt: Prompt) -> Item:
+        try:
+            self._drivers.add(driver := await self._open(key, prompt))
+            try:
+                if self._suspended:
+                    driver.suspend()
+                return Item(**vars(await driver.run()), index=index, key=key)
+            finally:
+                self._drivers.discard(driver)
+        except Exception as error:
+            why, run_id = type(error).__name__, getattr(error, "run_id", None) or ""
+            if isinstance(error, ModelError):  # Its frames would keep the whole run in memory.
+                error.__traceback__ = None
+            return Item("", None, "failed", why, [], run_id, Usage(), {}, (), "", index, key, error)
+
+    async def _open(self, key: str, prompt: Prompt) -> Driver:
+        setup, journal, version = self._setup, self._journal, _digest([self._agent, prompt])
+        stem = _digest([setup.name, self._owner, self._name, key])
+        tries, last = await journal.call(self._latest, stem)
+        terms = Terms()
+        if last:
+            state = State([await journal.call(journal.read, last.id)])
+            changed = state.start.meta["batch"]["version"] != version
+            if changed and not state.final:
+                if await journal.call(journal.is_live, last):
+                    raise busy(last.id)
+                await claims.cancel(journal, last.id)
+                state = State([await journal.call(journal.read, last.id)])
+            is_current = not (changed or (state.end and state.end.status == "stopped"))
+            # Nothing more is tried while an earlier call's outcome is in doubt.
+            if is_current or state.pending:
+                return await control.reopen(setup, last.id, context=self._context)
+            terms = _terms_after(state, changed=changed)
+        return await control.start(
+            setup,
+            prompt,
+            run_id=f"{stem}-{tries + 1}",
+            context=self._context,
+            owner=self._owner,
+            metadata=self._metadata,
+            meta={"batch": {"name": self._name, "key": key, "version": version}} | terms.as_meta(),
+        )
+
+    def _latest(self, stem: str) -> tuple[int, RunInfo | None]:
+        tries, last = 0, None
+        try:
+            for tries in count():
+                last = self._journal.info(f"{stem}-{tries + 1}")
+        except RunNotFound:
+            pass
+        return tries, last
+
+
+def _terms_after(state: State, *, changed: bool) -> Terms:
+    earlier = Terms.of(state.start.meta).tried or {"effects": [], "changed": False}
+    effects = [
+        {
+            "name": call.name,
+            "arguments": [call.arguments, call.started.arguments],
+            "value": call.finished.value,
+            "known": call.finished.outcome == "ok",
+        }
+        for call in state.calls.values()
+        if call.side_effect and call.started and call.finished
+        if call.finished.outcome in ("ok", "unknown")
+    ]
+    tried = {"effects": earlier["effects"] + effects, "changed": changed or earlier["changed"]}
+    return Terms(tried=tried if tried["effects"] else None)
+
+
+async def _description(setup: Setup) -> list[Any]:
+    """What an answer rests on, short of the tools' own code."""
+    models = [model.given_name for model in setup.models]
+    strategy = getattr(setup.strategy, "__name__", type(setup.strategy).__name__)
+    output = setup.output and setup.output.tool.parameters
+    return [setup.instructions, models, strategy, output, (await setup.toolbox.current()).specs]
+
+
+def _digest(parts: Any) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()

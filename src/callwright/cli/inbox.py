@@ -1,0 +1,85 @@
+"""`callwright inbox`."""
+
+import shlex
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from callwright import background
+from callwright.callers import decider
+from callwright.cli.approval import why_waiting
+from callwright.cli.finding import journals
+from callwright.cli.loading import find_agents
+from callwright.cli.narration import Narrator
+from callwright.cli.options import SearchedFlag
+from callwright.cli.text import emit, harmless, note
+from callwright.hosting.inbox import Inbox
+from callwright.hosting.journals import own_journal
+from callwright.hosting.runs import MAX_PAGE, Runs, WaitingCall, inbox_page
+from callwright.journal import Journal
+from callwright.messages import to_json
+
+
+def inbox(
+    *,
+    by: str | None = None,
+    role: list[str] | None = None,
+    agent: str | None = None,
+    limit: Annotated[
+        int, Parameter(alias="-n", validator=validators.Number(gt=0, lte=MAX_PAGE))
+    ] = 20,
+    json: bool = False,
+    journal: SearchedFlag = None,
+) -> None:
+    """List the calls that wait for a person.
+
+    Args:
+        by: Only the calls in others' runs that this person may decide.
+        role: A role that they have.
+        agent: FILE.py:NAME. Needed where a function says who the approvers are.
+        limit: How many to list.
+        json: Print a JSON list.
+    """
+    caller, agents = decider(by, role or ()), find_agents(agent) if agent else []
+    setups = {each.name: each.setup for each in agents}
+
+    def look(record: Journal) -> list[tuple[WaitingCall, str]]:
+        if by:
+            calls = background.wait(inbox_page(Inbox(record, setups), caller, limit, None))
+        else:
+            calls = Runs(record).pending(limit=limit)
+        return [(call, str(getattr(record, "path", ""))) for call in calls]
+
+    own = None if journal else own_journal(agents)
+    found = sorted(look(own) if own else journals(journal, look), key=lambda x: -x[0].since)[:limit]
+    if json:
+        return emit(to_json([asdict(call) | {"journal": path or None} for call, path in found]))
+    if not found:
+        return note("Nothing is waiting.")
+    flags = [f"--by={by}", *(f"--role={each}" for each in caller.roles)] if by else []
+    blocks = (_lines(call, path, flags, agent) for call, path in found)
+    return print(harmless("\n\n".join("\n".join(map(_flat, lines)) for lines in blocks)))
+
+
+def _lines(call: WaitingCall, path: str, flags: list[str], agent: str | None) -> Iterator[str]:
+    about = [_when(call.since), call.agent, call.owner and f"for {call.owner}"]
+    about.append(f"expires {_when(call.expires)}" if call.expires else "")
+    yield " · ".join(filter(None, about))
+    yield f"{Narrator(None).call(call.name, call.arguments)} {why_waiting(call)}."
+    yield from filter(None, [call.note and f"  {call.note}", *(s.listed for s in call.sources)])
+    verdict = f"--approve={call.id}" if call.kind == "approval" else f"--result={call.id}=TEXT"
+    flags = flags or ["--by=NAME", "--role=ROLE"] * (call.approvers is not None)
+    where = [*[f"--journal={path}"] * bool(path), *[f"--agent={agent}"] * bool(agent)]
+    yield f"  {shlex.join(['callwright', 'resume', verdict, *flags, *where, '--', call.run_id])}"
+
+
+def _flat(line: str) -> str:
+    """So that no value can pass for a line of ours."""
+    return line.replace("\n", " ")
+
+
+def _when(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
