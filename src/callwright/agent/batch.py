@@ -32,6 +32,7 @@ class Batch:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        meta: Mapping[str, Any] | None = None,
     ) -> None:
         if concurrency is None:
             concurrency = _AT_ONCE_LOCALLY if setup.models[0].provider.name in _LOCAL else _AT_ONCE
@@ -41,7 +42,7 @@ class Batch:
             if value is not None:
                 check_name(setting, value)
         self._concurrency, self._progress = concurrency, progress
-        self._job = Job(setup, name or "", owner or "", context, metadata)
+        self._job = Job(setup, name or "", owner or "", context, metadata, meta or {})
 
     async def do(self, prompts: Any) -> AsyncGenerator[Item, None]:
         if isinstance(prompts, str | bytes) or not isinstance(prompts, Iterable | AsyncIterable):

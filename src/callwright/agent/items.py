@@ -36,10 +36,16 @@ class Item(Result):
 
 class Job:
     def __init__(
-        self, setup: Setup, name: str, owner: str, context: Any, metadata: Mapping[str, Any] | None
+        self,
+        setup: Setup,
+        name: str,
+        owner: str,
+        context: Any,
+        metadata: Mapping[str, Any] | None,
+        meta: Mapping[str, Any],
     ) -> None:
         self._setup, self._journal, self._name, self._owner = setup, setup.journal, name, owner
-        self._context, self._metadata = context, metadata
+        self._context, self._metadata, self._meta = context, metadata, meta
         self._drivers: set[Driver] = set()
         self._suspended, self._agent = False, ""
 
@@ -93,6 +99,7 @@ class Job:
             if is_current or state.pending:
                 return await control.reopen(setup, last.id, context=self._context)
             terms = _terms_after(state, changed=changed)
+        batch = {"name": self._name, "key": key, "version": version}
         return await control.start(
             setup,
             prompt,
@@ -100,7 +107,7 @@ class Job:
             context=self._context,
             owner=self._owner,
             metadata=self._metadata,
-            meta={"batch": {"name": self._name, "key": key, "version": version}} | terms.as_meta(),
+            meta={**self._meta, "batch": batch, **terms.as_meta()},
         )
 
     def _latest(self, stem: str) -> tuple[int, RunInfo | None]:

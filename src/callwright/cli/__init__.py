@@ -17,6 +17,7 @@ from callwright.redaction import register_key
 _COMMANDS = {
     "run": ("run:run", "Do one task."),
     "chat": ("chat:chat", "Talk with an agent."),
+    "batch": ("batch.command:batch", "Do a task for each row of a CSV, Excel or JSON Lines file."),
     "resume": ("run:resume", "Carry on a paused, failed or interrupted run."),
     "runs": ("records:runs", "List runs, newest first."),
     "inbox": ("inbox:inbox", "List the calls that wait for a person."),
