@@ -15,7 +15,7 @@ from callwright import background
 from callwright.cli.exits import Exit
 from callwright.cli.loading import load_agents
 from callwright.cli.options import AgentOptions, split_commas
-from callwright.cli.scoreboard import print_failures, print_scores, scores
+from callwright.cli.scoreboard import print_failures, print_fields, print_scores, scores
 from callwright.cli.text import count, emit, note
 from callwright.errors import CallwrightError, ConfigError
 from callwright.evaluation.cases import read_cases
@@ -55,8 +55,10 @@ def evaluate(
     """
     check_not_journal(cases)
     listed = read_cases(cases)
-    if min_accuracy and all(case.calls is None and case.answer is None for case in listed):
-        raise ConfigError('--min-accuracy needs cases that expect "calls" or an "answer".')
+    if min_accuracy and not any(case.is_judged for case in listed):
+        raise ConfigError(
+            '--min-accuracy needs cases that expect "calls", an "answer" or an "output".'
+        )
     results = results or cases.with_suffix(".results.jsonl")
     check_not_journal(results)
     file = ResultsFile(results)
@@ -84,6 +86,7 @@ def evaluate(
     else:
         print_failures(trials, listed, record)
         print_scores(summaries)
+        print_fields(summaries)
         sys.stdout.flush()
     note(f"Each case's result is in {file.path}.")
     if errors := sum(summary["errors"] for summary in summaries):

@@ -12,6 +12,7 @@ from callwright.evaluation.cases import Case
 from callwright.evaluation.results import Trial, summarise
 
 _MAX_FAILURES = 20
+_MAX_FAULTS = 10
 
 
 def scores(trials: Sequence[Trial]) -> list[dict[str, Any]]:
@@ -38,7 +39,11 @@ def print_failures(trials: Sequence[Trial], cases: Sequence[Case], journal: Path
         print(f"  prompt: {brief(case.task)}")
         if trial.text and (case.answer or not trial.calls):
             print(f"  answer: {brief(trial.text, 400)}")
-        print(*(f"  {brief(fault, 400)}" for fault in trial.faults[:10]), "", sep="\n")
+        for fault in trial.faults[:_MAX_FAULTS]:
+            print(f"  {brief(fault, 400)}")
+        if len(trial.faults) > _MAX_FAULTS:
+            print(f"  and {len(trial.faults) - _MAX_FAULTS:,} more, in the results file")
+        print()
     if len(failures) > _MAX_FAILURES:
         print(f"{len(failures) - _MAX_FAILURES:,} more failures are in the results file.")
     if failures:
@@ -51,12 +56,31 @@ def print_scores(summaries: Sequence[dict[str, Any]]) -> None:
     for summary in summaries:
         rows.append([brief(summary["contestant"]), *_figures(summary)])
         rows += [[f"  {brief(name)}", *_figures(of)] for name, of in summary["groups"].items()]
+    _print_table(rows)
+    print("Steps, tokens and seconds are means for a case.")
+
+
+def print_fields(summaries: Sequence[dict[str, Any]]) -> None:
+    """A row for each field of the typed answer, and a column for each contestant."""
+    rows = [["FIELD", *(brief(summary["contestant"]) for summary in summaries)]]
+    for name in summaries[0]["fields"]:
+        each = (summary["fields"][name] for summary in summaries)
+        cells = (f"{of['passed']}/{of['judged']} {of['accuracy']:6.1%}" for of in each)
+        rows.append([brief(name), *cells])
+    if len(rows) > 1:
+        print()
+        _print_table(rows)
+
+
+def _print_table(rows: list[list[str]]) -> None:
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
     widths = [max(map(cell_len, column)) for column in columns]
     for name, *figures in zip(*columns, strict=True):
-        aligned = (cell.rjust(width) for cell, width in zip(figures, widths[1:], strict=True))
+        aligned = (
+            " " * (width - cell_len(cell)) + cell
+            for cell, width in zip(figures, widths[1:], strict=True)
+        )
         print(name + " " * (widths[0] - cell_len(name)), *aligned, sep="  ")
-    print("Steps, tokens and seconds are means for a case.")
 
 
 def _figures(summary: dict[str, Any]) -> list[str]:

@@ -16,7 +16,9 @@ MAX_BYTES = 200_000_000
 MAX_CALLS = 200
 MAX_DEPTH = 50
 
-_FIELDS = ("id", "prompt", "calls", "answer", "tools", "group")
+_FIELDS = ("id", "prompt", "calls", "answer", "tools", "group", "output")
+# Not None, since a case may expect a null.
+_NO_OUTPUT = object()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,15 @@ class Case:
     # The case's own tools, which have schemas and no code.
     toolbox: Toolbox | None = field(default=None, repr=False)
     group: str = ""
+    output: Any = _NO_OUTPUT
+
+    @property
+    def expects_output(self) -> bool:
+        return self.output is not _NO_OUTPUT
+
+    @property
+    def is_judged(self) -> bool:
+        return self.calls is not None or self.answer is not None or self.expects_output
 
     @property
     def task(self) -> str:
@@ -74,11 +85,14 @@ def _case(data: Any, line: int) -> Case:
         raise ConfigError("write each case as one JSON object on one line, not in a list.")
     if unknown := [name for name in data if name not in _FIELDS]:
         raise ConfigError(f"{unknown[0]!r} is not a field. A case has: {', '.join(_FIELDS)}.")
-    name, prompt, calls, answer, tools, group = map(data.get, _FIELDS)
+    name, prompt, calls, answer, tools, group, output = map(data.get, _FIELDS)
     if not (prompt.strip() if isinstance(prompt, str) else _messages(prompt)):
         raise ConfigError("the prompt is empty.")
     if not all(isinstance(label, str | int | None) for label in (name, group)):
         raise ConfigError('"id" and "group" are text or whole numbers.')
+    if "output" in data and tools is not None:
+        raise ConfigError('a case with its own "tools" gets no typed answer. Remove "output".')
+    _check_pattern(output, 0)
     return Case(
         str(line if name is None else name),
         prompt,  # type: ignore[arg-type]
@@ -86,6 +100,7 @@ def _case(data: Any, line: int) -> Case:
         None if answer is None else _answer(answer),
         None if tools is None else _toolbox(tools),
         "" if group is None else str(group),
+        data.get("output", _NO_OUTPUT),
     )
 
 

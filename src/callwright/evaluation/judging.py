@@ -15,7 +15,7 @@ _Z_95 = 1.959964
 
 def faults(case: Case, calls: Sequence[Call], text: str) -> list[str]:
     found = [] if case.calls is None else _call_faults(case.calls, _counted(calls))
-    if case.calls and case.answer is None and not found:
+    if case.calls and case.answer is None and not case.expects_output and not found:
         # With no answer to check, nothing else would show that a tool is broken.
         failed = (call for call in _counted(calls) if call["outcome"] == "error")
         found = [f"failed call: {_written(call)}" for call in failed]
@@ -47,6 +47,25 @@ def interval(passed: int, total: int) -> tuple[float, float]:
     return (low if passed else 0.0), (high if passed < total else 1.0)
 
 
+def pair_up(fits: Sequence[Sequence[int]]) -> dict[int, int]:
+    """From the places that fit each expectation, the expectation that each place is given to."""
+    taken: dict[int, int] = {}
+
+    def assign(expected: int, tried: set[int]) -> bool:
+        """Greed could give a loose expectation the only place that fits a strict one."""
+        for place in fits[expected]:
+            if place not in tried:
+                tried.add(place)
+                if place not in taken or assign(taken[place], tried):
+                    taken[place] = expected
+                    return True
+        return False
+
+    for number in range(len(fits)):
+        assign(number, set())
+    return taken
+
+
 def _counted(calls: Sequence[Call]) -> list[Call]:
     """A failed call is forgiven if the agent went on to call that tool again."""
     last = {call["name"]: call for call in calls}
@@ -68,19 +87,8 @@ def _call_faults(wanted: list[Call], made: list[Call]) -> list[str]:
         ]
         for expected in wanted
     ]
-    taken: dict[int, int] = {}
-
-    def assign(expected: int, tried: set[int]) -> bool:
-        """Pairing greedily could give a loose expectation the only call that fits a strict one."""
-        for place in fits[expected]:
-            if place not in tried:
-                tried.add(place)
-                if place not in taken or assign(taken[place], tried):
-                    taken[place] = expected
-                    return True
-        return False
-
-    missing = [call for number, call in enumerate(wanted) if not assign(number, set())]
+    taken = pair_up(fits)
+    missing = [call for number, call in enumerate(wanted) if number not in taken.values()]
     extra = [call for place, call in enumerate(made) if place not in taken]
     return [
         *(f"missing call: {_written(call)}" for call in missing),

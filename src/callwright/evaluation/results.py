@@ -31,6 +31,10 @@ class Trial:
     reason: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
     seconds: float = 0.0
+    # The one that had the conversation last.
+    agent: str = ""
+    # Whether each expected field of a typed answer was right.
+    fields: dict[str, bool] = field(default_factory=dict)
 
 
 class ResultsFile:
@@ -97,4 +101,21 @@ def summarise(trials: Sequence[Trial]) -> dict[str, Any]:
         "tokens": tokens / len(trials),
         "seconds": sum(trial.seconds for trial in trials) / len(trials),
         "cost": sum(costs) if costs and None not in costs else None,
+        "fields": _field_scores(trials),
+    }
+
+
+def _field_scores(trials: Sequence[Trial]) -> dict[str, dict[str, Any]]:
+    verdicts: dict[str, list[bool]] = {}
+    for trial in trials:
+        for name, right in trial.fields.items():
+            verdicts.setdefault(name, []).append(right)
+    return {
+        name: {
+            "judged": len(each),
+            "passed": sum(each),
+            "accuracy": sum(each) / len(each),
+            "interval": interval(sum(each), len(each)),
+        }
+        for name, each in verdicts.items()
     }

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from callwright.errors import RunNotFound, ServiceError
 from callwright.evaluation.cases import Case
+from callwright.evaluation.output_shape import check_shape
 from callwright.evaluation.results import ResultsFile, Trial
 from callwright.evaluation.trials import Contestant, attempt, judge
 
@@ -25,6 +26,10 @@ class Evaluation:
     ) -> None:
         self._results, self._approve = results, approve
         self._pairs = [(contestant, case) for contestant in contestants for case in cases]
+        for contestant, case in self._pairs:
+            if case.expects_output:
+                about = f'Case {case.id} expects an "output", but {contestant.name}'
+                check_shape(case.output, contestant.setup, about)
         self.total = len(self._pairs)
         self.waiting: list[tuple[Contestant, Case]] = []
         for contestant, case in self._pairs:
@@ -35,7 +40,7 @@ class Evaluation:
                     contestant.setup.journal.delete(trial.run_id)
             elif trial and trial.run_id == run_id and self._is_settled(trial):
                 # Judged again, so that correcting an expectation costs no request.
-                results.trials[key] = judge(trial, case)
+                results.trials[key] = judge(trial, case, contestant.setup)
                 continue
             self.waiting.append((contestant, case))
         results.rewrite()
@@ -50,7 +55,8 @@ class Evaluation:
 
         async def work() -> None:
             for contestant, case in queue:
-                trial = judge(await attempt(contestant, case, approve=self._approve), case)
+                trial = await attempt(contestant, case, approve=self._approve)
+                trial = judge(trial, case, contestant.setup)
                 self._results.add(trial)
                 finished(trial)
                 down = trial.reason.startswith(ServiceError.__name__)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from hashlib import blake2b
 from typing import Any
@@ -20,6 +21,7 @@ from callwright.errors import (
 )
 from callwright.evaluation.cases import Case
 from callwright.evaluation.judging import faults
+from callwright.evaluation.output_fields import dotted, expected_fields, field_faults
 from callwright.evaluation.results import Trial
 from callwright.messages import FINAL_ANSWER, ToolCall
 from callwright.record.state import State
@@ -84,13 +86,15 @@ async def attempt(contestant: Contestant, case: Case, *, approve: bool) -> Trial
         trial.status, trial.reason = "failed", redact_error(f"{type(error).__name__}: {error}")
     state = State([await setup.journal.call(setup.journal.read, run_id)])
     trial.usage, trial.seconds = asdict(state.conversations[""].usage), round(state.active, 3)
+    trial.agent = state.conversations[""].agent
     calls = _proposed(state, case.toolbox) if case.toolbox else _made(state)
     trial.calls = redact_values(calls)
     return trial
 
 
-def judge(trial: Trial, case: Case) -> Trial:
-    found = faults(case, trial.calls, trial.text)
+def judge(trial: Trial, case: Case, setup: Setup) -> Trial:
+    fields, wrong = _judge_output(trial, case, setup) if case.expects_output else ({}, [])
+    found = faults(case, trial.calls, trial.text) + wrong
     if trial.status == "failed":
         found = [trial.reason]
     elif trial.reason == "outcome_unknown":
@@ -102,8 +106,26 @@ def judge(trial: Trial, case: Case) -> Trial:
             0,
             "the run ended at a call that needs approval; --yes lets it run, unless it has a note",
         )
-    judged = case.calls is not None or case.answer is not None
-    return replace(trial, group=case.group, faults=found, passed=not found if judged else None)
+    passed = not found if case.is_judged else None
+    return replace(trial, group=case.group, faults=found, passed=passed, fields=fields)
+
+
+def _judge_output(trial: Trial, case: Case, setup: Setup) -> tuple[dict[str, bool], list[str]]:
+    """Whether each field is right, and the faults."""
+    team = setup.team
+    # An older results file does not say who answered, so any type that reads the text will do.
+    speakers = [team[trial.agent]] if trial.agent in team else list(team.values())
+    readings = []
+    for output in (each.output for each in speakers if each.output and trial.status == "done"):
+        with suppress(ToolError):
+            readings.append(field_faults(case.output, output.parse(trial.text)))
+    if not readings:
+        who = trial.agent if trial.agent and len(team) > 1 else "the run"
+        names = map(dotted, expected_fields(case.output))
+        return dict.fromkeys(names, False), [f"{who} gave no typed answer"]
+    best = min(readings, key=lambda reading: sum(map(bool, reading.values())))
+    wrong = [fault for each in best.values() for fault in each]
+    return {name: not each for name, each in best.items()}, wrong
 
 
 async def _first_reply(run: Run) -> str:
