@@ -8,9 +8,12 @@ from support import page_api
 
 from callwright import ToolContext
 from callwright.server import page
+from callwright.server.page.conversations import id_prefix
 from callwright.testing import Call, Failure
 
 TOKENS = {"ann": "token-of-ann", "bob": "token-of-bob"}
+# What the server makes of the id "r" when Ann sends it.
+RUN = id_prefix("ann") + "r"
 
 
 def token(owner):
@@ -23,7 +26,7 @@ def client(site, owner="ann"):
 
 
 def events(site, after=0, owner="ann"):
-    return list(page_api.events(site.url, "r", after, token(owner)))[1:]
+    return list(page_api.events(site.url, RUN, after, token(owner)))[1:]
 
 
 def look(site, view, owner="ann", **details):
@@ -32,7 +35,7 @@ def look(site, view, owner="ann", **details):
 
 @pytest.fixture
 def site(serve, tmp_path):
-    """Ann has one run, "r", whose call made a file."""
+    """Ann has one run, whose call made a file."""
 
     def report(context: ToolContext) -> str:
         (tmp_path / "report.html").write_text("<script>")
@@ -48,18 +51,18 @@ def site(serve, tmp_path):
 
 
 def test_another_owner_can_neither_see_nor_touch_a_run(site):
-    query = {"run": "r", "seq": site.made}
+    query = {"run": RUN, "seq": site.made}
     with client(site, "bob") as api:
         for path in ("request", "result", "media", "file", "export"):
             refused = api.get(path, params=query)
-            assert (refused.status_code, "no run 'r'" in refused.text) == (404, True), path
+            assert (refused.status_code, f"no run '{RUN}'" in refused.text) == (404, True), path
         for path in ("decide", "retry", "stop"):
             assert api.post(path, params=query, json={}).status_code == 404
         assert api.post("rename", json={"conversation": "c", "name": "Mine"}).status_code == 404
-        assert api.post("withdraw", json={"conversation": "c", "run_id": "r"}).is_success
+        assert api.post("withdraw", json={"conversation": "c", "run_id": RUN}).is_success
         api.post("forget", json={"conversation": "c"}).raise_for_status()
-    for attempt in (lambda: events(site, owner="bob"), lambda: look(site, "run", "bob", id="r")):
-        with pytest.raises(page_api.Refusal, match="no run 'r'"):
+    for attempt in (lambda: events(site, owner="bob"), lambda: look(site, "run", "bob", id=RUN)):
+        with pytest.raises(page_api.Refusal, match=f"no run '{RUN}'"):
             attempt()
     for view in ("runs", "chat", "approvals"):
         assert look(site, view, "bob", id="c")["runs"] == []
@@ -68,7 +71,7 @@ def test_another_owner_can_neither_see_nor_touch_a_run(site):
 
 
 def test_only_a_file_that_a_call_made_is_served_and_never_as_a_page(site, tmp_path):
-    query = {"run": "r", "seq": site.made}
+    query = {"run": RUN, "seq": site.made}
     with client(site) as api:
         served = api.get("file", params=query)
         assert served.text == "<script>"
@@ -94,12 +97,12 @@ def test_bad_requests_are_refused_with_their_cause(site):
     start = {"agent": "agent", "prompt": "Go", "conversation": "c", "run_id": "new"}
     with client(site) as api:
         for response, cause in (
-            (api.get("file", params={"run": "r", "index": -1}), "index"),
+            (api.get("file", params={"run": RUN, "index": -1}), "index"),
             (api.post("start", json=start | {"prompt": " "}), "prompt is empty"),
             (api.post("start", json=start | {"files": ["notes.txt"]}), "files.0"),
             (api.post("start", json=start | {"files": [{"name": "a", "data": "?"}]}), "base64"),
             (api.post("start", content="{"), "not JSON"),
-            (api.post("decide", params={"run": "r"}, json={"approve": ["x"]}), "approve"),
+            (api.post("decide", params={"run": RUN}, json={"approve": ["x"]}), "approve"),
             (api.post("forget", json={"conversation": ""}), "conversation"),
         ):
             assert (response.status_code, cause in response.text) == (400, True), response.text

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from callwright.errors import RunError
 from callwright.hosting.hosting import Hosting
 from callwright.server import access
 from callwright.server.page import problems
@@ -23,6 +24,9 @@ Handler = Callable[[Request], Awaitable[object]]
 
 # The page takes three missed beats for a lost connection.
 _HEARTBEAT_SECONDS = 10
+# A cookie can change under an open tab. So a request says whom its tab was drawn for, and the
+# stream whom it is for, each by their id prefix.
+_USER = "X-Page-User"
 
 
 def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
@@ -38,11 +42,13 @@ def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
     async def watch(request: Request) -> Response:
         watches = await body_of(request, Watches)
         stream = feed.stream(request.state.caller, request.state.identify, watches)
-        return EventSourceResponse(stream, headers=HEADERS, ping=_HEARTBEAT_SECONDS, sep="\n")
+        headers = HEADERS | {_USER: id_prefix(request.state.owner)}
+        return EventSourceResponse(stream, headers=headers, ping=_HEARTBEAT_SECONDS, sep="\n")
 
     def route(method: str, handler: Handler, *, acts: bool = False) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
+                _check_user(request)
                 given = await handler(request)
                 if isinstance(given, Response):
                     return given
@@ -63,3 +69,8 @@ def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
         *(route("GET", handler) for handler in (site, deciding.form, *parts)),
         *(route("POST", handler, acts=True) for handler in (*actions, deciding.decide)),
     ]
+
+
+def _check_user(request: Request) -> None:
+    if request.headers.get(_USER) not in (None, id_prefix(request.state.owner)):
+        raise RunError("This tab was opened by another user. Reload it.").coded("other_user")

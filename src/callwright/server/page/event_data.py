@@ -49,6 +49,8 @@ def event_data(event: ev.Event) -> Json:
             del data["specs"]
         case ev.ModelAsked():
             data.pop("aside", None)
+        case ev.OutputDelta():
+            data["partial"] = as_text(event.partial)
         case ev.Retrying():
             del data["error"]
             data["problem"] = problems.of_retry(event)

@@ -32,6 +32,7 @@ _BY_CLASS = {
     "JournalError": "journal",
     "Unreachable": "journal",
     "RunNotFound": "gone",
+    "NotAllowed": "not_allowed",
     "RunBusy": "busy",
     "Superseded": "superseded",
     "Diverged": "changed_code",

@@ -8,8 +8,13 @@ const PROBE_MS = 3000;
 export const TOKEN = `callwright.token ${location.pathname}`;
 // A tab acts only for whoever it was drawn for, even once another has signed in.
 let current = localStorage.getItem(TOKEN);
+/** Whom the tab was drawn for: their `owner` and `id_prefix`. */
+export let user = null;
 
-/** Says "unauthorized", "online" (true or false in `detail`) and "moved" (to another address). */
+/**
+ * Says "signedout" (a Problem in `detail`), "online" (true or false in `detail`) and "moved" (to
+ * another address).
+ */
 export const bus = new EventTarget();
 
 export const token = () => current;
@@ -20,21 +25,29 @@ export function setToken(value) {
   else localStorage.removeItem(TOKEN);
 }
 
+/** Asks who is signed in, and acts for them alone from then on. */
+export async function getSite(signal) {
+  const { owner, id_prefix, ...site } = await get("site", {}, signal);
+  user = { owner, id_prefix };
+  return site;
+}
+
 async function send(path, query, options = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
   const headers = { ...options.headers, ...(token() && { Authorization: `Bearer ${token()}` }) };
+  if (path !== "site") headers["X-Page-User"] = user.id_prefix;
   const response = await carried(
     fetch(`api/${path}?${new URLSearchParams(given)}`, { ...options, headers }),
   );
   if (response.ok) return response;
-  if (response.status === 401) bus.dispatchEvent(new Event("unauthorized"));
   const body = await response.json().catch(() => null);
   throw problem({ ...body?.error, status: response.status });
 }
 
 /** One that says the server is away has `over`, a promise that is kept once it answers again. */
-function problem(details) {
+export function problem(details) {
   const error = new Problem(details);
+  if (error.signedOut) bus.dispatchEvent(new CustomEvent("signedout", { detail: error }));
   if (["unreachable", "gateway"].includes(error.code)) error.over = comeback ??= awaitServer();
   return error;
 }

@@ -28,9 +28,13 @@ export function suggestions(choose) {
 
 /** The line over what "user" or "agent" says, or nothing if the program set no name or picture. */
 export function speaker(who, agentName) {
+  if (!(who in appearance.avatars) && !(who === "user" && appearance.user_name)) return null;
+  return speakerLine(who, who === "user" ? appearance.user_name : agentName);
+}
+
+export function speakerLine(who, text) {
   const index = appearance.avatars[who];
-  if (index === undefined && !(who === "user" && appearance.user_name)) return null;
-  const line = h(`.speaker.${who}`, h("span", who === "user" ? appearance.user_name : agentName));
+  const line = h(`.speaker.${who}`, h("span", text));
   if (index !== undefined) {
     if (!pictures.has(who)) pictures.set(who, picture(index).catch(report));
     pictures.get(who).then((src) => src && line.prepend(h("img", { src, alt: "" })));

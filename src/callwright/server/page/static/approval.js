@@ -3,11 +3,13 @@
 import { keepInSight } from "./alerts.js";
 import { get, post } from "./api.js";
 import { argumentList, revealed } from "./calls.js";
+import { decider } from "./decision.js";
 import { button, fill, h, ignoreDoubleClicks } from "./dom.js";
 import { Editor } from "./editor.js";
+import { either, moment } from "./format.js";
 import { Worded, wordsFor } from "./problems.js";
 import { reasonFor, sourceList } from "./sources.js";
-import { t } from "./words.js";
+import { sentences, t } from "./words.js";
 
 // An approved call mostly starts at once, and then there is nothing to offer.
 const QUEUED_MS = 700;
@@ -24,13 +26,13 @@ export function secondThoughts(run, id) {
   return offer;
 }
 
-export function approvalCard(run, request) {
+/** Unless it `isTheirs` to decide, the card only says whom the call waits for. */
+export function approvalCard(run, request, isTheirs) {
   // In a run that has ended, a call can only be accounted for.
   const { id, name, arguments: fields, outcome_unknown: unknown, ended } = request;
   const content = h(".content");
-  const heading = unknown
-    ? t("Outcome unknown: {}", revealed(name))
-    : t("Allow {}?", revealed(name));
+  const asking = isTheirs ? t("Allow {}?", revealed(name)) : t("{} needs approval", revealed(name));
+  const heading = unknown ? t("Outcome unknown: {}", revealed(name)) : asking;
   const warning = ended
     ? t("This call began, but the run was stopped before its result came. Check what happened.")
     : t(
@@ -41,39 +43,19 @@ export function approvalCard(run, request) {
     "section.approval",
     { "aria-label": heading, "data-unknown": !!unknown, tabindex: -1 },
     h("h2", heading),
-    unknown && h("p", warning),
+    !isTheirs && h("p", waitsFor(request)),
+    unknown && isTheirs && h("p", warning),
     request.note && h("p", request.note),
     request.doubt && h("p", reasonFor(request.doubt)),
     request.changed && h("p", t("{} changed after you were last asked.", request.changed)),
+    request.expires && h("p.muted", t("Expires: {}", moment(request.expires).textContent)),
     later,
     sourceList(request.sources),
     content,
   );
   ignoreDoubleClicks(card);
-  card.setLater = (prompt) => {
-    later.hidden = !prompt;
-    later.textContent = t("The conversation went on: “{}”", prompt);
-  };
-
-  /** Gives the server's reasons, if it refuses an edit. */
-  async function decide(kind, value) {
-    // The keyboard stays nearby, and not on a button that a second Enter would press.
-    card.parentElement.closest("[tabindex]").focus({ preventScroll: true });
-    card.inert = true;
-    try {
-      const { refused } = await post("decide", { run }, { [kind]: { [id]: value } });
-      if (!refused) card.remove();
-      return refused;
-    } catch (error) {
-      // If the card is gone, so is the place for a message.
-      if (card.isConnected && !error.late) throw error;
-      const unsure = error.over && t("Your decision may not have arrived. Look under Approvals.");
-      keepInSight(`${revealed(name)}: ${unsure || wordsFor(error)}`);
-      card.remove();
-    } finally {
-      card.inert = false;
-    }
-  }
+  card.later = later;
+  const decide = decider(card, run, id, revealed(name));
 
   /** Someone else has settled the call, or its run. Whoever was in the middle of it is told. */
   card.withdraw = () => {
@@ -143,6 +125,17 @@ export function approvalCard(run, request) {
     );
   }
 
-  offer();
+  if (isTheirs) offer();
+  else fill(content, argumentList(fields));
   return card;
+}
+
+/** With no roles, a function of the program's says who. */
+function waitsFor({ approvers, outcome_unknown: unknown }) {
+  return sentences(
+    unknown && t("This call began, and may have taken effect."),
+    approvers.length
+      ? t("It waits for someone else with the role {}.", either(approvers.map(revealed)))
+      : t("It waits for one of its approvers."),
+  );
 }

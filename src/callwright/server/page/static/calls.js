@@ -1,9 +1,10 @@
 // How a call, its arguments, its result and its files are shown, in the chat and in a run.
 
-import { download, getBlob, save } from "./api.js";
-import { button, fill, fold, h, icon, report } from "./dom.js";
+import { download, getBlob, save, user } from "./api.js";
+import { arrange, button, fill, fold, h, icon, report } from "./dom.js";
 import { reachable } from "./focus.js";
 import { badge, duration, stateName } from "./format.js";
+import { exchange, isQuestion } from "./question.js";
 import { t } from "./words.js";
 
 const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/avif"];
@@ -47,10 +48,13 @@ export function callDetails(run, { arguments: fields, raw, repairs, decision, fi
   ];
 }
 
-export function verdict(decision) {
-  if (decision.verdict === "deny") return t("Denied");
-  if (decision.verdict === "result") return t("Result given by a person");
-  return decision.value ? t("Approved with changes") : t("Approved");
+/** What was decided and, unless the program did it, by whom. */
+export function verdict({ verdict: kind, value, by }) {
+  const who = by && (by === user.owner ? t("you") : by);
+  if (kind === "deny") return who ? t("Denied by {}", who) : t("Denied");
+  if (kind === "result") return who ? t("Result given by {}", who) : t("Result given by a person");
+  if (value) return who ? t("Approved with changes by {}", who) : t("Approved with changes");
+  return who ? t("Approved by {}", who) : t("Approved");
 }
 
 /** The media and files that an event holds, or nothing. */
@@ -86,6 +90,8 @@ export class CallCard {
   #passing;
   #summary = h("span.line");
   #fold = fold(".card", this.#summary, () => callDetails(this.#run, this.call));
+  #decided = h("p.decided");
+  #exchange = h(".exchange");
   element = h(".call", this.#fold, this.below);
 
   constructor(run, call) {
@@ -103,6 +109,12 @@ export class CallCard {
     this.#passing?.remove();
     const { name, state, progress, finished, arguments: fields } = Object.assign(this.call, change);
     this.element.dataset.state = state;
+    if (isQuestion(this.call))
+      return arrange(this.element, [fill(this.#exchange, exchange(this.call)), this.below]);
+    if (change.decision) {
+      this.#decided.textContent = verdict(change.decision);
+      arrange(this.element, [this.#fold, change.decision.by && this.#decided, this.below]);
+    }
     fill(
       this.#summary,
       h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),

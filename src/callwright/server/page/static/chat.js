@@ -6,6 +6,7 @@ import { arrange, button, fill, h, iconButton, link } from "./dom.js";
 import { changes, draftOf } from "./drafts.js";
 import { RunFeed, watch } from "./live.js";
 import { speaker, suggestions } from "./appearance.js";
+import { isQuestion } from "./question.js";
 import { Place } from "./scrolling.js";
 import { Transcript, promptParts } from "./transcript.js";
 import { t } from "./words.js";
@@ -58,9 +59,14 @@ export function chatView(main, { id, agents, signal }) {
     return shown ?? (earlier && { id: earlier, status: "paused" });
   }
 
+  const question = () => openRun()?.waiting?.find(isQuestion);
+
   function drawStatus() {
-    const run = openRun();
-    composer.status = arriving() ? "running" : run?.waiting?.length ? "paused" : run?.status;
+    const { status, waiting = [] } = openRun() ?? {};
+    if (arriving()) composer.setStatus("running");
+    else if (question()) composer.setStatus("asking", question().question);
+    else if (!waiting.length) composer.setStatus(status);
+    else composer.setStatus(waiting.every((call) => call.approvers) ? "held" : "paused");
   }
 
   function draw() {
@@ -124,6 +130,7 @@ export function chatView(main, { id, agents, signal }) {
   }
 
   function send() {
+    if (question()) return (place.toEnd(), draft.answer(openRun().id, question().id));
     const conversation = draft.send(agent().name);
     place.toEnd();
     if (rewatch) return;

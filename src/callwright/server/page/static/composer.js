@@ -1,6 +1,6 @@
 // The box in which a draft is written.
 
-import { fill, h, icon, iconButton, ignoreDoubleClicks, report } from "./dom.js";
+import { fill, h, icon, iconButton, ignoreDoubleClicks, isSendKey, report } from "./dom.js";
 import { appearance } from "./appearance.js";
 import { Worded } from "./problems.js";
 import { t } from "./words.js";
@@ -13,6 +13,7 @@ export class Composer {
   #box = h("textarea", { rows: 1, "aria-label": t("Message") });
   #picker = h("input", { type: "file", multiple: true, hidden: true });
   #problem = h("p.problem", { role: "alert" });
+  #question = h("p.answering");
   #chips = h(".files");
   #send = iconButton("send", t("Send"), () => this.#submit(), ".primary");
   #stop = iconButton("stop", t("Stop"), () => this.#halt(), ".primary.stop");
@@ -37,7 +38,7 @@ export class Composer {
       this.#send,
       this.#stop,
     );
-    this.element = h(".composer", this.#problem, this.#chips, this.#box, tools);
+    this.element = h(".composer", this.#problem, this.#question, this.#chips, this.#box, tools);
     ignoreDoubleClicks(tools);
     this.#box.oninput = () => (draft.type(this.#box.value), this.#fit());
     this.#box.onkeydown = (event) => this.#onKey(event);
@@ -52,13 +53,23 @@ export class Composer {
     requestAnimationFrame(() => this.#fit());
   }
 
-  /** While a turn is on its way, at work or paused, it can be stopped and nothing can be sent. */
-  set status(status) {
-    if ((status ? this.#send : this.#stop) === document.activeElement) this.focus();
-    this.#send.hidden = !!status;
+  /**
+   * While a turn is on its way, at work or paused, it can be stopped, and nothing can be sent but
+   * the answer to its `question`. "held" is a pause that only somebody else can end.
+   */
+  setStatus(status, question) {
+    const [asks, focused] = [status === "asking", document.activeElement];
+    this.#send.hidden = !!status && !asks;
     this.#stop.hidden = !status;
-    const invitation = appearance.placeholder || t("Ask anything");
-    this.#box.placeholder = status === "paused" ? t("Decide on the call first") : invitation;
+    this.#stop.classList.toggle("primary", !asks);
+    if ([this.#send, this.#stop].includes(focused) && focused.hidden) this.focus();
+    this.#question.textContent = asks ? t("Answering: {}", question) : "";
+    const hints = {
+      asking: t("Type your answer"),
+      paused: t("Decide on the call first"),
+      held: t("Waiting for an approver"),
+    };
+    this.#box.placeholder = hints[status] ?? (appearance.placeholder || t("Ask anything"));
   }
 
   /** Shows the draft as it is now. */
@@ -122,10 +133,7 @@ export class Composer {
   }
 
   #onKey(event) {
-    // Safari ends the composition before the key event, and leaves only the code 229 to tell by.
-    const composing = event.isComposing || event.keyCode === 229;
-    const touch = matchMedia("(pointer: coarse)").matches;
-    if (event.key !== "Enter" || event.shiftKey || composing || touch) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     if (!this.#send.hidden) this.#send.click();
   }
@@ -140,7 +148,7 @@ export class Composer {
     }
   }
 
-  #submit() {
-    if (this.#draft.text.trim() || this.#draft.files.length) this.#actions.send();
+  async #submit() {
+    if (this.#draft.text.trim() || this.#draft.files.length) await this.#actions.send();
   }
 }

@@ -81,6 +81,14 @@ export function ignoreDoubleClicks(element) {
   element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 }
 
+/** Enter, unless it starts a new line or belongs to an input method. */
+export function isSendKey(event) {
+  // Safari ends the composition before the key event, and leaves only the code 229 to tell by.
+  const composing = event.isComposing || event.keyCode === 229;
+  const touch = matchMedia("(pointer: coarse)").matches;
+  return event.key === "Enter" && !event.shiftKey && !composing && !touch;
+}
+
 export function iconButton(name, label, action, style = "") {
   const element = button(`.icon${style}`, icon(name), action);
   element.title = element.ariaLabel = label;
@@ -97,7 +105,7 @@ export function fold(style, summary, build) {
 }
 
 export function report(error) {
-  if (error?.name === "AbortError" || error?.status === 401) return;
+  if (error?.name === "AbortError" || error?.signedOut) return;
   document.querySelector(".toast")?.remove();
   const close = iconButton("close", t("Close"), () => toast.remove());
   const toast = h(".toast", { role: "alert" }, h("span", wordsFor(error)), close);

@@ -2,7 +2,7 @@
 // is its run's, so it runs once however often it is sent. Drafts outlast a reload; their files,
 // only a change of view.
 
-import { post } from "./api.js";
+import { post, user } from "./api.js";
 import { newId, report } from "./dom.js";
 import { Problem, Worded, wordsFor } from "./problems.js";
 import { sentences, t } from "./words.js";
@@ -34,8 +34,11 @@ export function draftOf(conversation) {
 export const openings = () =>
   [...drafts.values()].filter((draft) => draft.opens && (draft.sending || draft.text.trim()));
 
+// The server would put the prefix there itself, and the page would not know the run for its own.
+const newRunId = () => user.id_prefix + newId();
+
 class Draft {
-  id = newId();
+  id = newRunId();
   text = "";
   files = [];
   // The message on its way, which is out of the box meanwhile.
@@ -50,6 +53,8 @@ class Draft {
   // The latest message that arrived, whose files can still be sent again.
   last = null;
   #runs = [];
+  // Its own user's, even if the server answers after another has signed in.
+  #prefix = prefix;
 
   constructor(conversation) {
     this.conversation = conversation;
@@ -61,7 +66,7 @@ class Draft {
 
   type(text) {
     // Other words are another message, or a duplicated tab would send its own under the same id.
-    if (!this.doubtful) this.id = newId();
+    if (!this.doubtful) this.id = newRunId();
     this.text = text;
     this.#store();
   }
@@ -79,7 +84,7 @@ class Draft {
     const names = files.map(({ name }) => name);
     const way = { attempt: newId(), stopping: new AbortController() };
     this.sending = { id, agent, text, files, names, earlier: this.doubtful, ...way };
-    Object.assign(this, { id: newId(), text: "", files: [], doubtful: null, problem: "" });
+    Object.assign(this, { id: newRunId(), text: "", files: [], doubtful: null, problem: "" });
     this.#deliver(this.sending);
     this.#changed();
     return this.conversation;
@@ -100,12 +105,28 @@ class Draft {
       const stopped = error.name === "AbortError" || error.code === "withdrawn";
       const unanswered = error.code === "unreachable" || error.status >= 500;
       if (!unanswered && error.name !== "AbortError") this.doubtful = message.earlier;
-      if (error.code === "sent_before") Object.assign(this, { id: newId(), doubtful: null });
+      if (error.code === "sent_before") Object.assign(this, { id: newRunId(), doubtful: null });
       const words = stopped || error.over ? "" : wordsFor(error);
       this.problem = unanswered ? sentences(words, doubt([])) : words;
-      if (!stopped && !this.shown) report(new Worded(this.problem));
+      if (!stopped && !error.signedOut && !this.shown) report(new Worded(this.problem));
     }
     this.saw(this.#runs);
+    this.#changed();
+  }
+
+  /** Gives the text as the answer to a question. It leaves the box once the server has it. */
+  async answer(run, id) {
+    const { text } = this;
+    try {
+      if (this.files.length)
+        throw new Worded(t("An answer cannot have files. Remove them, or stop the run."));
+      await post("decide", { run }, { results: { [id]: text.trim() } });
+      if (this.text.startsWith(text)) this.type(this.text.slice(text.length).trimStart());
+      this.problem = "";
+    } catch (error) {
+      const late = t("The question is no longer waiting, so this answer was not used.");
+      this.problem = error.late ? late : wordsFor(error);
+    }
     this.#changed();
   }
 
@@ -131,7 +152,7 @@ class Draft {
       this.problem = kept ? "" : new Problem({ code: "sent_before" }).message;
       if (kept) this.text = this.text.slice(text.length).trimStart();
       if (kept) this.files = this.files.filter((file) => !files.includes(file));
-      Object.assign(this, { id: newId(), doubtful: null });
+      Object.assign(this, { id: newRunId(), doubtful: null });
     } else if (!(this.opens && runs.length)) return;
     this.opens = false;
     this.#changed();
@@ -159,7 +180,7 @@ class Draft {
     const lasting = (message) =>
       message && { ...message, files: [], stopping: null, earlier: lasting(message.earlier) };
     const [sending, doubtful] = [this.sending, this.doubtful].map(lasting);
-    const key = prefix + this.conversation;
+    const key = this.#prefix + this.conversation;
     sessionStorage.removeItem(key);
     try {
       if (text || sending || doubtful)

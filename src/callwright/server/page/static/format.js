@@ -7,6 +7,7 @@ const STATES = {
   queued: () => t("Queued"),
   running: () => t("Running"),
   paused: () => t("Needs approval"),
+  asking: () => t("Needs an answer"),
   idle: () => t("Interrupted"),
   done: () => t("Done"),
   ok: () => t("Done"),
@@ -51,8 +52,13 @@ export const badge = (state) => h("span.badge", { "data-state": state }, stateNa
 export const totalTokens = (usage) => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
 
 export const title = (text) => text.trim() || t("Untitled");
-export const stateOf = (run) =>
-  run.idle || (run.reason === "outcome_unknown" ? "unknown" : run.status);
+export const either = (names) =>
+  new Intl.ListFormat(language(), { type: "disjunction" }).format(names.map((n) => `“${n}”`));
+
+export function stateOf({ idle, status, reason }) {
+  if (idle || reason === "outcome_unknown") return idle || "unknown";
+  return status === "paused" && reason === "question" ? "asking" : status;
+}
 
 export function duration(seconds = 0) {
   if (seconds < 0.001) return "<1 ms";

@@ -1,9 +1,9 @@
-// Every call that waits for a decision, across runs.
+// Every call that waits for this person, in their own runs and in those that they approve for.
 
 import { button, h, link } from "./dom.js";
 import { moment, title } from "./format.js";
 import { watch } from "./live.js";
-import { WaitingCards } from "./waiting.js";
+import { WaitingCards, isAnothers } from "./waiting.js";
 import { t } from "./words.js";
 
 const PAGE = 50;
@@ -15,10 +15,10 @@ export function inboxView(main, { signal }) {
     ".empty",
     { hidden: true },
     h("h2", t("Nothing is waiting")),
-    h("p", t("Calls that need approval appear here.")),
+    h("p", t("Questions, and calls that need your approval, appear here.")),
   );
   const more = button(".more", t("Show more"), () => {
-    list.lastChild?.querySelector("a").focus({ preventScroll: true });
+    list.lastChild?.querySelector("a, .approval").focus({ preventScroll: true });
     rewatch({ view: "approvals", limit: groups.size + PAGE });
   });
   const groups = new Map();
@@ -50,12 +50,10 @@ export function inboxView(main, { signal }) {
 
 function group(run) {
   const href = run.conversation ? link("chat", run.conversation) : link("runs", run.id);
-  const header = h(
-    "header",
-    h("a", { href }, title(run.title)),
-    h("span", run.agent),
-    moment(run.updated),
-  );
+  const name = isAnothers(run)
+    ? h("strong", run.owner ? t("For {}", run.owner) : t("For the program"))
+    : h("a", { href }, title(run.title));
+  const header = h("header", name, h("span", run.agent), moment(run.updated));
   const element = h("article", header);
   return { element, cards: new WaitingCards(() => element) };
 }

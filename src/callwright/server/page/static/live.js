@@ -1,6 +1,6 @@
 // What this tab watches. All state on screen comes from here, through the stream in stream.js.
 
-import { TOKEN, bus, token } from "./api.js";
+import { TOKEN, bus, problem, token, user } from "./api.js";
 import { Problem } from "./problems.js";
 
 const STREAM = import.meta.resolve("./stream.js");
@@ -17,7 +17,7 @@ let ids = 0;
 let unsent = null;
 
 port.onmessage = ({ data }) => {
-  if (data.unauthorized) bus.dispatchEvent(new Event("unauthorized"));
+  if (data.signedOut) problem(data.signedOut);
   else if ("online" in data) bus.dispatchEvent(new CustomEvent("online", { detail: data.online }));
   else hearers.get(data.id)?.(data);
 };
@@ -49,7 +49,7 @@ function listen(what, signal, hear) {
     hear(message);
   });
   signal.addEventListener("abort", stop);
-  tell("add", { id, ...what });
+  tell("add", { id, user: user.id_prefix, ...what });
 }
 
 /**

@@ -1,7 +1,7 @@
 // Starts the page: signs in if need be, draws the frame, and shows the view that the address names.
 
 import { alertsOf } from "./alerts.js";
-import { TOKEN, bus, get, setToken, token } from "./api.js";
+import { TOKEN, bus, getSite, setToken, token, user } from "./api.js";
 import { chatView } from "./chat.js";
 import { button, fill, h, iconButton, report } from "./dom.js";
 import { loadDrafts } from "./drafts.js";
@@ -41,17 +41,17 @@ async function start() {
   const { signal } = (life = new AbortController());
   applySettings();
   try {
-    const { agents, appearance, owner } = await get("site", {}, signal);
+    const { agents, appearance } = await getSite(signal);
     setAppearance(appearance);
-    loadDrafts(owner);
-    frame(agents, owner, signal);
+    loadDrafts(user.owner);
+    frame(agents, signal);
   } catch (error) {
     if (!signal.aborted) showFailure(error);
     error.over?.then(() => signal.aborted || start());
   }
 }
 
-function frame(agents, owner, signal) {
+function frame(agents, signal) {
   const main = h("main", { tabindex: -1 });
   const banner = h(
     ".banner",
@@ -62,7 +62,7 @@ function frame(agents, owner, signal) {
   const nav = sidebar(route, { redraw, signOut, close: () => setDrawer(false) }, signal);
   const skip = button(".skip", t("Skip to the content"), enter);
   const top = h("header.top", menu, "Callwright");
-  const stage = h(".stage", banner, alertsOf(owner), main);
+  const stage = h(".stage", banner, alertsOf(user.owner), main);
   let viewing = new AbortController();
 
   function setDrawer(open) {
@@ -116,8 +116,21 @@ function frame(agents, owner, signal) {
   show();
 }
 
-function signIn() {
+function showSignedOut({ detail: error }) {
   life.abort();
+  document.title = "Callwright";
+  document.body.classList.remove("drawer");
+  if (error.code !== "other_user") return signIn(error.code === "signed_out" && error.message);
+  const reload = button("", t("Reload"), () => startOver({ forget: false }));
+  fill(document.body, h("main", h(".empty", h("p", { role: "alert" }, error.message), reload)));
+}
+
+/** With `advice`, the application signs people in, and a token is only the other way. */
+function signIn(advice) {
+  const refused = token();
+  // Kept, it would put a "Sign out" on the page that leaves the cookie signed in.
+  if (advice && refused) setToken(null);
+  const retry = advice && button(".primary", t("Try again"), start);
   const input = h("input", {
     type: "password",
     required: true,
@@ -133,13 +146,13 @@ function signIn() {
     "form.sign-in",
     { onsubmit },
     h("h1.brand", h("img", { src: import.meta.resolve("./icon.svg"), alt: "" }), "Callwright"),
-    h("label", h("span", t("Access token")), input),
-    token() && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
-    h("button.primary", t("Sign in")),
+    advice && [h("p", { role: "status" }, advice), retry],
+    h("label", h("span", advice ? t("Or use an access token") : t("Access token")), input),
+    refused && h("p.problem", { role: "alert" }, t("The server does not know that token.")),
+    h(advice ? "button" : "button.primary", t("Sign in")),
   );
-  document.title = "Callwright";
   fill(document.body, h("main", form));
-  input.focus();
+  (advice && !refused ? retry : input).focus();
 }
 
 function signOut() {
@@ -167,6 +180,6 @@ window.addEventListener("storage", ({ key }) => {
 });
 window.addEventListener("error", ({ error }) => error && report(error));
 window.addEventListener("unhandledrejection", ({ reason }) => report(reason));
-bus.addEventListener("unauthorized", signIn);
+bus.addEventListener("signedout", showSignedOut);
 keepFocus();
 start();

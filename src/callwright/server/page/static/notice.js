@@ -2,12 +2,12 @@
 
 import { post } from "./api.js";
 import { button, h } from "./dom.js";
-import { reason } from "./format.js";
+import { reason, stateOf } from "./format.js";
 import { t } from "./words.js";
 
 /** Changes whenever the notice would. */
 export const noticed = (run, failure) =>
-  [run.status, run.idle, run.later, run.left_out, run.waiting.length > 0, failure].join();
+  [stateOf(run), run.status, run.later, run.left_out, run.waiting.length > 0, failure].join();
 
 /** `reuse()`, if given, puts the run's message back in the composer. */
 export function runNotice(run, failure, reuse) {

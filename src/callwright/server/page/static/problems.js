@@ -8,6 +8,8 @@ const WORDS = {
   unreachable: () => t("The server cannot be reached. Check the connection and try again."),
   gateway: () => t("The server cannot be reached. It may be restarting; try again shortly."),
   unauthorized: () => t("The server did not accept the access token. Sign in and try again."),
+  signed_out: () => t("You are not signed in. Sign in to the application, then try again."),
+  other_user: () => t("Another user has signed in since this tab was opened."),
   forbidden: () =>
     t("The server refuses requests from this address. Ask whoever runs it to allow the address."),
   too_large: () => t("This is more than the server takes at once. Send fewer or smaller files."),
@@ -47,6 +49,10 @@ const WORDS = {
   withdrawn: () => t("The message was stopped before it was sent."),
   held_answer: () =>
     t("This holds an answer that has not passed a check. Ask whoever runs the server for it."),
+
+  // Decisions that the call does not take.
+  not_allowed: () => t("You may not decide this call. It is still waiting for an approver."),
+  needs_answer: () => t("This is a question. Give an answer, or decline to."),
 
   // Calls that no longer wait.
   already_decided: ({ verdict }) =>
@@ -128,6 +134,9 @@ const BY_STATUS = {
   504: "gateway",
 };
 
+// The gate's 401 has no code. Only its advice shows that the application signs people in.
+const APPLICATION = "Sign in to the application";
+
 const CAUSES = {
   log: () => t("Whoever runs the server can see the cause in its log."),
   export: () => t("Whoever runs the server can see the cause in the run's export."),
@@ -138,12 +147,14 @@ export class Worded extends Error {}
 
 /** An error with a `code`, and the `status` of the server's answer if it gave one. */
 export class Problem extends Worded {
-  constructor({ code, status, values, said, cause }) {
+  constructor({ code, status, values, said, cause, message }) {
+    if (status === 401 && message?.includes(APPLICATION)) code = "signed_out";
     if (!Object.hasOwn(WORDS, code))
       code = BY_STATUS[status] ?? (status && !cause ? "odd_answer" : "unexpected");
     const words = WORDS[code]({ status, ...values });
     super(sentences(words, said && t("The service said: “{}”", said), CAUSES[cause]?.()));
     Object.assign(this, { code, status, late: ["already_decided", "call_closed"].includes(code) });
+    this.signedOut = status === 401 || code === "other_user";
   }
 }
 

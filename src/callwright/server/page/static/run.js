@@ -46,8 +46,9 @@ function partsOf(id, signal) {
     for (const event of events) waterfall.add(event);
     waterfall.add({ type: "Status", idle: run.idle, seq: run.seq });
     waterfall.rescale();
-    if (drawn !== (drawn = noticed(run, waterfall.failure)))
-      fill(header, heading(run), runNotice(run, waterfall.failure));
+    const agents = waterfall.speakers.join(" → ") || run.agent;
+    if (drawn !== (drawn = noticed(run, waterfall.failure) + agents))
+      fill(header, heading(run, agents), runNotice(run, waterfall.failure));
     if (events.some((event) => event.seq)) fill(totals, figures(waterfall));
     // Not before the totals, which would push the cards' buttons from under the pointer.
     if (totals.firstChild) cards.show(run);
@@ -55,14 +56,14 @@ function partsOf(id, signal) {
   return [feed, header, totals, waiting, waterfall.element];
 }
 
-function heading(run) {
+function heading(run, agents) {
   const query = { run: run.id };
   return [
     h("h1", title(run.title)),
     h(
       ".facts",
       badge(stateOf(run)),
-      h("span", run.agent),
+      h("span", agents),
       moment(run.created),
       h("code", run.id),
       h("span.spacer"),

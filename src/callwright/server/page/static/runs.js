@@ -21,11 +21,13 @@ export function runsView(main, { query, signal }) {
     maxlength: 500,
   });
   const states = ["running", "paused", "done", "stopped", "failed"];
+  // A paused run may wait for an approval or for an answer.
+  const nameOf = (state) => (state === "paused" ? t("Waiting for a person") : stateName(state));
   const status = h(
     "select",
     { "aria-label": t("Status") },
     h("option", { value: "" }, t("Any status")),
-    states.map((value) => h("option", { value }, stateName(value))),
+    states.map((value) => h("option", { value }, nameOf(value))),
   );
   search.value = (query.get("search") ?? "").slice(0, 500);
   status.value = query.get("status") ?? "";

@@ -6,7 +6,7 @@
 // - Where nobody recorded when a step ended, it counts up to the last sign of its work.
 
 // The states of a call that has yet to finish, and is not at work.
-const WAITING = new Set(["paused", "unknown", "queued", "idle"]);
+const WAITING = new Set(["paused", "asking", "unknown", "queued", "idle"]);
 // Seconds. A shorter wait does not break a bar in two.
 const SEAM = 0.05;
 
@@ -284,7 +284,9 @@ export class Steps {
   ApprovalNeeded(event) {
     const call = this.#callOf(event);
     this.#questions.set(event.id, call);
-    if (!call.ended) this.#move(call, event.outcome_unknown ? "unknown" : "paused");
+    call.asks = "question" in event;
+    const state = call.asks ? "asking" : "paused";
+    if (!call.ended) this.#move(call, event.outcome_unknown ? "unknown" : state);
   }
 
   Decided(event) {

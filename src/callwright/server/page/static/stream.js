@@ -6,7 +6,8 @@ const RETRY_MS = 1000;
 // A long record reaches a tab this many events at a time, with room for input in between.
 const BATCH = 300;
 
-// By a key of their own. Each has its `tab`, its `id` there, and a `view` or a run's `events`.
+// By a key of their own. Each has its `tab`, its `id` there, the `user` that the tab was drawn for,
+// and a `view` or a run's `events`.
 const watches = new Map();
 let keys = 0;
 let token = null;
@@ -53,10 +54,15 @@ async function connect() {
       body: JSON.stringify(asked),
       signal,
     });
-    if (response.status === 401) return (tellAll({ unauthorized: true }), clearTimeout(timer));
+    if (response.status === 401) {
+      clearTimeout(timer);
+      const signedOut = await refusalIn(response);
+      return signal.aborted || tellAll({ signedOut });
+    }
     if (response.status >= 400 && response.status < 500) await passOnRefusal(response, asked.views);
     if (!response.ok) throw new Error(response.statusText);
     setOnline(true);
+    dropOthers(response.headers.get("X-Page-User"));
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let partial = "";
     for (let chunk; !(chunk = await reader.read()).done && !signal.aborted;) {
@@ -72,10 +78,23 @@ async function connect() {
   if (!signal.aborted) reconnect(RETRY_MS);
 }
 
+/** The cookie may have changed, and a tab must not show one user's runs among another's. */
+function dropOthers(user) {
+  for (const [key, watch] of watches) {
+    if (user === null || watch.user === user) continue;
+    watch.tab.postMessage({ signedOut: { code: "other_user" } });
+    watches.delete(key);
+  }
+}
+
+async function refusalIn(response) {
+  const body = await response.json().catch(() => null);
+  return { ...body?.error, status: response.status };
+}
+
 /** Waiting will not help, so each view says why it is not shown. */
 async function passOnRefusal(response, views) {
-  const body = await response.json().catch(() => null);
-  const error = { ...body?.error, status: response.status };
+  const error = await refusalIn(response);
   passOn(Object.keys(views).map((to) => JSON.stringify({ to, error })));
 }
 

@@ -5,10 +5,11 @@ import { CallCard, Checklist, attachments, block } from "./calls.js";
 import { copyButton, fill, fold, h, icon, link } from "./dom.js";
 import { reachable } from "./focus.js";
 import { duration, number, totalTokens } from "./format.js";
-import { speaker } from "./appearance.js";
+import { speaker, speakerLine } from "./appearance.js";
 import { Markdown } from "./markdown.js";
 import { noticed, runNotice } from "./notice.js";
 import { troubleOf } from "./problems.js";
+import { isQuestion } from "./question.js";
 import { Steps } from "./steps.js";
 import { WaitingCards } from "./waiting.js";
 import { t } from "./words.js";
@@ -39,7 +40,7 @@ export class Transcript {
   #cards = new Map();
   #plans = new Map();
   #drafts = new Map();
-  // The id of the call that each approval is for.
+  // Each ApprovalNeeded, by its id.
   #asked = new Map();
   #waiting = new WaitingCards((call) => {
     const card = this.#cards.get(call.call_id);
@@ -50,6 +51,7 @@ export class Transcript {
   // The seq of each scope's latest request, and the run's when the stream last joined it.
   #requests = new Map();
   #joinedAfter = 0;
+  #speaker;
   #reuse;
   #typed = "";
   #answer = "";
@@ -63,7 +65,8 @@ export class Transcript {
     this.run = run;
     this.#reuse = reuse;
     this.#prompt.before(speaker("user") ?? "");
-    this.#steps.before(speaker("agent", run.agent) ?? "");
+    this.#speaker = speaker("agent", run.agent);
+    this.#steps.before(this.#speaker ?? "");
   }
 
   show(events, run) {
@@ -151,6 +154,13 @@ export class Transcript {
   RunStarted(event) {
     this.#typed = event.typed;
     fill(this.#prompt, attachments(this.run.id, event), promptParts(event.typed, event.documents));
+    if (!event.speaker) return;
+    this.#speaker?.remove();
+    this.#steps.before(speakerLine("agent", event.speaker));
+  }
+
+  HandedOver(event) {
+    this.#place(event, speakerLine("agent", t("{} takes over", event.agent)));
   }
 
   RunResumed() {
@@ -174,6 +184,12 @@ export class Transcript {
     thought.appendData(event.text);
   }
 
+  OutputDelta(event) {
+    const draft = this.#draft(event);
+    draft.output ??= draft.element.appendChild(block(""));
+    draft.output.textContent = event.partial;
+  }
+
   ModelAsked(event) {
     this.#requests.set(event.scope, event.seq);
     this.#discard(event.scope);
@@ -192,6 +208,7 @@ export class Transcript {
     const { text, reasoning, calls } = event.message;
     this.#tokens += totalTokens(event.usage);
     if (event.aside) return this.#discard(event.scope);
+    this.#drafts.get(event.scope)?.output?.remove();
     if (reasoning) this.#thought(event).data = reasoning;
     if (text || reasoning) this.#draft(event).text.finish(text);
     else this.#discard(event.scope);
@@ -207,15 +224,18 @@ export class Transcript {
 
   ApprovalNeeded(event) {
     const state = event.outcome_unknown ? "unknown" : "paused";
-    this.#card(event).update({ arguments: event.arguments, state });
-    this.#asked.set(event.id, event.call_id);
+    const asks = isQuestion(event) && { question: event.question, state: "asking" };
+    this.#card(event).update({ arguments: event.arguments, state, ...asks });
+    this.#asked.set(event.id, event);
   }
 
   Decided(event) {
-    const card = this.#cards.get(this.#asked.get(event.id));
+    const request = this.#asked.get(event.id);
+    const card = this.#cards.get(request?.call_id);
     if (!card) return;
     card.update({ decision: event, state: "queued" });
-    if (event.verdict === "approve") card.whileQueued(secondThoughts(this.run.id, event.id));
+    if (event.verdict === "approve" && !request.approvers)
+      card.whileQueued(secondThoughts(this.run.id, event.id));
   }
 
   CallStarted(event) {

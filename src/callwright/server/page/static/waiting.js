@@ -1,6 +1,16 @@
 // The cards of one run's waiting calls, kept in step with the stream.
 
 import { approvalCard } from "./approval.js";
+import { isQuestion, questionCard } from "./question.js";
+import { t } from "./words.js";
+
+/** An approver gets so little of another's run that it names its owner, which their own do not. */
+export const isAnothers = (run) => "owner" in run;
+
+const cardFor = (run, call) =>
+  isQuestion(call)
+    ? questionCard(run.id, call)
+    : approvalCard(run.id, call, isAnothers(run) || !call.approvers);
 
 export class WaitingCards {
   // They are kept and not drawn again, since someone may be typing in one.
@@ -26,8 +36,11 @@ export class WaitingCards {
     }
     for (const [key, call] of calls) {
       const parent = !this.#cards.has(key) && this.#place(call);
-      if (parent) this.#cards.set(key, parent.appendChild(approvalCard(run.id, call)));
-      this.#cards.get(key)?.setLater(run.later);
+      if (parent) this.#cards.set(key, parent.appendChild(cardFor(run, call)));
+      const later = this.#cards.get(key)?.later;
+      if (!later) continue;
+      later.hidden = !run.later;
+      later.textContent = run.later ? t("The conversation went on: “{}”", run.later) : "";
     }
   }
 }

@@ -4,6 +4,7 @@ import { attachments, block, callDetails, inOneLine, section, verdict } from "./
 import { fill, fold, h } from "./dom.js";
 import { badge, duration, number, reason, usageParts } from "./format.js";
 import { troubleOf } from "./problems.js";
+import { isQuestion } from "./question.js";
 import { replyDetails, sentRequest } from "./request.js";
 import { Steps } from "./steps.js";
 import { t } from "./words.js";
@@ -14,6 +15,8 @@ const GROUP = 50;
 export class Waterfall {
   element = h(".waterfall");
   steps = new Steps();
+  // The agents that have had the conversation in this run, in order.
+  speakers = [];
   #run;
   #count = 0;
   #depths = new Map();
@@ -80,6 +83,7 @@ export class Waterfall {
   }
 
   RunStarted(event) {
+    this.speakers.push(event.speaker ?? event.agent);
     this.#row(event, "moment", t("Prompt"), event.prompt, () => [
       block(event.prompt),
       attachments(this.#run, event),
@@ -93,6 +97,11 @@ export class Waterfall {
   Delegated(event) {
     this.#depths.set(event.scope, (this.#depths.get(event.parent) ?? 0) + 1);
     this.#moment(event, t("Handed to {}", event.agent), event.prompt);
+  }
+
+  HandedOver(event) {
+    if (!event.scope) this.speakers.push(event.agent);
+    this.#moment(event, t("{} takes over", event.agent), "", "moment.choice");
   }
 
   ToolsOffered(event) {
@@ -139,13 +148,19 @@ export class Waterfall {
 
   ApprovalNeeded(event) {
     this.#call(event.call_id).arguments = event.arguments;
+    if (isQuestion(event))
+      return this.#moment(event, t("Question"), event.question, "moment.choice");
     const name = event.outcome_unknown ? t("Outcome unknown") : t("Approval asked");
     const brief = `${event.name}(${inOneLine(event.arguments)})`;
     this.#row(event, "moment.trouble", name, brief, () => callDetails(this.#run, event));
   }
 
   Decided(event) {
-    const { name } = this.steps.askedAbout(event.id);
+    const { name, asks } = this.steps.askedAbout(event.id);
+    if (asks) {
+      const answered = event.verdict === "result" ? t("The user's answer") : t("Not answered");
+      return this.#moment(event, answered, event.value, "moment.choice");
+    }
     this.#moment(
       event,
       verdict(event),
