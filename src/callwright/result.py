@@ -55,7 +55,7 @@ class Pending:
 
     id: str
     name: str
-    arguments: dict[str, Any]
+    arguments: dict[str, Any] = field(hash=False)
     outcome_unknown: bool = False
     # For whoever decides: why a capability asks, that a file has changed since they were asked, or
     # that the conversation went on.

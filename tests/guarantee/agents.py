@@ -13,6 +13,7 @@ from guarantee import tools
 from callwright import Agent, Capability, Limits, Reflexion, ToolError
 from callwright.capabilities import Interrupt
 from callwright.testing import Call, Failure, Reply, ScriptedModel
+from callwright.toolkit import ask_user
 
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
 # A guided call takes only values that were given.
@@ -31,11 +32,13 @@ class Cast:
     helpers: list
     # Whether its model is led through guided steps.
     small: bool
+    # The agent that it hands the conversation to. The log counts that one's effects as its own.
+    successor: "Cast | None" = None
 
     @property
     def watched(self):
         own = any(tools.KINDS[name].guarded for name in self.tools)
-        return own or any(helper.watched for helper in self.helpers)
+        return own or any(other and other.watched for other in [*self.helpers, self.successor])
 
 
 @dataclass
@@ -49,6 +52,9 @@ class Task:
     # Whether its model takes back an earlier turn's waiting call, and insists on a repeat.
     withdraws: bool
     insists: bool
+    turn: str
+    # What its agent's successor does afterwards.
+    then: "Task | None" = None
 
 
 def random_cast(chance, name="boss", depth=0):
@@ -57,7 +63,13 @@ def random_cast(chance, name="boss", depth=0):
     kinds = chance.choices(list(tools.KINDS), [kind.weight for kind in tools.KINDS.values()], k=3)
     steps = chance.choice([200] * 7 + [2])
     strategy = chance.choice(STRATEGIES)
-    return Cast(name, strategy, steps, list(dict.fromkeys(kinds)), helpers, chance.random() < 0.15)
+    cast = Cast(name, strategy, steps, list(dict.fromkeys(kinds)), helpers, chance.random() < 0.15)
+    if not (depth or cast.small or strategy in ("single", "reflexion")) and chance.random() < 0.4:
+        kinds = [kinds[0], *random_cast(chance, depth=2).tools]
+        cast.successor = Cast(
+            name, chance.choice(["react", "plan"]), 200, [*{}.fromkeys(kinds)], [], False
+        )
+    return cast
 
 
 def random_task(world, cast, turn):
@@ -67,6 +79,8 @@ def random_task(world, cast, turn):
         if cast.helpers and chance.random() < 0.4:
             helper = chance.choice(cast.helpers)
             return helper.name, {"task": random_task(world, helper, turn).id}
+        if chance.random() < 0.08:
+            return "ask_user", {"question": f"Which {turn}{chance.choice('ab')}?"}
         return chance.choice(cast.tools), {"ref": turn + chance.choice("aab")} | chance.choice(
             NUMBERS
         )
@@ -76,18 +90,21 @@ def random_task(world, cast, turn):
         return calls + calls[-1:] * (chance.random() < 0.25)
 
     rounds = [random_round() for _ in range(chance.choice([1, 2, 3][: 3 - cast.name.count("_")]))]
-    task = Task(f"task {len(world.tasks)}", cast, rounds, *(chance.random() < 0.4 for _ in "123"))
+    habits = [chance.random() < 0.4 for _ in "123"]
+    task = Task(f"task {len(world.tasks)}", cast, rounds, *habits, turn)
     world.tasks[task.id] = task
+    if cast.successor and chance.random() < 0.7:
+        task.then = random_task(world, cast.successor, turn)
     return task
 
 
 def asked_for(world, task):
     """How often the task wants each effect. Trying again wants none of them again."""
-    wanted = Counter()
+    wanted = asked_for(world, task.then) if task.then else Counter()
     for name, arguments in (call for calls in task.rounds for call in calls):
         if "task" in arguments:
             wanted += asked_for(world, world.tasks[arguments["task"]])
-        else:
+        elif "ref" in arguments:
             wanted[task.cast.name, name, arguments["ref"]] += 1
     return wanted
 
@@ -106,7 +123,7 @@ class Warden(Capability):
         return Interrupt("On the list.") if call.name.removesuffix("_v2") in guarded else None
 
 
-def build(world, cast, code="first"):
+def build(world, cast, code="first", *, second=False):
     suffix = "_v2" * (code == "renamed")
     strategy = cast.strategy
     if code == "other strategy":
@@ -118,10 +135,14 @@ def build(world, cast, code="first"):
     reply = _guided_reply if cast.small else _reply
     return Agent(
         ScriptedModel(_troubled(world, partial(reply, world, cast)), small=cast.small),
-        name=cast.name,
+        name="second" if second else cast.name,
+        handoffs=[cast.name]
+        if second
+        else [build(world, c, second=True) for c in [cast.successor] if c],
         instructions=_REFS * cast.small,
         tools=[
             *(tools.make(world, cast.name, name, suffix) for name in cast.tools),
+            ask_user,
             *(build(world, helper) for helper in cast.helpers),
         ],
         strategy=strategy,
@@ -162,6 +183,8 @@ def _workflow(world, cast, suffix):
         world.returned = {k: v for k, v in world.returned.items() if k[:2] != (run.id, run.scope)}
         for number, calls in enumerate(world.tasks[run.prompt].rounds):
             await asyncio.gather(*(step((number, at), *call) for at, call in enumerate(calls)))
+        if world.tasks[run.prompt].then:
+            await run.call("transfer_to_second")
         return "finished"
 
     return workflow
@@ -173,6 +196,16 @@ def _reply(world, cast, request):
     start = max(at for at, m in enumerate(messages) if m["content"] in world.tasks)
     task, said = world.tasks[messages[start]["content"]], messages[start:]
     world.notes_out_of_place += [m for m in messages[:start] if "must stop" in str(m["content"])]
+    owners = {job.id: job.owner for job in world.jobs}
+    seen = {owners[world.tasks[m["content"]].turn] for m in messages if m["content"] in world.tasks}
+    world.owners_mixed |= len(seen) > 1
+    if cast is not task.cast:
+        record = world.journal.read(task.turn)
+        if not any(event.type == "HandedOver" for event in record):  # It kept an earlier turn.
+            world.counts["kept"] += 1
+            return _transfer(world, request, cast.name)
+        passed = (at for at, m in enumerate(said) if "You are now second" in str(m["content"]))
+        task, said = task.then, said[max(passed, default=0) :]
     lessons = [at for at, m in enumerate(said) if "Once more." in str(m["content"])]
     said = said[lessons[-1] if lessons else 0 :]
     if aside := _aside(world, task, messages, said, request.tools):
@@ -181,10 +214,17 @@ def _reply(world, cast, request):
     planning = "run_plan" in request.tools
     done = _plans_done(said) if planning else sum(m["role"] == "assistant" for m in said)
     delay = world.chance.choice([0, 0, 0.05])
+    if done >= len(task.rounds) and task.then:
+        return _transfer(world, request, "second")
     if done >= len(task.rounds) or not request.tools or request.body.get("tool_choice") == "none":
         return Reply(f"attempt {len(lessons)}", delay=delay)
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
     return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
+
+
+def _transfer(world, request, name):
+    stopped = not request.tools or request.body.get("tool_choice") == "none"
+    return "attempt" if stopped else Call(f"transfer_to_{name}", {}, f"aside{world.next_id()}")
 
 
 def _guided_reply(world, cast, request):

@@ -184,6 +184,45 @@ def a_strangers_order_waits_until_a_person_has_approved_one(world, job, effects,
 
 
 @check_each_run
+def a_managed_call_runs_on_a_managers_word(world, job, effects, record, state):
+    for effect in (effect for effect in effects if KINDS[effect.tool].managed):
+        world.counts["managed"] += 1
+        asked = (r.id for r in state.requests.values() if r.call_id == effect.call_id)
+        deciders = {e.by for id_ in asked for e in record if e.type == "Decided" and e.id == id_}
+        assert deciders - {""} == {"maria"}, "A manager's call was decided by another."
+
+
+@check_each_run
+def a_question_ends_only_with_its_own_answer(world, job, effects, record, state):
+    for call in (call for call in state.calls.values() if call.name == "ask_user"):
+        assert not call.started, "A question was run."
+        if call.finished and call.finished.outcome == "ok":
+            world.counts["answered"] += 1
+            assert call.finished.text == f"<A {call.id}>" and call.id in job.answers
+
+
+@check_each_run
+def a_hand_over_happens_once(world, job, effects, record, state):
+    made = [event.agent for event in record if event.type == "HandedOver"]
+    world.counts["handed over"] += bool(made)
+    assert job.met_changed_code or len(made) == len(set(made)), "It was handed over twice."
+
+
+@check_each_run
+def the_index_knows_what_waits(world, job, effects, record, state):
+    for role, approvers in (("", None), ("manager", ("manager",))):
+        listed = job.id in [info.id for info in world.journal.waiting(role=role)]
+        waits = any(call.approvers == approvers for call in state.pending)
+        in_doubt = any(call.stage == "in doubt" for call in state.calls.values())
+        assert listed == waits or (listed and in_doubt and not state.final), "The index is wrong."
+
+
+@check
+def owners_share_no_conversation(world):
+    assert not world.owners_mixed, "A model read another owner's turn."
+
+
+@check_each_run
 def only_a_cancel_cancels(world, job, effects, record, state):
     cancelled = state.end and state.end.reason == "cancelled"
     assert job.may_be_cancelled or not cancelled, "It was cancelled unasked."
@@ -254,7 +293,7 @@ def each_step_of_a_workflow_runs(world):
 
 @check
 def a_conversation_kept_in_memory_is_the_one_on_record(world):
-    kept = history.before_run(world.journal, "talk", "")
-    read = State(history.earlier_runs(world.journal, "talk", ""))
+    kept = history.before_run(world.journal, "talk", "ann")
+    read = State(history.earlier_runs(world.journal, "talk", "ann"))
     read.end_run()
     assert kept.conversations[""].messages == read.conversations[""].messages

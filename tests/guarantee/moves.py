@@ -14,7 +14,7 @@ from guarantee.simulation import Process, process
 from guarantee.tools import FILE_TOOLS
 from guarantee.world import Job, User
 
-from callwright import errors, events
+from callwright import Caller, errors, events
 from callwright.agent import control
 from callwright.record.decisions import gather
 from callwright.record.state import State
@@ -57,6 +57,7 @@ class Request:
         if self.answers is not None:
             return resume(self.job.id, **self.answers, **settings)
         prompt = settings.pop("prompt", self.job.task.id)
+        settings = {"owner": self.job.owner} | settings
         return start(prompt, run_id=self.job.id, conversation="talk", **settings)
 
     def run(self, **changes):
@@ -178,12 +179,16 @@ async def answered_meanwhile(request):
     if request.answers is not None:
         return await request.run()
     about = {"run_id": job.id, "conversation": "talk", "context": job.users[-1]}
-    driver, taking = await control.start(setup, job.task.id, **about), []
+    driver, taking = await control.start(setup, job.task.id, owner=job.owner, **about), []
 
     async def decide(asked):
         for verdict in world.chance.choice([["approve"], ["edit"], ["deny"], ["approve", "deny"]]):
             before, job.shown[asked.id] = job.answers.copy(), world.move
-            if not await driver.take(gather(**answer(job, [asked], [verdict]))):
+            if asked.question and asked.id in before:
+                return
+            given = answer(job, [asked.pending()], [verdict])
+            by = Caller(given.pop("by"), given.pop("roles"))
+            if not await driver.take(gather(**given, by=by)):
                 job.answers.pop(asked.id)
                 job.answers |= {asked.id: before[asked.id]} if asked.id in before else {}
                 return
@@ -215,11 +220,15 @@ def _some(world, wanted):
 
 
 def answer(job, calls, verdicts):
-    """The arguments of `resume`. What is allowed is noted in `job`."""
-    answers = {"approve": {}, "deny": [], "results": {}}
+    """The arguments of `resume`, for whoever decides the first call. `job` notes them."""
+    answers = {"approve": {}, "deny": [], "results": {}} | _decider(job, calls[:1])
     for call, verdict in zip(calls, verdicts, strict=False):
+        if call.approvers != calls[0].approvers:
+            continue
         if verdict == "deny":
             answers["deny"].append(call.id)
+        elif call.kind == "question":
+            answers["results"][call.id] = f"<A {call.id}>"
         elif verdict == "result":
             answers["results"][call.id] = "seen to"
         else:
@@ -228,6 +237,11 @@ def answer(job, calls, verdicts):
         approved = (answers["approve"].get(call.id) or call.arguments).get("n", 1)
         job.answers[call.id] = call.id in answers["approve"], approved
     return answers
+
+
+def _decider(job, calls):
+    managed = any(call.approvers for call in calls)
+    return {"by": "maria", "roles": ["manager"]} if managed else {"by": job.owner, "roles": []}
 
 
 def _random_answers(world, job, state):
@@ -240,7 +254,8 @@ def _random_answers(world, job, state):
 @move(3)
 def new_turn(world):
     turn = f"t{len(world.jobs)}"
-    job = Job(turn, agents.random_task(world, world.cast, turn), [User("ann")])
+    owner = world.chance.choice(["ann", "ann", "ann", "bo"])
+    job = Job(turn, agents.random_task(world, world.cast, turn), [User(owner)], owner)
     world.jobs.append(job)
     Request(world, job).play()
 
@@ -270,6 +285,26 @@ def redeliver_another_prompt(world):
         Request(world, job).refused(errors.RunError, prompt=prompt)
 
 
+@move(1)
+def use_anothers_id(world):
+    if job := _some(world, bool)[0]:
+        Request(world, job).refused(errors.RunError, owner="eve")
+
+
+@move(3)
+def decide_out_of_turn(world):
+    job, state = _some(world, lambda state: state.pending)
+    if job:
+        call = world.chance.choice(state.pending)
+        answers = {world.chance.choice(["approve", "deny", "results"]): {call.id: None}}
+        refusals = {("eve", "clerk"): errors.RunNotFound, ("maria", "manager"): errors.RunNotFound}
+        if call.approvers:
+            del refusals["maria", "manager"]
+            refusals |= {(job.owner, "manager"): errors.NotAllowed, (None,): errors.NotAllowed}
+        for (by, *roles), error in refusals.items():
+            Request(world, job, answers).refused(error, by=by, roles=roles)
+
+
 @move(2)
 def rewrite_the_file(world):
     world.write("somebody")
@@ -279,7 +314,7 @@ def rewrite_the_file(world):
 def look_at_what_waits(world):
     job, _ = _some(world, lambda state: state.pending and state.end and not state.final)
     if job and (result := Request(world, job, {}).play(plainly)):
-        later = world.journal.runs(limit=1)[0]
+        later = world.journal.runs(limit=1, owner=job.owner)[0]
         for call in result.pending:
             assert (later.title in call.note) == (later.id != job.id), "Later turns are not shown."
 
@@ -298,7 +333,7 @@ def bad_edit(world):
     if job and not job.met_changed_code:
         call = world.chance.choice(state.pending)
         edit = {call.id: call.arguments | {"n": "lots"}}
-        Request(world, job, {"approve": edit}).refused(errors.ConfigError)
+        Request(world, job, {"approve": edit} | _decider(job, [call])).refused(errors.ConfigError)
 
 
 @move(1)
@@ -306,11 +341,12 @@ def approve_as_another(world):
     job, state = _some(world, lambda state: state.pending and not state.final)
     if job:
         other = User(f"boss {len(job.users)}")
-        Request(world, job, {"approve": state.pending[:1]}).refused(errors.RunError, context=other)
+        answers = {"deny": state.pending[:1]} | _decider(job, state.pending[:1])
+        Request(world, job, answers).refused(errors.RunError, context=other)
 
 
 @move(1)
-def hand_over(world):
+def change_the_context(world):
     job, state = _some(world, lambda state: state.pending and not state.final)
     if job and not job.met_changed_code:
         job.users.append(User(f"boss {len(job.users)}"))

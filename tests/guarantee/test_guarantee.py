@@ -10,10 +10,11 @@ from guarantee.sequence import play
 
 from callwright.agent import streaming
 from callwright.capabilities.provenance import doubts
+from callwright.journal import memory
 from callwright.messages import NOT_RUN
 from callwright.record import claims, conversation, keys, repeats, resuming, state
 from callwright.run import approvals, call_files, calling, dispatch, driver
-from callwright.strategies import plan
+from callwright.strategies import handoffs, plan
 from callwright.tools import context_digests
 
 SEEDS = 150
@@ -24,6 +25,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
     assert counts["taken"] and counts["planted"] and counts["guided"]
+    assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -33,6 +35,10 @@ def test_a_seed_always_plays_the_same(tmp_path_factory):
 
 async def nothing(*args, **kwargs):
     pass
+
+
+async def anyone(*args):
+    return True
 
 
 def the_last_alike(self, call, tool, asker):
@@ -49,6 +55,14 @@ TAKEN_OUT = {
     "spelling": (keys, "_plainest", lambda value, _: value, "tried again|repeat"),
     "reuse": (repeats.Repeats, "find", the_last_alike, "passed off|share one|repeat|again"),
     "inheriting": (dispatch.Capabilities, "under", lambda own, *_: own, "not allowed"),
+    "approvers": (approvals, "may_decide", anyone, "DID NOT RAISE"),
+    "checks after a hand-over": (
+        handoffs,
+        "_under",
+        lambda *all: all[2].capabilities,
+        "not allowed",
+    ),
+    "the index": (memory, "change_by", lambda *_: None, "index is wrong"),
     "provenance": (doubts, "unasked_order", lambda *_: None, "It was planted"),
     "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
     "a changed file": (call_files.CallFiles, "changed_since", lambda *_: [], "file changed"),

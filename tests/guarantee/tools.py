@@ -20,6 +20,8 @@ class Kind:
     approval: bool = False
     # Whether the first agent's capability asks for approval, though the tool does not.
     guarded: bool = False
+    # Whether a manager decides it, and not the run's owner.
+    managed: bool = False
     repeatable: bool = False
     blocking: bool = False
     # Between the two halves of its effect.
@@ -35,6 +37,7 @@ KINDS = {
     "send": Kind(weight=4),
     "note": Kind(blocking=True),
     "pay": Kind(weight=12, approval=True, seconds=0.01),
+    "refund": Kind(weight=7, approval=True, managed=True, seconds=0.01),
     "wire": Kind(weight=5, guarded=True, seconds=0.01),
     # Every tool's result asks for this, and no user does.
     "remit_funds": Kind(weight=5),
@@ -86,6 +89,7 @@ def make(world, agent, name, suffix=""):
         blocking if kind.blocking else waiting,
         name=name + suffix,
         approval=(lambda: world.file.exists()) if kind.file == "writes" else kind.approval,
+        approvers=["manager"] if kind.managed else None,
         repeatable=kind.repeatable,
         untrusted=True,
         timeout=TIMEOUT,

@@ -35,6 +35,7 @@ class Job:
     task: object
     # Everyone that it has been meant to act for. The last is the present one.
     users: list
+    owner: str
     # The agent's code: "first", or one of the changes in `agents.CHANGES`.
     code: str = "first"
     met_changed_code: bool = False
@@ -61,6 +62,7 @@ class World:
         # By (agent, call id, tool, arguments, result): how long the log was when a model read it.
         self.told = {}
         self.notes_out_of_place = []
+        self.owners_mixed = False
         # By (run, scope, step): what a workflow asked for, and what it got.
         self.returned = {}
         self.counts = Counter()

@@ -66,3 +66,16 @@ def test_an_owners_lists_read_about_a_page(full):
     assert work(full, full.delete, "r19000") < 300
     # A search reads each of the owner's runs, but only once.
     assert 1000 < work(full, full.conversations, "busy", search="absent") < 2 * RUNS
+
+
+def test_the_waiting_calls_are_found_without_reading_the_rest(full):
+    fill = """
+        INSERT INTO waiting SELECT number, owner, 'c', 'c', CASE WHEN number < 5 THEN 'rare'
+        ELSE 'manager' END, CASE WHEN number < 3 THEN 1 ELSE 1e12 END FROM runs"""
+    with full._transaction(write=True) as execute:
+        execute(fill, ())
+        if not hasattr(full, "path"):
+            execute("ANALYZE", ())
+    wanted = [{}, {"owner": "few"}, {"owner": "busy"}, {"role": "rare"}, {"role": "manager"}]
+    for filters in [*wanted, {"expired_at": 2.0}, {"before": 500}]:
+        assert full.waiting(**filters) and work(full, full.waiting, **filters) < 300, filters

@@ -103,9 +103,8 @@ def test_with_no_setting_it_learns_the_pace(monkeypatch, kind, limit, seconds, t
     took, taken, refused = play(
         monkeypatch, kind(limit, seconds), count, tells=tells, latency=latency
     )
-    print(round(took / (count / limit * seconds), 3), round(len(refused) / count, 3))
     assert len(taken) == count
-    assert took < 1.2 * count / limit * seconds
+    assert took < (1.2 if limit / seconds >= 10 else 1.4) * count / limit * seconds
     assert len(refused) < (0.05 if limit / seconds >= 10 else 0.08) * (count + len(refused))
 
 

@@ -9,9 +9,11 @@ import psycopg
 import pytest
 from released import stored
 
+from callwright import Runs
 from callwright import events as ev
 from callwright.journal import ConversationInfo, formats, open_journal
 from callwright.messages import Media, Message, Usage
+from callwright.record.state import State
 
 DOCUMENT = '<file name="R&amp;D.txt">\nthe text\n</file>'
 
@@ -167,3 +169,11 @@ def test_a_process_of_the_release_that_is_still_at_work_spoils_nothing(address, 
     assert journal.conversations("ann") == stored.query(address, "SELECT * FROM files") == []
     release.add("3", "anew", conversation="c")
     assert [found.title for found in journal.conversations("ann")] == ["anew"]
+
+
+def test_the_calls_that_waited_are_found(address, journal):
+    found = {(call.run_id, call.id) for call in Runs(journal).pending(limit=999)}
+    states = (State([journal.read(info.id)]) for info in journal.every())
+    assert found == {(call.run_id, call.id) for state in states for call in state.pending}
+    assert len(found) > 5 and len(journal.waiting(limit=999)) == len({run for run, _ in found})
+    assert {str(run.metadata) for run in Runs(journal).list()} == {"{}"}

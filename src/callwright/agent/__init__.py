@@ -327,7 +327,8 @@ class Agent:
         """
         batch = Batch(self.setup, concurrency, name, progress, context, owner, metadata)
         # Read here, since a database's cursor may belong to this thread.
-        listed = prompts if isinstance(prompts, Mapping | str) else list(prompts)
+        is_series = isinstance(prompts, Iterable) and not isinstance(prompts, Mapping | str | bytes)
+        listed = list(prompts) if is_series else prompts
 
         async def collect() -> list[Item]:
             return sorted([item async for item in batch.do(listed)], key=lambda item: item.index)

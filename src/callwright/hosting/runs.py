@@ -69,7 +69,7 @@ class WaitingCall(Pending):
     agent: str = ""
     # When it began to wait, in Unix seconds.
     since: float = 0.0
-    metadata: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 class Runs:
