@@ -102,7 +102,7 @@ def test_released_results_open_but_vouch_for_no_code(cli, words):
     Path("base.txt").write_text("50")
     assert cli(*words, "-t", "shop.py").code == 1
     kept, new = map(json.loads, cli.lines("c.results.jsonl"))
-    assert kept == json.loads(other) and new["text"] == "57"
+    assert kept == {"agent": "", "fields": {}} | json.loads(other) and new["text"] == "57"
 
 
 def test_a_number_is_matched_whole(cli):
