@@ -45,6 +45,11 @@ def thought(text):
     )
 
 
+def heard(request):
+    """What a member of a group was last told, without a mention that would be acted on."""
+    return request.messages[-1]["content"].strip().replace("@", "at ")
+
+
 def settings(request):
     system = request.messages[0]["content"].partition("\n\n# Tools")[0]
     sent = [request.body[key] for key in ("temperature", "top_k", "enable_thinking", "seed")]
@@ -115,6 +120,26 @@ SCRIPTS = {
         ],
         "Saw two minutes, 小雪",
     ),
+    "routed": (
+        [
+            "Hello.",
+            "Call: clerk",
+            written(("stock", {})),
+            recall("Seven"),
+            "Call: nobody",
+            recall("Saw Seven"),
+        ],
+        "'content': 'Saw Saw Seven', 'name': 'poet'",
+    ),
+    "group": (
+        [
+            *("Board", written(("place", {})), "Placed. @Ming", heard, "Tang"),
+            *("Nobody", heard, "[STOP]"),
+            *("Ming", heard),
+        ],
+        r"Tang: 1,1\nBoard: Placed. at Ming\nMing:",
+    ),
+    "turns": ([], "b heard user: Go. @b"),
     "documents": (
         [written(("listing", {})), *[recall("4711|9042|1234")] * 2],
         "Saw 4711, 9042",

@@ -243,7 +243,7 @@ def test_settings_reach_the_request_and_errors_keep_their_status():
 @pytest.mark.parametrize(
     ("code", "advice"),
     [
-        ("from PACKAGE.agents import GroupChat", r"tools=\[agent"),
+        ("from PACKAGE.agents import GroupChatCreator", "handoffs="),
         ("from PACKAGE.agents.doc_qa import ParallelDocQA", "files="),
         ("from PACKAGE.tools.base import BaseToolWithFileAccess", "file_access"),
         ("import PACKAGE.utils.utils", "migration.md"),

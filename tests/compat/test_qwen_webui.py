@@ -44,12 +44,23 @@ llm = {"model": "m", "model_server": sys.argv[1], "generate_cfg": {"use_raw_api"
 bot = Assistant([Send()], llm, "Be brief.", "邮件助手", "Sends email.")
 WebUI([bot, Parrot()], json.loads(sys.argv[2])).run(server_port=0, user="Ada")
 """
+GROUP = (
+    PROGRAM.partition("WebUI([")[0]
+    + """
+from callwright.compat.qwen_agent.agents import GroupChat, Router, UserAgent
+
+desk = Router(llm=llm, agents=[Assistant(llm=llm, name="poet")], name="desk")
+chat = GroupChat([bot, desk, UserAgent(name="Bo")], "round_robin", name="team")
+WebUI([chat, desk], {"user.name": "Bo"}).run(server_port=0, enable_mention=True, user="Ada")
+"""
+)
+GROUP_SCRIPT = [Call("send", {"to": "a"}), "It went out.", "Call: poet", "A verse."]
 
 
 @contextmanager
-def serving(script, config=None):
+def serving(script, config=None, program=PROGRAM):
     with ScriptedServer(script) as server:
-        command = [sys.executable, "-c", PROGRAM, server.url, json.dumps(config)]
+        command = [sys.executable, "-c", program, server.url, json.dumps(config)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, text=True, **pipes) as process:
             try:
@@ -108,6 +119,42 @@ def test_conversations_failures_and_the_stop_button(capfd):
         assert last_event(url, "4")["text"] == "Bo: HELLO"
     traced = capfd.readouterr().err
     assert re.search("Input: .*'hello'", traced) and re.search("Reply: .*'Bo: HELLO'", traced)
+
+
+def test_a_group_and_a_router_remember_who_said_what():
+    script = [*GROUP_SCRIPT, "Yes.", "Fine.", "Call: poet", "Roses.", "Bye."]
+    with serving(script, program=GROUP) as (url, process, server):
+        start(url, "1", agent="team")
+        assert last_event(url, "1")["text"] == "**desk**\n\nA verse."
+        assert json.loads(process.stdout.readline()) == {"to": "a"}
+        start(url, "2", "Sure?", "team")
+        assert last_event(url, "2")["text"] == "**desk**\n\nFine."
+        told = [message["content"] or "" for message in server.requests[4].messages[1:]]
+        heard = "desk: A verse.\nBo: Sure?\n邮件助手: "
+        assert told == ["Bo: Go.", "", "Sent by Ada.", "It went out.", heard]
+
+        for run in "34":
+            body = {"agent": "desk", "prompt": "Go.", "conversation": "d", "run_id": run}
+            fetch(f"{url}/api/start", body).close()
+            answer = last_event(url, run)["text"]
+        assert answer == "Bye."
+        assert server.requests[-1].messages[2]["content"] == "Call: poet\nReply: Roses."
+
+
+@pytest.mark.external
+def test_the_page_shows_each_member_of_a_group(tmp_path):
+    from support.browser import chromium, say
+
+    with serving(GROUP_SCRIPT, program=GROUP) as (url, process, _), chromium() as browser:
+        page = browser.new_page(locale="en-US")
+        page.goto(url)
+        say(page, "Go.")
+        page.locator("article[data-status=done] strong", has_text="desk").wait_for()
+        page.screenshot(path=tmp_path / "group.png")
+        shown = page.locator("article").inner_text()
+        assert shown.count("It went out.") == shown.count("A verse.") == 1
+        assert "邮件助手" in shown and "PENDING" not in shown and "Call:" not in shown
+        assert json.loads(process.stdout.readline()) == {"to": "a"}
 
 
 @pytest.mark.external

@@ -4,7 +4,8 @@ import sys
 
 from . import _missing
 from .agent import Agent
+from .multi_agent_hub import MultiAgentHub
 
-__all__ = ["Agent"]
+__all__ = ["Agent", "MultiAgentHub"]
 
 sys.meta_path.append(_missing.Finder())

@@ -4,9 +4,11 @@ from callwright.errors import ConfigError
 
 _PACKAGE = __name__.rpartition(".")[0]
 _ADVICE = {
-    "groupchat groupchatautorouter groupchatcreator router multiagenthub useragent "
-    "dialoguesimulator humansimulator": "Give agents to another as its tools: "
-    "callwright.Agent(model, tools=[agent, ...]).",
+    "groupchatcreator": "Write the config for GroupChat(agents={...}) yourself. For agents that "
+    "pass a conversation between them, there is also callwright.Agent(model, handoffs=[...]): see "
+    "docs/conversation.md.",
+    "dialoguesimulator humansimulator": "Put an Assistant that plays the user in a GroupChat, with "
+    "agent_selection_method='round_robin'.",
     "docqa docqaagent basicdocqa paralleldocqa virtualmemoryagent dialogueretrievalagent memory "
     "retrieval docparser simpledocparser extractdocvocabulary keywordsearch vectorsearch "
     "hybridsearch frontpagesearch": "Pass documents as Assistant(files=[...]), or your own "

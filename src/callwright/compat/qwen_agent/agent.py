@@ -27,6 +27,8 @@ FAILED = "An error occurred when calling tool"
 
 
 class Agent(ABC):
+    _is_human = False
+
     def __init__(
         self,
         function_list: Iterable[Any] | None = None,

@@ -7,10 +7,13 @@ from typing import Any
 from callwright.tools.foreign import ours_inside
 
 from .._missing import NotOffered
-from ..agent import Agent
-from ..llm._history import places
+from ..agent import FAILED, Agent
+from ..llm._history import places, text_of
 from ..llm._loop import converse
+from ..llm._repeats import EarlierCalls
 from ..llm.schema import Message
+
+_NOT_AGAIN = "This same call was already made for this request, and was not run again. It returned:"
 
 
 class FnCallAgent(Agent):
@@ -53,7 +56,12 @@ class FnCallAgent(Agent):
                     "Write the loop in your own _run, or use callwright.Hooks on a native agent.",
                 )
 
+        earlier = EarlierCalls(messages, lambda m: text_of(m.content).startswith(FAILED))
+
         def call_tool(name: str, params: str, reply: list[Message]) -> Any:
+            repeatable = getattr(ours.get(name), "repeatable", False)
+            if not repeatable and (result := earlier.take(name, params)) is not None:
+                return f"{_NOT_AGAIN}\n{result.removeprefix(_NOT_AGAIN).lstrip()}"
             return self._call_tool(name, params, messages=[*messages, *reply], **kwargs)
 
         seed = {} if kwargs.get("seed") is None else {"seed": kwargs["seed"]}

@@ -11,6 +11,7 @@ from callwright.journal.memory import MemoryJournal
 from .._missing import NotOffered
 from ..agent import Agent
 from ..llm._history import read_input
+from ..multi_agent_hub import MultiAgentHub
 from ._mirror import as_native
 
 if TYPE_CHECKING:
@@ -56,8 +57,10 @@ class WebUI:
         """Serve until Ctrl-C. Other keywords go to each `run` of the agent."""
         if share:
             raise NotOffered("share=True", "Use server_name='0.0.0.0' with token=.")
-        if enable_mention:
-            raise NotOffered("enable_mention", "The page has a menu of the agents.")
+        if enable_mention and not all(isinstance(a, MultiAgentHub) for a in self.agent_list):
+            raise NotOffered(
+                "enable_mention outside a GroupChat", "The page has a menu of the agents."
+            )
         with needing("server", "WebUI"):
             from callwright.server import create_app, listening
         host = server_name or "127.0.0.1"

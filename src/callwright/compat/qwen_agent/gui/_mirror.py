@@ -23,8 +23,10 @@ from callwright.tools.foreign import qwen_result
 from callwright.tools.rendering import render
 
 from ..agent import FAILED, Agent
+from ..agents.user_agent import PENDING_USER_INPUT
 from ..llm._history import text_of
 from ..llm.schema import ContentItem, FunctionCall, Message
+from ..multi_agent_hub import MultiAgentHub
 
 
 def as_native(
@@ -38,10 +40,12 @@ def as_native(
 
         model = ScriptedModel([], name=name)
 
+    members = agent.agent_names if isinstance(agent, MultiAgentHub) else []
+
     async def show(run: Run) -> str:
         if run.part.ledger.state.calls:
             raise RunError("Starting this run again would repeat its calls. Send a new message.")
-        loop, mirror = asyncio.get_running_loop(), _Mirror(run, model.name)
+        loop, mirror = asyncio.get_running_loop(), _Mirror(run, model.name, members)
         system = run.view.instructions
         history = [Message(role="system", content=system)] if system else []
         history += [*opening, *_history(run.view.messages, config.get("user.name"))]
@@ -74,7 +78,9 @@ def _history(messages: Sequence[ours.Message], user: object) -> Iterator[Message
     names = {call.id: call.name for message in messages for call in message.calls}
     for message in messages:
         media = [ContentItem(**{m.kind: m.address}) for m in message.media if m.kind != "document"]
-        content = [ContentItem(text=message.text), *media] if media else message.text
+        speaker = (message.state or {}).get("speaker")
+        text = message.text.removeprefix(_label(speaker))
+        content = [ContentItem(text=text), *media] if media else text
         if message.role == "tool":
             extra = {"function_id": message.call_id}
             yield Message(
@@ -82,18 +88,24 @@ def _history(messages: Sequence[ours.Message], user: object) -> Iterator[Message
             )
         elif content or message.reasoning:
             thought = message.reasoning or None
-            name = str(user) if user and message.role == "user" else None
+            name = str(user) if user and message.role == "user" else speaker
             yield Message(role=message.role, content=content, reasoning_content=thought, name=name)
         for call in message.calls:
             asked = FunctionCall(name=call.name, arguments=ours.to_json(call.arguments))
-            yield Message(role="assistant", function_call=asked, extra={"function_id": call.id})
+            extra = {"function_id": call.id}
+            yield Message(role="assistant", function_call=asked, name=speaker, extra=extra)
+
+
+def _label(speaker: str | None) -> str:
+    return f"**{speaker}**\n\n" if speaker else ""
 
 
 class _Mirror:
-    def __init__(self, run: Run, model: str) -> None:
+    def __init__(self, run: Run, model: str, members: Sequence[str]) -> None:
+        """Each of a hub's `members` has turns of its own, under its name."""
         self.abandoned = False
         self.answer = ""
-        self._run, self._model = run, model
+        self._run, self._model, self._members = run, model, members
         self._recorded: list[Message] = []
         self._turn: list[Message] = []
         # The reasoning and the text on the page, or None between turns.
@@ -110,12 +122,17 @@ class _Mirror:
             if message.role == "function":
                 await self.close_turn()
                 await self._finish_call(message)
-            else:
+            elif message.content != PENDING_USER_INPUT:
+                if self._turn and self._speaker(message) != self._speaker(self._turn[0]):
+                    await self.close_turn()
                 self._turn.append(message)
         if self._turn and self._turn[-1].function_call:
             await self.close_turn()
         elif self._turn:
             await self._show()
+
+    def _speaker(self, message: Message) -> str | None:
+        return message.name if message.name in self._members else None
 
     async def _show(self) -> tuple[str, str]:
         said = [m for m in self._turn if not m.get("extra", {}).get("interrupted")]
@@ -123,6 +140,8 @@ class _Mirror:
             redact("\n\n".join(filter(None, (text_of(message[key]) for message in said))))
             for key in ("reasoning_content", "content")
         )
+        if text or self._turn[-1].function_call:
+            text = _label(self._speaker(self._turn[0])) + text
         shown = self._shown
         if not (shown and reasoning.startswith(shown[0]) and text.startswith(shown[1])):
             # This also clears whatever the page had of the turn.
@@ -140,7 +159,9 @@ class _Mirror:
             return
         reasoning, self.answer = await self._show()
         calls = tuple(self._call(m.function_call) for m in self._turn if m.function_call)
-        said = ours.Message("assistant", self.answer, calls=calls, reasoning=reasoning)
+        speaker = self._speaker(self._turn[0])
+        state = {"speaker": speaker} if speaker else None
+        said = ours.Message("assistant", self.answer, calls=calls, reasoning=reasoning, state=state)
         usage = ours.Usage(steps=1)
         await self._run.part.record(
             ev.ModelReplied(self._key, self._model, said, usage, self._lap())

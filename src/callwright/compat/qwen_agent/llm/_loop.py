@@ -80,11 +80,12 @@ def converse(
 
     def answer(call: ToolCall, event: ev.CallStarted | ev.CallFinished) -> Iterator[list[Message]]:
         if isinstance(event, ev.CallFinished):  # Refused, or answered by the loop itself.
-            reply.add_result(call, event.text)
+            reply.add_result(call, event.text, refused=event.is_error)
             yield reply.messages
         elif call_tool:
             params = json.dumps(event.arguments, ensure_ascii=False)
-            value = call_tool(call.name, params, reply.messages)
+            # The event names the tool that runs, where the call may be a call_again.
+            value = call_tool(event.name, params, reply.messages)
             reply.add_result(call, value)
             yield reply.messages
             values.setdefault(call.id, Future()).set_result(qwen_result(value))

@@ -62,8 +62,10 @@ class Reply:
                 call, "assistant", function_call=FunctionCall(name=call.name, arguments=written)
             )
 
-    def add_result(self, call: ToolCall, content: Any) -> None:
+    def add_result(self, call: ToolCall, content: Any, *, refused: bool = False) -> None:
         self._add(call, "function", content=content, name=call.name)
+        if refused:
+            self._closed[-1]["extra"]["refused"] = True
 
     def mark_unfinished(self, reason: str, *, in_words: bool) -> None:
         """In words too, since most programs show a message's content and nothing else."""
