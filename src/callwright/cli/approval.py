@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from rich.console import Console, Group
@@ -28,6 +29,14 @@ def why_waiting(call: Pending) -> str:
     return {"question": "needs an answer", "approval": f"needs approval{whose}"}.get(
         call.kind, UNKNOWN
     )
+
+
+def remarks_on(call: Pending) -> list[str]:
+    """The lines that go under a waiting call. No value can break one, and so pass for another."""
+    choices = [" ".join(choice.split()) for choice in call.choices]
+    listed = worded(replace(call, arguments={"question": "", "choices": choices})).splitlines()
+    lines = filter(None, [*listed, " ".join(call.note.split())])
+    return [*(f"  {line}" for line in lines), *(source.listed for source in call.sources)]
 
 
 def at_terminal() -> bool:

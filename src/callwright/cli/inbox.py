@@ -1,8 +1,8 @@
 """`callwright inbox`."""
 
-import shlex
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,14 +10,17 @@ from cyclopts import Parameter, validators
 
 from callwright import background
 from callwright.callers import decider
-from callwright.cli.approval import why_waiting
+from callwright.cli.approval import remarks_on, why_waiting
 from callwright.cli.finding import journals
+from callwright.cli.launch import anchored, public_address, recorded_launch, resume_line
 from callwright.cli.loading import find_agents
 from callwright.cli.narration import Narrator
 from callwright.cli.options import SearchedFlag
 from callwright.cli.text import emit, harmless, note
+from callwright.errors import JournalError, RunNotFound
 from callwright.hosting.inbox import Inbox
 from callwright.hosting.journals import own_journal
+from callwright.hosting.records import start_of
 from callwright.hosting.runs import MAX_PAGE, Runs, WaitingCall, inbox_page
 from callwright.journal import Journal
 from callwright.messages import to_json
@@ -46,34 +49,46 @@ def inbox(
     caller, agents = decider(by, role or ()), find_agents(agent) if agent else []
     setups = {each.name: each.setup for each in agents}
 
-    def look(record: Journal) -> list[tuple[WaitingCall, str]]:
+    def look(record: Journal) -> list[tuple[WaitingCall, str, list[str]]]:
         if by:
             calls = background.wait(inbox_page(Inbox(record, setups), caller, limit, None))
         else:
             calls = Runs(record).pending(limit=limit)
-        return [(call, str(getattr(record, "path", ""))) for call in calls]
+        path = str(getattr(record, "path", ""))
+        place = path or (journal and public_address(journal))
+        where = [f"--journal={place}"] if place else []
+        return [(call, path, where + _agent_flag(record, call, agent)) for call in calls]
 
     own = None if journal else own_journal(agents)
     found = sorted(look(own) if own else journals(journal, look), key=lambda x: -x[0].since)[:limit]
     if json:
-        return emit(to_json([asdict(call) | {"journal": path or None} for call, path in found]))
+        return emit(to_json([asdict(call) | {"journal": path or None} for call, path, _ in found]))
     if not found:
         return note("Nothing is waiting.")
     flags = [f"--by={by}", *(f"--role={each}" for each in caller.roles)] if by else []
-    blocks = (_lines(call, path, flags, agent) for call, path in found)
+    blocks = (_lines(call, flags, where) for call, _, where in found)
     return print(harmless("\n\n".join("\n".join(map(_flat, lines)) for lines in blocks)))
 
 
-def _lines(call: WaitingCall, path: str, flags: list[str], agent: str | None) -> Iterator[str]:
+def _agent_flag(record: Journal, call: WaitingCall, agent: str | None) -> list[str]:
+    """Only a run that the command line started records where its agent is."""
+    if agent:
+        return [f"--agent={anchored(agent)}"]
+    with suppress(RunNotFound, JournalError):  # One bad run must not hide the others.
+        if recorded_launch(start_of(record, call.run_id)):
+            return []
+    return ["--agent=FILE.py:NAME"]
+
+
+def _lines(call: WaitingCall, flags: list[str], where: list[str]) -> Iterator[str]:
     about = [_when(call.since), call.agent, call.owner and f"for {call.owner}"]
     about.append(f"expires {_when(call.expires)}" if call.expires else "")
     yield " · ".join(filter(None, about))
     yield f"{Narrator(None).call(call.name, call.arguments)} {why_waiting(call)}."
-    yield from filter(None, [call.note and f"  {call.note}", *(s.listed for s in call.sources)])
+    yield from remarks_on(call)
     verdict = f"--approve={call.id}" if call.kind == "approval" else f"--result={call.id}=TEXT"
     flags = flags or ["--by=NAME", "--role=ROLE"] * (call.approvers is not None)
-    where = [*[f"--journal={path}"] * bool(path), *[f"--agent={agent}"] * bool(agent)]
-    yield f"  {shlex.join(['callwright', 'resume', verdict, *flags, *where, '--', call.run_id])}"
+    yield f"  {resume_line(call.run_id, verdict, *flags, *where)}"
 
 
 def _flat(line: str) -> str:

@@ -90,11 +90,11 @@ class Launch:
         """The recorded launch, under the flags given now. It loads nothing yet."""
         given = replace(
             options,
-            tools=[name if name.isidentifier() else _anchored(name) for name in options.tools],
+            tools=[name if name.isidentifier() else anchored(name) for name in options.tools],
             mcp=[path.absolute() for path in options.mcp],
             workspace=options.workspace and options.workspace.absolute(),
         ).given()
-        target = target and _anchored(target)
+        target = target and anchored(target)
         changes = _storable(given) | ({"agent": target} if target else {})
         recorded = recorded_launch(start) or {"folder": ".", "agent": None, "flags": {}}
         if _META not in start.meta and not changes:
@@ -128,14 +128,13 @@ class Launch:
             if moved or self.journal or self.target or not _RANDOM_ID.fullmatch(run_id):
                 where = ["--journal", str(journal.path)]
         elif self.journal and self.journal != os.environ.get("CALLWRIGHT_JOURNAL"):
-            where = ["--journal", _public(self.journal)]
+            where = ["--journal", public_address(self.journal)]
         elif self.target and "agent" not in self.changes:
-            where = ["--agent", _anchored(self.target)]
+            where = ["--agent", anchored(self.target)]
         for name, value in self.changes.items():
             values = value if isinstance(value, list) else [value]
             where += [f"--{name.replace('_', '-')}={each}" for each in values]
-        words = [*where, *flags, "--", run_id] if run_id[0] == "-" else [run_id, *where, *flags]
-        return shlex.join([*_program(), "resume", *words])
+        return resume_line(run_id, *where, *flags)
 
     def secrets_needed(self, agent: Agent) -> list[str]:
         """What the resume command leaves out."""
@@ -143,11 +142,16 @@ class Launch:
         if self.options.api_key:
             variable = agent.setup.models[0].key_variable
             needed.append(f"The key is not stored: set {variable}, or add --api-key.")
-        if (url := self.options.base_url) and _public(url) != url:
+        if (url := self.options.base_url) and public_address(url) != url:
             needed.append("The address is stored without its password or query: add --base-url.")
-        if self.journal and _public(self.journal) != self.journal:
+        if self.journal and public_address(self.journal) != self.journal:
             needed.append("The journal's address is shown without its password or options.")
         return needed
+
+
+def resume_line(run_id: str, *flags: str) -> str:
+    words = [*flags, "--", run_id] if run_id[0] == "-" else [run_id, *flags]
+    return shlex.join([*_program(), "resume", *words])
 
 
 def recorded_launch(start: RunStarted) -> dict[str, Any]:
@@ -168,10 +172,10 @@ def _storable(flags: dict[str, Any]) -> dict[str, Any]:
     """As JSON data, with no key or password."""
     plain: dict[str, Any] = json.loads(json.dumps(flags, default=str))
     plain.pop("api_key", None)
-    return plain | ({"base_url": _public(plain["base_url"])} if "base_url" in plain else {})
+    return plain | ({"base_url": public_address(plain["base_url"])} if "base_url" in plain else {})
 
 
-def _public(address: str) -> str:
+def public_address(address: str) -> str:
     if "://" not in address:
         return address
     parts = urlsplit(address.strip())
@@ -180,7 +184,7 @@ def _public(address: str) -> str:
     return f"{parts.scheme}://{login}{host}{parts.path}"
 
 
-def _anchored(target: str) -> str:
+def anchored(target: str) -> str:
     place, name = split_target(target)
     if not place.endswith(".py"):
         return target

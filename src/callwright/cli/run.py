@@ -17,10 +17,14 @@ from callwright.cli.loading import find_agents, load_agents
 from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag, SearchedFlag
 from callwright.cli.session import Session, report_failure
 from callwright.errors import CallwrightError, ConfigError
+from callwright.events import Decided
 from callwright.hosting.journals import named_by
+from callwright.hosting.questions import answer_to
 from callwright.hosting.records import look_up, start_of
 from callwright.journal import Journal, open_journal
+from callwright.record import history
 from callwright.record.decisions import gather
+from callwright.record.state import State
 
 Yes = Annotated[
     bool,
@@ -96,14 +100,15 @@ def resume(
         takeover: Displace a process that is stuck on the run.
     """
     try:
-        results = _pairs(result, read_result)
-        if None in results.values():
+        results = _pairs(result, str)
+        if not all(text and text.strip() for text in results.values()):
             raise ConfigError(
                 "--result takes ID=TEXT, where the text is the answer, or what happened."
             )
-        decisions = gather(_pairs(approve, read_arguments), _pairs(deny, str), results)
+        approved, denied = _pairs(approve, read_arguments), _pairs(deny, str)
         record = open_journal(journal) if journal else _journal_of(run_id, agent)
         start = start_of(record, run_id)
+        decisions = _read_decisions(history.load(record, run_id), approved, denied, results)
         launch = Launch.again(start, options or AgentOptions(), agent, journal)
         launch.record = record
         answers = {"approve": approve, "deny": deny, "result": result, "role": role}
@@ -118,6 +123,20 @@ def resume(
     except CallwrightError as error:
         return report_failure(error, json=json)
     return session.resume(run_id, decisions, takeover)
+
+
+def _read_decisions(
+    state: State, approve: dict[str, Any], deny: dict[str, Any], results: dict[str, str]
+) -> list[Decided]:
+    """A question's answer is read as it is at the prompt, and any other result as data."""
+    questions = {id_: asked.pending() for id_, asked in state.requests.items() if asked.question}
+    if mistaken := sorted(questions.keys() & approve):
+        raise ConfigError(f"{mistaken[0]} is a question. Use --result ID=ANSWER, or --deny ID.")
+    values = {
+        id_: answer_to(questions[id_], text).value if id_ in questions else read_result(text)
+        for id_, text in results.items()
+    }
+    return gather(approve, deny, values)
 
 
 def _journal_of(run_id: str, target: str | None) -> Journal:

@@ -174,14 +174,19 @@ class Session:
         for call in result.pending:
             shown = Narrator(None).call(call.name, call.arguments)
             note(f"{call.id}: {shown} {approval.why_waiting(call)}.")
-            if call.note:
-                note(f"  {call.note}")
-            for source in call.sources:
-                note(source.listed)
+            for line in approval.remarks_on(call):
+                note(line)
             flags += ["--approve", call.id] if call in own and call.kind == "approval" else []
         if asked := [f"--result={call.id}=ANSWER" for call in own if call.kind == "question"]:
             note(f"To answer, run:\n  {self._command(result.run_id, *asked)}")
-        if guarded := [f"--approve={call.id}" for call in result.pending if call not in own]:
+        # To approve a call that may have taken effect would run it again.
+        if guarded := [
+            f"--result={call.id}=It took effect."
+            if call.outcome_unknown
+            else f"--approve={call.id}"
+            for call in result.pending
+            if call not in own
+        ]:
             command = self._command(result.run_id, *guarded, "--by=NAME", "--role=ROLE")
             note(f"An approver, who is not the run's owner, can run:\n  {command}")
         if flags:

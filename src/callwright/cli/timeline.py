@@ -8,6 +8,7 @@ from callwright import events as ev
 from callwright.cli.agent_times import AgentTimes
 from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
+from callwright.hosting.questions import awaited
 from callwright.record.state import State
 
 _WAITS = {"approval": "Needs approval", "outcome_unknown": "Outcome unknown", "question": "Asks"}
@@ -43,6 +44,8 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
                 lines[0].append(f" · {times.seconds.get(event.call_id, event.seconds):.2f} s")
             case ev.ApprovalNeeded():
                 why = _WAITS[event.kind]
+                if event.kind == "approval" and event.approvers is not None:
+                    why += f" by {brief(awaited([event.pending()]))}"
                 call = narrator.call(event.name, event.arguments)
                 lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow")]
                 remarks = filter(None, [event.note, *map(str, event.sources)])

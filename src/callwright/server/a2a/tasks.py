@@ -13,7 +13,7 @@ from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.hosting import files
 from callwright.journal import Journal, RunInfo
-from callwright.messages import encodable
+from callwright.messages import encodable, to_json
 from callwright.record.state import State
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
@@ -106,9 +106,15 @@ class Record:
     def _history(self) -> Iterator[types.Message]:
         asked = text_part(self.request.get("text", self.start.messages[-1].text))
         yield self.message(self.request.get("message_id", self.id), [asked], user=True)
+        requests = [event for event in self._events if isinstance(event, ev.ApprovalNeeded)]
+        questions = {each.id for each in requests if each.question}
+        for_approvers = {each.id for each in requests if each.approvers is not None}
         for (id_, _), decisions in self.replies.items():
-            verdicts = ", ".join(f"{each.verdict} {each.id}" for each in decisions)
-            yield self.message(id_, [text_part(verdicts)], user=True)
+            # An approver's decision is no message of the user's.
+            if own := [
+                _worded(d, d.id in questions) for d in decisions if d.id not in for_approvers
+            ]:
+                yield self.message(id_, [text_part(", ".join(own))], user=True)
         if self.state == TaskState.TASK_STATE_COMPLETED:
             yield self._said(*self._answer())
 
@@ -189,6 +195,12 @@ class Updates:
 
     def _status(self, status: types.TaskStatus) -> Update:
         return types.TaskStatusUpdateEvent(status=status, **self._record.ids)
+
+
+def _worded(decision: ev.Decided, is_question: bool) -> str:
+    if is_question and decision.verdict == "result":
+        return decision.value if isinstance(decision.value, str) else to_json(decision.value)
+    return f"{decision.verdict} {decision.id}"
 
 
 def _discards_draft(event: ev.Event) -> bool:
