@@ -52,6 +52,7 @@ def refuse(request: Request, error: errors.CallwrightError) -> JSONResponse:
 
 @app.post("/conversations/{conversation}/messages", status_code=202)
 async def send(conversation: str, message: Text, user: SignedIn) -> dict:
+    """Always a new run. It does not answer a question that an earlier one waits with."""
     return {"run_id": await host.start(message.text, owner=user.owner, conversation=conversation)}
 
 
@@ -64,7 +65,7 @@ def own_run(run_id: str, user: SignedIn) -> None:
 async def stream(
     run_id: str, user: SignedIn, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
 ) -> AsyncIterable[ServerSentEvent]:
-    """Until the run pauses or ends. A client may leave, and come back with Last-Event-ID."""
+    """Until the run pauses or ends. Come back with Last-Event-ID, or get its past pauses again."""
     async for event in host.follow(run_id, owner=user.owner, after=last_event_id):
         # Only these, since other events hold instructions and tools' results.
         match event:
