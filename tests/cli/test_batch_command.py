@@ -117,6 +117,7 @@ def test_rows_keep_their_order_and_columns_through_every_format(cli, batch):
         ("\ufeff" + CLEAN.replace("\n", "\r\n"), "utf-8"),
         ('\nid;客户 评价;;\n007;很好, {id};;\n\n008;"two\nlines";;\n;;;\n', "gb18030"),
         ('id\t客户 评价\n007\t很好, {id}\n008\t"two\nlines"', "utf-16"),
+        ('id, 客户 评价\n007, "很好, {id}"\n008, "two\nlines"', "utf-8"),
         ('sep=|\nid|客户 评价\n007|很好, {id}\n008|"two\nlines"', "utf-8"),
     ],
 )
@@ -142,6 +143,7 @@ def test_mistakes_are_refused_before_any_request(cli, batch, monkeypatch):
         ("a.csv", 'a\nx\n"y\nz\n', "", "Row 3 of a.csv is not valid CSV"),
         ("a.csv", "a,b;c\n1;2\n", "", "--delimiter"),
         ("a.csv", "a\n", "", "no rows"),
+        ("a.csv", "a\nx\0\n", "", "Line 2 of a.csv has a NUL"),
         ("a.csv", "a\n" * 6, "", "over 4 rows"),
         ("a.csv", "a\nx\n", "--encoding klingon", "not an encoding"),
         ("a.csv", "a\nx\n", "--sheet one", "Drop --sheet"),

@@ -108,7 +108,10 @@ class Source:
                             "Shorten it."
                         )
                     if "\0" in line:
-                        raise UnicodeError
+                        raise ConfigError(
+                            f"Line {number} of {self.path} has a NUL character. Remove it or, if "
+                            "the file is UTF-16, add --encoding utf-16."
+                        )
                     yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
             raise ConfigError(f"{self.path} is not {self.encoding} text. {_ENCODINGS}") from None
@@ -129,8 +132,11 @@ class Source:
                 first += more
             delimiter, lines = self._delimiter(first, kind), chain(io.StringIO(first), lines)
         csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
+        spaced = first.count(f"{delimiter} ") == first.count(delimiter) > 0  # As in "id, text".
         try:
-            for record in csv.reader(lines, delimiter=delimiter, strict=True):
+            for record in csv.reader(
+                lines, delimiter=delimiter, skipinitialspace=spaced, strict=True
+            ):
                 yield Row(number := number + 1, [Cell(text, text) for text in record])
         except csv.Error as error:
             raise ConfigError(
