@@ -238,7 +238,7 @@ def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
 @pytest.mark.parametrize("purpose", ["not needed", "None.", "colleague details"])
 def test_a_look_up_that_serves_nothing_is_not_made(desk, purpose):
     plan = f"Wanted: get_weather\nfind_person: {purpose}\nget_weather: Oslo"
-    assert desk.run("Is it cold in Oslo?", plan, {"city": "Oslo"}, "Yes.").status == "done"
+    assert desk.run("Is it cold in Oslo?", plan, "Yes", {"city": "Oslo"}, "Yes.").status == "done"
     assert desk.looked == ["Oslo"]
 
 
@@ -470,3 +470,37 @@ def test_a_long_opening_that_tools_share_is_left_out_of_the_list(opening, is_sho
     model = small("Wanted: none", "Hello.")
     Agent(model, tools=tools).run("Hi")
     assert f"get_b(): {opening * is_shown}Get b.\n" in model.requests[0].messages[-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("request_text", "second_look", "called"),
+    [
+        ("When is sunset in Oslo?", ["No", "I cannot look that up."], False),
+        ("When does the day break in Oslo?", ["Yes", {"city": "Oslo"}, "At six."], True),
+        ("When is sunrise in Oslo?", [{"city": "Oslo"}, "At six."], True),
+    ],
+)
+def test_a_tool_that_the_request_does_not_name_gets_a_second_look(
+    request_text, second_look, called
+):
+    def get_sunrise(city: str) -> str:
+        """Get the time of sunrise."""
+        return "06:00"
+
+    model = small("Wanted: get_sunrise\nget_sunrise: Oslo", *second_look)
+    result = Agent(model, tools=[get_sunrise]).run(request_text)
+    assert (result.status, result.text) == ("done", second_look[-1])
+    assert any(message["role"] == "tool" for message in result.messages) == called
+
+
+@pytest.mark.parametrize(("said", "used"), [("my marks", []), ("4, 3 and 5", [4, 3, 5])])
+def test_a_list_of_figures_is_not_made_up(said, used):
+    given = []
+
+    def get_average(marks: list[int]) -> float:
+        given.extend(marks)
+        return sum(marks) / len(marks)
+
+    model = small("Wanted: get_average\nget_average: marks", {"marks": [4, 3, 5]}, "An answer.")
+    Agent(model, tools=[get_average]).run(f"The average of {said}?")
+    assert given == used

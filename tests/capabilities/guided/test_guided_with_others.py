@@ -62,7 +62,7 @@ class Forecast:
 def test_a_typed_answer_is_written_under_its_schema_and_mended():
     desk = Desk()
     script = ["Wanted: get_weather\nget_weather: Oslo", {"city": "Oslo"}, {"low": "x"}, {"low": -7}]
-    assert desk.run("How cold is Oslo?", *script, output=Forecast).output == Forecast(-7)
+    assert desk.run("The weather in Oslo?", *script, output=Forecast).output == Forecast(-7)
     schema = desk.model.requests[-1].body["response_format"]["json_schema"]["schema"]
     assert schema["required"] == ["low"] and "Invalid arguments" in desk.asked(-1)
     assert Agent(small({"low": 3}), output=Forecast).run("It is 3.").output == Forecast(3)

@@ -106,7 +106,9 @@ class Evidence:
                 if each.schema
             )
         if isinstance(value, list):
-            checked = (x for x in value if is_identifier(parameter) or isinstance(x, dict))
+            checked = (
+                x for x in value if is_identifier(parameter) or type(x) in (dict, int, float)
+            )
             return all(self.supports(parameter.item(), item, ()) for item in checked)
         if value == parameter.schema.get("default"):
             return True

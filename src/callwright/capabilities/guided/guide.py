@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import checklist, days, orders
+from callwright.capabilities.guided import checklist, days, orders, relevance
 from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
@@ -88,6 +88,8 @@ class Guide:
         choice, progress, request = self._turn.tool_choice, self._progress, self._run.prompt
         forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
         reply = await self._list(question, [forced] * bool(forced))
+        if choice == "auto" and await self._is_far_fetched():
+            progress.wanted, progress.todo = [], []
         if progress.wanted and not (forced or self._walk.mender.owed()):
             named = [step.tool for step in checklist.steps_in(reply, self._menu)]
             acts = [alias for alias, entry in self._menu.items() if entry.acts]
@@ -101,6 +103,14 @@ class Guide:
         if owed and IF not in tools and (condition := orders.condition_in(self._run.prompt)):
             acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
             progress.todo.insert(next(acting), [IF, condition])
+
+    async def _is_far_fetched(self) -> bool:
+        wanted = [self._menu[alias] for alias in self._progress.wanted]
+        # A look-up may be on the way to an action that the list has overlooked.
+        acts = any(e.acts and orders.is_hinted(self._run.prompt, e) for e in self._menu.values())
+        if acts or len(wanted) != 1 or not relevance.is_doubtful(self._run, wanted[0]):
+            return False
+        return await relevance.is_unrelated(self._run, self._turn, self._send, wanted[0])
 
     async def _list(self, question: str, only: list[str]) -> str:
         menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"

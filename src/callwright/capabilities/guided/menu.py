@@ -17,7 +17,7 @@ from callwright.tools.tool import Tool
 # The checklist is itself a plan, and a typed answer comes after it.
 _NEVER_LISTED = (FINAL_ANSWER, "run_plan")
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
-_READS = re.compile(
+READS = re.compile(
     r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
     r"|convert|estimate|translate|check(?!s?[ -]?(?:in|out)\b))s?\b"
     r"|(?:(?:按|根据)[^，。]{1,12}?)?(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译))"
@@ -136,7 +136,7 @@ class Entry:
             return bool(self.tool.approval) and not self.tool.asks
         name = " ".join(words_of(self.name))
         does_more = re.search(r"\b(?:and|then)\b|并", name)
-        reads = _READS.match(name) or (not self.kinds and _READS.match(self.description))
+        reads = READS.match(name) or (not self.kinds and READS.match(self.description))
         return bool(self.tool.approval or does_more or not reads)
 
     def may_give(self, parameter: Parameter) -> bool:

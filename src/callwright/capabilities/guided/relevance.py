@@ -1,0 +1,41 @@
+"""A second look at a tool that the request says nothing of.
+
+Offered only `get_sunrise`, a small model wants it for the sunset too. Asked about the tool by
+itself, it often sees that. The question leans towards yes, since a wrong no costs a true answer.
+"""
+
+import re
+
+from callwright.capabilities import Constraint, Message, Run, Send, Turn
+from callwright.capabilities.guided.grounding import CHINESE
+from callwright.capabilities.guided.menu import READS, Entry
+from callwright.messages import clip
+from callwright.record.sources.names import words_of
+
+_QUESTION = (
+    "An assistant is about to use a tool to answer a user. Might its result help, even in part? "
+    "Say yes or no.\n\nTool: {}\nUser: {}"
+)
+_YES_OR_NO = Constraint(r'root ::= "\n"? ("Yes" | "No")')
+_TOKENS = 150
+
+
+def is_doubtful(run: Run, entry: Entry) -> bool:
+    """A follow-up names no subject, and words in two languages cannot be compared."""
+    request, is_first = run.prompt.lower(), len(run.view.messages) == 1
+    if not (is_first and entry.tool and entry.description) or entry.kinds - {"read"}:
+        return False
+    subject = [word[:5] for word in words_of(entry.name) if len(word) > 3 and not READS.match(word)]
+    said = sum(word in request[:2000] for word in subject)
+    return 2 * said < len(subject) and not CHINESE.search(request[:2000] + entry.description)
+
+
+async def is_unrelated(run: Run, turn: Turn, send: Send, entry: Entry) -> bool:
+    question = _QUESTION.format(clip(entry.description, _TOKENS), clip(run.prompt, _TOKENS))
+    alone = turn.but(
+        with_tools=False,
+        constraint=_YES_OR_NO,
+        rewrite=lambda messages: [Message("user", question)],
+        quiet=lambda: True,
+    )
+    return bool(re.match(r"(?i)\W*no\b", (await send(alone)).message.text))
