@@ -41,7 +41,7 @@ def theirs(cli):
 
 def record(cli, launch):
     setup = Agent(Model("m", base_url=cli.serve(["hi"])[-1]), journal="sent.db").setup
-    background.wait(control.submit(setup, "x", run_id="r", meta={"command_line": launch}))
+    background.wait(control.submit(setup, "x", owner="", run_id="r", meta={"command_line": launch}))
 
 
 def test_it_is_refused_with_a_command_that_works(cli, theirs, monkeypatch):
