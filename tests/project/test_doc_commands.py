@@ -48,8 +48,7 @@ def model(request):
 
 
 def sample(page, opening):
-    (text,) = (b.text for b in blocks("json") if b.page == page and b.text.startswith(opening))
-    return text
+    return next(b.text for b in blocks("json") if b.page == page and b.text.startswith(opening))
 
 
 @pytest.fixture

@@ -11,12 +11,11 @@ from collections.abc import (
     Sequence,
 )
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from callwright import background
 from callwright.agent import control
 from callwright.agent.attachments import File
-from callwright.agent.batch import Batch, Item
 from callwright.agent.prompt import Prompt
 from callwright.agent.streaming import Opener, aiterate, finish, iterate
 from callwright.callers import check_name, decider
@@ -45,6 +44,9 @@ from callwright.tools.injection import Rule
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from callwright.agent.items import Item
 
 
 class Agent:
@@ -320,17 +322,19 @@ class Agent:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
-    ) -> list[Item]:
+    ) -> "list[Item]":
         """A run for each prompt, in their order. Called again, it does only what is left.
 
         A prompt is known by its text or, in a mapping, by its key. `name` tells two jobs apart.
         """
+        from callwright.agent.batch import Batch
+
         batch = Batch(self.setup, concurrency, name, progress, context, owner, metadata)
         # Read here, since a database's cursor may belong to this thread.
         is_series = isinstance(prompts, Iterable) and not isinstance(prompts, Mapping | str | bytes)
         listed = list(prompts) if is_series else prompts
 
-        async def collect() -> list[Item]:
+        async def collect() -> "list[Item]":
             return sorted([item async for item in batch.do(listed)], key=lambda item: item.index)
 
         return background.wait(collect())
@@ -345,8 +349,10 @@ class Agent:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
-    ) -> AsyncGenerator[Item, None]:
+    ) -> "AsyncGenerator[Item, None]":
         """As `map`, but it reads prompts as it needs them, and yields each item as it ends."""
+        from callwright.agent.batch import Batch
+
         return Batch(self.setup, concurrency, name, progress, context, owner, metadata).do(prompts)
 
     def cancel(self, run_id: str) -> None:
