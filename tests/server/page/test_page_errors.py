@@ -198,20 +198,19 @@ def test_a_server_that_cannot_take_a_message_says_why(reader, gates, tmp_path, m
 
 def test_a_server_that_is_set_up_wrongly_logs_the_cause(reader, tmp_path, caplog):
     def context(owner):
-        if not accounts:
-            raise LookupError(f"no account for {reader.locale}")
+        raise LookupError(f"no account for {reader.locale}")
 
-    accounts = []
     with serving([]) as (agent, _):
         agent.setup.models[0].hosted = True  # So that it wants a key, and yet is on loopback.
         with running(create_app(agent, journal=tmp_path / "j.db", context=context)) as url:
             reader.open(url)
             reader.say("Go")
+            reader.reads(".composer .problem", "No key is set", "还没有配置模型的密钥")
+            agent.setup.models[0].hosted = False
+            reader.say("Go")
+            reader.reads(".composer .problem", "could not do this", "未能完成这项操作")
             reader.reads(".composer .problem", "see the cause in its log", "服务器日志")
             assert f"LookupError: no account for {reader.locale}" in caplog.text
-            accounts.append("ann")
-            reader.say("Go")
-            reader.reads(".composer .problem", "No key is set", "还没有配置模型的密钥")
 
 
 def test_a_run_that_is_gone_changed_or_held_elsewhere(reader, tmp_path, monkeypatch):

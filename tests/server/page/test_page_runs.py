@@ -91,7 +91,8 @@ def test_a_run_that_nobody_works_on_can_be_carried_on(serve, visit):
 
     site = serve(["Fine."], strategy=workflow)
     with ThreadPoolExecutor() as pool:  # This thread's loop is Playwright's.
-        pool.submit(asyncio.run, control.submit(site.agent.setup, "Go", conversation="c")).result()
+        queueing = control.submit(site.agent.setup, "Go", owner="", meta={}, conversation="c")
+        pool.submit(asyncio.run, queueing).result()
     page = visit(f"{site.url}/#/chat/c")
     expect(page.get_by_text("No process is working on this run")).to_be_visible()
     press(page, "Carry on")

@@ -176,7 +176,9 @@ def test_a_run_that_waits_for_a_worker_is_queued_everywhere(serve, visit):
     site = serve([])
     page = visit(f"{site.url}/#/runs")
     expect(page.get_by_text("No runs found")).to_be_visible()
-    queueing = control.submit(site.agent.setup, "Go", conversation="c", meta={"served": True})
+    queueing = control.submit(
+        site.agent.setup, "Go", owner="", conversation="c", meta={"served": True}
+    )
     with ThreadPoolExecutor() as pool:  # This thread's loop is Playwright's.
         pool.submit(asyncio.run, queueing).result()
     expect(page.locator("tbody .badge")).to_have_text("Queued")

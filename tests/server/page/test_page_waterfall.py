@@ -173,7 +173,7 @@ def test_a_result_that_came_after_a_stop_says_how_long_it_took(desk, open_run):
 def test_the_wait_before_a_stop_is_not_work(desk, open_run, how, marked):
     agent = desk.agent([Call("look"), Call("send") if how == "paused" else Failure(401)])
     if how == "queued":
-        background.wait(control.submit(agent.setup, "Go", run_id="r"))
+        background.wait(control.submit(agent.setup, "Go", owner="", meta={}, run_id="r"))
     else:
         with suppress(AuthError):
             agent.run("Go", run_id="r")
@@ -203,7 +203,7 @@ def test_a_run_that_is_stopped_at_work_has_worked_until_then(desk, open_run, rep
         await asyncio.Event().wait()
 
     agent = desk.agent([TASK], desk.helper([reply], hang))
-    background.wait(control.submit(agent.setup, "Go", run_id="r"))
+    background.wait(control.submit(agent.setup, "Go", owner="", meta={}, run_id="r"))
     page = open_run(agent)
     press(page, "Carry on")
     name = page.locator(".step[data-state=running] strong").last
