@@ -13,12 +13,11 @@ from support_desk.orders import open_shop
 from support_desk.sign_in import SignedIn
 
 from callwright import Host, Pending, errors, events
-from callwright.hosting.live import Overloaded
 from callwright.server import create_app
 
 # The first that fits. Any other error is ours, and its words are for the log.
 STATUSES = {
-    Overloaded: 429,
+    errors.Overloaded: 429,
     errors.RunNotFound: 404,
     errors.NotAllowed: 403,
     errors.RunError: 409,

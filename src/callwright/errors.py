@@ -95,6 +95,10 @@ class RunBusy(RunError):
     """Another writer is working on the run."""
 
 
+class Overloaded(RunError):
+    """The host has as many runs as it takes, or is shutting down."""
+
+
 class Superseded(RunError):
     """Another writer took the run over, so this one may no longer act."""
 

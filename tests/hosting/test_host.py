@@ -7,9 +7,8 @@ from support.serving import SEND, Desk, then_report
 
 from callwright import events as ev
 from callwright.agent import attachments
-from callwright.errors import RunError, RunNotFound
+from callwright.errors import Overloaded, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
-from callwright.hosting.live import Overloaded
 from callwright.record.decisions import gather
 from callwright.testing import Call, Raw, Reply
 

@@ -7,6 +7,7 @@ import pytest
 from support.docs import ROOT, SHELLS, Terminal, blocks, commands, environment
 
 from callwright import MCP, Agent, events
+from callwright.evaluation.cases import read_cases
 from callwright.testing import Call, ScriptedModel, ScriptedServer
 from callwright.toolkit import Pdf
 
@@ -93,7 +94,10 @@ def test_a_block_of_commands_runs(block, terminal):
 
 
 def test_the_json_is_what_the_product_reads_and_writes(terminal):
-    assert len(blocks("json")) == 4, "Check the new block here."
+    assert len(blocks("json")) == 5, "Check the new block here."
+
+    (terminal.folder / "typed.jsonl").write_text(sample("eval", '{"prompt": "Read'), "utf-8")
+    assert read_cases(terminal.folder / "typed.jsonl")[0].output["total"] == 19.9
 
     line = sample("journal", '{"type"').strip()
     assert events.dumps(events.loads(line)) == line

@@ -17,6 +17,7 @@ from support.servers import running, wait_for
 
 from callwright import A2A, Agent, Caller, Host, Injected, events, tool
 from callwright.remote.a2a_parts import data_part
+from callwright.remote.a2a_parts import read_data
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 from callwright.toolkit import ask_user
@@ -77,9 +78,7 @@ def server():
     helper = obedient(ask_user, refund, name="helper")
     host = Host(obedient(ask_user, send, refund, helper, context=Caller), journal=":memory:")
     app = create_app(host, tools=[close_account, refund], tokens=TOKENS)
-    # On a kept connection, each response would wait for a delayed acknowledgement.
-    options = {"timeout": 60, "trust_env": False, "headers": {"Connection": "close"}}
-    with running(app) as url, httpx2.Client(base_url=url, **options) as http:
+    with running(app) as url, httpx2.Client(base_url=url, timeout=60, trust_env=False) as http:
 
         def latest():
             return host.runs.get(host.runs.list(limit=1)[0].run_id)
@@ -306,7 +305,8 @@ def test_an_a2a_tasks_history_has_the_answer_and_not_the_approvers_decision(serv
 @refunds
 def test_no_a2a_reply_decides_for_the_approver(server, a2a, call):
     waiting = a2a.send(message(prompt(call)))
-    assert "approval by manager" in asks(waiting) and not waiting.status.message.extensions
+    assert "approval by manager" in asks(waiting)
+    assert read_data(waiting.status.message.parts) == [{"pending": []}]
     for reply in ("yes", data_part({"approve": [server.latest().pending[0].id]})):
         with pytest.raises(Exception, match="no reply can give"):
             a2a.send(message(reply, task_id=waiting.id))
@@ -340,14 +340,18 @@ def test_our_a2a_tool_has_a_person_approve_the_answer_to_a_question(server, call
     assert '"answer":"台灯"' in done.text
 
 
-def test_our_a2a_tool_cannot_approve_for_the_approver(server):
-    caller = calling(server, REFUND, "yes")
-    result = caller.run("Ask them.")
-    result = caller.resume(result.run_id, approve=result.pending)
-    assert "approval by manager" in result.text and server.ran() == []
-
-
-def test_our_a2a_tool_does_not_take_a_wait_for_an_approver_for_a_question(server):
-    """Or a person is asked to approve a reply that the other agent must refuse."""
+def test_our_a2a_tool_waits_for_the_approver_and_then_gets_the_answer(server):
     result = calling(server, REFUND, "yes").run("Ask them.")
-    assert result.pending == [] and "manager" in result.text
+    told = json.loads(result.text)
+    assert result.pending == [] and "approval by manager" in told["waiting"]
+
+    def follow_up(thread):
+        script = [Call("agent", {"message": "yes", "thread": thread}), lambda r: r.results[-1]]
+        remote = A2A(f"{server.url}/a2a/agent", token="token-of-ann")
+        return json.loads(Agent(ScriptedModel(script), tools=[remote]).run("And now?").text)
+
+    task = server.latest().run_id
+    assert follow_up(told["thread"]) == follow_up(f"task:{task}") == told and server.ran() == []
+    server.manager_approves()
+    assert "refunded" in follow_up(told["thread"])["answer"]
+    assert (server.latest().run_id, server.ran()) == (task, ["refund"])

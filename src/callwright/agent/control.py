@@ -56,7 +56,9 @@ async def start(
     return Driver(own, Ledger(journal, lease, state), [event])
 
 
-async def submit(setup: Setup, prompt: Prompt, *, owner: str, meta: Any, **about: Any) -> str:
+async def submit(
+    setup: Setup, prompt: Prompt, *, owner: str = "", meta: Any = None, **about: Any
+) -> str:
     """Record a new run with no writer, for any process to reopen, and return its id."""
     setup = Terms.of(meta).applied_to(setup)
     if setup.find_instructions or setup.handoffs:  # Else only the workers need have the context.

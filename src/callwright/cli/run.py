@@ -29,7 +29,8 @@ from callwright.record.state import State
 Yes = Annotated[
     bool,
     Parameter(
-        alias="-y", help="Approve every call, except one that may have run already or has a note."
+        alias="-y",
+        help="Approve every call, except one that may have run, or has a note or approvers.",
     ),
 ]
 Json = Annotated[bool, Parameter(help="Print one JSON object, and ask no questions.")]

@@ -18,12 +18,12 @@ from callwright.agent.attachments import File
 from callwright.agent.prompt import Prompt
 from callwright.agent.terms import Terms
 from callwright.callers import Caller
-from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
+from callwright.errors import ConfigError, Overloaded, RunBusy, RunError, RunNotFound
 from callwright.hosting.expiry import keep_expiring
 from callwright.hosting.home import named_journal
 from callwright.hosting.inbox import Inbox
 from callwright.hosting.journals import callers_journal, own_journal
-from callwright.hosting.live import RECHECK_SECONDS, LiveRuns, Overloaded, log_failure
+from callwright.hosting.live import RECHECK_SECONDS, LiveRuns, log_failure
 from callwright.hosting.records import has_no_writer, is_served, owned
 from callwright.journal import RunInfo, open_journal
 from callwright.journal.base import not_found

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from callwright import events as ev
 from callwright.agent.streaming import Opener
-from callwright.errors import ConfigError, RunError
+from callwright.errors import ConfigError, Overloaded
 from callwright.hosting.following import Followers
 from callwright.journal import Journal
 from callwright.redaction import redact_error
@@ -18,10 +18,6 @@ from callwright.run.ledger import Listener
 T = TypeVar("T")
 
 RECHECK_SECONDS = 0.5
-
-
-class Overloaded(RunError):
-    """The host has as many runs as it takes, or is shutting down."""
 
 
 class LiveRuns:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
 from itertools import islice
 from typing import Any, Literal, TypeVar, get_args, overload
@@ -232,7 +232,8 @@ async def inbox_page(
     cursor, found = Cursor.read(before, limit), list[tuple[str, WaitingCall]]()
     async with aclosing(inbox.of(caller, cursor.below)) as runs:
         async for run in runs:
-            found += cursor.calls_of(run)
+            # A run's metadata is between its owner and the application.
+            found += ((at, replace(call, metadata={})) for at, call in cursor.calls_of(run))
             if len(found) > limit:
                 break
     return page_of(found, limit)

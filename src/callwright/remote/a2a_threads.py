@@ -4,6 +4,7 @@ A `thread` is one of:
 
 - `context:ID`, which follows up a conversation;
 - `task:ID`, which decides the calls that a Callwright agent holds for approval;
+- `wait:ID`, which sends nothing, and looks again at a task that waits for its own approver;
 - `question:MARK:ID`, which replies to a waiting task. The mark is a digest of its question.
 
 A2A does not say whether a question is "Which day?" or "May I pay?", so every reply waits for a
@@ -28,7 +29,7 @@ class Thread(NamedTuple):
         mark = ""
         if kind == "question":
             mark, _, id_ = id_.partition(":")
-        if text and not (id_ and kind in ("context", "task", "question")):
+        if text and not (id_ and kind in ("context", "task", "wait", "question")):
             raise ToolError("thread must be copied from this tool's last result, or left out.")
         return cls(kind, id_, mark)
 

@@ -57,6 +57,10 @@ _DECIDE = (
     "The user will then be asked. Those left out are refused, with message as the reason; "
     "approve=[] refuses all."
 )
+_WAIT = (
+    "Tell the user so. Nobody here can decide it. When the user asks again, call this tool with "
+    "this thread, which sends nothing and gives the task's state."
+)
 
 
 def make_tool(remote: Remote, name: str | None, approval: bool, timeout: float) -> Tool:
@@ -143,13 +147,13 @@ async def _check_nothing_waits(client: Client, context_id: str, message: types.M
 async def _address(
     client: Client, message: types.Message, place: Thread, approve: Any, *, gated: bool
 ) -> bool:
-    """Places the message in its thread. False if an earlier attempt delivered it."""
+    """Places the message in its thread. False if it need not be sent."""
     if place.kind in ("", "context"):
         message.context_id = place.id
         return True
     task = await _get(client, place.id)
     message.task_id, message.context_id = task.id, task.context_id
-    if _delivered(message, task):
+    if place.kind == "wait" or _delivered(message, task) or _waits_for_others(task):
         return False
     if task.status.state in TERMINAL_TASK_STATES:
         if approve is not None:
@@ -229,6 +233,10 @@ def _pending(task: types.Task) -> list[dict[str, Any]]:
     ]
 
 
+def _waits_for_others(task: types.Task) -> bool:
+    return APPROVAL in task.status.message.extensions and not _pending(task)
+
+
 def _result(task: types.Task) -> Any:
     state = task.status.state
     said = list(_read(task.status.message.parts))
@@ -251,6 +259,9 @@ def _result(task: types.Task) -> Any:
         raise ToolError(text)
     elif pending := _pending(task):
         result = {"pending": pending, "thread": f"task:{task.id}", "next": _DECIDE}
+    elif _waits_for_others(task):
+        notice = next((item for item in said if isinstance(item, str)), "")
+        result = {"waiting": notice, "thread": f"wait:{task.id}", "next": _WAIT}
     else:
         result = _asking(task)
         if len(result["question"]) > _QUESTION_CHARACTERS:

@@ -18,8 +18,15 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from callwright.agent.attachments import empty_file
-from callwright.errors import ConfigError, ModelError, NotAllowed, RunError, RunNotFound, ToolError
-from callwright.hosting.live import Overloaded
+from callwright.errors import (
+    ConfigError,
+    ModelError,
+    NotAllowed,
+    Overloaded,
+    RunError,
+    RunNotFound,
+    ToolError,
+)
 from callwright.messages import to_bytes
 from callwright.net.addresses import is_loopback
 from callwright.redaction import redact_error
@@ -83,7 +90,8 @@ class Gate:
             known = {"caller": caller, "owner": caller.owner, "identify": identify}
             scope["state"] = {**scope.get("state", {}), **known}
         elif not is_public:
-            return await refusal(401, self._sign_in.advice, path=path)(scope, receive, send)
+            response = refusal(401, self._sign_in.advice, self._sign_in.code, path=path)
+            return await response(scope, receive, send)
         try:
             body = await _read_body(Request(scope, receive), MAX_BODY_BYTES if caller else 0)
         except ClientDisconnect:

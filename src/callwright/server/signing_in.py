@@ -27,6 +27,7 @@ class SignIn:
         self._by_digest, self._authenticate = _read_tokens(tokens), authenticate
         self.is_needed = bool(self._by_digest or authenticate)
         self.advice = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN."
+        self.code = "signed_out" if authenticate else None
         if authenticate:
             self.advice = "You are not signed in. Sign in to the application, and try again."
 

@@ -20,14 +20,17 @@ _KINDS = ("approve", "deny", "results")
 _HOW = 'Reply in this task with "yes" (同意), or with "no" (拒绝) and any reason after a comma.'
 
 
-def asks_approval(pending: Sequence[Pending]) -> bool:
-    return any(call.kind != "question" for call in to_ask(pending))
+def is_question(pending: Sequence[Pending]) -> bool:
+    return {call.kind for call in to_ask(pending)} == {"question"}
 
 
 def question(pending: Sequence[Pending]) -> list[types.Part]:
     if not (own := to_ask(pending)):
-        return [text_part(f"{_for_others(pending)}\n{describe(pending)}")]
-    if not asks_approval(pending):
+        return [
+            text_part(f"{_for_others(pending)}\n{describe(pending)}"),
+            data_part({"pending": []}),
+        ]
+    if is_question(pending):
         return [text_part(worded(own[0]))]
     lines = []
     for call in own:
@@ -45,7 +48,7 @@ def read_reply(message: types.Message, pending: Sequence[Pending]) -> list[Decid
         raise ConfigError(_for_others(pending))
     if data := read_data(message.parts):
         return _decisions_in(data)
-    if not asks_approval(pending):
+    if is_question(pending):
         if not (text := get_message_text(message)).strip() or not all(
             p.text for p in message.parts
         ):

@@ -27,9 +27,8 @@ from a2a.utils.task import (
 
 from callwright import background
 from callwright.agent.attachments import MAX_FILES
-from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
+from callwright.errors import ConfigError, Overloaded, RunBusy, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
-from callwright.hosting.live import Overloaded
 from callwright.journal import RunInfo
 from callwright.redaction import redact_error
 from callwright.server import access

@@ -17,7 +17,7 @@ from callwright.messages import encodable, to_json
 from callwright.record.state import State
 from callwright.remote.a2a_parts import APPROVAL, data_part, text_part
 from callwright.result import Pending
-from callwright.server.a2a.approval import asks_approval, question
+from callwright.server.a2a.approval import is_question, question
 
 MAX_FILE_BYTES = 20 * 2**20
 
@@ -99,7 +99,7 @@ class Record:
         if self.state != TaskState.TASK_STATE_INPUT_REQUIRED:
             return None
         asking = self._said(*question(pending := self.pending))
-        if asks_approval(pending):
+        if not is_question(pending):
             asking.extensions.append(APPROVAL)
         return asking
 
@@ -197,8 +197,8 @@ class Updates:
         return types.TaskStatusUpdateEvent(status=status, **self._record.ids)
 
 
-def _worded(decision: ev.Decided, is_question: bool) -> str:
-    if is_question and decision.verdict == "result":
+def _worded(decision: ev.Decided, is_answer: bool) -> str:
+    if is_answer and decision.verdict == "result":
         return decision.value if isinstance(decision.value, str) else to_json(decision.value)
     return f"{decision.verdict} {decision.id}"
 

@@ -134,9 +134,6 @@ const BY_STATUS = {
   504: "gateway",
 };
 
-// The gate's 401 has no code. Only its advice shows that the application signs people in.
-const APPLICATION = "Sign in to the application";
-
 const CAUSES = {
   log: () => t("Whoever runs the server can see the cause in its log."),
   export: () => t("Whoever runs the server can see the cause in the run's export."),
@@ -147,8 +144,7 @@ export class Worded extends Error {}
 
 /** An error with a `code`, and the `status` of the server's answer if it gave one. */
 export class Problem extends Worded {
-  constructor({ code, status, values, said, cause, message }) {
-    if (status === 401 && message?.includes(APPLICATION)) code = "signed_out";
+  constructor({ code, status, values, said, cause }) {
     if (!Object.hasOwn(WORDS, code))
       code = BY_STATUS[status] ?? (status && !cause ? "odd_answer" : "unexpected");
     const words = WORDS[code]({ status, ...values });
