@@ -1,16 +1,16 @@
 """Listing one owner's runs, and the calls that wait, among few runs and among many.
 
-    python benchmarks/listing.py [--runs 1000000] [--postgres URL]
+    python benchmarks/listing.py [--runs 1000000] [--postgres URL URL]
 
-The Postgres database must be empty. The runs that are listed are real, and the oldest, where a walk
-back through the table would find them last. The rest are rows without events, of 5,000 owners.
+The two Postgres databases must be empty. The runs that are listed are real, and the oldest, where a
+walk back through the table would find them last. The rest are rows without events, of 5,000 owners.
 """
 
 import argparse
 import statistics
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from callwright import Agent, Runs, tool
 from callwright.journal import open_journal
@@ -51,40 +51,34 @@ def fill(journal, first, last):
             execute("ANALYZE", ())
 
 
-def milliseconds(method, filters):
-    times = []
+def milliseconds(journals, method, filters):
+    """The median for each journal. They take turns, so that a busy machine slows both."""
+    times = {Runs(journal): [] for journal in journals}
     for _ in range(SAMPLES):
-        began = time.perf_counter()
-        assert len(method(limit=50, **filters)) == 50
-        times.append(time.perf_counter() - began)
-    return 1000 * statistics.median(times)
-
-
-def measure(journal):
-    runs = Runs(journal)
-    cases = ((runs.list, LISTS), (runs.pending, PENDING))
-    return {name: milliseconds(method, f) for method, each in cases for name, f in each.items()}
+        for runs, taken in times.items():
+            began = time.perf_counter()
+            assert len(method(runs, limit=50, **filters)) == 50
+            taken.append(time.perf_counter() - began)
+    return [1000 * statistics.median(taken) for taken in times.values()]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--runs", type=int, default=1_000_000)
-    parser.add_argument("--postgres", metavar="URL")
+    parser.add_argument("--postgres", metavar="URL", nargs=2)
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(open_journal(options.postgres or f"{folder}/runs.db")) as journal,
-    ):
-        record_real_runs(journal)
-        fill(journal, REAL, FEW)
-        few = measure(journal)
-        fill(journal, FEW, options.runs)
-        many = measure(journal)
-    print(
-        f"| A page of 50 | ms among {FEW:,} | among {options.runs:,} | Ratio |\n|---|--:|--:|--:|"
-    )
-    for name in few:
-        print(f"| {name} | {few[name]:.2f} | {many[name]:.2f} | {many[name] / few[name]:.2f} |")
+    print(f"| A page of 50 | ms among {FEW:,} | among {options.runs:,} | Ratio |")
+    print("|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as opened:
+        places = options.postgres or [f"{folder}/few.db", f"{folder}/many.db"]
+        journals = [opened.enter_context(closing(open_journal(place))) for place in places]
+        for journal, size in zip(journals, (FEW, options.runs), strict=True):
+            record_real_runs(journal)
+            fill(journal, REAL, size)
+        for method, cases in ((Runs.list, LISTS), (Runs.pending, PENDING)):
+            for name, filters in cases.items():
+                few, many = milliseconds(journals, method, filters)
+                print(f"| {name} | {few:.2f} | {many:.2f} | {many / few:.2f} |")
 
 
 if __name__ == "__main__":

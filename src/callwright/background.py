@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from callwright.errors import ConfigError
-from callwright.threads import Job
+from callwright.threads import CUT_OFF, Job
 
 T = TypeVar("T")
 
@@ -111,7 +111,7 @@ def _shut_down() -> None:
         await asyncio.gather(*(closer() for closer in _process.closers), return_exceptions=True)
         tasks = asyncio.all_tasks() - {asyncio.current_task()}
         for task in tasks:
-            task.cancel()
+            task.cancel(CUT_OFF)
         await asyncio.gather(*tasks, return_exceptions=True)
         await asyncio.get_running_loop().shutdown_asyncgens()
 

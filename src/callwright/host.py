@@ -80,6 +80,8 @@ class Host:
         self, run_id: str, *, owner: str | None = None, after: int = 0
     ) -> AsyncGenerator[ev.Event, None]:
         """The events past the seq `after`, until the run pauses, ends or fails."""
+        if type(after) is not int or not 0 <= after < 2**31:
+            raise ConfigError(f"after= takes an event's seq, a whole number, not {after!r:.40}.")
         await self._info(run_id, owner)
         async with aclosing(self.hosting.follow(run_id, after)) as events:
             async for event in events:

@@ -19,6 +19,8 @@ T = TypeVar("T")
 MAX_THREADS = 512
 JOURNAL = -1
 _IDLE_SECONDS = 30
+# The message of a cancel that is meant, unlike the one that every task gets when its loop ends.
+CUT_OFF = "cut off"
 
 _depth = contextvars.ContextVar("callwright_depth", default=0)
 
@@ -30,18 +32,30 @@ class Job(Generic[T]):
         self.future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self.began = self.ended = self.abandoned = False
         self._work = work
+        self._outcome: tuple[Any, BaseException | None] | None = None
         self._context = contextvars.copy_context()
         name = _depth.get() if pool is None else pool
         self._pool = _pools.get(name) or _pools.setdefault(name, _Pool())
         self._pool.submit(self)
 
-    async def result(self) -> T:
-        """If this is cancelled, a job that has not begun never will."""
-        try:
-            return await self.future
-        except asyncio.CancelledError:
-            self._pool.abandon(self)
-            raise
+    async def result(self, stays: Callable[[], bool] = bool) -> T:
+        """If this is cancelled, a job that has not begun never will.
+
+        One that has begun is still waited for while `stays()`, unless it is CUT_OFF.
+        """
+        while True:
+            try:
+                return await self.future
+            except asyncio.CancelledError as cancel:
+                task = asyncio.current_task()
+                may_stay = self.began and task and task.cancelling() and CUT_OFF not in cancel.args
+                if not (task and may_stay and stays()):
+                    self._pool.abandon(self)
+                    raise
+                task.uncancel()
+            self.future = asyncio.get_running_loop().create_future()
+            if self._outcome:
+                self._settle(*self._outcome)
 
     def perform(self) -> Callable[[], object]:
         """Returns the way to tell the caller."""
@@ -57,6 +71,7 @@ class Job(Generic[T]):
         return lambda: self.future.get_loop().call_soon_threadsafe(self._settle, value, error)
 
     def _settle(self, value: Any, error: BaseException | None) -> None:
+        self._outcome = value, error
         if self.future.cancelled():
             return
         if error is None:

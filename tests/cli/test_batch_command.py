@@ -278,6 +278,7 @@ def test_with_a_key_an_edited_row_is_redone_but_does_not_act_again(cli, batch):
     run = batch(acting("mail"), "--tools", put("mailer.py", MAILER), "--key", "id")
     run(put("in.csv", "id,prompt\n1,Hi a@x.com\n"))
     assert run(put("in.csv", "id,prompt\n1,Hello a@x.com\n")).code == 0
+    assert run(put("in.csv", "id,prompt\n1.0,Hello a@x.com\n")).code == 0  # As pandas saves it.
     assert column("run_id")[0].endswith("-2") and cli.lines("sent.txt") == ["a@x.com"]
     other = run(put("other.csv", "id,prompt\n1,Hi b@x.com\n"), to="other.jsonl")
     assert other.code == 2 and "give it a --name" in other.err

@@ -78,6 +78,9 @@ def test_dates_and_totals(agent, monkeypatch):
         "ann": 2,
         "bo": 2,
     }
+    assert sum(costs("conversation", owner="ann").values()) == 4
+    with pytest.raises(errors.ConfigError, match="owner="):
+        costs("conversation")
     assert costs("day") == {"2026-03-01": 2, "2026-03-02": 4}
     assert (
         runs.usage().steps,

@@ -2,12 +2,14 @@ import asyncio
 import io
 import sqlite3
 import threading
+import time
 from contextlib import aclosing, closing, redirect_stderr
+from dataclasses import dataclass
 
 import pytest
 from support.agents import everything_said
 
-from callwright import Agent, Limits, Runs, errors, tool
+from callwright import Agent, Injected, Limits, Runs, errors, tool
 from callwright.testing import Call, Failure, Reply, ScriptedModel
 
 
@@ -248,3 +250,68 @@ def test_the_bar_counts_the_items():
 def test_a_mistake_is_refused_before_anything_runs(prompts, settings, remedy):
     with pytest.raises(errors.ConfigError, match=remedy):
         Agent(ScriptedModel([])).map(prompts, **settings)
+
+
+@dataclass
+class User:
+    name: str
+    mails: int = 0
+
+
+def test_another_users_context_gets_neither_the_answer_nor_a_false_done(tmp_path):
+    def remind(user: Injected[User]):
+        user.mails += 1
+        return f"reminded {user.name}"
+
+    model = ScriptedModel(lambda request: [*request.results, Call("remind")][0])
+    agent, prompts = Agent(model, tools=[remind], journal=tmp_path / "runs.db"), ["a", "b"]
+    for _ in range(2):  # What its own tools do to a shared context is no change.
+        texts = [item.text for item in agent.map(prompts, context=User("ann"), concurrency=1)]
+        assert texts == ["reminded ann"] * 2
+    refused = agent.map(prompts, context=(bo := User("bo")))
+    assert [(item.text, type(item.error)) for item in refused] == [("", errors.RunError)] * 2
+    assert agent.map(prompts, context=bo, change_context=True)[0].text == "reminded ann"
+    assert agent.map(prompts, context=bo, owner="bo")[0].text == "reminded bo" and bo.mails == 2
+
+    for _ in range(2):
+        assert agent.run("a", run_id="r", context=bo).text == "reminded bo"
+    with pytest.raises(errors.RunError, match="another User"):
+        agent.run("a", run_id="r", context=User("cy"))
+
+
+@pytest.mark.parametrize("last_steps", [0, 20])
+def test_a_loop_that_ends_after_a_break_keeps_what_blocking_calls_did(mail, last_steps):
+    began, left, send = threading.Semaphore(0), threading.Event(), mail.send
+
+    def slow_send(text: str):
+        if text != "a":
+            began.release()
+            left.wait(10)
+            time.sleep(0.1)
+        return send(text)
+
+    agent = mail.agent("", tools=[tool(slow_send, name="send")])
+
+    async def main():
+        async for _ in agent.amap(["a", "b", "c"]):
+            await asyncio.to_thread(lambda: [began.acquire(timeout=10) for _ in "bc"])
+            break
+        for _ in range(last_steps):
+            await asyncio.sleep(0)
+        left.set()
+
+    asyncio.run(main())
+    assert [item.status for item in agent.map(["a", "b", "c"])] == ["done"] * 3
+    assert sorted(mail.sent) == ["a", "b", "c"]
+
+
+def test_a_mappings_keys_come_back_as_they_were_given():
+    agent = Agent(ScriptedModel(prompt_of))
+    assert {item.key: item.text for item in agent.map({17: "a", (1, "x"): "b"})} == {
+        17: "a",
+        (1, "x"): "b",
+    }
+    table = type("Table", (list,), {"columns": ["text"]})(["text"])
+    for prompts, remedy in ({1: "a", "1": "b"}, "ids"), ({object(): "a"}, "ids"), (table, "column"):
+        with pytest.raises(errors.ConfigError, match=remedy):
+            agent.map(prompts)

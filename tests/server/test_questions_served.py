@@ -16,8 +16,7 @@ from support.owners import obedient
 from support.servers import running, wait_for
 
 from callwright import A2A, Agent, Caller, Host, Injected, events, tool
-from callwright.remote.a2a_parts import data_part
-from callwright.remote.a2a_parts import read_data
+from callwright.remote.a2a_parts import data_part, read_data
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 from callwright.toolkit import ask_user

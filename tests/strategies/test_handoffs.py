@@ -231,3 +231,25 @@ def test_mistakes_are_named(team):
         with pytest.raises(errors.ConfigError, match=remedy):
             mistake()
     assert Agent(ScriptedModel([lambda r: str(r.tools)]), handoffs=["desk"]).run("go").text == "[]"
+
+
+@pytest.mark.parametrize("hands_back", [False, True])
+def test_a_waiting_run_cannot_stay_with_an_agent_that_its_user_has_lost(team, hands_back):
+    paying, pay = {"ann"}, tool(team.pay, approval=True)
+
+    def is_paying(user: Injected[User]):
+        return user.paying
+
+    agent = team.make(
+        [TO_BILLING, PAY, "Desk."],
+        [TO_DESK if hands_back else PAY, "Billing."],
+        billing={"tools": [pay]},
+        tools=[pay],
+        wrap=lambda agent: tool(agent, when=is_paying),
+        context=lambda owner: User(owner in paying),
+    )
+    paused = agent.run("go", owner="ann")
+    paying.clear()
+    result = agent.resume(paused.run_id, approve=paused.pending)
+    expected = ("", "Desk.", 1) if hands_back else ("not_offered", "", 0)
+    assert (result.reason, result.text, team.paid) == expected and not result.pending

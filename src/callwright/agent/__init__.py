@@ -322,16 +322,19 @@ class Agent:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        change_context: bool = False,
     ) -> "list[Item]":
         """A run for each prompt, in their order. Called again, it does only what is left.
 
         A prompt is known by its text or, in a mapping, by its key. `name` tells two jobs apart.
         """
-        from callwright.agent.batch import Batch
+        from callwright.agent.batch import Batch, check_prompts
 
-        batch = Batch(self.setup, concurrency, name, progress, context, owner, metadata)
+        check_prompts(prompts)
+        about = context, owner, metadata, change_context
+        batch = Batch(self.setup, concurrency, name, progress, *about)
         # Read here, since a database's cursor may belong to this thread.
-        is_series = isinstance(prompts, Iterable) and not isinstance(prompts, Mapping | str | bytes)
+        is_series = isinstance(prompts, Iterable) and not isinstance(prompts, Mapping)
         listed = list(prompts) if is_series else prompts
 
         async def collect() -> "list[Item]":
@@ -349,11 +352,13 @@ class Agent:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        change_context: bool = False,
     ) -> "AsyncGenerator[Item, None]":
         """As `map`, but it reads prompts as it needs them, and yields each item as it ends."""
         from callwright.agent.batch import Batch
 
-        return Batch(self.setup, concurrency, name, progress, context, owner, metadata).do(prompts)
+        about = context, owner, metadata, change_context
+        return Batch(self.setup, concurrency, name, progress, *about).do(prompts)
 
     def cancel(self, run_id: str) -> None:
         """End a run for good, whether it is paused, interrupted or at work in any process."""

@@ -32,6 +32,7 @@ class Batch:
         context: Any = None,
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        change_context: bool = False,
         meta: Mapping[str, Any] | None = None,
     ) -> None:
         if concurrency is None:
@@ -42,24 +43,25 @@ class Batch:
             if value is not None:
                 check_name(setting, value)
         self._concurrency, self._progress = concurrency, progress
-        self._job = Job(setup, name or "", owner or "", context, metadata, meta or {})
+        self._job = Job(
+            setup, name or "", owner or "", context, change_context, metadata, meta or {}
+        )
 
     async def do(self, prompts: Any) -> AsyncGenerator[Item, None]:
-        if isinstance(prompts, str | bytes) or not isinstance(prompts, Iterable | AsyncIterable):
-            raise ConfigError("map() takes a list or another iterable of prompts, not one prompt.")
+        check_prompts(prompts)
         total = len(prompts) if isinstance(prompts, Sized) else None
         async with aclosing(self.do_keyed(_keyed(prompts), total)) as items:
             async for item in items:
                 yield item
 
     async def do_keyed(
-        self, pairs: AsyncIterator[tuple[str, Any]], total: int | None
+        self, pairs: AsyncIterator[tuple[Any, Any]], total: int | None
     ) -> AsyncGenerator[Item, None]:
         """Each pair is a key, which no other has, and a prompt."""
         job, at_work, index = self._job, set[asyncio.Task[Item]](), 0
         await job.prepare()
         # The next pair is awaited beside the items, since its source may be slow.
-        coming: asyncio.Future[tuple[str, Any] | None] | None = None
+        coming: asyncio.Future[tuple[Any, Any] | None] | None = None
         is_spent, ended = False, asyncio.Queue[asyncio.Future[Any]]()
         failure: BaseException | None = None
         try:
@@ -87,20 +89,32 @@ class Batch:
             await background.outlast(asyncio.gather(*at_work, return_exceptions=True))
 
 
-async def _keyed(prompts: Any) -> AsyncIterator[tuple[str, Any]]:
+def check_prompts(prompts: Any) -> None:
+    if isinstance(prompts, str | bytes) or not isinstance(prompts, Iterable | AsyncIterable):
+        raise ConfigError("map() takes a list or another iterable of prompts, not one prompt.")
+    if hasattr(prompts, "columns"):  # A data frame gives its columns' names, or whole columns.
+        raise ConfigError('map() takes one column of a table, such as table["text"].')
+    if isinstance(prompts, Mapping):
+        names = set(map(str, prompts))
+        if len(names) < len(prompts) or any(" object at 0x" in name for name in names):
+            raise ConfigError(
+                "map() knows a key by its text, which must be its own and the same in any process. "
+                "Use ids as keys."
+            )
+
+
+async def _keyed(prompts: Any) -> AsyncIterator[tuple[Any, Any]]:
     """Without a mapping, a key is the prompt's digest, and how often that has come."""
     seen: Counter[int] = Counter()
 
-    def numbered(name: str) -> str:
+    def key_of(prompt: Any) -> str:
+        name = blake2b(ascii(prompt).encode(), digest_size=10).hexdigest()
         seen[digest := hash(name)] += 1
         return name if seen[digest] == 1 else f"{name}#{seen[digest]}"
 
-    def key_of(prompt: Any) -> str:
-        return numbered(blake2b(ascii(prompt).encode(), digest_size=10).hexdigest())
-
     if isinstance(prompts, Mapping):
         for key, prompt in prompts.items():
-            yield numbered(str(key)), prompt
+            yield key, prompt
     elif isinstance(prompts, AsyncIterable):
         async for prompt in prompts:
             yield key_of(prompt), prompt

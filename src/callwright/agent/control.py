@@ -98,6 +98,9 @@ async def reopen(
             return ending
         unattended = any(call.unattended for call in state.calls.values())
         if state.final or (state.end and not (fresh or unattended)):
+            if not change_context:  # The recorded result is not for just anybody.
+                given = context_digests.digests(context, run_id)
+                context_digests.check_same(state.context, given, run_id)
             return []
         own = await own.for_run(start.owner, context)
         digests = context_digests.digests(own.context, run_id)

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from callwright.agent import control
 from callwright.agent.prompt import Prompt
 from callwright.agent.terms import Terms
-from callwright.errors import ModelError, RunNotFound
+from callwright.errors import ModelError, RunError, RunNotFound
 from callwright.journal import RunInfo
 from callwright.journal.base import busy
 from callwright.messages import Usage
@@ -22,6 +22,7 @@ from callwright.record.state import State
 from callwright.result import Result
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup, agents_within
+from callwright.tools import context_digests
 
 
 @dataclass(frozen=True)
@@ -29,36 +30,37 @@ class Item(Result):
     status: Literal["done", "paused", "stopped", "failed"]  # type: ignore[assignment]
     # Its place among the prompts, and what it is known by.
     index: int = 0
-    key: str = ""
+    key: Any = ""
     # What its run raised, if it `failed`.
     error: Exception | None = field(default=None, compare=False)
 
 
+@dataclass
 class Job:
-    def __init__(
-        self,
-        setup: Setup,
-        name: str,
-        owner: str,
-        context: Any,
-        metadata: Mapping[str, Any] | None,
-        meta: Mapping[str, Any],
-    ) -> None:
-        self._setup, self._journal, self._name, self._owner = setup, setup.journal, name, owner
-        self._context, self._metadata, self._meta = context, metadata, meta
-        self._drivers: set[Driver] = set()
-        self._suspended, self._agent = False, ""
+    setup: Setup
+    name: str
+    owner: str
+    context: Any
+    change_context: bool
+    metadata: Mapping[str, Any] | None
+    meta: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        self._journal, self._drivers = self.setup.journal, set[Driver]()
+        self._suspended, self._agent, self._digests = False, "", dict[str, str]()
 
     async def prepare(self) -> None:
         """Raises what would fail every item."""
-        control.check_models(self._setup)
-        if self._name:
-            await control.check_lasting(self._setup)
+        control.check_models(self.setup)
+        if self.name:
+            await control.check_lasting(self.setup)
         await self._journal.call(self._journal.runs, limit=1)
-        first = await self._setup.for_run(self._owner, self._context)
+        first = await self.setup.for_run(self.owner, self.context)
         within = (each for each in agents_within(first) if each is not first)
-        others = [await each.for_run(self._owner, outer=first.context) for each in within]
+        others = [await each.for_run(self.owner, outer=first.context) for each in within]
         self._agent = _digest([await _description(each) for each in (first, *others)])
+        # Taken once, since tools may change a context that all the items share.
+        self._digests = context_digests.digests(first.context, self.setup.name + self.name)
 
     def suspend(self) -> None:
         """Calls in progress finish, and their runs are left for the next time."""
@@ -66,9 +68,10 @@ class Job:
         for driver in self._drivers:
             driver.suspend()
 
-    async def do(self, index: int, key: str, prompt: Prompt) -> Item:
+    async def do(self, index: int, key: Any, prompt: Prompt) -> Item:
         try:
-            self._drivers.add(driver := await self._open(key, prompt))
+            self._drivers.add(driver := await self._open(str(key), prompt))
+            driver.is_kept = True
             try:
                 if self._suspended:
                     driver.suspend()
@@ -82,12 +85,13 @@ class Job:
             return Item("", None, "failed", why, [], run_id, Usage(), {}, (), "", index, key, error)
 
     async def _open(self, key: str, prompt: Prompt) -> Driver:
-        setup, journal, version = self._setup, self._journal, _digest([self._agent, prompt])
-        stem = _digest([setup.name, self._owner, self._name, key])
+        setup, journal, version = self.setup, self._journal, _digest([self._agent, prompt])
+        stem = _digest([setup.name, self.owner, self.name, key])
         tries, last = await journal.call(self._latest, stem)
         terms = Terms()
         if last:
             state = State([await journal.call(journal.read, last.id)])
+            self._check_context(state)
             changed = state.start.meta["batch"]["version"] != version
             if changed and not state.final:
                 if await journal.call(journal.is_live, last):
@@ -97,18 +101,30 @@ class Job:
             is_current = not (changed or (state.end and state.end.status == "stopped"))
             # Nothing more is tried while an earlier call's outcome is in doubt.
             if is_current or state.pending:
-                return await control.reopen(setup, last.id, context=self._context)
+                return await control.reopen(
+                    setup, last.id, context=self.context, change_context=self.context is not None
+                )
             terms = _terms_after(state, changed=changed)
-        batch = {"name": self._name, "key": key, "version": version}
+        batch = {"name": self.name, "key": key, "version": version, "context": self._digests}
         return await control.start(
             setup,
             prompt,
             run_id=f"{stem}-{tries + 1}",
-            context=self._context,
-            owner=self._owner,
-            metadata=self._metadata,
-            meta={**self._meta, "batch": batch, **terms.as_meta()},
+            context=self.context,
+            owner=self.owner,
+            metadata=self.metadata,
+            meta={**self.meta, "batch": batch, **terms.as_meta()},
         )
+
+    def _check_context(self, state: State) -> None:
+        """Or one user would get another's answer, and their own side effect would pass for done."""
+        known = {label: [digest] for label, digest in state.start.meta["batch"]["context"].items()}
+        is_compared = self.context is not None and not self.change_context
+        if is_compared and (differing := context_digests.difference(known, self._digests)):
+            raise RunError(
+                f"This item was run with another {differing} in context=. Give each user's job its "
+                "own owner= or name= or, if it is the same job, pass change_context=True."
+            )
 
     def _latest(self, stem: str) -> tuple[int, RunInfo | None]:
         tries, last = 0, None

@@ -138,7 +138,10 @@ class Runs:
             raise ConfigError(f"by={by!r}: choose from {', '.join(get_args(Grouping))}.")
         equal = _check_filters(owner=owner, agent=agent, status=status)
         field_name = "quarter" if by == "day" else by or "status"
-        totals = self._journal.totals(field_name, (_seconds(since), _seconds(until)), **equal)
+        period = _seconds(since), _seconds(until)
+        if by == "conversation" and len(self._journal.totals("owner", period, **equal)) > 1:
+            raise ConfigError("Each owner names their own conversations, so pass owner= too.")
+        totals = self._journal.totals(field_name, period, **equal)
         if by is None:
             return sum(totals.values(), Usage())
         named: dict[str, Usage] = defaultdict(Usage)

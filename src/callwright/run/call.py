@@ -7,7 +7,7 @@ from typing import Any
 
 from callwright import events as ev
 from callwright.errors import Diverged, Superseded, ToolError
-from callwright.messages import ToolCall
+from callwright.messages import INTERRUPTED, ToolCall
 from callwright.record.calls import CallRecord
 from callwright.redaction import MASK, redact, redact_error, redact_values
 from callwright.result import Source
@@ -97,6 +97,35 @@ class Call:
         asked.sources = tuple(Source(*part.ledger.hide_in([*astuple(each)])) for each in found)
         asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await part.record(asked)
+
+    async def start(self, intent: ev.CallStarted, *, durable: bool) -> ev.CallFinished | None:
+        """Record the intent. It gives a result instead if the approval has just been taken back."""
+        ledger = self.part.ledger
+        if not ((record := ledger.state.calls.get(self.asked.id)) and record.decision):
+            await self.part.record(intent, durable=durable)
+            return None
+        with ledger.working():
+            async with ledger.deciding:
+                if record.stage != "overruled":
+                    await self.part.record(intent, durable=durable)
+                    return None
+        return await self.overrule(record)
+
+    async def overrule(self, record: CallRecord) -> ev.CallFinished:
+        """A person has denied the call, or given its result."""
+        decision, request = record.decision, record.request
+        assert decision and request
+        if decision.verdict == "result":
+            return await self.finish("ok", render(decision.value))
+        if request.question:
+            declined = f"The user chose not to answer. {decision.value or ''}"
+            return await self.finish("denied", declined.strip())
+        reason = f" Their reason: {decision.value}" if decision.value else ""
+        if record.started:
+            dropped = f"{INTERRUPTED} The user chose not to run it again.{reason}"
+            return await self.finish("unknown", dropped)
+        who = "the user" if request.approvers is None else "an approver"
+        return await self.finish("denied", f"Not run: {who} denied this call.{reason}")
 
     async def returned(self, tool: Tool, value: Any) -> ev.CallFinished:
         try:

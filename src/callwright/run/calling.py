@@ -25,7 +25,7 @@ from callwright.tools.validation import suggest
 
 _REUSED = "(This same call was made before and was not run again. Its result was:)\n"
 _WITHHELD = "Not run: this user may not use this tool."
-_LOST = f"{INTERRUPTED} It was not run again: this user may no longer use this tool."
+_LOST = "{} It was not run again: this user may no longer use this tool."
 _REUSED_UNLESS = (
     "(This same call was made before and was not run again. Only if you mean a second one, such as "
     'another order or a new check, use call_again(id="{}"). Its result was:)\n'
@@ -60,7 +60,7 @@ class Calling:
             part, self._capabilities, run, asked, "model" if asker == "insisting" else asker
         )
         if record and record.stage == "overruled":
-            return await call.finish(*_ruling_on(record))
+            return await call.overrule(record)
         if tool is None and (record or asked.name in part.view.specs):  # It was on offer once.
             tool = part.settings.toolbox.latest.whole.by_name.get(asked.name)
         if tool is None:
@@ -119,7 +119,13 @@ class Calling:
             await call.ask_person(tool, record.question, "", unknown=True)
             await self._wait(call)
         if await self._is_withheld(tool):
-            return await call.finish(*(("unknown", _LOST) if started else ("denied", _WITHHELD)))
+            if started:
+                return await call.finish(
+                    "unknown", _LOST.format(self._state.interruption_of(record))
+                )
+            return await call.finish("denied", _WITHHELD)
+        if record.stage == "overruled":  # Just now, while this waited.
+            return await call.overrule(record)
         if record.decision and record.decision.value is not None:
             repairs, call.asker = await self._read_edit(call, tool, record), "person"
             if isinstance(verdict := await self._judge(call, tool, repairs), ev.CallFinished):
@@ -217,17 +223,3 @@ class Calling:
             ledger.bad_edit = ConfigError(redact(f"{error} The run is still waiting."))
         await self._part.record(replace(request))
         return await self._part.park()
-
-
-def _ruling_on(record: CallRecord) -> tuple[ev.Outcome, Rendered | str]:
-    decision = record.decision
-    assert decision
-    if decision.verdict == "result":
-        return "ok", render(decision.value)
-    if record.request and record.request.question:
-        return "denied", f"The user chose not to answer. {decision.value or ''}".strip()
-    reason = f" Their reason: {decision.value}" if decision.value else ""
-    who = "an approver" if record.request and record.request.approvers is not None else "the user"
-    if record.started:
-        return "unknown", f"{INTERRUPTED} The user chose not to run it again.{reason}"
-    return "denied", f"Not run: {who} denied this call.{reason}"

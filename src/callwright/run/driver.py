@@ -25,6 +25,7 @@ from callwright.run.ledger import Ledger, Listener
 from callwright.run.output import Answer, output_of
 from callwright.run.part import Part
 from callwright.run.setup import Setup
+from callwright.threads import CUT_OFF
 from callwright.tools import context_digests
 from callwright.tools.context import run_owner
 
@@ -46,6 +47,8 @@ class Driver:
         self.forms = Forms()
         # Set once a caller has been asked for a decision, and may well leave to get it.
         self.caller_may_leave = False
+        # Whether a run that loses its caller is left for a later resume, and not cancelled.
+        self.is_kept = False
         self._setup = setup
         # What was recorded in taking the lease.
         self._opening = opening
@@ -53,7 +56,7 @@ class Driver:
         self._abandon = False
         # The decisions that `take` has recorded, as they were given.
         self.taken: dict[str, ev.Decided] = {}
-        self._deciding, self._settled = asyncio.Lock(), False
+        self._settled = False
 
     def cancel(self) -> None:
         """End the run for good. A side effect that outlasts its grace has an unknown outcome."""
@@ -62,7 +65,9 @@ class Driver:
         self.ledger.changed.set()
 
     def _lose_caller(self) -> None:
-        if self.caller_may_leave and self._interruption != "cancelled":
+        if self.is_kept:
+            self.suspend()
+        elif self.caller_may_leave and self._interruption != "cancelled":
             self._interruption = "left"
             self.ledger.changed.set()
         else:
@@ -79,7 +84,7 @@ class Driver:
 
         False if it is too late for that: the run is about to pause or end.
         """
-        async with self._deciding:
+        async with self.ledger.deciding:
             if self._settled or self.ledger.cancelled or self.ledger.state.has_expired(time.time()):
                 return False
             await check_deciders(self.ledger.state, decisions, self._setup)
@@ -92,7 +97,7 @@ class Driver:
         return True
 
     async def _settle(self) -> None:
-        async with self._deciding:
+        async with self.ledger.deciding:
             self._settled = True
 
     async def run(self, listener: Listener | None = None) -> Result:
@@ -151,7 +156,7 @@ class Driver:
             except asyncio.CancelledError:  # A second Ctrl-C, which will wait for no call.
                 if ledger.state.end:
                     raise
-                self._abandon = True
+                self._abandon |= not self.is_kept
                 self._lose_caller()
                 return await self._close(part, work)
         except Exception as error:
@@ -231,6 +236,7 @@ class Driver:
         end = ev.RunEnded(
             "stopped" if found.reason else "done", found.reason, found.text, found.is_json
         )
+        end.context = self._digests()
         await ledger.record(end, durable=not ended)
         return end, found.output
 
@@ -248,7 +254,7 @@ class Driver:
     def _cut_off(self, *, side_effects: bool) -> None:
         for task, intent in self.ledger.calls.items():
             if side_effects or intent.repeatable:
-                task.cancel()
+                task.cancel(CUT_OFF)
 
     def _digests(self) -> dict[str, str]:
         return context_digests.digests(self._setup.context, self.run_id)

@@ -16,6 +16,7 @@ from callwright.messages import to_json
 from callwright.record.resuming import Backlog
 from callwright.record.state import State
 from callwright.redaction import redact, redact_values
+from callwright.threads import CUT_OFF
 from callwright.tools.order import Order
 
 T = TypeVar("T")
@@ -47,6 +48,8 @@ class Ledger:
         self.changed = asyncio.Event()
         # Tool calls that have begun. Only the driver may cancel them.
         self.calls: dict[asyncio.Task[Any], CallStarted] = {}
+        # Held to take a decision or to use an approval, so that a denial is in time or refused.
+        self.deciding = asyncio.Lock()
         self.cancelled = False
         # What watchers have been shown of the agent's reply in progress.
         self.said: list[str] = []
@@ -185,7 +188,7 @@ class Ledger:
         """Nothing more is recorded, and branches that were left waiting end."""
         self.closing = self.closed = True
         for waiting in (*self.parked, *self.calls):
-            waiting.cancel()
+            waiting.cancel(CUT_OFF)
 
     async def together(self, *steps: Coroutine[Any, Any, T]) -> list[T]:
         """Like gather, but a failure is raised only after its siblings have ended."""

@@ -38,8 +38,8 @@ class Maker:
         intent.scope, intent.approvers = part.scope, tool.roles
         if not isinstance(tool, RunTool):
             return await self.act(call, tool, intent, begun)
-        if not begun:
-            await part.record(intent)
+        if not begun and (denied := await call.start(intent, durable=False)):
+            return denied
         call.began = time.perf_counter()
         try:
             value = await tool.function(call.run, asked.id, **(call.values or {}))
@@ -58,7 +58,8 @@ class Maker:
         cleaning_up = ledger.closing  # Made from a cancelled workflow's `finally`.
 
         async def execute() -> ev.CallFinished:
-            await part.record(intent, durable=not tool.repeatable)
+            if denied := await call.start(intent, durable=not tool.repeatable):
+                return denied
             if ledger.cancelled and not cleaning_up:
                 outcome: ev.Outcome = "unknown" if begun else "skipped"
                 return await call.finish(outcome, INTERRUPTED if begun else NOT_RUN)
@@ -67,7 +68,10 @@ class Maker:
             call.began = time.perf_counter()
             try:
                 with ledger.span_of(intent.call_id):
-                    value = await invoke(tool, positional, named, part.time_for(tool.timeout))
+                    seconds = part.time_for(tool.timeout)
+                    value = await invoke(
+                        tool, positional, named, seconds, stays=not tool.repeatable
+                    )
             except ToolError as error:
                 await call.files.note_written(ledger)
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable

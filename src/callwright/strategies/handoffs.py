@@ -78,6 +78,12 @@ async def next_speaker(first: Setup, last: str, owner: str) -> Setup:
     return first
 
 
+async def _is_lost(first: Setup, name: str, owner: str) -> bool:
+    """Whether the run is with an agent that its user, since it paused, can no longer get to."""
+    is_other = name != first.name and name in first.team
+    return is_other and (await next_speaker(first, name, owner)).name != name
+
+
 async def _offered(first: Setup, setup: Setup) -> list[Handoff]:
     team, offered = first.team, []
     for each in setup.handoffs:
@@ -93,6 +99,11 @@ async def _offered(first: Setup, setup: Setup) -> list[Handoff]:
 async def relay(whole: Part, first: Setup, capabilities: Capabilities, forms: Forms) -> Answer:
     ledger, start = whole.ledger, whole.ledger.state.start
     name, passed = (not whole.scope and start.speaker) or first.name, None
+    with ledger.working():
+        is_lost = await _is_lost(first, whole.view.agent, start.owner)
+    if is_lost:
+        await wind_up(whole)
+        return Answer("", reason="not_offered")
     while True:
         with ledger.working():
             setup = await member(first, name, start.owner)

@@ -5,7 +5,7 @@ Each value is known by its type's name, and compared by a digest of the plain da
 
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
@@ -43,14 +43,18 @@ def digests(context: Any, run_id: str) -> Digests:
     }
 
 
-def check_same(known: dict[str, set[str]], given: Digests, run_id: str) -> None:
-    """A value may be added or left out, but not changed or swapped for one of another type."""
+def difference(known: Mapping[str, Collection[str]], given: Digests) -> str:
+    """The type of a value that was changed or swapped. One may be added or left out."""
     new = [label for label, digest in given.items() if digest not in known.get(label, ())]
     changed = [label for label in new if label in known]
-    if differing := changed or (new and [label for label in known if label not in given]):
+    return next(iter(changed or (new and [label for label in known if label not in given])), "")
+
+
+def check_same(known: Mapping[str, Collection[str]], given: Digests, run_id: str) -> None:
+    if differing := difference(known, given):
         raise RunError(
-            f"Run {run_id} had another {differing[0]} in its context=, and its calls would now be "
-            "made with this one. Resume it with the context that it had or, if the change is "
+            f"Run {run_id} had another {differing} in its context=, and would now act or answer "
+            "for this one. Resume it with the context that it had or, if the change is "
             "meant, with resume(..., change_context=True). Nothing was done."
         )
 

@@ -20,16 +20,25 @@ _NEVER_SENT = re.compile("Connect(ion)?Timeout|PoolTimeout")
 
 
 async def invoke(
-    tool: Tool, positional: list[Any], named: dict[str, Any], timeout: float | None
+    tool: Tool,
+    positional: list[Any],
+    named: dict[str, Any],
+    timeout: float | None,
+    *,
+    stays: bool = False,
 ) -> Any:
-    """The tool's value. Its failure is a ToolError, or OutcomeUnknown if it may still act."""
+    """The tool's value. Its failure is a ToolError, or OutcomeUnknown if it may still act.
+
+    With `stays`, an event loop that is ending waits for a blocking tool, to hear what it did.
+    """
     work, job = partial(tool.function, *positional, **named), None
     try:
         async with asyncio.timeout(timeout) as clock:
             if inspect.iscoroutinefunction(tool.function):
                 value = work()
             else:
-                value = await (job := Job(lambda: drained(work()))).result()
+                job = Job(lambda: drained(work()))
+                value = await job.result(lambda: stays and not clock.expired())
             return await collected(await value if inspect.isawaitable(value) else value)
     except ToolError as error:
         # Known keys are left to the run, which notes that it masked them.

@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -10,6 +11,7 @@ from typing import Any
 
 from callwright.callers import Caller, read_roles
 from callwright.errors import ConfigError, ToolError
+from callwright.redaction import redact_error
 from callwright.tools.injection import Rule
 from callwright.tools.schema import Schema
 from callwright.tools.signature import Signature
@@ -231,7 +233,12 @@ class Tool:
             return not set(decider.roles).isdisjoint(self.approvers or ())
         rule = Rule(self.approvers)
         given = [owner, decider.owner, decider.roles][: len(_deciders(rule))]
-        return bool(await rule(None, *given))
+        try:
+            return bool(await rule(None, *given))
+        except Exception as error:  # As for a stranger, who must not learn that the run exists.
+            why = redact_error(repr(error))
+            logging.getLogger("callwright").warning("approvers= of %s raised %s", self.name, why)
+            return False
 
 
 def _deciders(approvers: Rule) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def assign(spill: Spill, columns: list[str], template: str | None, key: str | No
         if column is None:  # As `agent.map` does it, but counted on disk.
             name = blake2b(ascii(prompt).encode(), digest_size=10).hexdigest()
             name += f"#{times}" if (times := spill.count(name)) > 1 else ""
-        elif not (name := encodable(row.cell(column).text.strip())):
+        elif not (name := _key(row.cell(column).text)):
             faults.append(f"row {row.number} has none")
         elif first := spill.task(name):
             faults.append(f"rows {first.number} and {row.number} both have {name[:40]!r}")
@@ -56,6 +56,11 @@ def assign(spill: Spill, columns: list[str], template: str | None, key: str | No
             f"--key needs each row to have its own {key}, but {listed(faults, _MOST_FAULTS)}. "
             "Correct them, or choose another column."
         )
+
+
+def _key(cell: str) -> str:
+    """pandas saves 2 as 2.0 once its column has a gap, and that is the same row."""
+    return re.sub(r"^(-?[0-9]+)\.0$", r"\1", encodable(cell.strip()))
 
 
 def _default(columns: list[str]) -> str | int:

@@ -182,6 +182,7 @@ export const chinese = {
     "智能体的配置有误，请联系管理员处理。",
   "The agent “{}” is not served here. Reload the page and choose another in a new chat.":
     "此服务器没有提供智能体“{}”。请刷新页面，在新对话中选择其他智能体。",
+  "the agent that had it is no longer available to you": "你已无法使用接手这次运行的智能体",
   "the answer did not fit its type": "回答不符合要求的类型",
   "a step could not be done": "有一步没能完成",
   "The browser did not allow copying. Select the text and copy it yourself.":

@@ -38,6 +38,7 @@ const REASONS = {
   withdrawn: () => t("its waiting call was withdrawn in a later turn"),
   tool_choice: () => t("its request allowed no tools"),
   expired: () => t("nobody approved its call in time"),
+  not_offered: () => t("the agent that had it is no longer available to you"),
   hook: () => t("one of the agent's rules ended it"),
 };
 
