@@ -253,3 +253,15 @@ def test_a_waiting_run_cannot_stay_with_an_agent_that_its_user_has_lost(team, ha
     result = agent.resume(paused.run_id, approve=paused.pending)
     expected = ("", "Desk.", 1) if hands_back else ("not_offered", "", 0)
     assert (result.reason, result.text, team.paid) == expected and not result.pending
+
+
+@pytest.mark.parametrize("paying", [True, False])
+def test_a_name_is_no_way_around_the_rule_of_a_hand_over(paying):
+    def is_paying(user: Injected[User]):
+        return user.paying
+
+    across = ScriptedModel([TO_BILLING, "Not for you."])
+    sales = Agent(across, name="sales", handoffs=["billing"])
+    billing = tool(Agent(ScriptedModel(["Billing."]), name="billing"), when=is_paying)
+    desk = Agent(ScriptedModel([Call("transfer_to_sales")]), handoffs=[sales, billing])
+    assert desk.run("go", context=User(paying)).agent == ("billing" if paying else "sales")

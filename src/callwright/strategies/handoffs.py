@@ -69,26 +69,30 @@ async def member(first: Setup, name: str, owner: str) -> Setup:
 
 async def next_speaker(first: Setup, last: str, owner: str) -> Setup:
     """The agent that had the conversation `last` keeps it, if this user can still get to it."""
-    reached = [first.name] if last in first.team else []
+    return await member(first, last, owner) if await _may_reach(first, last, owner) else first
+
+
+async def _may_reach(first: Setup, wanted: str, owner: str) -> bool:
+    """A hand-over by name does not count, or it would be a way around another's `when=`."""
+    reached, team = [first.name], first.team
     for name in reached:
-        setup = await member(first, name, owner)
-        if name == last:
-            return setup
-        reached += [t for t in map(_target, await _offered(first, setup)) if t not in reached]
-    return first
+        if name == wanted:
+            return True
+        ways = [each for each in team[name].handoffs if isinstance(each, AgentTool)]
+        if any(each.when for each in ways):
+            context = (await member(first, name, owner)).context
+            ways = [each for each in ways if await each.is_offered(context)]
+        reached += [target for target in map(_target, ways) if target not in reached]
+    return False
 
 
-async def _is_lost(first: Setup, name: str, owner: str) -> bool:
-    """Whether the run is with an agent that its user, since it paused, can no longer get to."""
-    is_other = name != first.name and name in first.team
-    return is_other and (await next_speaker(first, name, owner)).name != name
-
-
-async def _offered(first: Setup, setup: Setup) -> list[Handoff]:
-    team, offered = first.team, []
+async def _offered(first: Setup, setup: Setup, owner: str) -> list[Handoff]:
+    team, offered = first.team, list[Handoff]()
     for each in setup.handoffs:
-        if _target(each) in team:
-            offered += [each] * (isinstance(each, str) or await each.is_offered(setup.context))
+        if isinstance(each, AgentTool):
+            offered += [each] * await each.is_offered(setup.context)
+        elif each in team:
+            offered += [each] * await _may_reach(first, each, owner)
         elif setup is not first:  # An agent that is run by itself has nobody to hand back to.
             raise ConfigError(
                 f"{setup.name} hands over to {each!r}, which is none of: {', '.join(team)}."
@@ -100,14 +104,15 @@ async def relay(whole: Part, first: Setup, capabilities: Capabilities, forms: Fo
     ledger, start = whole.ledger, whole.ledger.state.start
     name, passed = (not whole.scope and start.speaker) or first.name, None
     with ledger.working():
-        is_lost = await _is_lost(first, whole.view.agent, start.owner)
-    if is_lost:
+        latest = whole.view.agent
+        is_lost = latest in first.team and not await _may_reach(first, latest, start.owner)
+    if is_lost:  # While the run waited.
         await wind_up(whole)
         return Answer("", reason="not_offered")
     while True:
         with ledger.working():
             setup = await member(first, name, start.owner)
-            offered = await _offered(first, setup)
+            offered = await _offered(first, setup, start.owner)
         if passed and passed.call_id not in ledger.state.handed_over:
             ledger.hide(setup.instructions)
             system = "" if whole.scope else start.system
