@@ -7,6 +7,8 @@ PYTEST := $(BIN)/pytest -q
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Test workers already fill the cores.
 export OPENBLAS_NUM_THREADS := 1
+# Container images often set this, and each program that a test starts would compile its code anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-model test-external test-cluster test-install pins
 

@@ -81,7 +81,7 @@ class Owner:
 
     def do(self, *calls, agent="agent"):
         """The answer of a run that makes these calls, with everything approved."""
-        self.run = os.urandom(8).hex()
+        self.run = self.request("GET", "site").json()["id_prefix"] + os.urandom(8).hex()
         query = {"run": self.run}
         body = {"agent": agent, "prompt": json.dumps(calls), "conversation": self.run}
         self.request("POST", "start", json=body | {"run_id": self.run}).raise_for_status()

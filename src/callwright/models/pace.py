@@ -55,6 +55,9 @@ class Pace:
         # What a reply is taken to need, until it has come.
         self.output_tokens = 256
 
+    def __reduce__(self) -> tuple[type["Pace"], tuple[()]]:
+        return Pace, ()  # Another process has a pace of its own.
+
     async def turn(self, allowance: Allowance, tokens: int, *, has_fallback: bool) -> Ticket:
         """Requests go in the order that they came. Give each ticket back to `ended`."""
         loop = asyncio.get_running_loop()

@@ -34,6 +34,7 @@ _BY_CLASS = {
     "RunNotFound": "gone",
     "NotAllowed": "not_allowed",
     "RunBusy": "busy",
+    "Overloaded": "full",
     "Superseded": "superseded",
     "Diverged": "changed_code",
 }
