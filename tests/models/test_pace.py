@@ -14,6 +14,7 @@ from callwright.errors import ConfigError, ServiceError
 from callwright.models import retry
 from callwright.models.pace import Allowance, Pace
 from callwright.models.request import Request
+from callwright.net import retries
 from callwright.testing import ScriptedModel
 
 
@@ -88,6 +89,7 @@ def play(monkeypatch, limiter, count, *, latency=0.5, tells=False, at_once=32, *
         await asyncio.gather(*(work(left) for _ in range(at_once)))
 
     monkeypatch.setattr(retry, "exchange", exchange)
+    monkeypatch.setattr(retries, "random", chance)
     try:
         loop.run_until_complete(everything())
     finally:

@@ -60,7 +60,7 @@ async def submit(
     setup: Setup, prompt: Prompt, *, owner: str = "", meta: Any = None, **about: Any
 ) -> str:
     """Record a new run with no writer, for any process to reopen, and return its id."""
-    setup = Terms.of(meta).applied_to(setup)
+    setup = Terms.of(meta or {}).applied_to(setup)
     if setup.find_instructions or setup.handoffs:  # Else only the workers need have the context.
         setup = await setup.for_run(owner)
     _, event = await prepare(setup, prompt, owner=owner, meta=meta, **about)
