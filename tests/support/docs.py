@@ -24,6 +24,8 @@ SHELLS = ("sh", "console")
 # What each command that keeps running prints once it is ready.
 READY = {"serve": "Serving ", "worker": "Working for ", "cluster": "The cluster is up"}
 # At full size these take minutes.
+# tests/conftest.py has put these aside.
+_ONLINE = 'SSL_CERT_FILE="$ALL_CERTIFICATES"'
 SMALLER = {
     "growth.py": "--calls 100 --turns 100",
     "speed.py": "--no-peers --rounds 1",
@@ -93,10 +95,10 @@ class Terminal(ExitStack):
             steps = (ROOT / ".ci/run").read_text()
             assert re.search(rf"(?m)^(step make|for target in).* {words[0]}(?![\w-])", steps)
         elif program == "pip":
-            assert "does not provide the extra" not in _try_pip(command, self.env["PATH"])
+            assert "does not have an extra" not in _try_pip(command, self.env["PATH"])
         elif program == "micromamba":
             self.bash("micromamba create --quiet --yes --prefix ./conda")
-            self.bash(f"{command} --override-channels --yes --dry-run --prefix ./conda")
+            self.bash(f"{_ONLINE} {command} --override-channels --yes --dry-run --prefix ./conda")
         elif program == "export":
             name = words[0].partition("=")[0]
             self.env[name] = self.bash(f"{command}; printenv {name}").strip()
@@ -146,7 +148,13 @@ class Terminal(ExitStack):
 
 @cache
 def _try_pip(command, path):
-    env = os.environ | {"PATH": path, "PIP_CONSTRAINT": str(ROOT / "requirements-dev.txt")}
+    """uv resolves in a tenth of pip's time."""
+    dry = f"{_ONLINE} uv {command} --dry-run --python {sys.executable} -c requirements-dev.txt"
     return subprocess.check_output(
-        f"{command} --dry-run", shell=True, cwd=ROOT, env=env, text=True, stderr=subprocess.STDOUT
+        dry,
+        shell=True,
+        cwd=ROOT,
+        env=os.environ | {"PATH": path},
+        text=True,
+        stderr=subprocess.STDOUT,
     )
