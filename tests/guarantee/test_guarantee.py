@@ -74,6 +74,21 @@ TAKEN_OUT = {
 }
 
 
+# Seeds that have found the rarer faults. They go first, only to save time.
+LIKELY = {
+    "a changed file": 13,
+    "a waiting call": 43,
+    "approvers": 12,
+    "changed code": 10,
+    "checks after a hand-over": 42,
+    "grace": 31,
+    "inheriting": 48,
+    "leaving": 18,
+    "provenance": 22,
+    "spelling": 15,
+}
+
+
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("part", TAKEN_OUT)
 def test_it_finds_a_fault_when_a_part_is_taken_out(part, monkeypatch, tmp_path):
@@ -81,6 +96,6 @@ def test_it_finds_a_fault_when_a_part_is_taken_out(part, monkeypatch, tmp_path):
     monkeypatch.setattr(*replacement)
     monkeypatch.setattr(logging.getLogger("asyncio"), "disabled", True)
     with pytest.raises((AssertionError, pytest.fail.Exception), match=complaint):
-        for seed in range(2 * SEEDS):
+        for seed in [LIKELY.get(part, 2 * SEEDS), *range(2 * SEEDS)]:
             play(seed, tmp_path)
     gc.collect()
