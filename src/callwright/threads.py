@@ -48,8 +48,8 @@ class Job(Generic[T]):
                 return await self.future
             except asyncio.CancelledError as cancel:
                 task = asyncio.current_task()
-                may_stay = self.began and task and task.cancelling() and CUT_OFF not in cancel.args
-                if not (task and may_stay and stays()):
+                may_stay = self.began and CUT_OFF not in cancel.args and stays()
+                if not (may_stay and task and task.cancelling()):
                     self._pool.abandon(self)
                     raise
                 task.uncancel()

@@ -4,11 +4,10 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Mapping, Sized
 from contextlib import aclosing
-from hashlib import blake2b
 from typing import Any
 
 from callwright import background
-from callwright.agent.items import Item, Job
+from callwright.agent.items import Item, Job, digest
 from callwright.agent.progress import progress_bar
 from callwright.callers import check_name
 from callwright.errors import ConfigError
@@ -108,9 +107,9 @@ async def _keyed(prompts: Any) -> AsyncIterator[tuple[Any, Any]]:
     seen: Counter[int] = Counter()
 
     def key_of(prompt: Any) -> str:
-        name = blake2b(ascii(prompt).encode(), digest_size=10).hexdigest()
-        seen[digest := hash(name)] += 1
-        return name if seen[digest] == 1 else f"{name}#{seen[digest]}"
+        name = digest(prompt)
+        seen[short := hash(name)] += 1
+        return name if seen[short] == 1 else f"{name}#{seen[short]}"
 
     if isinstance(prompts, Mapping):
         for key, prompt in prompts.items():

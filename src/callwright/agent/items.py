@@ -58,7 +58,7 @@ class Job:
         first = await self.setup.for_run(self.owner, self.context)
         within = (each for each in agents_within(first) if each is not first)
         others = [await each.for_run(self.owner, outer=first.context) for each in within]
-        self._agent = _digest([await _description(each) for each in (first, *others)])
+        self._agent = digest([await _description(each) for each in (first, *others)])
         # Taken once, since tools may change a context that all the items share.
         self._digests = context_digests.digests(first.context, self.setup.name + self.name)
 
@@ -85,8 +85,8 @@ class Job:
             return Item("", None, "failed", why, [], run_id, Usage(), {}, (), "", index, key, error)
 
     async def _open(self, key: str, prompt: Prompt) -> Driver:
-        setup, journal, version = self.setup, self._journal, _digest([self._agent, prompt])
-        stem = _digest([setup.name, self.owner, self.name, key])
+        setup, journal, version = self.setup, self._journal, digest([self._agent, prompt])
+        stem = digest([setup.name, self.owner, self.name, key])
         tries, last = await journal.call(self._latest, stem)
         terms = Terms()
         if last:
@@ -161,5 +161,6 @@ async def _description(setup: Setup) -> list[Any]:
     return [setup.instructions, models, strategy, output, (await setup.toolbox.current()).specs]
 
 
-def _digest(parts: Any) -> str:
+def digest(parts: Any) -> str:
+    """Stored keys and run ids rest on this, so it must not change."""
     return blake2b(ascii(parts).encode(), digest_size=10).hexdigest()

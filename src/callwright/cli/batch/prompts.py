@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from hashlib import blake2b
 
+from callwright.agent.items import digest
 from callwright.cli.batch.spill import Spill
 from callwright.cli.batch.table import Row, listed
 from callwright.errors import ConfigError
@@ -41,7 +41,7 @@ def assign(spill: Spill, columns: list[str], template: str | None, key: str | No
         if not (prompt := prompts.fill(row)):
             continue
         if column is None:  # As `agent.map` does it, but counted on disk.
-            name = blake2b(ascii(prompt).encode(), digest_size=10).hexdigest()
+            name = digest(prompt)
             name += f"#{times}" if (times := spill.count(name)) > 1 else ""
         elif not (name := _key(row.cell(column).text)):
             faults.append(f"row {row.number} has none")
