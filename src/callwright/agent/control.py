@@ -144,11 +144,18 @@ def _ending(state: State, decisions: Sequence[ev.Decided]) -> list[ev.Event]:
 
 async def check_lasting(setup: Setup) -> None:
     """A job that has a name must act once, which a journal that nobody chose cannot see to."""
-    if isinstance(setup.journal, MemoryJournal) and not setup.journal.chosen:
-        for each in agents_within(setup):
-            for name, tool in (await each.toolbox.current()).by_name.items():
-                if not tool.repeatable:
-                    raise forgetful(name)
+    is_forgetful = isinstance(setup.journal, MemoryJournal) and not setup.journal.chosen
+    if is_forgetful and (name := await first_side_effect(setup)):
+        raise forgetful(name)
+
+
+async def first_side_effect(setup: Setup) -> str | None:
+    """The name of a tool that is not repeatable, in the agent or in any that it can get to."""
+    for each in agents_within(setup):
+        for name, tool in (await each.toolbox.current()).by_name.items():
+            if not tool.repeatable:
+                return name
+    return None
 
 
 def check_models(setup: Setup) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from callwright.errors import ConfigError
 from callwright.tools.context import Everything, Injected
-from callwright.tools.tool import Tool, is_foreign, tool_for
+from callwright.tools.tool import Tool, is_foreign, tool_for, with_rules_of
 from callwright.tools.wrappers import fixed_arguments, layers, owner
 
 
@@ -36,10 +36,7 @@ class Held:
                 break
         chosen = base if base and base.function == function else tool_for(function, base)
         others = [t for t in related if t is not base and _may_cover(t, chosen)]
-        for name in ("approvers", "when"):
-            rules = (getattr(each, name) for each in others)
-            if getattr(chosen, name) is None and (rule := next(filter(None, rules), None)):
-                chosen = chosen.but(**{name: rule})
+        chosen = with_rules_of(others, chosen)
         guards = [each for each in others if each.approval]
         return _guarded(chosen, guards) if guards and chosen.approval is not True else chosen
 

@@ -305,8 +305,13 @@ def _as_overridden(made: Tool) -> Tool:
     if marked and made.approval is False and not made._approval_stated:
         made = made.but(approval=marked.approval, touches=made.touches or marked.touches)
         made._judged = marked._judged
+    return with_rules_of(overridden, made)
+
+
+def with_rules_of(others: Sequence[Tool], made: Tool) -> Tool:
+    """It takes their `approvers` and `when`, where it has none of its own."""
     for name in ("approvers", "when"):
-        rules = (getattr(each, name) for each in overridden)
+        rules = (getattr(each, name) for each in others)
         if getattr(made, name) is None and (rule := next(filter(None, rules), None)):
             made = made.but(**{name: rule})
     return made

@@ -8,6 +8,7 @@ import os
 from typing import Any
 
 from callwright import background
+from callwright.agent.control import first_side_effect
 from callwright.agent.terms import Terms
 from callwright.cli.batch.reading import Source
 from callwright.cli.batch.spill import Spill
@@ -17,7 +18,7 @@ from callwright.hosting.records import start_of
 from callwright.journal import Journal
 from callwright.record import history
 from callwright.redaction import redact
-from callwright.run.setup import Setup, agents_within
+from callwright.run.setup import Setup
 
 _META = "batch_file"
 
@@ -28,7 +29,7 @@ def origin(source: Source, key: str | None) -> dict[str, Any]:
 
 
 def check_changes(setup: Setup, spill: Spill, meta: dict[str, Any], name: str, owner: str) -> None:
-    if not background.wait(_can_act(setup)):
+    if not background.wait(first_side_effect(setup)):
         return
     journal, now, known, gone = setup.journal, meta[_META], 0, None
     for info in journal.every(agent=setup.name, owner=owner):
@@ -57,14 +58,6 @@ def check_changes(setup: Setup, spill: Spill, meta: dict[str, Any], name: str, o
             "the rows that are done. If the new rows are all to be done, add --accept-changes. "
             "A job that has a --key from its start can be edited freely."
         )
-
-
-async def _can_act(setup: Setup) -> bool:
-    for each in agents_within(setup):
-        tools = (await each.toolbox.current()).by_name.values()
-        if any(not tool.repeatable for tool in tools):
-            return True
-    return False
 
 
 def _acted(journal: Journal, run_id: str) -> bool:
