@@ -60,6 +60,7 @@ def tools_of(case):
 def model_on(server):
     """What `local` sets, on a server that another client can share."""
     settings = {"max_tokens": MAX_TOKENS, "options": {"temperature": 0}, "thinking": False}
+    settings["timeout"] = 7200  # A busy machine is not a wrong answer.
     return Model(f"llamacpp:{server.name}", base_url=server.url, api_key=server.key, **settings)
 
 

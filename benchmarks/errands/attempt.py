@@ -22,6 +22,7 @@ def with_callwright(tools, instructions, name, url, key):
 
     # What `local` sets, on a server that the peers can share.
     settings = {"options": {"temperature": 0}, "thinking": False, "max_tokens": MAX_TOKENS}
+    settings["timeout"] = 7200  # A busy machine is not a wrong answer.
     model = Model(f"llamacpp:{name}", base_url=url, api_key=key, **settings)
     agent = Agent(model, tools=tools, instructions=instructions)
     return lambda prompt: agent.run(prompt).text
