@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from callwright.messages import Message, Usage
@@ -98,6 +99,8 @@ class Result:
     _messages: Sequence[Message] = field(repr=False)
     # The name of the agent that had the conversation last.
     agent: str = ""
+    # Those that its tools made, each once.
+    files: list[Path] = field(default_factory=list)
 
     @cached_property
     def messages(self) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from callwright import events as ev
@@ -106,6 +107,12 @@ class State:
     def pending(self) -> list[Pending]:
         waiting = filter(self.is_open, self.requests.values())
         return [self.as_pending(asked, self.note_on(asked)) for asked in waiting]
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that this run's calls made."""
+        results = (call.finished for call in self.calls.values() if call.finished)
+        return list(dict.fromkeys(Path(path) for result in results for path in result.files))
 
     def as_pending(self, asked: ev.ApprovalNeeded, note: str) -> Pending:
         return asked.pending(note, self.start.run_id, self.start.owner)

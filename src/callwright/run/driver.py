@@ -298,6 +298,7 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         state.usage_by_model,
         conversation.closed_record(state.standing()),
         conversation.agent,
+        state.files,
     )
 
 

@@ -181,9 +181,9 @@ def read_text(
     texts = {
         number: text if text.strip() else "(no text)" for number, text in document.pages.items()
     }
-    if document.total == 1:
-        return texts[1]
-    return "\n\n".join(f"[Page {n} of {document.total}]\n{text}" for n, text in texts.items())
+    labelled = (f"[Page {n} of {document.total}]\n{text}" for n, text in texts.items())
+    whole = texts[1] if document.total == 1 else "\n\n".join(labelled)
+    return f"[{document.remark}]\n{whole}" if document.remark else whole
 
 
 def _size(size: int) -> str:

@@ -34,6 +34,8 @@ class ToolContext:
     # Those of the run.
     owner: str = ""
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    # The text of each document that was attached to the conversation, by its name.
+    attachments: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def idempotency_key(self) -> str:

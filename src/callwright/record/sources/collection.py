@@ -34,11 +34,14 @@ class Sources:
         self._shelves: dict[Author, Shelf] = {}
         self._shelved = 0
         self.has_strangers = False
+        # The whole text of each document that was attached, by its name.
+        self.attachments: dict[str, str] = {}
 
     def copy(self) -> "Sources":
         twin = Sources()
         twin._texts, twin._named = self._texts.copy(), self._named.copy()
         twin._instructions, twin.has_strangers = self._instructions.copy(), self.has_strangers
+        twin.attachments = self.attachments.copy()
         return twin
 
     def take(
@@ -107,6 +110,7 @@ class Sources:
         for name, body in zip(map(html.unescape, rest[::2]), rest[1::2], strict=True):
             whole = "\n\n".join(long_documents.get(name, ()))
             self._add("stranger", whole or body, shown=body if whole else "", name=name)
+            self.attachments[name] = whole or body.removesuffix("\n</file>")
 
     def _finished(
         self, call: CallRecord, event: ev.CallFinished, views: Mapping[str, Conversation]

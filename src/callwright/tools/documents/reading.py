@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from callwright.errors import ToolError
-from callwright.tools.documents import images, office, pdf
+from callwright.tools.documents import images, pdf, sheets, word
 from callwright.tools.documents.limits import check_length, check_size, page_numbers
 
 _SAVE_AS = {
@@ -19,6 +19,8 @@ _SAVE_AS = {
 class Document(NamedTuple):
     pages: dict[int, str]  # the ones asked for, by number
     total: int
+    # What whoever reads it should know, such as an encoding that was guessed.
+    remark: str = ""
 
 
 def read_pages(data: bytes, name: str) -> list[str]:
@@ -40,9 +42,9 @@ def read_document(
     if suffix == ".pdf":
         return Document(*pdf.read(data, name, pages, progress))
     if suffix in (".xlsx", ".xlsm"):
-        texts = office.read_xlsx(data, name)
+        texts = sheets.read(data, name)
     elif suffix == ".docx":
-        texts = office.read_docx(data, name)
+        texts = word.read(data, name)
     elif suffix in images.SUFFIXES:
         texts = images.read(data, name)
     else:
