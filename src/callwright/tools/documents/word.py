@@ -8,6 +8,7 @@ from callwright.extras import library
 from callwright.tools.documents.numbering import Numbering, W, setting
 from callwright.tools.documents.office import opening
 
+SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
 _PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _MARKS["lastRenderedPageBreak"] = _PAGE_BREAK
