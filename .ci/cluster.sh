@@ -1,25 +1,25 @@
 #!/usr/bin/env bash
-# Installs what the `cluster` tests need, and this machine lacks, under .cache/external/.
+# Installs what the `cluster` tests need under .cache/external/.
 set -euo pipefail
 
 root="$(cd "$(dirname "$0")/.." && pwd)/.cache/external"
 
-# install FOLDER PACKAGE: a second run does nothing.
+# install FOLDER PACKAGES...: a second run does nothing.
 install() {
     local folder="$1"
-    if [[ -f "$folder/.pins" && "$(<"$folder/.pins")" == "$folder $2" ]]; then return; fi
+    shift
+    if [[ -f "$folder/.pins" && "$(<"$folder/.pins")" == "$folder $*" ]]; then return; fi
     rm -rf "$folder"
-    micromamba create --quiet --yes --prefix "$folder" --override-channels -c conda-forge "$2"
-    echo "$folder $2" >"$folder/.pins"
+    micromamba create --quiet --yes --prefix "$folder" --override-channels -c conda-forge "$@"
+    echo "$folder $*" >"$folder/.pins"
 }
 
 mkdir -p "$root"
 command -v temporal >/dev/null || install "$root/temporal" temporalio-cli
-if command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
-    exit
-elif [[ $EUID != 0 ]] || setpriv --reuid 65534 --regid 65534 --clear-groups test -x "$root"; then
-    install "$root/postgres" postgresql
+# The machine's own Postgres would seldom have pgvector.
+if [[ $EUID != 0 ]] || setpriv --reuid 65534 --regid 65534 --clear-groups test -x "$root"; then
+    install "$root/postgres" postgresql pgvector
 else # Under root, Postgres runs as nobody, who cannot reach this checkout.
-    install /var/cache/callwright-postgres postgresql
+    install /var/cache/callwright-postgres postgresql pgvector
     ln -sfn /var/cache/callwright-postgres "$root/postgres"
 fi

@@ -12,11 +12,12 @@ import pytest
 
 __all__ = ["postgres", "postgres_url"]
 
+EXTERNAL = Path(__file__).parents[2] / ".cache/external"
+
 
 def find_installed_programs():
     """Those of .ci/cluster.sh."""
-    external = Path(__file__).parents[2] / ".cache/external"
-    for folder in (external / "postgres/bin", external / "temporal/bin"):
+    for folder in (EXTERNAL / "postgres/bin", EXTERNAL / "temporal/bin"):
         if str(folder) not in os.get_exec_path():
             os.environ["PATH"] += f"{os.pathsep}{folder}"
 
@@ -29,7 +30,10 @@ def _server():
     find_installed_programs()
     folder = Path(tempfile.mkdtemp(prefix="callwright-postgres-"))
     atexit.register(shutil.rmtree, folder)
-    server = LocalPostgres(folder).start()
+    with pytest.MonkeyPatch.context() as patch:  # Ours has pgvector, so it goes first.
+        patch.setenv("PATH", str(EXTERNAL / "postgres/bin"), prepend=os.pathsep)
+        server = LocalPostgres(folder)
+    server.start()
     atexit.register(server.stop)
     # Tests crash Postgres but not the machine, and syncing each new database's files is slow.
     with psycopg.connect(server.url(), autocommit=True) as db:
