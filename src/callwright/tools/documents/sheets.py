@@ -13,6 +13,9 @@ from callwright.tools.documents.limits import check_length
 from callwright.tools.documents.office import opening
 
 
+SUFFIXES = (".xlsx", ".xlsm")
+
+
 def read(data: bytes, name: str) -> list[str]:
     openpyxl = library("openpyxl", "toolkit", "Reading Excel files")
 

@@ -1,0 +1,35 @@
+"""Text out of bytes whose encoding nobody has stated."""
+
+import io
+import re
+
+from callwright.errors import ToolError
+
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # the last three by their mark
+_REMARK = re.compile(r"\A\[The encoding was guessed: [^\n]*\]\n")
+
+
+def decode(data: bytes, name: str) -> tuple[str, str]:
+    """The text, and a remark that names the encoding if it is a guess."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    encoding = found["encoding"]
+    if encoding is None:
+        raise ToolError(
+            f"{name} is not text, or is damaged. Save it as UTF-8 (in Excel: Save As, 'CSV UTF-8')."
+        ).coded("file_not_text")
+    text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+    remark = f"The encoding was guessed: {encoding}. If the text looks wrong, save it as UTF-8."
+    return text, "" if encoding in _CERTAIN else remark
+
+
+def without_remark(text: str) -> str:
+    """An attachment's own text, without the line that names its encoding."""
+    return _REMARK.sub("", text)
