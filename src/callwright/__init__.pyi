@@ -2,6 +2,9 @@ from .agent import Agent as Agent
 from .agent.items import Item as Item
 from .callers import Caller as Caller
 from .capabilities.hooks import Hooks as Hooks
+from .capabilities.knowledge import Knowledge as Knowledge
+from .capabilities.memory import Memory as Memory
+from .capabilities.memory.memories import Memories as Memories
 from .errors import CallwrightError as CallwrightError
 from .errors import ToolError as ToolError
 from .host import Host as Host

@@ -50,6 +50,18 @@ class Source:
         return " ".join(line.split())
 
 
+@dataclass(frozen=True)
+class Passage:
+    file: str
+    page: int  # from 1
+    text: str
+
+    @property
+    def label(self) -> str:
+        """How an answer cites it."""
+        return f"[{self.file}, page {self.page}]"
+
+
 @dataclass(frozen=True, slots=True)
 class Pending:
     """A call that waits for a decision. If `outcome_unknown`, it may already have taken effect."""
@@ -101,6 +113,8 @@ class Result:
     agent: str = ""
     # Those that its tools made, each once.
     files: list[Path] = field(default_factory=list)
+    # The retrieved passages that the answer cites, in its order.
+    sources: list[Passage] = field(default_factory=list)
 
     @cached_property
     def messages(self) -> list[dict[str, Any]]:

@@ -20,7 +20,7 @@ LAYERS = [
     "strategies capabilities toolkit remote",
     "run",
     "record",
-    "models tools journal",
+    "models tools journal retrieval",
     "net",
     "background callers errors events extras jsontext markup messages openai_format"
     " redaction result threads __version__",

@@ -6,6 +6,7 @@ That run is told of the earlier side effects, and cannot repeat them.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from itertools import count
 from typing import Any, Literal
@@ -82,7 +83,8 @@ class Job:
             why, run_id = type(error).__name__, getattr(error, "run_id", None) or ""
             if isinstance(error, ModelError):  # Its frames would keep the whole run in memory.
                 error.__traceback__ = None
-            return Item("", None, "failed", why, [], run_id, Usage(), {}, (), "", index, key, error)
+            failed = partial(Item, "", None, "failed", why, [], run_id, Usage(), {}, ())
+            return failed(index=index, key=key, error=error)
 
     async def _open(self, key: str, prompt: Prompt) -> Driver:
         setup, journal, version = self.setup, self._journal, digest([self._agent, prompt])

@@ -22,7 +22,7 @@ def copy(source: Path, destination: str, /) -> int | None:
     """Copy a SQLite journal's runs into Postgres. Running it again copies only what is new.
 
     Args:
-        source: The SQLite file. Its unfinished runs are ended there, and go on in Postgres.
+        source: The SQLite file. Its unfinished runs and its memories move to Postgres.
         destination: A postgresql:// URL.
     """
     if not destination.startswith(("postgresql://", "postgres://")):
@@ -55,6 +55,8 @@ def copy(source: Path, destination: str, /) -> int | None:
                     new.rename(*conversation, names.pop(conversation))
         counts[outcome] += 1
     print(", ".join(f"{counts[name]} {name}" for name in ("copied", "already there", "left out")))
+    if memories := old.memories.move_to(new.memories):
+        print(f"{memories} memories moved.")
     if counts[_MOVED]:
         print(f"{counts[_MOVED]} unfinished: they can now be resumed only in Postgres.")
     return Exit.JOURNAL if counts["left out"] else None

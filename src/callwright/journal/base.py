@@ -20,6 +20,7 @@ from callwright.events import (
     RunResumed,
     RunStarted,
 )
+from callwright.journal.memories import MemoryTable
 from callwright.journal.titles import title_of
 from callwright.messages import Usage, to_bytes
 from callwright.threads import JOURNAL, Job
@@ -109,6 +110,10 @@ class Journal(ABC):
     def recent(self) -> dict[tuple[str, str], Any]:
         """What readers have worked out from its conversations, kept as long as the journal is."""
         return {}
+
+    @property
+    @abstractmethod
+    def memories(self) -> MemoryTable: ...
 
     async def call(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         if self.blocking:

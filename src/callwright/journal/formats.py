@@ -199,7 +199,15 @@ def _index_waiting(db: Database, number: int, owner: str, events: list[Event]) -
         info.advance(event)
 
 
-MIGRATIONS = (_runs_and_events, _conversations_and_files, _metadata_and_waiting_calls)
+def _memories(db: Database) -> None:
+    db.define(
+        """CREATE TABLE memories (
+            owner TEXT NOT NULL, id TEXT NOT NULL, text TEXT NOT NULL,
+            updated DOUBLE PRECISION NOT NULL, PRIMARY KEY (owner, id))"""
+    )
+
+
+MIGRATIONS = (_runs_and_events, _conversations_and_files, _metadata_and_waiting_calls, _memories)
 FORMAT_VERSION = len(MIGRATIONS)
 
 

@@ -24,6 +24,7 @@ from callwright.journal.base import (
     not_found,
     superseded,
 )
+from callwright.journal.memories import HeldMemories
 from callwright.journal.titles import folded, name_of
 from callwright.journal.waiting import Change, Wait, change_by
 from callwright.messages import Usage
@@ -103,6 +104,11 @@ class MemoryJournal(Journal):
         self._ended: deque[str] = deque()
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()
+        self._memories = HeldMemories()
+
+    @property
+    def memories(self) -> HeldMemories:
+        return self._memories
 
     def _get(self, run_id: str) -> _Run:
         if run_id not in self._runs:

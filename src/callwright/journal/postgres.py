@@ -50,25 +50,30 @@ class Unreachable(JournalError):
     """Postgres did not answer, which may pass."""
 
 
+def read_url(url: str, subject: str) -> tuple[str, dict[str, Any]]:
+    """A name that is fit to show, and the settings to connect with."""
+    try:
+        given = conninfo_to_dict(url)
+    except (psycopg.Error, ValueError):  # Its text would quote the password.
+        given = None
+    # An unescaped @ or / leaves part of the password in a field that errors quote.
+    if given is None or any("@" in str(given.get(n)) for n in ("host", "port", "dbname")):
+        raise ConfigError(
+            f"{subject} is not valid. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+            "with special characters percent-encoded."
+        )
+    register_key(str(given.get("password", "")))
+    name = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
+    return name, {**_DEFAULTS, **given, "client_encoding": "UTF8"}
+
+
 class PostgresJournal(SQLJournal):
     # Long enough for a restart or a failover.
     patience = 60.0
 
     def __init__(self, url: str) -> None:
         super().__init__()
-        try:
-            given = conninfo_to_dict(url)
-        except (psycopg.Error, ValueError):  # Its text would quote the password.
-            given = None
-        # An unescaped @ or / leaves part of the password in a field that errors quote.
-        if given is None or any("@" in str(given.get(n)) for n in ("host", "port", "dbname")):
-            raise ConfigError(
-                "The journal's URL is not valid. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-                ", with special characters percent-encoded."
-            )
-        register_key(str(given.get("password", "")))
-        self.name = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
-        self.settings: dict[str, Any] = {**_DEFAULTS, **given, "client_encoding": "UTF8"}
+        self.name, self.settings = read_url(url, "The journal's URL")
         self._reset()
 
     def _reset(self) -> None:

@@ -26,6 +26,7 @@ from callwright.journal.base import (
     superseded,
 )
 from callwright.journal.formats import Execute
+from callwright.journal.memories import StoredMemories
 from callwright.journal.titles import folded, name_of
 from callwright.messages import Usage
 
@@ -64,6 +65,10 @@ class SQLJournal(Journal):
 
     @abstractmethod
     def _is_present(self, token: str) -> bool: ...
+
+    @property
+    def memories(self) -> StoredMemories:
+        return StoredMemories(self._transaction)
 
     def _with_lease(self, hold: bool, take: Callable[[str], bool]) -> str | None:
         lease = f"{self._presence()}:{os.urandom(6).hex()}" if hold else ""

@@ -12,6 +12,7 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.errors import CallwrightError, JournalError, RunError, Superseded
+from callwright.record.citations import cited
 from callwright.record.claims import record_late
 from callwright.record.closing import closing_events, failure_of
 from callwright.record.decisions import still_open
@@ -299,6 +300,7 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         conversation.closed_record(state.standing()),
         conversation.agent,
         state.files,
+        cited(end.text, state.passages()),
     )
 
 

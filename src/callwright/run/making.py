@@ -103,7 +103,8 @@ class Maker:
         # On a later attempt, the steps that the first took are its own to use again.
         steps_left = math.inf if begun else part.budget.steps_left()
         about = call.files.made, steps_left, call.run.owner, call.run.metadata
-        return ToolContext(ledger.run_id, id_, report, ask, *about, call.run.sources.attachments)
+        shared = call.run.sources.attachments, ledger.journal
+        return ToolContext(ledger.run_id, id_, report, ask, *about, *shared)
 
     async def announce(self, call: Call) -> None:
         state = self.part.ledger.state

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, ModelError, ToolError
+from callwright.journal import Journal
 from callwright.messages import FINAL_ANSWER, Message, ToolCall
 from callwright.models.model import Model
 from callwright.models.offer import NO_TOOLS, Offer
@@ -17,6 +18,7 @@ from callwright.record import keys
 from callwright.record.repeats import Asker
 from callwright.record.resuming import AsRecorded
 from callwright.redaction import redact_values
+from callwright.result import Passage
 from callwright.run.output import Answer, Output
 from callwright.run.part import Part
 from callwright.tools.rendering import as_data
@@ -65,6 +67,13 @@ class Run:
     @property
     def model(self) -> Model:
         return self.part.model
+
+    @property
+    def journal(self) -> Journal:
+        return self.part.ledger.journal
+
+    def passages(self) -> list[Passage]:
+        return self.part.ledger.state.passages()
 
     @property
     def _lent(self) -> "Run":

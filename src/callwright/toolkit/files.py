@@ -6,17 +6,22 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from callwright.errors import MissingExtra, ToolError
+from callwright.errors import ToolError
+from callwright.record.citations import listing
+from callwright.retrieval.folder import GENERATED, check_not_picture
+from callwright.retrieval.index import Index, stamp_of
+from callwright.retrieval.meaning import EmbedderChoice
+from callwright.retrieval.sqlite import SQLiteStore
+from callwright.toolkit import owners
 from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing import save
 from callwright.toolkit.writing.pdf import font_file
 from callwright.tools.context import ToolContext
 from callwright.tools.decorator import tool
-from callwright.tools.documents import find_passages, images, read_pages
-from callwright.tools.documents.limits import MAX_CHARACTERS
 from callwright.tools.documents.reading import read_document
 from callwright.tools.tool import touching
 from callwright.tools.touches import Touches
@@ -27,7 +32,8 @@ SEARCH_SECONDS = 120  # after which a search starts on no further file
 OCR_TIMEOUT = 1_200  # seconds, for as many scanned pages as one call may ask for
 
 _PASSAGES = 5
-_GENERATED = ("node_modules", "__pycache__", "site-packages")
+_MAX_PASSAGES = 50_000
+_KEPT_INDEXES = 8
 
 
 def reads_path(tools: Any, arguments: dict[str, Any]) -> Touches:
@@ -61,7 +67,26 @@ class WritingTools:
 
 
 class Files(WritingTools):
-    """The file tools. `font` is a font file for the PDFs that `write_file` makes."""
+    """The file tools. `font` is a font file for the PDFs that `write_file` makes.
+
+    With an `embedder`, `search_files` goes by meaning as well as by keywords.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace | str | os.PathLike[str] | None = None,
+        *,
+        font: str | os.PathLike[str] | None = None,
+        embedder: EmbedderChoice = None,
+    ) -> None:
+        super().__init__(workspace, font=font)
+
+        @lru_cache(_KEPT_INDEXES)
+        def index(owner: str, start: Path) -> tuple[Index, SQLiteStore]:
+            """Each owner sees other files."""
+            return Index(store := SQLiteStore(str(start)), embedder), store
+
+        self._index = index
 
     @touching(lambda self, arguments: Touches([self.workspace.locate(arguments["folder"])]))
     @tool(repeatable=True, untrusted=True)
@@ -75,8 +100,8 @@ class Files(WritingTools):
         like = pattern.lower().removeprefix("**/")
         like = like if "*" in like else f"*{like}*"
         matching = (
-            f"{name} ({_size(size)})"
-            for name, size in self._walk(self.workspace.resolve(folder))
+            f"{name} ({_size(status.st_size)})"
+            for name, status in self._walk(self.workspace.resolve(folder))
             if any(fnmatch.fnmatchcase(n.lower(), like) for n in (name, Path(name).name))
         )
         lines = list(itertools.islice(matching, MAX_LISTED + 1))
@@ -120,41 +145,32 @@ class Files(WritingTools):
         if not query.strip():
             raise ToolError("The query is empty. Give the words to look for.")
         start = self.workspace.resolve(path)
-        remarks: list[str] = []
-        if start.is_dir():
-            documents, remarks = self._read_folder(start)
-        else:
-            documents = {
-                self.workspace.name(start): read_pages(self.workspace.read(path), start.name)
-            }
-        passages = find_passages(documents, query, _PASSAGES)
-        found = [f"[{passage.file}, page {passage.page}]\n{passage.text}" for passage in passages]
-        nothing = f"Nothing matches in {len(documents)} file(s). Try other words."
-        return "\n\n".join([*(found or [nothing]), *remarks])
-
-    def _read_folder(self, folder: Path) -> tuple[dict[str, list[str]], list[str]]:
-        """The pages of each file, and remarks on all that was left out."""
-        documents, unread, remarks, length = {}, [], [], 0
+        is_folder, listed = start.is_dir(), self._walk(start)
+        stamps = {name: stamp_of(status) for name, status in itertools.islice(listed, MAX_SEARCHED)}
+        index, store = self._index(owners.key(), start)
         deadline = time.monotonic() + SEARCH_SECONDS
-        for count, (name, _) in enumerate(self._walk(folder)):
-            if count >= MAX_SEARCHED or length > MAX_CHARACTERS or time.monotonic() > deadline:
-                remarks.append(f"Stopped before {name}: too much to search. Give a smaller folder.")
-                break
-            if name.lower().endswith(images.SUFFIXES):
-                unread.append(f"{name} is a picture. Give its path to search it.")
-                continue
-            try:
-                documents[name] = read_pages(self.workspace.read(f"./{name}"), name)
-                length += sum(map(len, documents[name]))
-            except (ToolError, MissingExtra) as error:
-                unread.insert(0, str(error) if name in str(error) else f"{name}: {error}")
-        if unread:
-            more = ["..."] if len(unread) > 5 else []
-            remarks.append("\n".join([f"{len(unread)} file(s) not searched:", *unread[:5], *more]))
-        return documents, remarks
 
-    def _walk(self, start: Path) -> Iterator[tuple[str, int]]:
-        """Names and sizes of the files that may be read, the shallowest first."""
+        def read(name: str) -> bytes:
+            if is_folder:
+                check_not_picture(name)
+            return self.workspace.read(f"./{name}")
+
+        def is_enough() -> bool:
+            return time.monotonic() > deadline or store.size() > _MAX_PASSAGES
+
+        update = index.update(stamps, read, is_enough=is_enough if is_folder else bool)
+        if not is_folder and (update.unread or not stamps):
+            raise ToolError("".join(update.unread.values()) or f"{path!r} is not an ordinary file.")
+        remarks = [update.remark]
+        if beyond := next(listed, None):
+            remarks.append(f"Stopped before {beyond[0]}: too many files. Give a smaller folder.")
+        if not (passages := index.search(query, _PASSAGES)):
+            count = len(stamps) - len(update.unread)
+            remarks.insert(0, f"Nothing matches in {count} file(s). Try other words.")
+        return listing(passages, "\n".join(filter(None, remarks)))
+
+    def _walk(self, start: Path) -> Iterator[tuple[str, os.stat_result]]:
+        """The files that may be read, the shallowest first."""
         waiting = deque([start])
         while waiting:
             entry = waiting.popleft()
@@ -162,8 +178,8 @@ class Files(WritingTools):
                 if entry.is_file():
                     name = self.workspace.name(entry)
                     name.encode()  # a name that is not Unicode cannot be sent to a model
-                    yield name, self.workspace.resolve(str(entry)).stat().st_size
-                elif entry == start or not (entry.is_symlink() or entry.name in _GENERATED):
+                    yield name, self.workspace.resolve(str(entry)).stat()
+                elif entry == start or not (entry.is_symlink() or entry.name in GENERATED):
                     waiting += self.workspace.entries(entry)
             except (ToolError, OSError, UnicodeError) as error:
                 if entry == start:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
 from callwright.errors import ConfigError, ToolError
+from callwright.journal import Journal
 
 T = TypeVar("T")
 
@@ -36,6 +37,8 @@ class ToolContext:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     # The text of each document that was attached to the conversation, by its name.
     attachments: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # The one that records the run.
+    journal: Journal | None = field(default=None, repr=False)
 
     @property
     def idempotency_key(self) -> str:

@@ -32,7 +32,7 @@ class TextIndex:
     """A fixed set of documents. Searches only read it, so threads can share one."""
 
     def __init__(self, documents: Sequence[str]) -> None:
-        counts = [Counter(_terms(document)) for document in documents]
+        counts = [Counter(terms_of(document)) for document in documents]
         mean_length = sum(count.total() for count in counts) / (len(counts) or 1) or 1
         self._postings: dict[str, dict[int, float]] = {}
         for position, count in enumerate(counts):
@@ -50,7 +50,7 @@ class TextIndex:
     def scores(self, query: str) -> list[float]:
         """One score for each document; 0 where nothing matches."""
         scores = [0.0] * self._size
-        for term in dict.fromkeys(_terms(query)):
+        for term in dict.fromkeys(terms_of(query)):
             postings = self._postings.get(term, {})
             rarity = math.log((self._size + 1) / (len(postings) + 0.5))
             for position, weight in postings.items():
@@ -64,7 +64,7 @@ def best(scores: Sequence[float], limit: int) -> list[int]:
     return heapq.nlargest(limit, matching, key=scores.__getitem__)
 
 
-def _terms(text: str) -> Iterator[str]:
+def terms_of(text: str) -> Iterator[str]:
     for unspaced, word in re.findall(_RUN, unicodedata.normalize("NFKC", text)):
         if word:
             yield from _word_terms(word)

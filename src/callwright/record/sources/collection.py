@@ -34,14 +34,19 @@ class Sources:
         self._shelves: dict[Author, Shelf] = {}
         self._shelved = 0
         self.has_strangers = False
+        # Whether a model's words stand in for texts that are no longer here, whoever wrote those.
+        self.has_gaps = False
         # The whole text of each document that was attached, by its name.
         self.attachments: dict[str, str] = {}
+        # What the user has typed: each prompt without its documents, and each answer.
+        self.requests: list[str] = []
 
     def copy(self) -> "Sources":
         twin = Sources()
         twin._texts, twin._named = self._texts.copy(), self._named.copy()
         twin._instructions, twin.has_strangers = self._instructions.copy(), self.has_strangers
-        twin.attachments = self.attachments.copy()
+        twin.attachments, twin.requests = self.attachments.copy(), self.requests.copy()
+        twin.has_gaps = self.has_gaps
         return twin
 
     def take(
@@ -73,7 +78,8 @@ class Sources:
             case ev.Decided() if request := self._requests.get(event.id):
                 self._decided(request, event)
             case ev.Compacted() if event.first_task and not event.scope:
-                self._prompted(event.first_task, {})
+                self._prompted(event.first_task, {}, is_new=False)
+                self.has_gaps = True
 
     def _add(self, author: Author, whole: str, **about: Any) -> None:
         self._keep(Text(author, self._run_id, whole, **about))
@@ -94,6 +100,7 @@ class Sources:
         self._instructed(event.instructions)
         calls = {call.id: call for message in event.messages for call in message.calls}
         for message in event.messages:
+            self.has_gaps |= message.role == "assistant"
             if message.role == "user":
                 self._prompted(message.text, event.documents)
             elif call := calls.get(message.call_id):
@@ -103,14 +110,18 @@ class Sources:
             for media in message.media:
                 self._add("stranger", "", name=media.name)
 
-    def _prompted(self, text: str, long_documents: Mapping[str, list[str]]) -> None:
+    def _prompted(
+        self, text: str, long_documents: Mapping[str, list[str]], *, is_new: bool = True
+    ) -> None:
         """All that follows the first document's start is a stranger's, who could fake its end."""
         typed, *rest = ev.DOCUMENT.split(text)
         self._add("user", typed)
+        self.requests += [typed] * is_new
         for name, body in zip(map(html.unescape, rest[::2]), rest[1::2], strict=True):
             whole = "\n\n".join(long_documents.get(name, ()))
             self._add("stranger", whole or body, shown=body if whole else "", name=name)
-            self.attachments[name] = whole or body.removesuffix("\n</file>")
+            if is_new:
+                self.attachments[name] = whole or body.removesuffix("\n</file>")
 
     def _finished(
         self, call: CallRecord, event: ev.CallFinished, views: Mapping[str, Conversation]
@@ -143,7 +154,8 @@ class Sources:
     def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
         """A value that a person adds is their word, and so is a doubted one that they approve."""
         if request.question:
-            return self._add("user", "" if event.value is None else _lines(event.value))
+            self.requests.append("" if event.value is None else _lines(event.value))
+            return self._add("user", self.requests[-1])
         asked = _lines(request.arguments)
         before, after = fold(asked), asked if event.value is None else _lines(event.value)
         given = [new.text for new in identifiers_in(after) if not any(new.places(before))]

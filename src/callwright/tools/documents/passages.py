@@ -2,21 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
+from callwright.result import Passage
 from callwright.tools.lexical import TextIndex
 
 PASSAGE_LENGTH = 600
 # Where to cut, best first: a paragraph, a line, a sentence, a word.
-_CUTS = (("\n\n",), ("\n",), ("。", "！", "？", ". ", "! ", "? "), ("；", "，", ",", " "))
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
-
-
-@dataclass(frozen=True)
-class Passage:
-    file: str
-    page: int  # from 1
-    text: str
+CUTS = (("\n\n",), ("\n",), ("。", "！", "？", ". ", "! ", "? "), ("；", "，", ",", " "))
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
 def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int) -> list[Passage]:
@@ -25,11 +18,10 @@ def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int
         Passage(file, number, text.strip())
         for file, pages in documents.items()
         for number, page in enumerate(pages, 1)
-        for text in slices(page, PASSAGE_LENGTH, _CUTS, least=PASSAGE_LENGTH // 3)
+        for text in slices(page, PASSAGE_LENGTH, CUTS, least=PASSAGE_LENGTH // 3)
         if text.strip()
     ]
-    # A PDF wraps Chinese lines in the middle of a word.
-    index = TextIndex([re.sub(r"(?<=[一-鿿])\n(?=[一-鿿])", "", p.text) for p in passages])
+    index = TextIndex([searchable(passage.text) for passage in passages])
     found = [passages[position] for position, _ in index.search(query, limit)]
     return [_with_header(passage, documents[passage.file][passage.page - 1]) for passage in found]
 
@@ -49,15 +41,26 @@ def slices(text: str, length: int, cuts: Sequence[Sequence[str]], least: int) ->
         yield window
 
 
-def _with_header(passage: Passage, page: str) -> Passage:
+def searchable(text: str) -> str:
+    """A PDF wraps lines in the middle of a word. A hyphen there may or may not belong to it."""
+    text = re.sub(r"\n(?<=[一-鿿]\n)(?=[一-鿿])", "", text)
+    broken = re.findall(r"\b([^\W\d]{1,40})-\n([^\W\d]{1,40})", text) if "-\n" in text else ()
+    return " ".join([text, *map("".join, broken)])
+
+
+def header_of(name: str, page: str) -> str:
     """Rows mean little without their column names, which may stand below a title."""
-    if not passage.file.lower().endswith(_TABLES):
-        return passage
+    if not name.lower().endswith(_TABLES):
+        return ""
     top = page[: 10 * PASSAGE_LENGTH].split("\n")[:10]
     filled = [len(re.findall(r'(?:"[^"]*"|[^,;\t])+', line)) for line in top]
     header = next(
         line for line, n in zip(top, filled, strict=True) if n > max(filled) / 2 or not any(filled)
     )
-    if header.strip() in passage.text:
+    return header[:PASSAGE_LENGTH]
+
+
+def _with_header(passage: Passage, page: str) -> Passage:
+    if (header := header_of(passage.file, page)).strip() in passage.text:
         return passage
-    return Passage(passage.file, passage.page, f"{header[:PASSAGE_LENGTH]}\n{passage.text}")
+    return Passage(passage.file, passage.page, f"{header}\n{passage.text}")

@@ -1,0 +1,112 @@
+"""Whether the passages that were retrieved bear out an answer's citations."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from callwright.capabilities import Run
+from callwright.errors import ToolError
+from callwright.messages import to_json
+from callwright.record.citations import SEARCH_PREFIX, Citation, citations
+
+_DOUBT = "Check your sources: "
+_MOST_NAMED = 12
+_CLAIM_END = r"[。！？!?\n]|\.\s"
+_DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
+_UNITS = {"十": 10, "百": 100, "千": 1000}
+
+
+def check_citations(run: Run, answer: str) -> None:
+    """A label that no search returned is always refused. What may be honest is queried once: a
+    page that is named in passing, or a figure that may have been worked out."""
+    passages = run.passages()
+    found = citations(answer, passages)
+    unseen = [each for each in found if not (each.passages or _was_opened(run, each.file))]
+    if invented := [each for each in unseen if _is_bracketed(answer, each)]:
+        labels = list(dict.fromkeys(passage.label for passage in passages))[-_MOST_NAMED:]
+        choice = f"Cite only these: {' '.join(labels)}." if labels else "You have found none yet."
+        raise ToolError(
+            f"No passage that you retrieved is from {_named(invented)}. {choice} Search again if "
+            "you need to, leave out what no passage says, and give the whole answer again."
+        )
+    view = run.view
+    if not view.turns or view.stopping or any(m.text.startswith(_DOUBT) for m in view.record):
+        return
+    doubts = [f"You retrieved nothing from {_named(unseen)}."] if unseen else []
+    if doubts := [*doubts, *_stray_figures(answer, found, _figures(run.prompt))]:
+        raise ToolError(
+            f"{_DOUBT}{' '.join(doubts[:_MOST_NAMED])} Correct that, or quote the figure that "
+            "you worked from, and give the whole answer again."
+        )
+
+
+def _named(found: Sequence[Citation]) -> str:
+    names = (f"{each.file}, page {each.page}" if each.page else each.file for each in found)
+    return "; ".join(list(dict.fromkeys(names))[:_MOST_NAMED])
+
+
+def _is_bracketed(answer: str, citation: Citation) -> bool:
+    return bool(
+        re.search(r"[\[【][^\]】\n]*$", answer[max(0, citation.start - 300) : citation.start])
+    )
+
+
+def _was_opened(run: Run, file: str) -> bool:
+    """An attachment, or a file that another tool has read or written."""
+    calls = (call for message in run.view.messages for call in message.calls)
+    return file in run.sources.attachments or any(
+        to_json(file)[1:] in to_json(call.arguments)
+        for call in calls
+        if not call.name.startswith(SEARCH_PREFIX)
+        if (result := run.view.results.get(call.id)) and not result.is_error
+    )
+
+
+def _stray_figures(answer: str, found: Sequence[Citation], asked: set[Decimal]) -> Iterator[str]:
+    """For each claim that has figures, none of which is in the passages that it cites."""
+    for claim, cited in _claims(answer, found):
+        held = _figures(" ".join(passage.text for each in cited for passage in each.passages))
+        stated = _figures(re.sub(r"^\W*\d+[.、)）]\s*(?!\d)", "", claim), in_words=False)
+        if held and (new := stated - asked) and held.isdisjoint(stated):
+            yield f"{', '.join(f'{n:f}' for n in sorted(new)[:3])} is not in {_named(cited)}."
+
+
+def _claims(answer: str, found: Sequence[Citation]) -> list[tuple[str, list[Citation]]]:
+    """The sentence before each run of citations."""
+    claims: list[tuple[str, list[Citation]]] = []
+    start = 0
+    for each in found:
+        between, start = answer[start : each.start], each.end
+        if claims and not re.search(r"\w", between):
+            claims[-1][1].append(each)
+        else:
+            sentences = [part for part in re.split(_CLAIM_END, between) if re.search(r"\w", part)]
+            claims.append(("".join(sentences[-1:]), [each]))
+    return claims
+
+
+def _figures(text: str, *, in_words: bool = True) -> set[Decimal]:
+    text = unicodedata.normalize("NFKC", text)
+    figures = set()
+    for digits, scale in re.findall(r"(\d{1,20}(?:,\d{3}(?!\d))*(?:\.\d{1,9})?) ?(万?)", text):
+        number = Decimal(digits.replace(",", ""))
+        figures |= {number, number * 10_000} if scale else {number}
+    if in_words:  # In a table a comma parts two cells.
+        figures |= set(map(Decimal, re.findall(r"\d{1,20}(?:\.\d{1,9})?", text)))
+        figures |= set(
+            map(_from_chinese, re.findall("[零〇一二两三四五六七八九十百千万]{1,12}", text))
+        )
+    return figures
+
+
+def _from_chinese(numeral: str) -> Decimal:
+    total = group = digit = 0
+    for character in numeral:
+        if character == "万":
+            total, group, digit = (total + group + digit or 1) * 10_000, 0, 0
+        elif character in _UNITS:
+            group, digit = group + (digit or 1) * _UNITS[character], 0
+        else:
+            digit = digit * 10 + _DIGITS[character]
+    return Decimal(total + group + digit)
