@@ -25,6 +25,20 @@ File = str | os.PathLike[str] | bytes | tuple[str, bytes] | Media
 MAX_FILES = 100
 MAX_FILE_BYTES = 100 * 2**20
 
+# By how a container starts, the part that tells each kind of Office file.
+_PARTS = {
+    b"PK\3\4": {
+        ".docx": b"word/document.xml",
+        ".pptx": b"ppt/presentation.xml",
+        ".xlsx": b"xl/workbook.xml",
+    },
+    b"\xd0\xcf\x11\xe0": {
+        ".doc": "WordDocument".encode("utf-16-le"),
+        ".ppt": "PowerPoint Document".encode("utf-16-le"),
+        ".xls": "Workbook".encode("utf-16-le"),
+    },
+}
+
 
 async def read_files(
     files: Sequence[File] | File, given: Sequence[Media], models: Sequence[Model]
@@ -107,9 +121,9 @@ def empty_file(name: str) -> ConfigError:
 def _with_suffix(name: str, data: bytes) -> str:
     """Readers go by the ending, which bytes and many URLs do not have."""
     suffix = ".pdf" if data.startswith(b"%PDF-") else ""
-    if data.startswith(b"PK\3\4") and "." not in name:
-        parts = {".docx": b"word/document.xml", ".xlsx": b"xl/workbook.xml"}
-        suffix = next((ending for ending, part in parts.items() if part in data), "")
+    if "." not in name:
+        parts = next((parts for start, parts in _PARTS.items() if data.startswith(start)), {})
+        suffix = next((ending for ending, part in parts.items() if part in data), suffix)
     return name if name.lower().endswith(suffix) else name + suffix
 
 
@@ -125,13 +139,17 @@ def _read(path: Path) -> bytes:
 
 
 def _pages(name: str, data: bytes) -> list[str]:
-    from callwright.tools.documents import read_pages
+    from callwright.tools.documents.reading import read_document
 
     try:
-        return [redact(page) for page in read_pages(data, name)]
+        document = read_document(data, name)
     except ToolError as error:
         refusal = ConfigError(str(error))
         raise refusal.coded(error.code or "file_damaged", name=name, **error.values) from None
     except ConfigError as error:  # A library is missing.
         error.coded(error.code or "file_no_reader", name=name)
         raise
+    pages = [redact(page) for page in document.pages.values()]
+    if document.remark:
+        pages[0] = f"[{document.remark}]\n{pages[0]}"
+    return pages

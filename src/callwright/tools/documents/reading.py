@@ -1,18 +1,18 @@
 """Choose the reader for a file."""
 
-import io
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
 from callwright.errors import ToolError
-from callwright.tools.documents import images, pdf, sheets, word
+from callwright.tools.documents import images, pdf, plain, sheets, slides, word
 from callwright.tools.documents.limits import check_length, check_size, page_numbers
 
 _SAVE_AS = {
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".et", ".numbers"), ".xlsx"),
+    **dict.fromkeys((".xlsb", ".ods", ".et", ".numbers"), ".xlsx"),
     **dict.fromkeys((".doc", ".odt", ".rtf", ".wps", ".pages"), ".docx"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp", ".ofd"), ".pdf"),
+    **dict.fromkeys((".ppt", ".pps", ".odp", ".dps"), ".pptx"),
+    ".ofd": ".pdf",
 }
 
 
@@ -24,7 +24,7 @@ class Document(NamedTuple):
 
 
 def read_pages(data: bytes, name: str) -> list[str]:
-    """One text for each page or sheet. The ending of `name` says what kind of file this is."""
+    """One text for each page, sheet or slide. The ending of `name` says what kind of file it is."""
     return list(read_document(data, name).pages.values())
 
 
@@ -41,27 +41,18 @@ def read_document(
         raise refusal.coded("file_format", kind=_SAVE_AS[suffix])
     if suffix == ".pdf":
         return Document(*pdf.read(data, name, pages, progress))
-    if suffix in (".xlsx", ".xlsm"):
-        texts = sheets.read(data, name)
-    elif suffix == ".docx":
+    remark = ""
+    if suffix in sheets.SUFFIXES:
+        texts, remark = sheets.read_with_remark(data, name)
+    elif suffix in word.SUFFIXES:
         texts = word.read(data, name)
+    elif suffix in slides.SUFFIXES:
+        texts = slides.read(data, name)
     elif suffix in images.SUFFIXES:
         texts = images.read(data, name)
     else:
-        texts = [_plain_text(data, name)]
+        text, remark = plain.decode(data, name)
+        texts = [text]
     check_length(sum(map(len, texts)), name)
-    return Document({n: texts[n - 1] for n in page_numbers(pages, len(texts), name)}, len(texts))
-
-
-def _plain_text(data: bytes, name: str) -> str:
-    refusal = ToolError(
-        f"{name} is not UTF-8 text: it has another encoding, such as GBK or UTF-16, or is not "
-        "text at all. Save it as UTF-8 (in Excel: Save As, 'CSV UTF-8')."
-    ).coded("file_not_text")
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
-    except UnicodeDecodeError:
-        raise refusal from None
-    if "\0" in text:
-        raise refusal
-    return text
+    chosen = {n: texts[n - 1] for n in page_numbers(pages, len(texts), name)}
+    return Document(chosen, len(texts), remark)

@@ -17,7 +17,7 @@ from callwright.tools.documents.limits import MAX_CHARACTERS
 
 Place = tuple[int, int]  # row and column, from 0
 
-_KINDS = r"(?=(?:hidden|merged with|comment|picture|chart|text box|value)\b)"
+_KINDS = r"(?=(?:hidden|merged with|comment|picture|chart|text box|value|struck out)\b)"
 _LIKE_A_MARK = re.compile(rf"\[(?=\\*{_KINDS})")
 _ESCAPED = re.compile(rf"\[\\(?=\\*{_KINDS})")
 _HIDDEN = re.compile(r"(\[hidden row\] )?(\[hidden column\] )?(\[hidden\] )?")

@@ -1,75 +1,52 @@
-"""Excel sheets as CSV."""
+"""Excel sheets as CSV. What the file holds picks the reader, since its name often misleads."""
 
-import csv
-import datetime
 import io
-import re
-from collections.abc import Iterator
-from contextlib import closing
-from typing import Any
+import zipfile
+from collections.abc import Iterable
+from pathlib import PurePath
 
-from callwright.extras import library
-from callwright.tools.documents.limits import check_length
+from callwright.errors import CallwrightError, ToolError
+from callwright.tools.documents import plain, sheet_text
 from callwright.tools.documents.office import opening
+from callwright.tools.documents.workbooks import exports, xls, xlsx
+from callwright.tools.documents.workbooks.grid import Budget, Grid
 
+SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".xlt")
 
-SUFFIXES = (".xlsx", ".xlsm")
+# A compound file, and the bare records of the versions before it.
+_BINARY = (b"\xd0\xcf\x11\xe0", b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08")
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read(data: bytes, name: str) -> list[str]:
-    openpyxl = library("openpyxl", "toolkit", "Reading Excel files")
+    """One text for each sheet, in the form that `sheet_text` describes."""
+    return read_with_remark(data, name)[0]
 
-    def load(values: bool) -> Any:
-        return closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values))
 
-    pages, length = [], 0
-    with opening(data, name, ".xlsx"), load(True) as values, load(False) as formulas:
-        for sheet, twin in zip(values.worksheets, formulas.worksheets, strict=True):
-            page = io.StringIO()
-            page.write(
-                f"Sheet: {sheet.title}{'' if sheet.sheet_state == 'visible' else ' (hidden)'}\n"
-            )
-            writer = csv.writer(page, lineterminator="\n")
-            for row in _rows(sheet, twin):
-                length += len(row) + sum(map(len, row))
-                check_length(length, name)
-                while row and not row[-1]:
-                    row.pop()
-                if row:
-                    writer.writerow(row)
-            pages.append(page.getvalue().rstrip("\n"))
+def read_with_remark(data: bytes, name: str) -> tuple[list[str], str]:
+    path, budget = PurePath(name), Budget(name)
+    is_old = path.suffix.lower() in (".xls", ".xlt")
+    if data.startswith(b"PK\3\4") or not (is_old or data.startswith(_BINARY)):
+        with opening(data, name, ".xlsx"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _pages(xlsx.read(archive, budget)), ""
+    try:
+        if data.startswith(_BINARY):
+            return _pages(xls.read(data, budget)), ""
+        text, remark = plain.decode(data, name)
+        return _pages(exports.read(text, path.stem, budget)), remark
+    except Exception as error:  # the parsers have no common error for a bad file
+        if isinstance(error, CallwrightError) and error.code != "file_not_text":
+            raise
+        if _ENCRYPTED in data or "encrypted" in str(error):
+            refusal = ToolError(f"{name} has a password. Save it as .xlsx without one.")
+            raise refusal.coded("file_encrypted") from None
+        raise ToolError(
+            f"{name} is damaged, or is not really {path.suffix}. Open it and save it as .xlsx."
+        ).coded("file_damaged") from error
+
+
+def _pages(grids: Iterable[Grid]) -> list[str]:
+    pages = [sheet_text.write(grid.finish()) for grid in grids]
+    if not pages:
+        raise ValueError("a workbook has at least one sheet")
     return pages
-
-
-def _rows(sheet: Any, twin: Any) -> Iterator[list[str]]:
-    # Many exporters record a wrong size, which would cut rows off.
-    sheet.reset_dimensions()
-    twin.reset_dimensions()
-    formulas = enumerate(twin.iter_rows(values_only=True))
-    for number, cells in enumerate(sheet.iter_rows()):
-        row = [_shown(cell) for cell in cells]
-        # A formula that no spreadsheet program has calculated yet has no value to show.
-        blank = [i for i, c in enumerate(cells) if c.value is None and c.data_type == "n"]
-        if blank:
-            written = next(found for at, found in formulas if at == number)
-            for column in blank:
-                row[column] = getattr(written[column], "text", written[column]) or ""
-        yield row
-
-
-def _shown(cell: Any) -> str:
-    """A cell's value in full, with those parts of its format that carry meaning."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    if isinstance(value, int | float):
-        style = re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-        if "%" in style:
-            return f"{value * 100:.15g}%"
-        text = str(value) if isinstance(value, int) else f"{value:.15g}"
-        return text.zfill(len(style)) if set(style) == {"0"} else text
-    return str(value)

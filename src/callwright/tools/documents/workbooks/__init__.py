@@ -1,0 +1,1 @@
+"""The readers behind `sheets`, one for each way that a workbook is stored."""

@@ -1,0 +1,184 @@
+"""The cells of an .xlsx workbook, in one pass over each sheet."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from xml.etree.ElementTree import Element, ParseError
+
+from callwright.tools.documents.sheet_text import Place
+from callwright.tools.documents.workbooks import overlays
+from callwright.tools.documents.workbooks.dates import serial
+from callwright.tools.documents.workbooks.formats import BUILT_IN, Format, as_number
+from callwright.tools.documents.workbooks.grid import MAX_COLUMNS, Budget, Grid
+from callwright.tools.documents.workbooks.package import (
+    Package,
+    column_of,
+    is_on,
+    is_struck,
+    link_id,
+    place,
+    tag,
+    text_of,
+    unescaped,
+)
+
+
+def read(archive: zipfile.ZipFile, budget: Budget) -> Iterator[Grid]:
+    book = _Book(Package(archive))
+    links = book.package.links(book.path)
+    for entry in book.root.iterfind("{*}sheets//{*}sheet"):
+        hidden = entry.get("state", "visible").lower().endswith("hidden")
+        grid = Grid(unescaped(entry.get("name", "")), hidden, budget)
+        if link := link_id(entry):  # A module of macros has none.
+            _Cells(book, grid).read(links[link][1])
+            overlays.add(grid, book.package, links[link][1], book.path)
+        if book.styles_lost and grid.rows:
+            grid.comment(min(grid.rows), 0, "", "Formats are damaged: dates may show as numbers.")
+        yield grid
+
+
+class _Book:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.path = next(iter(package.linked("", "officeDocument")), "xl/workbook.xml")
+        self.root = package.tree(self.path)
+        self.from_1904 = self._says("workbookPr", "date1904")
+        self.recalculates = self._says("calcPr", "fullCalcOnLoad")
+        self.strings = [
+            text_of(item)
+            for path in self._parts("sharedStrings")
+            for item in package.stream(path, "")
+            if tag(item) == "si"
+        ]
+        self.formats: dict[str, Format] = {}
+        self.struck: set[str] = set()
+        self.styles_lost = False
+        try:
+            for path in self._parts("styles"):
+                self._read_styles(package.tree(path))
+        except ParseError:
+            self.styles_lost = True
+
+    def _says(self, element: str, flag: str) -> bool:
+        return any(is_on(found.get(flag)) for found in self.root.iterfind(f"{{*}}{element}"))
+
+    def _parts(self, kind: str) -> list[str]:
+        usual = [path for path in [f"xl/{kind}.xml"] if path in self.package]
+        return self.package.linked(self.path, kind)[:1] or usual
+
+    def _read_styles(self, root: Element) -> None:
+        codes = {str(number): code for number, code in BUILT_IN.items()}
+        for custom in root.iterfind("{*}numFmts/{*}numFmt[@formatCode]"):
+            codes[custom.get("numFmtId", "")] = unescaped(custom.attrib["formatCode"])
+        fonts = {str(n) for n, font in enumerate(root.iterfind("{*}fonts/*")) if is_struck(font)}
+        compiled = cache(Format)
+        for number, style in enumerate(root.iterfind("{*}cellXfs/*")):
+            code = codes.get(style.get("numFmtId", "0"), "")
+            self.formats[str(number)] = compiled(code, self.from_1904)
+            if style.get("fontId") in fonts:
+                self.struck.add(str(number))
+
+
+class _Cells:
+    def __init__(self, book: _Book, grid: Grid) -> None:
+        self._book, self._grid = book, grid
+        self._general = Format("")
+        self._row = -1
+        self._value = self._formula = self._inline = ""  # the tags, with this file's namespace
+        self._shared: dict[str | None, str] = {}
+        self._zeros: dict[Place, str] = {}
+        self._calculated = False
+
+    def read(self, path: str) -> None:
+        grid = self._grid
+        for element in self._book.package.stream(path, "sheetData"):
+            if (kind := tag(element)) == "row":
+                self._read_row(element)
+            elif kind == "cols":
+                for span in element:
+                    if is_on(span.get("hidden")) or as_number(span.get("width", "")) == 0:
+                        first = max(int(span.get("min", 1)), 1)
+                        last = min(int(span.get("max", first)), MAX_COLUMNS)
+                        grid.hidden_columns.update(range(first - 1, last))
+            elif kind == "mergeCells":
+                for merge in element:
+                    with suppress(ValueError):
+                        start, end = merge.get("ref", "").split(":")
+                        grid.merges.append((place(start), place(end)))
+        # Some libraries save 0 for every formula, and ask Excel to work them out on opening.
+        if self._book.recalculates and not self._calculated:
+            for at, formula in self._zeros.items():
+                grid.put(*at, formula)
+
+    def _read_row(self, row: Element) -> None:
+        if not self._value:
+            self._value, self._formula, self._inline = (row.tag[:-3] + n for n in ("v", "f", "is"))
+        self._row = int(row.get("r") or self._row + 2) - 1
+        if is_on(row.get("hidden")) or row.get("ht") in ("0", "0.0"):
+            self._grid.hidden_rows.add(self._row)
+        cells: list[str] = []
+        column, struck, crossed = -1, self._book.struck, []
+        for cell in row:
+            reference = cell.get("r")
+            column = column_of(reference.rstrip("0123456789")) if reference else column + 1
+            if not len(cell):
+                continue
+            text = self._text(cell, column)
+            if text == "" and type(text) is str:
+                continue
+            if column == len(cells):
+                cells.append(text)
+            else:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            if struck and cell.get("s") in struck and "~~" not in text:
+                crossed.append(column)
+        self._grid.put_row(self._row, cells)
+        for column in crossed:
+            self._grid.note(self._row, column, "struck out")
+
+    def _text(self, cell: Element, column: int) -> str:
+        kind, written = cell.get("t", "n"), cell.findtext(self._value)
+        style = self._book.formats.get(cell.get("s", "0"), self._general)
+        if (formula := cell.find(self._formula)) is not None:
+            source = self._source(formula, cell)
+            if "DISPIMG(" in source:  # How WPS puts a picture in a cell.
+                self._grid.note(self._row, column, "picture")
+                return ""
+            if written is None or not (written or kind == "str"):
+                if kind != "inlineStr":
+                    return source
+            elif written == "0" and kind == "n":
+                self._zeros[self._row, column] = source
+            else:
+                self._calculated = True
+        if kind == "inlineStr" and (inline := cell.find(self._inline)) is not None:
+            return style.text(text_of(inline))
+        if not written:
+            return ""
+        if kind == "s":
+            return style.text(self._book.strings[int(written)])
+        if kind == "n" and (number := as_number(written)) is not None:
+            return style.number(number)
+        if kind == "b":
+            return style.text("TRUE" if is_on(written.lower()) else "FALSE")
+        if kind == "e":
+            if written == "#VALUE!" and cell.get("vm"):  # How Excel does.
+                self._grid.note(self._row, column, "picture")
+                return ""
+            return written
+        if kind == "d":
+            with suppress(ValueError):
+                if (days := serial(written, self._book.from_1904)) >= 0:
+                    dated = style if style.is_date else Format("y h", self._book.from_1904)
+                    return dated.number(days)
+        return style.text(unescaped(written))
+
+    def _source(self, formula: Element, cell: Element) -> str:
+        """Cells that were filled from one formula have no text of their own."""
+        if not formula.text:
+            return self._shared.get(formula.get("si"), "=")
+        if formula.get("si"):
+            self._shared[formula.get("si")] = f"={formula.text} (filled from {cell.get('r')})"
+        return f"={formula.text.removeprefix('=')}"
