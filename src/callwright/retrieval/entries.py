@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from callwright.messages import encodable
+from callwright.retrieval.pinyin import sounds_in
 from callwright.tools.documents.passages import CUTS, PASSAGE_LENGTH, header_of, searchable, slices
 from callwright.tools.lexical import terms_of
 
@@ -38,7 +39,8 @@ def entries_of(name: str, pages: Sequence[str]) -> Iterator[Entry]:
                 continue
             context = title if _HEADING.match(text) else f"{title} {heading}".strip()
             heading = [heading, *_HEADING.findall(text)][-1]
-            terms = " ".join(terms_of(f"{context}\n{searchable(text)}"))
+            words = f"{context}\n{searchable(text)}"
+            terms = " ".join([*terms_of(words), *sounds_in(words)])
             text = text if header.strip() in text else f"{header}\n{text}"
             key = hashlib.sha256(f"{number}\0{text}\0{terms}".encode()).hexdigest()[:20]
             embedded = not header or place < _EMBEDDED_SLICES

@@ -15,6 +15,7 @@ from callwright.redaction import redact
 from callwright.result import Passage
 from callwright.retrieval.entries import Entry, entries_of
 from callwright.retrieval.meaning import EmbedderChoice, Meaning, fuse
+from callwright.retrieval.pinyin import sounds_asked
 from callwright.retrieval.store import File, Store
 from callwright.tools.documents import images, read_pages
 from callwright.tools.lexical import terms_of
@@ -130,10 +131,8 @@ class Index:
 
     def search(self, query: str, limit: int) -> list[Passage]:
         """The best first."""
-        terms, many = (
-            list(dict.fromkeys(terms_of(query)))[:MAX_QUERY_TERMS],
-            max(limit, _CANDIDATES),
-        )
+        terms = list(dict.fromkeys([*terms_of(query), *sounds_asked(query)]))[:MAX_QUERY_TERMS]
+        many = max(limit, _CANDIDATES)
         keywords = self._store.matching(terms, many) if terms else {}
         ranked = list(keywords)
         if self._embedder:

@@ -18,7 +18,8 @@ EmbedderChoice = Embedder | Literal["auto"] | None
 _PROBE = "The meeting is on Tuesday. 会议在星期二。"
 _EXTRA = ("huggingface_hub", "ml_dtypes", "numpy", "safetensors", "tokenizers")
 # What a passage gains on its cosine, if it has every word of the query and nothing else has any.
-_KEYWORD_WEIGHT = 0.6
+# Chosen on the trial set of benchmarks/retrieval.py.
+_KEYWORD_WEIGHT = 0.4
 # It takes 300 MB once it is loaded, and never changes.
 _DEFAULT = LocalEmbedder()
 

@@ -18,7 +18,7 @@ from callwright.retrieval.meaning import EmbedderChoice
 from callwright.retrieval.sqlite import SQLiteStore
 from callwright.toolkit import owners
 from callwright.toolkit.workspace import Workspace
-from callwright.toolkit.writing import save
+from callwright.toolkit.writing import pictures, save
 from callwright.toolkit.writing.pdf import font_file
 from callwright.tools.context import ToolContext
 from callwright.tools.decorator import tool
@@ -41,11 +41,14 @@ def reads_path(tools: Any, arguments: dict[str, Any]) -> Touches:
 
 
 def writes_path(tools: Any, arguments: dict[str, Any]) -> Touches:
-    return Touches(writes=[tools.workspace.destination(arguments["path"])])
+    """A document also reads its pictures, so it waits for the calls that make them."""
+    target = tools.workspace.destination(arguments["path"])
+    text = arguments.get("content") or arguments.get("markdown") or ""
+    return Touches(pictures.paths(text, target, tools.workspace), [target])
 
 
 class WritingTools:
-    """What `Files` and `Pdf` share."""
+    """What `Files`, `Pdf` and `Tables` share."""
 
     def __init__(
         self,
@@ -59,7 +62,9 @@ class WritingTools:
     def _save(self, path: str, content: str, context: ToolContext | None) -> str:
         """Save a file, and say so."""
         target = self.workspace.resolve(path, must_exist=False)
-        remarks = save(target, content, self.font)
+        return self._saved(target, save(target, content, self.workspace, self.font), context)
+
+    def _saved(self, target: Path, remarks: str, context: ToolContext | None) -> str:
         if context:
             context.made_file(target)
         size = _size(target.stat().st_size)
@@ -101,7 +106,7 @@ class Files(WritingTools):
         like = like if "*" in like else f"*{like}*"
         matching = (
             f"{name} ({_size(status.st_size)})"
-            for name, status in self._walk(self.workspace.resolve(folder))
+            for name, status in walk(self.workspace, self.workspace.resolve(folder))
             if any(fnmatch.fnmatchcase(n.lower(), like) for n in (name, Path(name).name))
         )
         lines = list(itertools.islice(matching, MAX_LISTED + 1))
@@ -145,7 +150,7 @@ class Files(WritingTools):
         if not query.strip():
             raise ToolError("The query is empty. Give the words to look for.")
         start = self.workspace.resolve(path)
-        is_folder, listed = start.is_dir(), self._walk(start)
+        is_folder, listed = start.is_dir(), walk(self.workspace, start)
         stamps = {name: stamp_of(status) for name, status in itertools.islice(listed, MAX_SEARCHED)}
         index, store = self._index(owners.key(), start)
         deadline = time.monotonic() + SEARCH_SECONDS
@@ -169,23 +174,27 @@ class Files(WritingTools):
             remarks.insert(0, f"Nothing matches in {count} file(s). Try other words.")
         return listing(passages, "\n".join(filter(None, remarks)))
 
-    def _walk(self, start: Path) -> Iterator[tuple[str, os.stat_result]]:
-        """The files that may be read, the shallowest first."""
-        waiting = deque([start])
-        while waiting:
-            entry = waiting.popleft()
-            try:
-                if entry.is_file():
-                    name = self.workspace.name(entry)
+
+def walk(
+    workspace: Workspace, start: Path, endings: tuple[str, ...] = ("",)
+) -> Iterator[tuple[str, os.stat_result]]:
+    """The files that may be read, the shallowest first."""
+    waiting = deque([start])
+    while waiting:
+        entry = waiting.popleft()
+        try:
+            if entry.is_file():
+                if entry.name.lower().endswith(endings):
+                    name = workspace.name(entry)
                     name.encode()  # a name that is not Unicode cannot be sent to a model
-                    yield name, self.workspace.resolve(str(entry)).stat()
-                elif entry == start or not (entry.is_symlink() or entry.name in GENERATED):
-                    waiting += self.workspace.entries(entry)
-            except (ToolError, OSError, UnicodeError) as error:
-                if entry == start:
-                    raise ToolError(
-                        f"{start.name!r} cannot be listed. Check its permissions."
-                    ) from error
+                    yield name, workspace.resolve(str(entry)).stat()
+            elif entry == start or not (entry.is_symlink() or entry.name in GENERATED):
+                waiting += workspace.entries(entry)
+        except (ToolError, OSError, UnicodeError) as error:
+            if entry == start:
+                raise ToolError(
+                    f"{start.name!r} cannot be listed. Check its permissions."
+                ) from error
 
 
 def read_text(
