@@ -1,60 +1,58 @@
 """Word's automatic numbers, which a file does not hold: they are counted as it is read."""
 
 import re
-from typing import Any
+from xml.etree.ElementTree import Element
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+from callwright.tools.documents import symbols
+from callwright.tools.documents.package import attribute, integer
+from callwright.tools.documents.word_styles import Styles, W, find, is_on, setting
+
 _LEVELS = 9
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _SERIES = {
     "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
     "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
+    "chineseLegalSimplified": "壹贰叁肆伍陆柒捌玖拾",
     "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
 }
 
 
-def setting(element: Any, path: str) -> str:
-    found = None if element is None else element.find("/".join(W + s for s in path.split("/")))
-    return "" if found is None else found.get(f"{W}val", "")
-
-
-def _by(key: str, parent: Any, tag: str) -> dict[str, Any]:
-    return {} if parent is None else {each.get(W + key): each for each in parent.findall(W + tag)}
+def _by(key: str, parent: Element | None, tag: str) -> dict[str, Element]:
+    found = [] if parent is None else parent.findall(W + tag)
+    return {each.get(W + key, ""): each for each in found}
 
 
 class Numbering:
-    def __init__(self, styles: Any, numbering: Any) -> None:
-        self._styles = _by("styleId", styles, "style")
+    def __init__(self, styles: Styles, numbering: Element) -> None:
+        self._styles = styles
         self._lists = _by("numId", numbering, "num")
         self._schemes = _by("abstractNumId", numbering, "abstractNum")
         # Lists that share a scheme share its count, unless one says where to start.
         self._counts: dict[str, dict[int, int]] = {}
         self._begun: set[tuple[str, int]] = set()
 
-    def style(self, paragraph: Any) -> str:
-        return setting(self._styles.get(setting(paragraph, "pPr/pStyle")), "name").lower()
-
-    def count(self, paragraph: Any) -> tuple[int, str]:
+    def count(self, paragraph: Element) -> tuple[int, str]:
         """The paragraph's depth, and its number, "-" for a bullet, or nothing."""
         name = self._inherited(paragraph, "numId")
-        if name in ("", "0") or paragraph.find(f"{W}pPr/{W}rPr/{W}del") is not None:
+        if name in ("", "0") or find(paragraph, "pPr/rPr/del") is not None:
             return 0, ""
         scheme = setting(self._lists.get(name), "abstractNumId")
         if link := setting(self._schemes.get(scheme), "numStyleLink"):
-            linked = setting(self._styles.get(link), "pPr/numPr/numId")
+            linked = setting(self._styles.by_id.get(link), "pPr/numPr/numId")
             scheme = setting(self._lists.get(linked), "abstractNumId")
         levels = _by("ilvl", self._schemes.get(scheme), "lvl")
         style = setting(paragraph, "pPr/pStyle")
         tied = (at for at, level in levels.items() if style and setting(level, "pStyle") == style)
-        depth = min(int(self._inherited(paragraph, "ilvl") or next(tied, 0)), _LEVELS - 1)
+        depth = integer(self._inherited(paragraph, "ilvl") or next(tied, ""))
+        depth = max(0, min(depth, _LEVELS - 1))
         overrides = _by("ilvl", self._lists.get(name), "lvlOverride")
         for override in overrides.values():
             levels |= _by("ilvl", override, "lvl")
 
         def start(at: int) -> int:
             given = setting(overrides.get(str(at)), "startOverride")
-            return int(given or setting(levels.get(str(at)), "start") or 0)
+            return integer(given or setting(levels.get(str(at)), "start"))
 
         counts = self._counts.setdefault(scheme, {})
         if (name, depth) not in self._begun and setting(overrides.get(str(depth)), "startOverride"):
@@ -64,31 +62,27 @@ class Numbering:
             counts.setdefault(above, start(above))
         counts[depth] = counts[depth] + 1 if depth in counts else start(depth)
         for below in range(depth + 1, _LEVELS):
-            if depth < int(setting(levels.get(str(below)), "lvlRestart") or below):
+            if depth < integer(setting(levels.get(str(below)), "lvlRestart"), below):
                 counts.pop(below, None)
         level = levels.get(str(depth))
         if level is None or setting(level, "numFmt") == "bullet":
-            return depth, "-"
+            font = attribute(find(level, "rPr/rFonts"), f"{W}ascii")
+            return depth, symbols.bullet(setting(level, "lvlText"), font)
 
         def number(found: re.Match[str]) -> str:
             at = int(found[1]) - 1
             form = setting(levels.get(str(at)), "numFmt")
-            legal = level.find(f"{W}isLgl") is not None and setting(level, "isLgl") != "0"
-            return _spelt(counts.get(at, start(at)), "decimal" if legal else form)
+            legal = is_on(level, "isLgl")
+            return spelt(counts.get(at, start(at)), "decimal" if legal else form)
 
         return depth, re.sub("%([1-9])", number, setting(level, "lvlText")[:100]).strip()
 
-    def _inherited(self, paragraph: Any, name: str) -> str:
-        holder, parent = paragraph, setting(paragraph, "pPr/pStyle")
-        for _ in range(20):  # Styles can be based on each other in a ring.
-            if (value := setting(holder, f"pPr/numPr/{name}")) or holder is None:
-                return value
-            holder = self._styles.get(parent)
-            parent = setting(holder, "basedOn")
-        return ""
+    def _inherited(self, paragraph: Element, name: str) -> str:
+        holders = (paragraph, *self._styles.lineage(setting(paragraph, "pPr/pStyle")))
+        return next(filter(None, (setting(each, f"pPr/numPr/{name}") for each in holders)), "")
 
 
-def _spelt(number: int, form: str) -> str:
+def spelt(number: int, form: str) -> str:
     """In digits, where the form is a rare one."""
     if form == "none":
         return ""
@@ -96,6 +90,9 @@ def _spelt(number: int, form: str) -> str:
         return str(number)
     if form.endswith("Letter"):
         text = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    elif form == "ordinal":
+        endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+        text = f"{number}{endings.get(number % 10, 'th')}"
     elif form.endswith("Roman"):
         text = ""
         for letters, value in _ROMAN.items():

@@ -1,8 +1,6 @@
 """A PDF's text layer, with OCR for the pages that have none worth reading."""
 
-import re
 import threading
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -11,12 +9,9 @@ from callwright.errors import MissingExtra, ToolError
 from callwright.extras import library
 from callwright.tools.documents import images
 from callwright.tools.documents.limits import MAX_PAGES, check_length, page_numbers
+from callwright.tools.documents.pdf_page import PICTURE, page_text
 
 _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it, even on different files
-_STAMP_LENGTH = 100  # a scanner app's watermark or a page number is shorter than this
-_UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
-# Radicals that stand in for the characters they look like, and ligatures. Search misses both.
-_LOOKALIKES = re.compile("[\u2f00-\u2fd5\ufb00-\ufb06]")
 
 
 def read(
@@ -33,8 +28,8 @@ def read(
             raise refusal.coded("file_too_many_pages", limit=str(MAX_PAGES))
         texts, scans, length = {}, [], 0
         for number in numbers:
-            with _PDFIUM:
-                texts[number], scanned = _text_layer(pdfium, document, number)
+            with _PDFIUM, closing(document[number - 1]) as page:
+                texts[number], scanned = page_text(pdfium, page, document.formenv)
             if scanned:
                 scans.append(number)
             length += len(texts[number])
@@ -81,46 +76,6 @@ def _opened(pdfium: Any, data: bytes, name: str) -> Iterator[Any]:
                 document.close()
 
 
-def _text_layer(pdfium: Any, document: Any, number: int) -> tuple[str, bool]:
-    """A page's own text, and whether the page needs OCR."""
-    if document.formenv:
-        with closing(document[number - 1]) as page:
-            # What was typed into a form then counts as the page's text.
-            pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
-    with closing(document[number - 1]) as page:
-        text = _characters(pdfium, page.get_textpage())
-        text = _LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-        readable = _UNREADABLE.sub("", text.replace("\x02", "-")).strip()
-        if len(_UNREADABLE.findall(text)) > len(text) / 4:  # a font that maps to no characters
-            return "", True
-        if len(readable) >= _STAMP_LENGTH:
-            return readable, False
-        drawn = list(page.get_objects(max_depth=1))
-        pictures = (pdfium.raw.FPDF_PAGEOBJ_IMAGE, pdfium.raw.FPDF_PAGEOBJ_FORM)
-        bounds = [item.get_bounds() for item in drawn if item.type in pictures]
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-        if not readable:
-            return "", bool(drawn)
-        return readable, covered > page.get_width() * page.get_height() / 5
-
-
-def _characters(pdfium: Any, layer: Any) -> str:
-    # PDFium takes a table of one-digit cells for vertical text. Its ready-made extractions then
-    # give each cell a line, or run them together into one number.
-    count = layer.count_chars()
-    codes = (pdfium.raw.FPDFText_GetUnicode(layer.raw, index) for index in range(count))
-    text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-
-    def separator(line_break: re.Match[str]) -> str:
-        _, bottom, right, top = layer.get_charbox(line_break.start() - 1, loose=True)
-        left, next_bottom, _, next_top = layer.get_charbox(line_break.end(), loose=True)
-        return " " if left >= right and bottom < (next_bottom + next_top) / 2 < top else "\n"
-
-    text = re.sub(r"(?<=.)\r\n(?=.)", separator, text).replace("\r\n", "\n")
-    # Rare characters come as two halves.
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-
-
 def _picture(document: Any, number: int) -> Any:
     with closing(document[number - 1]) as page:
         short, long = sorted(page.get_size())
@@ -131,6 +86,10 @@ def _picture(document: Any, number: int) -> Any:
 
 def _merged(layer: str, seen: str) -> str:
     """What OCR saw, and any line of the exact text layer that it missed or misread."""
-    squeezed = "".join(seen.split())
-    missed = [line for line in layer.splitlines() if "".join(line.split()) not in squeezed]
-    return "\n".join([seen, *missed]).strip()
+    squeezed = _letters(seen)
+    missed = [line for line in layer.splitlines() if _letters(line) not in squeezed]
+    return "\n".join([seen or PICTURE, *missed]).strip()
+
+
+def _letters(text: str) -> str:
+    return "".join(text.replace("|", "").split())

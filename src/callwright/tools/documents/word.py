@@ -1,85 +1,79 @@
 """Word documents as Markdown."""
 
-import io
-import re
-from typing import Any
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
-from callwright.extras import library
-from callwright.tools.documents.numbering import Numbering, W, setting
+from callwright.tools.documents import marks
 from callwright.tools.documents.office import opening
+from callwright.tools.documents.package import Part, R, attribute, main_part
+from callwright.tools.documents.word_fields import Fields
+from callwright.tools.documents.word_imports import imported
+from callwright.tools.documents.word_styles import W, is_on
+from callwright.tools.documents.word_text import PAGE_BREAK, Place, WordText
 
 SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
-_PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does
-_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_MARKS["lastRenderedPageBreak"] = _PAGE_BREAK
-# Formatting, text that tracked changes removed, and the second copy of each text box.
-_UNREAD = ("pPr", "rPr", "del", "moveFrom", "Fallback", "rt")
 
 
 def read(data: bytes, name: str) -> list[str]:
     """Pages end where Word last laid them out, and at page breaks."""
-    docx = library("docx", "toolkit", "Reading Word files")
     with opening(data, name, ".docx"):
-        document = docx.Document(io.BytesIO(data))
-
-        def parts(*kinds: str) -> list[Any]:
-            links = document.part.rels.values()
-            found = [link for link in links if link.reltype.rpartition("/")[2] in kinds]
-            return [docx.oxml.parse_xml(link.target_part.blob) for link in found]
-
-        lists = Numbering(document.styles.element, next(iter(parts("numbering")), None))
-        body = _text(document.element.body, lists)
-        margins = [
-            _text(part, lists).strip()
-            for part in parts("header", "footer", "footnotes", "endnotes")
-        ]
-        comments = "".join(_text(part, lists) for part in parts("comments")).strip()
-    pages = [page.strip() for page in body.split(_PAGE_BREAK) if page.strip()] or [""]
-    if any(margins):
-        notes = "\n".join(filter(None, dict.fromkeys(margins)))
-        pages[-1] += f"\n\n[Headers, footers and notes]\n{notes}"
-    if comments:
-        pages[-1] += f"\n\n[Comments]\n{comments}"
+        main = main_part(data, "word/document.xml", "document")
+        reader = WordText(main, lambda part: imported(part.data, part.path))
+        body = reader.inside(main.xml, Place(main, Fields(), on_white=_is_plain_paper(main)))
+        margins = [*_headers(main, reader), *_notes(main, reader)]
+        comments = list(_comments(main, reader))
+    pages = [page.strip() for page in body.split(PAGE_BREAK) if page.strip()] or [""]
+    for title, texts in (("Headers, footers and notes", margins), ("Comments", comments)):
+        if text := "\n".join(filter(None, dict.fromkeys(texts))):
+            pages[-1] = f"{pages[-1]}\n\n[{title}]\n{text}".lstrip()
     return pages
 
 
-def _text(element: Any, lists: Numbering) -> str:
-    # python-docx's own `.text` leaves out tracked insertions, form fields and text boxes.
-    tag = str(element.tag).rpartition("}")[2]
-    if tag == "t":
-        return element.text or ""
-    if tag in _UNREAD:
-        return ""
-    if tag in _MARKS:
-        return _PAGE_BREAK if element.get(f"{W}type") == "page" else _MARKS[tag]
-    if tag in ("footnoteReference", "endnoteReference"):
-        return f"[^{element.get(f'{W}id')}]"
-    if tag == "commentReference":
-        return f"[comment {element.get(f'{W}id')}]"
-    prefix = _prefix(element, lists) if tag == "p" else ""  # An empty item takes a number too.
-    inner = "".join(_text(child, lists) for child in element)
-    if tag == "comment" and inner.strip():
-        author = element.get(f"{W}author") or "Unknown"
-        return f"[comment {element.get(f'{W}id')}] {author}: {inner.lstrip()}"
-    if tag == "p":
-        text = inner.lstrip(_PAGE_BREAK)
-        before = inner[: len(inner) - len(text)]
-        return f"{before}{prefix}{text}\n" if text.strip() else inner
-    if tag in ("footnote", "endnote") and inner.strip():
-        return f"[^{element.get(f'{W}id')}]: {inner.lstrip()}"
-    if tag == "tc":
-        span = int(setting(element, "tcPr/gridSpan") or 1)
-        cell = inner.strip("\n").replace("\n", "<br>").replace("|", "\\|")
-        return f" {cell} |" + " |" * (min(span, 64) - 1)
-    if tag == "tr" and inner:
-        before = _PAGE_BREAK if _PAGE_BREAK in inner else ""
-        return f"{before}|{inner.replace(_PAGE_BREAK, '')}\n"
-    return f"\n{inner}\n" if tag == "tbl" else inner
+def _is_plain_paper(main: Part) -> bool:
+    """Whether white text is sure to have nothing behind it but its own shading."""
+    if attribute(main.xml.find(f"{W}background"), f"{W}color").upper() not in ("", "FFFFFF"):
+        return False
+    return not any(
+        shape.get("behindDoc") in ("1", "true") or "z-index:-" in shape.get("style", "")
+        for part in (main, *main.related("header"))
+        for drawing in (*part.xml.iter(f"{W}drawing"), *part.xml.iter(f"{W}pict"))
+        for shape in drawing
+    )
 
 
-def _prefix(paragraph: Any, lists: Numbering) -> str:
-    style = lists.style(paragraph)
-    depth, label = lists.count(paragraph)
-    if heading := re.fullmatch(r"heading (\d)|title", style):
-        return "#" * int(heading[1] or 1) + (" " if label in ("", "-") else f" {label} ")
-    return "  " * depth + f"{label} " if label else ""
+def _aside(reader: WordText, element: Element, part: Part) -> str:
+    return reader.inside(element, Place(part, Fields())).replace(PAGE_BREAK, "").strip()
+
+
+def _headers(main: Part, reader: WordText) -> Iterator[str]:
+    """A header for first or even pages stays in the file when it is switched off."""
+    sections = list(main.xml.iter(f"{W}sectPr"))
+    off = {
+        "first": not any(is_on(section, "titlePg") for section in sections),
+        "even": not is_on(main.related_xml("settings"), "evenAndOddHeaders"),
+    }
+    shown = {
+        main.linked(link.get(f"{R}id"))
+        for section in sections
+        for link in section
+        if not off.get(link.get(f"{W}type", ""))
+    }
+    texts = {part: _aside(reader, part.xml, part) for part in main.related("header", "footer")}
+    seen = {text for part, text in texts.items() if part in shown}
+    return (text if text in seen else marks.hidden(text) for text in texts.values())
+
+
+def _notes(main: Part, reader: WordText) -> Iterator[str]:
+    for kind, cited in reader.notes.items():
+        for part in main.related(f"{kind}s"):
+            texts = {note.get(f"{W}id", ""): _aside(reader, note, part) for note in part.xml}
+            yield from (f"[^{label}]: {texts.pop(key, '')}" for key, label in cited.items())
+            yield from map(marks.hidden, texts.values())
+
+
+def _comments(main: Part, reader: WordText) -> Iterator[str]:
+    for part in main.related("comments"):
+        for comment in part.xml:
+            if text := _aside(reader, comment, part):
+                author = comment.get(f"{W}author") or "Unknown"
+                yield f"[comment {comment.get(f'{W}id')}] {author}: {text}"
