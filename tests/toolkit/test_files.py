@@ -49,26 +49,18 @@ def edited(data, member, pattern, replacement):
     return output.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, newline):
     assert read_pages(ORDERS.replace("\n", newline).encode(encoding), "a.CSV") == [ORDERS]
 
 
 @pytest.mark.parametrize(
-    "data", [ORDERS.encode("gbk"), ORDERS.encode("utf-16"), "a,b".encode("utf-16-le"), b"caf\xe9"]
-)
-def test_other_encodings_get_the_cause_and_the_remedy(data):
-    with pytest.raises(ToolError, match=r"a\.csv is not UTF-8.*CSV UTF-8"):
-        read_pages(data, "a.csv")
-
-
-@pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.xls", b"", r"Save it as \.xlsx"),
+        ("a.xlsb", b"", r"Save it as \.xlsx"),
         ("a.doc", b"", r"Save it as \.docx"),
-        ("a.xlsx", b"\xd0\xcf\x11\xe0", "password"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.xlsx", b"a,b", "damaged"),
         ("a.docx", saved(openpyxl.Workbook()), r"not really \.docx"),
     ],
@@ -91,14 +83,15 @@ def test_an_office_file_is_measured_unpacked():
 def test_without_extras_text_works_and_the_rest_names_its_extra():
     program = """
 import sys
-sys.modules.update(dict.fromkeys(["openpyxl", "docx", "pypdfium2", "PIL", "numpy", "typst"]))
+sys.modules.update(dict.fromkeys(["xlrd", "lxml", "pypdfium2", "PIL", "numpy", "typst"]))
 import callwright.toolkit.pdf, callwright.toolkit.ocr
 from callwright.errors import MissingExtra
 from callwright.tools.documents import read_pages
 print(read_pages(b"plain", "a.md"))
-for name in ("a.xlsx", "a.docx", "a.pdf", "a.png"):
+files = {"a.xls": bytes.fromhex("d0cf11e0"), "b.xls": b"<table>"}
+for name in (*files, "a.pdf", "a.png"):
     try:
-        read_pages(b"", name)
+        read_pages(files.get(name, b""), name)
     except MissingExtra as error:
         print(str(error).split()[-1])
 """
@@ -205,11 +198,11 @@ def test_rows_come_with_their_column_names():
 def test_search_covers_each_format_and_says_what_it_left_out(files, tmp_path):
     for name in ("a.md", "sub/b.csv", "c.xlsx", "d.docx", "e.pdf"):
         files.write_file(name, "差旅报销上限")
-    (tmp_path / "old.txt").write_bytes("报销".encode("gbk"))
+    (tmp_path / "old.txt").write_bytes(bytes(range(256)))
     (tmp_path / "photo.jpg").write_bytes(b"")
     found = files.search_files("报销")
     assert len(re.findall(r"\[(a\.md|sub/b\.csv|c\.xlsx|d\.docx|e\.pdf), page 1\]", found)) == 5
-    assert "2 file(s) not searched:\nold.txt is not UTF-8" in found
+    assert "2 file(s) not searched:\nold.txt is not text" in found
     assert files.search_files("报销", "sub") == "[sub/b.csv, page 1]\n差旅报销上限"
     assert files.search_files("zebra", "a.md").startswith("Nothing matches in 1 file")
 

@@ -83,7 +83,7 @@ def nothing_logged_yet():
 
 
 def test_a_refused_file_is_named_with_its_remedy(serve, reader, monkeypatch, caplog):
-    for missing in ("rapidocr.main", "openpyxl"):
+    for missing in ("rapidocr.main", "xlrd"):
         monkeypatch.setitem(sys.modules, missing, None)
     monkeypatch.setattr("callwright.tools.documents.limits.MAX_CHARACTERS", 1000)
     site = serve([])
@@ -96,8 +96,8 @@ def test_a_refused_file_is_named_with_its_remedy(serve, reader, monkeypatch, cap
         ("locked.pdf", scan("secret"), "is encrypted", "已加密"),
         ("cut.pdf", scan()[:200], "is damaged", "已损坏"),
         ("scan.pdf", scan(), "has no OCR", "没有文字识别"),
-        ("sheet.xlsx", b"PK\3\4", "not set up to read", "缺少读取"),
-        ("gbk.csv", "姓名".encode("gbk"), "Save it as UTF-8", "另存为 UTF-8"),
+        ("sheet.xls", b"\xd0\xcf\x11\xe0", "not set up to read", "缺少读取"),
+        ("noise.csv", bytes(range(256)), "Save it as UTF-8", "另存为 UTF-8"),
         ("long.txt", b"x" * 1001, "Split it", "请拆分"),
     ):
         attach(page, name, data)

@@ -18,6 +18,7 @@ from callwright.tools.documents.limits import MAX_CHARACTERS
 Place = tuple[int, int]  # row and column, from 0
 
 _KINDS = r"(?=(?:hidden|merged with|comment|picture|chart|text box|value|struck out)\b)"
+_SPECIAL = re.compile(r"[\[\r]")
 _LIKE_A_MARK = re.compile(rf"\[(?=\\*{_KINDS})")
 _ESCAPED = re.compile(rf"\[\\(?=\\*{_KINDS})")
 _HIDDEN = re.compile(r"(\[hidden row\] )?(\[hidden column\] )?(\[hidden\] )?")
@@ -42,7 +43,8 @@ class Sheet:
 
 def write(sheet: Sheet) -> str:
     rows = [
-        [_escape(cell) for cell in row] if "[" in "".join(row) else row.copy() for row in sheet.rows
+        [_escape(cell) for cell in row] if _SPECIAL.search("".join(row)) else row.copy()
+        for row in sheet.rows
     ]
     merges = {at: [_ABOVE if at[1] == to[1] else _LEFT] for at, to in sheet.merged.items()}
     for (row, column), notes in (*merges.items(), *sheet.notes.items()):
@@ -119,4 +121,4 @@ def _take_marks(sheet: Sheet) -> None:
 
 
 def _escape(text: str) -> str:
-    return _LIKE_A_MARK.sub(r"[\\", text)
+    return _LIKE_A_MARK.sub(r"[\\", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -33,7 +33,7 @@ def read_with_remark(data: bytes, name: str) -> tuple[list[str], str]:
         if data.startswith(_BINARY):
             return _pages(xls.read(data, budget)), ""
         text, remark = plain.decode(data, name)
-        return _pages(exports.read(text, path.stem, budget)), remark
+        return _pages(exports.read(data, text, path.stem, budget)), remark
     except Exception as error:  # the parsers have no common error for a bad file
         if isinstance(error, CallwrightError) and error.code != "file_not_text":
             raise

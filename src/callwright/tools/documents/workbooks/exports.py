@@ -1,13 +1,16 @@
 """What many systems export under the name .xls: a web page, Excel 2003 XML, or delimited text."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from callwright.extras import library
+from callwright.tools.documents import plain
 from callwright.tools.documents.sheet_text import records
 from callwright.tools.documents.workbooks.dates import serial
 from callwright.tools.documents.workbooks.formats import Format, as_number
@@ -19,14 +22,15 @@ _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*(hidden|collapse)", r
 _BLOCKS = frozenset({"br", "p", "div", "li", "caption", *(f"h{n}" for n in range(1, 7))})
 
 
-def read(text: str, title: str, budget: Budget) -> Iterator[Grid]:
+def read(data: bytes, text: str, title: str, budget: Budget) -> Iterator[Grid]:
+    """`text` is `data`, decoded."""
     start = text[:4000].lstrip()
     if start.startswith("<") and _XML[1:-1] in start and re.search(r"<(\w+:)?Workbook\b", start):
         yield from _xml(ElementTree.fromstring(text.lstrip()), budget)
         return
     grid = Grid(title, False, budget)
     if start.startswith("MIME-Version:"):  # A web page with its parts in one file.
-        _web_page(grid, _pages_within(text))
+        _web_page(grid, _pages_within(data))
     elif start.startswith("<") and re.search("<(table|html)", text, re.IGNORECASE):
         _web_page(grid, text)
     else:
@@ -43,16 +47,18 @@ def _unwrapped(cell: str) -> str:
     )
 
 
-def _pages_within(text: str) -> str:
+def _pages_within(data: bytes) -> str:
     import email.policy
 
-    parts = email.message_from_string(text.lstrip(), policy=email.policy.default).walk()
-    pages = (part.get_content() for part in parts if part.get_content_type() == "text/html")
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    parts = email.message_from_bytes(data, policy=email.policy.default).walk()
+    bodies = (p.get_payload(decode=True) for p in parts if p.get_content_type() == "text/html")
+    pages = (plain.decode(body, "")[0] for body in bodies if isinstance(body, bytes))
     return "".join(page for page in pages if "<frameset" not in page)
 
 
 def _web_page(grid: Grid, text: str) -> None:
-    if "<frameset" in text:
+    if not text or "<frameset" in text:
         raise ValueError("the sheets are in other files")
     parser = library("lxml.etree", "toolkit", "Reading .xls files").HTMLParser(
         target=_Tables(grid), huge_tree=True
@@ -75,7 +81,8 @@ class _Tables:
         self._taken: dict[int, int] = {}  # by column, the last row that a merge from above covers
 
     def start(self, tag: str, attributes: Any) -> None:
-        hidden = "hidden" in attributes or bool(_UNSEEN.search(attributes.get("style", "")))
+        attributes = attributes or {}  # lxml's own empty mapping is slow.
+        hidden = "hidden" in attributes or _hides(attributes.get("style", ""))
         self._unseen.append(hidden or self._unseen[-1])
         self._open.append(tag)
         if tag in ("tr", "table"):
@@ -121,11 +128,18 @@ class _Tables:
         self._row, self._column = self._row + 1, 0
 
     def _flush(self) -> None:
-        lines = (" ".join(line.split()) for line in "".join(self._pieces).split("\0"))
-        self._grid.put(self._row, self._column, _unwrapped("\n".join(filter(None, lines))))
+        text = " ".join("".join(self._pieces).split())
+        if "\0" in text:
+            text = "\n".join(filter(None, map(str.strip, text.split("\0"))))
+        self._grid.put(self._row, self._column, _unwrapped(text))
         if self._hides and self._row not in self._grid.hidden_rows:
             self._grid.hidden_cells.add((self._row, self._column))
         self._pieces, self._hides = [], False
+
+
+@lru_cache(256)
+def _hides(style: str) -> bool:
+    return bool(_UNSEEN.search(style))
 
 
 def _span(written: str, most: int) -> int:

@@ -6,7 +6,6 @@ Units, currencies, scale and zero padding are kept. Rounding, thousands marks an
 import operator
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from decimal import Decimal
 
 from callwright.tools.documents.workbooks.dates import DateFormat
@@ -52,7 +51,7 @@ def figure(value: float, shift: int = 0) -> str:
 class Format:
     def __init__(self, code: str, from_1904: bool = False) -> None:
         parts: list[list[str]] = [[]]
-        for token in _TOKEN.findall(code[:_MAX_CODE].strip() or "General"):
+        for token in _TOKEN.findall(code[:_MAX_CODE] if code.strip() else "General"):
             if token == ";":
                 parts.append([])
             else:
@@ -173,11 +172,12 @@ def _literal(token: str) -> str:
         return token[2:-1].partition("-")[0] if token.startswith("[$") else ""
     if len(token) == 2 and token[0] in "\\!_*":
         return token[1] if token[0] in "\\!" else ""  # The others only align.
-    return "" if token.lower() in _DIGITS else token
+    return "" if token.lower() in (*_DIGITS, "_", "*", "\\") else token
 
 
 def as_number(written: str) -> float | None:
     """Digits stay exact, since a long id may be stored as a number."""
-    with suppress(ValueError):
+    try:
         return int(written) if len(written) < 28 and written.isdigit() else float(written)
-    return None
+    except ValueError:
+        return None

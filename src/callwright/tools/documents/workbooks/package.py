@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from callwright.tools.documents.sheet_text import Place
 from callwright.tools.documents.workbooks.grid import MAX_COLUMNS, rich_text
 
+_CHUNK = 2**12  # bytes; with more, enough elements live at once to keep the collector busy
 _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 
 
@@ -26,30 +27,24 @@ class Package:
     def tree(self, path: str) -> Element:
         return ElementTree.fromstring(self._archive.read(self._members[_key(path)]).lstrip())
 
-    def stream(self, path: str, bulk: str) -> Iterator[Element]:
+    def stream(self, path: str, bulk: str = "") -> Iterator[Element]:
         """The root's children. Those of the one named `bulk` come in its place, and are let go."""
         builder = ElementTree.TreeBuilder()
         document = builder.start("document", {})  # A hold on the tree while it grows.
         parser = ElementTree.XMLParser(target=builder)
         with self._archive.open(self._members[_key(path)]) as file:
-            chunk, ended = file.read(2**15).lstrip(), False
+            chunk, ended = file.read(_CHUNK).lstrip(), False
             while not ended:
                 if ended := not chunk:
                     parser.close()
                 else:
                     parser.feed(chunk)
-                    chunk = file.read(2**15)
+                    chunk = file.read(_CHUNK)
                 for root in document:
-                    for part in root[:]:
-                        is_open = not ended and part is root[-1]
-                        if tag(part) == bulk:
-                            whole = max(len(part) - is_open, 0)
-                            yield from part[:whole]
-                            del part[:whole]
-                        elif not is_open:
-                            yield part
-                        if not is_open:
-                            del root[0]
+                    for part in _take_whole(root, ended):
+                        yield from part if bulk and tag(part) == bulk else [part]
+                    if len(root) and tag(root[0]) == bulk:
+                        yield from _take_whole(root[0], ended)
 
     def links(self, path: str) -> dict[str, tuple[str, str]]:
         """The kind and path of each part that this one refers to, by id."""
@@ -115,7 +110,14 @@ def text_of(holder: Element) -> str:
 def unescaped(text: str) -> str:
     if "_x" in text:
         text = _ESCAPES.sub(_characters, text).replace("\0", "")
-    return re.sub("\r\n?", "\n", text) if "\r" in text else text
+    return text
+
+
+def _take_whole(parent: Element, ended: bool) -> list[Element]:
+    """Until the file ends, the last child may still grow."""
+    whole = parent[: None if ended else -1]
+    del parent[: len(whole)]
+    return whole
 
 
 def _characters(escapes: re.Match[str]) -> str:

@@ -14,7 +14,9 @@ from callwright.tools.documents.workbooks.formats import BUILT_IN, Format
 from callwright.tools.documents.workbooks.grid import Budget, Grid, rich_text
 
 # The kinds of record, as [MS-XLS] numbers them.
-_END, _CONTINUE, _OBJECT, _SHEET, _DRAWING, _TEXT, _START = 10, 60, 93, 133, 236, 438, 2057
+_START, _END = 2057, 10
+_WANTED = _FORMULA, _CONTINUE, _OBJECT, _SHEET, _DRAWING, _TEXT = 6, 60, 93, 133, 236, 438
+_CALCULATED_BY = b"\xc1\1\x08\0\xc1\1"  # the record in which Excel signs its results
 _ANCHOR = re.compile(rb"\x10\xf0\x12\0\0\0..(..)..(..)", re.DOTALL)
 _CHART, _PICTURE, _COMMENT = 5, 8, 25  # kinds of object
 _CHART_SHEET = 2
@@ -30,7 +32,7 @@ def read(data: bytes, budget: Budget) -> Iterator[Grid]:
         ignore_workbook_corruption=True,  # Of a slip that Excel ignores too, and PHP exports make.
         logfile=io.StringIO(),
     ) as book:
-        formats = _formats(book)
+        formats, signed = _formats(book), _CALCULATED_BY in (book.mem or b"")
         tabs = list(_tabs(book)) or [(0, None)] * book.nsheets
         sheets = map(book.sheet_by_index, range(book.nsheets))
         for start, chart in tabs:
@@ -42,8 +44,11 @@ def read(data: bytes, budget: Budget) -> Iterator[Grid]:
                 grid = Grid(sheet.name, bool(sheet.visibility), budget)
                 _read_cells(grid, sheet, formats, xlrd)
                 if start:
+                    records = list(_records(book.mem, start))
                     with suppress(struct.error):
-                        _read_objects(grid, book.mem, start)
+                        _read_objects(grid, records)
+                        if not signed:
+                            _mark_uncalculated(grid, records)
             yield grid
 
 
@@ -68,12 +73,12 @@ def _read_cells(grid: Grid, sheet: Any, formats: dict[int, Format], xlrd: Any) -
     fonts = dict(enumerate(book.font_list))
     struck = {n for n, xf in enumerate(book.xf_list) if _looks(fonts.get(xf.font_index))[1]}
     for row in range(sheet.nrows):
-        cells, crossed = [], []
+        cells, crossed, values = [], [], sheet.row_values(row)
         for column, kind in enumerate(sheet.row_types(row)):
             if kind in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
                 cells.append("")
                 continue
-            value, index = sheet.cell_value(row, column), sheet.cell_xf_index(row, column)
+            value, index = values[column], sheet.cell_xf_index(row, column)
             style = formats.get(index, general)
             if kind == xlrd.XL_CELL_TEXT:
                 if runs := sheet.rich_text_runlist_map.get((row, column)):
@@ -82,7 +87,7 @@ def _read_cells(grid: Grid, sheet: Any, formats: dict[int, Format], xlrd: Any) -
                         (value[start:end], *_looks(fonts.get(font)))
                         for (start, font), (end, _) in pairwise(starts)
                     )
-                text = style.text(re.sub("\r\n?", "\n", value) if "\r" in value else value)
+                text = style.text(value)
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 text = style.text("TRUE" if value else "FALSE")
             elif kind == xlrd.XL_CELL_ERROR:
@@ -122,10 +127,18 @@ def _tabs(book: Any) -> Iterator[tuple[int, tuple[str, bool] | None]]:
                 yield book.base + start, None
 
 
-def _read_objects(grid: Grid, stream: bytes, start: int) -> None:
+def _mark_uncalculated(grid: Grid, records: list[tuple[int, bytes]]) -> None:
+    """Libraries that cannot calculate save an empty text as every formula's result."""
+    formulas = [body for kind, body in records if kind == _FORMULA]
+    if all(body[6:7] + body[12:14] == b"\3\xff\xff" for body in formulas):
+        for row, column in (struct.unpack_from("<HH", body) for body in formulas):
+            grid.put(row, column, "=(not calculated)")
+
+
+def _read_objects(grid: Grid, records: list[tuple[int, bytes]]) -> None:
     row = column = shape = wanted = 0
     text = ""
-    for kind, body in _records(stream, start):
+    for kind, body in records:
         if kind == _CONTINUE and wanted > len(text):
             text += _string(body)
             if len(text) >= wanted and text.strip():
@@ -150,7 +163,7 @@ def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
         depth += (kind == _START) - (kind == _END)
         if depth < 1:
             return
-        if depth == 1 and kind in (_CONTINUE, _OBJECT, _SHEET, _DRAWING, _TEXT):
+        if depth == 1 and kind in _WANTED:
             yield kind, stream[at - size : at]
 
 

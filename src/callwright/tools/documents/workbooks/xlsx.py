@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from xml.etree.ElementTree import Element, ParseError
 
 from callwright.tools.documents.sheet_text import Place
@@ -22,6 +22,8 @@ from callwright.tools.documents.workbooks.package import (
     text_of,
     unescaped,
 )
+
+_GENERAL = Format("")
 
 
 def read(archive: zipfile.ZipFile, budget: Budget) -> Iterator[Grid]:
@@ -48,8 +50,8 @@ class _Book:
         self.strings = [
             text_of(item)
             for path in self._parts("sharedStrings")
-            for item in package.stream(path, "")
-            if tag(item) == "si"
+            for item in package.stream(path)
+            if item.tag.endswith("si")
         ]
         self.formats: dict[str, Format] = {}
         self.struck: set[str] = set()
@@ -59,6 +61,22 @@ class _Book:
                 self._read_styles(package.tree(path))
         except ParseError:
             self.styles_lost = True
+
+    def text(self, kind: str | None, style_number: str | None, written: str) -> str:
+        style = self.formats.get(style_number or "0", _GENERAL)
+        if kind in (None, "n") and (number := as_number(written)) is not None:
+            return style.number(number)
+        if kind == "e" or not written:
+            return written
+        if kind == "s":
+            return style.text(self.strings[int(written)])
+        if kind == "b":
+            return style.text("TRUE" if is_on(written.lower()) else "FALSE")
+        if kind == "d":
+            with suppress(ValueError):
+                if (days := serial(written, self.from_1904)) >= 0:
+                    return (style if style.is_date else Format("y h", self.from_1904)).number(days)
+        return style.text(unescaped(written))
 
     def _says(self, element: str, flag: str) -> bool:
         return any(is_on(found.get(flag)) for found in self.root.iterfind(f"{{*}}{element}"))
@@ -83,7 +101,7 @@ class _Book:
 class _Cells:
     def __init__(self, book: _Book, grid: Grid) -> None:
         self._book, self._grid = book, grid
-        self._general = Format("")
+        self._known = lru_cache(2**14)(book.text)  # Most columns repeat their values.
         self._row = -1
         self._value = self._formula = self._inline = ""  # the tags, with this file's namespace
         self._shared: dict[str | None, str] = {}
@@ -119,61 +137,48 @@ class _Cells:
             self._grid.hidden_rows.add(self._row)
         cells: list[str] = []
         column, struck, crossed = -1, self._book.struck, []
+        known, value = self._known, self._value
         for cell in row:
-            reference = cell.get("r")
+            said = cell.attrib
+            reference = said.get("r")
             column = column_of(reference.rstrip("0123456789")) if reference else column + 1
-            if not len(cell):
+            if not (parts := len(cell)):
                 continue
-            text = self._text(cell, column)
-            if text == "" and type(text) is str:
+            if parts > 1 or (part := cell[0]).tag != value or "vm" in said:
+                text = self._unusual(cell, column)
+            else:
+                text = known(said.get("t"), said.get("s"), part.text or "")
+            if not text and type(text) is str:
                 continue
             if column == len(cells):
                 cells.append(text)
             else:
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text
-            if struck and cell.get("s") in struck and "~~" not in text:
+            if struck and said.get("s") in struck and "~~" not in text:
                 crossed.append(column)
         self._grid.put_row(self._row, cells)
         for column in crossed:
             self._grid.note(self._row, column, "struck out")
 
-    def _text(self, cell: Element, column: int) -> str:
+    def _unusual(self, cell: Element, column: int) -> str:
+        """A cell that holds more than a value: a formula, its own text, or a picture."""
         kind, written = cell.get("t", "n"), cell.findtext(self._value)
-        style = self._book.formats.get(cell.get("s", "0"), self._general)
-        if (formula := cell.find(self._formula)) is not None:
-            source = self._source(formula, cell)
-            if "DISPIMG(" in source:  # How WPS puts a picture in a cell.
-                self._grid.note(self._row, column, "picture")
-                return ""
-            if written is None or not (written or kind == "str"):
-                if kind != "inlineStr":
-                    return source
-            elif written == "0" and kind == "n":
-                self._zeros[self._row, column] = source
-            else:
-                self._calculated = True
-        if kind == "inlineStr" and (inline := cell.find(self._inline)) is not None:
-            return style.text(text_of(inline))
-        if not written:
+        formula = cell.find(self._formula)
+        source = "" if formula is None else self._source(formula, cell)
+        # How WPS and Excel put a picture in a cell.
+        if "DISPIMG(" in source or (written == "#VALUE!" and cell.get("vm")):
+            self._grid.note(self._row, column, "picture")
             return ""
-        if kind == "s":
-            return style.text(self._book.strings[int(written)])
-        if kind == "n" and (number := as_number(written)) is not None:
-            return style.number(number)
-        if kind == "b":
-            return style.text("TRUE" if is_on(written.lower()) else "FALSE")
-        if kind == "e":
-            if written == "#VALUE!" and cell.get("vm"):  # How Excel does.
-                self._grid.note(self._row, column, "picture")
-                return ""
-            return written
-        if kind == "d":
-            with suppress(ValueError):
-                if (days := serial(written, self._book.from_1904)) >= 0:
-                    dated = style if style.is_date else Format("y h", self._book.from_1904)
-                    return dated.number(days)
-        return style.text(unescaped(written))
+        if (inline := cell.find(self._inline)) is not None and kind == "inlineStr":
+            return self._book.formats.get(cell.get("s", "0"), _GENERAL).text(text_of(inline))
+        if written is None or not (written or kind == "str"):
+            return source
+        if source and written == "0" and kind == "n":
+            self._zeros[self._row, column] = source
+        elif source:
+            self._calculated = True
+        return self._known(kind, cell.get("s"), written)
 
     def _source(self, formula: Element, cell: Element) -> str:
         """Cells that were filled from one formula have no text of their own."""
