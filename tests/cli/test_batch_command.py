@@ -122,8 +122,14 @@ def test_rows_keep_their_order_and_columns_through_every_format(cli, batch):
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, batch, text, encoding):
-    assert batch()(put("in.csv", text, encoding), *ASK, "--encoding", encoding).code == 0
+    done = batch()(put("in.csv", text, encoding), *ASK)
+    assert done.code == 0 and ("guessed: gb18030" in done.err) == (encoding == "gb18030")
     assert asked(cli) == ASKED and column("id") == ["007", "008"] and len(records()[0]) == 6
+
+
+def test_a_stated_encoding_is_not_guessed(cli, batch):
+    done = batch()(put("in.csv", "prompt\n£5", "cp1252"), "--encoding", "cp1252")
+    assert asked(cli) == ["£5"] and "guessed" not in done.err
 
 
 def test_mistakes_are_refused_before_any_request(cli, batch, monkeypatch):
@@ -131,6 +137,7 @@ def test_mistakes_are_refused_before_any_request(cli, batch, monkeypatch):
     monkeypatch.setattr(reading, "MAX_ROWS", 4)
     workbook("two.xlsx", 一=[["a"], ["x"]], 二=[["a"], ["=1+1"]])
     put("gbk.csv", CLEAN, "gbk")
+    put("empty.csv", "")
     for name, text, flags, wanted in [
         ("a.csv", "id,text\n1,x\n", "-p {txet}", "Did you mean 'text'?"),
         ("a.csv", "id,text\n1,x\n", "-p {text", "brace"),
@@ -143,7 +150,7 @@ def test_mistakes_are_refused_before_any_request(cli, batch, monkeypatch):
         ("a.csv", 'a\nx\n"y\nz\n', "", "Row 3 of a.csv is not valid CSV"),
         ("a.csv", "a,b;c\n1;2\n", "", "--delimiter"),
         ("a.csv", "a\n", "", "no rows"),
-        ("a.csv", "a\nx\0\n", "", "Line 2 of a.csv has a NUL"),
+        ("a.csv", "a\nx\0\n", "--encoding utf-8", "Line 2 of a.csv has a NUL"),
         ("a.csv", "a\n" * 6, "", "over 4 rows"),
         ("a.csv", "a\nx\n", "--encoding klingon", "not an encoding"),
         ("a.csv", "a\nx\n", "--sheet one", "Drop --sheet"),
@@ -152,7 +159,9 @@ def test_mistakes_are_refused_before_any_request(cli, batch, monkeypatch):
         ("a.jsonl", '{"a": 1}\n[1]\n', "", "Line 2 of a.jsonl"),
         ("a.jsonl", '{"a": 1, "a": 2}\n', "", "a name twice"),
         ("a.jsonl", "{}\n", "", "no columns"),
-        ("gbk.csv", None, "", "--encoding gb18030"),
+        ("gbk.csv", None, "--encoding utf-8", "--encoding gb18030"),
+        ("a.csv", "\2\3\4\5" * 9, "", "a.csv is not text"),
+        ("empty.csv", None, "", "no rows"),
         ("none.csv", None, "", "There is no file"),
         ("two.xlsx", None, "", "--sheet: 一, 二."),
         ("two.xlsx", None, "--sheet 二", "formula in A2"),

@@ -129,7 +129,7 @@ def test_a_bad_file_is_refused_before_any_request(tmp_path, site):
         ([f"{login}/absent.pdf?token=hunter2"], "404"),
         (["data:image/png;base64,???"], "cannot be read"),
         ([b""], "is empty"),
-        ([("a.txt", "苏州".encode("gbk"))], "UTF-8"),
+        ([("a.txt", bytes(range(256)))], "is not text"),
         (io.BytesIO(PIXEL), "file.read()"),
         ([None], "not NoneType"),
         ([PIXEL] * (MAX_FILES + 1), "up to 100"),

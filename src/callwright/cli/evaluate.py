@@ -54,7 +54,7 @@ def evaluate(
         agent: FILE.py:NAME, or FILE.py for every Agent in it.
     """
     check_not_journal(cases)
-    listed = read_cases(cases)
+    listed = read_cases(cases, note)
     if min_accuracy and not any(case.is_judged for case in listed):
         raise ConfigError(
             '--min-accuracy needs cases that expect "calls", an "answer" or an "output".'

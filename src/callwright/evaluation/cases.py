@@ -2,14 +2,16 @@
 
 import io
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from callwright.capabilities.built_in import BUILT_IN_TOOLS
-from callwright.errors import CallwrightError, ConfigError
+from callwright.errors import CallwrightError, ConfigError, ToolError
 from callwright.openai_format import read_messages
 from callwright.tools.decorator import tool
+from callwright.tools.documents import plain
 from callwright.tools.toolbox import Toolbox
 
 MAX_BYTES = 200_000_000
@@ -46,17 +48,20 @@ class Case:
         return self.prompt if isinstance(self.prompt, str) else _messages(self.prompt)[-1].text
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path, note: Callable[[str], object] | None = None) -> list[Case]:
+    """`note` hears of an encoding that was guessed."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ConfigError(f"{path} is over 200 MB. Split it.")
-        text = data.decode("utf-8-sig")
+        text, remark = plain.decode(data, str(path))
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except ToolError as error:
+        raise ConfigError(str(error)) from None
+    if remark and note:
+        note(f"{path}: {remark}")
     cases: dict[str, Case] = {}
     # Not `splitlines`, which also breaks at separators that JSON leaves unescaped.
     for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), 1):

@@ -39,7 +39,7 @@ def batch(
     prompt: Annotated[str | None, Parameter(alias="-p", allow_leading_hyphen=True)] = None,
     key: str | None = None,
     sheet: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     delimiter: str | None = None,
     concurrency: Concurrency = None,
     rpm: Rate = None,
@@ -61,7 +61,7 @@ def batch(
             column, or the one called prompt.
         key: The column that tells rows apart, whatever is edited. Default: a row's prompt does.
         sheet: The Excel sheet to read, if there are several.
-        encoding: The input's, such as gb18030 or utf-16.
+        encoding: The input's, such as gb18030 or utf-16. Default: worked out from the file.
         delimiter: What parts a CSV file's cells. Default: the first row's comma, semicolon or tab.
         concurrency: How many rows run at once. Default: 32, or 2 for a local model.
         rpm: The most requests a minute.
@@ -76,6 +76,8 @@ def batch(
     with closing(Spill()) as spill:
         try:
             spill.add_rows(source.rows())
+            if source.remark:
+                note(f"{input}: {source.remark}")
             prompts.assign(spill, source.columns, prompt, key)
         except sqlite3.OperationalError as error:
             raise ConfigError(

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import mmap
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -23,8 +24,9 @@ from callwright.cli.batch.table import (
     too_large,
 )
 from callwright.cli.text import count
-from callwright.errors import ConfigError
+from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import check_not_journal
+from callwright.tools.documents import plain
 
 _ENCODINGS = (
     'Add --encoding gb18030 for a CSV file from Chinese Excel, --encoding utf-16 for "Unicode '
@@ -35,11 +37,12 @@ _ENCODINGS = (
 @dataclass
 class Source:
     path: Path
-    encoding: str = "utf-8"
+    encoding: str | None = None
     delimiter: str | None = None
     sheet: str | None = None
     # Whole once the rows have been read, as any line of JSON may add one.
     columns: list[str] = field(default_factory=list)
+    remark: str = ""  # names an encoding that was guessed
 
     def rows(self) -> Iterator[Row]:
         path = self.path
@@ -99,8 +102,9 @@ class Source:
             yield Row(row.number, row.cells[:width])
 
     def _lines(self) -> Iterator[str]:
+        encoding = self.encoding or self._guess_encoding()
         try:
-            with self.path.open(encoding=self.encoding) as file:
+            with self.path.open(encoding=encoding) as file:
                 for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                     if len(line) > MAX_LINE:
                         raise ConfigError(
@@ -114,9 +118,22 @@ class Source:
                         )
                     yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
-            raise ConfigError(f"{self.path} is not {self.encoding} text. {_ENCODINGS}") from None
+            raise ConfigError(f"{self.path} is not {encoding} text. {_ENCODINGS}") from None
         except LookupError:
-            raise ConfigError(f"{self.encoding!r} is not an encoding. {_ENCODINGS}") from None
+            raise ConfigError(f"{encoding!r} is not an encoding. {_ENCODINGS}") from None
+
+    def _guess_encoding(self) -> str:
+        if not self.path.stat().st_size:  # An empty file cannot be mapped.
+            return "utf-8"
+        with (
+            self.path.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
+            try:
+                encoding, self.remark = plain.encoding_of(data, str(self.path))
+            except ToolError as error:
+                raise ConfigError(str(error)) from None
+        return encoding
 
     def _records(self, kind: str) -> Iterator[Row]:
         lines, number, first = self._lines(), 0, ""

@@ -1,0 +1,90 @@
+import gzip
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from callwright import Agent, Model
+from callwright.errors import ToolError
+from callwright.evaluation.cases import read_cases
+from callwright.testing import ScriptedServer
+from callwright.toolkit.files import Files
+from callwright.tools.documents import plain
+
+STOCK = "货号,数量\nB7,3"
+ASCII = "1,tea\n" * 200_000
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        (STOCK, "gbk", "gb18030"),
+        ("朱镕基到访苏州", "gbk", "gb18030"),
+        (ASCII + "华东地区,销售额\n", "gbk", "gb18030"),
+        ("货号,数量\n" + ASCII, "gbk", "gb18030"),
+        ("货号,数量\n" + "苏州,3\n" * 160_000, "gbk", "gb18030"),
+        (STOCK, "utf-16-le", "utf-16-le"),
+        ("姓名,城市\n陳大文,臺北\n林小美,高雄", "big5", "big5"),
+        ("имя,город\nИван,Москва", "cp1251", "1251"),
+        ("Name;Größe\nMüller;1,5", "cp1252", "guessed"),
+    ],
+    ids=range(9),
+)
+def test_a_guessed_encoding_is_read_and_named(text, encoding, named):
+    read, remark = plain.decode(text.encode(encoding), "a.csv")
+    assert read == text and named in remark
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "€5", "°C", "Ã©", "~{<:Ky2;~}", "+ZeVnLIqe-", '<meta charset="gbk">中文'),
+        *("\x1b[31mred\x1b[0m\n", "a\1b\1c\n", "one\ftwo", ASCII + "é", "\x1b" + ASCII + "苏"),
+        "a" + "苏" * 400_000,
+    ],
+    ids=range(13),
+)
+def test_utf8_is_never_taken_for_something_else(text):
+    assert plain.decode(text.encode(), "a.txt") == (text, "")
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"], include_characters="\n\t")))
+def test_any_text_comes_back_from_unicode(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert plain.decode(text.encode(encoding), "a.txt") == (text, "")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        random.Random(1).randbytes(2000),
+        gzip.compress(b"hello" * 100, mtime=0),
+        bytes(100),
+        b"SQLite format 3\0" + b"\0\1" * 400,
+        (STOCK + "苏").encode("utf-8-sig")[:-1],
+    ],
+    ids=range(5),
+)
+def test_what_is_not_text_is_refused(data):
+    with pytest.raises(ToolError, match=r"a\.csv is not text.*CSV UTF-8") as caught:
+        plain.decode(data, "a.csv")
+    assert caught.value.code == "file_not_text"
+
+
+def test_a_tool_and_an_attachment_both_name_the_guess(tmp_path):
+    (tmp_path / "a.csv").write_bytes(STOCK.encode("gbk"))
+    read = Files(tmp_path).read_file("a.csv")
+    assert read.startswith("[The encoding was guessed: gb18030.")
+    assert plain.without_remark(read) == STOCK
+    with ScriptedServer(["3"]) as server:
+        Agent(Model("m", base_url=server.url), journal=None).run("?", files=[tmp_path / "a.csv"])
+    assert f'<file name="a.csv">\n{read}\n</file>' in server.requests[0].messages[-1]["content"]
+
+
+def test_cases_may_be_in_gbk(tmp_path):
+    (tmp_path / "c.jsonl").write_bytes('{"prompt": "苏州的天气怎么样？"}'.encode("gbk"))
+    notes = []
+    [case] = read_cases(tmp_path / "c.jsonl", notes.append)
+    assert case.prompt == "苏州的天气怎么样？" and "gb18030" in notes[0]
