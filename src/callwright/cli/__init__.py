@@ -25,6 +25,7 @@ _COMMANDS = {
     "cancel": ("records:cancel", "End a run for good."),
     "export": ("records:export", "Write a run as JSON Lines."),
     "delete": ("records:delete", "Delete runs, by id or by age."),
+    "memories": ("memories:memories", "List or delete what agents remember of a user."),
     "check": ("check:check", "Try what a model can do, with a few small requests."),
     "eval": ("evaluate:evaluate", "Score models and strategies on your own cases."),
     "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),

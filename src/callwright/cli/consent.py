@@ -36,6 +36,8 @@ _DOES = {
     "tools": "load the tools",
     "mcp": "start the MCP servers in",
     "workspace": "let tools use the files in",
+    "knowledge": "index and search the files in",
+    "memory": "use the memories in the journal:",
     "model": "use the model",
     "base_url": "send the run and your key to",
 }

@@ -93,6 +93,7 @@ class Launch:
             tools=[name if name.isidentifier() else anchored(name) for name in options.tools],
             mcp=[path.absolute() for path in options.mcp],
             workspace=options.workspace and options.workspace.absolute(),
+            knowledge=options.knowledge and options.knowledge.expanduser().absolute(),
         ).given()
         target = target and anchored(target)
         changes = _storable(given) | ({"agent": target} if target else {})

@@ -19,6 +19,7 @@ from callwright.journal.files import check_not_journal
 from callwright.models.model import Model, Price
 from callwright.models.providers import PROVIDERS
 from callwright.redaction import register_key
+from callwright.run.capability import Capability
 from callwright.run.limits import Limits
 from callwright.strategies import find_strategy
 
@@ -63,6 +64,8 @@ class AgentOptions:
         api_key: The model's key. Default: its provider's variable, or CALLWRIGHT_API_KEY.
         mcp: A JSON file of MCP servers whose tools to use.
         workspace: The folder that the toolkit's file tools may use.
+        knowledge: A folder of documents to answer from, with sources.
+        memory: Remember facts about the user from one conversation to the next.
         instructions: The system prompt.
         strategy: react (the default), single, plan or reflexion.
         thinking: How much the model reasons.
@@ -82,6 +85,8 @@ class AgentOptions:
     )
     mcp: list[Path] = field(default_factory=list)
     workspace: Path | None = None
+    knowledge: Path | None = None
+    memory: bool | None = None
     instructions: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
     strategy: str | None = None
     thinking: Literal["off", "on", "low", "medium", "high", "max"] | None = None
@@ -124,6 +129,7 @@ class AgentOptions:
         return Agent(
             models,
             tools=self.load_tools(),
+            capabilities=self._capabilities(),
             instructions=self.instructions,
             name=name,
             strategy=self.strategy or "react",
@@ -131,10 +137,26 @@ class AgentOptions:
             journal=journal or default_journal(self.program()),
         )
 
+    def _capabilities(self) -> list[Capability]:
+        chosen: list[Capability] = []
+        if self.knowledge:
+            from callwright.cli.indexing import indexed
+
+            chosen.append(indexed(self.knowledge))
+        if self.memory:
+            from callwright.capabilities.memory import Memory
+
+            chosen.append(Memory())
+        return chosen
+
     def adjust(self, agent: Agent) -> Agent:
         """A copy of the user's own agent, with the flags that were set in place of its settings."""
         if self.tools or self.mcp or self.workspace:
             raise ConfigError("An agent brings its own tools. Drop --tools, --mcp and --workspace.")
+        if self.knowledge or self.memory:
+            raise ConfigError(
+                "An agent brings its own capabilities. Drop --knowledge and --memory."
+            )
         changes: dict[str, Any] = {"limits": self.limits(agent.setup.limits)}
         if self.model:
             changes |= {"models": self.models(), "router": None}

@@ -157,6 +157,8 @@ class Session:
                 "output": approval.read_result(result.text) if typed else None,
                 "pending": [asdict(call) for call in result.pending],
                 "usage": asdict(result.usage),
+                "sources": [asdict(passage) for passage in result.sources],
+                "files": [str(path) for path in result.files],
             }
             emit(to_json(report))
         else:

@@ -1,8 +1,8 @@
 """The documents in a folder that all of a program's users may read."""
 
 import os
+import re
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from callwright.errors import ConfigError, ToolError
@@ -15,6 +15,8 @@ MAX_FILES = 100_000
 GENERATED = ("node_modules", "__pycache__", "site-packages")
 # Hidden files, among them the folders of owners' own; and the locks that Office leaves.
 _UNLISTED = (".", "~$")
+# Such a name could be neither stored nor cited.
+_UNSTORABLE = re.compile("[\ud800-\udfff\n]")
 
 
 class Folder:
@@ -33,11 +35,15 @@ class Folder:
             waiting = [("", str(self.path))]
             for above, folder in waiting:
                 for entry in self._entries(folder):
+                    if (name := entry.name).startswith(_UNLISTED) or _UNSTORABLE.search(name):
+                        continue
                     if entry.is_dir(follow_symlinks=False):
-                        waiting.append((f"{above}{entry.name}/", entry.path))
-                    elif entry.is_file():
-                        with suppress(FileNotFoundError):
-                            found[above + entry.name] = stamp_of(entry.stat())
+                        waiting += [(f"{above}{name}/", entry.path)] * (name not in GENERATED)
+                    elif entry.is_file() and entry.path not in self._apart:
+                        try:  # noqa: SIM105  (every search does this for every file)
+                            found[above + name] = stamp_of(entry.stat())
+                        except (FileNotFoundError, PermissionError):
+                            pass
                 if len(found) > MAX_FILES:
                     raise ConfigError(f"{self.path} has over {MAX_FILES:,} files. Choose a part.")
         except OSError as error:
@@ -49,17 +55,11 @@ class Folder:
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
             with os.scandir(folder) as entries:
-                listed = [e for e in entries if not e.name.startswith(_UNLISTED)]
+                return list(entries)
         except OSError:
             if folder == str(self.path):
                 raise
             return []
-        return [
-            entry
-            for entry in listed
-            if entry.name not in GENERATED and entry.path not in self._apart
-            if entry.name.isascii() or _is_unicode(entry.name)
-        ]
 
     def read(self, name: str) -> bytes:
         if self.path == self._root:
@@ -81,8 +81,3 @@ def check_not_picture(name: str) -> None:
     """A folder of photos would take hours of OCR."""
     if name.lower().endswith(images.SUFFIXES):
         raise ToolError(f"{name} is a picture, which is searched only when it is named.")
-
-
-def _is_unicode(name: str) -> bool:
-    """Any other name could be neither stored nor sent to a model."""
-    return not any("\ud800" <= character <= "\udfff" for character in name)

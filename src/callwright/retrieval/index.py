@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate
 
 from callwright import __version__
 from callwright.errors import ConfigError, ToolError
@@ -26,6 +27,7 @@ Change = tuple[str, File | None, list[Entry] | None]
 
 MAX_QUERY_TERMS = 256
 _CANDIDATES = 100
+_MOST_SCORED, _FEWEST_TERMS = 3000, 4
 _BATCH_SECONDS, _BATCH_VECTORS = 1.0, 16
 # Some file systems keep times to two seconds, so a second write that soon may leave no trace.
 _SETTLING_NS, _FINE_SETTLING_NS = 2 * 10**9, 2 * 10**7
@@ -52,10 +54,11 @@ class Update:
 def stamp_of(status: os.stat_result) -> str:
     """Changes when the file does. Empty while that cannot be promised."""
     modified, changed = status.st_mtime_ns, status.st_ctime_ns
-    settling = _FINE_SETTLING_NS if changed % 10**7 else _SETTLING_NS
-    if abs(time.time_ns() - max(modified, changed)) < settling:
+    settling = _FINE_SETTLING_NS if modified % 10**7 else _SETTLING_NS
+    if -settling < time.time_ns() - modified < settling:
         return ""
-    return f"{status.st_size} {modified} {changed} {status.st_ino} {_edition()}"
+    # A tuple of whole numbers has the same hash in every process.
+    return f"{hash((status.st_size, modified, changed, status.st_ino))} {_edition()}"
 
 
 @cache
@@ -133,12 +136,21 @@ class Index:
         """The best first."""
         terms = list(dict.fromkeys([*terms_of(query), *sounds_asked(query)]))[:MAX_QUERY_TERMS]
         many = max(limit, _CANDIDATES)
-        keywords = self._store.matching(terms, many) if terms else {}
+        telling = self._rarest(terms)
+        keywords = self._store.matching(telling, many) if telling else {}
         ranked = list(keywords)
         if self._embedder:
             cosines = self._store.nearest(self._embedder, self._meaning.embed([query])[0], many)
             ranked = fuse(keywords, cosines, len(terms), self._store.size())
         return self._store.passages(ranked[:limit])
+
+    def _rarest(self, terms: list[str]) -> list[str]:
+        """In a large index, the commonest terms take most of the time and decide little."""
+        counted = sorted(zip(self._store.holders(terms, _MOST_SCORED), terms, strict=True))
+        held = [(count, term) for count, term in counted if count]
+        totals = accumulate(count for count, _ in held)
+        enough = max(_FEWEST_TERMS, sum(total <= _MOST_SCORED for total in totals))
+        return [term for _, term in held[:enough]]
 
 
 def _reported(doing: str, names: list[str], progress: Progress | None) -> Iterator[str]:

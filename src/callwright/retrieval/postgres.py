@@ -115,6 +115,14 @@ class PostgresStore(Store):
     def _encode(self, vector: Vector) -> str:
         return json.dumps(vector)
 
+    def holders(self, terms: Sequence[str], most: int) -> list[int]:
+        query = (
+            "SELECT (SELECT count(*) FROM (SELECT FROM @terms WHERE term = wanted LIMIT ?) held) "
+            "FROM unnest(?::text[]) WITH ORDINALITY AS asked (wanted, place) ORDER BY place"
+        )
+        with self.transaction() as execute:
+            return [count for (count,) in execute(query, (most, list(terms)))]
+
     def matching(self, terms: Sequence[str], limit: int) -> Scores:
         with self.transaction() as execute:
             return dict(execute(_MATCHING, (list(terms), limit)).fetchall())

@@ -87,6 +87,11 @@ class SQLiteStore(Store):
     def _encode(self, vector: Vector) -> bytes:
         return array("f", vector).tobytes()
 
+    def holders(self, terms: Sequence[str], most: int) -> list[int]:
+        query = "SELECT count(*) FROM (SELECT 1 FROM @terms WHERE terms MATCH ? LIMIT ?)"
+        with self.transaction() as execute:
+            return [execute(query, (f'"{term}"', most)).fetchone()[0] for term in terms]
+
     def matching(self, terms: Sequence[str], limit: int) -> Scores:
         query = (
             "SELECT rowid, -bm25(@terms) FROM @terms WHERE terms MATCH ? ORDER BY 2 DESC, 1 LIMIT ?"

@@ -39,6 +39,7 @@ class Store(ABC):
         self.prefix = f"k{_FORMAT}_{hashlib.sha256(os.fsencode(source)).hexdigest()[:16]}_"
         self._lock, self._pid = threading.RLock(), os.getpid()
         self._db: Any = None
+        self._files: tuple[Any, dict[str, File]] = None, {}
 
     @abstractmethod
     def _transaction(self, write: bool) -> AbstractContextManager[Execute]:
@@ -56,6 +57,10 @@ class Store(ABC):
 
     @abstractmethod
     def _define_vectors(self, execute: Execute) -> None: ...
+
+    @abstractmethod
+    def holders(self, terms: Sequence[str], most: int) -> list[int]:
+        """How many passages have each term. The count may stop at `most`."""
 
     @abstractmethod
     def matching(self, terms: Sequence[str], limit: int) -> Scores:
@@ -84,13 +89,16 @@ class Store(ABC):
                 length INTEGER NOT NULL, context TEXT, text TEXT NOT NULL)""",
             "CREATE INDEX IF NOT EXISTS @passages_by_file ON @passages (file)",
             f"CREATE TABLE IF NOT EXISTS @embedders (id {self.key}, probe TEXT NOT NULL)",
-            "CREATE TABLE IF NOT EXISTS @totals AS SELECT 0.0 AS passages, 0.0 AS length",
+            """CREATE TABLE IF NOT EXISTS @totals AS
+                SELECT 0.0 AS passages, 0.0 AS length, CAST('' AS TEXT) AS version""",
         ]
 
     def files(self) -> dict[str, File]:
         with self.transaction() as execute:
-            rows = execute("SELECT name, stamp, digest, problem FROM @files", ()).fetchall()
-        return {row[0]: File(*row[1:]) for row in rows}
+            if (version := execute("SELECT version FROM @totals", ()).fetchone()) != self._files[0]:
+                rows = execute("SELECT name, stamp, digest, problem FROM @files", ()).fetchall()
+                self._files = version, {row[0]: File(*row[1:]) for row in rows}
+            return self._files[1].copy()
 
     def size(self) -> int:
         with self.transaction() as execute:
@@ -115,6 +123,7 @@ class Store(ABC):
                     execute(upsert, (name, *file))
                     added += self._replace(execute, name, entries)
             self._add_terms(execute, added)
+            execute("UPDATE @totals SET version = ?", (os.urandom(8).hex(),))
 
     def _replace(
         self, execute: Execute, name: str, entries: Sequence[Entry]

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from callwright.capabilities import Run
 from callwright.errors import ToolError
-from callwright.messages import to_json
+from callwright.messages import FINAL_ANSWER, to_json
 from callwright.record.citations import SEARCH_PREFIX, Citation, citations
 
 _DOUBT = "Check your sources: "
@@ -23,7 +23,7 @@ def check_citations(run: Run, answer: str) -> None:
     passages = run.passages()
     found = citations(answer, passages)
     unseen = [each for each in found if not (each.passages or _was_opened(run, each.file))]
-    if invented := [each for each in unseen if _is_bracketed(answer, each)]:
+    if invented := [each for each in unseen if _is_formal(answer, each)]:
         labels = list(dict.fromkeys(passage.label for passage in passages))[-_MOST_NAMED:]
         choice = f"Cite only these: {' '.join(labels)}." if labels else "You have found none yet."
         raise ToolError(
@@ -46,19 +46,20 @@ def _named(found: Sequence[Citation]) -> str:
     return "; ".join(list(dict.fromkeys(names))[:_MOST_NAMED])
 
 
-def _is_bracketed(answer: str, citation: Citation) -> bool:
-    return bool(
-        re.search(r"[\[【][^\]】\n]*$", answer[max(0, citation.start - 300) : citation.start])
-    )
+def _is_formal(answer: str, citation: Citation) -> bool:
+    """In brackets, or in the fields of a typed answer."""
+    before = answer[max(0, citation.start - 300) : citation.start]
+    is_field = '"page' in answer[citation.start : citation.end]
+    return is_field or bool(re.search(r"[\[【][^\]】\n]*$", before))
 
 
 def _was_opened(run: Run, file: str) -> bool:
     """An attachment, or a file that another tool has read or written."""
     calls = (call for message in run.view.messages for call in message.calls)
     return file in run.sources.attachments or any(
-        to_json(file)[1:] in to_json(call.arguments)
+        re.search(f'["/]{re.escape(to_json(file)[1:])}', to_json(call.arguments))
         for call in calls
-        if not call.name.startswith(SEARCH_PREFIX)
+        if not call.name.startswith((SEARCH_PREFIX, FINAL_ANSWER))
         if (result := run.view.results.get(call.id)) and not result.is_error
     )
 
