@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from guarantee import tools
+from guarantee import remembering, tools
 
 from callwright import Agent, Capability, Limits, Reflexion, ToolError
 from callwright.capabilities import Interrupt
@@ -147,7 +147,8 @@ def build(world, cast, code="first", *, second=False):
         ],
         strategy=strategy,
         limits=Limits(steps=cast.steps, repeats=None),
-        capabilities=[Warden()] * (cast is world.cast and cast.watched),
+        capabilities=[Warden()] * (cast is world.cast and cast.watched)
+        + remembering.capabilities(world),
         journal=world.journal,
     )
 
@@ -210,6 +211,9 @@ def _reply(world, cast, request):
     said = said[lessons[-1] if lessons else 0 :]
     if aside := _aside(world, task, messages, said, request.tools):
         return aside
+    if aside := remembering.aside(world, task, messages, said, request.tools):
+        return aside
+    citation = remembering.citation(world, cast, said)
     said = [m for m in said if not _call_id(m).startswith("aside")]
     planning = "run_plan" in request.tools
     done = _plans_done(said) if planning else sum(m["role"] == "assistant" for m in said)
@@ -217,7 +221,7 @@ def _reply(world, cast, request):
     if done >= len(task.rounds) and task.then:
         return _transfer(world, request, "second")
     if done >= len(task.rounds) or not request.tools or request.body.get("tool_choice") == "none":
-        return Reply(f"attempt {len(lessons)}", delay=delay)
+        return Reply(f"attempt {len(lessons)}{citation}", delay=delay)
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
     return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from unittest.mock import patch
 
+from guarantee import remembering
 from guarantee.agents import asked_for
 from guarantee.tools import FILE_TOOLS, KINDS
 
@@ -215,6 +216,11 @@ def the_index_knows_what_waits(world, job, effects, record, state):
         waits = any(call.approvers == approvers for call in state.pending)
         in_doubt = any(call.stage == "in doubt" for call in state.calls.values())
         assert listed == waits or (listed and in_doubt and not state.final), "The index is wrong."
+
+
+@check_each_run
+def memories_and_sources_are_true(world, job, effects, record, state):
+    remembering.check(world, job, state)
 
 
 @check

@@ -232,7 +232,8 @@ def answer(job, calls, verdicts):
         elif verdict == "result":
             answers["results"][call.id] = "seen to"
         else:
-            edit = call.arguments | {"n": EDITED} if verdict == "edit" else None
+            is_edit = verdict == "edit" and call.name != "save_memory"
+            edit = call.arguments | {"n": EDITED} if is_edit else None
             answers["approve"][call.id] = edit
         approved = (answers["approve"].get(call.id) or call.arguments).get("n", 1)
         job.answers[call.id] = call.id in answers["approve"], approved

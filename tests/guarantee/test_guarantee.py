@@ -8,7 +8,9 @@ import pytest
 from guarantee import moves
 from guarantee.sequence import play
 
+from callwright import Memory
 from callwright.agent import streaming
+from callwright.capabilities import knowledge
 from callwright.capabilities.provenance import doubts
 from callwright.journal import memory
 from callwright.messages import NOT_RUN
@@ -26,6 +28,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
     assert counts["taken"] and counts["planted"] and counts["guided"]
     assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
+    assert counts["remembered"] and counts["planted memory"] and counts["cited"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -34,6 +37,10 @@ def test_a_seed_always_plays_the_same(tmp_path_factory):
 
 
 async def nothing(*args, **kwargs):
+    pass
+
+
+async def no_objection(self, run, call):
     pass
 
 
@@ -64,6 +71,8 @@ TAKEN_OUT = {
     ),
     "the index": (memory, "change_by", lambda *_: None, "index is wrong"),
     "provenance": (doubts, "unasked_order", lambda *_: None, "It was planted"),
+    "the memory's guard": (Memory, "judge_call", no_objection, "memory was planted"),
+    "the check of citations": (knowledge, "check_citations", lambda *_: None, "never retrieved"),
     "a bad edit": (approvals, "agent_at", lambda *_: None, "It was spent"),
     "a changed file": (call_files.CallFiles, "changed_since", lambda *_: [], "file changed"),
     "order on a file": (calling, "wait_for", nothing, "overlapped|not allowed|plain repeat"),
@@ -86,6 +95,8 @@ LIKELY = {
     "leaving": 18,
     "provenance": 22,
     "spelling": 15,
+    "the check of citations": 64,
+    "the memory's guard": 44,
 }
 
 

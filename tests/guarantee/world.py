@@ -52,6 +52,8 @@ class World:
         self.journal = journal
         self.file, self.version = file, None
         self.move = 0
+        # See remembering.py. The owner of each fact that a model has tried to save, by its text.
+        self.remembers, self.facts = seed % 10 == 4, {}
         # The ids of calls that a model insisted on, and of those that it withdrew.
         self.insisted, self.withdrawn = set(), set()
         self.cast = None
