@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from callwright.errors import ToolError
-from callwright.tools.documents import word
+from callwright.tools.documents.word import reading as word
 
 OPEN_XML = "http://schemas.openxmlformats.org"
 NAMES = (

@@ -5,8 +5,11 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from callwright.errors import ToolError
-from callwright.tools.documents import images, pdf, plain, sheets, slides, word
+from callwright.tools.documents import images, plain, sheets
 from callwright.tools.documents.limits import check_length, check_size, page_numbers
+from callwright.tools.documents.pdf import reading as pdf
+from callwright.tools.documents.slides import reading as slides
+from callwright.tools.documents.word import reading as word
 
 _SAVE_AS = {
     **dict.fromkeys((".xlsb", ".ods", ".et", ".numbers"), ".xlsx"),

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from callwright.errors import CallwrightError, ToolError
 from callwright.tools.documents import plain, sheet_text
-from callwright.tools.documents.office import opening
+from callwright.tools.documents.office.opening import opening
 from callwright.tools.documents.workbooks import exports, xls, xlsx
 from callwright.tools.documents.workbooks.grid import Budget, Grid
 

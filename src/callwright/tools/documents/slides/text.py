@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from callwright.tools.documents import graphics, marks, symbols
-from callwright.tools.documents.equations import equation
-from callwright.tools.documents.numbering import spelt
-from callwright.tools.documents.package import attribute, child, integer, tag
+from callwright.tools.documents import marks, symbols
+from callwright.tools.documents.office import graphics
+from callwright.tools.documents.office.equations import equation
+from callwright.tools.documents.office.numerals import spelt
+from callwright.tools.documents.office.package import attribute, child, integer, tag
 
 _FORMS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman"}
 _FORMS |= {"romanUc": "upperRoman", "circleNum": "decimalEnclosedCircle", "ea1": "chineseCounting"}

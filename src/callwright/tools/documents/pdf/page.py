@@ -5,12 +5,13 @@ from collections import defaultdict
 from statistics import median
 from typing import Any
 
-from callwright.tools.documents import marks, pdf_hidden
-from callwright.tools.documents.pdf_annotations import Annotation, annotations
-from callwright.tools.documents.pdf_drawing import Box, Drawing, drawing
-from callwright.tools.documents.pdf_layout import arranged
-from callwright.tools.documents.pdf_phrases import Phrase, Rules, phrases
-from callwright.tools.documents.pdf_words import UNREADABLE, TextLayer, Word
+from callwright.tools.documents import marks
+from callwright.tools.documents.pdf.annotations import Annotation, annotations
+from callwright.tools.documents.pdf.drawing import Box, Drawing, drawing
+from callwright.tools.documents.pdf.hidden import is_scan_with_text, parted
+from callwright.tools.documents.pdf.layout import arranged
+from callwright.tools.documents.pdf.phrases import Phrase, Rules, phrases
+from callwright.tools.documents.pdf.words import UNREADABLE, TextLayer, Word
 
 _STAMP_LENGTH = 100  # a scanner app's watermark or a page number is shorter than this
 _SMALLEST_PICTURE = 8  # points
@@ -25,14 +26,14 @@ def page_text(pdfium: Any, page: Any, form: Any) -> tuple[str, bool]:
         sum(len(word.text) for word in words) < len("".join(layer.characters.split())) * 0.75
     ):  # a font that maps to no characters
         words = []
-    seen, unseen = pdf_hidden.parted(page, words, drawn)
+    seen, unseen = parted(page, words, drawn)
     notes = list(annotations(pdfium.raw, page, form))
     length = sum(len(each.text) + 1 for each in seen) + sum(len(n.text) for n in notes if n.box)
     area = page.get_width() * page.get_height()
     pictured = sum(box.area for box in drawn.pictures) > area / 5
     textless = not seen and drawn.count > (len(drawn.text_order) if words else 0)
     scanned = textless or (length < _STAMP_LENGTH and pictured)
-    pictures = [] if scanned or pdf_hidden.is_scan_with_text(words, drawn) else drawn.pictures
+    pictures = [] if scanned or is_scan_with_text(words, drawn) else drawn.pictures
     lines = _lines(seen, drawn, notes, pictures, page.get_rotation() // 90)
     lines.append(marks.hidden(_as_drawn(unseen)))
     if comments := [note.text for note in notes if note.box is None]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
 from callwright.tools.documents.marks import lowered, raised
-from callwright.tools.documents.package import child, tag
+from callwright.tools.documents.office.package import child, tag
 
 _VALUE = "{http://schemas.openxmlformats.org/officeDocument/2006/math}val"
 _OFF = ("0", "off", "false")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from callwright.tools.documents.marks import merged
-from callwright.tools.documents.pdf_phrases import FIGURE, Phrase, Rules
+from callwright.tools.documents.pdf.phrases import FIGURE, Phrase, Rules
 
 Row = list[Phrase]
 Grid = list[list[str]]

@@ -9,7 +9,7 @@ from callwright.errors import MissingExtra, ToolError
 from callwright.extras import library
 from callwright.tools.documents import images
 from callwright.tools.documents.limits import MAX_PAGES, check_length, page_numbers
-from callwright.tools.documents.pdf_page import PICTURE, page_text
+from callwright.tools.documents.pdf.page import PICTURE, page_text
 
 _PDFIUM = threading.Lock()  # PDFium crashes if two threads are in it, even on different files
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from callwright.tools.documents.pdf_phrases import FIGURE, Phrase, Rules
-from callwright.tools.documents.pdf_table_rows import Row
-from callwright.tools.documents.pdf_tables import lines
+from callwright.tools.documents.pdf.phrases import FIGURE, Phrase, Rules
+from callwright.tools.documents.pdf.table_rows import Row
+from callwright.tools.documents.pdf.tables import lines
 
 _MAX_DEPTH = 8
 _MAX_GUTTERS = 12

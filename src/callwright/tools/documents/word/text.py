@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from callwright.tools.documents import graphics, marks, symbols
-from callwright.tools.documents.equations import equation
-from callwright.tools.documents.numbering import Numbering, spelt
-from callwright.tools.documents.package import Part, R, attribute, child, integer, tag
-from callwright.tools.documents.word_fields import Fields
-from callwright.tools.documents.word_styles import Styles, W, find, is_on, is_shaded, setting
+from callwright.tools.documents import marks, symbols
+from callwright.tools.documents.office import graphics
+from callwright.tools.documents.office.equations import equation
+from callwright.tools.documents.office.numerals import spelt
+from callwright.tools.documents.office.package import Part, R, attribute, child, integer, tag
+from callwright.tools.documents.word.fields import Fields
+from callwright.tools.documents.word.numbering import Numbering
+from callwright.tools.documents.word.styles import Styles, W, find, is_on, is_shaded, setting
 
 PAGE_BREAK = "\f"  # XML cannot hold this character, so no document does
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

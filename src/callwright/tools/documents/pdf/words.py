@@ -9,7 +9,7 @@ from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 from callwright.tools.documents import symbols
-from callwright.tools.documents.pdf_drawing import Box, fill
+from callwright.tools.documents.pdf.drawing import Box, fill
 
 UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 # Radicals that stand in for the characters they look like, and ligatures. Search misses both.

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, ParseError
 
-from callwright.tools.documents.charts import chart, diagram
 from callwright.tools.documents.marks import mark
-from callwright.tools.documents.package import Part, R, attribute, child, tag
+from callwright.tools.documents.office.charts import chart, diagram
+from callwright.tools.documents.office.package import Part, R, attribute, child, tag
 
 
 def description(properties: Element | None) -> str:

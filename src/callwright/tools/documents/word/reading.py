@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from callwright.tools.documents import marks
-from callwright.tools.documents.office import opening
-from callwright.tools.documents.package import Part, R, attribute, main_part
-from callwright.tools.documents.word_fields import Fields
-from callwright.tools.documents.word_imports import imported
-from callwright.tools.documents.word_styles import W, is_on
-from callwright.tools.documents.word_text import PAGE_BREAK, Place, WordText
+from callwright.tools.documents.office.opening import opening
+from callwright.tools.documents.office.package import Part, R, attribute, main_part
+from callwright.tools.documents.word.fields import Fields
+from callwright.tools.documents.word.imports import imported
+from callwright.tools.documents.word.styles import W, is_on
+from callwright.tools.documents.word.text import PAGE_BREAK, Place, WordText
 
 SUFFIXES = (".docx", ".docm", ".dotx", ".dotm")
 

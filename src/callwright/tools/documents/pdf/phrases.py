@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from callwright.tools.documents import marks
-from callwright.tools.documents.pdf_drawing import Box
-from callwright.tools.documents.pdf_words import Ink, Word
+from callwright.tools.documents.pdf.drawing import Box
+from callwright.tools.documents.pdf.words import Ink, Word
 
 FIGURE = re.compile(r"[-−+($€£¥￥]*\d[\d.,]*[%)]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from callwright.tools.documents import marks, symbols
-from callwright.tools.documents.pdf_drawing import Box
-from callwright.tools.documents.pdf_words import UNREADABLE
+from callwright.tools.documents.pdf.drawing import Box
+from callwright.tools.documents.pdf.words import UNREADABLE
 
 
 class Annotation(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from callwright.tools.documents.marks import table_row
-from callwright.tools.documents.pdf_phrases import FIGURE, Phrase, Rules
-from callwright.tools.documents.pdf_table_rows import Column, Grid, Row, table_rows
+from callwright.tools.documents.pdf.phrases import FIGURE, Phrase, Rules
+from callwright.tools.documents.pdf.table_rows import Column, Grid, Row, table_rows
 
 _MAX_COLUMNS = 100
 _LIST_LABEL = re.compile(r"[•●○◦▪■‣⁃➢✓·*–-]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)、]")

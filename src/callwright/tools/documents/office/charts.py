@@ -6,7 +6,7 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element
 
 from callwright.tools.documents.marks import mark, table_row
-from callwright.tools.documents.package import attribute, child, integer, tag
+from callwright.tools.documents.office.package import attribute, child, integer, tag
 
 _MAX_SERIES = 255  # Office's own limit
 

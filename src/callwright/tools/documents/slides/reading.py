@@ -5,10 +5,20 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from callwright.tools.documents import graphics, marks, slide_text
+from callwright.tools.documents import marks
 from callwright.tools.documents.limits import check_length
-from callwright.tools.documents.office import opening
-from callwright.tools.documents.package import Part, R, attribute, child, integer, main_part, tag
+from callwright.tools.documents.office import graphics
+from callwright.tools.documents.office.opening import opening
+from callwright.tools.documents.office.package import (
+    Part,
+    R,
+    attribute,
+    child,
+    integer,
+    main_part,
+    tag,
+)
+from callwright.tools.documents.slides.text import paragraphs, table
 
 SUFFIXES = (".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm")
 _OFF = ("0", "false")
@@ -55,7 +65,7 @@ def _page(slide: Part, area: Box, authors: dict[str | None, str | None]) -> str:
         shapes = _Shapes(template, [], only_fixed_text=True)
         texts.append(shapes.text(child(template.xml, "cSld", "spTree"), area))
     notes = [
-        slide_text.paragraphs(child(shape, "txBody"))
+        paragraphs(child(shape, "txBody"))
         for shape in slide.related_xml("notesSlide").iterfind(".//{*}sp")
         if attribute(_placeholder(shape), "type") not in _MARGINS
     ]
@@ -64,7 +74,7 @@ def _page(slide: Part, area: Box, authors: dict[str | None, str | None]) -> str:
         for part in slide.related("comments")
         for comment in part.xml.iter()
         if tag(comment) in ("cm", "reply")
-        and (text := comment.findtext("{*}text") or slide_text.paragraphs(child(comment, "txBody")))
+        and (text := comment.findtext("{*}text") or paragraphs(child(comment, "txBody")))
     ]
     for title, lines in (("Speaker notes", notes), ("Comments", comments)):
         if any(lines):
@@ -152,7 +162,7 @@ class _Shapes:
             case "graphicFrame":
                 for element in shape.iter():
                     if tag(element) == "tbl":
-                        return f"\n{slide_text.table(element)}\n"
+                        return f"\n{table(element)}\n"
                     if tag(element) in ("chart", "relIds"):
                         return graphics.linked_graphic(element, self._part, about) + "\n"
                     if tag(element) == "oleObj":
@@ -160,7 +170,7 @@ class _Shapes:
                 return marks.mark("embedded object", about)
         styles = [child(model, "txBody", "lstStyle") for model in models]
         styles += [child(each.xml, "txStyles", f"{role}Style") for each in self._templates]
-        text = slide_text.paragraphs(child(shape, "txBody"), styles)
+        text = paragraphs(child(shape, "txBody"), styles)
         filled = child(shape, "spPr", "blipFill") is not None and not self._only_fixed_text
         return text or (marks.mark("picture", about) if filled else "")
 

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from callwright.tools.documents import symbols
 from callwright.tools.documents.marks import mark
-from callwright.tools.documents.package import integer
-from callwright.tools.documents.word_styles import W, find, is_on, setting
+from callwright.tools.documents.office.package import integer
+from callwright.tools.documents.word.styles import W, find, is_on, setting
 
 
 class Fields:

@@ -3,8 +3,8 @@
 from contextlib import closing
 from typing import Any
 
-from callwright.tools.documents.pdf_drawing import Box, Drawing
-from callwright.tools.documents.pdf_words import Word
+from callwright.tools.documents.pdf.drawing import Box, Drawing
+from callwright.tools.documents.pdf.words import Word
 
 _ALIKE = 10  # shades of grey, out of 255, that the eye does not tell apart in print
 _SMALLEST = 1.5  # points
