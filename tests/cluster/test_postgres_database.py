@@ -106,7 +106,9 @@ def test_a_copied_journal_carries_on_in_postgres(tmp_path, postgres_url):
         paused, other = agent.run("pay", conversation="c"), agent.run("pay too")
         old, new = open_journal(path), open_journal(postgres_url)
         before = [(i.id, i.status, i.usage, old.read(i.id)) for i in old.runs()]
+        fact = Memories(old, "ann").save("我叫小明")
         first = copy(path, postgres_url)
+        assert (Memories(old, "ann").list(), Memories(new, "ann").list()) == ([], [fact])
         assert first.stdout.startswith("3 copied, 0 already there, 0 left out\n2 unfinished")
         assert [(i.id, i.status, i.usage, new.read(i.id)) for i in new.runs()] == before
         assert agent.resume(other.run_id).reason == "moved"

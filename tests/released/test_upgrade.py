@@ -91,7 +91,7 @@ def test_titles_and_partial_costs_are_mended_and_no_event_changes(
     assert [run.id for run in journal.runs(search="äRGER")] == ["r0"]
     assert journal.runs(search="the text") == []
     assert stored.query(address, "SELECT * FROM events ORDER BY run, seq") == events
-    assert release.version() == 3
+    assert release.version() == 4
 
 
 def test_the_conversations_that_it_held_are_listed(release, journal):
@@ -134,7 +134,7 @@ def test_an_upgrade_that_is_cut_short_changes_nothing(address, release, journal,
         journal.runs()
     assert stored.query(address, "SELECT * FROM runs ORDER BY number") == before
     assert release.version() == 1
-    assert len(journal.runs()) == len(before) and release.version() == 3
+    assert len(journal.runs()) == len(before) and release.version() == 4
 
 
 def test_others_wait_for_an_upgrade_longer_than_for_a_lock(address, release, monkeypatch):

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from callwright import Knowledge
 from callwright.errors import ConfigError
 from callwright.tools.embeddings import LocalEmbedder
 from callwright.tools.search import ToolIndex
@@ -47,6 +48,20 @@ def test_agrees_with_the_reference_implementation(embedder):
 def test_any_text_becomes_a_unit_vector(embedder):
     vectors = embedder(["", "天气 " * 5000, "half a pair \ud83d", "\x00"])
     assert [sum(x * x for x in vector) for vector in vectors] == pytest.approx([1] * 4, abs=1e-4)
+
+
+@pytest.mark.real_model
+@pytest.mark.parametrize("question", ["宾馆能报多少钱", "How much can I claim for a hotel?"])
+def test_knowledge_finds_a_passage_that_shares_no_word(embedder, tmp_path, question):
+    rules = [
+        "住宿费每晚不超过五百元。",
+        "年假为十五天。",
+        "访客须在前台登记。",
+        "工资每月十日发放。",
+    ]
+    for number, text in enumerate(rules):
+        (tmp_path / f"{number}.txt").write_text(text, encoding="utf-8")
+    assert Knowledge(tmp_path, ":memory:", embedder=embedder).search(question)[0].text == rules[0]
 
 
 def test_loads_on_first_use_and_names_the_missing_file(tmp_path):
