@@ -1,5 +1,10 @@
+import csv
 import re
+import subprocess
+from collections import Counter
+from decimal import Decimal
 
+import openpyxl
 import pytest
 from pypdf import PdfReader
 from support.examples import EXAMPLES, run_example
@@ -22,12 +27,13 @@ EXPECTED = {
     12: ["航班"],
     13: ["保修期为三年", "translate: 'The warranty lasts three years.'"],
     14: ["不能超过 12 个字", "done: 一杯龙井，半日春光"],
+    16: ["Remembered: 我是销售总监", "800 元 [差旅制度.pdf, page 1]", "Source: 差旅制度.pdf, page 1"],
 }
 
 
 def test_every_example_is_run():
     numbers = {int(path.name[:2]) for path in EXAMPLES.glob("[0-9]*.py")}
-    assert numbers == {*EXPECTED, 6, 7, 9}
+    assert numbers == {*EXPECTED, 6, 7, 9, 15}
 
 
 @pytest.mark.parametrize("number", EXPECTED)
@@ -67,3 +73,30 @@ def test_a_long_conversation_levels_off_and_remembers(tmp_path):
     _, second, _, last = map(int, re.findall(r"(\d+) tokens a turn", printed))
     assert last < 1.1 * second
     assert "PD-2026" in printed
+
+
+@pytest.mark.external
+def test_libreoffice_recalculates_the_sales_reports_sum(tmp_path):
+    printed = run_example(15, folder=tmp_path)
+    assert re.findall("Approving.*", printed) == ["Approving send_email, with 0 sent so far"]
+    assert re.findall("Delivered.*", printed) == ["Delivered: 地区销售额.png 地区销售额.xlsx"]
+    orders = list(csv.reader((tmp_path / "销售明细.csv").read_text("gbk").splitlines()))[4:-1]
+    expected = Counter()
+    for _, _, region, _, amount in orders:
+        expected[region] += Decimal(re.sub("[￥,]", "", amount))
+    expected["合计"] = expected.total()
+    assert len(orders) == 50_000
+
+    def totals(path):
+        _, *rows = openpyxl.load_workbook(path, data_only=True).active.values
+        return {region: round(Decimal(total), 2) for region, total in rows}
+
+    assert totals(tmp_path / "地区销售额.xlsx") == expected
+    # Saving it again drops the formula's cached value, so LibreOffice has to calculate it.
+    book = openpyxl.load_workbook(tmp_path / "地区销售额.xlsx")
+    assert book.active["B7"].value == "=SUM(B2:B6)"
+    book.save(tmp_path / "uncached.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "calculated"]
+    subprocess.run([*command, "uncached.xlsx"], cwd=tmp_path, check=True, capture_output=True)
+    assert totals(tmp_path / "calculated" / "uncached.xlsx") == expected

@@ -7,6 +7,7 @@ from .files import Files as Files
 from .ocr import Ocr as Ocr
 from .pdf import Pdf as Pdf
 from .questions import ask_user as ask_user
+from .tables import Tables as Tables
 from .translate import Translate as Translate
 from .weather import Weather as Weather
 from .web import Web as Web

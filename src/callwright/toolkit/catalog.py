@@ -7,10 +7,10 @@ from callwright.errors import ConfigError
 
 NAMES = (
     *("calculator", "weather", "email", "web", "pdf", "ocr", "translate", "files", "clock"),
-    "ask_user",
+    *("tables", "ask_user"),
 )
 _FUNCTIONS = {"calculator": "calculator", "ask_user": "questions"}
-_USE_FILES = ("email", "pdf", "ocr", "files")
+_USE_FILES = ("email", "pdf", "ocr", "files", "tables")
 
 
 def load(name: str, workspace: Path | None = None) -> object:

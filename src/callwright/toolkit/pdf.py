@@ -28,7 +28,7 @@ class Pdf(WritingTools):
 
         Args:
             path: The file to make, for example "report.pdf".
-            markdown: The document's full text, with any headings, lists and tables.
+            markdown: The document's full text, with any headings, lists, tables and pictures.
         """
         if self.workspace.locate(path).suffix.lower() != ".pdf":
             raise ToolError(f"The path must end in .pdf, and {path!r} does not.")

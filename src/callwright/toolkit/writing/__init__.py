@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from callwright.errors import ToolError
+from callwright.toolkit.workspace import Workspace
 from callwright.toolkit.writing import pdf, sheets, word
 from callwright.toolkit.writing.atomic import Overtaken, place
+from callwright.toolkit.writing.pictures import Pictures
 from callwright.tools.touches import cleared
 
 MAX_TEXT = 20_000_000  # characters
@@ -14,15 +16,13 @@ MAX_FORMATTED = {".pdf": 500_000, ".docx": 2_000_000, ".xlsx": 2_000_000}
 _UNWRITABLE = """.doc .xls .xlsm .ppt .pptx .odt .ods .wps .zip .png .jpg .jpeg .gif .webp"""
 
 
-def save(target: Path, content: str, font: Path | None = None) -> str:
+def save(target: Path, content: str, workspace: Workspace, font: Path | None = None) -> str:
     """Write the whole file or nothing. Returns remarks for the model, if there are any."""
     suffix = target.suffix.lower()
     if suffix in _UNWRITABLE.split():
         raise ToolError(
             f"{suffix} files cannot be written. Use .txt, .md, .csv, .xlsx, .docx or .pdf."
         )
-    if target.exists() and not target.is_file():
-        raise ToolError(f"{target.name} is a folder or a device. Give a file name.")
     limit = MAX_FORMATTED.get(suffix, MAX_TEXT)
     if len(content) > limit:
         raise ToolError(f"The content is over {limit:,} characters. Split it into several files.")
@@ -30,14 +30,23 @@ def save(target: Path, content: str, font: Path | None = None) -> str:
         data, remarks = content.encode(), ""
     except UnicodeEncodeError as error:
         raise ToolError(f"Character {error.start + 1} is half an emoji. Remove it.") from None
+    pictures = Pictures(content, target, workspace)
     if suffix == ".pdf":
-        data, remarks = pdf.from_markdown(content, font)
+        data, remarks = pdf.from_markdown(content, font, pictures)
     elif suffix == ".docx":
-        data = word.from_markdown(content)
+        data = word.from_markdown(content, pictures)
     elif suffix == ".xlsx":
         data, remarks = sheets.xlsx(content)
     elif suffix in (".csv", ".tsv"):
         data, remarks = sheets.safe_csv(content)
+    put(target, data)
+    return " ".join(filter(None, [remarks, *pictures.remarks]))
+
+
+def put(target: Path, data: bytes) -> None:
+    """Inside a run, only over what was there when the call was let through."""
+    if target.exists() and not target.is_file():
+        raise ToolError(f"{target.name} is a folder or a device. Give a file name.")
     try:
         place(target, data, cleared.get({}).get(str(target)))
     except Overtaken:
@@ -50,4 +59,3 @@ def save(target: Path, content: str, font: Path | None = None) -> str:
             f"{target.name} could not be written: {error.strerror}. "
             "Close it if another program has it open, or choose another path."
         ) from None
-    return remarks

@@ -15,6 +15,7 @@ from callwright.extras import library
 from callwright.journal.files import check_not_journal
 from callwright.markup import Block
 from callwright.toolkit.writing.markdown import of_kind, parse
+from callwright.toolkit.writing.pictures import Pictures
 
 MAX_CELLS = 50_000  # laying them out takes over a gigabyte
 
@@ -37,13 +38,16 @@ def font_file(font: str | os.PathLike[str] | None) -> Path | None:
     return path
 
 
-def from_markdown(markdown: str, font: Path | None) -> tuple[bytes, str]:
+def from_markdown(markdown: str, font: Path | None, pictures: Pictures) -> tuple[bytes, str]:
     """The PDF, and remarks on it."""
     typst = library("typst", "toolkit", "Writing PDF files")
-    blocks = parse(_KEYCAP.sub(r"(\1)", markdown).translate(_PLAIN))
+    blocks = pictures.placed(parse(_KEYCAP.sub(r"(\1)", markdown).translate(_PLAIN)))
     # Typst looks for fonts by folder. The same folder is its root, so it can open nothing else.
     with tempfile.TemporaryDirectory() as folder:
         fonts, families = _fonts(typst, font, folder)
+        for number, picture in enumerate(of_kind("picture", blocks)):
+            picture["file"] = f"/picture-{number}"
+            Path(folder, picture["file"][1:]).write_bytes(picture.pop("data"))
         described = _describe(blocks, families, markdown)
 
         def compile_pdf(description: str) -> bytes:

@@ -71,6 +71,15 @@
     block(stroke: (left: 2pt + grey), inset: (left: 1em, y: 0.4em), blocks(it.blocks))
   } else if it.kind == "code" {
     block(fill: luma(245), inset: 0.8em, width: 100%, breakable(60, raw(it.text, block: true)))
+  } else if it.kind == "picture" {
+    // At its own size, or as much smaller as it takes to fit the page.
+    layout(room => {
+      let scale = calc.min(1, room.width / (it.width * 1pt), room.height * 0.9 / (it.height * 1pt))
+      block(width: 100%, breakable: false, align(center, {
+        image(it.file, width: it.width * scale * 1pt)
+        if it.caption != "" { text(size: 9pt, breakable(40, [#it.caption])) }
+      }))
+    })
   } else if it.kind == "table" {
     tabular(it)
   } else {

@@ -6,9 +6,12 @@ from typing import Any
 from callwright.extras import library
 from callwright.markup import Block, Span, with_addresses
 from callwright.toolkit.writing.markdown import parse
+from callwright.toolkit.writing.pictures import Pictures
+
+_ROOM = 415, 620  # points between the margins
 
 
-def from_markdown(markdown: str) -> bytes:
+def from_markdown(markdown: str, pictures: Pictures) -> bytes:
     docx = library("docx", "toolkit", "Writing Word files")
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
@@ -16,7 +19,7 @@ def from_markdown(markdown: str) -> bytes:
         section.page_width, section.page_height = docx.shared.Mm(210), docx.shared.Mm(297)
     # Inserting before a known paragraph takes constant time; appending searches the document.
     end = document.add_paragraph()
-    _add_blocks(document, end, parse(markdown), depth=0)
+    _add_blocks(document, end, pictures.placed(parse(markdown)), depth=0)
     output = io.BytesIO()
     document.save(output)
     return output.getvalue()
@@ -25,7 +28,7 @@ def from_markdown(markdown: str) -> bytes:
 def _add_blocks(document: Any, end: Any, blocks: list[Block], depth: int, mark: str = "") -> None:
     from docx.shared import Mm
 
-    if mark and (not blocks or blocks[0]["kind"] == "table"):
+    if mark and (not blocks or blocks[0]["kind"] in ("table", "picture")):
         blocks = [{"kind": "paragraph", "spans": []}, *blocks]  # to carry the mark
     for block in blocks:
         if block["kind"] == "list":
@@ -37,6 +40,8 @@ def _add_blocks(document: Any, end: Any, blocks: list[Block], depth: int, mark: 
             _add_blocks(document, end, block["blocks"], depth + 1, mark)
         elif block["kind"] == "table":
             _add_table(document, end, block)
+        elif block["kind"] == "picture":
+            _add_picture(end, block)
         else:
             paragraph = end.insert_paragraph_before(mark)
             if depth:
@@ -46,6 +51,18 @@ def _add_blocks(document: Any, end: Any, blocks: list[Block], depth: int, mark: 
             plain = {"text": block.get("text", "─" * 20), "styles": ["code"], "link": None}
             _add_spans(paragraph, block.get("spans", [plain]))
         mark = ""
+
+
+def _add_picture(end: Any, block: Block) -> None:
+    from docx.shared import Pt
+
+    scale = min(1, _ROOM[0] / block["width"], _ROOM[1] / block["height"])
+    paragraph = end.insert_paragraph_before()
+    paragraph.alignment = 1
+    paragraph.add_run().add_picture(io.BytesIO(block["data"]), width=Pt(block["width"] * scale))
+    if block["caption"]:
+        paragraph.paragraph_format.keep_with_next = True
+        end.insert_paragraph_before(block["caption"], "Caption").alignment = 1
 
 
 def _add_table(document: Any, end: Any, block: Block) -> None:

@@ -1,0 +1,1 @@
+from .tools import Tables as Tables
