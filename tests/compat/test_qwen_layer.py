@@ -250,7 +250,6 @@ def test_settings_reach_the_request_and_errors_keep_their_status():
         ("Assistant(['code_interpreter'])", "MCP server"),
         ("Assistant(['nothing'])", "not registered.*amap_weather"),
         ("Assistant('web_search')", "is a list"),
-        ("Assistant(rag_cfg={'max_ref_token': 9})", "knowledge="),
         ("Assistant().run_nonstream(ASK)", "no model"),
         ("Assistant().run_nonstream('Hello')", "is a list"),
         ("Assistant().run_nonstream([{'role': 'tool', 'content': ''}])", "'function'"),

@@ -1,8 +1,8 @@
-"""The two errors that Qwen-Agent programs catch."""
+"""The errors that Qwen-Agent programs catch."""
 
 from typing import Any
 
-from callwright.errors import CallwrightError, ModelError
+from callwright.errors import CallwrightError, ConfigError, ModelError
 
 
 class _ServiceError(CallwrightError):
@@ -19,6 +19,10 @@ class _ServiceError(CallwrightError):
 
 class ModelServiceError(_ServiceError, ModelError):
     """The model service did not give a usable reply."""
+
+
+class DocParserError(_ServiceError, ConfigError):
+    """A document could not be read, or may not be."""
 
 
 class ToolServiceError(_ServiceError):

@@ -10,9 +10,8 @@ _ADVICE = {
     "dialoguesimulator humansimulator": "Put an Assistant that plays the user in a GroupChat, with "
     "agent_selection_method='round_robin'.",
     "docqa docqaagent basicdocqa paralleldocqa virtualmemoryagent dialogueretrievalagent memory "
-    "retrieval docparser simpledocparser extractdocvocabulary keywordsearch vectorsearch "
-    "hybridsearch frontpagesearch": "Pass documents as Assistant(files=[...]), or your own "
-    "passages as run(messages, knowledge=...).",
+    "extractdocvocabulary keygenstrategies": "Pass documents as Assistant(files=[...]), with "
+    "rag_cfg= if you like, or your own passages as run(messages, knowledge=...).",
     "codeinterpreter pythonexecutor tirmathagent": "Add a sandbox's MCP server to function_list, "
     "or callwright.toolkit.calculator for arithmetic.",
     "imagegen imagesearch imagezoomintool imagezoomintoolqwen3vl storage": "Write it as a "

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from callwright.errors import ConfigError
 from callwright.tools.foreign import ours_inside
 
 from .._missing import NotOffered
@@ -12,8 +13,16 @@ from ..llm._history import places, text_of
 from ..llm._loop import converse
 from ..llm._repeats import EarlierCalls
 from ..llm.schema import Message
+from ..tools.retrieval import Retrieval
 
 _NOT_AGAIN = "This same call was already made for this request, and was not run again. It returned:"
+_RAG_KEYS = (
+    "max_ref_token",
+    "parser_page_size",
+    "rag_searchers",
+    "rag_keygen_strategy",
+    "embedder",
+)
 
 
 class FnCallAgent(Agent):
@@ -31,12 +40,7 @@ class FnCallAgent(Agent):
         files: Sequence[str] | None = None,
         rag_cfg: dict[str, Any] | None = None,
     ) -> None:
-        if rag_cfg:
-            raise NotOffered(
-                "rag_cfg",
-                "Leave it out: long files are searched by keyword, and the model can read on. "
-                "For your own retrieval, pass run(messages, knowledge=...).",
-            )
+        self._retrieval = _retrieval_for(rag_cfg) if rag_cfg else None
         super().__init__(function_list, llm, system_message, name, description)
         listed = [files] if isinstance(files, str | os.PathLike) else files or ()
         self._files = [os.fspath(file) for file in listed]
@@ -88,3 +92,11 @@ class FnCallAgent(Agent):
         if getattr(self.function_map.get(tool_name), "file_access", False):
             kwargs["files"] = [*places(kwargs.get("messages", ()), "file", "image"), *self._files]
         return super()._call_tool(tool_name, tool_args, **kwargs)
+
+
+def _retrieval_for(rag_cfg: Any) -> Retrieval:
+    if not isinstance(rag_cfg, dict):
+        raise ConfigError("rag_cfg is a dict, such as {'max_ref_token': 4000}.")
+    if unknown := [key for key in rag_cfg if key not in _RAG_KEYS]:
+        raise ConfigError(f"rag_cfg has no setting {unknown[0]!r}. It has {', '.join(_RAG_KEYS)}.")
+    return Retrieval(rag_cfg)

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from callwright.errors import ConfigError
+from callwright.events import DOCUMENT
 from callwright.openai_format import write_content
 from callwright.tools.foreign import load_media
 
 from .schema import ContentItem, Message
 
 Json = dict[str, Any]
+
+# In `extra`: the program's or the user's own words, in a message that also holds those of others.
+TYPED = "typed"
 
 
 def read_input(messages: Sequence[Any]) -> tuple[list[Message], bool]:
@@ -43,6 +47,16 @@ def text_of(content: str | list[ContentItem] | None) -> str:
         inline = str(value).startswith("data:")
         pieces.append(value if kind == "text" else f"\n[{kind}{'' if inline else f': {value}'}]\n")
     return content if isinstance(content, str) else "".join(pieces).strip("\n")
+
+
+def words_in(message: Message) -> str:
+    """Its text, without any documents that were attached to it."""
+    text = text_of([item for item in items_of(message.content) if item.type == "text"])
+    return DOCUMENT.split(text, maxsplit=1)[0]
+
+
+def typed_in(message: Message) -> str:
+    return str(message.get("extra", {}).get(TYPED, words_in(message)))
 
 
 def places(messages: Sequence[Message], *kinds: str) -> list[str]:

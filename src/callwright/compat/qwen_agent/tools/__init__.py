@@ -1,4 +1,21 @@
 from ._loading import AmapWeather, WebExtractor, WebSearch
 from .base import TOOL_REGISTRY, BaseTool
+from .doc_parser import DocParser
+from .retrieval import Retrieval
+from .search_tools import FrontPageSearch, HybridSearch, KeywordSearch, VectorSearch
+from .simple_doc_parser import SimpleDocParser
 
-__all__ = ["TOOL_REGISTRY", "AmapWeather", "BaseTool", "WebExtractor", "WebSearch"]
+__all__ = [
+    "TOOL_REGISTRY",
+    "AmapWeather",
+    "BaseTool",
+    "DocParser",
+    "FrontPageSearch",
+    "HybridSearch",
+    "KeywordSearch",
+    "Retrieval",
+    "SimpleDocParser",
+    "VectorSearch",
+    "WebExtractor",
+    "WebSearch",
+]

@@ -23,7 +23,9 @@ TOOL_REGISTRY: dict[str, type["BaseTool"]] = {}
 
 def register_tool(name: str, allow_overwrite: bool = False) -> Callable[[Kind], Kind]:
     def register(kind: Kind) -> Kind:
-        if name in TOOL_REGISTRY and not allow_overwrite:
+        taken = TOOL_REGISTRY.get(name)
+        # A program's own "retrieval" takes the place of ours.
+        if taken and not (allow_overwrite or taken.__module__.startswith(f"{__package__}.")):
             raise ConfigError(f"A tool named {name!r} already exists. Pass allow_overwrite=True.")
         if kind.name not in ("", name):
             raise ConfigError(f"{kind.__name__}.name is {kind.name!r}, not {name!r}. Use one name.")
