@@ -10,8 +10,8 @@ import pytest
 from support.agents import serving
 from support.cluster import CALLWRIGHT
 
+from callwright import Memories, tool
 from callwright import events as ev
-from callwright import tool
 from callwright.errors import JournalError, RunError, Superseded
 from callwright.journal import open_journal
 from callwright.messages import Message

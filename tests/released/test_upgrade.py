@@ -155,7 +155,7 @@ def test_others_wait_for_an_upgrade_longer_than_for_a_lock(address, release, mon
     monkeypatch.setattr(formats, "_summarise_again", slowly)
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(first_use, range(4))) == [["R&D.txt"]] * 4
-    assert (len(upgrades), release.version()) == (1, 3)
+    assert (len(upgrades), release.version()) == (1, 4)
 
 
 def test_a_process_of_the_release_that_is_still_at_work_spoils_nothing(address, release, journal):
