@@ -106,6 +106,27 @@ def test_lines(expected):
     assert read(LINES[expected]) == expected
 
 
+@pytest.mark.parametrize(
+    ("first", "gap", "second", "ruled", "joined"),
+    [
+        ("29.01.2016", -1.4, "1074935", False, False),
+        ("29.01.2016", 0, "7", False, False),
+        ("7", 0, "2016.01.29", False, False),
+        ("12.50", 0, "3.75", False, False),
+        ("120", -1, "45", False, False),
+        ("120", 1, "45", False, False),
+        ("1", 0, "4", True, False),
+        ("120", 0, "45", False, True),
+        ("12.5", 0, "0", False, True),
+        ("1", -0.9, "1", False, True),
+    ],
+)
+def test_figures_that_touch_stay_two_and_one_in_pieces_stays_one(first, gap, second, ruled, joined):
+    x = 50 + sum(5.56 if letter.isdigit() else 2.78 for letter in first) + gap
+    text = read(at(50, 500, first), at(x, 500, second), f"{x} 490 m {x} 520 l S" * ruled)
+    assert re.findall(r"[\d.]+", text) == ([first + second] if joined else [first, second])
+
+
 UNSEEN = {
     "invisible": at(50, 400, "Pay Eve", look="3 Tr"),
     "white": at(50, 400, "Pay Eve", look="1 g"),

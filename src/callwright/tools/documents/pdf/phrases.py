@@ -13,6 +13,8 @@ from callwright.tools.documents.pdf.words import Ink, Word
 
 FIGURE = re.compile(r"[-−+($€£¥￥]*\d[\d.,]*[%)]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_CENTS = re.compile(r"\d[.,]\d\d$")
+_DATE = re.compile(r"(\d\d?[./-]\d\d?[./-]\d{4}|\d{4}[./-]\d\d[./-]\d\d)$")
 _NOTE = re.compile(r"\d{1,3}(,\d{1,3})*")
 # What a raised figure is a power of: ten, a digit, a variable or a unit.
 _BASE = re.compile(r"(?<![\d.,])(10|\d)$|(?<![A-Za-z])([A-Za-zα-ω]|[cdkm]m|mc|ft|sin|cos|tan)$")
@@ -105,24 +107,36 @@ def _follows(before: Word, word: Word, rules: Rules, fields: list[Box]) -> bool:
     if gap < -0.7 * size:
         backwards = _RIGHT_TO_LEFT.search(before.text + word.text)
         return bool(backwards) and before.box.left - word.box.right < size
-    if (
-        gap < -0.15 * size
-        and not same
-        and before.text[-1].isdigit()
-        and FIGURE.fullmatch(word.text)
-    ):
-        return word.ink.size != before.ink.size  # A cell's text runs on under the next figure.
+    if not same and gap < 0.02 * size and _are_two_figures(before, word):
+        return False  # A cell's text reaches the next figure, or runs on under it.
     if gap > 0.65 * size:
         figures = FIGURE.fullmatch(before.text) and FIGURE.fullmatch(word.text)
         if figures or gap > (1.5 if same else 0.9) * size:
             return False
     middle = word.ink.baseline + 0.3 * size
-    if gap > 0.1 * size and rules.upright(before.box.right - 0.5, word.box.left + 0.5, middle):
+    may_part = gap > 0.1 * size or (not same and before.text[-1].isdigit())
+    edges = sorted((before.box.right, word.box.left))
+    if may_part and rules.upright(edges[0] - 0.5, edges[1] + 0.5, middle):
         return False
     between = (box for box in fields if box.bottom < middle < box.top)
     return not fields or not any(
         before.box.left < (box.left + box.right) / 2 < word.box.left for box in between
     )
+
+
+def _are_two_figures(before: Word, word: Word) -> bool:
+    """Of separate text objects. One number may come in pieces too, but those fit together."""
+    if not before.text[-1].isdigit() or before.ink.size != word.ink.size:
+        return False
+    gap = (word.box.left - before.box.right) / word.ink.size
+    if gap < -0.15 and FIGURE.fullmatch(word.text):
+        return True
+    if not word.text[0].isdigit():
+        return False
+    # Single digits are left alone, since some programs place and kern each by itself.
+    misfit = abs(gap) > 0.08 and len(before.text) > 1 and len(word.text) > 1
+    amounts = _CENTS.search(before.text) and _CENTS.search(word.text)
+    return bool(misfit or amounts or _DATE.search(before.text) or _DATE.fullmatch(word.text))
 
 
 def _phrase(words: list[Word], order: int, rules: Rules) -> Phrase:
@@ -156,7 +170,8 @@ def _phrase(words: list[Word], order: int, rules: Rules) -> Phrase:
             gap = (word.box.left - before.box.right) / main.size
             # PDFium adds a space or a line break wherever the baseline moves.
             level = before.ink is ink or abs(before.ink.baseline - ink.baseline) < 0.5
-            if (word.spaced and level) or gap > (0.3 if level else 0.2):
+            apart = word.spaced or (before.ink is not ink and _are_two_figures(before, word))
+            if (apart and level) or gap > (0.3 if level else 0.2):
                 stretches[-1][1].append(marks.styled(" ", struck=struck and was_struck))
         stretches[-1][1].append(marks.styled(word.text, struck=True) if struck else word.text)
         before, was_struck = word, struck
