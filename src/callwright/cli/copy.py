@@ -55,10 +55,10 @@ def copy(source: Path, destination: str, /) -> int | None:
                     new.rename(*conversation, names.pop(conversation))
         counts[outcome] += 1
     print(", ".join(f"{counts[name]} {name}" for name in ("copied", "already there", "left out")))
-    if memories := old.memories.move_to(new.memories):
-        print(f"{memories} memories moved.")
     if counts[_MOVED]:
         print(f"{counts[_MOVED]} unfinished: they can now be resumed only in Postgres.")
+    if memories := old.memories.move_to(new.memories):
+        print(f"Memories moved: {memories}.")
     return Exit.JOURNAL if counts["left out"] else None
 
 

@@ -52,7 +52,8 @@ def leaves(value: Any, name: str = "", key: str = "") -> Iterator[tuple[str, Rol
 
 def traceable(arguments: dict[str, Any], *, with_text: bool) -> Iterator[Argument]:
     for name, role, text in leaves(arguments):
-        whole = [] if role in ("prose", "command", "path") else _targets(role, text)
+        is_local = role == "path" and not text.lstrip().lower().startswith(("http://", "https://"))
+        whole = [] if is_local or role in ("prose", "command") else _targets(role, text)
         if whole:
             yield from (Argument(name, role, "target", value) for value in dict.fromkeys(whole))
         elif role != "prose" and len(text) <= _SHORT:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..llm._history import TYPED, items_of, text_of, typed_in
+from ..llm._history import items_of, text_of
 from ..llm._repeats import RELAYED
 from ..llm.schema import ContentItem, Message
 from .user_agent import PENDING_USER_INPUT
@@ -54,9 +54,8 @@ def _as_prompt(heard: list[Message], cue: str = "") -> Message:
     text = "\n".join(filter(None, [*map(line_of, heard), cue]))
     attached = [item for message in heard for item in _attachments(message)]
     from_person = any(m.role == "user" and not m.get("extra", {}).get(RELAYED) for m in heard)
-    typed = "\n".join(typed_in(message) for message in heard if message.role == "user")
     return Message(
         role="user",
         content=[*attached, ContentItem(text=text)] if attached else text,
-        extra={RELAYED: not from_person, TYPED: typed},
+        extra=None if from_person else {RELAYED: True},
     )

@@ -9,7 +9,7 @@ from callwright.agent.attachments import with_documents
 from callwright.messages import to_json
 
 from ..agent import with_system
-from ..llm._history import TYPED, items_of, places, typed_in, words_in
+from ..llm._history import items_of, places, words_in
 from ..llm.schema import ContentItem, Message
 from ..tools._documents import is_media, name_of, size_in
 from ..tools.search_tools.base_search import Found, RefMaterialOutput
@@ -43,9 +43,7 @@ def _with_knowledge(messages: list[Message], knowledge: Any, lang: str) -> list[
             return _with_passages(messages, found)
     heading = "知识库" if lang == "zh" else "Knowledge Base"
     text = knowledge if isinstance(knowledge, str) else to_json(knowledge)
-    system, *rest = with_system(messages, "", f"# {heading}\n\n{text}")
-    system.extra = {TYPED: "".join(typed_in(m) for m in messages[:1] if m.role == "system")}
-    return [system, *rest]
+    return with_system(messages, "", f"# {heading}\n\n{text}")
 
 
 def _with_passages(messages: list[Message], found: Found) -> list[Message]:

@@ -12,9 +12,6 @@ from .schema import ContentItem, Message
 
 Json = dict[str, Any]
 
-# In `extra`: the program's or the user's own words, in a message that also holds those of others.
-TYPED = "typed"
-
 
 def read_input(messages: Sequence[Any]) -> tuple[list[Message], bool]:
     """Copies of the messages, and whether the program deals in objects and not in dicts."""
@@ -53,10 +50,6 @@ def words_in(message: Message) -> str:
     """Its text, without any documents that were attached to it."""
     text = text_of([item for item in items_of(message.content) if item.type == "text"])
     return DOCUMENT.split(text, maxsplit=1)[0]
-
-
-def typed_in(message: Message) -> str:
-    return str(message.get("extra", {}).get(TYPED, words_in(message)))
 
 
 def places(messages: Sequence[Message], *kinds: str) -> list[str]:

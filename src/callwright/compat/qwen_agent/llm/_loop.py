@@ -11,7 +11,6 @@ from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import replace
 from typing import Any
 
 from callwright import events as ev
@@ -125,10 +124,6 @@ class _Refusing(Provenance):
     """This loop cannot pause, so what would wait for a person goes back to the model."""
 
     async def judge_call(self, run: Run, call: BoundCall) -> None:
-        if call.name == "retrieval" and isinstance(files := call.arguments.get("files"), list):
-            # It opens the links among its files, and a link can carry private text out.
-            links = [file for file in files if "://" in str(file)]
-            call = replace(call, arguments=call.arguments | {"urls": links})
         if await super().judge_call(run, call):
             doubts = "; ".join(str(each) for each in await self.explain(run, call) if each.doubted)
             raise ToolError(f"{doubts}. Tell the user, who can state the value if they want it.")

@@ -12,7 +12,6 @@ from urllib.parse import unquote, urlsplit
 from callwright import background, toolkit
 from callwright.agent.attachments import MAX_FILE_BYTES, File, read_files
 from callwright.errors import ConfigError, ToolError
-from callwright.record.sources.texts import Mention, Text
 from callwright.retrieval.index import stamp_of
 from callwright.toolkit import guard, webpage
 from callwright.toolkit.workspace import Workspace
@@ -20,7 +19,7 @@ from callwright.tools.documents.plain import without_remark
 from callwright.tools.tool import Tool
 
 from .._errors import DocParserError
-from ..llm._history import places, typed_in
+from ..llm._history import places
 from ..llm.schema import Message
 from .base import BaseTool
 
@@ -64,28 +63,19 @@ class Asker:
     def __init__(self, params: Any, kwargs: Mapping[str, Any]) -> None:
         self._is_program = isinstance(params, Mapping) and "messages" not in kwargs
         messages = [Message.model_validate(each) for each in kwargs.get("messages") or ()]
-        self._said = [m for m in messages if m.role in ("system", "user")]
+        said = [m for m in messages if m.role in ("system", "user")]
         returned = places([m for m in messages if m.role not in ("system", "user")], "file")
         given = [file for file in kwargs.get("files") or () if file not in returned]
-        self.files: list[str] = list(dict.fromkeys([*given, *places(self._said, "file")]))
+        self.files: list[str] = list(dict.fromkeys([*given, *places(said, "file")]))
 
     def named(self, place: str) -> str | None:
-        """The file, if the program or the user named it. A model may know only its short name."""
-        if self._is_program or place in self.files or self._is_mentioned(place):
+        """The file, if the program gave or attached it. A model may know only its short name.
+
+        A path that is only typed does not count, or anyone who can chat could read any file.
+        """
+        if self._is_program or place in self.files:
             return place
         return next((file for file in self.files if name_of(file) == place), None)
-
-    def _is_mentioned(self, place: str) -> bool:
-        """As a whole, not within a longer path or a link, and not only to rule it out."""
-        whole = rf"(?<![\w./\\~-]){re.escape(place)}(?![\w/\\=&%@~-]|[.:?#][\w/])"
-        text = "\n".join(map(typed_in, self._said))
-        links = [range(*link.span()) for link in re.finditer(r"://[!-~]*", text)]
-        for start in (found.start() for found in re.finditer(whole, text, re.ASCII)):
-            lead = text[max(0, start - 80) : start].lower().rstrip("\"'`“「")
-            mention = Mention(Text("user", "", text), lead, len(lead), len(lead))
-            if not (mention.is_forbidden or any(start in link for link in links)):
-                return True
-        return False
 
 
 class Document(NamedTuple):
@@ -142,7 +132,7 @@ def _located(place: str, guarded: bool) -> str:
         real = Workspace().resolve(place)
     except ToolError as error:
         raise ToolError(
-            f"{error} A file elsewhere is read only if the user's message or files= names it, "
+            f"{error} A file elsewhere is read only if it is attached or in files=, "
             "or if the program passes call() a dict."
         ) from None
     if not real.is_file():
