@@ -16,6 +16,8 @@ from callwright.server.page.conversations import Conversations, id_prefix
 from callwright.server.page.deciding import Deciding
 from callwright.server.page.downloads import Downloads
 from callwright.server.page.feed import Changes, Feed, Watches
+from callwright.server.page.passages import Passages
+from callwright.server.page.remembered import Remembered
 from callwright.server.page.requests import HEADERS, Json, body_of
 from callwright.server.page.views import Views
 
@@ -32,7 +34,8 @@ _USER = "X-Page-User"
 def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
     changes = Changes()
     chats, files = Conversations(host, changes.announce), Downloads(host, appearance)
-    deciding, feed = Deciding(host), Feed(host, Views(host, chats), changes)
+    deciding, cited, remembered = Deciding(host), Passages(host), Remembered(host)
+    feed = Feed(host, Views(host, chats, remembered), cited, changes)
 
     async def site(request: Request) -> Json:
         agents = [{"name": a.name, "description": a.description} for a in host.agents.values()]
@@ -66,8 +69,9 @@ def routes(host: Hosting, appearance: Appearance) -> list[BaseRoute]:
     actions = chats.start, chats.withdraw, chats.stop, chats.retry, chats.rename, chats.forget
     return [
         route("POST", watch),
-        *(route("GET", handler) for handler in (site, deciding.form, *parts)),
+        *(route("GET", handler) for handler in (site, deciding.form, cited.passages, *parts)),
         *(route("POST", handler, acts=True) for handler in (*actions, deciding.decide)),
+        route("POST", remembered.forget_memory, acts=True),
     ]
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from callwright import events as ev
+from callwright.capabilities.memory import FORGET, SAVE, UNASKED
 from callwright.capabilities.provenance import NOTES
 from callwright.messages import CHANGED, Media
 from callwright.record.holding import withheld
@@ -11,6 +12,8 @@ from callwright.server.page.requests import Json
 from callwright.server.page.values import as_text, fields
 
 MAX_RESULT_LENGTH = 20_000
+# By the argument that names a memory: what would become of it.
+_LOST = {"id": "forgotten", "replaces": "replaced"}
 _SHOWN_OF_A_START = (
     "type",
     "seq",
@@ -72,6 +75,8 @@ def event_data(event: ev.Event) -> Json:
             for origin, note in NOTES.items():  # And for these.
                 if data.get("note", "").endswith(note):
                     data |= {"doubt": origin, "note": data["note"].removesuffix(note)}
+            if isinstance(event, ev.ApprovalNeeded) and event.name in (SAVE, FORGET):
+                _reword_memory(data)
         case ev.CallFinished():
             text = event.text
             if event.is_json and len(text) <= MAX_RESULT_LENGTH:
@@ -88,3 +93,19 @@ def event_data(event: ev.Event) -> Json:
         case ev.Compacted():
             data["summary"] = event.messages[0].text if data.pop("messages", None) else ""
     return data
+
+
+def _reword_memory(asked: Json) -> None:
+    """The page has its own words for the doubt, and for the fact that the call would take away."""
+    if UNASKED in asked.get("note", ""):
+        asked |= {"doubt": "memory", "note": asked["note"].replace(UNASKED, "").strip()}
+    sources = []
+    for source in asked.pop("sources", ()):
+        lost = _LOST.get(source["argument"])
+        if lost and source["origin"] == "tool" and not source.get("call_id"):
+            sources.append(source | {"origin": lost})
+        # Every id is in the instructions, which is no sign that the user asked for this.
+        elif not (lost and source["origin"] == "user"):
+            sources.append(source)
+    if sources:
+        asked["sources"] = sources

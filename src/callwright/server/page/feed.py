@@ -21,6 +21,7 @@ from callwright.journal.base import not_found
 from callwright.messages import to_bytes
 from callwright.server.page import problems
 from callwright.server.page.event_data import event_data
+from callwright.server.page.passages import Citing, Passages
 from callwright.server.page.requests import Json, read
 from callwright.server.page.views import View, Views
 
@@ -65,19 +66,19 @@ class Changes:
 
 
 class Feed:
-    def __init__(self, host: Hosting, views: Views, changes: Changes) -> None:
-        self._host, self._views, self._changes = host, views, changes
+    def __init__(self, host: Hosting, views: Views, passages: Passages, changes: Changes) -> None:
+        self._host, self._views, self._passages, self._changes = host, views, passages, changes
         # Looks that nothing has prompted take turns, and the next may begin at `_free_at`.
         self._line, self._free_at = asyncio.Lock(), 0.0
 
     async def stream(
         self, caller: Caller, identify: Identify, watches: Watches
     ) -> AsyncIterator[bytes]:
-        outbox, owner = Outbox(_BATCH), caller.owner
+        outbox, owner, citing = Outbox(_BATCH), caller.owner, self._passages.citing()
         looking = asyncio.create_task(self._keep_looking(caller, watches.views, outbox))
         tasks = [looking, asyncio.create_task(_while_signed_in(caller, identify, outbox))]
         for key, wanted in watches.events.items():
-            tasks.append(asyncio.create_task(self._follow(owner, key, wanted, outbox)))
+            tasks.append(asyncio.create_task(self._follow(owner, key, wanted, citing, outbox)))
         for task in tasks:  # A fault ends the stream, rather than leave a tab that looks current.
             task.add_done_callback(partial(_end_on_failure, outbox))
         try:
@@ -135,7 +136,9 @@ class Feed:
             await asyncio.sleep(self._free_at - time.monotonic())
             self._free_at = time.monotonic() + took * (1 + _REST)
 
-    async def _follow(self, owner: str, key: str, wanted: Events, outbox: Outbox) -> None:
+    async def _follow(
+        self, owner: str, key: str, wanted: Events, citing: Citing, outbox: Outbox
+    ) -> None:
         try:
             info = await self._host.info(wanted.run, owner)
             if wanted.after > info.seq:  # The run was deleted, and its id used again.
@@ -144,7 +147,8 @@ class Feed:
             await outbox.put({"to": key, "event": {"type": "Joined", "after": info.seq}})
             async with aclosing(self._host.follow(info.id, wanted.after)) as events:
                 async for event in events:
-                    await outbox.put({"to": key, "event": event_data(event)})
+                    data = event_data(event) | await citing.of(info, event)
+                    await outbox.put({"to": key, "event": data})
                     if isinstance(event, _TURNING_POINTS) and event.seq > info.seq:
                         self._changes.announce(owner)
             if not self._host.closing:

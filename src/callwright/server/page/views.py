@@ -15,6 +15,7 @@ from callwright.journal import RunInfo
 from callwright.record.history import is_left_out, later_prompt
 from callwright.server.page.conversations import Conversations, open_runs
 from callwright.server.page.event_data import event_data
+from callwright.server.page.remembered import Remembered
 from callwright.server.page.requests import Json
 from callwright.server.page.waiting import Waiting
 
@@ -27,7 +28,7 @@ Search = Annotated[str, Field(max_length=500)]
 
 
 class View(BaseModel):
-    view: Literal["conversations", "chat", "approvals", "badge", "runs", "run"]
+    view: Literal["conversations", "chat", "approvals", "badge", "runs", "run", "memories", "menu"]
     limit: Limit = PAGE
     search: Search = ""
     status: str = Field("", pattern="^[a-z]*$")
@@ -39,8 +40,8 @@ class View(BaseModel):
 class Views:
     """All but `for_approver` block."""
 
-    def __init__(self, host: Hosting, conversations: Conversations) -> None:
-        self._host, self._journal = host, host.journal
+    def __init__(self, host: Hosting, conversations: Conversations, remembered: Remembered) -> None:
+        self._host, self._journal, self._remembered = host, host.journal, remembered
         self._conversations, self._waiting = conversations, Waiting(host)
 
     async def for_approver(self, caller: Caller, views: Iterable[Json]) -> list[Json]:
@@ -116,6 +117,12 @@ class Views:
     def _badge_view(self, owner: str, view: View, others: list[Json]) -> Json:
         waiting = self._approvals_view(owner, view, others)
         return {"count": len(waiting["runs"]), "more": waiting["more"]}
+
+    def _memories_view(self, owner: str, view: View) -> Json:
+        return self._remembered.listed(owner, view.limit)
+
+    def _menu_view(self, owner: str, view: View) -> Json:
+        return {"memories": self._remembered.is_offered(owner)}
 
     def _summary(self, info: RunInfo) -> Json:
         shown = {k: v for k, v in asdict(info).items() if k not in ("lease", "owner", "metadata")}

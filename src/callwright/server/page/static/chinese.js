@@ -35,6 +35,8 @@ export const chinese = {
   "Approved. It starts once the other calls have finished.": "已批准，其他调用结束后就会开始。",
   Arguments: "参数",
   "As the model wrote them": "模型的原始输出",
+  "As the search found it. The file may have changed since.":
+    "以下是检索时的原文，文件此后可能有改动。",
   "Ask anything": "输入消息",
   "Attach files": "添加文件",
   "Attach {} again first.": "发送前请重新添加 {}。",
@@ -52,6 +54,7 @@ export const chinese = {
   Dark: "深色",
   "Decide on the call first": "请先处理待审批的调用",
   "Decline to answer": "不回答",
+  "Delete the memory “{}”? This cannot be undone.": "删除记忆“{}”？此操作无法撤销。",
   "Delete {}": "删除 {}",
   "Delete “{}” and its runs? This cannot be undone.": "删除“{}”及其运行记录？此操作无法撤销。",
   Denied: "已拒绝",
@@ -68,6 +71,8 @@ export const chinese = {
   "Edit and send again": "修改后重发",
   "Expires: {}": "审批截止时间：{}",
   Export: "导出",
+  "Facts and preferences that you ask the agent to remember appear here.":
+    "你让智能体记住的信息和偏好会显示在这里。",
   Failed: "失败",
   "For the program": "由程序发起",
   "For {}": "发起人：{}",
@@ -90,6 +95,7 @@ export const chinese = {
   "Leave out {}": "省略 {}",
   Light: "浅色",
   "Loading…": "加载中…",
+  Memories: "记忆",
   Menu: "菜单",
   Message: "消息",
   "Model requests": "模型请求",
@@ -112,11 +118,13 @@ export const chinese = {
   "not part of the conversation": "不计入对话",
   "Not run": "未执行",
   "Note to the model": "给模型的提示",
+  "Nothing is remembered": "还没有记忆",
   "Nothing is waiting": "没有待审批的调用",
   "Old results hidden at {} tokens": "达到 {} token，已隐藏较早的结果",
   Older: "下一页",
   "one of the agent's rules ended it": "触发了智能体的停止规则",
   "One of: {}": "可选值：{}",
+  "Only the {} latest passages are shown.": "仅显示最近检索到的 {} 段。",
   "Open the chat": "打开对话",
   "Or type another answer": "或输入其他回答",
   "Or use an access token": "或使用访问令牌",
@@ -165,6 +173,7 @@ export const chinese = {
   "Skip to the content": "跳到正文",
   "someone cancelled it": "已被手动取消",
   "Something went wrong on this page. Reload it and try again.": "页面出错了，请刷新后重试。",
+  Sources: "参考来源",
   Started: "开始时间",
   Status: "状态",
   Steps: "步数",
@@ -178,6 +187,8 @@ export const chinese = {
   text: "文本",
   "The agent has changed since this run began, so the run cannot go on. Stop it if it is waiting, and send a new message.":
     "智能体在这次运行开始后有过改动，运行无法继续。如果它仍在等待，请先停止，再发一条新消息。",
+  "The agent is told these in later conversations. Deleting one does not change past chats.":
+    "智能体会在之后的对话中参考这些记忆。删除记忆不会改动已有的对话。",
   "The agent is not set up properly. Ask whoever runs the server to fix it.":
     "智能体的配置有误，请联系管理员处理。",
   "The agent “{}” is not served here. Reload the page and choose another in a new chat.":
@@ -195,6 +206,8 @@ export const chinese = {
   "The last turn has not ended. Wait for it or stop it, then send this.":
     "上一轮还没有结束。请等它结束或将它停止，再发送这条消息。",
   "The length of {} must be {}.": "{} 的长度须满足：{}。",
+  "The memory that would be deleted": "将被删除的记忆",
+  "The memory that would be replaced": "将被替换的记忆",
   "The message was stopped before it was sent.": "这条消息已取消发送。",
   "The model account has no credit or quota left. Ask whoever runs the server to add some.":
     "模型账户的余额或额度已用完，请联系管理员充值。",
@@ -252,6 +265,8 @@ export const chinese = {
   "The tool does not accept this value of {}. Try another.": "工具不接受 {} 的当前值，请换一个。",
   "The tool refuses {}: {}.": "工具拒绝了 {}：{}。",
   "The tool takes no {}. It takes: {}.": "工具没有 {} 这个参数。可用的参数：{}。",
+  "The turn that found this passage has been deleted. Ask again.":
+    "检索到这段原文的那一轮对话已被删除，请重新提问。",
   "The user's answer": "用户回答",
   Theme: "主题",
   "This call began, and may have taken effect.": "这次调用已经开始，可能已经生效。",
@@ -262,6 +277,8 @@ export const chinese = {
   "This call is no longer waiting. Reload the page.": "这个调用已不再等待审批，请刷新页面。",
   "This cannot be found, and may have been deleted. Choose another from the list.":
     "找不到这项内容，它可能已被删除。请从列表中重新选择。",
+  "This change to the memory is not in the user's words, and may come from untrusted text.":
+    "这项记忆改动并非出自用户的原话，可能来自不可信的文字。",
   "This holds an answer that has not passed a check. Ask whoever runs the server for it.":
     "其中含有未通过检查的回答。如需查看，请联系管理员。",
   "This is a question. Give an answer, or decline to.": "这是一个问题，请填写回答，或选择不回答。",
@@ -356,8 +373,8 @@ export const chinese = {
   "{} is in a format that cannot be read. Save it as {} and attach that.":
     "{} 的格式不受支持，请另存为 {} 后重新添加。",
   "{} is nested more than {} levels deep.": "{} 的嵌套超过了 {} 层。",
-  "{} is not UTF-8 text. Save it as UTF-8 (in Excel, “CSV UTF-8”), or as PDF, .docx or .xlsx.":
-    "{} 不是 UTF-8 文本。请另存为 UTF-8 编码（在 Excel 中选“CSV UTF-8”），或转成 PDF、.docx、.xlsx。",
+  "{} is not text, or is damaged. Save it as UTF-8 (in Excel, “CSV UTF-8”), or as PDF, .docx, .xlsx or .pptx.":
+    "{} 不是文本文件，或已损坏。请另存为 UTF-8 编码（在 Excel 中选“CSV UTF-8”），或转成 PDF、.docx、.xlsx、.pptx。",
   "{} is not valid JSON. Use straight quotes and half-width punctuation.":
     "{} 不是有效的 JSON。请使用英文引号和半角标点。",
   "{} is required.": "{} 是必填项。",
@@ -373,6 +390,7 @@ export const chinese = {
   "{} stopped waiting before you had decided.": "你还没有做出决定，{} 就已不再等待审批。",
   "{} takes over": "由 {} 接手",
   "{} The call is still waiting.": "{}调用仍在等待审批。",
+  "{}, page {}": "{}，第 {} 页",
   "{} tokens": "{} token",
   "“{}” is still at work. Stop it, and delete it and its runs? This cannot be undone.":
     "“{}”仍在运行。要停止它，并删除这个对话及其运行记录吗？此操作无法撤销。",

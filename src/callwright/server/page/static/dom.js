@@ -5,6 +5,7 @@ import { t } from "./words.js";
 
 const ICONS = {
   attach: "M18 11l-6.5 6.5a4.2 4.2 0 0 1-6-6l7-7a2.8 2.8 0 0 1 4 4l-7 7a1.4 1.4 0 0 1-2-2l6-6",
+  bookmark: "M7 4h10v16l-5-4-5 4z",
   close: "M6 6l12 12M18 6L6 18",
   down: "M12 5v14M6 13l6 6 6-6",
   file: "M6 3h8l4 4v14H6zM14 3v4h4",

@@ -8,6 +8,7 @@ import { loadDrafts } from "./drafts.js";
 import { keepFocus } from "./focus.js";
 import { inboxView } from "./inbox.js";
 import { hangUp } from "./live.js";
+import { memoriesView } from "./memories.js";
 import { setAppearance } from "./appearance.js";
 import { wordsFor } from "./problems.js";
 import { runView } from "./run.js";
@@ -21,7 +22,7 @@ let life = new AbortController();
 function route() {
   const [path, query] = location.hash.slice(2).split("?");
   const [name, id = ""] = path.split("/");
-  const view = ["runs", "approvals"].includes(name) ? name : "chat";
+  const view = ["runs", "approvals", "memories"].includes(name) ? name : "chat";
   return { view, id: new URLSearchParams(`id=${id}`).get("id"), query: new URLSearchParams(query) };
 }
 
@@ -92,9 +93,12 @@ function frame(agents, signal) {
     viewing.abort();
     viewing = new AbortController();
     const current = { ...route(), agents, signal: AbortSignal.any([signal, viewing.signal]) };
-    const view = { chat: chatView, approvals: inboxView, runs: current.id ? runView : runsView }[
-      current.view
-    ];
+    const view = {
+      chat: chatView,
+      approvals: inboxView,
+      runs: current.id ? runView : runsView,
+      memories: memoriesView,
+    }[current.view];
     setDrawer(false);
     fill(main).focus();
     bus.dispatchEvent(new Event("moved"));

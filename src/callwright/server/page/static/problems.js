@@ -47,6 +47,7 @@ const WORDS = {
     t("An earlier form of this message was already sent. Send this only if you want both."),
   went_on: () => t("The conversation has gone on since. Send a new message instead."),
   withdrawn: () => t("The message was stopped before it was sent."),
+  passage_gone: () => t("The turn that found this passage has been deleted. Ask again."),
   held_answer: () =>
     t("This holds an answer that has not passed a check. Ask whoever runs the server for it."),
 
@@ -75,7 +76,7 @@ const WORDS = {
     t("{} is damaged, or is not what its name says. Download or export it again.", name),
   file_not_text: ({ name }) =>
     t(
-      "{} is not UTF-8 text. Save it as UTF-8 (in Excel, “CSV UTF-8”), or as PDF, .docx or .xlsx.",
+      "{} is not text, or is damaged. Save it as UTF-8 (in Excel, “CSV UTF-8”), or as PDF, .docx, .xlsx or .pptx.",
       name,
     ),
   file_too_large: ({ name }) => t("{} is too large to read. Split it into smaller files.", name),

@@ -5,6 +5,7 @@ import { button, fill, h, link } from "./dom.js";
 import { badge, moment, stateOf, title } from "./format.js";
 import { RunFeed, watch } from "./live.js";
 import { noticed, runNotice } from "./notice.js";
+import { citedSources } from "./passages.js";
 import { figures } from "./totals.js";
 import { WaitingCards } from "./waiting.js";
 import { Waterfall } from "./waterfall.js";
@@ -38,7 +39,7 @@ export function runView(main, { id, signal }) {
 
 function partsOf(id, signal) {
   const waterfall = new Waterfall(id);
-  const [header, totals] = [h("header.run"), h("dl.totals")];
+  const [header, totals, sources] = [h("header.run"), h("dl.totals"), h("div")];
   const waiting = h(".waiting", { tabindex: -1 });
   const cards = new WaitingCards(() => waiting);
   let drawn = "";
@@ -46,6 +47,7 @@ function partsOf(id, signal) {
     for (const event of events) waterfall.add(event);
     waterfall.add({ type: "Status", idle: run.idle, seq: run.seq });
     waterfall.rescale();
+    for (const { cited } of events) if (cited) fill(sources, citedSources(id, cited));
     const agents = waterfall.speakers.join(" → ") || run.agent;
     if (drawn !== (drawn = noticed(run, waterfall.failure) + agents))
       fill(header, heading(run, agents), runNotice(run, waterfall.failure));
@@ -53,7 +55,7 @@ function partsOf(id, signal) {
     // Not before the totals, which would push the cards' buttons from under the pointer.
     if (totals.firstChild) cards.show(run);
   });
-  return [feed, header, totals, waiting, waterfall.element];
+  return [feed, header, totals, waiting, waterfall.element, sources];
 }
 
 function heading(run, agents) {

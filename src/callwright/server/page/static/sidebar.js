@@ -11,6 +11,7 @@ export function sidebar(route, actions, signal) {
   const waiting = h("span.count");
   const item = (href, name, label, extra) =>
     h("a.item", { href }, icon(name), h("span", label), extra);
+  const memories = item("#/memories", "bookmark", t("Memories"));
   const element = h(
     "nav.sidebar",
     h(
@@ -22,6 +23,7 @@ export function sidebar(route, actions, signal) {
     item("#/chat", "plus", t("New chat")),
     item("#/approvals", "inbox", t("Approvals"), waiting),
     item("#/runs", "runs", t("Runs")),
+    memories,
     savedConversations(route, markCurrent, signal),
     settings(actions),
   );
@@ -42,6 +44,10 @@ export function sidebar(route, actions, signal) {
 
   bus.addEventListener("moved", markCurrent, { signal });
   watch({ view: "badge" }, signal, showCount, () => showCount({}));
+  memories.hidden = true;
+  // The conversations say so if the journal cannot be read.
+  const keep = () => {};
+  watch({ view: "menu" }, signal, (menu) => (memories.hidden = !menu.memories), keep);
   return element;
 }
 

@@ -10,12 +10,16 @@ const ORIGINS = {
   stranger: (place) => t("From untrusted text in {}", place),
   private: (place) => (place ? t("Private text from {}", place) : t("May be private text, encoded")),
   nowhere: () => t("Given by nobody"),
+  forgotten: () => t("The memory that would be deleted"),
+  replaced: () => t("The memory that would be replaced"),
 };
 
 const REASONS = {
   stranger: () => t("Part of this call comes from text that anyone may have written."),
   private: () => t("This call would carry private text out, after untrusted text was read."),
   nowhere: () => t("Part of this call was given by nobody, and may be made up."),
+  memory: () =>
+    t("This change to the memory is not in the user's words, and may come from untrusted text."),
 };
 
 export const reasonFor = (origin) => REASONS[origin]();

@@ -8,6 +8,7 @@ import { duration, number, totalTokens } from "./format.js";
 import { speaker, speakerLine } from "./appearance.js";
 import { Markdown } from "./markdown.js";
 import { noticed, runNotice } from "./notice.js";
+import { citedSources, markCitations } from "./passages.js";
 import { troubleOf } from "./problems.js";
 import { isQuestion } from "./question.js";
 import { Steps } from "./steps.js";
@@ -55,6 +56,9 @@ export class Transcript {
   #reuse;
   #typed = "";
   #answer = "";
+  // Where the answer is drawn, and its sources.
+  #answered;
+  #sources;
   #tokens = 0;
   #noticed = "";
 
@@ -212,8 +216,11 @@ export class Transcript {
     if (reasoning) this.#thought(event).data = reasoning;
     if (text || reasoning) this.#draft(event).text.finish(text);
     else this.#discard(event.scope);
+    if (!event.scope) {
+      this.#answer = text;
+      this.#answered = this.#drafts.get(event.scope)?.text.element;
+    }
     this.#drafts.delete(event.scope);
-    if (!event.scope) this.#answer = text;
     for (const call of calls) this.#card(event, call.id, call.name).update(call);
   }
 
@@ -284,8 +291,14 @@ export class Transcript {
   RunEnded(event) {
     // What a stopped run had said is in its end, and is all of it that stays.
     this.#discardAll();
-    if (!event.text || event.text.trim() === this.#answer.trim()) return;
-    this.#answer = event.text;
-    this.#place(event, event.is_json ? block(event.text) : new Markdown().finish(event.text));
+    if (event.text && event.text.trim() !== this.#answer.trim()) {
+      this.#answer = event.text;
+      this.#answered = event.is_json ? block(event.text) : new Markdown().finish(event.text);
+      this.#place(event, this.#answered);
+    }
+    // The end is recorded again after a result that came later.
+    if (!event.cited || this.#sources) return;
+    markCitations(this.#answered, this.run.id, event.cited);
+    this.#sources = this.#place(event, citedSources(this.run.id, event.cited));
   }
 }
