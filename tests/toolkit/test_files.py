@@ -49,7 +49,7 @@ def edited(data, member, pattern, replacement):
     return output.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, newline):
     assert read_pages(ORDERS.replace("\n", newline).encode(encoding), "a.CSV") == [ORDERS]

@@ -24,12 +24,11 @@ ASCII = "1,tea\n" * 200_000
         (ASCII + "华东地区,销售额\n", "gbk", "gb18030"),
         ("货号,数量\n" + ASCII, "gbk", "gb18030"),
         ("货号,数量\n" + "苏州,3\n" * 160_000, "gbk", "gb18030"),
-        (STOCK, "utf-16-le", "utf-16-le"),
-        ("姓名,城市\n陳大文,臺北\n林小美,高雄", "big5", "big5"),
-        ("имя,город\nИван,Москва", "cp1251", "1251"),
-        ("Name;Größe\nMüller;1,5", "cp1252", "guessed"),
+        (ASCII * 9 + "华东\n", "gbk", "gb18030"),
+        ("姓名", "gbk", "gb18030"),
+        ("Name;Größe;Preis\nRené Müller;1,5;3 €", "cp1252", "cp1252"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_guessed_encoding_is_read_and_named(text, encoding, named):
     read, remark = plain.decode(text.encode(encoding), "a.csv")
@@ -42,8 +41,9 @@ def test_a_guessed_encoding_is_read_and_named(text, encoding, named):
         *("", "€5", "°C", "Ã©", "~{<:Ky2;~}", "+ZeVnLIqe-", '<meta charset="gbk">中文'),
         *("\x1b[31mred\x1b[0m\n", "a\1b\1c\n", "one\ftwo", ASCII + "é", "\x1b" + ASCII + "苏"),
         "a" + "苏" * 400_000,
+        *("a", "1,½", "GIF89a is a format", "\x1b[1mok\x1b[0m\n" * 500, ASCII * 9 + "°C"),
     ],
-    ids=range(13),
+    ids=range(18),
 )
 def test_utf8_is_never_taken_for_something_else(text):
     assert plain.decode(text.encode(), "a.txt") == (text, "")

@@ -1,51 +1,38 @@
 """Text out of bytes whose encoding nobody has stated."""
 
-import io
 import re
-from mmap import mmap
 
 from callwright.errors import ToolError
 
-_SAMPLE = 2**20  # bytes
-# Long runs of ASCII are left out of the sample, or rows of figures outweigh a Chinese header.
-_OPENING = re.compile(rb"(?:[\x01-\x7f]{4096})*+")
-_FILLER = re.compile(rb"(?<=[\x01-\x7f]{16})(?:[\x01-\x7f]{8}(?=[\x01-\x7f]{16}))++")
-# Logs and exports hold these, which it would take for signs of a binary file.
-_CONTROLS = bytes.maketrans(b"\1\a\b\v\f\x1a\x1b\x1c\x1d\x1e\x1f", b" " * 11)
-_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # the last three by their mark
+# Where several fit, Unicode comes first and Windows-1252 last. Big5 would crowd out GBK.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 _REMARK = re.compile(r"\A\[The encoding was guessed: [^\n]*\]\n")
 
 
 def decode(data: bytes, name: str) -> tuple[str, str]:
     """The text, and a remark that names the encoding if it is a guess."""
-    encoding, remark = encoding_of(data, name)
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except UnicodeError:  # It was cut off, or parts of it are in another encoding.
-        raise _refusal(name) from None
-    if "\0" in text:
+    text, _, remark = _read(data, name)
+    return text.replace("\r\n", "\n").replace("\r", "\n"), remark
+
+
+def encoding_of(data: bytes, name: str) -> tuple[str, str]:
+    """With the remark. For a caller that goes on to read a line at a time."""
+    return _read(data, name)[1:]
+
+
+def _read(data: bytes, name: str) -> tuple[str, str, str]:
+    import charset_normalizer
+
+    # With no chunk to judge by its looks, which would take "°C" in UTF-8 for Chinese, only
+    # bytes that an encoding cannot hold rule it out.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
         raise _refusal(name)
-    return text, remark
-
-
-def encoding_of(data: bytes | mmap, name: str) -> tuple[str, str]:
-    """With the remark. For a file that is too large to decode at once."""
-    import chardet
-
-    start = opening.end() if (opening := _OPENING.match(data)) else 0
-    sample = _FILLER.sub(b"", data[start : start + _SAMPLE]).translate(_CONTROLS)
-    encoding = chardet.detect(
-        sample,
-        # Told that there is more, it allows for a character that is cut in two.
-        max_bytes=len(sample) - 4 if len(data) > start + _SAMPLE else _SAMPLE,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        compat_names=False,
-        no_match_encoding=None,
-    )["encoding"]
-    if encoding is None:
-        raise _refusal(name)
+    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
     remark = f"The encoding was guessed: {encoding}. If the text looks wrong, save it as UTF-8."
-    return encoding, "" if encoding in _CERTAIN else remark
+    return text, encoding, remark if encoding in ("gb18030", "cp1252") else ""
 
 
 def without_remark(text: str) -> str:
