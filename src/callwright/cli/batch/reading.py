@@ -3,16 +3,16 @@
 import csv
 import io
 import json
-import mmap
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from callwright.cli.batch import excel
+from callwright.cli.batch import workbook
 from callwright.cli.batch.table import (
     MAX_BYTES,
     MAX_COLUMNS,
@@ -47,7 +47,7 @@ class Source:
     def rows(self) -> Iterator[Row]:
         path = self.path
         check_not_journal(path)
-        kind, total = format_of(path), 0
+        kind, total = format_of(path, is_input=True), 0
         if self.sheet is not None and kind != "xlsx":
             raise ConfigError(f"{path} has no sheets. Drop --sheet.")
         try:
@@ -58,7 +58,8 @@ class Source:
             if kind == "jsonl":
                 rows = self._objects()
             elif kind == "xlsx":
-                rows = self._under_header(excel.read(path, self.sheet), may_be_short=True)
+                found = workbook.read(path, self.sheet, partial(setattr, self, "remark"))
+                rows = self._under_header(found, may_be_short=True)
             else:
                 rows = self._under_header(self._records(kind), may_be_short=False)
             with closing(rows):
@@ -123,16 +124,10 @@ class Source:
             raise ConfigError(f"{encoding!r} is not an encoding. {_ENCODINGS}") from None
 
     def _guess_encoding(self) -> str:
-        if not self.path.stat().st_size:  # An empty file cannot be mapped.
-            return "utf-8"
-        with (
-            self.path.open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            try:
-                encoding, self.remark = plain.encoding_of(data, str(self.path))
-            except ToolError as error:
-                raise ConfigError(str(error)) from None
+        try:
+            encoding, self.remark = plain.encoding_of(self.path.read_bytes(), str(self.path))
+        except ToolError as error:
+            raise ConfigError(str(error)) from None
         return encoding
 
     def _records(self, kind: str) -> Iterator[Row]:

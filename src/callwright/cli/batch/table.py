@@ -20,8 +20,8 @@ class Cell(NamedTuple):
     text: str = ""
     # What a format with types keeps.
     value: Any = None
-    # Excel's number format.
-    style: str = ""
+    # Excel's number format, or the number of a built-in one.
+    style: str | int = ""
 
     @classmethod
     def of(cls, value: Any) -> "Cell":
@@ -43,11 +43,13 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else Cell()
 
 
-def format_of(path: Path) -> str:
-    if found := _FORMATS.get(path.suffix.lower()):
+def format_of(path: Path, *, is_input: bool = False) -> str:
+    suffix = path.suffix.lower()
+    if found := _FORMATS.get(".xlsx" if is_input and suffix in (".xls", ".xlsm") else suffix):
         return found
     raise ConfigError(
-        f"{path} does not end in .csv, .tsv, .xlsx or .jsonl. Use one of those formats."
+        f"{path} does not end in .csv, .tsv, .xlsx{', .xlsm, .xls' * is_input} or .jsonl. Use one "
+        "of those formats."
     )
 
 

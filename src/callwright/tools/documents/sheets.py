@@ -9,6 +9,7 @@ from callwright.errors import CallwrightError, ToolError
 from callwright.tools.documents import plain, sheet_text
 from callwright.tools.documents.office.opening import opening
 from callwright.tools.documents.workbooks import exports, xls, xlsx
+from callwright.tools.documents.workbooks.formats import Format
 from callwright.tools.documents.workbooks.grid import Budget, Grid
 
 SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".xlt")
@@ -24,16 +25,27 @@ def read(data: bytes, name: str) -> list[str]:
 
 
 def read_with_remark(data: bytes, name: str) -> tuple[list[str], str]:
-    path, budget = PurePath(name), Budget(name)
-    is_old = path.suffix.lower() in (".xls", ".xlt")
-    if data.startswith(b"PK\3\4") or not (is_old or data.startswith(_BINARY)):
+    if is_packed(data, name):
         with opening(data, name, ".xlsx"), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _pages(xlsx.read(archive, budget)), ""
+            return _pages(_some(xlsx.read(archive, Budget(name)))), ""
+    grids, remark = read_old(data, name)
+    return _pages(grids), remark
+
+
+def is_packed(start: bytes, name: str) -> bool:
+    """Whether the file that starts so is one for the reader of .xlsx."""
+    is_old = PurePath(name).suffix.lower() in (".xls", ".xlt")
+    return start.startswith(b"PK\3\4") or not (is_old or start.startswith(_BINARY))
+
+
+def read_old(data: bytes, name: str, make_format: type[Format] = Format) -> tuple[list[Grid], str]:
+    """Whatever goes by the name .xls, and the remark on its encoding."""
+    path, budget = PurePath(name), Budget(name)
     try:
         if data.startswith(_BINARY):
-            return _pages(xls.read(data, budget)), ""
+            return _some(xls.read(data, budget, make_format)), ""
         text, remark = plain.decode(data, name)
-        return _pages(exports.read(data, text, path.stem, budget)), remark
+        return _some(exports.read(data, text, path.stem, budget, make_format)), remark
     except Exception as error:  # the parsers have no common error for a bad file
         if isinstance(error, CallwrightError) and error.code != "file_not_text":
             raise
@@ -45,8 +57,11 @@ def read_with_remark(data: bytes, name: str) -> tuple[list[str], str]:
         ).coded("file_damaged") from error
 
 
-def _pages(grids: Iterable[Grid]) -> list[str]:
-    pages = [sheet_text.write(grid.finish()) for grid in grids]
-    if not pages:
+def _some(grids: Iterable[Grid]) -> list[Grid]:
+    if not (found := list(grids)):
         raise ValueError("a workbook has at least one sheet")
-    return pages
+    return found
+
+
+def _pages(grids: list[Grid]) -> list[str]:
+    return [sheet_text.write(grid.finish()) for grid in grids]

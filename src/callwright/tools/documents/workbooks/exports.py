@@ -13,8 +13,8 @@ from callwright.extras import library
 from callwright.tools.documents import plain
 from callwright.tools.documents.sheet_text import records
 from callwright.tools.documents.workbooks.dates import serial
-from callwright.tools.documents.workbooks.formats import Format, as_number
-from callwright.tools.documents.workbooks.grid import MAX_COLUMNS, Budget, Grid
+from callwright.tools.documents.workbooks.formats import DATED, Format, as_number
+from callwright.tools.documents.workbooks.grid import MAX_COLUMNS, Budget, Formula, Grid
 
 _XML = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NAMED_FORMATS = {"Percent": "0%", "Euro Currency": "€0"}
@@ -22,11 +22,13 @@ _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*(hidden|collapse)", r
 _BLOCKS = frozenset({"br", "p", "div", "li", "caption", *(f"h{n}" for n in range(1, 7))})
 
 
-def read(data: bytes, text: str, title: str, budget: Budget) -> Iterator[Grid]:
+def read(
+    data: bytes, text: str, title: str, budget: Budget, make_format: type[Format]
+) -> Iterator[Grid]:
     """`text` is `data`, decoded."""
     start = text[:4000].lstrip()
     if start.startswith("<") and _XML[1:-1] in start and re.search(r"<(\w+:)?Workbook\b", start):
-        yield from _xml(ElementTree.fromstring(text.lstrip()), budget)
+        yield from _xml(ElementTree.fromstring(text.lstrip()), budget, make_format)
         return
     grid = Grid(title, False, budget)
     if start.startswith("MIME-Version:"):  # A web page with its parts in one file.
@@ -148,14 +150,14 @@ def _span(written: str, most: int) -> int:
     return min(max(int(digits[:9]), 1), most) - 1 if digits.isdecimal() else 0
 
 
-def _xml(root: Element, budget: Budget) -> Iterator[Grid]:
+def _xml(root: Element, budget: Budget, make_format: type[Format]) -> Iterator[Grid]:
     from_1904, formats = root.find(".//{*}Date1904") is not None, dict[str, Format]()
     for style in root.iterfind("{*}Styles/*"):
         if (found := style.find("{*}NumberFormat")) is not None:
-            formats[_get(style, "ID")] = Format(_code(_get(found, "Format")), from_1904)
+            formats[_get(style, "ID")] = make_format(_code(_get(found, "Format")), from_1904)
         elif _get(style, "Parent") in formats:
             formats[_get(style, "ID")] = formats[_get(style, "Parent")]
-    general, dated = Format(""), Format("y h", from_1904)
+    general, dated = make_format(""), make_format(DATED, from_1904)
     for sheet in root.iterfind("{*}Worksheet"):
         hidden = "Hidden" in sheet.findtext("{*}WorksheetOptions/{*}Visible", "")
         grid, by_column = Grid(_get(sheet, "Name"), hidden, budget), dict[int, str]()
@@ -168,7 +170,8 @@ def _xml(root: Element, budget: Budget) -> Iterator[Grid]:
                 grid.hidden_rows.add(row)
             for at, last, cell in _numbered(iter(cells), "MergeAcross"):
                 named = _get(cell, "StyleID") or _get(cells, "StyleID") or by_column.get(at, "")
-                shown, text = formats.get(named, general), _get(cell, "Formula")
+                shown = formats.get(named, general)
+                text: str = Formula(_get(cell, "Formula"))
                 for part in cell:
                     written, kind = "".join(part.itertext()), _get(part, "Type")
                     if part.tag.endswith("Comment"):
@@ -180,7 +183,7 @@ def _xml(root: Element, budget: Budget) -> Iterator[Grid]:
                     elif kind == "Number" and (number := as_number(written)) is not None:
                         text = shown.number(number)
                     elif kind == "Boolean":
-                        text = "TRUE" if written == "1" else "FALSE"
+                        text = shown.boolean(written == "1")
                     elif part.tag.endswith("Data"):
                         text = shown.text(written)
                 grid.put(row, at, text)
@@ -202,8 +205,10 @@ def _get(element: Element, name: str) -> str:
     return element.get(_XML + name) or element.get(name, "")
 
 
-def _code(name: str) -> str:
+def _code(name: str) -> str | int:
     """Besides codes there are names, such as "Short Date" and "Fixed"."""
     if not re.fullmatch(r"[A-Z][a-z]+([ /][A-Z][a-z]+)?", name):
         return name
-    return "y h" if "Date" in name else "h" if "Time" in name else _NAMED_FORMATS.get(name, "")
+    return (
+        DATED if "Date" in name else "h:mm:ss" if "Time" in name else _NAMED_FORMATS.get(name, "")
+    )

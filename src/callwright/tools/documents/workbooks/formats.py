@@ -21,6 +21,8 @@ BUILT_IN = {
     **dict.fromkeys((46, 79), "[h]"),
     **dict.fromkeys((47, 80), "mm:ss.0"),
 }
+DATED = 22  # for a date whose cell has no format for one
+FIRST_CUSTOM = 164
 _MAX_CODE = 1000  # characters; Excel's own limit is 255
 _TOKEN = re.compile(
     r'"[^"]*"?|[\\_*].|!\.|\[[^\]]*\]|general|g/通用格式|e[+-]|am/pm|a/p|上午/下午|.',
@@ -49,7 +51,12 @@ def figure(value: float, shift: int = 0) -> str:
 
 
 class Format:
-    def __init__(self, code: str, from_1904: bool = False) -> None:
+    def __init__(self, code: str | int, from_1904: bool = False) -> None:
+        """`code` is the format spelt out, or the number of a built-in one."""
+        self.code, self.from_1904 = code, from_1904
+        if isinstance(code, int):
+            code = BUILT_IN.get(code, "")
+        self._is_general = code.strip().lower() in ("", "general")
         parts: list[list[str]] = [[]]
         for token in _TOKEN.findall(code[:_MAX_CODE] if code.strip() else "General"):
             if token == ";":
@@ -74,7 +81,12 @@ class Format:
             return self._around_text.replace("\0", value, 1).replace("\0", "")
         return Masked(self._around_text, value)
 
+    def boolean(self, value: bool) -> str:
+        return self.text("TRUE" if value else "FALSE")
+
     def number(self, value: float) -> str:
+        if self._is_general:
+            return Amount(figure(value))
         for section in self._sections:
             if not section.condition or section.condition[0](value, section.condition[1]):
                 break

@@ -25,6 +25,12 @@ class Amount(str):
     __slots__ = ()
 
 
+class Formula(str):
+    """What stands in for a result that was never calculated."""
+
+    __slots__ = ()
+
+
 class Masked(str):
     """What a format shows in place of `value`, which may be nothing."""
 

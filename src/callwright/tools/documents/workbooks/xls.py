@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import Any
 
 from callwright.extras import library
-from callwright.tools.documents.workbooks.formats import BUILT_IN, Format
-from callwright.tools.documents.workbooks.grid import Budget, Grid, rich_text
+from callwright.tools.documents.workbooks.formats import Format
+from callwright.tools.documents.workbooks.grid import Budget, Formula, Grid, rich_text
 
 # The kinds of record, as [MS-XLS] numbers them.
 _START, _END = 2057, 10
@@ -22,7 +22,7 @@ _CHART, _PICTURE, _COMMENT = 5, 8, 25  # kinds of object
 _CHART_SHEET = 2
 
 
-def read(data: bytes, budget: Budget) -> Iterator[Grid]:
+def read(data: bytes, budget: Budget, make_format: type[Format]) -> Iterator[Grid]:
     xlrd = library("xlrd", "toolkit", "Reading .xls files")
     with xlrd.open_workbook(
         file_contents=data,
@@ -32,7 +32,8 @@ def read(data: bytes, budget: Budget) -> Iterator[Grid]:
         ignore_workbook_corruption=True,  # Of a slip that Excel ignores too, and PHP exports make.
         logfile=io.StringIO(),
     ) as book:
-        formats, signed = _formats(book), _CALCULATED_BY in (book.mem or b"")
+        formats, general = _formats(book, make_format), make_format("")
+        signed = _CALCULATED_BY in (book.mem or b"")
         tabs = list(_tabs(book)) or [(0, None)] * book.nsheets
         sheets = map(book.sheet_by_index, range(book.nsheets))
         for start, chart in tabs:
@@ -42,7 +43,7 @@ def read(data: bytes, budget: Budget) -> Iterator[Grid]:
             else:
                 sheet = next(sheets)
                 grid = Grid(sheet.name, bool(sheet.visibility), budget)
-                _read_cells(grid, sheet, formats, xlrd)
+                _read_cells(grid, sheet, formats, general, xlrd)
                 if start:
                     records = list(_records(book.mem, start))
                     with suppress(struct.error):
@@ -52,7 +53,7 @@ def read(data: bytes, budget: Budget) -> Iterator[Grid]:
             yield grid
 
 
-def _formats(book: Any) -> dict[int, Format]:
+def _formats(book: Any, make_format: type[Format]) -> dict[int, Format]:
     # xlrd fills in the built-in ones, as American Excel shows them, or as None.
     built_in = library("xlrd.formatting", "toolkit", "Reading .xls files").std_format_strings
     spelt = {
@@ -61,15 +62,17 @@ def _formats(book: Any) -> dict[int, Format]:
         if entry.format_str and entry.format_str != built_in.get(key)
     }
     spelt |= {entry.format_key: entry.format_str for entry in book.format_list}
-    codes, compiled = BUILT_IN | spelt, cache(Format)
+    compiled = cache(make_format)
     return {
-        number: compiled(codes.get(style.format_key, ""), bool(book.datemode))
+        number: compiled(spelt.get(style.format_key, style.format_key), bool(book.datemode))
         for number, style in enumerate(book.xf_list)
     }
 
 
-def _read_cells(grid: Grid, sheet: Any, formats: dict[int, Format], xlrd: Any) -> None:
-    general, book = Format(""), sheet.book
+def _read_cells(
+    grid: Grid, sheet: Any, formats: dict[int, Format], general: Format, xlrd: Any
+) -> None:
+    book = sheet.book
     fonts = dict(enumerate(book.font_list))
     struck = {n for n, xf in enumerate(book.xf_list) if _looks(fonts.get(xf.font_index))[1]}
     for row in range(sheet.nrows):
@@ -89,7 +92,7 @@ def _read_cells(grid: Grid, sheet: Any, formats: dict[int, Format], xlrd: Any) -
                     )
                 text = style.text(value)
             elif kind == xlrd.XL_CELL_BOOLEAN:
-                text = style.text("TRUE" if value else "FALSE")
+                text = style.boolean(bool(value))
             elif kind == xlrd.XL_CELL_ERROR:
                 text = xlrd.error_text_from_code.get(value, "#N/A")
             else:
@@ -132,7 +135,7 @@ def _mark_uncalculated(grid: Grid, records: list[tuple[int, bytes]]) -> None:
     formulas = [body for kind, body in records if kind == _FORMULA]
     if all(body[6:7] + body[12:14] == b"\3\xff\xff" for body in formulas):
         for row, column in (struct.unpack_from("<HH", body) for body in formulas):
-            grid.put(row, column, "=(not calculated)")
+            grid.put(row, column, Formula("=(not calculated)"))
 
 
 def _read_objects(grid: Grid, records: list[tuple[int, bytes]]) -> None:
