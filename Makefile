@@ -33,7 +33,7 @@ test-external: .venv/.dev
 
 test-cluster: .venv/.dev
 	bash .ci/cluster.sh
-	$(PYTEST) -m cluster
+	$(PYTEST) -m cluster -n auto --dist loadfile
 
 test-install: .venv/.dev
 	bash .ci/install.sh

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import certifi
+import pytest
 
 # A shell's background job ignores Ctrl-C, and the programs that the tests start would inherit that.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
@@ -24,5 +25,12 @@ def pytest_configure(config):
     os.environ["SSL_CERT_FILE"] = str(one)
 
 
-def pytest_collection_finish():
-    gc.freeze()  # Or each full collection walks every library and test.
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Libraries and tests last until the end, so the garbage collector need never walk them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -145,7 +145,7 @@ def test_a_group_and_a_router_remember_who_said_what():
 def test_the_page_shows_each_member_of_a_group(tmp_path):
     from support.browser import chromium, say
 
-    with serving(GROUP_SCRIPT, program=GROUP) as (url, process, _), chromium() as browser:
+    with serving(GROUP_SCRIPT, program=GROUP) as (url, process, _), chromium(light=True) as browser:
         page = browser.new_page(locale="en-US")
         page.goto(url)
         say(page, "Go.")
@@ -162,7 +162,7 @@ def test_the_page_shows_calls_and_the_answer(tmp_path):
     from support.browser import chromium, say
 
     script = [Reply("Sending.", [Call("send", {"to": "张三"})], "He asked."), "邮件**已发送**。"]
-    with serving(script) as (url, process, _), chromium() as browser:
+    with serving(script) as (url, process, _), chromium(light=True) as browser:
         page = browser.new_page(locale="en-US")
         page.goto(url)
         page.get_by_text("Sends email.").wait_for()
@@ -192,7 +192,7 @@ def test_chatbot_config_shapes_the_page(tmp_path):
             {"text": "Lost", "files": [str(tmp_path / "lost.pdf")]},
         ],
     }
-    with serving(["两年。"], config) as (url, _, server), chromium() as browser:
+    with serving(["两年。"], config) as (url, _, server), chromium(light=True) as browser:
         page = browser.new_page(locale="en-US")
         page.goto(url)
         box = page.get_by_placeholder("跟我聊聊吧")

@@ -23,11 +23,14 @@ QUIET = [
 
 
 @contextmanager
-def chromium():
-    program = shutil.which("chromium")
+def chromium(light=False):
+    """The `light` build, if it is installed, lacks the browser's own windows and their cost."""
+    builds = ["chromium", "chromium-headless-shell"]
+    program = next(filter(None, map(shutil.which, builds[::-1] if light else builds)), None)
     assert program, "Install Chromium: apt-get install chromium"
+    flags = [*QUIET, "--disable-gpu"] if light else QUIET  # Or it would emulate one.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=flags)
 
 
 def say(page, text):

@@ -50,7 +50,7 @@ def gates(serve):
 @pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=PATIENCE_MS)
-    with chromium() as launched:
+    with chromium(light=True) as launched:
         yield launched
 
 
