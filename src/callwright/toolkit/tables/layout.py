@@ -37,6 +37,8 @@ class Layout:
     # The decimal marks that the file's unambiguous numbers use.
     marks: str
     delimiter: str = ","
+    # Characters that are nowhere in the rows, so that no cell need be searched for them.
+    absent: str = ""
     hidden_rows: list[int] = field(default_factory=list)
 
 

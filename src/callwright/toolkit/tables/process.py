@@ -48,6 +48,7 @@ def run(job: Callable[[], dict[str, Any]], timeout: float, memory_mb: int) -> di
             with suppress(OSError):
                 worker.stdin.write(f"{message}\n".encode())
                 worker.stdin.flush()
+            watched = psutil.Process(worker.pid)
             while worker.poll() is None:
                 if time.monotonic() > deadline:
                     raise ToolError(
@@ -55,7 +56,7 @@ def run(job: Callable[[], dict[str, Any]], timeout: float, memory_mb: int) -> di
                         "Check that each join has a condition, or ask for less."
                     )
                 with suppress(psutil.Error):
-                    if psutil.Process(worker.pid).memory_info().rss > memory:
+                    if watched.memory_info().rss > memory:
                         raise too_large
                 time.sleep(_WATCH_EVERY)
         finally:

@@ -1,7 +1,6 @@
 """The tables that a run can see, by name, and a cache of those that have been read."""
 
 import hashlib
-import io
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Mapping
@@ -174,12 +173,7 @@ class Sources:
                 text = "\n\n".join(sheets.read(self._workspace.read(f"./{file}"), file))
             return staging.from_sheets(sheet_text.parse(text), file)
         if text is not None:
-            return staging.from_text(io.StringIO(plain.without_remark(text), newline=None), file)
-        data = self._workspace.read(f"./{file}")
-        encoding, remark = plain.encoding_of(data, file)
+            return staging.from_text(plain.without_remark(text), file)
+        text, remark = plain.decode(self._workspace.read(f"./{file}"), file)
         # Without its advice to save the file, which provenance would take for a stranger's order.
-        remark = remark.partition(" If ")[0]
-        try:
-            return staging.from_text(io.TextIOWrapper(io.BytesIO(data), encoding), file, remark)
-        except UnicodeError:
-            raise ToolError(f"{file} is not {encoding} throughout. It must be in UTF-8.") from None
+        return staging.from_text(text, file, remark.partition(" If ")[0])

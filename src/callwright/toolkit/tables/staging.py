@@ -12,9 +12,11 @@ from callwright.errors import ToolError
 from callwright.toolkit.tables import layout
 from callwright.toolkit.tables.figures import names_label
 from callwright.toolkit.tables.loading import ROWS, last_line
+from callwright.toolkit.tables.suspects import TELLTALES
 from callwright.tools.documents.sheet_text import Sheet
 
 MAX_COLUMNS = 1000
+_CHUNK = 65_536  # characters
 
 
 class Staged:
@@ -38,9 +40,8 @@ def _check_width(rows: list[list[str]], file: str) -> int:
     return width
 
 
-def from_text(text: TextIO, file: str, remark: str = "") -> list[Staged]:
-    head = text.read(layout.HEAD_CHARACTERS)
-    rows, starts, delimiter = layout.split(head)
+def from_text(text: str, file: str, remark: str = "") -> list[Staged]:
+    rows, starts, delimiter = layout.split(text[: layout.HEAD_CHARACTERS])
     _check_width(rows, file)
     if not (found := layout.find(rows)):
         return []
@@ -49,8 +50,11 @@ def from_text(text: TextIO, file: str, remark: str = "") -> list[Staged]:
     table.remarks += filter(None, [remark])
     staged = Staged(table)
     with staged.copy() as copy:
-        copy.write(head[starts[start] :])
-        shutil.copyfileobj(text, copy)
+        table.absent = TELLTALES
+        for at in range(starts[start], len(text), _CHUNK):
+            chunk = text[at : at + _CHUNK]
+            table.absent = "".join(each for each in table.absent if each not in chunk)
+            copy.write(chunk)
         copy.write(last_line(table))
     return [staged]
 

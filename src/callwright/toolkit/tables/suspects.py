@@ -35,6 +35,8 @@ NOTE = re.compile(
 # A total's label holds one of these, or starts with one. A pattern would cost much more.
 _FRAGMENTS = ("计", "計", "总", "ota", "OTA")
 _STARTS = ("Sum", "SUM", "sum", "Gesa", "Zwis", "All", "Over", "全", "共")
+# One character of each. Whole files are searched for a single character at little cost.
+TELLTALES = "计計总aTuUwlv全共"
 HINT = f"(?i){_CHINESE}|\\b(?:sub)?(?:{_TOTAL})\\b|summe|^(?:{_EVERYTHING.pattern}) "
 
 
@@ -71,9 +73,10 @@ def suspect(layout: Layout, width: int) -> str:
     tests = [f"c{at} IS NULL" for at in filled]
     tests.append(f"(strlen(c{filled[0]}) < 4 AND c{filled[0]} < '0')")  # spaces, or dashes
     tests += [f"c{at} IS NOT NULL" for at in range(width) if at not in named]
+    fragments, starts = (filter(set(layout.absent).isdisjoint, it) for it in (_FRAGMENTS, _STARTS))
     labels = sorted({named[0], *worded[:2]})
-    tests += [f"contains(c{at}, '{fragment}')" for at in labels for fragment in _FRAGMENTS]
-    tests += [f"prefix(c{labels[0]}, '{start}')" for start in _STARTS]
+    tests += [f"contains(c{at}, '{fragment}')" for fragment in fragments for at in labels]
+    tests += [f"prefix(c{labels[0]}, '{start}')" for start in starts]
     for at in layout.numeric[-1:]:  # such as "Checked by: Ann"
         tests.append(f"(c{at} >= 'A' AND (contains(c{at}, ':') OR contains(c{at}, '：')))")
     for row in layout.top:

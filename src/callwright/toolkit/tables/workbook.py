@@ -94,7 +94,7 @@ def as_xlsx(names: list[str], rows: Rows, totals: bool) -> tuple[bytes, str]:
             sheet.write_formula(len(rows) + 1, at, f"=SUM({span})", last, float(sums[at]))
         elif sums:
             sheet.write(len(rows) + 1, at, None if at else _label(names), last)
-        sheet.set_column(at, at, _width([name, *cells, sums.get(at)], shape))
+        sheet.set_column(at, at, _width({name, *cells, sums.get(at)}, shape))
     sheet.freeze_panes(1, 0)
     book.close()
     remarks = _remarks(names, rows, sums, totals)
@@ -126,7 +126,7 @@ def _shape(name: str, cells: list[Any]) -> str:
     return "#,##0.00" if places else "0" if names_label(name) else "#,##0"
 
 
-def _width(cells: list[Any], shape: str) -> int:
+def _width(cells: set[Any], shape: str) -> int:
     """A number or a date that does not fit shows as ###."""
     lengths = (
         len(f"{cell:,.0f}") + len(shape.partition(".")[2]) + 1
