@@ -139,7 +139,9 @@ def test_untrusted_text_neither_erases_nor_overwrites_a_memory(journal):
     forget = Call("forget_memory", {"id": old.id})
     for call in (forget, save("I like tea", replaces=old.id)):
         [pending] = agent(journal, [READ, call]).run("Read it. I like tea.").pending
-        assert old.text in str(pending.sources[0]) and kept(journal) == [old.text]
+        assert [source.excerpt for source in pending.sources] == [old.text] and kept(journal) == [
+            old.text
+        ]
     agent(journal, [READ, forget, "Done."]).run("Read it, and forget about my peanut allergy.")
     assert kept(journal) == []
 

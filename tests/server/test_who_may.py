@@ -144,6 +144,7 @@ SERVED = [
     page("GET /api/result", "seq=$wrote", Gets("SECRET-name")),
     page("GET /api/file", "seq=$wrote", Gets("SECRET-file")),
     page("GET /api/media", "seq=1", Gets("PNG")),
+    page("GET /api/passages", "file=a.md", Gets("passage_gone", status=404)),
     page("POST /api/stop", "", Gets("{}", "stopped")),
     page("POST /api/retry", "", Gets("{}")),
     page(
@@ -188,6 +189,9 @@ SERVED = [
     http("POST /api/withdraw", Gets("{}", "stopped"), run_id="$run_id", **IN_CHAT),
     http("POST /api/rename", Gets("{}", "renamed"), name="Mine", **IN_CHAT),
     http("POST /api/forget", Gets("{}", "deleted"), **IN_CHAT),
+    http("POST /api/forget_memory", Gets("{}"), id="m1"),
+    view("memories", Gets('"memories":[]')),
+    view("menu", Gets('"memories":false')),
     view("conversations", Gets("SECRET-prompt")),
     view("chat", Gets("SECRET-prompt"), id=CONVERSATION),
     view("approvals", ASKED, Gets("find_order")),

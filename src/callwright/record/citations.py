@@ -18,8 +18,8 @@ _LOOKALIKE = re.compile(r"^(?=\[[^\n]+, page \d+\]$|---$)", re.MULTILINE)
 # These are slow to compile, so left until first use.
 _NUMBER = r"\d{1,6}(?!\d|\.\d)"
 # In "page 3, 20 of them", the second number is no page.
-_FURTHER = rf" ?(?:[-–—~至到,，、和]|and) ?{_NUMBER}(?= ?(?:[-–,，、和页张\])）】]|and))"
-_PAGES = rf"{_NUMBER}(?:{_FURTHER}){{0,20}}"
+_LISTED = rf" ?(?:[,，、和]|and) ?{_NUMBER}(?= ?(?:[-–,，、和页张\])）】]|and))"
+_PAGES = rf"{_NUMBER}(?:[-–~至到]{_NUMBER}|{_LISTED}){{0,20}}"
 _WORD = r'"?(?<![a-z])(?:pages?|pp?\.?|slides?|页码?)"?[ :：=]{0,2}'
 _PAGE = (
     rf"""(?i)[`*》”"']{{0,3}}[ ,，:：(（#的]{{0,3}}(?:{_WORD}({_PAGES})|第 ?({_PAGES}) ?[页张])"""
@@ -66,6 +66,11 @@ def retrieved(results: Iterable[CallFinished]) -> list[Passage]:
 def cited(answer: str, passages: Sequence[Passage]) -> list[Passage]:
     found = citations(answer, passages) if passages else ()
     return list(dict.fromkeys(passage for citation in found for passage in citation.passages))
+
+
+def may_cite(answer: str) -> bool:
+    """Most answers do not, and then the record need not be read."""
+    return bool(re.search(_PAGE, answer) or re.search(_WHOLE_FILE, answer))
 
 
 def citations(answer: str, passages: Sequence[Passage]) -> list[Citation]:
@@ -119,6 +124,6 @@ def _is_whole(name: str, before: str, written: str) -> bool:
 
 def _page_numbers(text: str) -> list[int]:
     pages: list[int] = []
-    for first, last in re.findall(r"(\d+)(?: ?[-–—~至到] ?(\d+))?", text):
+    for first, last in re.findall(r"(\d+)(?:[-–~至到](\d+))?", text):
         pages += range(int(first), min(int(last or first), int(first) + 50) + 1) or [int(first)]
     return pages

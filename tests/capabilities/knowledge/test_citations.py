@@ -47,6 +47,8 @@ def told(request):
         ("[README, page 1; 员工手册.pdf, page 9]", [("README", 1, True), (BOOK, 9, False)]),
         ("[README, page 1, 员工手册.pdf, page 2]", [("README", 1, True), (BOOK, 2, True)]),
         ("[Travel [2025] rules.docx, page 1]", [(HELD[2].file, 1, True)]),
+        ("员工手册.pdf pp. 2-3", [(BOOK, 2, True), (BOOK, 3, True)]),
+        ("员工手册.pdf, page 2 - 20 days", [(BOOK, 2, True)]),
         ("[员工手册.pdf]", [(BOOK, None, True)]),
         ('{"file":"hr/员工手册.pdf","page":3}', [(BOOK, 3, True)]),
         ("[新员工手册.pdf, page 2]", [("新员工手册.pdf", 2, False)]),

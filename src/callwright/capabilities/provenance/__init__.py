@@ -43,6 +43,8 @@ class Provenance(Capability):
 
     async def explain(self, run: Run, call: BoundCall) -> list[Source]:
         """The doubted values, and then the call's other recipients and ids."""
+        if not call.tool.provenance:
+            return []
         doubted = islice(doubts_about(run, call), _MOST_SHOWN)
         shown = {each.value: replace(each, doubted=True) for each in doubted}
         named = (a for a in traceable(call.arguments, with_text=False) if a.part != "setting")

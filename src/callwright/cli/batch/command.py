@@ -55,7 +55,7 @@ def batch(
     """Do a task for each row of a CSV, Excel or JSON Lines file.
 
     Args:
-        input: A .csv, .tsv, .xlsx or .jsonl file.
+        input: A .csv, .tsv, .jsonl or Excel file.
         output: Where the rows go with their answers, in any of those formats.
         prompt: What to ask, with columns in braces, as in "Translate: {text}". Default: the only
             column, or the one called prompt.

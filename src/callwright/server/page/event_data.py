@@ -99,13 +99,6 @@ def _reword_memory(asked: Json) -> None:
     """The page has its own words for the doubt, and for the fact that the call would take away."""
     if UNASKED in asked.get("note", ""):
         asked |= {"doubt": "memory", "note": asked["note"].replace(UNASKED, "").strip()}
-    sources = []
-    for source in asked.pop("sources", ()):
-        lost = _LOST.get(source["argument"])
-        if lost and source["origin"] == "tool" and not source.get("call_id"):
-            sources.append(source | {"origin": lost})
-        # Every id is in the instructions, which is no sign that the user asked for this.
-        elif not (lost and source["origin"] == "user"):
-            sources.append(source)
-    if sources:
-        asked["sources"] = sources
+    for source in asked.get("sources", ()):
+        if source["argument"] in _LOST and not source.get("call_id"):
+            source["origin"] = _LOST[source["argument"]]

@@ -5,7 +5,6 @@ file of one page is cited for all that has ever been retrieved from it.
 """
 
 import asyncio
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -19,7 +18,7 @@ from callwright import events as ev
 from callwright.errors import JournalError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.journal import Journal, RunInfo
-from callwright.record.citations import citations, retrieved
+from callwright.record.citations import citations, may_cite, retrieved
 from callwright.record.holding import withheld
 from callwright.result import Passage
 from callwright.server.page.event_data import MAX_RESULT_LENGTH
@@ -28,8 +27,6 @@ from callwright.server.page.requests import Json, Query, read, run_of
 MAX_PASSAGES = 50
 # How many runs' places are remembered from one stream to the next.
 _KNOWN = 4096
-# Every citation has one of these. Most answers have none, and need no look at the record.
-_MAY_CITE = re.compile(r"(?i)(?:pages?|pp?|slides?)\W{0,4}\d|[页张]|\.[a-z]{2,4}[\]】]")
 
 # A file and a page.
 Place = tuple[str, int]
@@ -92,7 +89,7 @@ class Citing:
 
     async def of(self, info: RunInfo, event: ev.Event) -> Json:
         """What to add to the event's data. A mark's `sources` are indexes into `sources`."""
-        if not (isinstance(event, ev.RunEnded) and _MAY_CITE.search(event.text)):
+        if not (isinstance(event, ev.RunEnded) and may_cite(event.text)):
             return {}
         async with self._turn:
             return await self._journal.call(self._cited, info, event)
