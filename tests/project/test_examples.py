@@ -27,7 +27,11 @@ EXPECTED = {
     12: ["航班"],
     13: ["保修期为三年", "translate: 'The warranty lasts three years.'"],
     14: ["不能超过 12 个字", "done: 一杯龙井，半日春光"],
-    16: ["Remembered: 我是销售总监", "800 元 [差旅制度.pdf, page 1]", "Source: 差旅制度.pdf, page 1"],
+    16: [
+        "Remembered: 我是销售总监",
+        "800 元 [差旅制度.pdf, page 1]",
+        "Source: 差旅制度.pdf, page 1",
+    ],
 }
 
 

@@ -37,9 +37,7 @@ def _saves_result(tools: Any, arguments: dict[str, Any]) -> Touches:
     return Touches(reads, writes_path(tools, arguments).writes)
 
 
-# The rows are a file's own text, so a check of their source would hold up honest work. They reach
-# only a new file in the workspace, unless a person approves.
-_saving = tool(approval=lambda self, path: self.workspace.would_overwrite(path), provenance=False)
+_saving = tool(approval=lambda self, path: self.workspace.would_overwrite(path))
 
 
 class Tables(WritingTools):

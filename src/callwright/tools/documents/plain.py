@@ -31,7 +31,8 @@ def _read(data: bytes, name: str) -> tuple[str, str, str]:
     if match is None or "\0" in (text := str(match)):
         raise _refusal(name)
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
-    remark = f"The encoding was guessed: {encoding}. If the text looks wrong, save it as UTF-8."
+    # It stands among a stranger's text, where provenance would take "save it" for an order.
+    remark = f"The encoding was guessed: {encoding}. If the text looks wrong, the file needs UTF-8."
     return text, encoding, remark if encoding in ("gb18030", "cp1252") else ""
 
 
