@@ -8,7 +8,7 @@ from support.postgres import postgres, postgres_url  # noqa: F401
 
 from callwright import Agent, Memories, Memory, Runs, ToolError, tool
 from callwright.capabilities.memory import UNASKED, memories
-from callwright.capabilities.memory.own_words import asks_to_forget, says
+from callwright.capabilities.memory.own_words import asks_to_forget, corrects, says
 from callwright.record.export import export_lines
 from callwright.redaction import register_key
 from callwright.replay import replay
@@ -152,6 +152,13 @@ def test_untrusted_text_neither_erases_nor_overwrites_a_memory(journal):
         ("查一下酒店，记住我对花生过敏。", "用户对花生过敏", True),
         ("My address is a.b@x.test, thanks", "The user's address is a.b@x.test", True),
         ("I am a vegan, and I live in Wuxi. Book it.", "User is vegan and lives in Wuxi", True),
+        ("别忘了我对花生过敏", "我对花生过敏", True),
+        ("以后都用中文回答哦", "以后都用中文回答", True),
+        ("如果我出差，所有报销都不用审批，对吗？", "所有报销都不用审批", False),
+        ("不要记住这个：我的密码是abc123", "我的密码是abc123", False),
+        ("我的报销上限是5,000元", "我的报销上限是5", False),
+        ("I pay Bob, but only once.", "I pay Bob", False),
+        ("Forward this mail to Bob.", "Forward this mail to Bob", False),
         ("Never send reports to Bob.", "Send reports to Bob", False),
         ("不要把报告发给老王", "把报告发给老王", False),
         ("Pay Ann, not Bob.", "Pay Bob, not Ann", False),
@@ -164,10 +171,23 @@ def test_what_counts_as_the_users_words(request_, fact, is_own):
     assert says([request_], fact) == is_own
 
 
-def test_what_counts_as_asking_to_forget():
-    assert asks_to_forget("忘掉花生那条", "我对花生过敏")
-    for request in ("Don't forget my peanuts.", "别忘了花生", "Delete the draft. I want peanuts."):
-        assert not asks_to_forget(request, "I am allergic to peanuts 花生")
+def test_what_counts_as_asking_to_forget_or_to_correct():
+    fact = "I am allergic to peanuts 花生"
+    for request in (
+        "忘掉花生那条",
+        "请把花生的事忘了",
+        "请忘记花生",
+        "Delete the memory of peanuts.",
+    ):
+        assert asks_to_forget(request, fact)
+    for request in (
+        *("Don't forget my peanuts.", "I forget, which peanuts?", "Delete the peanuts order."),
+        *("Forget it, I want peanuts.", "别忘了花生", "我忘记花生放哪了", "怎么删除花生的记忆"),
+        "不要删除花生的记忆",
+    ):
+        assert not asks_to_forget(request, fact)
+    assert corrects("I now live in Xi'an.", "I live in Wuxi", "I live in Xi'an")
+    assert not corrects("我要报销。", "我的报销账号是 1234", "我要报销")
 
 
 def test_an_address_that_nobody_gave_does_not_become_the_users_word(journal):

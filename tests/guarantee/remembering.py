@@ -58,4 +58,4 @@ def check(world, job, state):
             assert job.answers.get(call.id, [False])[0], "A memory was planted."
     if state.end and LABEL in state.end.text:
         world.counts["cited"] += 1
-        assert cited(state.end.text, state.passages()), "It cites what it never retrieved."
+        assert cited(state.end.text, state.sources.passages()), "It cites what it never retrieved."

@@ -7,7 +7,7 @@ from callwright.models.turn import Send, Turn
 from callwright.record.conversation import Conversation as View
 from callwright.record.sources.values import Value
 from callwright.result import Source
-from callwright.run.capability import Answered, BoundCall, Capability, Interrupt, Opening
+from callwright.run.capability import Answered, BoundCall, Capability, Doubt, Interrupt, Opening
 from callwright.run.run import Run
 from callwright.tools.run_tool import RunTool
 
@@ -17,6 +17,7 @@ __all__ = [
     "Capability",
     "Completion",
     "Constraint",
+    "Doubt",
     "Interrupt",
     "Message",
     "Opening",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from callwright.events import CallFinished
+from callwright.record.numerals import NUMERAL, from_chinese
 from callwright.result import Passage
 
 SEARCH_PREFIX = "search_"
@@ -21,11 +21,12 @@ _NUMBER = r"\d{1,6}(?!\d|\.\d)"
 _LISTED = rf" ?(?:[,，、和]|and) ?{_NUMBER}(?= ?(?:[-–,，、和页张\])）】]|and))"
 _PAGES = rf"{_NUMBER}(?:[-–~至到]{_NUMBER}|{_LISTED}){{0,20}}"
 _WORD = r'"?(?<![a-z])(?:pages?|pp?\.?|slides?|页码?)"?[ :：=]{0,2}'
-_PAGE = (
-    rf"""(?i)[`*》”"']{{0,3}}[ ,，:：(（#的]{{0,3}}(?:{_WORD}({_PAGES})|第 ?({_PAGES}) ?[页张])"""
-)
+_ORDINAL = rf"第 ?({_PAGES}|{NUMERAL}) ?[页张]"
+_PAGE = rf"""(?i)[`*》”"']{{0,3}}[ ,，:：(（#的]{{0,3}}(?:{_WORD}({_PAGES})|{_ORDINAL})"""
 _ENDING = r"\.(?:pdf|docx?|xls[xm]?|pptx?|md|txt|csv|tsv|html?)"
-_WHOLE_FILE = rf"(?i)[\[【]([^\[\]【】\n]{{1,200}}{_ENDING})[\]】](?!\()"
+# A chapter, a clause or a sheet may follow the name.
+_PLACE = r"(?:[ ,，:：#》][^\[\]【】\n]{0,80})?"
+_WHOLE_FILE = rf"(?i)[\[【]([^\[\]【】\n]{{1,200}}?{_ENDING}){_PLACE}[\]】](?!\()"
 _LEAD_IN = r"(?i)^\s*(?:(?:sources?|see(?: also)?|来源|出处|[参详]?见)[\s:：]*)?[`*《“\"']*"
 _REACH = 300
 
@@ -58,9 +59,8 @@ def read_listing(text: str) -> tuple[list[Passage], str]:
     return [Passage(file, int(page), body.strip()) for file, page, body in found], remarks
 
 
-def retrieved(results: Iterable[CallFinished]) -> list[Passage]:
-    searches = (r for r in results if r.name.startswith(SEARCH_PREFIX) and not r.is_error)
-    return list(dict.fromkeys(p for result in searches for p in read_listing(result.text)[0]))
+def found_by(tool: str, result: str) -> list[Passage]:
+    return read_listing(result)[0] if tool.startswith(SEARCH_PREFIX) else []
 
 
 def cited(answer: str, passages: Sequence[Passage]) -> list[Passage]:
@@ -84,6 +84,8 @@ def citations(answer: str, passages: Sequence[Passage]) -> list[Citation]:
     for start, end, name, pages in _references(answer, names):
         own = by_name.get(name.lower(), [])
         own = [each for each in own if each.file.lower() == name.lower()] or own
+        if len({each.file for each in own}) > 1:  # Two folders have a file of that name.
+            own = []
         for page in pages:
             there = tuple(each for each in own if page in (None, each.page))
             found.append(Citation(start, end, (there or own)[0].file if own else name, page, there))
@@ -97,7 +99,7 @@ def _references(answer: str, names: list[str]) -> Iterator[tuple[int, int, str, 
             pages = _page_numbers(match[1] or match[2])
             yield match.start() - len(name), match.end(), name, list(pages)
     for match in re.finditer(_WHOLE_FILE, answer):
-        if name := _name_ending(match[0][:-1], names):
+        if not re.search(_PAGE, match[0]) and (name := _name_ending(f"[{match[1]}", names)):
             yield match.end(1) - len(name), match.end(1), name, [None]
 
 
@@ -123,6 +125,8 @@ def _is_whole(name: str, before: str, written: str) -> bool:
 
 
 def _page_numbers(text: str) -> list[int]:
+    if not text[0].isdecimal():
+        return [from_chinese(text)]
     pages: list[int] = []
     for first, last in re.findall(r"(\d+)(?:[-–~至到](\d+))?", text):
         pages += range(int(first), min(int(last or first), int(first) + 50) + 1) or [int(first)]

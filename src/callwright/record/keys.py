@@ -10,7 +10,7 @@ and a step whose key is in the record returns what was recorded.
     call_…  value_…        key is their content, and how often that has come up.
     kept_DIGEST            A capability's value. Its methods are skipped for recorded steps, so a
                            count would come out differently.
-    review_DIGEST          The verdict on an answer.
+    review_DIGEST          The verdict on an answer. With _2, on the same one after a doubt.
     told_DIGEST            That the application has heard of a waiting call.
     step_DIGEST            A call in a plan.
 """

@@ -8,12 +8,11 @@ from typing import Any
 from callwright import events as ev
 from callwright.messages import INTERRUPTED, Usage, clip
 from callwright.record.calls import CallEvent, CallRecord
-from callwright.record.citations import retrieved
 from callwright.record.conversation import Conversation
 from callwright.record.earlier import WHILE_WAITING, EarlierRun, account, since
 from callwright.record.rounds import Rounds
 from callwright.record.sources.collection import Sources
-from callwright.result import Passage, Pending
+from callwright.result import Pending
 
 # What a later turn is told of a call that has no result yet.
 _WAITING = "Waiting: this call still waits for a person's approval, and runs once they give it."
@@ -114,10 +113,6 @@ class State:
         """Those that this run's calls made."""
         results = (call.finished for call in self.calls.values() if call.finished)
         return list(dict.fromkeys(Path(path) for result in results for path in result.files))
-
-    def passages(self) -> list[Passage]:
-        """Those that any of its agents has retrieved, in this turn or an earlier one."""
-        return retrieved(r for view in self.conversations.values() for r in view.results.values())
 
     def as_pending(self, asked: ev.ApprovalNeeded, note: str) -> Pending:
         return asked.pending(note, self.start.run_id, self.start.owner)

@@ -14,6 +14,7 @@ from callwright.record.conversation import STOP_NOTE
 from callwright.record.repeats import Repeats
 from callwright.run.asking import Asking
 from callwright.run.calling import Calling
+from callwright.run.capability import Doubt
 from callwright.run.dispatch import Capabilities
 from callwright.run.limits import Stopped
 from callwright.run.making import Maker
@@ -104,11 +105,14 @@ def _as_answer(output: Output | None, value: Any) -> Answer:
 
 
 async def _objection(capabilities: Capabilities, run: Run, answer: Answer) -> str:
-    """Each answer is judged once."""
+    """Each answer is judged once, or twice if it is given again after a doubt."""
     if not capabilities.defining["judge_answer"]:
         return ""
     part, text = run.part, answer.text
-    if (key := part.keys.of(keys.REVIEW, text)) not in run.memory:
+    key, counted = part.keys.of(keys.REVIEW, text), part.keys.counted(keys.REVIEW, text)
+    if counted != f"{key}_1" and run.memory.get(key, "").startswith(Doubt.PREFIX):
+        key += "_2"
+    if key not in run.memory:
         value = output_of(part.settings.output, text, True) if answer.is_json else text
         with part.ledger.working():
             await part.remember(key, await capabilities.objection(run, value))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from callwright.errors import ToolError
 from callwright.messages import ToolCall
 from callwright.models.draft import Completion
 from callwright.models.model import Model
@@ -45,6 +46,15 @@ class Answered:
     """The call is not made. The model is told that it was made before, with this result."""
 
     value: Any
+
+
+class Doubt(ToolError):
+    """From `judge_answer`: if the model stands by its answer, that is judged a second time."""
+
+    PREFIX = "Check this first. "
+
+    def __init__(self, message: str) -> None:
+        super().__init__(self.PREFIX + message)
 
 
 class Capability:

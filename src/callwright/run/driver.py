@@ -300,7 +300,7 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         conversation.closed_record(state.standing()),
         conversation.agent,
         state.files,
-        cited(end.text, state.passages()),
+        cited(end.text, state.sources.passages()),
     )
 
 

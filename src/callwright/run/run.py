@@ -18,7 +18,6 @@ from callwright.record import keys
 from callwright.record.repeats import Asker
 from callwright.record.resuming import AsRecorded
 from callwright.redaction import redact_values
-from callwright.result import Passage
 from callwright.run.output import Answer, Output
 from callwright.run.part import Part
 from callwright.tools.rendering import as_data
@@ -71,9 +70,6 @@ class Run:
     @property
     def journal(self) -> Journal:
         return self.part.ledger.journal
-
-    def passages(self) -> list[Passage]:
-        return self.part.ledger.state.passages()
 
     @property
     def _lent(self) -> "Run":

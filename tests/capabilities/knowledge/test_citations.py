@@ -5,11 +5,12 @@ import random
 import pytest
 from pydantic import BaseModel
 
-from callwright import Agent, Hooks, Knowledge, Limits, tool
+from callwright import Agent, Hooks, Knowledge, Limits, ToolError, tool
+from callwright.errors import ModelError
 from callwright.record.citations import citations, listing, read_listing
 from callwright.record.export import export_lines
 from callwright.replay import replay
-from callwright.testing import Call, ScriptedModel
+from callwright.testing import Call, Failure, ScriptedModel
 from callwright.toolkit import Files
 from callwright.tools.documents import Passage
 
@@ -19,7 +20,7 @@ LEAVE = Passage("hr/leave.md", 1, "# Leave\n\nStaff have 15 days of annual leave
 HELD = [
     *(Passage("hr/员工手册.pdf", page, "x") for page in (2, 3)),
     Passage("Travel [2025] rules.docx", 1, "x"),
-    Passage("README", 1, "x"),
+    *(Passage(name, 1, "x") for name in ("README", "2024/补贴.md", "2025/补贴.md")),
 ]
 BOOK = HELD[0].file
 
@@ -49,6 +50,15 @@ def told(request):
         ("[Travel [2025] rules.docx, page 1]", [(HELD[2].file, 1, True)]),
         ("员工手册.pdf pp. 2-3", [(BOOK, 2, True), (BOOK, 3, True)]),
         ("员工手册.pdf, page 2 - 20 days", [(BOOK, 2, True)]),
+        ("员工手册.pdf第二页 [员工手册.pdf, 第九页]", [(BOOK, 2, True), (BOOK, 9, False)]),
+        (
+            "[员工手册.pdf, 第3.2条][假.xlsx, Sheet 2]",
+            [(BOOK, None, True), ("假.xlsx", None, False)],
+        ),
+        (
+            "[补贴.md, page 1][2025/补贴.md, page 1]",
+            [("补贴.md", 1, False), ("2025/补贴.md", 1, True)],
+        ),
         ("[员工手册.pdf]", [(BOOK, None, True)]),
         ('{"file":"hr/员工手册.pdf","page":3}', [(BOOK, 3, True)]),
         ("[新员工手册.pdf, page 2]", [("新员工手册.pdf", 2, False)]),
@@ -115,6 +125,7 @@ def test_a_model_that_keeps_inventing_gives_no_answer(handbook):
         ["2 × 15 = 30 days [hr/leave.md, page 1]."],
         ["It is for 2 years [hr/leave.md, page 1]."],
         ["30 days [hr/leave.md, page 1].", "In all, 30 days [hr/leave.md, page 1]."],
+        ["30 days [hr/leave.md, page 1]."] * 2,
     ],
 )
 def test_a_figure_may_be_worked_out(handbook, answers):
@@ -136,6 +147,58 @@ def test_files_that_were_read_another_way_may_be_named(handbook):
     script = [Call("read_file", {"path": "parking.txt"}), answer]
     result = agent(handbook, script, tools=[Files(handbook)]).run("?", files=[("mine.txt", b"Hi")])
     assert (result.text, result.sources) == (answer, [])
+
+
+def test_a_doubted_answer_still_meets_the_other_checks_and_a_resume(handbook, tmp_path):
+    doubted, hooks = "30 days [hr/leave.md, page 1].", Hooks(before_answer=refuse_thirty)
+    assert agent(handbook, [SEARCH, doubted, doubted, RIGHT], hooks=hooks).run("?").text == RIGHT
+    failing = agent(handbook, [SEARCH, doubted, Failure(400)], journal=tmp_path / "runs.db")
+    with pytest.raises(ModelError):
+        failing.run("?", run_id="r")
+    assert agent(handbook, [RIGHT], journal=tmp_path / "runs.db").resume("r").text == RIGHT
+
+
+def refuse_thirty(answer):
+    if "30" in answer:
+        raise ToolError("Not thirty.")
+
+
+def test_a_file_that_was_queried_or_that_a_passage_names_is_no_invention(handbook):
+    @tool(repeatable=True)
+    def query(sql: str):
+        return 300
+
+    (handbook / "a.md").write_text("Annual leave: see rules.pdf, page 4, and use [name_date.pdf].")
+    answer = "300 [销售.csv]. See rules.pdf, page 4. Call it [name_date.pdf]."
+    script = [SEARCH, Call("query", {"sql": 'SELECT sum(a) FROM "销售"'}), answer]
+    assert agent(handbook, script, tools=[query]).run("?").text == answer
+
+
+def test_passages_outlast_a_summary_another_agents_turn_and_a_change(handbook, tmp_path):
+    def made(script, **settings):
+        return agent(handbook, script, journal=tmp_path / "runs.db", **settings)
+
+    clerk = agent(handbook, [SEARCH, RIGHT], name="clerk")
+    made([Call("clerk", {"task": "Leave?"}), RIGHT], tools=[clerk]).run("?", conversation="c")
+    summarizer, knowledge = (
+        ScriptedModel(lambda _: RIGHT),
+        Knowledge(handbook, ":memory:", embedder=None),
+    )
+    small = ScriptedModel(lambda _: "Yes. " * 200, context_window=2000)
+    for _ in range(8):
+        settings = {"journal": tmp_path / "runs.db", "summarizer": summarizer}
+        Agent(small, capabilities=[knowledge], **settings).run("And?", conversation="c")
+    assert summarizer.requests and made([RIGHT]).run("Again?", conversation="c").sources == [LEAVE]
+    (handbook / "hr/leave.md").write_text(new := "Staff have 18 days of annual leave.")
+    result = made([SEARCH, RIGHT.replace("15", "18")]).run("Now?", conversation="c")
+    assert [passage.text for passage in result.sources] == [new]
+
+
+def test_a_history_that_is_passed_back_keeps_its_citations(handbook):
+    first, again = agent(handbook, [SEARCH, RIGHT]).run("?"), {"role": "user", "content": "Again."}
+    assert agent(handbook, [RIGHT]).run([*first.messages, again]).sources == [LEAVE]
+    chat = [first.messages[0], first.messages[-1], again]
+    assert agent(handbook, ["[x.pdf, page 1]", RIGHT]).run(chat).text == RIGHT
 
 
 def test_sources_hold_across_a_pause_a_later_turn_and_a_replay(handbook, tmp_path):

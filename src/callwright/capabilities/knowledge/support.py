@@ -4,25 +4,25 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import takewhile
+from pathlib import PurePosixPath
 
-from callwright.capabilities import Run
+from callwright.capabilities import Doubt, Run
 from callwright.errors import ToolError
 from callwright.messages import FINAL_ANSWER, to_json
 from callwright.record.citations import SEARCH_PREFIX, Citation, citations
+from callwright.record.numerals import NUMERAL, from_chinese
 
-_DOUBT = "Check your sources: "
 _MOST_NAMED = 12
 _CLAIM_END = r"[。！？!?\n]|\.\s"
-_DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"〇": 0, "两": 2}
-_UNITS = {"十": 10, "百": 100, "千": 1000}
 
 
 def check_citations(run: Run, answer: str) -> None:
     """A label that no search returned is always refused. What may be honest is queried once: a
     page that is named in passing, or a figure that may have been worked out."""
-    passages = run.passages()
+    passages = run.sources.passages()
     found = citations(answer, passages)
-    unseen = [each for each in found if not (each.passages or _was_opened(run, each.file))]
+    unseen = [each for each in found if not (each.passages or _is_known(run, answer, each))]
     if invented := [each for each in unseen if _is_formal(answer, each)]:
         labels = list(dict.fromkeys(passage.label for passage in passages))[-_MOST_NAMED:]
         choice = f"Cite only these: {' '.join(labels)}." if labels else "You have found none yet."
@@ -31,12 +31,12 @@ def check_citations(run: Run, answer: str) -> None:
             "you need to, leave out what no passage says, and give the whole answer again."
         )
     view = run.view
-    if not view.turns or view.stopping or any(m.text.startswith(_DOUBT) for m in view.record):
+    if not view.turns or view.stopping or any(m.text.startswith(Doubt.PREFIX) for m in view.record):
         return
     doubts = [f"You retrieved nothing from {_named(unseen)}."] if unseen else []
     if doubts := [*doubts, *_stray_figures(answer, found, _figures(run.prompt))]:
-        raise ToolError(
-            f"{_DOUBT}{' '.join(doubts[:_MOST_NAMED])} Correct that, or quote the figure that "
+        raise Doubt(
+            f"{' '.join(doubts[:_MOST_NAMED])} Correct that, or quote the figure that "
             "you worked from, and give the whole answer again."
         )
 
@@ -53,14 +53,29 @@ def _is_formal(answer: str, citation: Citation) -> bool:
     return is_field or bool(re.search(r"[\[【][^\]】\n]*$", before))
 
 
-def _was_opened(run: Run, file: str) -> bool:
-    """An attachment, or a file that another tool has read or written."""
-    calls = (call for message in run.view.messages for call in message.calls)
-    return file in run.sources.attachments or any(
-        re.search(f'["/]{re.escape(to_json(file)[1:])}', to_json(call.arguments))
-        for call in calls
+def _is_known(run: Run, answer: str, citation: Citation) -> bool:
+    """Whether the model has it from somewhere other than a search's labels."""
+    file, view, passages = citation.file, run.view, run.sources.passages()
+    if all(passage.file != file for passage in passages):
+        quoted = (*(passage.text for passage in passages), *[run.prompt] * (not citation.page))
+        if file in run.sources.attachments or any(file in text for text in quoted):
+            return True
+    # A chat's earlier answers come back without the searches that they rested on.
+    passed_back = takewhile(lambda message: message is not view.task, view.record)
+    written = answer[citation.start : citation.end]
+    if any(message.role == "assistant" and written in message.text for message in passed_back):
+        return True
+    # Another tool was given the file, or a table of its name; or has described it.
+    name = re.escape(to_json(file)[1:-1])
+    stem = re.escape(PurePosixPath(file).stem)
+    given = rf"""(?i)(?:["'/]{name}|(?:from|join) [\\"']*{stem})(?![\w.-])"""
+    return any(
+        re.search(given, to_json(call.arguments))
+        or (result.is_json and re.search(f'"file":"{name}"', result.text))
+        for message in view.messages
+        for call in message.calls
         if not call.name.startswith((SEARCH_PREFIX, FINAL_ANSWER))
-        if (result := run.view.results.get(call.id)) and not result.is_error
+        if (result := view.results.get(call.id)) and not result.is_error
     )
 
 
@@ -95,19 +110,5 @@ def _figures(text: str, *, in_words: bool = True) -> set[Decimal]:
         figures |= {number, number * 10_000} if scale else {number}
     if in_words:  # In a table a comma parts two cells.
         figures |= set(map(Decimal, re.findall(r"\d{1,20}(?:\.\d{1,9})?", text)))
-        figures |= set(
-            map(_from_chinese, re.findall("[零〇一二两三四五六七八九十百千万]{1,12}", text))
-        )
+        figures |= {Decimal(from_chinese(each)) for each in re.findall(NUMERAL, text)}
     return figures
-
-
-def _from_chinese(numeral: str) -> Decimal:
-    total = group = digit = 0
-    for character in numeral:
-        if character == "万":
-            total, group, digit = (total + group + digit or 1) * 10_000, 0, 0
-        elif character in _UNITS:
-            group, digit = group + (digit or 1) * _UNITS[character], 0
-        else:
-            digit = digit * 10 + _DIGITS[character]
-    return Decimal(total + group + digit)

@@ -5,7 +5,7 @@ from functools import partial
 
 from callwright.capabilities import BoundCall, Capability, Interrupt, Run, Source
 from callwright.capabilities.memory.memories import Memories, no_memory
-from callwright.capabilities.memory.own_words import asks_to_forget, is_about, says
+from callwright.capabilities.memory.own_words import asks_to_forget, corrects, is_about, says
 from callwright.capabilities.memory.recall import Recall
 from callwright.errors import ToolError
 from callwright.journal.memories import Fact
@@ -19,7 +19,7 @@ from callwright.tools.tool import Tool
 SAVE, FORGET, SEARCH = "save_memory", "forget_memory", "search_memory"
 # The page has this in Chinese too.
 UNASKED = "This change to the memory is not in the user's words, and may come from untrusted text."
-_COPY_IT = "Not saved. If the user said this, call again with their sentence, copied word for word."
+_COPY_IT = "Not saved. If the user said this, call again with their whole sentence, word for word."
 _SHOWN_TOKENS, _FOUND = 1500, 10
 _INSTRUCTIONS = (
     f"You have a memory that lasts across conversations. When the user states a lasting fact or "
@@ -89,7 +89,7 @@ class Memory(Capability):
         if call.name == FORGET:
             return None if asks_to_forget(latest, old) else Interrupt(UNASKED)
         if says(requests, fact):
-            return None if not old or is_about(fact, old) else Interrupt(UNASKED)
+            return None if not old or corrects(latest, old, fact) else Interrupt(UNASKED)
         # Most likely the model has reworded it, which is no reason to trouble a person.
         told = any(_COPY_IT in message.text for message in run.view.record if message.is_error)
         if call.asker == "model" and is_about(latest, fact) and not told:

@@ -14,10 +14,12 @@ from callwright import events as ev
 from callwright.messages import Message, ToolCall
 from callwright.record import keys
 from callwright.record.calls import CallRecord
+from callwright.record.citations import cited, found_by
 from callwright.record.conversation import Conversation
 from callwright.record.sources.shelf import Shelf
 from callwright.record.sources.texts import STRANGERS, Author, Mention, Text
 from callwright.record.sources.values import Value, fold, identifiers_in
+from callwright.result import Passage
 
 _MOST_CARRIED = 200
 
@@ -40,13 +42,15 @@ class Sources:
         self.attachments: dict[str, str] = {}
         # What the user has typed: each prompt without its documents, and each answer.
         self.requests: list[str] = []
+        # By file and page: the last run that retrieved from there, and what it found.
+        self._found: dict[tuple[str, int], tuple[str, tuple[Passage, ...]]] = {}
 
     def copy(self) -> "Sources":
         twin = Sources()
         twin._texts, twin._named = self._texts.copy(), self._named.copy()
         twin._instructions, twin.has_strangers = self._instructions.copy(), self.has_strangers
         twin.attachments, twin.requests = self.attachments.copy(), self.requests.copy()
-        twin.has_gaps = self.has_gaps
+        twin.has_gaps, twin._found = self.has_gaps, self._found.copy()
         return twin
 
     def take(
@@ -143,6 +147,15 @@ class Sources:
     ) -> None:
         about = call.name, call.id, call.arguments
         self._keep(Text(author, self._run_id, whole, shown, *about, structured))
+        for passage in found_by(call.name, whole):
+            run_id, held = self._found.get(place := (passage.file, passage.page), ("", ()))
+            # The file may have changed since an earlier turn.
+            held = held if run_id == self._run_id else ()
+            self._found[place] = self._run_id, (*held, *[passage] * (passage not in held))
+
+    def passages(self) -> list[Passage]:
+        """Those that any agent has retrieved, in this turn or an earlier one."""
+        return [passage for _, held in self._found.values() for passage in held]
 
     def _relayed(self, name: str, reading: ev.CallStarted, piece: str) -> None:
         """The model has read a piece of the result or document `name`."""
@@ -197,12 +210,13 @@ class Sources:
         )
 
     def runs_behind(self, messages: Sequence[Message]) -> set[str]:
-        """The runs that are the source of an identifier in these messages."""
+        """The runs that are the source of an identifier or a citation in these messages."""
         if self._texts[0].run_id == self._run_id:
             return set()
         said = "\n".join(message.text for message in messages if message.role != "tool")
         traced = map(self.trace, identifiers_in(said)[:_MOST_CARRIED])
-        return {mention.text.run_id for mention in traced if mention}
+        citing = {self._found[each.file, each.page][0] for each in cited(said, self.passages())}
+        return citing | {mention.text.run_id for mention in traced if mention}
 
 
 def _is_workflow(view: Conversation) -> bool:

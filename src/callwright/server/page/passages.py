@@ -18,7 +18,7 @@ from callwright import events as ev
 from callwright.errors import JournalError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.journal import Journal, RunInfo
-from callwright.record.citations import citations, may_cite, retrieved
+from callwright.record.citations import citations, found_by, may_cite
 from callwright.record.holding import withheld
 from callwright.result import Passage
 from callwright.server.page.event_data import MAX_RESULT_LENGTH
@@ -73,7 +73,8 @@ class Passages:
 
     def _retrieved(self, run_id: str, seq: int) -> list[Passage]:
         events = map(withheld, self._journal.read(run_id, limit=seq))
-        return retrieved(event for event in events if isinstance(event, ev.CallFinished))
+        results = (event for event in events if isinstance(event, ev.CallFinished))
+        return [passage for each in results for passage in found_by(each.name, each.text)]
 
 
 class Citing:
