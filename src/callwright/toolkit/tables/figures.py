@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 _CURRENCIES = {
     **dict.fromkeys(["¥", "元", "RMB", "CNY", "人民币", "CN¥"], "¥"),
+    **dict.fromkeys(["元整", "元正", "圆", "圆整", "圆正"], "¥"),
     **dict.fromkeys(["$", "US$", "USD", "美元"], "$"),
     **dict.fromkeys(["€", "EUR", "欧元"], "€"),
     **dict.fromkeys(["£", "GBP", "英镑"], "£"),
@@ -52,6 +53,13 @@ _AMOUNT = re.compile(
     r"(?:[额額价價费費量]|收入|营收|支出|成本|利润|资产|负债|市值|产值|预算|合计|总计|元"
     r"|amount|revenue|sales|income|cost|price|profit|assets|budget|balance|total|gdp|bytes)"
     r"(?:_?(?:[万亿]?元|usd|eur|cny|[0-9]+))?$",
+    re.IGNORECASE,
+)
+_NOT_ADDITIVE = re.compile(
+    r"均|单价|价格|率|排[名行]|名次|序|最[高低大小]|中位|[年工司]龄|[同环占]比(?!.*[额量])|比[例重值]"
+    r"|百分|份额|增[幅速]|增长$|[涨跌降]幅|[指系]数|%"
+    r"|(?<![a-z])(?:avg|average|mean|median|price|rate|ratio|rank|ranking|min|max|per|margin|age"
+    r"|growth|share|pct|percent|percentage|yoy|mom|qoq|index|stddev)(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -119,6 +127,15 @@ def figure(text: str) -> Figure | None:
     return Figure(readings, negative, power, unit, bool(parts["exponent"]))
 
 
+def value(text: str, marks: str) -> float | None:
+    """Near enough to compare. `marks` are the decimal marks of its file."""
+    if not (found := figure(text)) or found.exponent:
+        return None
+    either = next(iter(found.readings.values()))
+    whole, fraction = found.readings.get("," if marks == "," else ".", either)
+    return float(f"{'-' * found.negative}0{whole}.{fraction}e{found.power}")
+
+
 def is_unit(text: str) -> bool:
     """Such as "kg", "万元", or anything in brackets."""
     text = plain(text)
@@ -129,6 +146,12 @@ def is_unit(text: str) -> bool:
 def names_label(heading: str) -> bool:
     """Whether its figures name things, and so are not to be added up."""
     return _LABEL.search(heading) is not None or re.search("[a-z]I[Dd]$", heading) is not None
+
+
+def is_additive(heading: str) -> bool:
+    if re.match("(?:sum|total|count)(?![a-z])", heading.lower()):
+        return True
+    return not (names_label(heading) or _NOT_ADDITIVE.search(heading))
 
 
 def names_amount(heading: str) -> bool:

@@ -39,6 +39,8 @@ class Layout:
     delimiter: str = ","
     # Characters that are nowhere in the rows, so that no cell need be searched for them.
     absent: str = ""
+    # Why the table cannot be read, if it cannot.
+    refusal: str = ""
     hidden_rows: list[int] = field(default_factory=list)
 
 
@@ -74,7 +76,7 @@ def _regularity(rows: list[Row]) -> tuple[int, int]:
     return len(widths) + count, -sum(cell.count('"') for row in rows for cell in row)
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
     return bool(cell) and bool(figure(cell) or dates.formats(cell))
 
 
@@ -130,7 +132,7 @@ def _numeric(rows: list[Row], width: int) -> list[int]:
     return [
         at
         for at, cells in enumerate(columns)
-        if cells and sum(map(_is_value, cells)) * 2 >= len(cells)
+        if cells and sum(map(is_value, cells)) * 2 >= len(cells)
     ]
 
 
@@ -177,12 +179,12 @@ def _header(
 
 
 def _holds_data(row: Row, numeric: list[int]) -> bool:
-    return any(_is_value(row[at]) for at in numeric)
+    return any(is_value(row[at]) for at in numeric)
 
 
 def _is_heading(row: Row, numeric: list[int]) -> bool:
     cells = [row[at] for at in numeric if not is_nothing(row[at])]
-    values = [cell for cell in cells if _is_value(cell)]
+    values = [cell for cell in cells if is_value(cell)]
     if not cells or not values:
         return bool(cells)
     return len(values) < len(cells) and len(values) > 1 and _are_periods(values)
@@ -207,7 +209,7 @@ def _stands_alone(upper: Row, lower: Row) -> bool:
 
 def _are_units(row: Row) -> bool:
     said = [cell for cell in row if not is_nothing(cell)]
-    return bool(said) and all(is_unit(cell) and not _is_value(cell) for cell in said)
+    return bool(said) and all(is_unit(cell) and not is_value(cell) for cell in said)
 
 
 def _spans(upper: Row, lower: Row) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from callwright.errors import ToolError
-from callwright.toolkit.tables import columns
+from callwright.toolkit.tables import audit, columns
 from callwright.toolkit.tables.layout import Layout
 from callwright.toolkit.tables.sql import integers, literal, quoted
 from callwright.toolkit.tables.suspects import suspect
@@ -49,6 +49,8 @@ def load(database: Any, folder: Path, layout: Layout, wanted: set[str]) -> Loade
 
 
 def _load(database: Any, folder: Path, layout: Layout, wanted: set[str]) -> Loaded:
+    if layout.refusal:
+        raise ToolError(layout.refusal)
     places = [at for at, name in enumerate(layout.names) if name in wanted]
     source = _read(database, folder, layout, places)
     (total,) = database.execute("SELECT count(*) FROM raw").fetchone()
@@ -72,10 +74,11 @@ def _load(database: Any, folder: Path, layout: Layout, wanted: set[str]) -> Load
     path = folder / f"{uuid.uuid4().hex}.parquet"
     query = f"SELECT {', '.join(selected)} FROM cells{order}"
     database.execute(f"COPY ({query}) TO {literal(str(path))} (COMPRESSION uncompressed)")
+    checks = audit.remarks(database, path, layout, readings, sorter)
     result = {
         "parquet": str(path),
         "rows": total - len(sorter.dropped),
-        "remarks": [*layout.remarks, *sorter.remarks],
+        "remarks": [*layout.remarks, *sorter.remarks, *checks],
         "columns": {name: asdict(reading) for name, reading in readings.items()},
     }
     draft = path.with_suffix(".json")

@@ -14,7 +14,7 @@ from callwright.errors import ToolError
 from callwright.toolkit import owners
 from callwright.toolkit.files import walk
 from callwright.toolkit.tables import staging
-from callwright.toolkit.tables.sql import identifier
+from callwright.toolkit.tables.sql import identifier, literal
 from callwright.toolkit.tables.staging import Staged
 from callwright.toolkit.workspace import Workspace
 from callwright.tools.documents import plain, sheet_text, sheets
@@ -42,6 +42,8 @@ class Table:
     name: str
     file: str
     staged: Staged
+    # Said when an attachment and a file in the workspace have one name.
+    namesake: str = ""
 
     def for_job(self) -> dict[str, Any]:
         sheet, folder = self.staged.sheet, str(self.staged.folder)
@@ -105,9 +107,9 @@ class Sources:
             taken.add(source.name.lower())
 
     def tables(self, source: Source) -> list[Table]:
-        staged = self._staged(source)
+        staged, namesake = self._staged(source), self._namesake(source)
         if len(staged) == 1:
-            return [Table(source.name, source.file, staged[0])]
+            return [Table(source.name, source.file, staged[0], namesake)]
         taken = {each.name.lower() for each in self.all}
         tables = []
         for number, each in enumerate(staged, 1):
@@ -115,8 +117,17 @@ class Sources:
             while name.lower() in taken:
                 name += f"_{number}"
             taken.add(name.lower())
-            tables.append(Table(name, source.file, each))
+            tables.append(Table(name, source.file, each, namesake))
         return tables
+
+    def _namesake(self, source: Source) -> str:
+        for other in self.all if source.attached is not None else ():
+            if other.attached is None and _stem(other.file).lower() == _stem(source.file).lower():
+                return (
+                    f"Read the attachment {source.file}. The workspace has its own {other.file}: "
+                    f"to read that, write FROM {literal(f'./{other.file}')}."
+                )
+        return ""
 
     def find(self, written: str) -> Table | None:
         """By its own name, or its file's."""

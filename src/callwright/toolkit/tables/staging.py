@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from callwright.errors import ToolError
-from callwright.toolkit.tables import layout
+from callwright.toolkit.tables import layout, stacked
 from callwright.toolkit.tables.figures import names_label
 from callwright.toolkit.tables.loading import ROWS, last_line
 from callwright.toolkit.tables.suspects import TELLTALES
@@ -48,6 +48,7 @@ def from_text(text: str, file: str, remark: str = "") -> list[Staged]:
     table, start = found
     table.delimiter = delimiter
     table.remarks += filter(None, [remark])
+    table.refusal = stacked.in_text(text, starts[start], table)
     staged = Staged(table)
     with staged.copy() as copy:
         table.absent = TELLTALES
@@ -78,6 +79,7 @@ def _from_sheet(sheet: Sheet, file: str) -> Staged | None:
         # A merged id belongs to each of its rows. A merged amount counts once.
         if column == left and names_label(table.names[column]):
             rows[row][column] = rows[top][left]
+    table.refusal = stacked.in_rows(rows[start:], table)
     table.hidden_rows = sorted(row - start for row in sheet.hidden_rows if row >= start)
     if table.hidden_rows:
         table.remarks.append(

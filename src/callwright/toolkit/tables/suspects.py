@@ -23,20 +23,35 @@ GENERIC = re.compile(
 )
 _EVERYTHING = re.compile(
     "all(?: (?:regions|products|items|departments|stores))?|overall"
-    "|全[部国年省市]|共 ?[0-9]+ ?[条笔人项]"
+    "|company[- ]wide|whole (?:company|year)|combined|(?:全部|所有)(?:部门|地区|门店|产品|人员)?"
+    "|全(?:[国年省市区县校院厂班店体员月]|公司|集团|年级)|整体|总体|共 ?[0-9]+ ?[条笔人项]"
+    "|总(?:分|成绩|[人件次天]数|工[资时]|收入|支出|成本|利润|费用|.{0,3}[额量价])"
 )
 AVERAGE = re.compile("average|avg|mean|平均[值数]?|均值")
+STATISTICS = {
+    "mean": "average|avg|mean|(?:总|加权)?平均.{0,3}|均[值分]|[人月日]均",
+    "max": "max|maximum|highest|最[大高][值分]?",
+    "min": "min|minimum|lowest|最[小低][值分]?",
+    "median": "median|中位[数值]",
+    "count": "count|计数|[个人笔条行]数",
+}
+_STATISTIC = re.compile(
+    "(?:{})[ :：.]*".format("|".join(f"(?P<{kind}>{words})" for kind, words in STATISTICS.items())),
+    re.IGNORECASE,
+)
+_PARTIAL = re.compile("小 *计|本[页月期日]|累 *计|sub|page|zwischen", re.IGNORECASE)
 NOTE = re.compile(
     r"[*#※]|(?:备注|注|说明|来源)[ 0-9]|(?:数据|资料)来源|[制填]表"
     r"|(?:导出|打印)[人于时日]|[^0-9:]{1,30}:(?!//)"
     r"|(?:notes?$|(?:generated|exported|printed|prepared) (?:by|on|at|from)|end of)\b"
     r"|\(?[0-9]+ rows?\b"
 )
+_STATISTIC_STARTS = ("平均", "最", "Aver", "Avg", "Mean", "Max", "Min", "Count")
 # A total's label holds one of these, or starts with one. A pattern would cost much more.
 _FRAGMENTS = ("计", "計", "总", "ota", "OTA")
-_STARTS = ("Sum", "SUM", "sum", "Gesa", "Zwis", "All", "Over", "全", "共")
+_STARTS = ("Sum", "SUM", "sum", "Gesa", "Zwis", "All", "Over", "全", "共", *_STATISTIC_STARTS)
 # One character of each. Whole files are searched for a single character at little cost.
-TELLTALES = "计計总aTuUwlv全共"
+TELLTALES = "计計总aTuUwlvn全共平最"
 HINT = f"(?i){_CHINESE}|\\b(?:sub)?(?:{_TOTAL})\\b|summe|^(?:{_EVERYTHING.pattern}) "
 
 
@@ -84,6 +99,17 @@ def suspect(layout: Layout, width: int) -> str:
             at = next(at for at, cell in enumerate(row) if cell)
             tests.append(f"contains(c{at}, {literal(row[at])})")
     return " OR ".join(tests)
+
+
+def statistic(cell: str) -> str:
+    """The key in `STATISTICS` that this label stands for, or ""."""
+    found = _STATISTIC.fullmatch(cell.replace(" ", ""))
+    return (found and found.lastgroup) or ""
+
+
+def is_grand(row: Unusual) -> bool:
+    """Whether this total's label claims every row."""
+    return row.kind in ("certain", "bare") and not _PARTIAL.search(row.cells[row.column])
 
 
 def label(row: Unusual, amounts: list[int]) -> None:

@@ -110,7 +110,8 @@ class Tables(WritingTools):
         if "error" in found:
             raise ToolError(found["error"] + (f" {_known(sources)}" if "unknown" in found else ""))
         # Notes come first, where a preview of a long result shows them.
-        result = {"notes": found["notes"]} if found["notes"] else {}
+        notes = [*dict.fromkeys(t.namesake for t in tables.values() if t.namesake), *found["notes"]]
+        result = {"notes": notes} if notes else {}
         result |= {"columns": found["columns"], "rows": found["rows"]}
         return {"id": context.call_id} | result if context else result
 

@@ -9,12 +9,24 @@ from callwright.toolkit.tables import dates
 from callwright.toolkit.tables.figures import figure, is_nothing, names_label, plain
 from callwright.toolkit.tables.layout import Layout
 from callwright.toolkit.tables.sql import integers, literal, literals
-from callwright.toolkit.tables.suspects import AVERAGE, GENERIC, HINT, NOTE, Unusual, label
+from callwright.toolkit.tables.summaries import Summaries
+from callwright.toolkit.tables.suspects import (
+    AVERAGE,
+    GENERIC,
+    HINT,
+    NOTE,
+    Unusual,
+    is_grand,
+    label,
+    statistic,
+)
 
 END = "\x1a"
 _EMPTY = rf"""NOT regexp_matches(line, '[^-=_\s\x{{3000}}{END}]')"""
 
 _TAIL = 50  # rows, in which notes are looked for
+# Cells. A longer table is searched for summaries only if its first or last rows suggest some.
+_ALWAYS, _GLANCE, _AT_MOST = 30_000, 2000, 2_000_000
 
 
 class Sorter:
@@ -25,6 +37,8 @@ class Sorter:
         self._amounts = [at for at in layout.numeric if not names_label(layout.names[at])]
         self.dropped: list[int] = []
         self.remarks: list[str] = []
+        self.totals: list[Unusual] = []
+        self.read_all = False
 
     def sort(self) -> None:
         firsts = literals(next(filter(None, row)) for row in self._layout.top) or "NULL"
@@ -47,7 +61,52 @@ class Sorter:
         notes = self._notes(rows, last)
         self._drop(notes, "row(s) below the table")
         gone = {note.number for note in notes}
-        self._totals([row for row in rows if row.kind and row.number not in gone])
+        near = self._totals([row for row in rows if row.kind and row.number not in gone])
+        foot = (row for row in rows if row.number in last[:5] and row.number not in gone)
+        warned = self._summaries(any(any(map(statistic, row.cells)) for row in foot))
+        if near := [row for row in near if row.number not in warned]:
+            listed = "; ".join(map(str, near[:3]))
+            self.remarks.append(f"Kept as data, though it may be a total: {listed}")
+
+    def grand_total(self) -> Unusual | None:
+        """The total that was left out below all other rows, or above them."""
+        gone = set(self.dropped)
+        first = next(filterfalse(gone.__contains__, range(self._rows)), 0)
+        last = next(filterfalse(gone.__contains__, reversed(range(self._rows))), 0)
+        outer = (row for row in reversed(self.totals) if not first < row.number < last)
+        return next(filter(is_grand, outer), None)
+
+    def _summaries(self, has_foot: bool) -> set[int]:
+        """Returns the rows that it has left out or warned of."""
+        if not self._amounts:
+            return set()
+        width = len(self._layout.names)
+        cells = self._rows * width
+        if cells > _ALWAYS:
+            head = self._search(max(20, _GLANCE // width))
+            if not (has_foot or head.found or head.doubtful[1:]):
+                return set()
+            if cells > _AT_MOST:
+                self.remarks.append(
+                    "Rows that sum up others may have been kept, as the table is too large to "
+                    "check. Look at its first and last rows before you add it up."
+                )
+                return set()
+        search, self.read_all = self._search(self._rows), True
+        self._drop(sorted(search.found, key=lambda row: row.number), "row(s) that sum up others")
+        if search.doubtful:
+            self.remarks.append(search.warning())
+        return {row.number for row in (*search.found, *(each.row for each in search.doubtful))}
+
+    def _search(self, rows: int) -> Summaries:
+        found = self._database.execute(f"FROM {self._source} LIMIT {rows}").fetchall()
+        gone, width = set(self.dropped), len(self._layout.names)
+        kept = [
+            Unusual(number, [(cell or "").strip() for cell in cells[:width]])
+            for number, cells in enumerate(found)
+            if number not in gone
+        ]
+        return Summaries(kept, self.totals, self._layout, self._amounts)
 
     def _drop(self, rows: list[Unusual], what: str, show: bool = True) -> None:
         if rows:
@@ -107,7 +166,8 @@ class Sorter:
         misplaced = len(said) == 1 and at in self._layout.numeric
         return after_total or sentence or misplaced or NOTE.match(first) is not None
 
-    def _totals(self, rows: list[Unusual]) -> None:
+    def _totals(self, rows: list[Unusual]) -> list[Unusual]:
+        """Returns those that it kept, though they may be totals."""
         sure = {row.number for row in rows if self._is_sure(row)}
         if not self._amounts:
             rows = [row for row in rows if row.number in sure and self._lacks_labels(row)]
@@ -116,11 +176,10 @@ class Sorter:
             self._name(doubtful)
             self._add_up(rows, sure)
             sure |= self._judge(doubtful)
-        self._drop([row for row in rows if row.number in sure], "row(s) of totals")
+        self.totals = [row for row in rows if row.number in sure]
+        self._drop(self.totals, "row(s) of totals")
         kept = [row for row in doubtful if row.number not in sure]
-        if near := [row for row in kept if row.may_be_total(len(kept))]:
-            listed = "; ".join(map(str, near[:3]))
-            self.remarks.append(f"Kept as data, though it may be a total: {listed}")
+        return [row for row in kept if row.may_be_total(len(kept))]
 
     def _judge(self, rows: list[Unusual]) -> set[int]:
         """One row in many adds up by chance, so rows of a kind share a verdict."""

@@ -9,15 +9,12 @@ from typing import Any
 
 from callwright.errors import ToolError
 from callwright.extras import library
-from callwright.toolkit.tables.figures import names_label
+from callwright.toolkit.tables.figures import is_additive, names_label
+from callwright.toolkit.tables.ledger import agrees
+from callwright.toolkit.tables.suspects import Unusual, label, statistic
 from callwright.toolkit.writing.sheets import MAX_CELL, MAX_COLUMNS, safe_csv
 
 _PRECISION = 15  # the digits that Excel keeps
-_NOT_ADDITIVE = re.compile(
-    r"平均|均[值价]|单价|率|排名|序|最[高低大小]"
-    r"|(?<![a-z])(?:avg|average|mean|median|price|rate|ratio|rank|min|max|per|margin)(?![a-z])",
-    re.IGNORECASE,
-)
 
 Rows = list[list[Any]]
 
@@ -27,12 +24,64 @@ def _sums(names: list[str], rows: Rows) -> dict[int, Decimal]:
     sums = {}
     for at, name in enumerate(names):
         cells = [row[at] for row in rows if row[at] is not None]
-        if cells and all(isinstance(cell, Decimal) and _fits(cell) for cell in cells):
-            additive = not (names_label(name) or _NOT_ADDITIVE.search(name))
-            if additive or name.lower().startswith(("sum", "total", "count")):
-                with localcontext(prec=60):
-                    sums[at] = sum(cells, Decimal(0))
+        if cells and is_additive(name) and all(isinstance(c, Decimal) and _fits(c) for c in cells):
+            with localcontext(prec=60):
+                sums[at] = sum(cells, Decimal(0))
     return sums
+
+
+def _total(names: list[str], rows: Rows, totals: bool) -> tuple[dict[int, Decimal], str]:
+    """The sums to add, and what to say of them."""
+    said = f"It has {len(rows):,} row(s)"
+    if not (totals and (sums := _sums(names, rows))):
+        return {}, f"{said}, and no total: no column holds amounts." if totals else f"{said}."
+    if own := _own_total(names, rows, sums):
+        return {}, (
+            f"{said}. No total was added, as row {own + 1} is one already and would count twice. "
+            "For a SUM of the other rows, save a result without it."
+        )
+    said += f", and a total of {', '.join(names[at] for at in sums)}."
+    if len(rows) > 2 and all(_goes_into(rows[-1][at], sums[at], 2) for at in sums):
+        said += " The last row equals the sum of the others: if it is a total, it counts twice."
+    return sums, said
+
+
+def _own_total(names: list[str], rows: Rows, sums: dict[int, Decimal]) -> int:
+    """The number, from 1, of a row that sums up others, or 0."""
+    figures = {at for row in rows for at, cell in enumerate(row) if isinstance(cell, Decimal)}
+    labels = [at for at, name in enumerate(names) if at not in figures or names_label(name)]
+    # A figure such as an age may be what the rows are grouped by.
+    labels = labels or [at for at in range(min(sums)) if at not in sums]
+    partial = []
+    for number, row in reversed(list(enumerate(rows, 1))):
+        words = [row[at] for at in labels if isinstance(row[at], str)]
+        label(said := Unusual(number, words), [])
+        empty = [at for at in labels if row[at] in (None, "")]
+        if said.kind == "certain" or (
+            number == len(rows) > 2 and _is_mean(words, row, sums, number)
+        ):
+            return number
+        if said.kind or empty:
+            partial.append(number)
+        # Each level of a ROLLUP or a CUBE adds up to the grand total once more.
+        levels = 2 ** min(len(labels), 6)
+        is_open = said.kind or (labels and len(empty) == len(labels))
+        if is_open and any(_goes_into(row[at], sums[at], levels) for at in sums):
+            return number
+    # Subtotals with no grand total make up half of the sum.
+    halves = (_goes_into(sum(rows[n - 1][at] or 0 for n in partial), sums[at], 2) for at in sums)
+    return partial[0] if len(partial) > 1 and all(halves) else 0
+
+
+def _is_mean(words: list[str], row: list[Any], sums: dict[int, Decimal], rows: int) -> bool:
+    means = (agrees(float(row[at] or 0), float(sums[at]) / rows, 1) for at in sums)
+    return "mean" in map(statistic, words) and any(means)
+
+
+def _goes_into(part: Any, whole: Decimal, most: int) -> bool:
+    """Whether `whole` is two to `most` times as much."""
+    times = round(whole / part) if part else 0
+    return 2 <= times <= most and agrees(float(part * times), float(whole), times)
 
 
 def _fits(number: Decimal) -> bool:
@@ -44,15 +93,8 @@ def _label(names: list[str]) -> str:
     return "合计" if re.search("[一-鿿]", "".join(names)) else "Total"
 
 
-def _remarks(names: list[str], rows: Rows, sums: dict[int, Decimal], totals: bool) -> str:
-    said = f"It has {len(rows):,} row(s)"
-    if sums:
-        return f"{said}, and a total of {', '.join(names[at] for at in sums)}."
-    return f"{said}, and no total: no column holds amounts." if totals else f"{said}."
-
-
 def as_csv(names: list[str], rows: Rows, totals: bool) -> tuple[bytes, str]:
-    sums = _sums(names, rows) if totals else {}
+    sums, remarks = _total(names, rows, totals)
     last = [sums.get(at, "" if at else _label(names)) for at in range(len(names))]
     text = io.StringIO()
     csv.writer(text).writerows(
@@ -60,14 +102,14 @@ def as_csv(names: list[str], rows: Rows, totals: bool) -> tuple[bytes, str]:
         for row in [names, *rows, *[last] * bool(sums)]
     )
     data, quoting = safe_csv(text.getvalue())
-    return data, f"{_remarks(names, rows, sums, totals)} {quoting}"
+    return data, f"{remarks} {quoting}"
 
 
 def as_xlsx(names: list[str], rows: Rows, totals: bool) -> tuple[bytes, str]:
     xlsxwriter = library("xlsxwriter", "tables", "Saving a table as an Excel file")
     if len(names) > MAX_COLUMNS:
         raise ToolError(f"Excel holds {MAX_COLUMNS:,} columns. Select fewer.")
-    sums = _sums(names, rows) if totals else {}
+    sums, remarks = _total(names, rows, totals)
     book = xlsxwriter.Workbook(output := io.BytesIO(), {"in_memory": True})
     sheet = book.add_worksheet()
     heading = book.add_format({"bold": True, "bg_color": "#EBEBEB"})
@@ -97,7 +139,6 @@ def as_xlsx(names: list[str], rows: Rows, totals: bool) -> tuple[bytes, str]:
         sheet.set_column(at, at, _width({name, *cells, sums.get(at)}, shape))
     sheet.freeze_panes(1, 0)
     book.close()
-    remarks = _remarks(names, rows, sums, totals)
     if too_long:
         listed = ", ".join(dict.fromkeys(too_long))
         remarks += f" Numbers with more digits than Excel holds are text, in {listed}."
