@@ -26,7 +26,7 @@ _EMPTY = rf"""NOT regexp_matches(line, '[^-=_\s\x{{3000}}{END}]')"""
 
 _TAIL = 50  # rows, in which notes are looked for
 # Cells. A longer table is searched for summaries only if its first or last rows suggest some.
-_ALWAYS, _GLANCE, _AT_MOST = 30_000, 2000, 2_000_000
+_ALWAYS, _GLANCE, _AT_MOST = 30_000, 2000, 600_000
 
 
 class Sorter:
