@@ -121,3 +121,10 @@ def test_a_query_says_that_it_read_the_attachment_and_not_the_file(tables):
     result = tables.query_tables("FROM 't.csv'", context)
     assert result["rows"] == [{"n": 1}] and "FROM './t.csv'" in result["notes"][0]
     assert rows(tables, "FROM './t.csv'", context=context) == [[10]]
+
+
+@pytest.mark.parametrize("label", ["其中：差旅", "Of which travel"])
+def test_a_breakdown_is_warned_of(tables, label):
+    filler = "".join(f"项目{number},{7 + number % 3}\n" for number in range(60))
+    _, notes = added(tables, f"项目,金额\n费用,100\n{label},40\n{filler}")
+    assert any("counts twice" in note and label in note for note in notes)

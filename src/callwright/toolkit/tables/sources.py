@@ -186,5 +186,4 @@ class Sources:
         if text is not None:
             return staging.from_text(plain.without_remark(text), file)
         text, remark = plain.decode(self._workspace.read(f"./{file}"), file)
-        # Without its advice to save the file, which provenance would take for a stranger's order.
-        return staging.from_text(text, file, remark.partition(" If ")[0])
+        return staging.from_text(text, file, remark)

@@ -48,11 +48,12 @@ NOTE = re.compile(
 )
 _STATISTIC_STARTS = ("平均", "最", "Aver", "Avg", "Mean", "Max", "Min", "Count")
 # A total's label holds one of these, or starts with one. A pattern would cost much more.
-_FRAGMENTS = ("计", "計", "总", "ota", "OTA")
+_FRAGMENTS = ("计", "計", "总", "ota", "OTA", "其中", "f which")
 _STARTS = ("Sum", "SUM", "sum", "Gesa", "Zwis", "All", "Over", "全", "共", *_STATISTIC_STARTS)
+BREAKDOWN = "其中|of which"
 # One character of each. Whole files are searched for a single character at little cost.
-TELLTALES = "计計总aTuUwlvn全共平最"
-HINT = f"(?i){_CHINESE}|\\b(?:sub)?(?:{_TOTAL})\\b|summe|^(?:{_EVERYTHING.pattern}) "
+TELLTALES = "计計总aTuUwlvn全共平最其"
+HINT = f"(?i){_CHINESE}|{BREAKDOWN}|\\b(?:sub)?(?:{_TOTAL})\\b|summe|^(?:{_EVERYTHING.pattern}) "
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The rows that are not data: totals, repeated headers, empty rows, and notes below the table."""
 
+import re
 from collections import Counter
 from decimal import Decimal
 from itertools import filterfalse, islice
@@ -12,6 +13,7 @@ from callwright.toolkit.tables.sql import integers, literal, literals
 from callwright.toolkit.tables.summaries import Summaries
 from callwright.toolkit.tables.suspects import (
     AVERAGE,
+    BREAKDOWN,
     GENERIC,
     HINT,
     NOTE,
@@ -67,6 +69,12 @@ class Sorter:
         if near := [row for row in near if row.number not in warned]:
             listed = "; ".join(map(str, near[:3]))
             self.remarks.append(f"Kept as data, though it may be a total: {listed}")
+        parts = (r for r in rows if any(re.match(BREAKDOWN, c, re.IGNORECASE) for c in r.cells[:3]))
+        if self._amounts and (part := next(parts, None)):
+            self.remarks.append(
+                f"A sum counts twice the rows that break down the one above, from: {part}. "
+                "Leave them out with WHERE."
+            )
 
     def grand_total(self) -> Unusual | None:
         """The total that was left out below all other rows, or above them."""
