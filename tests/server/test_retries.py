@@ -26,7 +26,7 @@ from support.serving import Desk, then_report
 from callwright import Agent
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel, ScriptedServer
-from callwright.tools import documents
+from callwright.tools.documents import reading
 
 both_ways = pytest.mark.parametrize("stream", [False, True])
 everywhere = pytest.mark.parametrize("site", ["memory", "file", "two servers"], indirect=True)
@@ -72,12 +72,12 @@ def reader(monkeypatch):
     class Reader:
         began, go_on = [], threading.Event()
 
-    def read_pages(data, name):
+    def read_document(data, name):
         Reader.began.append(name)
         Reader.go_on.wait(60)
-        return [data.decode()]
+        return reading.Document({1: data.decode()}, 1)
 
-    monkeypatch.setattr(documents, "read_pages", read_pages)
+    monkeypatch.setattr(reading, "read_document", read_document)
     yield Reader
     Reader.go_on.set()
 
