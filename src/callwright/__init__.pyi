@@ -5,6 +5,7 @@ from .capabilities.hooks import Hooks as Hooks
 from .capabilities.knowledge import Knowledge as Knowledge
 from .capabilities.memory import Memory as Memory
 from .capabilities.memory.memories import Memories as Memories
+from .capabilities.skills import Skills as Skills
 from .errors import CallwrightError as CallwrightError
 from .errors import ToolError as ToolError
 from .host import Host as Host

@@ -38,6 +38,7 @@ _DOES = {
     "workspace": "let tools use the files in",
     "knowledge": "index and search the files in",
     "memory": "use the memories in the journal:",
+    "skills": "follow the skills, and run their scripts, in",
     "model": "use the model",
     "base_url": "send the run and your key to",
 }

@@ -94,6 +94,7 @@ class Launch:
             mcp=[path.absolute() for path in options.mcp],
             workspace=options.workspace and options.workspace.absolute(),
             knowledge=options.knowledge and options.knowledge.expanduser().absolute(),
+            skills=options.skills and options.skills.expanduser().absolute(),
         ).given()
         target = target and anchored(target)
         changes = _storable(given) | ({"agent": target} if target else {})

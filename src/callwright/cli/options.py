@@ -66,6 +66,7 @@ class AgentOptions:
         workspace: The folder that the toolkit's file tools may use.
         knowledge: A folder of documents to answer from, with sources.
         memory: Remember facts about the user from one conversation to the next.
+        skills: A folder of Agent Skills, or one skill. Their scripts work in --workspace.
         instructions: The system prompt.
         strategy: react (the default), single, plan or reflexion.
         thinking: How much the model reasons.
@@ -87,6 +88,7 @@ class AgentOptions:
     workspace: Path | None = None
     knowledge: Path | None = None
     memory: bool | None = None
+    skills: Path | None = None
     instructions: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
     strategy: str | None = None
     thinking: Literal["off", "on", "low", "medium", "high", "max"] | None = None
@@ -147,15 +149,19 @@ class AgentOptions:
             from callwright.capabilities.memory import Memory
 
             chosen.append(Memory())
+        if self.skills:
+            from callwright.capabilities.skills import Skills
+
+            chosen.append(Skills(self.skills, workspace=self.workspace))
         return chosen
 
     def adjust(self, agent: Agent) -> Agent:
         """A copy of the user's own agent, with the flags that were set in place of its settings."""
         if self.tools or self.mcp or self.workspace:
             raise ConfigError("An agent brings its own tools. Drop --tools, --mcp and --workspace.")
-        if self.knowledge or self.memory:
+        if self.knowledge or self.memory or self.skills:
             raise ConfigError(
-                "An agent brings its own capabilities. Drop --knowledge and --memory."
+                "An agent brings its own capabilities. Drop --knowledge, --memory and --skills."
             )
         changes: dict[str, Any] = {"limits": self.limits(agent.setup.limits)}
         if self.model:
