@@ -6,6 +6,7 @@ from .email import Email as Email
 from .files import Files as Files
 from .ocr import Ocr as Ocr
 from .pdf import Pdf as Pdf
+from .python import Python as Python
 from .questions import ask_user as ask_user
 from .tables import Tables as Tables
 from .translate import Translate as Translate

@@ -7,10 +7,10 @@ from callwright.errors import ConfigError
 
 NAMES = (
     *("calculator", "weather", "email", "web", "pdf", "ocr", "translate", "files", "clock"),
-    *("tables", "ask_user"),
+    *("tables", "python", "ask_user"),
 )
 _FUNCTIONS = {"calculator": "calculator", "ask_user": "questions"}
-_USE_FILES = ("email", "pdf", "ocr", "files", "tables")
+_USE_FILES = ("email", "pdf", "ocr", "files", "tables", "python")
 
 
 def load(name: str, workspace: Path | None = None) -> object:

@@ -1,0 +1,1 @@
+"""What runs in the sandbox, where Callwright itself cannot be imported. `keeper` starts it."""
