@@ -140,7 +140,7 @@ def test_only_its_own_visible_files_are_listed_and_read(tmp_path):
         (folder / name).symlink_to(target)
     os.mkfifo(folder / "pipe")
     assert read(folder, ".") == "near.md\ndocs/表.md"
-    assert {read(folder, path) for path in ("./docs/表.md", "docs\\表.md", "near.md")} == {"rates"}
+    assert {read(folder, path) for path in ("./docs/表.md", "docs\\表.md", "NEAR.md")} == {"rates"}
     outside = ["../expenses-2/SKILL.md", "out/SKILL.md", "far.md", str(other / "SKILL.md")]
     odd = [".env", ".git/a", "env", "loop", "docs/../near.md", str(folder / "near.md"), "\0", "x"]
     for path in outside + odd:
@@ -148,6 +148,12 @@ def test_only_its_own_visible_files_are_listed_and_read(tmp_path):
             read(folder, path)
     with pytest.raises(ToolError, match="not an ordinary file"):
         read(folder, "pipe")
+
+
+def test_a_folder_whose_name_cannot_be_read_gives_no_name(tmp_path):
+    write_skill(tmp_path, os.fsdecode("报销".encode("gbk")), front="description: d")
+    with pytest.raises(ConfigError, match="Add `name"):
+        Skills(tmp_path)
 
 
 def test_a_long_listing_has_the_shallowest_files(tmp_path):

@@ -16,6 +16,7 @@ from callwright.capabilities.skills.opened import (
     room_for_skills,
     send_with,
 )
+from callwright.capabilities.skills.scripts import RUN, Scripts
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import estimate_tokens, to_json
 from callwright.toolkit.workspace import Workspace
@@ -30,7 +31,7 @@ _LEAST_TOKENS = 20
 
 class Skills(Capability):
     """`folder` is one skill, or holds several. Scripts can use the files in `workspace`; without
-    one, they get a folder in the user's cache and see none of the user's files."""
+    one, each run gets an empty folder in the user's cache."""
 
     def __init__(
         self,
@@ -53,12 +54,16 @@ class Skills(Capability):
             skill = {"type": "string", "enum": names}
             schema = parameters(["skill", "path"], skill=skill, path={"type": "string"})
             self._tools.append(Tool(self._read, name=READ, parameters=schema, repeatable=True))
+        shared = None if workspace is None else Workspace.of(workspace)
+        if scripted := {name: each for name, each in self._skills.items() if each.has_scripts}:
+            self._tools.append(Scripts(scripted, shared).tool())
 
     def _open(self, name: str) -> str:
         """Get a skill's instructions."""
         skill = self._skills[name]
         files = listing(skill.folder, skill.folder)
-        files = files and f"\n\nThis skill's files, for {READ}:\n{files}"
+        uses = f"{READ} and {RUN}" if skill.has_scripts else READ
+        files = files and f"\n\nThis skill's files, for {uses}:\n{files}"
         return f"{MARK}{to_json(name)}>\n{skill.instructions}{files}\n</skill>"
 
     def _read(self, skill: str, path: str) -> str:

@@ -28,6 +28,10 @@ class Skill:
     def has_files(self) -> bool:
         return any(files_in(self.folder, self.folder))
 
+    @property
+    def has_scripts(self) -> bool:
+        return any(path.endswith((".py", ".sh")) for path in files_in(self.folder, self.folder))
+
 
 def find_skills(root: Path) -> dict[str, Skill]:
     """One that cannot be used is left out with a warning, unless no other can."""
@@ -74,6 +78,8 @@ def _load(manifest: Path) -> tuple[Skill, list[str]]:
     if fields["disable-model-invocation"].lower() == "true":
         raise ToolError("Its disable-model-invocation says that no model may open it.")
     name, description = fields["name"] or expected, fields["description"]
+    if not name:
+        raise ToolError("Its folder's name is not readable. Add `name: ...` to its front matter.")
     faults = {
         guess: bool(guess),
         f"Its name, {name[:MAX_NAME]!r}, should be that of its folder.": name != expected,
@@ -129,6 +135,10 @@ def listing(folder: Path, start: Path) -> str:
 
 
 def read(folder: Path, path: str) -> str:
+    if not os.path.lexists(folder / path):  # Skills written on a Mac say FORMS.md for forms.md.
+        path = next(
+            (each for each in files_in(folder, folder) if each.lower() == path.lower()), path
+        )
     if (real := locate(folder, path)).is_dir():
         return listing(folder, real) or "It is an empty folder."
     text, guess = _decoded(real, path)
