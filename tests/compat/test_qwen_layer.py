@@ -247,7 +247,7 @@ def test_settings_reach_the_request_and_errors_keep_their_status():
         ("from PACKAGE.agents.doc_qa import ParallelDocQA", "files="),
         ("from PACKAGE.tools.base import BaseToolWithFileAccess", "file_access"),
         ("import PACKAGE.utils.utils", "migration.md"),
-        ("Assistant(['code_interpreter'])", "MCP server"),
+        ("Assistant(['image_gen'])", "MCP server"),
         ("Assistant(['nothing'])", "not registered.*amap_weather"),
         ("Assistant('web_search')", "is a list"),
         ("Assistant().run_nonstream(ASK)", "no model"),

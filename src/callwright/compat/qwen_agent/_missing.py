@@ -12,8 +12,7 @@ _ADVICE = {
     "docqa docqaagent basicdocqa paralleldocqa virtualmemoryagent dialogueretrievalagent memory "
     "extractdocvocabulary keygenstrategies": "Pass documents as Assistant(files=[...]), with "
     "rag_cfg= if you like, or your own passages as run(messages, knowledge=...).",
-    "codeinterpreter pythonexecutor tirmathagent": "Add a sandbox's MCP server to function_list, "
-    "or callwright.toolkit.calculator for arithmetic.",
+    "pythonexecutor tirmathagent": "Put 'code_interpreter' in an Assistant's function_list.",
     "imagegen imagesearch imagezoomintool imagezoomintoolqwen3vl storage": "Write it as a "
     "BaseTool, or add an MCP server that has it.",
     "basetoolwithfileaccess": "Subclass BaseTool with file_access = True; call() then gets files=.",

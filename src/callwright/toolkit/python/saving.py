@@ -17,7 +17,7 @@ from callwright.tools.touches import ABSENT, digest, digests
 MAX_SAVED = 200  # files in one call
 _MAX_PICTURES, _MAX_PICTURE_BYTES = 8, 3_500_000
 _NAMED = 20
-_ASK = "It is the user's file. To change it, use run_python and name it in `overwrite`."
+HOW_TO_ASK = "To change it, use run_python and name it in `overwrite`, which asks them."
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Saving:
                 self._show(name, data)
                 return "Unchanged: {}."
         elif not is_own and target not in self.approved:
-            raise ToolError(_ASK)
+            raise ToolError(f"It is the user's file. {HOW_TO_ASK}")
         elif not is_own and failed:
             raise ToolError("The code failed, so the user's file was left as it was.")
         elif not is_own and self.approved[target] not in (None, found):

@@ -20,6 +20,7 @@ class Session:
     def __init__(self) -> None:
         self.turn = threading.Lock()
         self.interpreter: Sandbox | None = None
+        self.is_loss_untold = False
         # By path: the digest of each file that the run has made, and the size of what it saved.
         self.made: dict[str, str] = {}
         self.sizes: dict[Path, int] = {}
@@ -29,6 +30,11 @@ class Session:
         self._reviewed: set[str] = set()
         self._starts: list[tuple[str, tuple[str, str], float]] = []
         self._accounted: set[int] = set()
+
+    def lose_variables(self) -> None:
+        if self.interpreter:
+            self.interpreter.kill()
+        self.interpreter, self.is_loss_untold = None, True
 
     def catch_up(self, context: ToolContext) -> None:
         """Reads what the run has done since, here or in another process."""

@@ -84,8 +84,6 @@ class Python(WritingTools):
             code: You get what it prints, and the value of its last line.
             overwrite: Only if the code changes or deletes files that the user had: their names.
         """
-        if not code.strip():
-            raise ToolError("The code is empty. Give the Python to run.")
         code = fenced[1] if (fenced := _FENCED.fullmatch(code)) else code
         return await _in_thread(partial(self._run_code, code, overwrite, context or _no_run()))
 
@@ -106,21 +104,21 @@ class Python(WritingTools):
     ) -> Result:
         with self._sessions.use(context.run_id) as session:
             session.catch_up(context)
-            old, missed = session.interpreter, session.missed_calls(context)
-            notes = []
-            if missed or not (old and old.is_usable):
-                if old:
-                    old.kill()
-                session.interpreter = self._start()
-                notes += [_NEW] if missed or old else []
-            sandbox = session.interpreter
-            assert sandbox
+            if session.missed_calls(context):
+                session.lose_variables()
+            if not code.strip():
+                raise ToolError("The code is empty. Give the Python to run.")
             approved = {path: cleared.get({}).get(str(path)) for path in self._targets(overwrite)}
+            if session.interpreter and not session.interpreter.is_usable:
+                session.lose_variables()
+            is_new, notes = not session.interpreter, [_NEW] * session.is_loss_untold
+            sandbox = session.interpreter = session.interpreter or self._start()
+            session.is_loss_untold = False
             try:
                 return self._run({"code": code}, sandbox, session, context, cancel, approved, notes)
             except ToolError as error:
                 if sandbox.is_usable:
-                    if sandbox is not old and not notes and "NameError: " in str(error):
+                    if is_new and not notes and "NameError: " in str(error):
                         raise ToolError(f"{error}\n{_NEW}") from None  # As in a later turn.
                     raise
                 session.interpreter = None

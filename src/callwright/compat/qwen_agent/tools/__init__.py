@@ -1,5 +1,6 @@
 from ._loading import AmapWeather, WebExtractor, WebSearch
 from .base import TOOL_REGISTRY, BaseTool
+from .code_interpreter import CodeInterpreter
 from .doc_parser import DocParser
 from .retrieval import Retrieval
 from .search_tools import FrontPageSearch, HybridSearch, KeywordSearch, VectorSearch
@@ -9,6 +10,7 @@ __all__ = [
     "TOOL_REGISTRY",
     "AmapWeather",
     "BaseTool",
+    "CodeInterpreter",
     "DocParser",
     "FrontPageSearch",
     "HybridSearch",

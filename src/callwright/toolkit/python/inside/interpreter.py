@@ -18,7 +18,6 @@ from . import figures
 
 def serve(jobs: int, ends: int) -> None:
     pid, sys.argv = os.getpid(), [""]
-    keeper = sys.modules["__main__"]  # noqa: F841  (its globals must outlive the next line)
     sys.modules["__main__"] = main = ModuleType("__main__")
     sys.path.append("/workspace")
     figures.prepare()

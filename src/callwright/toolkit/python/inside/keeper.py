@@ -55,7 +55,6 @@ class Keeper:
         for ours in (self._jobs, self._ends, self._prints):
             os.close(ours)
         ctypes.CDLL(None).prctl(_SET_DUMPABLE, 1)
-        os.nice(10)
         for kind, wanted in {
             resource.RLIMIT_DATA: self._limits["memory"],
             resource.RLIMIT_FSIZE: self._limits["disk"] + _PIECE,
@@ -87,6 +86,7 @@ class Keeper:
         with open(self._jobs, "w", closefd=False) as jobs:
             print(json.dumps(job), file=jobs)
         ready: list[int] = []
+        next_look = 0.0
         while self._ends not in ready:
             ready = select.select([self._ends, self._prints, self._opens], [], [], _WATCH_EVERY)[0]
             if self._ends in ready:
@@ -95,8 +95,10 @@ class Keeper:
                 os.read(self._opens, _PIECE)
                 self._mirror.fill_opened()
             self._listen()
-            if limit := "timeout" if time.monotonic() > deadline else self._exceeded():
-                self._stop(limit)
+            if (now := time.monotonic()) > next_look or self._ends in ready:
+                next_look = now + _WATCH_EVERY
+                if limit := "timeout" if now > deadline else self._exceeded():
+                    self._stop(limit)
         if not (end := os.read(self._ends, _PIECE)):
             self._stop("exit")
         send(output=self._said(), failed=end != b"0", changes=self._mirror.changes())
