@@ -56,12 +56,12 @@ def results(agent):
 
 
 def sandboxes():
-    return {p for p in psutil.Process().children() if p.name() == "bwrap" and is_alive(p)}
+    return {p for p in psutil.Process().children() if is_alive(p, "bwrap")}
 
 
-def is_alive(process):
+def is_alive(process, name=""):
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        return name in process.name() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
 
