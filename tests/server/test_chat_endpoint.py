@@ -41,12 +41,20 @@ def test_history_and_system_text_reach_the_model_and_usage_comes_back():
 def test_a_stream_carries_each_delta_then_the_usage(on_disk, tmp_path):
     script = [Reply("Looking.", [Call("hold")], "Hmm."), "0123456789abcdefXYZ"]
     with site(script, app={"journal": tmp_path / "j.db"} if on_disk else {}) as s:
+        stream = s.ask("go", stream=True, stream_options={"include_usage": True})
+        chunks = [next(stream), next(stream)]  # By now it follows the run.
         s.desk.release.set()
-        chunks = list(s.ask("go", stream=True, stream_options={"include_usage": True}))
+        chunks += stream
     assert pieces(chunks) == ["Looking.", "\n\n01234567", "89abcdef", "XYZ"]
     assert chunks[1].choices[0].delta.reasoning_content == "Hmm."
     assert chunks[-2].choices[0].finish_reason == "stop"
     assert chunks[-1].choices == [] and chunks[-1].usage.total_tokens > 0
+
+
+def test_a_reply_that_ended_before_it_was_followed_keeps_its_reasoning():
+    replied = ev.ModelReplied("#1", "m", Message("assistant", "Hi.", reasoning="Hmm."), Usage(), 0)
+    events = [replied, ev.ReasoningDelta("Hmm."), replied, replied]
+    assert list(map(Narration().thought, events)) == ["Hmm.", "Hmm.", "", "Hmm."]
 
 
 def test_models_are_the_agents():

@@ -155,9 +155,9 @@ class _Reply:
         async with aclosing(self._events()) as events:
             async for event in events:
                 if self._live and not event.scope:
-                    if isinstance(event, ev.ReasoningDelta):
-                        yield self._chunk({"reasoning_content": event.text})
-                    elif text := self._allowance.let_through(narration.add(event)):
+                    if thought := narration.thought(event):
+                        yield self._chunk({"reasoning_content": thought})
+                    if text := self._allowance.let_through(narration.add(event)):
                         yield self._chunk({"content": text})
         if not isinstance(end := self._last, ev.RunEnded):
             yield access.error_body(*self._failure())

@@ -8,7 +8,7 @@ from callwright.strategies import NAMES
 
 def can_stream(setup: Setup) -> bool:
     """Whether the model's words are the answer. Where a check may refuse them, they must wait."""
-    plain = any(setup.strategy is NAMES[name] for name in ("react", "single", "plan"))
+    plain = any(setup.strategy is NAMES[name] for name in ("react", "single", "plan", "code"))
     defining = setup.capabilities.defining
     final = not defining["judge_answer"] and all(map(is_built_in, defining["ask"]))
     return plain and final and not setup.output
@@ -22,7 +22,17 @@ class Narration:
         self._sent: list[str] = []
         self._earlier, self._repeated = "", 0
         self._last_reply = ""
-        self._spoken = False
+        self._spoken = self._thought = False
+
+    def thought(self, event: ev.Event) -> str:
+        """A reply that was over before the caller began to follow has no deltas."""
+        if isinstance(event, ev.ReasoningDelta):
+            self._thought = True
+            return event.text
+        if isinstance(event, ev.ModelReplied) and not event.aside:
+            streamed, self._thought = self._thought, False
+            return "" if streamed else event.message.reasoning
+        return ""
 
     def add(self, event: ev.Event) -> str:
         if isinstance(event, ev.TextDelta):
