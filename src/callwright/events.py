@@ -114,7 +114,10 @@ class Instructed(Event):
 
 @dataclass(slots=True)
 class ToolsOffered(Event):
-    """The tools on offer from here on. `specs` holds those not given earlier in this scope."""
+    """The tools on offer from here on. `specs` holds those not given earlier in this scope.
+
+    With `run_code`, the agent's own are sent as the functions in its description.
+    """
 
     names: list[str]
     specs: list[dict[str, Any]]
@@ -325,6 +328,17 @@ class PlanProgress(Event):
 
 
 @dataclass(slots=True)
+class ScriptMade(Event):
+    """The script of the call `call_id` passed its checks. Its calls' ids begin with `prefix`."""
+
+    call_id: str
+    prefix: str
+    functions: list[str]
+    # Each place that calls a tool, with the arguments that are written out there.
+    steps: list[dict[str, Any]]
+
+
+@dataclass(slots=True)
 class Compacted(Event):
     """The model's view shrinks: results before the last `keep` messages are hidden or, with a
     summary, `messages` replaces the whole view."""
@@ -389,7 +403,7 @@ _STRUCTURE = {
     *("carried", "by", "roles", "approvers"),
     *("id", "call_id", "call_ids", "repeats", "name", "names", "tool", "step", "after"),
     *("role", "mime", "data", "outcome", "verdict", "status", "tool_choice", "contents"),
-    *("author", "trusted", "origin"),
+    *("author", "trusted", "origin", "prefix", "functions"),
 }
 
 

@@ -48,7 +48,7 @@ class AgentTimes:
             case ev.CallStarted():
                 waiting.discard(event.call_id)
                 busy.add(event.call_id)
-            case ev.CallFinished() | ev.PlanMade():
+            case ev.CallFinished() | ev.PlanMade() | ev.ScriptMade():
                 waiting.discard(event.call_id)
                 busy.discard(event.call_id)
             case ev.Delegated():

@@ -13,9 +13,11 @@ and a step whose key is in the record returns what was recorded.
     review_DIGEST          The verdict on an answer. With _2, on the same one after a doubt.
     told_DIGEST            That the application has heard of a waiting call.
     step_DIGEST            A call in a plan.
+    step_DIGEST_7_DIGEST   A call in a script: the script, the call's place in it, and its content.
 """
 
 import json
+import re
 from collections import Counter
 from hashlib import blake2b
 from typing import Any
@@ -30,6 +32,7 @@ QUESTION, CALL, VALUE, KEPT, REVIEW, STEP = "ask_", "call_", "value_", "kept_", 
 TOLD = "told_"
 NOTE_BEFORE, SET_ASIDE, LAST_TURN = "!", "~", "#last"
 
+_IN_SCRIPT = re.compile(rf"{STEP}\w{{16}}_(\d{{1,9}})_\w{{8}}")
 _canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
@@ -53,6 +56,16 @@ class Keys:
         key = self.of(kind, content)
         self._occurrences[key] += 1
         return f"{key}_{self._occurrences[key]}"
+
+
+def in_script(prefix: str, place: int, content: str) -> str:
+    return f"{prefix}{place}_{blake2b(content.encode(errors='replace'), digest_size=4).hexdigest()}"
+
+
+def place_in_script(call_id: str) -> int:
+    """From 1; or 0 for a call that no script made."""
+    found = _IN_SCRIPT.fullmatch(call_id)
+    return int(found[1]) if found else 0
 
 
 def content_of(within: str, request: Request) -> list[str]:

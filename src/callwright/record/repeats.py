@@ -3,11 +3,11 @@
 Calls are *alike* when they give the same tool the same arguments. A call repeats an alike one:
 
 - whose outcome is unknown, whoever asks;
-- that a person denied, if the model or a later plan of the same agent asks;
+- that a person denied, if the model, a script or a later plan of the same agent asks;
 - that succeeded, if the same model asks, with no other side effect between;
 - that succeeded in an earlier try at the same work: a Reflexion attempt, a plan that is not yet
   finished, or the last round if a plan holds all of it again. Each success answers one call, so
-  a try that asks for two after one succeeded makes the other.
+  a try that asks for two after one succeeded makes the other. A script counts as a plan.
 
 Nothing else is a repeat. So the steps of one plan or workflow each run, alike or not,
 and so does a call that the model insists on through `call_again`.
@@ -29,7 +29,7 @@ from callwright.tools.run_tool import RunTool, parameters
 from callwright.tools.tool import Tool
 from callwright.tools.touches import Touches
 
-Asker = Literal["model", "plan", "workflow", "insisting"]
+Asker = Literal["model", "plan", "script", "workflow", "insisting"]
 # The calls of one try, in strands that went on side by side.
 _Try = list[list[CallRecord]]
 # For each identity, the answers to its next calls in turn. None has the call made.
@@ -106,7 +106,7 @@ class Repeats:
     def _denial_stands(self, denied: CallRecord, asker: Asker) -> bool:
         if denied.scope != self._scope or asker in ("workflow", "insisting"):
             return False
-        return asker == "model" or denied not in self._state.rounds[self._scope].all[-1].calls
+        return asker != "plan" or denied not in self._state.rounds[self._scope].all[-1].calls
 
     def _latest_effects(self, call: ToolCall) -> list[CallRecord]:
         """This agent's calls that no other side effect has come after."""

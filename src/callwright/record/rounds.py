@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from callwright.events import ScriptMade
 from callwright.messages import ToolCall
 from callwright.record.calls import CallRecord
 
@@ -31,7 +32,7 @@ class Rounds:
         self.last_effect: CallRecord | None = None
         # Where each attempt after the first began.
         self.lessons: list[int] = []
-        # The first round of the work that plans have yet to finish.
+        # The first round of the work that plans or scripts have yet to finish.
         self.unfinished_since = 0
         # The tool of each step that a plan left undone, with the round that left it.
         self._owed: dict[str, int] = {}
@@ -54,3 +55,11 @@ class Rounds:
             self._owed[tool] = now
         elif status == "done" and self._owed.get(tool, now) < now:
             del self._owed[tool]
+
+    def script_ended(self, script: ScriptMade, *, failed: bool) -> None:
+        """One that fails owes all its tools, so that a look at the data does not settle it."""
+        own = [c for c in self.all[-1].calls if c.id.startswith(script.prefix)]
+        left = {call.name for call in own if not call.finished or call.finished.is_error}
+        left |= {step["tool"] for step in script.steps if failed}
+        for tool in left | {call.name for call in own}:
+            self.progressed(tool, "failed" if failed or tool in left else "done")

@@ -97,6 +97,7 @@ class State:
         # By the id of the call that made each: its steps; and each status that a step has had.
         self.plans: dict[str, list[dict[str, Any]]] = {}
         self.progress: set[tuple[str, str, str]] = set()
+        self.scripts: dict[str, ev.ScriptMade] = {}
         self.usage_by_model: dict[str, Usage] = {}
 
     @property
@@ -146,8 +147,8 @@ class State:
         return call_id in self.calls and self.calls[call_id].finished is not None
 
     def has_steps(self, call_id: str) -> bool:
-        """Whether it is a plan or a task for an agent."""
-        return call_id in self.conversations or call_id in self.plans
+        """Whether it is a plan, a script or a task for an agent."""
+        return call_id in self.conversations or call_id in self.plans or call_id in self.scripts
 
     def lineage(self, scope: str) -> Iterator[str]:
         while scope:
@@ -161,12 +162,13 @@ class State:
         return [(each and self.calls[each].name, self.conversations[each].agent) for each in scopes]
 
     def steps_of(self, call: CallRecord) -> list[CallRecord]:
-        """The calls made within a plan or a task. Two plans of one reply are not told apart."""
+        """The calls made within it. Two plans of one reply are not told apart."""
         if call.id in self.rounds:
             return [step for each in self.rounds[call.id].all for step in each.calls]
 
         def planned(step: CallRecord) -> bool:
-            return self.strand(call.scope, step) not in self.call_ids
+            own, script = self.strand(call.scope, step), self.scripts.get(call.id)
+            return own.startswith(script.prefix) if script else own not in self.call_ids
 
         return list(filter(planned, self.rounds[call.scope].all[-1].calls))
 
@@ -323,6 +325,8 @@ class State:
             self.written |= dict.fromkeys(event.contents, event.seq)
             for scope in self.lineage(record.scope):
                 self.rounds[scope].all[-1].acted = True
+        if script := self.scripts.get(event.call_id):
+            self.rounds[event.scope].script_ended(script, failed=event.is_error)
         self.conversations[event.scope].finished(event, record.started)
 
     def _noted(self, event: ev.Noted) -> None:
@@ -338,6 +342,10 @@ class State:
 
     def _planned(self, event: ev.PlanMade) -> None:
         self.plans[event.call_id] = event.steps
+        self.rounds[event.scope].all[-1].steps += event.steps
+
+    def _scripted(self, event: ev.ScriptMade) -> None:
+        self.scripts[event.call_id] = event
         self.rounds[event.scope].all[-1].steps += event.steps
 
     def _plan_progressed(self, event: ev.PlanProgress) -> None:
@@ -387,6 +395,7 @@ _RULES: dict[type, Any] = {
     ev.Remembered: State._remembered,
     ev.PlanMade: State._planned,
     ev.PlanProgress: State._plan_progressed,
+    ev.ScriptMade: State._scripted,
     ev.Compacted: State._compacted,
     ev.Stopping: State._stopping,
     ev.RunEnded: State._ended,

@@ -78,7 +78,7 @@ class Spans:
                 self._call(event.call_id)
             case ev.CallFinished():
                 self._finished(event)
-            case ev.PlanProgress(status="running"):
+            case ev.PlanProgress(status="running") | ev.ScriptMade():
                 self._plans[event.scope] = self._call(event.call_id)
             case ev.RunFailed():
                 self._give_up("", event.error)
@@ -128,7 +128,7 @@ class Spans:
             return None
         if call.scope not in self._plans:
             for id_ in self._state.conversations[call.scope].open:
-                if id_ in self._state.plans:
+                if id_ in self._state.plans or id_ in self._state.scripts:
                     self._plans[call.scope] = self._call(id_)
                     break
         return self._plans.get(call.scope)

@@ -43,6 +43,14 @@ def tool_result(result: dict[str, Any]) -> Any:
     return joined(parts if repeats_media else [*parts, written])
 
 
+def result_schema(declared: dict[str, Any]) -> dict[str, Any]:
+    """Of what `tool_result` gives, which has lost the key that servers wrap a bare value in."""
+    match declared:
+        case {"properties": {"result": dict(inner), **others}} if not others:
+            return inner | {"$defs": declared.get("$defs", {})}
+    return declared
+
+
 def resource_result(result: dict[str, Any]) -> Any:
     return joined([_resource(each) for each in _listed(result.get("contents"))])
 

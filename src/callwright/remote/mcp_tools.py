@@ -19,7 +19,7 @@ from callwright.remote.mcp_config import ServerConfig
 from callwright.remote.mcp_connection import Connection, SessionExpired
 from callwright.remote.mcp_listing import Listing, is_destructive
 from callwright.remote.mcp_replies import as_sent
-from callwright.remote.mcp_results import progress_text, resource_result, tool_result
+from callwright.remote.mcp_results import progress_text, resource_result, result_schema, tool_result
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
 
@@ -228,6 +228,7 @@ class ServerTools:
             source=self.config.name,
             untrusted=not policy.trusted,
         )
+        tool.result_schema = result_schema(listed.output_schema or {})
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool
 

@@ -199,7 +199,8 @@ class Calling:
             await wait_for(call.files.earlier.values())
             if self._repeats.is_outdated(result, tool.files_for(call.arguments)):
                 return None
-        may_insist = asker == "model" and not result.is_error and earlier.scope == self._part.scope
+        is_own = asker in ("model", "script") and earlier.scope == self._part.scope
+        may_insist = is_own and not result.is_error
         remark = (_REUSED_UNLESS if may_insist else _REUSED).format(earlier.id)
         again = Rendered(result.text, result.is_json, result.media)
         return await call.finish("skipped" if result.is_error else "reused", again, earlier, remark)

@@ -30,7 +30,7 @@ class Opening:
 @dataclass(slots=True)
 class BoundCall(ToolCall):
     tool: Tool = field(kw_only=True, repr=False)
-    # Who wrote the arguments: "model", "plan", "workflow", or the "person" who edited them.
+    # Who wrote the arguments: "model", "plan", "script", "workflow", or an editing "person".
     asker: str = field(kw_only=True)
 
 

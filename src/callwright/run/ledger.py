@@ -3,8 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -63,7 +63,7 @@ class Ledger:
         # An edit that turned out not to fit, for the caller to hear of once the run has paused.
         self.bad_edit: ConfigError | None = None
         self.masking = False
-        self._groups: set[tuple[asyncio.Task[Any], ...]] = set()
+        self._groups: dict[int, list[asyncio.Task[Any]]] = {}
         self._writes: dict[asyncio.Task[Any], Event] = {}
         self._writing = asyncio.Lock()
         self._failure: Exception | None = None
@@ -194,17 +194,27 @@ class Ledger:
         """Like gather, but a failure is raised only after its siblings have ended."""
         if len(steps) == 1:
             return [await steps[0]]
-        tasks = tuple(map(asyncio.create_task, steps))
-        self._groups.add(tasks)
-        try:
+        with self.side_by_side() as tasks:
+            tasks += map(asyncio.create_task, steps)
             await asyncio.gather(*tasks, return_exceptions=True)
-        finally:
-            self._groups.remove(tasks)
         return [task.result() for task in tasks]
+
+    @contextmanager
+    def side_by_side(self) -> Iterator[list[asyncio.Task[Any]]]:
+        """A list for the tasks of one step, none of which goes on after it."""
+        tasks: list[asyncio.Task[Any]] = []
+        self._groups[id(tasks)] = tasks
+        try:
+            yield tasks
+        finally:
+            for task in self._groups.pop(id(tasks)):
+                task.cancel() or task.cancelled() or task.exception()
 
     def held_failure(self) -> Exception | None:
         """One that is not raised because a sibling waits for a person."""
-        ended = (t for tasks in self._groups for t in tasks if t.done() and not t.cancelled())
+        ended = (
+            t for tasks in self._groups.values() for t in tasks if t.done() and not t.cancelled()
+        )
         return next((e for task in ended if isinstance(e := task.exception(), Exception)), None)
 
     async def see_through(self, call: Coroutine[Any, Any, T], intent: CallStarted) -> T:

@@ -36,11 +36,13 @@ class Offering:
             offer, choice = self._make(tools, names), part.settings.tool_choice
             if choice not in ("auto", "none", "required", *names):
                 raise ConfigError(f"tool_choice={choice!r} is none of the agent's tools.")
-            listed = [spec["name"] for spec in offer.specs]
-            new = [spec for spec in offer.specs if view.specs.get(spec["name"]) != spec]
+            sent = part.present(offer, tools) if part.present else offer
+            specs = {spec["name"]: spec for spec in (*offer.specs, *sent.specs)}
+            listed = list(specs)
+            new = [spec for name, spec in specs.items() if view.specs.get(name) != spec]
             if new or listed != view.offered:
                 await part.record(ToolsOffered(listed, new, lasting=True))
-            self._offer, self._made_from = offer, (tools, names)
+            self._offer, self._made_from = sent, (tools, names)
         return self._offer
 
     def _make(self, tools: ToolSet, names: tuple[str, ...]) -> Offer:

@@ -1,9 +1,11 @@
 """One agent's part in one run: its scope in the record, and when it has to stop."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from callwright import events as ev
+from callwright.models.offer import Offer
 from callwright.record.holding import may_hold_answer
 from callwright.record.keys import Keys
 from callwright.run.budget import Budget, Exceeded
@@ -11,6 +13,7 @@ from callwright.run.ledger import Ledger
 from callwright.run.limits import Stopped
 from callwright.run.settings import Settings
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import ToolSet
 
 
 class Part:
@@ -26,6 +29,8 @@ class Part:
         self.strategy_tools: dict[str, Tool] = {}
         if settings.output:
             self.strategy_tools[settings.output.tool.name] = settings.output.tool
+        # How a strategy has the tools on offer sent to the model, if not as they are.
+        self.present: Callable[[Offer, ToolSet], Offer] | None = None
         # Whether what its model says may yet be refused as the answer.
         self.holds_words: bool = bool(parent and parent.holds_words)
         self.over = False

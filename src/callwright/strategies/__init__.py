@@ -4,6 +4,7 @@ import inspect
 
 from callwright.errors import ConfigError
 from callwright.run.setup import Strategy
+from callwright.strategies.code import Code
 from callwright.strategies.plan import Plan
 from callwright.strategies.react import react, single
 from callwright.strategies.reflexion import Reflexion
@@ -14,6 +15,7 @@ NAMES: dict[str, Strategy] = {
     "single": single,
     "react": react,
     "plan": Plan(),
+    "code": Code(),
     "reflexion": Reflexion(),
 }
 

@@ -12,13 +12,13 @@ from typing import Any
 from callwright import events as ev
 from callwright.capabilities import previews, references
 from callwright.errors import ToolError
-from callwright.messages import FINAL_ANSWER, ToolCall, clip, edit_note, to_json
+from callwright.messages import FINAL_ANSWER, ToolCall, clip, to_json
 from callwright.models.aliases import stands_for
 from callwright.record.keys import STEP
-from callwright.run.ledger import on_park
 from callwright.run.output import Answer
 from callwright.run.run import Run
 from callwright.strategies.react import react
+from callwright.strategies.steps import Slots, edits
 from callwright.tools.run_tool import RunTool, parameters
 from callwright.tools.validation import invalid, problems_in, suggest
 
@@ -26,9 +26,6 @@ Step = dict[str, Any]
 
 MAX_STEPS = 100
 MAX_REPEATS = 10_000
-# Calls of one repeating step that run at a time. One that waits for a person does not count.
-_AT_ONCE = 16
-_EDITS_TOLD = 20
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_]\w*)((?:[^{}]|\{[^{}]*\})*?)\s*\}\}", re.ASCII)
 
 
@@ -168,24 +165,7 @@ class _Execution:
             )
             for number, item in enumerate(items)
         ]
-        slots = asyncio.Semaphore(_AT_ONCE)
-
-        async def perform(call: ToolCall) -> ev.CallFinished:
-            held = [await slots.acquire()]
-
-            def give_up() -> None:
-                if held:
-                    held.clear()
-                    slots.release()
-
-            token = on_park.set((*on_park.get(), give_up))
-            try:
-                return await self._run.steps.call(self._run, call, "plan", None)
-            finally:
-                on_park.reset(token)
-                give_up()
-
-        return await self._run.part.ledger.together(*map(perform, calls))
+        return await self._run.part.ledger.together(*map(Slots(self._run, "plan").call, calls))
 
     def _items(self, step: Step) -> list[Any]:
         items = references.resolve(self._run.view, self._fill(step["for_each"], None, {}))
@@ -250,10 +230,7 @@ def _check_results(step: Step, finished: list[ev.CallFinished]) -> None:
 
 def _remarks(finished: list[ev.CallFinished], *, numbered: bool) -> str:
     """What the results alone would not tell the model: a person's edits, and what was not run."""
-    edits = [(number, edit_note(result.shown)) for number, result in enumerate(finished)]
-    told = [f"Number {n}: " * numbered + note.strip() for n, note in edits if note]
-    if len(told) > _EDITS_TOLD:
-        told[_EDITS_TOLD:] = [f"(The user changed {len(told) - _EDITS_TOLD:,} more calls too.)"]
+    told = edits(finished, [f"Number {n}: " * numbered for n in range(len(finished))])
     if old := sum(result.outcome == "reused" or bool(result.repeats) for result in finished):
         which = f"{old:,} of these {len(finished):,} calls were" if numbered else "This call was"
         told.append(f"({which} made before and not run again; what follows is from then.)")

@@ -15,7 +15,7 @@ from callwright.tools.schema_places import Place, choices_in
 from callwright.tools.tool import Tool
 
 # The checklist is itself a plan, and a typed answer comes after it.
-_NEVER_LISTED = (FINAL_ANSWER, "run_plan")
+_NEVER_LISTED = (FINAL_ANSWER, "run_plan", "run_code")
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 READS = re.compile(
     r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"

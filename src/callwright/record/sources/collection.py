@@ -140,7 +140,9 @@ class Sources:
             # A record that does not say whose words they are gives no reason to trust them.
             author = cast(Author, started.author or "stranger")
             made = ToolCall(call.id, call.name, started.arguments)
-            self._returned(author, made, event.text, event.shown, structured=event.is_json)
+            # A script reads all of a result, and may print or respell any of it.
+            shown = "" if keys.place_in_script(call.id) else event.shown
+            self._returned(author, made, event.text, shown, structured=event.is_json)
 
     def _returned(
         self, author: Author, call: ToolCall, whole: str, shown: str, *, structured: bool

@@ -1,0 +1,234 @@
+"""One script in Monty, a Python that has no files, network or clock. Its steps block."""
+
+import atexit
+import io
+import json
+import os
+import re
+import signal
+import threading
+from collections.abc import Callable, Container, Mapping
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import pydantic_monty as monty
+
+from callwright.errors import ToolError
+from callwright.strategies.code.prelude import DECLARED
+from callwright.strategies.code.script import Script
+from callwright.strategies.code.values import plain
+
+# Of computing. Waiting for a tool does not count.
+MAX_SECONDS = 10
+MAX_BYTES = 256 * 2**20
+MAX_PRINTED = 1_000_000
+MAX_CALLS = 10_000
+MAX_WORKERS = 16
+SLEEPS = ("time.sleep", "asyncio.sleep")
+
+# The checker's other findings are often of code that works, such as re.match(...).group().
+_CERTAIN = (
+    *("invalid-syntax", "unresolved-reference", "unresolved-import", "import-not-found"),
+    *("unknown-argument", "missing-argument", "too-many-positional-arguments"),
+    "parameter-already-assigned",
+)
+_JSON_TYPE = r"(?:Literal|str|int|float|bool|list|dict|None)[^|]*"
+_CERTAIN_OF_ONE_TYPE = ("unresolved-attribute", "unsupported-operator", "call-non-callable")
+
+# What the script waits for: a call, any of its earlier calls, or nothing more.
+Wait = monty.FunctionSnapshot | monty.FutureSnapshot | monty.MontyComplete
+
+
+class Failed(ToolError):
+    """The script has ended with an error."""
+
+
+@cache
+def _pool(process: int) -> monty.Monty:
+    """A forked child must not share its parent's workers."""
+    pool = monty.Monty(max_processes=MAX_WORKERS).__enter__()
+    atexit.register(lambda: pool.__exit__() if process == os.getpid() else None)
+    return pool
+
+
+class Interpreter:
+    def __init__(self, script: Script, functions: Container[str], now: str, seed: int) -> None:
+        self._script, self._functions = script, functions
+        self._policy: monty.OSPolicy = {
+            "datetime": datetime.fromisoformat(now),
+            "random_start": {"seed": seed},
+            "sleep": "call_host",
+        }
+        self._printed = io.StringIO()
+        self._session: monty.MontySession | None = None
+        self._wait: Any = None
+        # Its state, while it has no worker.
+        self._dump = b""
+        self._stepping, self._ending = threading.Lock(), threading.Lock()
+        self._closed = False
+        self._worker: int | None = None
+        # The arguments of the call that it waits at, or else its last expression, as JSON data.
+        self.values: Any = None
+
+    @property
+    def printed(self) -> str:
+        return self._printed.getvalue()
+
+    def _print(self, stream: str, text: str) -> None:
+        """An error from here would not stop the script."""
+        if self._printed.tell() <= MAX_PRINTED:
+            self._printed.write(text[: MAX_PRINTED + 1])
+        if self._printed.tell() > MAX_PRINTED:
+            self._kill()
+
+    def _kill(self) -> None:
+        with self._ending, suppress(OSError):
+            if self._stepping.locked() and self._worker:
+                os.kill(self._worker, signal.SIGTERM)
+
+    def start(self, stubs: Mapping[str, str] | None) -> Wait:
+        """With `stubs`, it is type-checked first."""
+        return self._step(lambda: self._feed(stubs))
+
+    def resume(self, answer: Any) -> Wait:
+        def go_on() -> Any:
+            if self._dump:
+                session = self._check_out(None)
+                self._wait = session.load_snapshot(self._dump, print_callback=self._print)
+                self._dump = b""
+            return self._wait.resume(answer)
+
+        return self._step(go_on)
+
+    def set_aside(self) -> None:
+        """Give the worker back while the script waits."""
+        with self._stepping, suppress(monty.MontyError):
+            if self._session:
+                self._dump = self._wait.dump()
+                self._release()
+        self._close_if_due()
+
+    def close(self) -> None:
+        """It does not block: a step in progress is killed, and then its thread cleans up."""
+        self._closed = True
+        self._kill()
+        self._close_if_due()
+
+    def _close_if_due(self) -> None:
+        if self._closed and self._stepping.acquire(blocking=False):
+            try:
+                self._release()
+            finally:
+                self._stepping.release()
+
+    def _check_out(self, stubs: Mapping[str, str] | None) -> monty.MontySession:
+        self._session = session = (
+            _pool(os.getpid())
+            .checkout(
+                limits={
+                    "max_feed_duration_secs": MAX_SECONDS,
+                    "max_memory": MAX_BYTES,
+                    "max_suspensions": 10 * MAX_CALLS,
+                },
+                type_check=stubs is not None,
+                type_check_stubs=None if stubs is None else "\n".join([DECLARED, *stubs.values()]),
+                type_check_format="json",
+                os_policy=self._policy,
+            )
+            .__enter__()
+        )
+        self._worker = session.worker_pid
+        return session
+
+    def _release(self) -> None:
+        with self._ending:
+            session, self._session, self._worker = self._session, None, None
+        if session:
+            session.__exit__(None, None, None)
+
+    def _feed(self, stubs: Mapping[str, str] | None) -> Any:
+        session, source = self._check_out(stubs), self._script.source
+        if prelude := self._script.prelude:
+            session.feed_run(prelude, skip_type_check=True)
+        try:
+            return self._answer_others(session.feed_start(source, print_callback=self._print))
+        except monty.MontyTypingError as error:
+            if problems := _problems(error, stubs or ()):
+                raise self._script.refused(problems) from None
+        return session.feed_start(source, print_callback=self._print, skip_type_check=True)
+
+    def _step(self, advance: Callable[[], Any]) -> Wait:
+        try:
+            with self._stepping:
+                try:
+                    self._wait = wait = self._answer_others(advance())
+                finally:
+                    if self._printed.tell() > MAX_PRINTED:
+                        raise Failed(f"It printed over {MAX_PRINTED:,} characters. Print less.")
+                if isinstance(wait, monty.MontyComplete):
+                    self.values = plain(wait.output)
+                elif isinstance(wait, monty.FunctionSnapshot):
+                    self.values = plain([wait.args, wait.kwargs])
+                return wait
+        except monty.MontyError as error:
+            raise Failed(self._describe(error)) from None
+        finally:
+            self._close_if_due()
+
+    def _answer_others(self, wait: Any) -> Wait:
+        """Whatever it asks for, other than a tool or a sleep, is not there."""
+        while True:
+            if isinstance(wait, monty.NameLookupSnapshot):
+                known = wait.variable_name in self._functions and not wait.object_id
+                wait = wait.resume(value=_stand_in(wait.variable_name)) if known else wait.resume()
+            elif not isinstance(wait, monty.FunctionSnapshot):
+                return wait  # type: ignore[no-any-return]
+            elif wait.function_name in (SLEEPS if wait.is_os_function else self._functions):
+                return wait
+            elif wait.is_os_function:
+                wait = wait.resume_not_handled()
+            else:
+                wait = wait.resume({"exception": NameError(f"no function {wait.function_name!r}")})
+
+    def _describe(self, error: monty.MontyError) -> str:
+        if not isinstance(error, monty.MontyRuntimeError | monty.MontySyntaxError):
+            late = isinstance(error, monty.MontyCrashedError) and error.timed_out
+            return _too_slow() if late else f"The interpreter ended: {error}"
+        said = error.display("type-msg")
+        if said.startswith("TimeoutError: feed time limit"):
+            said = _too_slow()
+        elif said.startswith("MemoryError"):
+            said = f"It needed over {MAX_BYTES >> 20} MB of memory, and was stopped. Hold less."
+        own = f"<python-input-{1 if self._script.prelude else 0}>"
+        lines = [frame.line for frame in error.traceback() if frame.filename == own]
+        return self._script.at(lines[-1], said) if lines else said
+
+
+def _too_slow() -> str:
+    return f"It computed for over {MAX_SECONDS:g} s, and was stopped. Look for an endless loop."
+
+
+def _stand_in(name: str) -> Callable[[], None]:
+    """For a tool that is passed around. Monty keeps only its name."""
+
+    def function() -> None: ...
+
+    function.__name__ = name
+    return function
+
+
+def _problems(error: monty.MontyTypingError, functions: Container[str]) -> list[tuple[int, str]]:
+    def is_certain(code: str, message: str) -> bool:
+        if code == "invalid-argument-type":
+            about = re.match(r"Argument to function `(\w+)`.* found `(.*)`", message)
+            is_json = about and re.fullmatch(_JSON_TYPE, about[2])
+            return bool(about and is_json and about[1] in functions)
+        vague = re.search(r"\||None|union|`object`", message)
+        return code in _CERTAIN or (code in _CERTAIN_OF_ONE_TYPE and not vague)
+
+    found = (each for each in json.loads(error.display()) if each["severity"] == "error")
+    return [
+        (f["location"]["row"], f["message"]) for f in found if is_certain(f["code"], f["message"])
+    ]

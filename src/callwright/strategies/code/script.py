@@ -1,0 +1,210 @@
+"""A script as it is written: what it calls, what is wrong with it, and which calls may overlap."""
+
+import ast
+import math
+import re
+import textwrap
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, chain
+from typing import Any
+
+from callwright.errors import ToolError
+from callwright.record.repeats import may_act
+from callwright.strategies.code.prelude import GATHER, NEXT, PRELUDE
+from callwright.strategies.code.stubs import Function
+from callwright.tools.rendering import as_data
+from callwright.tools.validation import InvalidArguments, problems_in
+
+_FENCED = re.compile(r"\s*```\w*\n(.*)\n\s*```\s*", re.DOTALL)
+_MOST_PROBLEMS = 10
+_UNKNOWN = "…"
+_STOPS_EARLY = ("any", "all", NEXT, "iter", "zip", "islice", "takewhile")
+_EAGER = "A generator here does not stop early, and would make every call. Write a loop"
+_MISSING = {ast.Delete: "del", ast.Yield: "yield", ast.YieldFrom: "yield"}
+
+
+class Script:
+    def __init__(self, code: str) -> None:
+        code = re.sub(r"\r\n?", "\n", code).removeprefix("\ufeff")
+        self.source = textwrap.dedent(found[1] if (found := _FENCED.fullmatch(code)) else code)
+        self.lines = self.source.split("\n")
+        self._parse()
+        renamed = dict.fromkeys(self._gathers(), GATHER)
+        renamed |= {
+            call.func: NEXT for call in self._calls if getattr(call.func, "id", "") == "next"
+        }
+        self._rewrite(renamed)
+        self._rewrite({method: _as_lambda(method) for method in self._passed_methods()})
+        self.prelude = PRELUDE if renamed else ""
+        self.names = dict.fromkeys(node.id for node in self._nodes if isinstance(node, ast.Name))
+        # The places, in bytes, of the calls whose results the script waits for later.
+        self.awaited = set(map(self._span, self._awaited()))
+
+    def _parse(self) -> None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._nodes = list(ast.walk(ast.parse(self.source)))
+        except SyntaxError as error:
+            raise self.refused([(error.lineno or 1, f"SyntaxError: {error.msg}")]) from None
+        except (ValueError, RecursionError, MemoryError):
+            raise self.refused([(1, "This is nested too deeply, or is not text")]) from None
+        self._calls = [node for node in self._nodes if isinstance(node, ast.Call)]
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.source.encode().split(b"\n"))]
+
+    def _rewrite(self, changes: Mapping[ast.expr, str]) -> None:
+        """Each line keeps its number."""
+        if changes:
+            data, done = self.source.encode(), math.inf
+            for node in sorted(changes, key=self._span, reverse=True):
+                start, end = self._span(node)
+                if node.lineno == node.end_lineno and end <= done:
+                    data, done = data[:start] + changes[node].encode() + data[end:], start
+            self.source = data.decode()
+            self._parse()
+
+    def _passed_methods(self) -> Iterator[ast.Attribute]:
+        """As in `max(d, key=d.get)`. Monty can only call a method."""
+        for call in self._calls:
+            passed = call.args[:1] if _name_of(call) in ("map", "filter") else []
+            if _name_of(call) in ("max", "min", "sorted", "sort"):
+                passed = [each.value for each in call.keywords if each.arg == "key"]
+            yield from (each for each in passed if isinstance(each, ast.Attribute))
+
+    def _gathers(self) -> list[ast.expr]:
+        names = {"asyncio.gather"}
+        for node in self._nodes:
+            match node:
+                case ast.alias("asyncio", str(other)):
+                    names.add(f"{other}.gather")
+                case ast.ImportFrom("asyncio", listed):
+                    names |= {each.asname or each.name for each in listed if each.name == "gather"}
+        data, called = self.source.encode(), (call.func for call in self._calls)
+        return [each for each in called if data[slice(*self._span(each))].decode() in names]
+
+    def _span(self, node: ast.expr) -> tuple[int, int]:
+        assert node.end_lineno and node.end_col_offset is not None
+        start = self._starts[node.lineno - 1] + node.col_offset
+        return start, self._starts[node.end_lineno - 1] + node.end_col_offset
+
+    def _awaited(self) -> Iterator[ast.Call]:
+        """Those that are awaited or gathered, at once or through a name that has no other use."""
+        given: dict[str, list[ast.expr]] = defaultdict(list)
+        uses: dict[str, set[ast.expr]] = defaultdict(set)
+        waited: list[ast.expr] = []
+        receivers = set()
+        for node in self._nodes:
+            match node:
+                case ast.Await(value):
+                    waited.append(value)
+                case ast.Call(ast.Name(id=name), arguments) if name == GATHER:
+                    waited += arguments
+                case ast.Call(ast.Attribute(ast.Name(name) as held, "append" | "extend"), [value]):
+                    given[name].append(value)
+                    receivers.add(held)
+                case ast.Assign([ast.Name(name)], value) | ast.AugAssign(ast.Name(name), _, value):
+                    given[name].append(value)
+                case ast.Name(name, ast.Load()) if node not in receivers:
+                    uses[name].add(node)
+        while waited:
+            match node := waited.pop():
+                case ast.Call():
+                    yield node
+                case ast.Starred(inner) | ast.ListComp(inner) | ast.GeneratorExp(inner):
+                    waited.append(inner)
+                case ast.List(members) | ast.Tuple(members):
+                    waited += members
+                case ast.Name(name):
+                    uses[name].discard(node)
+                    waited += [] if uses[name] else given.pop(name, [])
+
+    def problems(self, functions: Mapping[str, Function]) -> list[tuple[int, str]]:
+        """What a type checker would let pass."""
+        found = []
+        for node in self._nodes:
+            line = getattr(node, "lineno", 1)
+            if (name := _bound_by(node)) in functions:
+                found.append((line, f"{name} is a tool, and exists already. Only call it"))
+            elif word := _MISSING.get(type(node)):
+                found.append((line, f"`{word}` cannot be used here"))
+        found += [(each.lineno, _EAGER) for each in self._lazy_effects(functions)]
+        for call, function, arguments in self._tool_calls(functions):
+            try:
+                function.tool.signature.check_spelling(arguments)
+                if _UNKNOWN not in (*arguments, *arguments.values()):
+                    function.tool.signature.read(arguments)
+            except ToolError as error:
+                found.append((call.lineno, f"{function.name}: {problems_in(error)}"))
+        return found
+
+    def _lazy_effects(self, functions: Mapping[str, Function]) -> Iterator[ast.GeneratorExp]:
+        """Monty runs a generator to its end, so `any(send(x) for x in xs)` would send them all."""
+        acting = {n for n in self.names if n in functions and may_act(functions[n].tool)}
+        defined = [node for node in self._nodes if isinstance(node, ast.FunctionDef)]
+        acting |= {node.name for node in defined if _mentions(node, acting)}
+        whole = (call.args for call in self._calls if _name_of(call) not in _STOPS_EARLY)
+        used_up = {each.value if isinstance(each, ast.Starred) else each for each in chain(*whole)}
+        generators = (node for node in self._nodes if isinstance(node, ast.GeneratorExp))
+        return (each for each in generators if each not in used_up and _mentions(each, acting))
+
+    def steps(self, functions: Mapping[str, Function]) -> list[dict[str, Any]]:
+        """Each place that calls a tool, with the arguments that are written out there."""
+        calls = self._tool_calls(functions)
+        return [{"tool": each.tool_name, "arguments": written} for _, each, written in calls]
+
+    def _tool_calls(
+        self, functions: Mapping[str, Function]
+    ) -> Iterator[tuple[ast.Call, Function, dict[str, Any]]]:
+        for call in self._calls:
+            if isinstance(call.func, ast.Name) and (function := functions.get(call.func.id)):
+                named = {each.arg or _UNKNOWN: _literal(each.value) for each in call.keywords}
+                try:
+                    yield call, function, function.arguments([*map(_literal, call.args)], named)
+                except TypeError:  # The type checker says why.
+                    yield call, function, {_UNKNOWN: _UNKNOWN}
+
+    def at(self, line: int, problem: str) -> str:
+        written = "".join(self.lines[line - 1 : line]).strip()
+        return f"Line {line}: {written[:200]}\n  {problem}"
+
+    def refused(self, problems: list[tuple[int, str]]) -> ToolError:
+        listed = (self.at(*each) for each in sorted(set(problems))[:_MOST_PROBLEMS])
+        return InvalidArguments("\n".join([*listed, "Nothing was run. Correct the script."]))
+
+
+def _mentions(node: ast.AST, names: set[str]) -> bool:
+    """The list that a generator goes through is made at once in any Python."""
+    first = node.generators[0].iter if isinstance(node, ast.GeneratorExp) else ast.Pass()
+    inner = set(ast.walk(node)) - set(ast.walk(first))
+    return any(isinstance(each, ast.Name) and each.id in names for each in inner)
+
+
+def _name_of(call: ast.Call) -> str:
+    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
+
+
+def _as_lambda(method: ast.Attribute) -> str:
+    if (written := ast.unparse(method)).startswith("str."):
+        return f"lambda _each: _each.{method.attr}()"
+    return f"lambda *_each: {written}(*_each)"
+
+
+def _bound_by(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(name, ast.Store()) | ast.arg(name):
+            return name
+        case ast.alias(name, other):
+            return other or name
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
+            return node.name
+        case ast.MatchAs() | ast.MatchStar():
+            return node.name
+    return None
+
+
+def _literal(node: ast.expr) -> Any:
+    try:
+        return as_data(ast.literal_eval(node))
+    except Exception:
+        return _UNKNOWN
