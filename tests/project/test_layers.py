@@ -23,7 +23,7 @@ LAYERS = [
     "models tools journal retrieval",
     "net",
     "background callers errors events extras jsontext markup messages openai_format"
-    " redaction result threads __version__",
+    " redaction result threads written_code __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

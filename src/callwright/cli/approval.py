@@ -11,6 +11,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from callwright.cli.listing import code_lines
 from callwright.cli.text import brief, harmless, note
 from callwright.errors import ConfigError
 from callwright.events import Decided
@@ -20,6 +21,7 @@ from callwright.messages import to_json
 from callwright.record.decisions import gather
 from callwright.result import Pending
 from callwright.tools.edits import BadEdit, read_typed
+from callwright.written_code import CODE, code_in
 
 UNKNOWN = "began before the run was interrupted, and may have taken effect"
 
@@ -111,7 +113,10 @@ def _card(call: Pending) -> Panel:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="bold", overflow="fold")
     grid.add_column(overflow="fold")
+    code = code_in(call.name, call.arguments)
     for name, value in call.arguments.items():
+        if code and name == CODE:
+            continue
         bare = isinstance(value, str) and value and value == value.strip()
         grid.add_row(Text(brief(name)), Text(harmless(value if bare else to_json(value))))
     why = "may have taken effect" if call.outcome_unknown else "needs approval"
@@ -120,7 +125,7 @@ def _card(call: Pending) -> Panel:
     remarks = [Text(harmless(call.note), "bold")] if call.note else []
     remarks += [Text(harmless(str(s)), colour if s.doubted else "dim") for s in call.sources]
     return Panel(
-        Group(body, *[""] * bool(remarks), *remarks),
+        Group(*(code_lines(code, None) if code else ()), body, *[""] * bool(remarks), *remarks),
         title=Text(f"{brief(call.name)} {why}"),
         title_align="left",
         border_style=colour,

@@ -18,6 +18,8 @@ from callwright import events as ev
 from callwright.cli.narration import Narrator
 from callwright.cli.prose import Prose
 from callwright.cli.text import brief, harmless
+from callwright.record.keys import place_in_script
+from callwright.written_code import RUN_CODE
 
 
 class Display:
@@ -34,9 +36,12 @@ class Display:
         self._thought = self._shown = ""
 
     def catch_up(self, earlier: Iterable[ev.Event]) -> None:
-        """Learn a resumed run's plans and agents, without showing them again."""
+        """Learn a resumed run's plans and agents, and show only the scripts that go on."""
         for event in earlier:
             self._narrator.lines(event)
+        if not self._quiet:
+            for line, indent in self._narrator.unfinished_scripts():
+                self.say(line, indent)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -68,6 +73,9 @@ class Display:
                 if isinstance(event, ev.ModelReplied) and not (event.aside or event.scope):
                     self._said(event.message.text, final=not event.message.calls)
             case ev.CallStarted():
+                if script := self._narrator.scripts.maker_of(event.call_id):
+                    place = place_in_script(event.call_id)
+                    self._running[script.call_id] = f"{RUN_CODE}: step {place:,}"
                 self._running[event.call_id] = event.name
             case ev.ToolProgress() if event.call_id in self._running:
                 name = self._running[event.call_id].partition(": ")[0]

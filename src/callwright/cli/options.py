@@ -68,7 +68,7 @@ class AgentOptions:
         memory: Remember facts about the user from one conversation to the next.
         skills: A folder of Agent Skills, or one skill. Their scripts work in --workspace.
         instructions: The system prompt.
-        strategy: react (the default), single, plan or reflexion.
+        strategy: react (the default), single, plan, code or reflexion.
         thinking: How much the model reasons.
         context_window: The model's context size, in tokens.
         price: INPUT,OUTPUT or INPUT,OUTPUT,CACHED: the price of a million tokens.

@@ -81,7 +81,7 @@ class _Layout:
             case "table":
                 yield from self._table(block)
             case "code":
-                yield from self._lines(_code(block["text"], block["language"]))
+                yield from self._lines(highlighted(block["text"], block["language"]))
             case _:
                 yield from self._lines(Text("─" * self._width, "dim"))
 
@@ -143,7 +143,7 @@ def _text(spans: list[Span], style: str = "") -> Text:
     return text
 
 
-def _code(code: str, language: str) -> Text:
+def highlighted(code: str, language: str) -> Text:
     if not language:
         return Text(code)
     text = Syntax("", language, theme="ansi_dark").highlight(code)

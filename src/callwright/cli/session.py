@@ -174,9 +174,9 @@ class Session:
     def _explain_pause(self, result: Result) -> None:
         flags, own = [], [call for call in result.pending if call.approvers is None]
         for call in result.pending:
-            shown = Narrator(None).call(call.name, call.arguments)
+            shown, code = Narrator(None).call_and_code(call.name, call.arguments)
             note(f"{call.id}: {shown} {approval.why_waiting(call)}.")
-            for line in approval.remarks_on(call):
+            for line in (*map(str, code), *approval.remarks_on(call)):
                 note(line)
             flags += ["--approve", call.id] if call in own and call.kind == "approval" else []
         if asked := [f"--result={call.id}=ANSWER" for call in own if call.kind == "question"]:

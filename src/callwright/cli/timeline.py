@@ -10,13 +10,14 @@ from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
 from callwright.hosting.questions import awaited
 from callwright.record.state import State
+from callwright.written_code import RUN_CODE
 
 _WAITS = {"approval": "Needs approval", "outcome_unknown": "Outcome unknown", "question": "Asks"}
 
 
 def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[str, int, Text]]:
     """For each line: when, how far it is indented, and what happened."""
-    narrator, asked = Narrator(limit), {}
+    narrator, asked, began = Narrator(limit), {}, {}
     state, times, answered = State(), AgentTimes(), False
     for event in events:
         if isinstance(event, ev.Decided):  # A call that its run cut off has no recorded question.
@@ -25,6 +26,8 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
         times.see(event, state)
         lines = narrator.lines(event)
         match event:
+            case _ if narrator.skipped:
+                pass
             case ev.RunStarted():
                 lines = [
                     Text.assemble((f"{message.role}: ", "bold"), brief(message.text, limit))
@@ -40,14 +43,19 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
                     lines.append(Text(brief(event.message.text, limit)))
             case ev.CallStarted() if lines and (attempt := state.calls[event.call_id].attempts) > 1:
                 lines[0].append(f" · attempt {attempt}")
+            case ev.CallStarted() if event.name == RUN_CODE:
+                began[event.call_id] = state.active
             case ev.CallFinished() if lines and event.seconds:
-                lines[0].append(f" · {times.seconds.get(event.call_id, event.seconds):.2f} s")
+                seconds = times.seconds.get(event.call_id, event.seconds)
+                if event.call_id in began:  # Its result counts only since the last resume.
+                    seconds = state.active - began[event.call_id]
+                lines[0].append(f" · {seconds:.2f} s")
             case ev.ApprovalNeeded():
                 why = _WAITS[event.kind]
                 if event.kind == "approval" and event.approvers is not None:
                     why += f" by {brief(awaited([event.pending()]))}"
-                call = narrator.call(event.name, event.arguments)
-                lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow")]
+                call, code = narrator.call_and_code(event.name, event.arguments)
+                lines = [Text(f"{why} ({brief(event.id)}): {call}", "yellow"), *code]
                 remarks = filter(None, [event.note, *map(str, event.sources)])
                 lines += [Text(brief(remark, None), "dim") for remark in remarks]
             case ev.Noted() if not lines:
