@@ -9,7 +9,7 @@ from callwright.messages import CHANGED, Media
 from callwright.record.holding import withheld
 from callwright.server.page import problems
 from callwright.server.page.requests import Json
-from callwright.server.page.values import as_text, fields
+from callwright.server.page.values import as_text, fields, fields_of_call
 
 MAX_RESULT_LENGTH = 20_000
 # By the argument that names a memory: what would become of it.
@@ -62,12 +62,13 @@ def event_data(event: ev.Event) -> Json:
             data["problem"] = problems.of_failure(event)
         case ev.ModelReplied(message=message):
             calls = [
-                {"id": c.id, "name": c.name, "arguments": fields(c.arguments), "raw": c.raw}
+                {"id": c.id, "name": c.name, "raw": c.raw}
+                | {"arguments": fields_of_call(c.name, c.arguments)}
                 for c in message.calls
             ]
             data["message"] = {"text": message.text, "reasoning": message.reasoning, "calls": calls}
         case ev.CallStarted() | ev.ApprovalNeeded():
-            data["arguments"] = fields(event.arguments)
+            data["arguments"] = fields_of_call(event.name, event.arguments)
             if isinstance(event, ev.ApprovalNeeded) and event.question:
                 data |= {"question": (asked := event.pending()).question, "choices": asked.choices}
             if data.get("note", "").endswith(CHANGED):  # The page has its own words for that.
@@ -90,6 +91,8 @@ def event_data(event: ev.Event) -> Json:
                 {"id": s["id"], "tool": s["tool"], "arguments": fields(s.get("arguments", {}))}
                 for s in event.steps
             ]
+        case ev.ScriptMade():
+            data.pop("steps", None)
         case ev.Compacted():
             data["summary"] = event.messages[0].text if data.pop("messages", None) else ""
     return data

@@ -4,6 +4,7 @@ import { download, getBlob, save, user } from "./api.js";
 import { arrange, button, fill, fold, h, icon, report } from "./dom.js";
 import { reachable } from "./focus.js";
 import { badge, duration, stateName } from "./format.js";
+import { listing } from "./listing.js";
 import { exchange, isQuestion } from "./question.js";
 import { t } from "./words.js";
 
@@ -19,14 +20,20 @@ export const revealed = (text) => text.replace(UNSEEN, escaped);
 export const section = (heading, ...content) => h("section.part", h("h3", heading), content);
 export const block = (text) => h("pre", { tabindex: 0 }, text);
 
+const codeIn = (fields) => fields.find((field) => field.code)?.text;
+const withoutCode = (fields) => fields.filter((field) => !field.code);
+
 export function argumentList(fields) {
   if (!fields.length) return h("p.muted", t("No arguments"));
   const row = ({ name, text }) => [h("dt", revealed(name)), h("dd", revealed(text) || '""')];
-  return reachable(h("dl.arguments", fields.map(row)));
+  const [code, others] = [codeIn(fields), withoutCode(fields)];
+  const list = others.length && reachable(h("dl.arguments", others.map(row)));
+  return code ? h(".with-code", listing(revealed(code)), list) : list;
 }
 
 export function inOneLine(fields) {
-  const parts = fields.map(({ name, text }) => `${name}: ${text.slice(0, 200)}`);
+  const part = ({ name, text, code }) => (code ? "" : `${name}: `) + text.slice(0, 200);
+  const parts = fields.map(part);
   return revealed(parts.join(", ").replace(/\s+/g, " ").slice(0, 200));
 }
 
@@ -83,6 +90,11 @@ function mediaItem({ mime, name, url }, query) {
   return button(".picture", image, async () => save(await loading, name));
 }
 
+function output({ text, outcome }) {
+  const heading = ["ok", "reused"].includes(outcome) ? t("Output") : stateName(outcome);
+  return section(heading, block(revealed(text) || t("No output")));
+}
+
 /** One call in the chat. What belongs under it, such as a plan or an approval, goes in `below`. */
 export class CallCard {
   below = h(".below");
@@ -92,6 +104,8 @@ export class CallCard {
   #fold = fold(".card", this.#summary, () => callDetails(this.#run, this.call));
   #decided = h("p.decided");
   #exchange = h(".exchange");
+  #code = { text: "" };
+  #output = null;
   element = h(".call", this.#fold, this.below);
 
   constructor(run, call) {
@@ -105,21 +119,32 @@ export class CallCard {
     this.#passing = this.below.appendChild(element);
   }
 
+  #showCode(text) {
+    if (text === this.#code.text) return;
+    this.#code.element?.remove();
+    this.#code = { text, element: text ? listing(revealed(text)) : null };
+    if (text) this.below.prepend(this.#code.element);
+  }
+
   update(change) {
     this.#passing?.remove();
     const { name, state, progress, finished, arguments: fields } = Object.assign(this.call, change);
     this.element.dataset.state = state;
     if (isQuestion(this.call))
       return arrange(this.element, [fill(this.#exchange, exchange(this.call)), this.below]);
+    if (change.arguments) this.#showCode(codeIn(fields) ?? "");
+    if (change.finished && this.#code.text)
+      this.below.append(fill((this.#output ??= h(".output")), output(finished)));
     if (change.decision) {
       this.#decided.textContent = verdict(change.decision);
       arrange(this.element, [this.#fold, change.decision.by && this.#decided, this.below]);
     }
+    const others = withoutCode(fields);
     fill(
       this.#summary,
       h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
       h("strong", revealed(name)),
-      h("span.brief", (state === "running" && progress) || this.call.brief || inOneLine(fields)),
+      h("span.brief", (state === "running" && progress) || this.call.brief || inOneLine(others)),
       !["ok", "running", "queued"].includes(state) && badge(state),
       finished?.seconds && h("span.took", duration(finished.seconds)),
     );

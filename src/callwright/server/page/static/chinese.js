@@ -42,6 +42,7 @@ export const chinese = {
   "Attach {} again first.": "发送前请重新添加 {}。",
   Back: "返回",
   "Cache hits": "缓存命中",
+  "Calls that the script made": "脚本发起的调用",
   "Carry on": "继续运行",
   Close: "关闭",
   Compacted: "上下文压缩",
@@ -130,6 +131,7 @@ export const chinese = {
   "Or use an access token": "或使用访问令牌",
   "Outcome unknown": "结果未知",
   "Outcome unknown: {}": "结果未知：{}",
+  Output: "输出",
   "Output tokens": "输出 token",
   "Page {}": "第 {} 页",
   Plan: "计划",
@@ -167,6 +169,7 @@ export const chinese = {
   "Sent to the model": "发送给模型的内容",
   "Show earlier messages": "显示更早的消息",
   "Show more": "显示更多",
+  "Show more calls ({} not shown)": "显示更多调用（还有 {} 个）",
   "Show {} earlier messages": "显示更早的 {} 条消息",
   "Sign in": "登录",
   "Sign out": "退出登录",
@@ -365,6 +368,7 @@ export const chinese = {
   "{} in": "输入 {}",
   "{} is a scan or a picture, and this server has no OCR. Attach a copy with real text.":
     "{} 是扫描件或图片，而此服务器没有文字识别（OCR）功能。请改用文字版文件。",
+  "functions in run_code": "run_code 中的函数",
   "{} is damaged, or is not what its name says. Download or export it again.":
     "{} 已损坏，或内容与扩展名不符。请重新下载或导出。",
   "{} is empty. Remove it, or save it and attach it again.":

@@ -1,15 +1,14 @@
 // Draws a reply. markup/ says what in it is markup; the rest becomes text nodes.
 
 import { copyButton, h } from "./dom.js";
+import { highlighted } from "./highlight.js";
 import { parse } from "./markup/blocks.js";
 
 const MAX_MARKDOWN_LENGTH = 200_000;
-const MAX_HIGHLIGHT_LENGTH = 20_000;
 // In one reply. Later ones stay as their source.
 const MAX_FORMULAS = 1000;
 const MAX_FORMULA_CHARACTERS = 40_000;
 
-const HIGHLIGHTS = { ALLOWED_TAGS: ["span"], ALLOWED_ATTR: ["class"], RETURN_DOM_FRAGMENT: true };
 // What can scroll sideways must be within the keyboard's reach.
 const SCROLLS = { tabindex: 0 };
 
@@ -80,15 +79,8 @@ async function decorate(code) {
   const [pre, block] = [code.parentElement, h(".code")];
   pre.replaceWith(block);
   block.append(pre, copyButton(() => code.textContent) ?? "");
-  const { language } = code.dataset;
-  if (!language || code.textContent.length > MAX_HIGHLIGHT_LENGTH) return;
-  const [{ default: highlighter }, { default: DOMPurify }] = await Promise.all([
-    import("./vendor/highlight.js/highlight.min.js"),
-    import("./vendor/dompurify/purify.es.mjs"),
-  ]);
-  if (!highlighter.getLanguage(language)) return;
-  const { value } = highlighter.highlight(code.textContent, { language });
-  code.replaceChildren(DOMPurify.sanitize(value, HIGHLIGHTS));
+  const coloured = await highlighted(code.textContent, code.dataset.language);
+  if (coloured) code.replaceChildren(coloured);
 }
 
 // Without colours or typesetting, as when the server cannot be reached, the text is still whole.

@@ -4,6 +4,7 @@ import { get, save } from "./api.js";
 import { block, revealed, section } from "./calls.js";
 import { button, fill, fold, h } from "./dom.js";
 import { number, usageParts } from "./format.js";
+import { listing } from "./listing.js";
 import { t } from "./words.js";
 
 // Of a long history, the messages that are listed at first, from its end.
@@ -34,7 +35,7 @@ export function sentRequest(run, seq) {
   const content = h(".sent", t("Loading…"));
   const load = () =>
     get("request", { run, seq }).then(
-      (request) => fill(content, listing(request, `request-${seq}.json`)),
+      (request) => fill(content, contents(request, `request-${seq}.json`)),
       (error) => {
         fill(content, h("p.problem", error.message), button("", t("Try again"), load));
         error.over?.then(() => content.isConnected && load());
@@ -44,7 +45,7 @@ export function sentRequest(run, seq) {
   return section(t("Sent to the model"), content);
 }
 
-function listing(request, fileName) {
+function contents(request, fileName) {
   const { messages, tools } = request;
   const earlier = messages.slice(0, -LATEST);
   const showAll = (element) => element.replaceWith(h("div", earlier.map(messageRow)));
@@ -55,15 +56,24 @@ function listing(request, fileName) {
       button(".more", t("Show {} earlier messages", number(earlier.length)), showAll),
     messages.slice(-LATEST).map(messageRow),
     tools.length && row("tools", names, () => json(tools)),
+    stubsRow(tools),
     request.tool_choice !== "auto" &&
       row("tool_choice", request.tool_choice, () => request.tool_choice),
     button("", t("Download as JSON"), () => save(new Blob([json(request)]), fileName)),
   ];
 }
 
-function row(role, brief, read) {
+/** With run_code, the agent's own tools are the functions in its description. */
+function stubsRow(tools) {
+  const text = tools.find((tool) => tool.function.name === "run_code")?.function.description ?? "";
+  const names = text.match(/(?<=^def )[^(\n]+/gm);
+  const stubs = () => revealed(text.slice(text.indexOf("\n\n")).trim());
+  return names && row(t("functions in run_code"), names.join(", "), stubs, listing);
+}
+
+function row(role, brief, read, draw = block) {
   const summary = h("span.line", h("strong", role), h("span.brief", brief.slice(0, 200)));
-  return fold(".message", summary, () => block(read()));
+  return fold(".message", summary, () => draw(read()));
 }
 
 function messageRow({ role, content, tool_calls: calls = [], reasoning_content: reasoning }) {

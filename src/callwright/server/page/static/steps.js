@@ -2,7 +2,7 @@
 //
 // - A call is one step, however often its run pauses, fails or resumes.
 // - The clock counts work alone, as State.active does.
-// - A plan or an agent holds other steps. It is at work unless all that it holds is waiting.
+// - A plan, a script or an agent holds other steps. It is at work unless all that it holds waits.
 // - Where nobody recorded when a step ended, it counts up to the last sign of its work.
 
 // The states of a call that has yet to finish, and is not at work.
@@ -71,6 +71,8 @@ export class Steps {
   #requests = new Map();
   #calls = new Map();
   #questions = new Map();
+  // By the prefix of their calls' ids.
+  #scripts = new Map();
   // Requests and plain calls at work; and the plans and agents that have not ended.
   #running = new Set();
   #holders = new Set();
@@ -103,6 +105,11 @@ export class Steps {
 
   call(id) {
     return this.#calls.get(id);
+  }
+
+  /** The script that made a call, by the id of the call or of a request about it. */
+  scriptOf(id = "") {
+    return this.#scripts.get(`${id.split("_", 2).join("_")}_`);
   }
 
   /** The call that a decision is on. After a run's end it has no ApprovalNeeded. */
@@ -215,8 +222,9 @@ export class Steps {
 
   #callOf(event) {
     if (!this.#calls.has(event.call_id)) {
-      const step = new Step(this.#planOf(event) ?? this.#calls.get(event.scope));
-      this.#calls.set(event.call_id, Object.assign(step, { name: event.name, scope: event.scope }));
+      const { call_id: id, name, scope } = event;
+      const step = new Step(this.scriptOf(id) ?? this.#planOf(event) ?? this.#calls.get(scope));
+      this.#calls.set(id, Object.assign(step, { id, name, scope }));
     }
     return (this.#current = this.#calls.get(event.call_id));
   }
@@ -250,6 +258,11 @@ export class Steps {
     const plan = this.#callOf(event);
     plan.planned = event.steps.map((each) => ({ ...each }));
     this.#hold(plan);
+  }
+
+  ScriptMade(event) {
+    this.#scripts.set(event.prefix, this.#callOf(event));
+    this.#hold(this.#callOf(event));
   }
 
   PlanProgress(event) {

@@ -11,6 +11,7 @@ import { noticed, runNotice } from "./notice.js";
 import { citedSources, markCitations } from "./passages.js";
 import { troubleOf } from "./problems.js";
 import { isQuestion } from "./question.js";
+import { ScriptCalls } from "./script.js";
 import { Steps } from "./steps.js";
 import { WaitingCards } from "./waiting.js";
 import { t } from "./words.js";
@@ -40,12 +41,14 @@ export class Transcript {
   // By call id, except for drafts, which are by scope.
   #cards = new Map();
   #plans = new Map();
+  #scripts = new Map();
   #drafts = new Map();
   // Each ApprovalNeeded, by its id.
   #asked = new Map();
   #waiting = new WaitingCards((call) => {
     const card = this.#cards.get(call.call_id);
     if (call.outcome_unknown) card?.update({ state: "unknown" });
+    this.#bringIntoSight(call.call_id);
     return card?.below;
   });
   #times = new Steps();
@@ -109,10 +112,22 @@ export class Transcript {
 
   #card(event, id = event.call_id, name = event.name) {
     if (!this.#cards.has(id)) {
-      this.#cards.set(id, new CallCard(this.run.id, { name }));
-      this.#place(event, this.#cards.get(id).element);
+      const [card, script] = [new CallCard(this.run.id, { name }), this.#scriptOf(id)];
+      this.#cards.set(id, card);
+      if (script) script.add(card);
+      else this.#place(event, card.element);
     }
     return this.#cards.get(id);
+  }
+
+  #scriptOf(id) {
+    return this.#scripts.get(this.#times.scriptOf(id)?.id);
+  }
+
+  /** A script hides most of its calls, but none that a person is asked about, at any depth. */
+  #bringIntoSight(id) {
+    for (let step = this.#times.call(id); step; step = step.parent)
+      this.#scriptOf(step.id)?.show(this.#cards.get(step.id));
   }
 
   #draft(event) {
@@ -234,6 +249,7 @@ export class Transcript {
     const asks = isQuestion(event) && { question: event.question, state: "asking" };
     this.#card(event).update({ arguments: event.arguments, state, ...asks });
     this.#asked.set(event.id, event);
+    this.#bringIntoSight(event.call_id);
   }
 
   Decided(event) {
@@ -258,7 +274,10 @@ export class Transcript {
     // A plan or an agent may have worked in several stretches, and its event has only the last.
     const { seconds, state } = this.#times.call(event.call_id);
     card.update({ finished: { ...event, seconds: event.seconds && seconds }, state });
-    card.below.append(attachments(this.run.id, event) || "");
+    // A script's media are those of its calls, and are shown there.
+    const made = !this.#scripts.has(event.call_id) && attachments(this.run.id, event);
+    if (made) card.below.append(made);
+    if (made || !["ok", "reused"].includes(state)) this.#scriptOf(event.call_id)?.showIfRoom(card);
     this.#plans.get(event.call_id)?.close();
   }
 
@@ -266,6 +285,11 @@ export class Transcript {
     this.#plans.set(event.call_id, new Checklist(event.steps));
     this.#card(event).update({ brief: event.steps.map(({ id }) => id).join(", ") });
     this.#card(event).below.append(this.#plans.get(event.call_id).element);
+  }
+
+  ScriptMade(event) {
+    this.#scripts.set(event.call_id, new ScriptCalls());
+    this.#card(event).below.append(this.#scripts.get(event.call_id).element);
   }
 
   PlanProgress(event) {

@@ -40,6 +40,10 @@ export class Waterfall {
     this.element.style.setProperty("--total", this.steps.clock || 1);
   }
 
+  #depth(scope, id) {
+    return (this.#depths.get(scope) ?? 0) + (this.steps.scriptOf(id) ? 1 : 0);
+  }
+
   #row(event, kind, name, brief, details) {
     const row = {
       brief: h("span.brief", brief.slice(0, 200)),
@@ -48,7 +52,7 @@ export class Waterfall {
       took: h("span.took"),
     };
     const label = h("span.label", h("strong", name), row.brief);
-    label.style.setProperty("--depth", this.#depths.get(event.scope) ?? 0);
+    label.style.setProperty("--depth", this.#depth(event.scope, event.call_id ?? event.id));
     row.track.firstChild.style.setProperty("--start", this.steps.clock);
     row.element = fold(`.step.${kind}`, [label, row.figures, row.track, row.took], details);
     if (this.#count++ % GROUP === 0) this.element.append(h(".group"));
@@ -95,7 +99,7 @@ export class Waterfall {
   }
 
   Delegated(event) {
-    this.#depths.set(event.scope, (this.#depths.get(event.parent) ?? 0) + 1);
+    this.#depths.set(event.scope, this.#depth(event.parent, event.scope) + 1);
     this.#moment(event, t("Handed to {}", event.agent), event.prompt);
   }
 
