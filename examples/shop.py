@@ -1,4 +1,4 @@
-"""An invented shop's order API and PDF API, for the two order reports."""
+"""An invented shop's order API and PDF API, for the order reports."""
 
 from typing import Annotated
 

@@ -114,15 +114,14 @@ class Instructed(Event):
 
 @dataclass(slots=True)
 class ToolsOffered(Event):
-    """The tools on offer from here on. `specs` holds those not given earlier in this scope.
-
-    With `run_code`, the agent's own are sent as the functions in its description.
-    """
+    """The tools on offer from here on. `specs` holds those not given earlier in this scope."""
 
     names: list[str]
     specs: list[dict[str, Any]]
     # Whether the conversation's next run starts from them. Some stored runs chose afresh.
     lasting: bool = False
+    # Those that are sent only as functions, in the description of `run_code`.
+    functions: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

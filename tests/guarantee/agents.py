@@ -18,6 +18,7 @@ from callwright.toolkit import ask_user
 STRATEGIES = ("react", "react", "single", "plan", "plan", "reflexion", "workflow", "workflow")
 # A guided call takes only values that were given.
 _REFS = "Use refs such as a and b, and numbers such as 1 and 2."
+_FAILED = re.compile("Make a new plan|The script failed")
 CHANGES = ("renamed", "other strategy")
 # Three spellings of one number, and another number.
 NUMBERS = ({}, {}, {"n": 1}, {"n": 1.0}, {"n": 2})
@@ -128,7 +129,9 @@ def build(world, cast, code="first", *, second=False):
     strategy = cast.strategy
     if code == "other strategy":
         strategy = "react" if strategy == "workflow" else "workflow"
-    if strategy == "workflow":
+    if world.scripts and strategy in ("plan", "single"):
+        strategy = "code"
+    elif strategy == "workflow":
         strategy = _workflow(world, cast, suffix)
     elif strategy == "reflexion":
         strategy = Reflexion(lambda answer: "Once more." if answer == "attempt 0" else None)
@@ -215,7 +218,7 @@ def _reply(world, cast, request):
         return aside
     citation = remembering.citation(world, cast, said)
     said = [m for m in said if not _call_id(m).startswith("aside")]
-    planning = "run_plan" in request.tools
+    planning = not {"run_plan", "run_code"}.isdisjoint(request.tools)
     done = _plans_done(said) if planning else sum(m["role"] == "assistant" for m in said)
     delay = world.chance.choice([0, 0, 0.05])
     if done >= len(task.rounds) and task.then:
@@ -223,6 +226,8 @@ def _reply(world, cast, request):
     if done >= len(task.rounds) or not request.tools or request.body.get("tool_choice") == "none":
         return Reply(f"attempt {len(lessons)}{citation}", delay=delay)
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
+    if "run_code" in request.tools:
+        calls = [("run_code", {"code": _script(world, task, done, str(said[-1:]))})]
     return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
 
 
@@ -264,11 +269,11 @@ def _aside(world, task, messages, said, offered):
 
 
 def _plans_done(said):
-    """A plan that fails is made once more, as it was."""
+    """A plan or a script that fails is made once more, as it was."""
     done, retried = 0, False
     for message in said:
         if message["role"] == "tool":
-            retried = "Make a new plan" in message["content"] and not retried
+            retried = bool(_FAILED.search(message["content"])) and not retried
             done += not retried
     return done
 
@@ -281,6 +286,22 @@ def _plan(task, number):
             step["for_each"] = list(range(rows))
         steps.append(step | ({"after": [steps[-1]["id"]]} if steps and task.in_order else {}))
     return {"steps": steps}
+
+
+def _script(world, task, number, last_said):
+    """It prints each result after its call. Its first version may end with a slip."""
+    calls = [f"{name}(**{arguments!r})" for name, arguments in task.rounds[number]]
+    results = ", ".join(calls)
+    results = f"[{results}]" if task.in_order else f"await asyncio.gather({results})"
+    slips = not _FAILED.search(last_said) and world.chance.random() < 0.3
+    return "\n".join(
+        [
+            f"import asyncio, json\nasked = {task.rounds[number]!r}",
+            f"for call, result in zip(asked, {results}):",
+            "    print('row', json.dumps([*call, result]))",
+            "asked[99]" * slips,
+        ]
+    )
 
 
 def _take_in(world, cast, messages):

@@ -48,7 +48,7 @@ def no_effect_happens_more_often_than_asked(world, job, effects, record, state):
     calls = {effect.call_id: (effect.agent, effect.tool, effect.ref) for effect in effects}
     calls = {id_: effect for id_, effect in calls.items() if id_ not in world.insisted}
     # A new try that changes the file asks anew for the calls on it, and a person approves each.
-    if any(isinstance(e, events.PlanMade) or getattr(e, "lesson", False) for e in record):
+    if state.plans or state.scripts or any(getattr(e, "lesson", False) for e in record):
         calls = {id_: effect for id_, effect in calls.items() if effect[1] not in FILE_TOOLS}
     assert not Counter(calls.values()) - asked_for(world, job.task), "An effect was repeated."
 
@@ -259,6 +259,9 @@ def what_a_model_is_told_is_true(world):
         if tool == "run_plan":
             _check_report(world, agent, arguments["steps"], text)
             continue
+        if tool == "run_code":
+            _check_output(world, agent, text)
+            continue
         if tool == "withdraw_call" and text.startswith("Withdrawn"):
             world.withdrawn.add(arguments["id"])
             assert all(e.call_id != arguments["id"] for e in world.log), "A withdrawn call ran."
@@ -284,6 +287,19 @@ def _check_report(world, agent, steps, report):
             if "not run again" not in line:
                 rows = len(step.get("for_each", [1])) - line.count("seen to")
                 assert len({id(effect) for effect in effects}) == rows, "A plan's row did not run."
+
+
+def _check_output(world, agent, report):
+    effects = []
+    for tool, arguments, result in map(json.loads, re.findall(r"(?m)^row (\[.*\])$", report)):
+        if "ref" in arguments:
+            effects += (own := _receipts(world, result, agent, tool, arguments))
+            _check_edits_told(own, arguments, report)
+    world.counts["scripted"] += len(effects)
+    if "were made before" in report:
+        world.counts["corrected"] += 1
+    else:
+        assert len(set(map(id, effects))) == len(effects), "A script's call did not run."
 
 
 @check

@@ -17,6 +17,7 @@ from callwright.messages import NOT_RUN
 from callwright.record import claims, conversation, keys, repeats, resuming, state
 from callwright.run import approvals, call_files, calling, dispatch, driver
 from callwright.strategies import handoffs, plan
+from callwright.strategies.code import report, script
 from callwright.tools import context_digests
 
 SEEDS = 150
@@ -29,6 +30,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     assert counts["taken"] and counts["planted"] and counts["guided"]
     assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
     assert counts["remembered"] and counts["planted memory"] and counts["cited"]
+    assert counts["scripted"] and counts["corrected"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -79,17 +81,23 @@ TAKEN_OUT = {
     "a stuck model": (repeats.Repeats, "_latest_effects", lambda *_: [], "plain repeat"),
     "withdrawing": (claims, "withdraw", lambda *_: claims.WITHDRAWN, "withdrawn call ran"),
     "the stop note": (conversation, "STOP_NOTE", "none like it", "stop note outlived"),
+    "a corrected script": (script.Script, "steps", lambda *_: [], "An effect was repeated"),
+    "edits in scripts": (report, "edits", lambda *_: [], "edit went untold"),
     "edits in plans": (plan, "_remarks", lambda *_, **__: "", "edit went untold|row did not run"),
 }
 
 
 # Seeds that have found the rarer faults. They go first, only to save time.
 LIKELY = {
+    "a bad edit": 49,
     "a changed file": 13,
+    "a corrected script": 38,
     "a waiting call": 43,
     "approvers": 12,
     "changed code": 10,
     "checks after a hand-over": 42,
+    "edits in plans": 24,
+    "edits in scripts": 65,
     "grace": 31,
     "inheriting": 48,
     "leaving": 18,

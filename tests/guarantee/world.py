@@ -54,6 +54,8 @@ class World:
         self.move = 0
         # See remembering.py. The owner of each fact that a model has tried to save, by its text.
         self.remembers, self.facts = seed % 10 == 4, {}
+        # Whether its agents write scripts, where others would plan or make one round of calls.
+        self.scripts = seed % 3 == 2
         # The ids of calls that a model insisted on, and of those that it withdrew.
         self.insisted, self.withdrawn = set(), set()
         self.cast = None

@@ -37,7 +37,7 @@ EXPECTED = {
 
 def test_every_example_is_run():
     numbers = {int(path.name[:2]) for path in EXAMPLES.glob("[0-9]*.py")}
-    assert numbers == {*EXPECTED, 6, 7, 9, 15}
+    assert numbers == {*EXPECTED, 6, 7, 9, 15, 17}
 
 
 @pytest.mark.parametrize("number", EXPECTED)
@@ -53,9 +53,9 @@ def assert_one_complete_report(printed, folder, orders):
     assert re.findall(r"SO-\d{5}", text) == [f"SO-{n:05}" for n in range(3, orders + 1, 3)]
 
 
-@pytest.mark.parametrize("orders", [500, 5000])
-def test_the_planned_report_keeps_orders_from_the_model(orders, tmp_path):
-    printed = run_example(6, str(orders), folder=tmp_path)
+@pytest.mark.parametrize(("example", "orders"), [(6, 500), (6, 5000), (17, 500)])
+def test_a_plan_or_a_script_keeps_orders_from_the_model(example, orders, tmp_path):
+    printed = run_example(example, str(orders), folder=tmp_path)
     assert_one_complete_report(printed, tmp_path, orders)
     assert int(re.search(r"Largest request: (\d+)", printed)[1]) <= 8000
 

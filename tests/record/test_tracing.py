@@ -161,3 +161,14 @@ def test_a_model_error_marks_its_request_and_the_agent_that_made_it(spans, caugh
     failed = {span.name for span in spans() if not span.status.is_ok}
     inner = {"chat inner", "invoke_agent helper", "execute_tool helper"}
     assert failed == (inner if caught else {*inner, "invoke_agent agent"})
+
+
+def test_each_scripts_calls_are_under_it(spans):
+    def note(n: int) -> int:
+        return n
+
+    scripts = [Call("run_code", {"code": code}) for code in ("note(1)", "note(2); note(3)")]
+    Agent(ScriptedModel([scripts, "Done."]), tools=[note], strategy="code").run("go")
+    parents = [span.parent.span_id for span in named(spans(), "execute_tool note")]
+    scripted = named(spans(), "execute_tool run_code")
+    assert sorted(parents.count(span.context.span_id) for span in scripted) == [1, 2]

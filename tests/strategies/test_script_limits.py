@@ -1,5 +1,6 @@
 """What a script cannot reach or use up, and what a kill leaves."""
 
+import functools
 import os
 import random
 import socket
@@ -13,7 +14,7 @@ from support.scripts import Post, coder, results_of, said
 
 from callwright import tool
 from callwright.errors import ToolError
-from callwright.strategies.code import execution, interpreter
+from callwright.strategies.code import execution, interpreter, type_check
 from callwright.strategies.code.script import Script
 from callwright.strategies.code.stubs import functions_of
 
@@ -185,3 +186,13 @@ def test_a_loop_of_fifty_effects_killed_at_each_does_each_once(tmp_path):
     ended = subprocess.run(command, capture_output=True, text=True)
     assert ended.stdout.split() == ["50", str(sum(range(50)))], ended.stderr
     assert log.read_text().split() == list(map(str, range(50)))
+
+
+def test_the_checker_runs_nothing_and_keeps_nothing(monkeypatch):
+    monkeypatch.setattr(type_check, "_MAX_CHECKS", 2)
+    monkeypatch.setattr(type_check, "_checker", functools.cache(type_check._Checker))
+    for _ in range(3):
+        assert (
+            type_check.problems("# type: ignore\nnever_defined_ = x = 1\nwhile 1: pass", {}) == []
+        )
+        assert type_check.problems("\nx", {}) == [(2, "Name `x` used when not defined")]

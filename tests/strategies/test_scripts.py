@@ -75,7 +75,7 @@ def test_names_that_python_cannot_spell_or_has_already():
     schema = {"type": "object", "properties": {"from": {}, "x-y": {}}, "required": ["x-y"]}
     names = ["a.b", "a_b", "sum", "import", "9lives", "查天气"]
     tools = [tool(lambda n=n, **given: [n, given], name=n, schema=schema) for n in names]
-    script = "[a_b_(1), a_b(1), sum_(sum([1, 2]), from_=2), import_(1), tool_9lives(1), 查天气(1)]"
+    script = "[a_b_(1), a_b(1), sum_(sum([1, 2]), from_=2), import_(1), _9lives(1), 查天气(1)]"
     results = json.loads(said(script, tools=tools).splitlines()[-1])
     assert [name for name, _ in results] == names and results[2][1] == {"x-y": 3, "from": 2}
 
@@ -128,6 +128,7 @@ def test_a_faulty_script_is_refused_before_anything_runs(rest, problem):
         "best = None\nfor n in [1]:\n    best = n\nadd(best, 2)",
         "sorted(map(str.strip, [' B', '3']), key=str.lower)[0]",
         "next(n for n in range(add(2, 2)) if n > 2)",
+        "from __future__ import annotations\nadd(1, 2)",
         "await add(1, 2)",
         "f = add\nf(1, 2)",
         "```python\r\nadd(1, 2)\r\n```",

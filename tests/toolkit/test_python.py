@@ -443,3 +443,11 @@ def test_from_the_command_line(cli):  # noqa: F811
     flags = cli.serve([code("open('n.txt', 'w').write('42')"), "Done."])
     outcome = cli("run", "Go.", "--tools", "python", "--json", *flags)
     assert [Path(file).read_text() for file in outcome.json["files"]] == ["42"]
+
+
+def test_a_later_call_of_the_reply_waits_for_the_file_that_the_code_makes(folder):
+    making = code("import time\ntime.sleep(0.2)\nprint('new', file=open('made.txt', 'w'))")
+    reading = Call("read_file", {"path": "made.txt"})
+    agent = agent_of([[making, reading]], Python(folder), Files(folder))
+    agent.run("go")
+    assert results(agent)[1].strip() == "new"

@@ -39,6 +39,9 @@ class ContextManagement(Capability):
         return shown
 
     def show(self, run: Run, call_id: str, text: str) -> str:
+        call = run.view.open.get(call_id)
+        if call and (tool := run.tools.by_name.get(call.name)) and tool.shown_whole:
+            return text
         return preview(call_id, text, budget_for(run.limits.result_tokens, run.window)) or text
 
     def arguments(self, run: Run, call: BoundCall) -> dict[str, Any]:

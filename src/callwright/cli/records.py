@@ -30,7 +30,6 @@ from callwright.journal.files import check_not_journal
 from callwright.messages import to_json
 from callwright.record import claims, history
 from callwright.record.export import export_lines
-from callwright.written_code import without_stubbed_tools
 
 Status = Literal["running", "interrupted", "paused", "done", "stopped", "failed"]
 
@@ -100,7 +99,7 @@ def show(
     """
     record, info, status = find(journal, run_id)
     if request is not None:
-        sent = without_stubbed_tools(history.request_at(record, info.id, request))
+        sent = history.request_at(record, info.id, request)
         return emit(jsonlib.dumps(sent, ensure_ascii=False, indent=2))
     console = _console()
     within = f" · conversation {info.conversation}" if info.conversation else ""

@@ -306,5 +306,5 @@ def _check_count(calls: int) -> None:
     if calls > MAX_CALLS:
         raise ReplyTooLarge(
             f"The reply holds over {MAX_CALLS} calls and was dropped. "
-            'For bulk work give a tool that takes a list, or use strategy="plan".'
+            'For bulk work give a tool that takes a list, or use strategy="plan" or "code".'
         )

@@ -80,6 +80,8 @@ class Conversation:
         # This run's messages, with results whole.
         self.record: list[Message] = []
         self.offered: list[str] = []
+        # Those of them that only a script can see.
+        self.functions: list[str] = []
         self.specs: dict[str, dict[str, Any]] = {}
         self.usage = Usage()
         # A reply that came without its cost leaves no total, but the others still count.

@@ -200,7 +200,8 @@ def request_at(journal: Journal, run_id: str, seq: int) -> dict[str, Any]:
     if asked.with_tools or not asked.aside:
         view = load(journal, run_id, seq).conversations[asked.scope]
         messages = messages or (Message("system", view.instructions), *view.messages)
-        tools = [{"type": "function", "function": view.specs[name]} for name in view.offered]
+        sent = (name for name in view.offered if name not in view.functions)
+        tools = [{"type": "function", "function": view.specs[name]} for name in sent]
     return {
         "model": asked.model,
         "messages": [write_message(m) for m in messages if m.text or m.role != "system"],

@@ -265,7 +265,7 @@ class State:
 
     def _offered(self, event: ev.ToolsOffered) -> None:
         conversation = self.conversations[event.scope]
-        conversation.offered = event.names
+        conversation.offered, conversation.functions = event.names, event.functions
         conversation.last_offered = event.names if event.lasting else []
         conversation.specs |= {spec["name"]: spec for spec in event.specs}
 

@@ -78,7 +78,7 @@ class Spans:
                 self._call(event.call_id)
             case ev.CallFinished():
                 self._finished(event)
-            case ev.PlanProgress(status="running") | ev.ScriptMade():
+            case ev.PlanProgress(status="running"):
                 self._plans[event.scope] = self._call(event.call_id)
             case ev.RunFailed():
                 self._give_up("", event.error)
@@ -126,9 +126,12 @@ class Spans:
     def _plan_of(self, call: CallRecord) -> trace.Span | None:
         if not call.id.startswith(STEP) or call.id in self._state.call_ids:
             return None
+        for script in self._state.scripts.values():
+            if call.id.startswith(script.prefix):
+                return self._call(script.call_id)
         if call.scope not in self._plans:
             for id_ in self._state.conversations[call.scope].open:
-                if id_ in self._state.plans or id_ in self._state.scripts:
+                if id_ in self._state.plans:
                     self._plans[call.scope] = self._call(id_)
                     break
         return self._plans.get(call.scope)

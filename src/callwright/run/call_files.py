@@ -28,7 +28,10 @@ class CallFiles:
         # Writes in one folder do not collide with each other, only with reading the folder.
         shared = [("in", folder) for path in files.writes for folder in path.parents]
         exclusive = [("in", path) for path in files.reads if path.is_dir()]
-        place = ledger.order.place(call_id, [*files.reads, *shared], [*files.writes, *exclusive])
+        # A call that writes a folder may write any file in it.
+        above = [folder for path in files.reads for folder in path.parents]
+        reads = [*files.reads, *above, *shared]
+        place = ledger.order.place(call_id, reads, [*files.writes, *exclusive])
         self.earlier = places.enter_context(place)
 
     async def look(self, ledger: Ledger, files: Touches) -> None:

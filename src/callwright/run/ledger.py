@@ -208,7 +208,8 @@ class Ledger:
             yield tasks
         finally:
             for task in self._groups.pop(id(tasks)):
-                task.cancel() or task.cancelled() or task.exception()
+                task.cancel()
+                task.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     def held_failure(self) -> Exception | None:
         """One that is not raised because a sibling waits for a person."""

@@ -41,7 +41,8 @@ class Offering:
             listed = list(specs)
             new = [spec for name, spec in specs.items() if view.specs.get(name) != spec]
             if new or listed != view.offered:
-                await part.record(ToolsOffered(listed, new, lasting=True))
+                inside = specs.keys() - {spec["name"] for spec in sent.specs}
+                await part.record(ToolsOffered(listed, new, True, sorted(inside)))
             self._offer, self._made_from = sent, (tools, names)
         return self._offer
 

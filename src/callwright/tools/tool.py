@@ -37,6 +37,8 @@ class Tool:
     # Who may decide its calls, if not the run's owner; and the users who are offered it.
     approvers: Approvers | None = None
     when: Callable[..., Any] | None = None
+    # Whether the model sees its results whole, however long they are.
+    shown_whole = False
     # What it returns, where its function's annotation does not say.
     result_schema: Schema | None = None
 

@@ -47,9 +47,8 @@ class Skills(Capability):
             raise ConfigError(f"There is no folder {root}. Check the path, and unpack any archive.")
         self._skills = find_skills(root)
         name = {"type": "string", "enum": list(self._skills)}
-        self._tools = [
-            Tool(self._open, name=OPEN, parameters=parameters(["name"], name=name), repeatable=True)
-        ]
+        opening = Tool(self._open, name=OPEN, parameters=parameters(["name"], name=name))
+        self._tools = [opening.but(repeatable=True, shown_whole=True)]
         if names := [each.name for each in self._skills.values() if each.has_files]:
             skill = {"type": "string", "enum": names}
             schema = parameters(["skill", "path"], skill=skill, path={"type": "string"})

@@ -1,4 +1,4 @@
-"""Keeps opened skills whole in each request, though previews and compaction cut the view."""
+"""Keeps opened skills whole in each request, though compaction or a plan's report cuts the view."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

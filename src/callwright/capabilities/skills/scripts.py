@@ -31,9 +31,8 @@ class Scripts:
         )
         # A script can only add files, and it may print any that it reads, whoever wrote them.
         made = Tool(self._run, name=RUN, parameters=schema, repeatable=True, untrusted=True)
-        # Reading the whole folder makes it wait for earlier calls that write there.
-        reads = [self._workspace.root] if self._workspace else []
-        return made.but(timeout=None, touches=lambda scripts, arguments: Touches(reads))
+        folder = [self._workspace.root] if self._workspace else []
+        return made.but(timeout=None, touches=lambda scripts, arguments: Touches(folder, folder))
 
     async def _run(
         self, skill: str, script: str, context: ToolContext, script_args: Sequence[str] = ()

@@ -22,7 +22,6 @@ from callwright.record.holding import holds_refused_answer, withheld
 from callwright.server.page.appearance import Appearance
 from callwright.server.page.event_data import media_of
 from callwright.server.page.requests import HEADERS, Json, pick, query_of, run_of
-from callwright.written_code import without_stubbed_tools
 
 _BINARY = "application/octet-stream"
 _HEADERS = HEADERS | {"Content-Disposition": "attachment", "Content-Security-Policy": "sandbox"}
@@ -45,8 +44,7 @@ class Downloads:
     async def request(self, request: Request) -> Json:
         info, seq = await run_of(self._host, request), query_of(request).seq
         await self._journal.call(self._check_nothing_refused, info)
-        recorded = await self._journal.call(history.request_at, self._journal, info.id, seq)
-        return without_stubbed_tools(recorded)
+        return await self._journal.call(history.request_at, self._journal, info.id, seq)
 
     async def export(self, request: Request) -> Response:
         info = await run_of(self._host, request)

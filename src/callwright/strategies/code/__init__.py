@@ -33,12 +33,13 @@ class Code:
 
 
 def _as_stubs(chosen: str, offer: Offer, tools: ToolSet) -> Offer:
-    """A tool whose result is the answer, or that the model must call, stays a tool as well."""
+    """A tool stays one as well if the model must call it or read it, or its result answers."""
 
     def make() -> Offer:
         listed = {spec["name"] for spec in offer.specs}
         functions = [each for each in functions_of(tools).values() if each.tool_name in listed]
-        inside = {f.tool_name for f in functions if not (f.tool.direct or f.tool_name == chosen)}
+        inside = {f.tool_name for f in functions if not (f.tool.direct or f.tool.shown_whole)}
+        inside.discard(chosen)
         stubs = "\n\n".join([RUN_CODE.description, *(each.shown for each in functions)])
         return Offer(
             [

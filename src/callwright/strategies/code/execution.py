@@ -9,7 +9,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic_monty import FutureSnapshot, MontyComplete
 
@@ -20,17 +20,18 @@ from callwright.messages import ToolCall
 from callwright.record import keys
 from callwright.run.run import Run
 from callwright.strategies.code import interpreter as monty
+from callwright.strategies.code import type_check
 from callwright.strategies.code.report import report
 from callwright.strategies.code.script import Script
 from callwright.strategies.code.stubs import functions_of
 from callwright.strategies.steps import Slots
 from callwright.threads import Job
-from callwright.tools.validation import InvalidArguments
 
 MAX_SLEEP_SECONDS = 300
 # A script that has waited this long gives its worker back.
 _IDLE_SECONDS = 0.1
 
+T = TypeVar("T")
 Outcome = dict[str, Any]
 
 
@@ -50,31 +51,21 @@ class Execution:
         self._places, self._slept, self._patience = 0, 0.0, _IDLE_SECONDS
 
     async def report(self) -> Any:
-        run, script, made = self._run, self._script, self._ledger.state.scripts.get(self._id)
-        offered = run.tools.by_name
-        used = {
-            n: f for n in script.names if (f := self._functions.get(n)) and f.tool_name in offered
-        }
-        known = {name: f for name, f in self._functions.items() if f.tool_name in offered}
-        if not made and (problems := script.problems(known)):
-            raise script.refused(problems)
-        if made and (lost := [n for n in made.functions if n not in self._functions]):
+        run, state = self._run, self._ledger.state
+        made = state.scripts.get(self._id) or await self._admit()
+        if lost := [name for name in made.functions if name not in self._functions]:
             raise Diverged(
                 f"The run is in the middle of a script that calls {lost[0]}, and the agent no "
                 "longer has that tool. Put it back and resume; nothing recorded was lost."
             )
         # A corrected script has the same clock, or a side effect that holds the time would be new.
-        work = self._ledger.state.rounds[run.scope].unfinished_since
+        work = state.rounds[run.scope].unfinished_since
         now, seed = await run.remember(f"clock {work}", _clock_and_seed)
-        self._interpreter = monty.Interpreter(script, made.functions if made else used, now, seed)
-        begun = ev.ScriptMade(self._id, self._prefix, list(used), script.steps(used))
-        stubs = None if made else {name: function.checked for name, function in used.items()}
+        self._interpreter = monty.Interpreter(self._script, made.functions, now, seed)
         value, failure = None, ""
         with self._ledger.side_by_side() as self._tasks:
             try:
-                value = await self._to_the_end(stubs, None if made else begun)
-            except InvalidArguments:
-                raise
+                value = await self._to_the_end()
             except ToolError as error:
                 failure = str(error)
             finally:
@@ -82,16 +73,27 @@ class Execution:
             await asyncio.gather(*self._tasks, return_exceptions=True)
             for task in self._tasks:
                 task.result()
-        calls = [self._ledger.state.calls[id_] for id_ in self._calls]
         if missed := self._recorded.keys() - map(keys.place_in_script, self._calls):
             raise _went_astray(f"ends before {self._recorded[min(missed)]}. {failure}")
+        calls = [state.calls[id_] for id_ in self._calls]
         return report(self._interpreter.printed, value, failure, calls)
 
-    async def _to_the_end(self, stubs: dict[str, str] | None, begun: ev.ScriptMade | None) -> Any:
+    async def _admit(self) -> ev.ScriptMade:
+        """Nothing runs if anything is wrong."""
+        script, offered = self._script, self._run.tools.by_name
+        known = {name: f for name, f in self._functions.items() if f.tool_name in offered}
+        used = {name: known[name] for name in script.names if name in known}
+        stubs = {name: function.checked for name, function in used.items()}
+        problems = script.problems(known)
+        if problems := problems or await self._step(type_check.problems, script.source, stubs):
+            raise script.refused(problems)
+        made = ev.ScriptMade(self._id, self._prefix, list(used), script.steps(used))
+        await self._run.part.record(made)
+        return made
+
+    async def _to_the_end(self) -> Any:
         interpreter = self._interpreter
-        wait = await self._step(interpreter.start, stubs)
-        if begun:
-            await self._run.part.record(begun)
+        wait = await self._step(interpreter.start)
         under_way: dict[int, asyncio.Task[Outcome]] = {}
         while not isinstance(wait, MontyComplete):
             answer: Any
@@ -109,10 +111,10 @@ class Execution:
             wait = await self._step(interpreter.resume, answer)
         return interpreter.values
 
-    async def _step(self, method: Callable[[Any], monty.Wait], given: Any) -> monty.Wait:
+    async def _step(self, work: Callable[..., T], *given: Any) -> T:
         await self._run.part.check_time()
         with self._ledger.working():
-            return await background.in_thread(method, given)
+            return await background.in_thread(work, *given)
 
     async def _idle(self, waiting: Awaitable[Outcome]) -> Outcome:
         timer = asyncio.get_running_loop().call_later(self._patience, Job, self._set_aside)

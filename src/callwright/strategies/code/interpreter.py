@@ -2,12 +2,10 @@
 
 import atexit
 import io
-import json
 import os
-import re
 import signal
 import threading
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -16,7 +14,6 @@ from typing import Any
 import pydantic_monty as monty
 
 from callwright.errors import ToolError
-from callwright.strategies.code.prelude import DECLARED
 from callwright.strategies.code.script import Script
 from callwright.strategies.code.values import plain
 
@@ -27,15 +24,6 @@ MAX_PRINTED = 1_000_000
 MAX_CALLS = 10_000
 MAX_WORKERS = 16
 SLEEPS = ("time.sleep", "asyncio.sleep")
-
-# The checker's other findings are often of code that works, such as re.match(...).group().
-_CERTAIN = (
-    *("invalid-syntax", "unresolved-reference", "unresolved-import", "import-not-found"),
-    *("unknown-argument", "missing-argument", "too-many-positional-arguments"),
-    "parameter-already-assigned",
-)
-_JSON_TYPE = r"(?:Literal|str|int|float|bool|list|dict|None)[^|]*"
-_CERTAIN_OF_ONE_TYPE = ("unresolved-attribute", "unsupported-operator", "call-non-callable")
 
 # What the script waits for: a call, any of its earlier calls, or nothing more.
 Wait = monty.FunctionSnapshot | monty.FutureSnapshot | monty.MontyComplete
@@ -88,14 +76,19 @@ class Interpreter:
             if self._stepping.locked() and self._worker:
                 os.kill(self._worker, signal.SIGTERM)
 
-    def start(self, stubs: Mapping[str, str] | None) -> Wait:
-        """With `stubs`, it is type-checked first."""
-        return self._step(lambda: self._feed(stubs))
+    def start(self) -> Wait:
+        def feed() -> Any:
+            session = self._check_out()
+            if self._script.prelude:
+                session.feed_run(self._script.prelude)
+            return session.feed_start(self._script.source, print_callback=self._print)
+
+        return self._step(feed)
 
     def resume(self, answer: Any) -> Wait:
         def go_on() -> Any:
             if self._dump:
-                session = self._check_out(None)
+                session = self._check_out()
                 self._wait = session.load_snapshot(self._dump, print_callback=self._print)
                 self._dump = b""
             return self._wait.resume(answer)
@@ -123,23 +116,14 @@ class Interpreter:
             finally:
                 self._stepping.release()
 
-    def _check_out(self, stubs: Mapping[str, str] | None) -> monty.MontySession:
-        self._session = session = (
-            _pool(os.getpid())
-            .checkout(
-                limits={
-                    "max_feed_duration_secs": MAX_SECONDS,
-                    "max_memory": MAX_BYTES,
-                    "max_suspensions": 10 * MAX_CALLS,
-                },
-                type_check=stubs is not None,
-                type_check_stubs=None if stubs is None else "\n".join([DECLARED, *stubs.values()]),
-                type_check_format="json",
-                os_policy=self._policy,
-            )
-            .__enter__()
-        )
-        self._worker = session.worker_pid
+    def _check_out(self) -> monty.MontySession:
+        limits: monty.ResourceLimits = {
+            "max_feed_duration_secs": MAX_SECONDS,
+            "max_memory": MAX_BYTES,
+            "max_suspensions": 10 * MAX_CALLS,
+        }
+        session = _pool(os.getpid()).checkout(limits=limits, os_policy=self._policy).__enter__()
+        self._session, self._worker = session, session.worker_pid
         return session
 
     def _release(self) -> None:
@@ -147,17 +131,6 @@ class Interpreter:
             session, self._session, self._worker = self._session, None, None
         if session:
             session.__exit__(None, None, None)
-
-    def _feed(self, stubs: Mapping[str, str] | None) -> Any:
-        session, source = self._check_out(stubs), self._script.source
-        if prelude := self._script.prelude:
-            session.feed_run(prelude, skip_type_check=True)
-        try:
-            return self._answer_others(session.feed_start(source, print_callback=self._print))
-        except monty.MontyTypingError as error:
-            if problems := _problems(error, stubs or ()):
-                raise self._script.refused(problems) from None
-        return session.feed_start(source, print_callback=self._print, skip_type_check=True)
 
     def _step(self, advance: Callable[[], Any]) -> Wait:
         try:
@@ -217,18 +190,3 @@ def _stand_in(name: str) -> Callable[[], None]:
 
     function.__name__ = name
     return function
-
-
-def _problems(error: monty.MontyTypingError, functions: Container[str]) -> list[tuple[int, str]]:
-    def is_certain(code: str, message: str) -> bool:
-        if code == "invalid-argument-type":
-            about = re.match(r"Argument to function `(\w+)`.* found `(.*)`", message)
-            is_json = about and re.fullmatch(_JSON_TYPE, about[2])
-            return bool(about and is_json and about[1] in functions)
-        vague = re.search(r"\||None|union|`object`", message)
-        return code in _CERTAIN or (code in _CERTAIN_OF_ONE_TYPE and not vague)
-
-    found = (each for each in json.loads(error.display()) if each["severity"] == "error")
-    return [
-        (f["location"]["row"], f["message"]) for f in found if is_certain(f["code"], f["message"])
-    ]

@@ -22,4 +22,4 @@ _UNLISTED = (
     *(GATHER, NEXT, "map", "filter", "format", "getattr", "hasattr", "setattr", "issubclass"),
     *("ImportError", "UnicodeDecodeError", "UnicodeEncodeError"),
 )
-DECLARED = "\n".join(["from typing import Any", *(f"{name}: Any" for name in _UNLISTED)])
+DECLARED = "\n".join(["from typing import Any", *(f"{name}: Any = ..." for name in _UNLISTED)])

@@ -2,8 +2,6 @@
 
 import ast
 import math
-import re
-import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -16,8 +14,8 @@ from callwright.strategies.code.prelude import GATHER, NEXT, PRELUDE
 from callwright.strategies.code.stubs import Function
 from callwright.tools.rendering import as_data
 from callwright.tools.validation import InvalidArguments, problems_in
+from callwright.written_code import as_run
 
-_FENCED = re.compile(r"\s*```\w*\n(.*)\n\s*```\s*", re.DOTALL)
 _MOST_PROBLEMS = 10
 _UNKNOWN = "…"
 _STOPS_EARLY = ("any", "all", NEXT, "iter", "zip", "islice", "takewhile")
@@ -27,8 +25,7 @@ _MISSING = {ast.Delete: "del", ast.Yield: "yield", ast.YieldFrom: "yield"}
 
 class Script:
     def __init__(self, code: str) -> None:
-        code = re.sub(r"\r\n?", "\n", code).removeprefix("\ufeff")
-        self.source = textwrap.dedent(found[1] if (found := _FENCED.fullmatch(code)) else code)
+        self.source = as_run(code)
         self.lines = self.source.split("\n")
         self._parse()
         renamed = dict.fromkeys(self._gathers(), GATHER)

@@ -183,9 +183,7 @@ def functions_of(tools: ToolSet) -> dict[str, Function]:
     if (found := tools.derived.get(Function)) is None:
         found, taken = {}, set(_RESERVED)
         for own in sorted(tools.names, key=lambda name: identifier(name, _RESERVED) != name):
-            # The checker would not see one that begins with an underscore.
-            name = identifier(own, taken)
-            taken.add(name := identifier(f"tool{name}", taken) if name[0] == "_" else name)
+            taken.add(name := identifier(own, taken))
             found[name] = Function(name, own, tools.by_name[own])
         tools.derived[Function] = found
     return found

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
@@ -27,17 +26,18 @@ from callwright.tools.context import ToolContext
 from callwright.tools.decorator import tool
 from callwright.tools.tool import touching
 from callwright.tools.touches import Touches, cleared
+from callwright.written_code import as_run
 
 Result = str | list[str | Media]
 
 _GONE = "Variables and imports from earlier calls are gone. Files that were saved are still there."
 _NEW = f"(This is a new interpreter. {_GONE})"
-_FENCED = re.compile(r"\s*```(?:py\w*)?[ \t]*\n(.*?)\n?```\s*", re.DOTALL)
 
 
 def _touches(python: Any, arguments: dict[str, Any]) -> Touches:
-    """Reading the whole folder also puts a run's calls in order."""
-    return Touches([python.workspace.root], python._targets(arguments["overwrite"]))
+    """It may read or make any file there. That also puts a run's calls in order."""
+    root = python.workspace.root
+    return Touches([root], [root, *python._targets(arguments["overwrite"])])
 
 
 def _replaces(self: Any, overwrite: list[str] | None) -> bool:
@@ -84,8 +84,9 @@ class Python(WritingTools):
             code: You get what it prints, and the value of its last line.
             overwrite: Only if the code changes or deletes files that the user had: their names.
         """
-        code = fenced[1] if (fenced := _FENCED.fullmatch(code)) else code
-        return await _in_thread(partial(self._run_code, code, overwrite, context or _no_run()))
+        return await _in_thread(
+            partial(self._run_code, as_run(code), overwrite, context or _no_run())
+        )
 
     async def run_script(
         self, folder: Path, script: str, arguments: Sequence[str], context: ToolContext

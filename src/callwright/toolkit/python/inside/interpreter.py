@@ -67,7 +67,7 @@ def _script(command: list[str]) -> None:
     if command[0].endswith(".sh"):
         sys.exit(subprocess.call(["bash" if os.path.exists("/bin/bash") else "sh", *command]))
     sys.argv = command
-    sys.path.insert(0, os.path.dirname(command[0]))
+    sys.path[:0] = os.path.dirname(command[0]), "/skill"
     runpy.run_path(command[0], run_name="__main__")
 
 
