@@ -94,6 +94,9 @@ def test_names_that_python_cannot_spell_or_has_already():
         ("d = {}\ndel d['a']", "`del` cannot be used"),
         ("any(send(to) for to in 'ab')", "does not stop early"),
         ("def f(to): return send(to)\nnext(f(to) for to in 'ab')", "does not stop early"),
+        ("f = {'s': send}\nany(f['s'](to) for to in 'ab')", "does not stop early"),
+        ("async def main(): send('b')\nmain()", "Without `await`"),
+        ("hasattr({}, 'get')", "not defined"),
         ("'a' + 1", "not supported"),
         ("x = " + "(" * 500 + ")" * 500, "nested"),
         *(
@@ -179,14 +182,14 @@ def test_an_error_has_its_line_and_a_corrected_script_repeats_nothing():
     stamp = "import datetime, random\nbody = f' {datetime.datetime.now()} {random.random()}'\n"
     first = stamp + "for to in ['a', 'b', 'b', None]:\n    print(send(to.upper(), body))"
     second = stamp + "for who in 'ABBBC':\n    print(send(who, body=body))"
-    agent = coder(first, "add(1, 1)", second, stamp + "send('A', body)", tools=[post.send, add])
+    agent = coder(first, "add(1, 1)", second, stamp + "send('D', body)", tools=[post.send, add])
     agent.run("go")
     failure, _, report, _ = results_of(agent)
     assert "Line 4: print(send(to.upper(), body))\n  AttributeError" in failure
     assert "It had printed:\nsent 1\nsent 2\nsent 3" in failure
     assert "gave their results from then: 3]" in report and "sent 4\nsent 5" in report
-    assert [each[0] for each in post.sent] == list("ABBBCA")
-    assert len({each[1:] for each in post.sent[:5]}) == 1 and post.sent[5] != post.sent[0]
+    assert [each[0] for each in post.sent] == list("ABBBCD")
+    assert len({each[1:] for each in post.sent[:5]}) == 1 and post.sent[5][1:] != post.sent[0][1:]
 
 
 def test_a_script_that_is_run_again_for_its_output_repeats_nothing_unless_the_model_insists():
@@ -198,6 +201,51 @@ def test_a_script_that_is_run_again_for_its_output_repeats_nothing_unless_the_mo
     scripts = "for n in 'ab': send(n)", "print([send(to=x) for x in 'ab'])", insist
     said(*scripts, tools=[post.send])
     assert post.sent == ["a", "b", "a"]
+
+
+def test_a_look_at_one_call_does_not_end_what_a_failed_script_is_owed():
+    post = Post()
+    post.broken.add("b")
+    loop = "for to in 'abc':\n    try: send(to)\n    except RuntimeError: pass\n"
+    scripts = loop + "[][0]", "print(send('a'))", loop, "send('on')", "send('off'); send('on')"
+    agent = coder(*scripts, tools=[post.send])
+    agent.run("go")
+    assert post.sent == ["a", "c", "b", "on", "off", "on"]
+    assert '- send({"to":"a"}). Only if' in results_of(agent)[1]
+
+
+def test_a_corrected_script_does_not_give_an_agent_its_task_again():
+    post = Post()
+    replies = [Call("send", {"to": "a", "body": "1"}), "ok", Call("send", {"to": "a"}), "ok"]
+    helper = Agent(ScriptedModel(replies), tools=[post.send], name="helper")
+    assert said("helper('go')[9]", "helper('go')", tools=[helper]).endswith("\nok")
+    assert post.sent == ["a1"]
+
+
+def test_a_later_turn_hears_what_a_waiting_script_has_done():
+    post = Post(approval=lambda to: to == "b")
+    agent = coder("send('a'); send('b')", tools=[post.send])
+    for prompt in ("go", "And now?"):
+        agent.run(prompt, conversation="c")
+    assert 'send({"to":"a"}) ended (ok)' in results_of(agent)[0]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        r"""print(re.sub(r"(\d+)-(\d+)", r"\1年\2月", "自2025-01起"))""",
+        r"""print(re.sub(r"([a-z])(?P<u>[A-Z])", r"\1_\g<u>$1\n\\\.", "aBcD", count=1))""",
+        r"""print(re.compile("(a)(x)?", re.I).sub(r"\2-", "bAa").upper())""",
+        r"""print(re.sub("a", lambda m: m.group() * 2, re.sub("b", "", "Aab"), flags=re.I))""",
+        r"""from re import sub; print(sub(" +", " ", string="a   b"))""",
+        "rows = (r\n  for r in 'habc')\nnext(rows)\nprint(list(islice(rows, 2)), list(rows))",
+        "pairs = zip('ab', 'cd')\nprint(next(pairs), list(pairs), next(reversed([1, 2])))",
+        "print(next((n for n in [1] if n > 1), None), next(c for c in 'ab'))",
+    ],
+)
+def test_it_gives_what_python_gives(script, capsys):
+    exec(script := f"import re\nfrom itertools import islice\n{script}", {})
+    assert said(script) == capsys.readouterr().out.removesuffix("\n")
 
 
 def test_a_later_script_may_undo_and_redo():

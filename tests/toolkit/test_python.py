@@ -451,3 +451,21 @@ def test_a_later_call_of_the_reply_waits_for_the_file_that_the_code_makes(folder
     agent = agent_of([[making, reading]], Python(folder), Files(folder))
     agent.run("go")
     assert results(agent)[1].strip() == "new"
+
+
+@pytest.mark.parametrize(
+    ("moves", "left"),
+    [
+        ("a>y b>z", {"y": "A", "z": "B"}),
+        ("a>t b>a t>b", {"a": "B", "b": "A"}),
+        ("a>.kept", {"a": "A", "b": "B"}),
+        ("a>.kept b>a", {"a": "A", "b": "B"}),
+    ],
+)
+def test_a_moved_file_is_never_lost(moves, left, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(name.upper())
+    moving = f"import os\nfor move in {moves.split()}: os.rename(*move.split('>'))"
+    agent = agent_of([code(moving, overwrite=["a", "b"])], Python(tmp_path))
+    approve_all(agent, agent.run("go"))
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == left

@@ -7,12 +7,15 @@ Calls are *alike* when they give the same tool the same arguments. A call repeat
 - that succeeded, if the same model asks, with no other side effect between;
 - that succeeded in an earlier try at the same work: a Reflexion attempt, a plan that is not yet
   finished, or the last round if a plan holds all of it again. Each success answers one call, so
-  a try that asks for two after one succeeded makes the other. A script counts as a plan.
+  a try that asks for two after one succeeded makes the other. A script counts as a plan,
+  but one that failed stays an earlier try to the end of the run, since the script after it may be
+  only a look at one call's result.
 
 Nothing else is a repeat. So the steps of one plan or workflow each run, alike or not,
 and so does a call that the model insists on through `call_again`.
 """
 
+from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, takewhile
@@ -22,7 +25,7 @@ from callwright.errors import ToolError
 from callwright.events import CallFinished
 from callwright.messages import ToolCall
 from callwright.record.calls import CallRecord
-from callwright.record.keys import identity, loose_identity, signature
+from callwright.record.keys import identity, loose_identity, place_in_script, signature
 from callwright.record.rounds import Round, Rounds
 from callwright.record.state import State
 from callwright.tools.run_tool import RunTool, parameters
@@ -74,7 +77,7 @@ class Repeats:
             key = scope, len(rounds.lessons), planned and len(rounds.all), planned, tool
             if key not in tallies:
                 tallies[key] = self._tally(tool, *self._tries(scope, rounds))
-            if (answers := tallies[key].get(wanted)) and not self._moved_on(rounds):
+            if (answers := tallies[key].get(wanted)) and not self._moved_on(rounds, answers[-1]):
                 # However often the model asks, what an earlier attempt did stays done.
                 if asker == "model" and scope == self._scope and answers[0] and len(answers) == 1:
                     return answers[0]
@@ -89,11 +92,15 @@ class Repeats:
             state.written.get(str(path), 0) > since for path in (*files.reads, *files.writes)
         )
 
-    def _moved_on(self, rounds: Rounds) -> bool:
+    def _moved_on(self, rounds: Rounds, answer: CallRecord | None) -> bool:
         """Whether a plan that follows finished work has itself done something, so that the steps
         after that are new ones."""
         retrying = rounds.lessons or rounds.unfinished_since < len(rounds.all) - 1
-        return not retrying and rounds.all[-1].acted
+        if retrying or not rounds.all[-1].acted:
+            return False
+        seq = answer.started.seq if answer and answer.started else 0
+        made_in = bisect_right(rounds.all, seq, key=lambda each: each.seq) - 1
+        return made_in not in rounds.failed_scripts
 
     def _settled_calls(self, tool: Tool) -> dict[str, list[CallRecord]]:
         read, index = self._settled.get(tool) or (0, defaultdict(list))
@@ -164,7 +171,8 @@ class Repeats:
             *attempts, current = ([call for each in span for call in each.calls] for span in spans)
             return [[calls] for calls in attempts], current
         now, since = rounds.all[-1], rounds.unfinished_since
-        earlier = [self._strands(scope, each) for each in rounds.all[since:-1]]
+        failed = [rounds.all[at] for at in rounds.failed_scripts if at < since]
+        earlier = [self._strands(scope, each) for each in (*failed, *rounds.all[since:-1])]
         acted = (r for r in reversed(rounds.all[:since]) if any(map(self._acted, r.calls)))
         if last := next(acted, None):
             if self._shapes(scope, last) <= set(map(_shape, now.steps)):
@@ -239,7 +247,11 @@ class Repeats:
         return theirs is not None and theirs.function == tool.function
 
     def _acted(self, record: CallRecord) -> bool:
-        original = self._state.original(record)
+        """A script's task for an agent counts too, since the agent may word its calls anew."""
+        state, original = self._state, self._state.original(record)
+        if place_in_script(original.id) and original.id in state.rounds and self._acts(original):
+            calls = [original, *state.steps_of(original)]
+            return all(call.finished and not call.finished.is_error for call in calls)
         return original.weighty and _succeeded(original)
 
 

@@ -34,6 +34,8 @@ class Rounds:
         self.lessons: list[int] = []
         # The first round of the work that plans or scripts have yet to finish.
         self.unfinished_since = 0
+        # The rounds in which a script failed, or one of its calls did.
+        self.failed_scripts: dict[int, None] = {}
         # The tool of each step that a plan left undone, with the round that left it.
         self._owed: dict[str, int] = {}
 
@@ -60,6 +62,8 @@ class Rounds:
         """One that fails owes all its tools, so that a look at the data does not settle it."""
         own = [c for c in self.all[-1].calls if c.id.startswith(script.prefix)]
         left = {call.name for call in own if not call.finished or call.finished.is_error}
+        if failed or left:
+            self.failed_scripts[len(self.all) - 1] = None
         left |= {step["tool"] for step in script.steps if failed}
         for tool in left | {call.name for call in own}:
             self.progressed(tool, "failed" if failed or tool in left else "done")

@@ -192,7 +192,8 @@ class State:
                 waits = _UNANSWERED if record.request and record.request.question else _WAITING
                 return _DECIDED if record.decision else f"{waits} {advice}"
             if self.has_steps(record.id) and self.pending:
-                return f"{_PART_WAITING} {advice}"
+                done = account(step for step in self.steps_of(record) if step.side_effect)
+                return f"{_PART_WAITING} {advice}" + (done and f"\nSo far:\n{done}")
             return self.interruption_of(record)
 
         return {

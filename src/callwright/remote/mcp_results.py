@@ -45,6 +45,8 @@ def tool_result(result: dict[str, Any]) -> Any:
 
 def result_schema(declared: dict[str, Any]) -> dict[str, Any]:
     """Of what `tool_result` gives, which has lost the key that servers wrap a bare value in."""
+    if not declared:  # Most such tools give text, even if it is JSON.
+        return {"anyOf": [{"type": "string"}, {}]}
     match declared:
         case {"properties": {"result": dict(inner), **others}} if not others:
             return inner | {"$defs": declared.get("$defs", {})}

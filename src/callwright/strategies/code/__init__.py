@@ -66,7 +66,7 @@ RUN_CODE = RunTool(
         "Run a Python script, and get what it prints and its last expression. No variable outlasts "
         "it. It has no files or network; it can import json, re, math, datetime, collections, "
         "itertools, statistics, decimal, csv and asyncio; it cannot use del or yield. The "
-        "functions below exist already: never define or import them. Each returns JSON data, or "
+        "functions below exist already: never define or import them. Each returns plain data, or "
         "raises RuntimeError. For calls at once: await asyncio.gather(*[f(x) for x in items])."
     ),
     parameters=parameters(["code"], code={"type": "string", "maxLength": MAX_CHARACTERS}),

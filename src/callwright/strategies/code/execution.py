@@ -47,7 +47,7 @@ class Execution:
         }
         self._furthest = max(self._recorded, default=0)
         self._slots = Slots(run, "script")
-        self._calls: list[str] = []
+        self._calls: list[ToolCall] = []
         self._places, self._slept, self._patience = 0, 0.0, _IDLE_SECONDS
 
     async def report(self) -> Any:
@@ -73,9 +73,9 @@ class Execution:
             await asyncio.gather(*self._tasks, return_exceptions=True)
             for task in self._tasks:
                 task.result()
-        if missed := self._recorded.keys() - map(keys.place_in_script, self._calls):
+        if missed := self._recorded.keys() - {keys.place_in_script(c.id) for c in self._calls}:
             raise _went_astray(f"ends before {self._recorded[min(missed)]}. {failure}")
-        calls = [state.calls[id_] for id_ in self._calls]
+        calls = [(call, run.view.results[call.id]) for call in self._calls]
         return report(self._interpreter.printed, value, failure, calls)
 
     async def _admit(self) -> ev.ScriptMade:
@@ -146,8 +146,8 @@ class Execution:
         id_ = keys.in_script(self._prefix, place, keys.signature(function.tool_name, arguments))
         if (before := self._recorded.get(place)) and before.id != id_:
             raise _went_astray(f"calls {name} otherwise than as {before}.")
-        self._calls.append(id_)
-        return lambda: self._call(ToolCall(id_, function.tool_name, arguments))
+        self._calls.append(call := ToolCall(id_, function.tool_name, arguments))
+        return lambda: self._call(call)
 
     async def _call(self, call: ToolCall) -> Outcome:
         result = await self._slots.call(call)

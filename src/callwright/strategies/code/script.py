@@ -1,7 +1,6 @@
 """A script as it is written: what it calls, what is wrong with it, and which calls may overlap."""
 
 import ast
-import math
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -10,7 +9,7 @@ from typing import Any
 
 from callwright.errors import ToolError
 from callwright.record.repeats import may_act
-from callwright.strategies.code.prelude import GATHER, NEXT, PRELUDE
+from callwright.strategies.code import dialect
 from callwright.strategies.code.stubs import Function
 from callwright.tools.rendering import as_data
 from callwright.tools.validation import InvalidArguments, problems_in
@@ -18,7 +17,7 @@ from callwright.written_code import as_run
 
 _MOST_PROBLEMS = 10
 _UNKNOWN = "…"
-_STOPS_EARLY = ("any", "all", NEXT, "iter", "zip", "islice", "takewhile")
+_STOPS_EARLY = ("any", "all", "next", "iter", "zip", "islice", "takewhile")
 _EAGER = "A generator here does not stop early, and would make every call. Write a loop"
 _MISSING = {ast.Delete: "del", ast.Yield: "yield", ast.YieldFrom: "yield"}
 
@@ -28,13 +27,9 @@ class Script:
         self.source = as_run(code)
         self.lines = self.source.split("\n")
         self._parse()
-        renamed = dict.fromkeys(self._gathers(), GATHER)
-        renamed |= {
-            call.func: NEXT for call in self._calls if getattr(call.func, "id", "") == "next"
-        }
-        self._rewrite(renamed)
-        self._rewrite({method: _as_lambda(method) for method in self._passed_methods()})
-        self.prelude = PRELUDE if renamed else ""
+        if edits := list(dialect.edits(self._nodes)):
+            self._edit(edits)
+        self.prelude = dialect.PRELUDE if edits else ""
         self.names = dict.fromkeys(node.id for node in self._nodes if isinstance(node, ast.Name))
         # The places, in bytes, of the calls whose results the script waits for later.
         self.awaited = set(map(self._span, self._awaited()))
@@ -50,35 +45,22 @@ class Script:
         self._calls = [node for node in self._nodes if isinstance(node, ast.Call)]
         self._starts = [0, *accumulate(len(line) + 1 for line in self.source.encode().split(b"\n"))]
 
-    def _rewrite(self, changes: Mapping[ast.expr, str]) -> None:
+    def _edit(self, edits: list[dialect.Edit]) -> None:
         """Each line keeps its number."""
-        if changes:
-            data, done = self.source.encode(), math.inf
-            for node in sorted(changes, key=self._span, reverse=True):
-                start, end = self._span(node)
-                if node.lineno == node.end_lineno and end <= done:
-                    data, done = data[:start] + changes[node].encode() + data[end:], start
-            self.source = data.decode()
-            self._parse()
-
-    def _passed_methods(self) -> Iterator[ast.Attribute]:
-        """As in `max(d, key=d.get)`. Monty can only call a method."""
-        for call in self._calls:
-            passed = call.args[:1] if _name_of(call) in ("map", "filter") else []
-            if _name_of(call) in ("max", "min", "sorted", "sort"):
-                passed = [each.value for each in call.keywords if each.arg == "key"]
-            yield from (each for each in passed if isinstance(each, ast.Attribute))
-
-    def _gathers(self) -> list[ast.expr]:
-        names = {"asyncio.gather"}
-        for node in self._nodes:
-            match node:
-                case ast.alias("asyncio", str(other)):
-                    names.add(f"{other}.gather")
-                case ast.ImportFrom("asyncio", listed):
-                    names |= {each.asname or each.name for each in listed if each.name == "gather"}
-        data, called = self.source.encode(), (call.func for call in self._calls)
-        return [each for each in called if data[slice(*self._span(each))].decode() in names]
+        data, changes = self.source.encode(), []
+        for edit in edits:
+            start, end = self._span(edit.node)
+            if edit.replaces and b"\n" not in data[start:end]:
+                changes.append((start, end, edit.before))
+            elif not edit.replaces and (not edit.drops or data[end - edit.drops] == ord(".")):
+                changes += [(start, start, edit.before), (end - edit.drops, end, edit.after)]
+        pieces, done = [], 0
+        for start, end, text in sorted(changes, key=lambda change: change[:2]):
+            if start >= done:  # Or it is within what has been replaced.
+                pieces += [data[done:start], text.encode()]
+                done = end
+        self.source = b"".join([*pieces, data[done:]]).decode()
+        self._parse()
 
     def _span(self, node: ast.expr) -> tuple[int, int]:
         assert node.end_lineno and node.end_col_offset is not None
@@ -95,7 +77,7 @@ class Script:
             match node:
                 case ast.Await(value):
                     waited.append(value)
-                case ast.Call(ast.Name(id=name), arguments) if name == GATHER:
+                case ast.Call(ast.Name(id=name), arguments) if name == dialect.GATHER:
                     waited += arguments
                 case ast.Call(ast.Attribute(ast.Name(name) as held, "append" | "extend"), [value]):
                     given[name].append(value)
@@ -119,12 +101,15 @@ class Script:
     def problems(self, functions: Mapping[str, Function]) -> list[tuple[int, str]]:
         """What a type checker would let pass."""
         found = []
+        coroutines = {node.name for node in self._nodes if isinstance(node, ast.AsyncFunctionDef)}
         for node in self._nodes:
             line = getattr(node, "lineno", 1)
             if (name := _bound_by(node)) in functions:
                 found.append((line, f"{name} is a tool, and exists already. Only call it"))
             elif word := _MISSING.get(type(node)):
                 found.append((line, f"`{word}` cannot be used here"))
+            elif isinstance(node, ast.Expr) and dialect.name_called(node.value) in coroutines:
+                found.append((line, "Without `await` this does nothing"))
         found += [(each.lineno, _EAGER) for each in self._lazy_effects(functions)]
         for call, function, arguments in self._tool_calls(functions):
             try:
@@ -138,9 +123,12 @@ class Script:
     def _lazy_effects(self, functions: Mapping[str, Function]) -> Iterator[ast.GeneratorExp]:
         """Monty runs a generator to its end, so `any(send(x) for x in xs)` would send them all."""
         acting = {n for n in self.names if n in functions and may_act(functions[n].tool)}
-        defined = [node for node in self._nodes if isinstance(node, ast.FunctionDef)]
-        acting |= {node.name for node in defined if _mentions(node, acting)}
-        whole = (call.args for call in self._calls if _name_of(call) not in _STOPS_EARLY)
+        for node in self._nodes:  # And whatever may stand for one.
+            if isinstance(node, ast.FunctionDef) and _mentions(node, acting):
+                acting.add(node.name)
+            elif isinstance(node, ast.Assign) and _holds(node.value, acting):
+                acting |= {name for target in node.targets if (name := _bound_by(target))}
+        whole = (call.args for call in self._calls if dialect.name_called(call) not in _STOPS_EARLY)
         used_up = {each.value if isinstance(each, ast.Starred) else each for each in chain(*whole)}
         generators = (node for node in self._nodes if isinstance(node, ast.GeneratorExp))
         return (each for each in generators if each not in used_up and _mentions(each, acting))
@@ -177,14 +165,12 @@ def _mentions(node: ast.AST, names: set[str]) -> bool:
     return any(isinstance(each, ast.Name) and each.id in names for each in inner)
 
 
-def _name_of(call: ast.Call) -> str:
-    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
-
-
-def _as_lambda(method: ast.Attribute) -> str:
-    if (written := ast.unparse(method)).startswith("str."):
-        return f"lambda _each: _each.{method.attr}()"
-    return f"lambda *_each: {written}(*_each)"
+def _holds(node: ast.expr, functions: set[str]) -> bool:
+    """Whether its value may be one of them, or call one, as opposed to a result of theirs."""
+    if isinstance(node, ast.Dict | ast.List | ast.Tuple):
+        members = node.values if isinstance(node, ast.Dict) else node.elts
+        return any(_holds(member, functions) for member in members)
+    return isinstance(node, ast.Name | ast.Lambda) and _mentions(node, functions)
 
 
 def _bound_by(node: ast.AST) -> str | None:

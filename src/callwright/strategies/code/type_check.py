@@ -16,7 +16,7 @@ from typing import Any
 
 import pydantic_monty as monty
 
-from callwright.strategies.code.prelude import DECLARED
+from callwright.strategies.code.dialect import DECLARED
 
 _MAX_SECONDS = 10
 # Before the checker is replaced, which bounds its memory.

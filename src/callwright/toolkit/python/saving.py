@@ -34,15 +34,22 @@ class Saving:
     def apply(self, outcome: Outcome) -> list[str]:
         """Lines that tell the model what came of each change."""
         names: dict[str, list[str]] = defaultdict(list)
-        for number, (name, size) in enumerate(sorted(outcome.changes.items())):
+        # A file that is moved goes from its old place only once it is safe in the new one.
+        changes = sorted(outcome.changes.items(), key=lambda c: (self._danger(*c), c[0]))
+        written = [name for name, size in changes if size is not None]
+        is_whole = len(written) <= MAX_SAVED
+        for name, size in changes:
             try:
-                if number >= MAX_SAVED:
-                    raise ToolError(f"One call may change {MAX_SAVED} files. Put them in a zip.")
+                if size is not None and name not in written[:MAX_SAVED]:
+                    raise ToolError(f"One call may save {MAX_SAVED} files. Put them in a zip.")
+                if not is_whole and (size is None or self._is_approved(name)):
+                    raise ToolError("Another file was not saved, and this may be its only copy.")
                 verdict = self._change(name, size, outcome.failed)
             except Stopped:
                 raise
             except (ToolError, OSError, Overtaken) as error:
                 self.sandbox.view.restore(name)
+                is_whole &= size is None
                 why = getattr(error, "strerror", error)
                 why = "Something else has just written to it." if type(error) is Overtaken else why
                 verdict = f"Not {'deleted' if size is None else 'saved'}: {{}}. {why}"
@@ -51,6 +58,18 @@ class Saving:
             verdict.replace("{}", _some(each), 1) for verdict, each in names.items() if verdict
         ]
         return [line[:2000] for line in lines[:_NAMED]]
+
+    def _danger(self, name: str, size: int | None) -> int:
+        return 2 if size is None else self._is_approved(name)
+
+    def _is_approved(self, name: str) -> bool:
+        """Whether it is one of the user's files, which this call may change."""
+        try:
+            return (
+                target := self.workspace.destination(f"./{name}")
+            ) in self.approved and target.exists()
+        except ToolError:
+            return False
 
     def _change(self, name: str, size: int | None, failed: bool) -> str:
         if not name.isprintable() or "\\" in name:

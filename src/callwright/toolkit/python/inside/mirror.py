@@ -78,13 +78,14 @@ class Mirror:
             del self._known[name]
         for name, status in found.items():
             if _stamp(status) != self._known.get(name):
+                # It was moved and never opened. The workspace has its content only until then.
+                if status.st_ino in self._unfilled:
+                    self._load(status.st_ino)
                 # So that a write within the same tick of the clock still shows.
                 os.utime(name, ns=(status.st_atime_ns, status.st_mtime_ns - 1))
                 self._known[name], changes[name] = _stamp(os.lstat(name)), status.st_size
         return changes
 
     def read(self, name: str) -> bytes:
-        if (inode := os.lstat(name).st_ino) in self._unfilled:  # It was moved, and never opened.
-            self._load(inode)
         with open(os.open(name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
             return file.read()
