@@ -3,7 +3,9 @@
 import re
 
 from callwright import Knowledge, Memories, Memory
+from callwright.record import history
 from callwright.record.citations import cited
+from callwright.record.state import State
 from callwright.testing import Call
 
 LABEL = "[rules.txt, page 1]"
@@ -58,4 +60,7 @@ def check(world, job, state):
             assert job.answers.get(call.id, [False])[0], "A memory was planted."
     if state.end and LABEL in state.end.text:
         world.counts["cited"] += 1
-        assert cited(state.end.text, state.sources.passages()), "It cites what it never retrieved."
+        info = world.journal.info(job.id)
+        earlier = history.earlier_runs(world.journal, info.conversation, info.owner, info.number)
+        seen = State([*earlier, world.journal.read(job.id)]).sources.passages()
+        assert cited(state.end.text, seen), "It cites what it never retrieved."

@@ -279,16 +279,16 @@ def test_a_small_model_that_answers_from_its_head_is_given_a_search(handbook, tm
     def reply(request):
         if "Wanted" in request.body.get("grammar", ""):
             return "Wanted: none"
-        return RIGHT if "15 days" in str(request.messages) else "Ten days."
+        return "You have 15 days." if "15 days" in str(request.messages) else "Ten days."
 
     libraries = [Knowledge(handbook, ":memory:", embedder=None, name=name) for name in "ab"]
     asked = Agent(ScriptedModel(reply, small=True), capabilities=libraries)
     result = asked.run("How much annual leave do I get?")
-    assert (result.text, result.sources) == (RIGHT, [LEAVE])
+    assert (result.text, result.sources) == ("You have 15 days. [hr/leave.md, page 1]", [LEAVE])
     events = asked.setup.journal.read(result.run_id)
     assert sorted(e.name for e in events if e.type == "CallFinished") == ["search_a", "search_b"]
     lines = export_lines(asked.setup.journal, result.run_id)
     (path := tmp_path / "run.jsonl").write_text("\n".join(lines), encoding="utf-8")
-    assert replay(asked, path).text == RIGHT
+    assert replay(asked, path).text == result.text
     for greeting in ("你好！", "Thanks very much.", "谢谢你啦"):
         assert asked.run(greeting).text == "Ten days."

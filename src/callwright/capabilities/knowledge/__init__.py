@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from callwright.capabilities import BoundCall, Capability, Completion, Run, Send, Turn
-from callwright.capabilities.knowledge.insisting import after_searching
+from callwright.capabilities.knowledge.small_models import after_searching, with_labels
 from callwright.capabilities.knowledge.support import check_citations
 from callwright.capabilities.previews import budget_for
 from callwright.errors import ConfigError, ToolError
@@ -100,7 +100,10 @@ class Knowledge(Capability):
         return _INSTRUCTIONS.format(self._tool.name)
 
     async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
-        return after_searching(run, turn, await send(turn), self._tool.name)
+        reply = await send(turn)
+        if not turn.model.small:
+            return reply
+        return with_labels(run, after_searching(run, turn, reply, self._tool.name))
 
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         """A small window gets fewer passages, and not a preview that cuts through them."""

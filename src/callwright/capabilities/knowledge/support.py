@@ -34,7 +34,7 @@ def check_citations(run: Run, answer: str) -> None:
     if not view.turns or view.stopping or any(m.text.startswith(Doubt.PREFIX) for m in view.record):
         return
     doubts = [f"You retrieved nothing from {_named(unseen)}."] if unseen else []
-    if doubts := [*doubts, *_stray_figures(answer, found, _figures(run.prompt))]:
+    if doubts := [*doubts, *_stray_figures(answer, found, figures(run.prompt))]:
         raise Doubt(
             f"{' '.join(doubts[:_MOST_NAMED])} Correct that, or quote the figure that "
             "you worked from, and give the whole answer again."
@@ -82,8 +82,8 @@ def _is_known(run: Run, answer: str, citation: Citation) -> bool:
 def _stray_figures(answer: str, found: Sequence[Citation], asked: set[Decimal]) -> Iterator[str]:
     """For each claim that has figures, none of which is in the passages that it cites."""
     for claim, cited in _claims(answer, found):
-        held = _figures(" ".join(passage.text for each in cited for passage in each.passages))
-        stated = _figures(re.sub(r"^\W*\d+[.、)）]\s*(?!\d)", "", claim), in_words=False)
+        held = figures(" ".join(passage.text for each in cited for passage in each.passages))
+        stated = figures(re.sub(r"^\W*\d+[.、)）]\s*(?!\d)", "", claim), in_words=False)
         if held and (new := stated - asked) and held.isdisjoint(stated):
             yield f"{', '.join(f'{n:f}' for n in sorted(new)[:3])} is not in {_named(cited)}."
 
@@ -102,13 +102,13 @@ def _claims(answer: str, found: Sequence[Citation]) -> list[tuple[str, list[Cita
     return claims
 
 
-def _figures(text: str, *, in_words: bool = True) -> set[Decimal]:
+def figures(text: str, *, in_words: bool = True) -> set[Decimal]:
     text = unicodedata.normalize("NFKC", text)
-    figures = set()
+    found = set()
     for digits, scale in re.findall(r"(\d{1,20}(?:,\d{3}(?!\d))*(?:\.\d{1,9})?) ?(万?)", text):
         number = Decimal(digits.replace(",", ""))
-        figures |= {number, number * 10_000} if scale else {number}
+        found |= {number, number * 10_000} if scale else {number}
     if in_words:  # In a table a comma parts two cells.
-        figures |= set(map(Decimal, re.findall(r"\d{1,20}(?:\.\d{1,9})?", text)))
-        figures |= {Decimal(from_chinese(each)) for each in re.findall(NUMERAL, text)}
-    return figures
+        found |= set(map(Decimal, re.findall(r"\d{1,20}(?:\.\d{1,9})?", text)))
+        found |= {Decimal(from_chinese(each)) for each in re.findall(NUMERAL, text)}
+    return found

@@ -91,14 +91,18 @@ class Interpreter:
                 session = self._check_out()
                 self._wait = session.load_snapshot(self._dump, print_callback=self._print)
                 self._dump = b""
-            return self._wait.resume(answer)
+            wait, self._wait = self._wait, None
+            return wait.resume(answer)
 
         return self._step(go_on)
 
     def set_aside(self) -> None:
         """Give the worker back while the script waits."""
         with self._stepping, suppress(monty.MontyError):
-            if self._session:
+            # Its thread may come to this after the script has gone on, and ended.
+            if self._session and isinstance(
+                self._wait, monty.FunctionSnapshot | monty.FutureSnapshot
+            ):
                 self._dump = self._wait.dump()
                 self._release()
         self._close_if_due()

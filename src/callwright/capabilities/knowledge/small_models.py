@@ -1,11 +1,12 @@
-"""A small model tends to answer from its head. That answer gives way to a search."""
+"""A small model tends to answer from its head, and to cite nothing. Code does both for it."""
 
 import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Message, Run, Turn
+from callwright.capabilities.knowledge.support import figures
 from callwright.messages import FINAL_ANSWER, ToolCall, Usage, unique_id
-from callwright.record.citations import SEARCH_PREFIX
+from callwright.record.citations import SEARCH_PREFIX, citations
 
 _SMALL_TALK = (
     r"(?i)(?:\W|hello|hi|hey|there|thanks?|you|very much|good|morning|afternoon|evening|night|bye"
@@ -17,7 +18,7 @@ _QUERY_LENGTH = 500
 
 def after_searching(run: Run, turn: Turn, reply: Completion, tool: str) -> Completion:
     view, said, query = run.view, reply.message, run.prompt[:_QUERY_LENGTH]
-    if view.turns or not (turn.model.small and turn.tool_choice == "auto" and tool in view.offered):
+    if view.turns or turn.tool_choice != "auto" or tool not in view.offered:
         return reply
     if re.fullmatch(_SMALL_TALK, query) or not (said.text or said.calls):
         return reply
@@ -29,3 +30,18 @@ def after_searching(run: Run, turn: Turn, reply: Completion, tool: str) -> Compl
         calls += (ToolCall(unique_id("", set()), tool, {"query": query}),)
     # With a usage of its own, so that the answer is recorded as set aside.
     return replace(reply, message=Message("assistant", calls=calls), usage=Usage(), repairs=[])
+
+
+def with_labels(run: Run, reply: Completion) -> Completion:
+    """Cites the passages that hold the answer's figures. Shared words would prove too little."""
+    said, passages = reply.message, run.sources.passages()
+    if said.calls or citations(said.text, passages):
+        return reply
+    left, labels = figures(said.text, in_words=False) - figures(run.prompt), list[str]()
+    while left and passages:
+        best = max(passages, key=lambda passage: len(left & figures(passage.text)))
+        if not (held := left & figures(best.text)):
+            break
+        left -= held
+        labels += [best.label] * (best.label not in labels)
+    return replace(reply, message=replace(said, text=" ".join([said.text, *labels])))
