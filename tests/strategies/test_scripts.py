@@ -1,6 +1,7 @@
 import asyncio
 import json
 import re
+import sys
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -10,7 +11,7 @@ from pydantic import BaseModel, Field
 from support.agents import approve_all, of_type
 from support.scripts import Post, add, coder, results_of, said
 
-from callwright import Agent, Hooks, Limits, Media, ToolSearch, errors, tool
+from callwright import MCP, Agent, Hooks, Limits, Media, ToolSearch, errors, tool
 from callwright import events as ev
 from callwright.journal.memory import MemoryJournal
 from callwright.record.export import export_lines
@@ -403,3 +404,29 @@ def with_note(n: Annotated[int, 'a """ b']) -> "Missing":  # noqa: F821
 def test_a_result_type_that_cannot_be_read_is_any():
     agent = coder("with_note(3)", tools=[with_note])
     assert agent.run("go").text.endswith("\n3") and "-> Any" in stubs_in(agent.requests[0])
+
+
+def test_only_this_strategy_takes_the_name_run_code():
+    own = tool(add, name="run_code", repeatable=True)
+    for settings, script in [
+        ({}, [Call("run_code", {"a": 1, "b": 2}), "3"]),
+        ({"small": True}, ["Wanted: run_code\nrun_code: 1 and 2", '{"a": 1, "b": 2}', "3"]),
+    ]:
+        result = Agent(ScriptedModel(script, **settings), tools=[own]).run("Run 1 and 2.")
+        assert [m["content"] for m in result.messages if m["role"] == "tool"] == ["3"]
+    with pytest.raises(errors.ConfigError, match="run_code"):
+        coder(tools=[own])
+
+
+def test_an_mcp_servers_tools_are_functions_with_the_types_that_it_declares(tmp_path):
+    (server := tmp_path / "server.py").write_text(
+        "from mcp.server.mcpserver import MCPServer\n"
+        "server = MCPServer('s')\n"
+        "@server.tool(name='list-ids')\n"
+        "def ids(count: int) -> list[int]: return list(range(count))\n"
+        "server.run()\n"
+    )
+    config = {"mcpServers": {"s": {"command": sys.executable, "args": [str(server)]}}}
+    agent = coder("sum(list_ids(4))", tools=[MCP(config)])
+    assert agent.run("go").text.endswith("\n6")
+    assert "def list_ids(count: int) -> list[int]:" in stubs_in(agent.requests[0])

@@ -44,6 +44,7 @@ from callwright.tools.injection import Rule
 from callwright.tools.search import ToolSearch
 from callwright.tools.tool import Approval, Tool
 from callwright.tools.toolbox import Toolbox
+from callwright.written_code import RUN_CODE
 
 if TYPE_CHECKING:
     from callwright.agent.items import Item
@@ -99,6 +100,7 @@ class Agent:
         hooked = [each for check in checks for each in check.capabilities()]
         typed = None if output in (None, str) else Output(output)
         reserved = (*BUILT_IN_TOOLS, *added.run_tools, *([FINAL_ANSWER] if typed else ()))
+        reserved += (RUN_CODE,) * (strategy == "code")
         self.name = name or "agent"
         self.description = description or ""
         others = read_handoffs(self.name, handoffs)

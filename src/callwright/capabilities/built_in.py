@@ -13,7 +13,7 @@ from callwright.models.model import Model
 from callwright.tools.search import ToolSearch
 
 # The names of the tools that Callwright's own capabilities and strategies add.
-BUILT_IN_TOOLS = (READ_RESULT.name, FIND_TOOLS, "run_plan", "run_code")
+BUILT_IN_TOOLS = (READ_RESULT.name, FIND_TOOLS, "run_plan")
 
 
 def built_in(

@@ -32,6 +32,7 @@ from callwright.run.driver import Driver
 from callwright.run.run import Run
 from callwright.run.setup import Setup, agents_within
 from callwright.tools.toolbox import Toolbox
+from callwright.written_code import RUN_CODE
 
 # No other case would fare better.
 _FATAL = (AuthError, BillingError, ConfigError, JournalError, RunError)
@@ -166,11 +167,12 @@ def _proposed(state: State, toolbox: Toolbox) -> list[dict[str, Any]]:
 
 
 def _made(state: State) -> list[dict[str, Any]]:
-    """The agent's own calls, whether the model, a plan or a workflow made them."""
+    """The agent's own calls, whether the model, a plan, a script or a workflow made them."""
     asked = {c.id: c.arguments for reply in state.replies.values() for c in reply.message.calls}
-    calls = []
+    scripted = state.scripts or state.conversations[""].functions
+    ours, calls = (*BUILT_IN_TOOLS, FINAL_ANSWER, *[RUN_CODE] * bool(scripted)), []
     for call_id, record in state.calls.items():
-        if not record.scope and record.name not in (*BUILT_IN_TOOLS, FINAL_ANSWER):
+        if not record.scope and record.name not in ours:
             ended = record.finished
             outcome = ended.outcome if ended else "unknown" if record.started else "waiting"
             arguments = record.arguments or asked.get(call_id, {})

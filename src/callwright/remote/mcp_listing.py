@@ -28,6 +28,8 @@ class Listing:
 
     def __init__(self, label: str) -> None:
         self.left_out: set[str] = set()
+        # By tool. Kept from the SDK, which would refuse a result that does not fit.
+        self.output_schemas: dict[str, dict[str, Any]] = {}
         self._label = label
         self._told: set[tuple[str, str]] = set()
 
@@ -75,6 +77,7 @@ class Listing:
         hints, unreadable = _hints(fields.get("annotations", {}))
         if faults := [*_faults(given, fields), *unreadable]:
             self._warn("Mending", name, f"it has no usable {', '.join(faults)}")
+        self.output_schemas[name] = fields.get("outputSchema", {})
         needs_tasks = fields.get("execution", {}).get("taskSupport") == "required"
         return {
             "name": name,

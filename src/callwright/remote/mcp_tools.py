@@ -228,7 +228,7 @@ class ServerTools:
             source=self.config.name,
             untrusted=not policy.trusted,
         )
-        tool.result_schema = result_schema(listed.output_schema or {})
+        tool.result_schema = result_schema(self._listing.output_schemas.get(listed.name, {}))
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool
 

@@ -13,9 +13,10 @@ from callwright.messages import FINAL_ANSWER, to_json
 from callwright.record.sources.names import Role, role_of, words_of
 from callwright.tools.schema_places import Place, choices_in
 from callwright.tools.tool import Tool
+from callwright.written_code import RUN_CODE
 
-# The checklist is itself a plan, and a typed answer comes after it.
-_NEVER_LISTED = (FINAL_ANSWER, "run_plan", "run_code")
+# The checklist is itself a plan or a script, and a typed answer comes after it.
+_NEVER_LISTED = (FINAL_ANSWER, "run_plan")
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 READS = re.compile(
     r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
@@ -160,7 +161,8 @@ class Entry:
 def menu_of(run: Run) -> dict[str, Entry]:
     """By the names that the model writes."""
     menu: dict[str, Entry] = {}
-    entries = [entry_for(run, name) for name in run.view.offered if name not in _NEVER_LISTED]
+    unlisted = _NEVER_LISTED + (RUN_CODE,) * (RUN_CODE not in run.tools.by_name)
+    entries = [entry_for(run, name) for name in run.view.offered if name not in unlisted]
     for entry in _without_boilerplate(entries):
         menu[_identifier(entry.name, menu)] = entry
     return menu

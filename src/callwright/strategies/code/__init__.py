@@ -5,6 +5,7 @@ A script is one more workflow: after a pause or a crash it runs again from its t
 
 from functools import partial
 
+from callwright.errors import ConfigError
 from callwright.extras import needing
 from callwright.models.offer import Offer
 from callwright.run.output import Answer
@@ -27,6 +28,8 @@ class Code:
     async def __call__(self, run: Run) -> Answer:
         with needing("code", 'strategy="code"'):
             import pydantic_monty  # noqa: F401  Before a request is paid for.
+        if RUN_CODE.name in run.tools.by_name:
+            raise ConfigError('strategy="code" needs the name run_code. Rename that tool of yours.')
         run.part.strategy_tools[RUN_CODE.name] = RUN_CODE
         run.part.present = partial(_as_stubs, run.part.settings.tool_choice)
         return await react(run)
