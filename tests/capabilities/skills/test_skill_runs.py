@@ -6,7 +6,7 @@ from support.guided import small
 from support.serving import site, user
 from support.skills import OPEN, STEPS, write_skill
 
-from callwright import Agent, Skills, tool
+from callwright import Agent, Limits, Skills, tool
 from callwright.events import Compacted, ModelAsked
 from callwright.record.export import export_lines
 from callwright.replay import replay
@@ -135,3 +135,11 @@ def test_a_small_model_that_picks_none_is_shown_no_tool_for_skills(skills):
     model = small("None.", "Wanted: none", "Hello!")
     assert Agent(model, tools=[send], capabilities=[skills]).run("Hi.").text == "Hello!"
     assert "_skill" not in everything_said(model.requests[1])
+
+
+def test_a_long_skill_is_shown_whole_and_recorded_once(skills):
+    model = ScriptedModel([Call("open_skill", {"name": "long"}), "."])
+    agent = Agent(model, capabilities=[skills], limits=Limits(result_tokens=300))
+    result = agent.run("Go.")
+    assert LONG in model.requests[-1].results[0]
+    assert not any(e.aside for e in of_type(agent.setup.journal.read(result.run_id), ModelAsked))
