@@ -42,7 +42,7 @@ def test_many_workers_can_meet_a_new_database_at_once(postgres_url):
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(first_use, range(8)))
     assert sql(postgres_url, "SELECT count(*) FROM callwright.runs") == [(8,)]
-    assert sql(postgres_url, "SELECT * FROM callwright.format") == [(3,)]
+    assert sql(postgres_url, "SELECT * FROM callwright.format") == [(4,)]
     assert sql(postgres_url, "SELECT * FROM public.runs") == []
 
 
