@@ -9,7 +9,9 @@ import sys
 import threading
 import time
 
+import psutil
 import pytest
+from support.processes import wait_until
 from support.scripts import Post, coder, results_of, said
 
 from callwright import tool
@@ -196,3 +198,12 @@ def test_the_checker_runs_nothing_and_keeps_nothing(monkeypatch):
             type_check.problems("# type: ignore\nnever_defined_ = x = 1\nwhile 1: pass", {}) == []
         )
         assert type_check.problems("\nx", {}) == [(2, "Name `x` used when not defined")]
+
+
+def test_a_ctrl_c_between_scripts_costs_the_next_one_nothing():
+    said("add(1, 2)")
+    idle = [child for child in psutil.Process().children() if child.name() == "monty"]
+    for child in idle:
+        child.kill()
+    wait_until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in idle))
+    assert idle and said("add(2, 2)").endswith("\n4")

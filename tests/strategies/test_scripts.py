@@ -136,7 +136,7 @@ def test_a_faulty_script_is_refused_before_anything_runs(rest, problem):
         "await add(1, 2)",
         "f = add\nf(1, 2)",
         "```python\r\nadd(1, 2)\r\n```",
-        "import asyncio\nasync def main():\n    print(await add(1, 2))\nasyncio.run(main())",
+        "import asyncio\nasync def run():\n    print(await add(1, 2))\nasyncio.run(run())",
         "import asyncio\ndef one(n): return add(n, 0)\nsum(await asyncio.gather(one(1), one(2)))",
         "from asyncio import gather\nsum(await gather(add(1, 0), add(2, 0)))",
         "import asyncio as a\nns = [add(1, 0)]\n(await a.gather(*[add(n, 2) for n in ns]))[0]",

@@ -22,7 +22,8 @@ class Code:
     guidance = (
         "When the task needs tools, write one Python script that does as much of it as it can, and "
         "run it with run_code. Print only what you need to see. If the script fails, correct it "
-        "and run it again whole: side effects that succeeded are not repeated."
+        "and run it again whole: side effects that succeeded are not repeated, except those "
+        "from before the user's latest message."
     )
 
     async def __call__(self, run: Run) -> Answer:

@@ -108,7 +108,7 @@ class Script:
                 found.append((line, f"{name} is a tool, and exists already. Only call it"))
             elif word := _MISSING.get(type(node)):
                 found.append((line, f"`{word}` cannot be used here"))
-            elif isinstance(node, ast.Expr) and dialect.name_called(node.value) in coroutines:
+            elif _called_alone(node) in coroutines:
                 found.append((line, "Without `await` this does nothing"))
         found += [(each.lineno, _EAGER) for each in self._lazy_effects(functions)]
         for call, function, arguments in self._tool_calls(functions):
@@ -171,6 +171,13 @@ def _holds(node: ast.expr, functions: set[str]) -> bool:
         members = node.values if isinstance(node, ast.Dict) else node.elts
         return any(_holds(member, functions) for member in members)
     return isinstance(node, ast.Name | ast.Lambda) and _mentions(node, functions)
+
+
+def _called_alone(node: ast.AST) -> str | None:
+    match node:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name
+    return None
 
 
 def _bound_by(node: ast.AST) -> str | None:

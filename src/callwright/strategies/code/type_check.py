@@ -62,20 +62,28 @@ class _Checker:
 
     def findings(self, source: str) -> list[dict[str, Any]]:
         with self._lock:
-            if not self._left:
-                self._held.close()
-                pool = self._held.enter_context(monty.Monty(request_timeout=_MAX_SECONDS))
-                session = pool.checkout(type_check=True, type_check_format="json")
-                self._session, self._left = self._held.enter_context(session), _MAX_CHECKS
-            left, self._left = self._left - 1, 0  # Anything but findings costs it its place.
             try:
-                wait = self._session.feed_start(source)
-                while isinstance(wait, monty.FunctionSnapshot):  # It asks about an import.
-                    wait = wait.resume_not_handled()
-            except monty.MontyTypingError as error:
-                self._left = left
-                return list(json.loads(error.display()))
-            return []
+                return self._ask(source)
+            except monty.MontyCrashedError as error:
+                if error.timed_out:
+                    raise
+            return self._ask(source)  # A Ctrl-C in the terminal ends an idle checker too.
+
+    def _ask(self, source: str) -> list[dict[str, Any]]:
+        if not self._left:
+            self._held.close()
+            pool = self._held.enter_context(monty.Monty(request_timeout=_MAX_SECONDS))
+            session = pool.checkout(type_check=True, type_check_format="json")
+            self._session, self._left = self._held.enter_context(session), _MAX_CHECKS
+        left, self._left = self._left - 1, 0  # Anything but findings costs it its place.
+        try:
+            wait = self._session.feed_start(source)
+            while isinstance(wait, monty.FunctionSnapshot):  # It asks about an import.
+                wait = wait.resume_not_handled()
+        except monty.MontyTypingError as error:
+            self._left = left
+            return list(json.loads(error.display()))
+        return []
 
 
 # By process, since a forked child must not share its parent's.
