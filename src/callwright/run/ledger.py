@@ -208,8 +208,11 @@ class Ledger:
             yield tasks
         finally:
             for task in self._groups.pop(id(tasks)):
-                task.cancel()
-                task.add_done_callback(lambda done: done.cancelled() or done.exception())
+                # Its error is read, or asyncio would log it.
+                if task.cancel():
+                    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+                elif not task.cancelled():
+                    task.exception()
 
     def held_failure(self) -> Exception | None:
         """One that is not raised because a sibling waits for a person."""

@@ -38,10 +38,9 @@ def with_labels(run: Run, reply: Completion) -> Completion:
     if said.calls or citations(said.text, passages):
         return reply
     left, labels = figures(said.text, in_words=False) - figures(run.prompt), list[str]()
-    while left and passages:
-        best = max(passages, key=lambda passage: len(left & figures(passage.text)))
-        if not (held := left & figures(best.text)):
-            break
-        left -= held
-        labels += [best.label] * (best.label not in labels)
+    held = [(passage.label, figures(passage.text)) for passage in passages if left]
+    while held := [(label, found & left) for label, found in held if found & left]:
+        label, found = max(held, key=lambda each: len(each[1]))
+        left -= found
+        labels += [label] * (label not in labels)
     return replace(reply, message=replace(said, text=" ".join([said.text, *labels])))

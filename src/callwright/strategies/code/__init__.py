@@ -5,6 +5,7 @@ A script is one more workflow: after a pause or a crash it runs again from its t
 
 from functools import partial
 
+from callwright import written_code
 from callwright.errors import ConfigError
 from callwright.extras import needing
 from callwright.models.offer import Offer
@@ -64,7 +65,7 @@ async def _run_code(run: Run, call_id: str, /, code: str) -> object:
 
 RUN_CODE = RunTool(
     _run_code,
-    name="run_code",
+    name=written_code.RUN_CODE,
     verbatim=True,
     description=(
         "Run a Python script, and get what it prints and its last expression. No variable outlasts "

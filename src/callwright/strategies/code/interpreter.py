@@ -29,10 +29,6 @@ SLEEPS = ("time.sleep", "asyncio.sleep")
 Wait = monty.FunctionSnapshot | monty.FutureSnapshot | monty.MontyComplete
 
 
-class Failed(ToolError):
-    """The script has ended with an error."""
-
-
 @cache
 def _pool(process: int) -> monty.Monty:
     """A forked child must not share its parent's workers."""
@@ -143,14 +139,14 @@ class Interpreter:
                     self._wait = wait = self._answer_others(advance())
                 finally:
                     if self._printed.tell() > MAX_PRINTED:
-                        raise Failed(f"It printed over {MAX_PRINTED:,} characters. Print less.")
+                        raise ToolError(f"It printed over {MAX_PRINTED:,} characters. Print less.")
                 if isinstance(wait, monty.MontyComplete):
                     self.values = plain(wait.output)
                 elif isinstance(wait, monty.FunctionSnapshot):
                     self.values = plain([wait.args, wait.kwargs])
                 return wait
         except monty.MontyError as error:
-            raise Failed(self._describe(error)) from None
+            raise ToolError(self._describe(error)) from None
         finally:
             self._close_if_due()
 

@@ -37,10 +37,11 @@ class Saving:
         # A file that is moved goes from its old place only once it is safe in the new one.
         changes = sorted(outcome.changes.items(), key=lambda c: (self._danger(*c), c[0]))
         written = [name for name, size in changes if size is not None]
-        is_whole = len(written) <= MAX_SAVED
+        surplus = set(written[MAX_SAVED:])
+        is_whole = not surplus
         for name, size in changes:
             try:
-                if size is not None and name not in written[:MAX_SAVED]:
+                if name in surplus:
                     raise ToolError(f"One call may save {MAX_SAVED} files. Put them in a zip.")
                 if not is_whole and (size is None or self._is_approved(name)):
                     raise ToolError("Another file was not saved, and this may be its only copy.")
@@ -65,9 +66,8 @@ class Saving:
     def _is_approved(self, name: str) -> bool:
         """Whether it is one of the user's files, which this call may change."""
         try:
-            return (
-                target := self.workspace.destination(f"./{name}")
-            ) in self.approved and target.exists()
+            target = self.workspace.destination(f"./{name}")
+            return target in self.approved and target.exists()
         except ToolError:
             return False
 
