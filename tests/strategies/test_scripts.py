@@ -430,3 +430,12 @@ def test_an_mcp_servers_tools_are_functions_with_the_types_that_it_declares(tmp_
     agent = coder("sum(list_ids(4))", tools=[MCP(config)])
     assert agent.run("go").text.endswith("\n6")
     assert "def list_ids(count: int) -> list[int]:" in stubs_in(agent.requests[0])
+
+
+def test_each_object_that_may_be_null_has_a_type_of_its_own():
+    members = {n: {"type": ["object", "null"], "properties": {f"{n}1": {}}} for n in "abcdef"}
+    own = tool(lambda **given: 1, name="f", schema={"type": "object", "properties": members})
+    agent = coder("f()", tools=[own])
+    agent.run("go")
+    stubs = stubs_in(agent.requests[0])
+    assert all(f"class F{n.upper()}(TypedDict):\n    {n}1:" in stubs for n in members)

@@ -109,6 +109,7 @@ class _Types:
     def __init__(self, function: str) -> None:
         self.classes: list[str] = []
         self._function = function
+        # By the id of their `properties`, which lasts. An option may be a passing copy.
         self._names: dict[int, str] = {}
 
     def of(self, place: Place, name: str, depth: int = 0) -> str:
@@ -126,13 +127,15 @@ class _Types:
         if kinds == "array":
             return f"list[{self.of(Place.of(option.get('items'), root), name, depth + 1)}]"
         if option.get("properties") and len(self._names) < _MAX_CLASSES:
-            return self._names.get(id(option)) or self._class(option, root, name, depth)
+            return self._names.get(id(option["properties"])) or self._class(
+                option, root, name, depth
+            )
         values = Place.of(option.get("additionalProperties"), root)
         return f"dict[str, {self.of(values, name, depth + 1)}]"
 
     def _class(self, option: Schema, root: Schema, name: str, depth: int) -> str:
         words = f"{self._function}_{name}".title().replace("_", "")
-        title = self._names[id(option)] = identifier(words, self._names.values())
+        title = self._names[id(option["properties"])] = identifier(words, self._names.values())
         lines = [f"class {title}(TypedDict):"]
         for key, schema in option["properties"].items():
             kind = self.of(Place.of(schema, root), key, depth + 1)
