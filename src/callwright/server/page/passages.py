@@ -114,8 +114,16 @@ class Citing:
     def _named_before(self, info: RunInfo, answer: str) -> set[Place]:
         """What earlier turns retrieved from the files whose names the answer holds."""
         first = self._first.setdefault(info.conversation, {})
-        if (reached := self._reached.get(info.conversation, 0)) < info.number:
-            for run in takewhile(lambda run: run.number >= reached, _earlier(self._journal, info)):
+        reached = self._reached.get(info.conversation, 0)
+        if info.conversation and reached < info.number:
+            # No more than can lie between, or turns that come in order would each list a page.
+            earlier = self._journal.runs(
+                limit=info.number - reached,
+                before=info.number,
+                conversation=info.conversation,
+                owner=info.owner,
+            )
+            for run in takewhile(lambda run: run.number >= reached, earlier):
                 with suppress(RunNotFound, JournalError):  # That turn says so itself.
                     for file, page in self._places_of(run.id, run.number, run.seq):
                         pages = first.setdefault(file, {})
