@@ -241,7 +241,9 @@ class Hosting:
 
     async def carry_on(self, info: RunInfo, *, failed: bool = False) -> None:
         """Take up a run whose host has died and, with `failed`, one that has failed."""
-        idle = await self.journal.call(has_no_writer, self.journal, info)
+        # One that is ending here has given up its lease, and not yet its place.
+        is_here = info.id in self.live.at_work
+        idle = not is_here and await self.journal.call(has_no_writer, self.journal, info)
         if idle or (failed and info.status == "failed"):
             with suppress(RunBusy):
                 await self.decide(info.id, ())
