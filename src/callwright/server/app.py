@@ -17,7 +17,17 @@ from callwright.agent import Agent
 from callwright.errors import CallwrightError, ConfigError
 from callwright.host import Host, hosting_of
 from callwright.hosting.hosting import Hosting
-from callwright.server import a2a, access, chat, mcp, name_clashes, page, signing_in
+from callwright.server import (
+    a2a,
+    access,
+    ag_ui,
+    chat,
+    mcp,
+    name_clashes,
+    oauth_callback,
+    page,
+    signing_in,
+)
 from callwright.server.page.appearance import Appearance
 
 
@@ -56,7 +66,9 @@ class App(Starlette):
                 Route("/health", _health),
                 *page.routes(host, self.appearance),
                 *a2a.routes(host),
+                *ag_ui.routes(host),
                 *chat.routes(host),
+                *oauth_callback.routes(host),
                 Route("/mcp", endpoint),
             ],
             middleware=gate,
