@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from callwright import redaction
 from callwright.errors import ConfigError
 from callwright.remote.mcp import MCP
-from callwright.remote.mcp_config import read_config
+from callwright.remote.mcp.config import read_config
 
 URL = "http://127.0.0.1/mcp"
 SERVERS = {"天气": {"command": "npx", "args": ["-y", "weather"]}}

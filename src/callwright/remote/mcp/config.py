@@ -15,7 +15,7 @@ from callwright.journal.files import check_not_journal
 from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
-from callwright.remote.mcp_rules import Rules, check_beside_servers, is_switched_off, read_rules
+from callwright.remote.mcp.rules import Rules, check_beside_servers, is_switched_off, read_rules
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 

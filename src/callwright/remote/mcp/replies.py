@@ -5,7 +5,7 @@ from typing import Any, Self
 from mcp import types
 from mcp.shared.message import SessionMessage
 
-from callwright.remote.mcp_listing import Listing
+from callwright.remote.mcp.listing import Listing
 
 _AS_SENT = "callwright/as-sent"
 _BLANK: dict[str, dict[str, Any]] = {

@@ -15,11 +15,11 @@ from mcp import Client, MCPError, types
 from callwright import background
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import to_json
-from callwright.remote.mcp_config import ServerConfig
-from callwright.remote.mcp_connection import Connection, SessionExpired
-from callwright.remote.mcp_listing import Listing, is_destructive
-from callwright.remote.mcp_replies import as_sent
-from callwright.remote.mcp_results import progress_text, resource_result, result_schema, tool_result
+from callwright.remote.mcp.config import ServerConfig
+from callwright.remote.mcp.connection import Connection, SessionExpired
+from callwright.remote.mcp.listing import Listing, is_destructive
+from callwright.remote.mcp.replies import as_sent
+from callwright.remote.mcp.results import progress_text, resource_result, result_schema, tool_result
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
 

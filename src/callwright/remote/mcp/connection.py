@@ -24,11 +24,11 @@ from callwright import __version__, background
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.net import pool, retries
 from callwright.redaction import redact_error
-from callwright.remote.mcp_config import ServerConfig
-from callwright.remote.mcp_http import Delivery, delivery, http, sse
-from callwright.remote.mcp_listing import Listing
-from callwright.remote.mcp_replies import Replies
-from callwright.remote.mcp_stdio import stdio
+from callwright.remote.mcp.config import ServerConfig
+from callwright.remote.mcp.http import Delivery, delivery, http, sse
+from callwright.remote.mcp.listing import Listing
+from callwright.remote.mcp.replies import Replies
+from callwright.remote.mcp.stdio import stdio
 
 T = TypeVar("T")
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Self
 from callwright import background
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
-from callwright.remote.mcp_config import Config, read_config
+from callwright.remote.mcp.config import Config, read_config
 from callwright.tools.tool import Tool
 
 if TYPE_CHECKING:
-    from callwright.remote.mcp_tools import ServerTools
+    from callwright.remote.mcp.tools import ServerTools
 
 __all__ = ["MCP"]
 
@@ -99,7 +99,7 @@ class MCP:
         if self._servers is None:
             # In a thread: the import takes a second, and other runs share this loop.
             with needing("mcp", "Using MCP servers"):
-                await background.in_thread(import_module, "callwright.remote.mcp_tools")
+                await background.in_thread(import_module, "callwright.remote.mcp.tools")
             self._servers = self._servers or self._make_servers()
         if self._closed:
             raise ConfigError("This MCP object is closed. Make a new one.")
@@ -116,7 +116,7 @@ class MCP:
         self._merged = each
 
     def _make_servers(self) -> "list[ServerTools]":
-        from callwright.remote.mcp_tools import Policy, ServerTools
+        from callwright.remote.mcp.tools import Policy, ServerTools
 
         servers = []
         for name, config in self._configs.items():

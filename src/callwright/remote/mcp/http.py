@@ -12,9 +12,9 @@ from mcp.client.streamable_http import streamable_http_client
 
 from callwright.remote.http import UNSENT, Http, Limited, answered, turns_away
 from callwright.remote.logs import mask_logs
-from callwright.remote.mcp_config import ServerConfig
-from callwright.remote.mcp_messages import mended
-from callwright.remote.mcp_stdio import MAX_MESSAGE, TOO_LARGE
+from callwright.remote.mcp.config import ServerConfig
+from callwright.remote.mcp.messages import mended
+from callwright.remote.mcp.stdio import MAX_MESSAGE, TOO_LARGE
 
 _LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
 _HINTS = {401: _LOGIN, 403: _LOGIN, 404: 'Check its "url"', 405: 'Check its "url" and "type"'}

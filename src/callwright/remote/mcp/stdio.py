@@ -19,8 +19,8 @@ from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 
 from callwright.redaction import redact_error
-from callwright.remote.mcp_config import ServerConfig
-from callwright.remote.mcp_messages import read_message
+from callwright.remote.mcp.config import ServerConfig
+from callwright.remote.mcp.messages import read_message
 
 MAX_MESSAGE = 64 * 2**20
 TOO_LARGE = f"it sent a message of over {MAX_MESSAGE >> 20} MiB"
