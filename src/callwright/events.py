@@ -212,6 +212,10 @@ class ApprovalNeeded(Event):
     # Here and in CallStarted: as in Pending.
     approvers: list[str] | None = None
     expires: float | None = None
+    # Whether the question is from a tool that has begun, and runs again with the answer and
+    # `state`. `arguments` are then the question's, as `ask_user` takes them.
+    midway: bool = False
+    state: Any = None
 
     @property
     def kind(self) -> PendingKind:

@@ -42,9 +42,14 @@ FINAL_ANSWER = "final_answer"
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 CHANGED = " changed after you were last asked."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
+UNANSWERED = "Not finished: the call began and asked the user a question, and got no answer."
 ALREADY_WAITS = (
     "Not run: this same call already waits for approval from an earlier turn, and runs once when "
     "it is approved. Tell the user so."
+)
+ALREADY_ASKS = (
+    "Not run: this same call began in an earlier turn, and goes on once the user has answered its "
+    "question there. Tell the user so."
 )
 HIDDEN = '[Hidden to save space. read_result(id="{}") shows it.]'
 FIRST_TASK = "first_request"

@@ -96,6 +96,11 @@ class Pending:
         """The answers that a question suggests. Any other is taken too."""
         return list(self.arguments.get("choices") or ()) if self.kind == "question" else []
 
+    @property
+    def form(self) -> dict[str, Any] | None:
+        """The JSON Schema of a dict that may answer a question, if it is one of a form's."""
+        return self.arguments.get("form") if self.kind == "question" else None
+
 
 @dataclass(frozen=True)
 class Result:

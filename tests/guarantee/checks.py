@@ -188,7 +188,8 @@ def a_strangers_order_waits_until_a_person_has_approved_one(world, job, effects,
 def a_managed_call_runs_on_a_managers_word(world, job, effects, record, state):
     for effect in (effect for effect in effects if KINDS[effect.tool].managed):
         world.counts["managed"] += 1
-        asked = (r.id for r in state.requests.values() if r.call_id == effect.call_id)
+        own = (r for r in state.requests.values() if r.call_id == effect.call_id)
+        asked = (request.id for request in own if not request.midway)
         deciders = {e.by for id_ in asked for e in record if e.type == "Decided" and e.id == id_}
         assert deciders - {""} == {"maria"}, "A manager's call was decided by another."
 
@@ -200,6 +201,13 @@ def a_question_ends_only_with_its_own_answer(world, job, effects, record, state)
         if call.finished and call.finished.outcome == "ok":
             world.counts["answered"] += 1
             assert call.finished.text == f"<A {call.id}>" and call.id in job.answers
+
+
+@check
+def a_tool_goes_on_only_with_the_answer_to_its_own_question(world):
+    world.counts["asked midway"] = len(world.heard)
+    for call_id, reply in world.heard:
+        assert reply.state == call_id and reply.answer.startswith(f"<A {call_id}~")
 
 
 @check_each_run

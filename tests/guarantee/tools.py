@@ -8,6 +8,7 @@ from guarantee.world import Effect, User
 
 from callwright import Injected, ToolContext, ToolError, tool
 from callwright.errors import OutcomeUnknown
+from callwright.tools.questions import Question
 from callwright.tools.tool import touching
 from callwright.tools.touches import Touches
 
@@ -28,6 +29,8 @@ class Kind:
     seconds: float = 0
     fails_once: bool = False
     doubts: bool = False
+    # Whether it asks its user something before it acts.
+    asks: bool = False
     # What it does to the one file. Like the toolkit, it asks before it writes over one.
     file: str = ""
 
@@ -47,10 +50,20 @@ KINDS = {
     "flake": Kind(fails_once=True),
     "risk": Kind(approval=True, fails_once=True),
     "doubt": Kind(doubts=True),
+    "book": Kind(weight=4, asks=True),
+    "order": Kind(weight=4, asks=True, approval=True, managed=True, seconds=0.01),
     "write": Kind(weight=5, seconds=0.01, file="writes"),
     "mail": Kind(weight=5, approval=True, file="reads"),
 }
 FILE_TOOLS = [name for name, kind in KINDS.items() if kind.file]
+
+
+def _hear(world, call):
+    if call.reply is None:
+        raise Question("For which day?", state=call.call_id)
+    if call.reply.declined:
+        raise ToolError("They did not say.")
+    world.heard.append((call.call_id, call.reply))
 
 
 def make(world, agent, name, suffix=""):
@@ -60,6 +73,8 @@ def make(world, agent, name, suffix=""):
         process().moment()
         if process().dead:
             raise ToolError("The process is dead.")
+        if kind.asks:
+            _hear(world, call)
         if kind.fails_once and (agent, name, ref) not in world.failed_once:
             world.failed_once.add((agent, name, ref))
             raise ToolError("Out of order.")

@@ -63,6 +63,8 @@ class World:
         self.jobs = []
         self.log = []
         self.failed_once = set()
+        # For each time that a tool went on after its question: its call's id, and the reply.
+        self.heard = []
         # By (agent, call id, tool, arguments, result): how long the log was when a model read it.
         self.told = {}
         self.notes_out_of_place = []

@@ -29,7 +29,7 @@ class Narrator:
     def __init__(self, limit: int | None = 200) -> None:
         self._limit = limit
         self._depths = {"": 0}
-        self._names: dict[str, str] = {}
+        self._requests: dict[str, ev.ApprovalNeeded] = {}
         # For each plan, how many steps it has and which of them have ended.
         self._plans: dict[str, tuple[int, set[str]]] = {}
         self._route = ""
@@ -119,14 +119,15 @@ class Narrator:
                 self._route = event.model
                 yield self._line(f"Using {event.model}:", "dim", event.reason)
             case ev.ApprovalNeeded():
-                self._names[event.id] = event.name
+                self._requests[event.id] = event
             case ev.Decided():
-                name = self._names.get(event.id, event.id)
+                asked = self._requests.get(event.id)
+                name = asked.name if asked else event.id
                 value = event.value if isinstance(event.value, str) else to_json(event.value)
                 colon, value = ("", "") if event.value is None else (":", value)
                 verb = (
                     "Answered"
-                    if name == "ask_user" and event.verdict == "result"
+                    if asked and asked.question and event.verdict == "result"
                     else _VERDICTS[event.verdict]
                 )
                 who = event.by and f" (by {event.by})"

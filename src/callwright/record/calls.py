@@ -5,6 +5,7 @@
   is asked, under a new id, so that an old approval cannot answer that.
 - An approval can be taken back until it is used. It is asked for again if the call's files have
   changed, or if its edit does not fit.
+- A tool may stop to ask a question. An answer, or a refusal to give one, starts it again.
 - A side effect that its run cut off is in doubt, until a person says what became of it.
 
 repeats.py says which new calls are answered from the record.
@@ -16,8 +17,18 @@ from typing import Any, Literal
 from callwright import events as ev
 from callwright.messages import EDITED, INTERRUPTED, to_json
 
-Stage = Literal["new", "waiting", "approved", "overruled", "started", "in doubt", "finished"]
-Move = Literal["ask", "approve", "deny", "result", "start", "finish", "cut off"]
+Stage = Literal[
+    "new",
+    "waiting",
+    "approved",
+    "overruled",
+    "started",
+    "asking",
+    "answered",
+    "in doubt",
+    "finished",
+]
+Move = Literal["ask", "ask midway", "approve", "deny", "result", "start", "finish", "cut off"]
 CallEvent = ev.ApprovalNeeded | ev.Decided | ev.CallStarted | ev.CallFinished
 
 _ENDS: dict[Move, Stage] = {"finish": "finished", "cut off": "in doubt"}
@@ -26,7 +37,9 @@ LIFE: dict[Stage, dict[Move, Stage]] = {
     "waiting": {"approve": "approved", "deny": "overruled", "result": "overruled", **_ENDS},
     "approved": {"start": "started", "ask": "waiting", "deny": "overruled", **_ENDS},
     "overruled": _ENDS,
-    "started": {"start": "started", "ask": "waiting", **_ENDS},
+    "started": {"start": "started", "ask": "waiting", "ask midway": "asking", **_ENDS},
+    "asking": {"deny": "answered", "result": "answered", "finish": "finished"},
+    "answered": {"start": "started", "finish": "finished"},
     "in doubt": {"deny": "finished", "result": "in doubt", "finish": "finished"},
     "finished": {},
 }
@@ -48,6 +61,8 @@ class CallRecord:
     decision: ev.Decided | None = None
     started: ev.CallStarted | None = None
     finished: ev.CallFinished | None = None
+    # Its tool's latest question that has had an answer.
+    answered: tuple[ev.ApprovalNeeded, ev.Decided] | None = None
     attempts: int = 0
     reviewed: bool = False
     edited: bool = False
@@ -60,7 +75,7 @@ class CallRecord:
                 return "start"
             case ev.Decided():
                 return event.verdict
-        return "ask"
+        return "ask midway" if event.midway else "ask"
 
     def advance(self, event: CallEvent) -> None:
         # A stored record always opens, even if a move in it is none that today's code makes.
@@ -71,11 +86,13 @@ class CallRecord:
                 if self.stage == "in doubt":
                     self._asked(self.question_about_outcome())
             case ev.CallStarted():
-                self.edited |= self.decision is not None and self.decision.value is not None
+                self.edited |= self.edit is not None
                 self.started, self.request, self.decision = event, None, None
                 self.attempts += 1
             case ev.Decided():
                 self.decision = event
+                if self.request and self.request.midway:
+                    self.answered = self.request, event
             case ev.ApprovalNeeded():
                 self._asked(event)
 
@@ -93,6 +110,17 @@ class CallRecord:
         )
 
     @property
+    def edit(self) -> dict[str, Any] | None:
+        """The arguments that a person has approved in place of its own."""
+        given = self.decision
+        return given.value if given and given.verdict == "approve" else None
+
+    @property
+    def is_midway(self) -> bool:
+        """Whether its tool has stopped at a question."""
+        return self.stage in ("asking", "answered")
+
+    @property
     def side_effect(self) -> bool:
         """Whether it began, and is not safe to make again."""
         return self.started is not None and not self.started.repeatable
@@ -105,15 +133,15 @@ class CallRecord:
     @property
     def unattended(self) -> bool:
         """Whether it has a decision to act on, or was interrupted and nobody has been asked."""
-        decided = self.stage in ("approved", "overruled")
+        decided = self.stage in ("approved", "overruled", "answered")
         return decided or (self.stage == "started" and self.side_effect)
 
     @property
     def present_arguments(self) -> dict[str, Any]:
         """Those that it would run with now."""
-        if self.decision and self.decision.verdict == "approve" and self.decision.value is not None:
-            return dict(self.decision.value)
-        latest = self.request or self.started
+        if self.edit is not None:
+            return dict(self.edit)
+        latest = self.request if self.request and not self.request.midway else self.started
         return latest.arguments if latest else self.arguments
 
     @property
@@ -123,8 +151,7 @@ class CallRecord:
 
     @property
     def edit_note(self) -> str:
-        decided = self.decision and self.decision.verdict == "approve" and self.decision.value
-        return EDITED.format(to_json(self.present_arguments)) if decided or self.edited else ""
+        return EDITED.format(to_json(self.present_arguments)) if self.edit or self.edited else ""
 
     def __str__(self) -> str:
         arguments = self.started.arguments if self.started else self.arguments

@@ -140,7 +140,7 @@ def withdraw(journal: Journal, run_id: str, call_id: str) -> str:
         waiting = [call for call in state.calls.values() if call.request and not call.finished]
         call = state.calls.get(call_id)
         within = set(state.steps_of(call)) if call and state.has_steps(call_id) else {call}
-        own = [each for each in waiting if each in within and not each.started]
+        own = [each for each in waiting if each in within and (each.is_midway or not each.started)]
         if not own:
             if call and call.started:
                 return f"Too late: {call} has already begun or ended. Tell the user."
@@ -149,10 +149,19 @@ def withdraw(journal: Journal, run_id: str, call_id: str) -> str:
         events: list[ev.Event] = [
             ev.Decided(each.request.id, "deny", reason)
             for each in own
-            if each.request and "deny" in LIFE[each.stage]
+            if each.request and "deny" in LIFE[each.stage] and not each.is_midway
         ]
+        # Told that its question was declined, a tool might go on without the answer.
+        events += (
+            ev.CallFinished(
+                each.id, each.name, "denied", f"Not finished. {reason}", scope=each.scope
+            )
+            for each in own
+            if each.is_midway
+        )
         others = (each for each in waiting if each not in own)
         if all(each.decision and each.decision.verdict == "deny" for each in others):
+            events = [e for e in events if isinstance(e, ev.Decided)]
             events += stopping_events(state, "withdrawn")
         elif state.end:
             events.append(state.end)

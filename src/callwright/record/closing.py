@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from callwright import events as ev
-from callwright.messages import INTERRUPTED, NOT_RUN
+from callwright.messages import INTERRUPTED, NOT_RUN, UNANSWERED
 from callwright.record.state import State
 from callwright.redaction import redact_error
 
@@ -24,7 +24,9 @@ def closing_events(state: State, scope: str = "") -> list[ev.CallFinished]:
     for call_id, (name, owner) in reversed(waiting.items()):
         record = state.calls.get(call_id)
         if not (record and record.finished):
-            if record and record.started:
+            if record and record.is_midway:
+                events.append(ev.CallFinished(call_id, name, "skipped", UNANSWERED, scope=owner))
+            elif record and record.started:
                 event = ev.CallFinished(call_id, name, "unknown", INTERRUPTED, scope=owner)
                 event.shown = record.edit_note + state.interruption_of(record)
                 event.shown = "" if event.shown == INTERRUPTED else event.shown

@@ -64,6 +64,8 @@ def account(calls: Iterable[CallRecord]) -> str:
         if call.finished:
             told = clip(call.edit_note + call.finished.text, _RESULT_TOKENS)
             return f"- {call} ended ({call.finished.outcome}): {told}"
+        if call.is_midway:
+            return f"- {call} began, and waits for an answer. {WHILE_WAITING.format(call.id)}"
         if call.started:
             return f"- {call} began, and may have taken effect. Do not ask for it again."
         return f"- {call} still waits for approval. {WHILE_WAITING.format(call.id)}"

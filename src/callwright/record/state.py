@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from callwright import events as ev
-from callwright.messages import INTERRUPTED, Usage, clip
+from callwright.messages import INTERRUPTED, UNANSWERED, Usage, clip
 from callwright.record.calls import CallEvent, CallRecord
 from callwright.record.conversation import Conversation
 from callwright.record.earlier import WHILE_WAITING, EarlierRun, account, since
@@ -18,6 +18,7 @@ from callwright.result import Pending
 _WAITING = "Waiting: this call still waits for a person's approval, and runs once they give it."
 _PART_WAITING = "Waiting: this call has begun, and part of it still waits for a person."
 _UNANSWERED = "Waiting: the user has not answered this question, unless their next message does."
+_ASKING = "Waiting: this call has begun, and goes on once the user has answered its question."
 _DECIDED = "Waiting: a person has decided on this call, and its run is yet to act on that."
 _NOT_BEGUN = "Not run yet: its run has not ended, and makes this call when it goes on."
 
@@ -135,7 +136,7 @@ class State:
     def is_open(self, asked: ev.ApprovalNeeded) -> bool:
         """Whether it waits for a decision."""
         call = self.calls[asked.call_id]
-        waits = call.stage == "waiting" or (call.stage == "in doubt" and self.final)
+        waits = call.stage in ("waiting", "asking") or (call.stage == "in doubt" and self.final)
         return waits and asked is call.request
 
     def original(self, record: CallRecord) -> CallRecord:
@@ -178,7 +179,7 @@ class State:
 
     def interruption_of(self, call: CallRecord) -> str:
         if not self.has_steps(call.id):
-            return INTERRUPTED
+            return UNANSWERED if call.is_midway else INTERRUPTED
         if done := account(step for step in self.steps_of(call) if step.side_effect):
             return f"Interrupted part of the way. Its only side effects:\n{done}"
         return "Interrupted before it had any side effect."
@@ -188,8 +189,9 @@ class State:
 
         def describe(record: CallRecord) -> str:
             advice = WHILE_WAITING.format(record.id)
-            if not record.started:
+            if not record.started or record.is_midway:
                 waits = _UNANSWERED if record.request and record.request.question else _WAITING
+                waits = _ASKING if record.is_midway else waits
                 return _DECIDED if record.decision else f"{waits} {advice}"
             if self.has_steps(record.id) and self.pending:
                 done = account(step for step in self.steps_of(record) if step.side_effect)

@@ -11,7 +11,7 @@ from callwright.agent import Agent
 from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, Diverged
 from callwright.journal.memory import MemoryJournal
-from callwright.messages import ALREADY_WAITS
+from callwright.messages import ALREADY_ASKS, ALREADY_WAITS
 from callwright.record.closing import numbered
 from callwright.record.export import read_export
 from callwright.record.history import with_distinct_ids
@@ -42,7 +42,7 @@ def _repeatable(events: list[ev.Event]) -> list[ev.Event]:
     """Up to where the clock, a cancel or another run's waiting call had a say, and not code."""
     chosen = {"", "rejected"}
     for at, event in enumerate(events):
-        if isinstance(event, ev.CallFinished) and event.text == ALREADY_WAITS:
+        if isinstance(event, ev.CallFinished) and event.text in (ALREADY_WAITS, ALREADY_ASKS):
             return events[:at]
         if isinstance(event, ev.Stopping):
             if event.reason == "seconds":

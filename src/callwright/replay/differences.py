@@ -11,10 +11,11 @@ from itertools import takewhile
 from typing import Any
 
 from callwright import events as ev
-from callwright.messages import INTERRUPTED, NOT_RUN
+from callwright.messages import INTERRUPTED, NOT_RUN, UNANSWERED
 from callwright.record.keys import QUESTION, REVIEW, VALUE
 
 _SHOWN = 200
+_CLOSINGS = (INTERRUPTED, NOT_RUN, UNANSWERED)
 # Code does not choose when these are offered: the server's window and other runs have a say.
 _CIRCUMSTANTIAL = ("read_result", "call_again", "withdraw_call")
 _json = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
@@ -36,7 +37,7 @@ def is_question(key: str) -> bool:
 
 def is_closing(event: ev.Event) -> bool:
     """Whether it only closes a call that never got a result."""
-    return isinstance(event, ev.CallFinished) and event.text in (INTERRUPTED, NOT_RUN)
+    return isinstance(event, ev.CallFinished) and event.text in _CLOSINGS
 
 
 def first_difference(recorded: Sequence[ev.Event], today: Sequence[ev.Event]) -> str:

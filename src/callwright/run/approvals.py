@@ -35,7 +35,7 @@ async def may_decide(state: State, request: ApprovalNeeded, by: Caller, root: Se
     agent = root and agent_at(root, state.route_to(request.scope))
     tool = agent and agent.toolbox.latest.whole.by_name.get(request.name)
     is_own = by.owner in ("", owner := state.start.owner)
-    if tool and tool.approvers:
+    if tool and tool.approvers and not request.question:
         return not is_own and await tool.is_approver(by, owner)
     if request.approvers is None:
         return is_own or not owner

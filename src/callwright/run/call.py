@@ -17,6 +17,7 @@ from callwright.run.dispatch import Capabilities
 from callwright.run.limits import Stopped
 from callwright.run.part import Part
 from callwright.run.run import Run
+from callwright.tools.questions import Question, Reply
 from callwright.tools.rendering import Rendered, render
 from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
@@ -24,6 +25,9 @@ from callwright.tools.tool import Tool
 MASKED = (
     f"Not run: the arguments hold {MASK}, which stands for a key that is kept out of the run. "
     "A tool that needs the key must get it from the program, as through context=."
+)
+_MASKED_ANSWER = (
+    "Not finished: the answer to its question held a key, which is kept out of the run."
 )
 _WITHHELD = "The call ran, but its result is withheld: {}"
 
@@ -97,6 +101,27 @@ class Call:
         asked.sources = tuple(Source(*part.ledger.hide_in([*astuple(each)])) for each in found)
         asked.contents, asked.after = self.files.found, list(self.files.earlier)
         await part.record(asked)
+
+    async def ask_midway(self, question: Question) -> None:
+        ledger, (id_, name) = self.part.ledger, (self.asked.id, self.asked.name)
+        if ledger.state.has_finished(id_):  # Its agent ended, and closed it.
+            raise asyncio.CancelledError
+        pending_id = f"{id_}~{len(ledger.state.requests)}"
+        asked = ev.ApprovalNeeded(pending_id, id_, name, ledger.hide_in(question.arguments))
+        asked.question, asked.midway, asked.state = True, True, ledger.hide_in(question.state)
+        await self.part.record(asked)
+
+    def reply(self) -> Reply | None:
+        """Raises ToolError if a key in the answer was masked, and nothing here has the real one."""
+        ledger = self.part.ledger
+        if not ((record := ledger.state.calls.get(self.asked.id)) and record.answered):
+            return None
+        asked, decision = record.answered
+        if decision.verdict == "deny":
+            return Reply(asked.state, None, declined=True)
+        if decision.masked and decision.id not in ledger.given:
+            raise ToolError(_MASKED_ANSWER)
+        return Reply(asked.state, ledger.given.get(decision.id, decision.value), declined=False)
 
     async def start(self, intent: ev.CallStarted, *, durable: bool) -> ev.CallFinished | None:
         """Record the intent. It gives a result instead if the approval has just been taken back."""

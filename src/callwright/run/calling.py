@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from callwright import events as ev
 from callwright.errors import ConfigError, Diverged, ToolError
-from callwright.messages import ALREADY_WAITS, CHANGED, INTERRUPTED, ToolCall
+from callwright.messages import ALREADY_ASKS, ALREADY_WAITS, CHANGED, INTERRUPTED, ToolCall
 from callwright.record.calls import CallRecord
 from callwright.record.keys import identity
 from callwright.record.repeats import CALL_AGAIN, Asker, Repeats, insisted_on, may_act, waiting_twin
@@ -95,10 +95,11 @@ class Calling:
         if call.files.earlier and not gated:  # It may yet need it, for a file that they make.
             await wait_for(call.files.earlier.values())
             gated = await self._needs_approval(call, tool, verdict)
+        twin = waiting_twin(self._state, call.repaired, tool) if asker != "workflow" else None
+        if twin and (gated or twin.is_midway):
+            return await call.finish("skipped", ALREADY_ASKS if twin.is_midway else ALREADY_WAITS)
         if not gated:
-            return await self._maker.make(call, tool, begun=False)
-        if asker != "workflow" and waiting_twin(self._state, call.repaired, tool):
-            return await call.finish("skipped", ALREADY_WAITS)
+            return await self._maker.make(call, tool, begun=False) or await self._wait(call)
         await call.ask_person(tool, call.asked.id, verdict.note if verdict else "", unknown=False)
         return await self._wait(call)
 
@@ -109,8 +110,8 @@ class Calling:
 
     async def _carry_on(self, call: Call, tool: Tool, record: CallRecord) -> ev.CallFinished:
         """With a call that an earlier writer left waiting, approved or started."""
-        request, started = record.request, record.started
-        if record.stage == "waiting":
+        request, started = None if record.is_midway else record.request, record.started
+        if record.stage in ("waiting", "asking"):
             await self._wait(call)
         if started and record.stage == "started" and not (started.repeatable and tool.repeatable):
             call.arguments = started.arguments
@@ -126,7 +127,7 @@ class Calling:
             return await call.finish("denied", _WITHHELD)
         if record.stage == "overruled":  # Just now, while this waited.
             return await call.overrule(record)
-        if record.decision and record.decision.value is not None:
+        if record.edit is not None:
             repairs, call.asker = await self._read_edit(call, tool, record), "person"
             if isinstance(verdict := await self._judge(call, tool, repairs), ev.CallFinished):
                 return verdict
@@ -140,7 +141,9 @@ class Calling:
             again, note = f"{record.id}~{len(self._state.requests)}", ", ".join(changed) + CHANGED
             await call.ask_person(tool, again, note, unknown=request.outcome_unknown)
             await self._wait(call)
-        return await self._maker.make(call, tool, begun=started is not None)
+        return await self._maker.make(call, tool, begun=started is not None) or await self._wait(
+            call
+        )
 
     async def _refuse_name(self, call: Call, record: CallRecord | None) -> ev.CallFinished:
         name, part = call.asked.name, self._part

@@ -19,6 +19,7 @@ from callwright.run.run import whole
 from callwright.tools.context import ToolContext
 from callwright.tools.edits import BadEdit, check_edit
 from callwright.tools.invocation import invoke
+from callwright.tools.questions import Question
 from callwright.tools.rendering import as_data
 from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
@@ -30,7 +31,8 @@ class Maker:
     def __init__(self, part: Part) -> None:
         self.part = part
 
-    async def make(self, call: Call, tool: Tool, *, begun: bool) -> ev.CallFinished:
+    async def make(self, call: Call, tool: Tool, *, begun: bool) -> ev.CallFinished | None:
+        """None if the tool has asked a question."""
         part, asked = self.part, call.asked
         part.check_wanted()
         arguments = part.ledger.hide_in(call.arguments)
@@ -51,13 +53,13 @@ class Maker:
 
     async def act(
         self, call: Call, tool: Tool, intent: ev.CallStarted, begun: bool
-    ) -> ev.CallFinished:
+    ) -> ev.CallFinished | None:
         part, ledger = self.part, self.part.ledger
         context = self._context(call, begun) if tool.signature.wants_context else None
         positional, named = tool.signature.bind(call.values or {}, part.settings.context, context)
         cleaning_up = ledger.closing  # Made from a cancelled workflow's `finally`.
 
-        async def execute() -> ev.CallFinished:
+        async def execute() -> ev.CallFinished | None:
             if denied := await call.start(intent, durable=not tool.repeatable):
                 return denied
             if ledger.cancelled and not cleaning_up:
@@ -67,11 +69,16 @@ class Maker:
                 cleared.set(call.files.found)
             call.began = time.perf_counter()
             try:
+                if context:
+                    context.reply = call.reply()
                 with ledger.span_of(intent.call_id):
                     seconds = part.time_for(tool.timeout)
                     value = await invoke(
                         tool, positional, named, seconds, stays=not tool.repeatable
                     )
+            except Question as question:
+                await call.ask_midway(question)
+                return None
             except ToolError as error:
                 await call.files.note_written(ledger)
                 unknown = isinstance(error, OutcomeUnknown) and not tool.repeatable

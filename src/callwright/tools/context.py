@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 
 from callwright.errors import ConfigError, ToolError
 from callwright.journal import Journal
+from callwright.tools.questions import Reply
 
 T = TypeVar("T")
 
@@ -39,6 +40,8 @@ class ToolContext:
     attachments: Mapping[str, str] = field(default_factory=dict, repr=False)
     # The one that records the run.
     journal: Journal | None = field(default=None, repr=False)
+    # For a tool that has raised a Question.
+    reply: Reply | None = field(default=None, repr=False)
 
     @property
     def idempotency_key(self) -> str:

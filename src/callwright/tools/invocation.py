@@ -11,6 +11,7 @@ from callwright.errors import OutcomeUnknown, ToolError
 from callwright.redaction import mask_passwords, redact_error
 from callwright.threads import Job
 from callwright.tools.iterators import collected, drained
+from callwright.tools.questions import Question
 from callwright.tools.tool import Tool
 from callwright.tools.validation import shorten
 
@@ -40,6 +41,8 @@ async def invoke(
                 job = Job(lambda: drained(work()))
                 value = await job.result(lambda: stays and not clock.expired())
             return await collected(await value if inspect.isawaitable(value) else value)
+    except Question:
+        raise
     except ToolError as error:
         # Known keys are left to the run, which notes that it masked them.
         if (safe := mask_passwords(str(error))) == str(error):

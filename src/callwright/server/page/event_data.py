@@ -71,6 +71,7 @@ def event_data(event: ev.Event) -> Json:
             data["arguments"] = fields_of_call(event.name, event.arguments)
             if isinstance(event, ev.ApprovalNeeded) and event.question:
                 data |= {"question": (asked := event.pending()).question, "choices": asked.choices}
+                data.pop("state", None)
             if data.get("note", "").endswith(CHANGED):  # The page has its own words for that.
                 data["changed"] = data.pop("note").removesuffix(CHANGED)
             for origin, note in NOTES.items():  # And for these.

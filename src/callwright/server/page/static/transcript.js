@@ -10,7 +10,7 @@ import { Markdown } from "./markdown.js";
 import { noticed, runNotice } from "./notice.js";
 import { citedSources, markCitations } from "./passages.js";
 import { troubleOf } from "./problems.js";
-import { isQuestion } from "./question.js";
+import { exchange, isQuestion } from "./question.js";
 import { ScriptCalls } from "./script.js";
 import { Steps } from "./steps.js";
 import { WaitingCards } from "./waiting.js";
@@ -247,7 +247,8 @@ export class Transcript {
   ApprovalNeeded(event) {
     const state = event.outcome_unknown ? "unknown" : "paused";
     const asks = isQuestion(event) && { question: event.question, state: "asking" };
-    this.#card(event).update({ arguments: event.arguments, state, ...asks });
+    const shown = { arguments: event.arguments, state, ...asks };
+    this.#card(event).update(event.midway ? { state: "asking" } : shown);
     this.#asked.set(event.id, event);
     this.#bringIntoSight(event.call_id);
   }
@@ -256,6 +257,10 @@ export class Transcript {
     const request = this.#asked.get(event.id);
     const card = this.#cards.get(request?.call_id);
     if (!card) return;
+    if (request.midway) {
+      card.below.append(h(".exchange", exchange({ question: request.question, decision: event })));
+      return card.update({ state: "queued" });
+    }
     card.update({ decision: event, state: "queued" });
     if (event.verdict === "approve" && !request.approvers)
       card.whileQueued(secondThoughts(this.run.id, event.id));
