@@ -1,24 +1,30 @@
 """What the A2A tests share: our server, the SDK's server, and the SDK's client made blocking."""
 
 import asyncio
+import json
 import os
 from contextlib import asynccontextmanager, contextmanager
 
 import httpx
 from a2a import types
 from a2a.client import A2ACardResolver, ClientConfig, create_client
+from a2a.compat.v0_3 import conversions
+from a2a.compat.v0_3 import types as legacy_types
 from a2a.helpers import get_text_parts, new_task_from_user_message
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
 from a2a.server.tasks.task_manager import append_artifact_to_task
+from google.protobuf.json_format import ParseDict
 from starlette.applications import Starlette
+from starlette.responses import Response
+from starlette.routing import Route
 
 from callwright import Agent
 from callwright.server.app import create_app
 from callwright.testing import ScriptedModel
-from support.servers import running
+from support.servers import running, wait_for
 
 VERSIONS = ("1.0", "0.3")
 _TLS = httpx.create_ssl_context()
@@ -97,6 +103,21 @@ class Official:
     def list(self, **fields):
         return self._call("list_tasks", types.ListTasksRequest(**fields))
 
+    def add_hook(self, config):
+        return self._call("create_task_push_notification_config", config)
+
+    def hook(self, task_id, id):
+        request = types.GetTaskPushNotificationConfigRequest(task_id=task_id, id=id)
+        return self._call("get_task_push_notification_config", request)
+
+    def hooks(self, task_id):
+        request = types.ListTaskPushNotificationConfigsRequest(task_id=task_id)
+        return [*self._call("list_task_push_notification_configs", request).configs]
+
+    def delete_hook(self, task_id, id):
+        request = types.DeleteTaskPushNotificationConfigRequest(task_id=task_id, id=id)
+        return self._call("delete_task_push_notification_config", request)
+
     def _call(self, method, request):
         async def call():
             async with self.connect() as client:
@@ -115,6 +136,40 @@ class Official:
             return updates
 
         return asyncio.run(collect())
+
+
+class Receiver:
+    """A caller's webhooks. `answers[path]` is an async function that gives the response."""
+
+    def __init__(self):
+        self.url, self.answers, self.requests = "", {}, []
+
+    async def take(self, request):
+        self.requests.append((request, await request.body()))
+        respond = self.answers.get(request.url.path)
+        return await respond() if respond else Response()
+
+    def config(self, path="/hook", **fields):
+        return types.TaskPushNotificationConfig(url=self.url + path, **fields)
+
+    def tasks(self, count=0, path="/hook", version="1.0"):
+        """Waits for that many, and reads them strictly, by the SDK's types."""
+
+        def bodies():
+            return [json.loads(body) for sent, body in self.requests if sent.url.path == path]
+
+        wait_for(lambda: len(bodies()) >= count, 30)
+        if version == "1.0":
+            return [ParseDict(body, types.StreamResponse()).task for body in bodies()]
+        return [conversions.to_core_task(legacy_types.Task(**body)) for body in bodies()]
+
+
+@contextmanager
+def receiving():
+    receiver = Receiver()
+    route = Route("/{path:path}", receiver.take, methods=["GET", "POST"])
+    with running(Starlette(routes=[route])) as receiver.url:
+        yield receiver
 
 
 class _Executor(AgentExecutor):

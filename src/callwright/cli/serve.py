@@ -19,13 +19,14 @@ def serve(
     token: list[str] | None = None,
     role: list[str] | None = None,
     allow_host: list[str] | None = None,
+    webhook_host: list[str] | None = None,
     mcp_tools: list[str] | None = None,
     max_runs: int = 1000,
     journal: JournalFlag = None,
     temporal: str | None = None,
     options: AgentOptions | None = None,
 ) -> None:
-    """Serve agents over HTTP: a page, the OpenAI API, MCP and A2A.
+    """Serve agents over HTTP: a page, the OpenAI API, MCP, A2A and AG-UI.
 
     Args:
         agents: FILE.py:NAME, or FILE.py for all its agents. Default: one made from the flags.
@@ -34,6 +35,7 @@ def serve(
         token: TOKEN or OWNER:TOKEN for each caller. Default: CALLWRIGHT_TOKENS.
         role: OWNER:ROLE, for a token's owner who approves others' calls.
         allow_host: A name that callers use for this server, or that of a page which may call it.
+        webhook_host: A host that A2A tasks may notify. For a private one, list its address too.
         mcp_tools: Tools that MCP clients may call directly, named as for --tools.
         max_runs: How many runs may be at work at once.
         temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
@@ -68,6 +70,7 @@ def serve(
         tools=AgentOptions(tools=mcp_tools or [], workspace=options.workspace).load_tools(),
         tokens=callers,
         hosts=split_commas(allow_host or []),
+        webhook_hosts=split_commas(webhook_host or []),
         max_runs=max_runs,
         temporal=temporal,
     )
@@ -78,6 +81,7 @@ def serve(
             f"  OpenAI  {url}/v1",
             f"  MCP     {url}/mcp",
             *(f"  A2A     {url}/a2a/{name}" for name in app.hosting.agents),
+            *(f"  AG-UI   {url}/ag-ui/{name}" for name in app.hosting.agents),
         ]
         print(harmless("\n".join(lines)), flush=True)
 

@@ -39,6 +39,7 @@ def create_app(
     tokens: signing_in.Tokens = (),
     authenticate: signing_in.Authenticate | None = None,
     hosts: str | Iterable[str] = (),
+    webhook_hosts: str | Iterable[str] = (),
     max_runs: int = 1000,
     context: Callable[[str], Any] | None = None,
     temporal: str | None = None,
@@ -47,25 +48,34 @@ def create_app(
 
     `tokens` is a list, or a mapping from each owner's name to a token. `authenticate(request)`
     gives the `Caller`, or None. `hosts` lists the names, besides loopback, that callers use.
+    `webhook_hosts` lists those that A2A tasks may notify.
     """
     gate = access.middleware(signing_in.SignIn(tokens, authenticate), hosts)
     if not isinstance(agents, Host):
         settings = {"journal": journal, "max_runs": max_runs, "context": context}
-        return App(hosting_of(agents, temporal, **settings), tools, gate)
+        return App(hosting_of(agents, temporal, **settings), tools, gate, webhook_hosts)
     if journal or context or temporal:
         raise ConfigError("A Host has its own journal, context and workers. Set them there.")
-    return App(agents.hosting, tools, gate)
+    return App(agents.hosting, tools, gate, webhook_hosts)
 
 
 class App(Starlette):
-    def __init__(self, host: Hosting, tools: Iterable[Any], gate: list[Middleware]) -> None:
+    def __init__(
+        self,
+        host: Hosting,
+        tools: Iterable[Any],
+        gate: list[Middleware],
+        webhook_hosts: str | Iterable[str],
+    ) -> None:
         self.hosting, self.appearance = host, Appearance()
+        listed = [webhook_hosts] if isinstance(webhook_hosts, str) else list(webhook_hosts)
+        self._webhooks = a2a.Webhooks(host, listed) if listed else None
         endpoint = mcp.Endpoint(host, tools)
         super().__init__(
             routes=[
                 Route("/health", _health),
                 *page.routes(host, self.appearance),
-                *a2a.routes(host),
+                *a2a.routes(host, self._webhooks),
                 *ag_ui.routes(host),
                 *chat.routes(host),
                 *oauth_callback.routes(host),
@@ -108,12 +118,16 @@ class App(Starlette):
     async def close(self, patience: float = 30) -> None:
         name_clashes.leave(self.hosting)
         await asyncio.gather(*(host.close(patience) for host in self._hosts))
+        if self._webhooks:
+            await self._webhooks.close()
 
     async def open(self) -> None:
         async def open_hosts() -> None:
             name_clashes.arrive(self.hosting)
             for host in self._hosts:
                 await host.open()
+            if self._webhooks:
+                await self._webhooks.open()
 
         self._opening = self._opening or asyncio.create_task(open_hosts())
         try:

@@ -6,7 +6,7 @@ after DNS, on every redirect, and with no second look-up that could answer diffe
 
 import ipaddress
 import socket
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 from typing import Any, NamedTuple
@@ -86,24 +86,28 @@ async def fetch(
         return await _get(target, allowed, max_bytes, timeout)
 
 
-async def _get(
-    target: URL, allowed: tuple[Network, ...], max_bytes: int, timeout: float
-) -> Fetched:
-    refused: list[str] = []
+def connector(allowed: Collection[Network], verdicts: dict[str, bool]) -> aiohttp.TCPConnector:
+    """Connects only to public and `allowed` addresses, and notes whether each one passed."""
 
     def open_socket(candidate: tuple[Any, ...]) -> socket.socket:
         family, kind, protocol, _, (address, *_) = candidate
-        if not is_allowed(address, allowed):
-            refused.append(address)
+        if not verdicts.setdefault(address, is_allowed(address, allowed)):
             raise PermissionError(address)  # An OSError, so the host's other addresses are tried.
         return socket.socket(family, kind, protocol)
 
+    return aiohttp.TCPConnector(socket_factory=open_socket)
+
+
+async def _get(
+    target: URL, allowed: tuple[Network, ...], max_bytes: int, timeout: float
+) -> Fetched:
+    verdicts: dict[str, bool] = {}
     # No proxy from the environment: it would connect on our behalf, out of the guard's sight.
-    connector = aiohttp.TCPConnector(socket_factory=open_socket)
+    guarded = connector(allowed, verdicts)
     limit = aiohttp.ClientTimeout(total=timeout)
     try:
         async with (
-            aiohttp.ClientSession(connector=connector, headers=_HEADERS, timeout=limit) as session,
+            aiohttp.ClientSession(connector=guarded, headers=_HEADERS, timeout=limit) as session,
             session.get(target, max_redirects=MAX_REDIRECTS + 1) as response,
         ):
             if response.status >= 300:
@@ -117,6 +121,7 @@ async def _get(
     except aiohttp.RedirectClientError:
         raise ToolError(f"{target.host} redirected to something that is no web address.") from None
     except (aiohttp.ClientError, ValueError) as error:
+        refused = [address for address, passed in verdicts.items() if not passed]
         if refused and isinstance(error, aiohttp.ClientConnectorError):
             raise Blocked(
                 f"Refused: {error.host} is at {refused[-1]}, a private or local address."

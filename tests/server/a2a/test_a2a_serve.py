@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from a2a.helpers import get_data_parts, get_message_text, new_data_part
-from support.a2a_sdk import Official, answer, fold, message, state
+from support.a2a_sdk import Official, answer, fold, message, receiving, state
 from support.servers import serve_process, wait_for
 
 from callwright import A2A, Agent
@@ -62,7 +62,9 @@ def serve(tmp_path):
     (tmp_path / "effects").touch()
     with ScriptedServer(obey) as model:
         env = {"MODEL": model.url}
-        yield lambda port=0: serve_process(tmp_path, "trips.py:agent", env=env, port=port)
+        yield lambda port=0, *flags: serve_process(
+            tmp_path, "trips.py:agent", *flags, env=env, port=port
+        )
 
 
 def test_tasks_survive_sigkill_and_repeat_no_side_effect(serve, tmp_path):
@@ -99,3 +101,21 @@ def test_tasks_survive_sigkill_and_repeat_no_side_effect(serve, tmp_path):
             assert answer(client.send(message(outcome, task_id=paying.id))) == "the bank has it"
     once = ["book 0.3", "book 1.0", "book a", "book c", "pay b"]
     assert sorted(line for line in effects() if not line.startswith("look")) == once
+
+
+def test_a_webhook_survives_sigkill(serve, tmp_path):
+    with receiving() as receiver:
+        flags = "--webhook-host", receiver.url.removeprefix("http://")
+        with serve(0, *flags) as first:
+            client = Official(f"{first.url}/a2a/trips")
+            config = receiver.config(token="hush-token")
+            client.send(message("a look"), polling=True, push_notification_config=config)
+            wait_for((tmp_path / "effects").read_text)
+            first.kill()
+        (tmp_path / "go").touch()
+        with serve(0, *flags) as second:
+            assert answer(receiver.tasks(1)[0]) == "seen"
+    assert receiver.requests[0][0].headers["x-a2a-notification-token"] == "hush-token"
+    assert f"  AG-UI   {second.url}/ag-ui/trips\n" in second.log.read_text()
+    kept = [*tmp_path.glob("home/journals/*.db*"), first.log, second.log]
+    assert not any(b"hush" in path.read_bytes() for path in kept if path.is_file())

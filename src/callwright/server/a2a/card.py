@@ -13,7 +13,7 @@ _MAX_SKILLS = 50
 _TEXT = ["text/plain", "application/json"]
 
 
-def describe(agent: Agent, url: str, *, needs_token: bool) -> types.AgentCard:
+def describe(agent: Agent, url: str, *, needs_token: bool, notifies: bool) -> types.AgentCard:
     description = encodable(agent.description or f"Hand a task to {agent.name}.")
     # A card is the same for everyone, so it lists no tool that only some are offered.
     common = (pair for pair in agent.setup.toolbox.latest.by_name.items() if not pair[1].when)
@@ -29,7 +29,7 @@ def describe(agent: Agent, url: str, *, needs_token: bool) -> types.AgentCard:
         ],
         capabilities=types.AgentCapabilities(
             streaming=True,
-            push_notifications=False,
+            push_notifications=notifies,
             extensions=[
                 types.AgentExtension(uri=APPROVAL, description="Some calls wait for approval.")
             ],

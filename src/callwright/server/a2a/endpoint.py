@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any
@@ -23,12 +24,13 @@ from callwright.jsontext import BadJSON, read_number, read_verbatim
 from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
 from callwright.server.a2a.handler import Handler
+from callwright.server.a2a.webhooks import Webhooks
 
 # The last is what curl and urllib say when they are told nothing.
 _JSON_TYPES = ("", "application/json", "application/x-www-form-urlencoded")
 
 
-def routes(host: Hosting) -> list[Route]:
+def routes(host: Hosting, webhooks: Webhooks | None) -> list[Route]:
     # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
     for name in ("a2a.server.routes.jsonrpc_dispatcher", "a2a.compat.v0_3.jsonrpc_adapter"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -41,14 +43,16 @@ def routes(host: Hosting) -> list[Route]:
     async def card(request: Request) -> Response:
         name, root = named(request), quote(request.scope.get("root_path", ""))
         url = f"{request.url.scheme}://{request.url.netloc}{root}/a2a/{quote(name, safe='')}"
-        described = describe(host.agents[name], url, needs_token=bool(request.state.owner))
+        described = describe(
+            host.agents[name], url, needs_token=bool(request.state.owner), notifies=bool(webhooks)
+        )
         version = request.headers.get(VERSION_HEADER) or request.query_params.get(VERSION_HEADER)
         # Clients of 0.3 name no version, and need fields that the schema of 1.0 forbids.
         write = MessageToDict if (version or "").partition(".")[0] == "1" else agent_card_to_dict
         return JSONResponse(write(described), headers={"Vary": VERSION_HEADER})
 
     async def call(request: Request) -> Response:
-        handler = Handler(host, named(request), request.state.owner)
+        handler = Handler(host, named(request), request.state.owner, webhooks)
         dispatcher = JsonRpcDispatcher(handler, enable_v0_3_compat=True)
         lenient = _Lenient(request.scope, request.receive)
         response = await dispatcher.handle_requests(lenient)
@@ -60,6 +64,8 @@ def routes(host: Hosting) -> list[Route]:
                 response = Response(first["data"], media_type="application/json")
             else:
                 response.body_iterator = _with_final(first, events)
+        elif isinstance(response, JSONResponse) and lenient.legacy:
+            response = _without_input(response)
         if handler.overloaded:
             response.status_code = 429
             response.headers["Retry-After"] = "1"
@@ -102,6 +108,16 @@ def _check_verbatim(text: str) -> None:
         read_verbatim(text)
     except BadJSON as error:
         raise json.JSONDecodeError(f"The task is still waiting, since {error}", text, 0) from None
+
+
+def _without_input(response: JSONResponse) -> JSONResponse:
+    """0.3's validation quotes the request, and with it a webhook's credentials."""
+    if b"input_value=" in (body := bytes(response.body)):
+        reply = json.loads(body)
+        if isinstance(details := reply.get("error", {}).get("data"), str):
+            reply["error"]["data"] = re.sub(r", input_value=.*", "]", details)
+            return JSONResponse(reply, response.status_code)
+    return response
 
 
 async def _with_final(

@@ -4,9 +4,11 @@ The SDK's own handler keeps tasks in a store that resumes nothing. Here a task i
 """
 
 import asyncio
+import hashlib
 import logging
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -33,8 +35,10 @@ from callwright.journal import RunInfo
 from callwright.redaction import redact_error
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
+from callwright.server.a2a.delivery import Config
 from callwright.server.a2a.repeats import Place, Sent
 from callwright.server.a2a.tasks import Record, Update, Updates
+from callwright.server.a2a.webhooks import Webhooks
 
 MAX_ID_LENGTH = 128
 MAX_LISTED = 10_000
@@ -43,8 +47,8 @@ _UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
 
 
 class Handler(RequestHandler):
-    def __init__(self, host: Hosting, agent: str, owner: str) -> None:
-        self._host, self._agent, self._owner = host, agent, owner
+    def __init__(self, host: Hosting, agent: str, owner: str, webhooks: Webhooks | None) -> None:
+        self._host, self._agent, self._owner, self._webhooks = host, agent, owner, webhooks
         # Whether the request was turned away for now, which HTTP must say too.
         self.overloaded = False
 
@@ -53,7 +57,7 @@ class Handler(RequestHandler):
         self, params: types.SendMessageRequest, context: ServerCallContext
     ) -> types.Task:
         with self._translating():
-            record = await self._accept(params)
+            record = await self._accept(params, context)
             if not params.configuration.return_immediately:
                 await self._host.wait(record.id, record.info.seq)
                 record = await self._read(record.id)
@@ -64,7 +68,7 @@ class Handler(RequestHandler):
         self, params: types.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[types.Task | Update]:
         with self._translating():
-            record = await self._accept(params)
+            record = await self._accept(params, context)
             async with aclosing(self._stream(record, params.configuration)) as stream:
                 async for update in stream:
                     yield update
@@ -123,20 +127,64 @@ class Handler(RequestHandler):
                 page.next_page_token = encode_list_tasks_cursor(_place(found[size - 1]))
             return page
 
-    async def _no_push(self, params: Any, context: ServerCallContext) -> NoReturn:
-        raise errors.PushNotificationNotSupportedError("Stream the task, or poll it, instead.")
+    async def on_create_task_push_notification_config(
+        self, params: Config, context: ServerCallContext
+    ) -> Config:
+        with self._translating():
+            hooks, info = self._hooks, await self._info(params.task_id)
+            await hooks.check(self._owner, info.id, _named(params, info.id, context))
+            await hooks.add(info, params, legacy=_is_legacy(context))
+            return params
 
-    on_create_task_push_notification_config = on_get_task_push_notification_config = _no_push
-    on_list_task_push_notification_configs = on_delete_task_push_notification_config = _no_push
+    async def on_get_task_push_notification_config(
+        self, params: types.GetTaskPushNotificationConfigRequest, context: ServerCallContext
+    ) -> Config:
+        with self._translating():
+            for config in await self._hooks.configs(await self._info(params.task_id)):
+                if params.id in ("", config.id):  # 0.3 may name none.
+                    return config
+            raise errors.TaskNotFoundError("The task has no such webhook. One ends with its task.")
+
+    async def on_list_task_push_notification_configs(
+        self, params: types.ListTaskPushNotificationConfigsRequest, context: ServerCallContext
+    ) -> types.ListTaskPushNotificationConfigsResponse:
+        with self._translating():
+            configs = await self._hooks.configs(await self._info(params.task_id))
+            return types.ListTaskPushNotificationConfigsResponse(configs=configs)
+
+    async def on_delete_task_push_notification_config(
+        self, params: types.DeleteTaskPushNotificationConfigRequest, context: ServerCallContext
+    ) -> None:
+        with self._translating():
+            await self._hooks.delete(await self._info(params.task_id), params.id)
 
     async def on_get_extended_agent_card(self, params: Any, context: ServerCallContext) -> NoReturn:
         raise errors.UnsupportedOperationError("This agent has only its public card.")
 
-    async def _accept(self, params: types.SendMessageRequest) -> Record:
-        message = params.message
-        validate_history_length(params.configuration)
-        if params.configuration.HasField("task_push_notification_config"):
+    @property
+    def _hooks(self) -> Webhooks:
+        if not self._webhooks:
             raise errors.PushNotificationNotSupportedError("Stream the task, or poll it, instead.")
+        return self._webhooks
+
+    async def _accept(self, params: types.SendMessageRequest, context: ServerCallContext) -> Record:
+        validate_history_length(params.configuration)
+        if not params.configuration.HasField("task_push_notification_config"):
+            return await self._take(params.message)
+        hooks, config = self._hooks, params.configuration.task_push_notification_config
+        if task_id := params.message.task_id:
+            await self._info(task_id)
+        await hooks.check(self._owner, task_id, _named(deepcopy(config), task_id, context))
+
+        async def take() -> Record:
+            record = await self._take(params.message)
+            named = _named(config, record.id, context)
+            await hooks.add(record.info, named, legacy=_is_legacy(context))
+            return record
+
+        return await asyncio.shield(self._host.live.errand(take()))  # Even if its caller hangs up.
+
+    async def _take(self, message: types.Message) -> Record:
         _check_id("messageId", message.message_id)
         _check_id("contextId", message.context_id)
         return await (self._reply(message) if message.task_id else self._begin(Sent(message)))
@@ -208,10 +256,14 @@ class Handler(RequestHandler):
         for update in updates.closing(task):
             yield update
 
+    async def _info(self, task_id: str) -> RunInfo:
+        if not tasks.is_task(info := await self._host.info(task_id, self._owner, self._agent)):
+            raise RunNotFound
+        return info
+
     async def _read(self, task_id: str, limit: int | None = None) -> Record:
         journal = self._host.journal
-        if not tasks.is_task(await self._host.info(task_id, self._owner, self._agent)):
-            raise RunNotFound
+        await self._info(task_id)
         return await journal.call(lambda: Record(journal, journal.read(task_id, limit=limit)))
 
     async def _find(self, task_id: str) -> Record | None:
@@ -270,6 +322,18 @@ async def _fetch(parts: list[types.Part]) -> list[tuple[str, bytes]]:
         if (room := room - len(files[-1][1])) < 0:
             raise ConfigError(f"The files are over {access.MAX_BODY_BYTES // 2**20} MB in all.")
     return files
+
+
+def _is_legacy(context: ServerCallContext) -> bool:
+    return "/" in context.state["method"]
+
+
+def _named(config: Config, task_id: str, context: ServerCallContext) -> Config:
+    """With no id, 0.3 has one webhook for a task, and 1.0 one for each address."""
+    _check_id("A webhook's id", config.id)
+    usual = task_id if _is_legacy(context) else hashlib.sha256(config.url.encode()).hexdigest()[:32]
+    config.task_id, config.id, config.tenant = task_id, config.id or usual, ""
+    return config
 
 
 def _check_id(name: str, value: str) -> None:
