@@ -17,6 +17,7 @@ from .models.model import Price as Price
 from .models.router import Router as Router
 from .remote.a2a import A2A as A2A
 from .remote.mcp import MCP as MCP
+from .remote.openapi import OpenAPI as OpenAPI
 from .result import Pending as Pending
 from .result import Result as Result
 from .run.capability import Capability as Capability

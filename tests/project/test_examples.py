@@ -32,6 +32,7 @@ EXPECTED = {
         "800 元 [差旅制度.pdf, page 1]",
         "Source: 差旅制度.pdf, page 1",
     ],
+    18: ["Approving closeTicket {'id': 7}, with 2 open", "Still open: 8"],
 }
 
 

@@ -18,7 +18,8 @@ from callwright.journal import Journal
 from callwright.journal.files import check_not_journal
 from callwright.models.model import Model, Price
 from callwright.models.providers import PROVIDERS
-from callwright.redaction import register_key
+from callwright.net.credentials import register_settings
+from callwright.redaction import redact_error, register_key
 from callwright.run.capability import Capability
 from callwright.run.limits import Limits
 from callwright.strategies import find_strategy
@@ -63,6 +64,7 @@ class AgentOptions:
         base_url: The model server's address. Default: CALLWRIGHT_BASE_URL.
         api_key: The model's key. Default: its provider's variable, or CALLWRIGHT_API_KEY.
         mcp: A JSON file of MCP servers whose tools to use.
+        openapi: An OpenAPI document's path or URL, or @FILE of settings for one.
         workspace: The folder that the toolkit's file tools may use.
         knowledge: A folder of documents to answer from, with sources.
         memory: Remember facts about the user from one conversation to the next.
@@ -85,6 +87,7 @@ class AgentOptions:
         default_factory=list
     )
     mcp: list[Path] = field(default_factory=list)
+    openapi: list[str] = field(default_factory=list)
     workspace: Path | None = None
     knowledge: Path | None = None
     memory: bool | None = None
@@ -102,6 +105,11 @@ class AgentOptions:
     def __post_init__(self) -> None:
         self.model, self.tools = split_commas(self.model), split_commas(self.tools)
         register_key(self.api_key)
+        if any(map(_holds_key, self.openapi)):
+            raise ConfigError(
+                "--openapi is stored with the run, so its URL cannot hold a login or a key. Use "
+                '--openapi @api.json, holding {"spec": "URL, with ${VARIABLE} for the key"}.'
+            )
 
     def given(self) -> dict[str, Any]:
         """The flags that were set."""
@@ -119,9 +127,8 @@ class AgentOptions:
 
     def program(self, *more_tools: str) -> str:
         """The program that these flags make, in the current folder."""
-        return programs.of_flags(
-            os.getcwd(), [*self.tools, *more_tools], [*self.mcp, self.workspace]
-        )
+        paths = [*self.mcp, *self.openapi, self.workspace]
+        return programs.of_flags(os.getcwd(), [*self.tools, *more_tools], paths)
 
     def build(self, journal: str | Journal | None = None, name: str | None = None) -> Agent:
         """Runs are recorded in `journal`, or in the program's."""
@@ -157,8 +164,10 @@ class AgentOptions:
 
     def adjust(self, agent: Agent) -> Agent:
         """A copy of the user's own agent, with the flags that were set in place of its settings."""
-        if self.tools or self.mcp or self.workspace:
-            raise ConfigError("An agent brings its own tools. Drop --tools, --mcp and --workspace.")
+        if self.tools or self.mcp or self.openapi or self.workspace:
+            raise ConfigError(
+                "An agent brings its own tools. Drop --tools, --mcp, --openapi and --workspace."
+            )
         if self.knowledge or self.memory or self.skills:
             raise ConfigError(
                 "An agent brings its own capabilities. Drop --knowledge, --memory and --skills."
@@ -208,6 +217,10 @@ class AgentOptions:
             for path in self.mcp:
                 check_not_journal(os.path.expanduser(path))
                 tools.append(MCP(path))
+        if self.openapi:
+            from callwright.remote.openapi.settings import from_flag
+
+            tools += [from_flag(each, self.workspace) for each in dict.fromkeys(self.openapi)]
         return tools
 
     def limits(self, base: Limits) -> Limits:
@@ -222,6 +235,11 @@ def split_commas(values: list[str]) -> list[str]:
     """A file whose name holds a comma stays whole."""
     parts = (p for v in values for p in ([v] if os.path.isfile(v) else re.split("[,，]", v)))
     return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+
+
+def _holds_key(url: str) -> bool:
+    register_settings([("", url)])
+    return bool(re.match(r"\w+://[^/]*@", url)) or ("://" in url and redact_error(url) != url)
 
 
 def _default_model() -> str:

@@ -30,8 +30,20 @@ def split_target(target: str) -> tuple[str, str]:
 
 def located(target: str, folder: str) -> str:
     """`target` as written in `folder`, in a form that can be compared."""
+    if "://" in target:
+        return target
+    if target.startswith("@"):  # The settings of an API.
+        return "@" + located(target[1:], folder)
     place, name = split_target(target)
     return os.path.realpath(Path(folder, os.path.expanduser(place))) + (name and f":{name}")
+
+
+def anchored_api(value: str) -> str:
+    """A value of `--openapi`, in a form that means the same in any folder."""
+    if "://" in value:
+        return value
+    path = os.path.abspath(os.path.expanduser(value.removeprefix("@")))
+    return "@" * value.startswith("@") + path
 
 
 def own_files(folder: str, tools: Iterable[str], paths: Iterable[str | Path | None]) -> set[str]:

@@ -1,0 +1,1 @@
+from support.openapi import other, server  # noqa: F401

@@ -1,0 +1,195 @@
+"""Who is sent the program's credentials, and who never sees them."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+
+import pytest
+from aiohttp import web
+from support.openapi import api_at, call, document, finished, hang_up, one, parameter, redirect
+
+from callwright import Agent, Injected, OpenAPI
+from callwright.errors import ConfigError
+from callwright.testing import Call, ScriptedModel
+
+KEY = "shop-key-4f1c9e77"
+HEADERS = {"Authorization": f"Bearer {KEY}"}
+SCHEMES = {
+    "header": {"type": "apiKey", "in": "header", "name": "X-Shop"},
+    "query": {"type": "apiKey", "in": "query", "name": "k"},
+    "cookie": {"type": "apiKey", "in": "cookie", "name": "sid"},
+    "basic": {"type": "http", "scheme": "Basic"},
+    "bearer": {"type": "http", "scheme": "bearer"},
+    "oauth": {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": "/token"}}},
+}
+
+
+@dataclass
+class User:
+    token: str
+
+
+def secured(paths, *ways, schemes=SCHEMES, **more):
+    return document(paths, components={"securitySchemes": schemes}, security=list(ways), **more)
+
+
+def test_keys_go_where_their_schemes_say_and_never_to_the_model(server):
+    named = [parameter(each["name"], each["in"]) for each in SCHEMES.values() if "in" in each]
+    paths = one("get", "/x", *named, parameter("q", "query", {}), parameter("c", "cookie"))
+    keys = {place: f"{place}-a7c1d0e2" for place in ("header", "query", "cookie")}
+    spec = secured(paths, {"bearer": []}, dict.fromkeys(keys, ()))
+    api = OpenAPI(spec, base_url=server.url, credentials=keys)
+    assert list(next(iter(api)).parameters["properties"]) == ["q", "c"]
+    server.queued = [keys, web.json_response(keys, status=403)]
+    for _ in range(2):
+        said = call(api, {"q": "1", "c": "2"}).text
+        assert said.count("[redacted]") == 3 and "a7c1d0e2" not in said
+    assert server.last.target == f"/x?q=1&k={keys['query']}"
+    assert server.last.headers["X-Shop"] == keys["header"]
+    assert server.last.headers["Cookie"] == f"sid={keys['cookie']}; c=2"
+    assert call(api, {"q": {"k": "mine"}}).is_error
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "sent"),
+    [
+        ("basic", ("李", "pass:word1"), f"Basic {b64encode('李:pass:word1'.encode()).decode()}"),
+        ("bearer", f"{KEY}\n", f"Bearer {KEY}"),
+        ("oauth", KEY, f"Bearer {KEY}"),
+    ],
+)
+def test_authorization_goes_only_to_operations_that_ask(server, name, value, sent):
+    paths = one() | {"/open": {"get": {"operationId": "open", "security": []}}}
+    api = OpenAPI(secured(paths, {name: []}), base_url=server.url, credentials={name: value})
+    call(api), call(api, name="open")
+    assert [seen.headers.get("Authorization") for seen in server.requests] == [sent, None]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"credentials": {"nope": KEY}},
+        {"credentials": {"basic": KEY}},
+        {"credentials": {"header": None}},
+        {"headers": {"X-Token": f"{KEY}\r\nX: 1"}},
+        {"headers": lambda user: {}},
+    ],
+)
+def test_wrong_credentials_are_refused_at_once_and_not_quoted(server, settings):
+    with pytest.raises(ConfigError) as refusal:
+        OpenAPI(secured(one()), base_url=server.url, **settings)
+    assert KEY not in str(refusal.value)
+
+
+def test_a_client_token_is_fetched_kept_and_renewed(server):
+    spec, client = secured(one("post"), {"oauth": ["a", "b"]}), {"oauth": ("me", KEY)}
+    api = OpenAPI(spec, base_url=server.url, credentials=client, approval=False)
+    first, second = ({"access_token": f"token-9d2f-{n}", "expires_in": 600} for n in (1, 2))
+    server.queued = [first, first, {}, web.Response(status=401), second]
+    assert "token-9d2f" not in call(api).text
+    assert [call(api).outcome for _ in range(2)] == ["ok", "ok"]
+    targets = [seen.target for seen in server.requests]
+    assert targets == ["/token", "/things", "/things", "/things", "/token", "/things"]
+    assert server.requests[0].body == b"grant_type=client_credentials&scope=a+b"
+    assert server.last.headers["Authorization"] == "Bearer token-9d2f-2"
+
+
+def test_a_lost_token_leaves_no_doubt_about_the_write(server):
+    spec, client = secured(one("post"), {"oauth": []}), {"oauth": ("me", KEY)}
+    server.queued = [hang_up]
+    result = call(OpenAPI(spec, base_url=server.url, credentials=client, approval=False))
+    assert result.outcome == "error" and "may have" not in result.text
+
+
+def test_each_owner_has_their_own_headers_after_a_pause(server, tmp_path):
+    def headers(user: Injected[User]):
+        return {"X-Token": user.token}
+
+    def agent(**settings):
+        api = api_at(
+            server,
+            one("post", "/x", parameter("X-Token", "header")),
+            headers=headers,
+            approval=True,
+        )
+        model = ScriptedModel(
+            lambda r: r.results[-1] if r.results else Call("op", {"X-Token": "x"})
+        )
+        return Agent(model, tools=[api], journal=tmp_path / "runs.db", **settings)
+
+    known = {"context": lambda owner: User(f"{owner}-token-81b3")}
+    for owner, paused in [
+        (owner, agent(**known).run("Go.", owner=owner)) for owner in ("li", "wu")
+    ]:
+        server.queued = [{"echo": f"{owner}-token-81b3"}]
+        done = agent(**known).resume(paused.run_id, approve=[paused.pending[0].id])
+        assert server.last.headers.getall("X-Token") == [f"{owner}-token-81b3"]
+        assert "[redacted]" in done.text
+    stored = b"".join(file.read_bytes() for file in tmp_path.iterdir() if file.is_file())
+    assert b"[redacted]" in stored and b"token-81b3" not in stored
+
+
+def test_a_run_without_its_user_stops_as_for_any_tool(server):
+    def headers(user: Injected[User]): ...
+
+    agent = Agent(ScriptedModel([Call("op", {})]), tools=[api_at(server, one(), headers=headers)])
+    with pytest.raises(ConfigError, match="needs a User"):
+        finished(agent)
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_a_redirect_is_followed_only_within_the_origin(server, other, method):
+    spec = secured(one(method), {"query": []})
+    settings = {"headers": HEADERS, "credentials": {"query": KEY}, "approval": False}
+    server.queued = [redirect("/new", 307), redirect(f"{other.url}/far", 307)]
+    result = call(OpenAPI(spec, base_url=server.url, **settings))
+    assert (server.last.method, server.last.target) == (method.upper(), f"/new?k={KEY}")
+    assert f"{other.url}/far" in result.text and not other.requests
+    assert result.is_error == (method == "post")
+
+
+def test_a_fetched_document_cannot_choose_the_host(server, other):
+    url = f"{server.url}/docs/api.json"
+    server.pages["/docs/api.json"] = document(one(), servers=[{"url": other.url}])
+    with pytest.raises(ConfigError, match=f"pass base_url='{other.url}'"):
+        OpenAPI(url, headers=HEADERS)
+    call(OpenAPI(url, headers=HEADERS, base_url=other.url))
+    assert "Authorization" in other.last.headers and "Authorization" not in server.last.headers
+
+    server.pages["/docs/api.json"] = document(one(), servers=[{"url": "/v1"}])
+    call(OpenAPI(url, headers=HEADERS))
+    assert server.last.target == "/v1/things"
+    assert all("Authorization" in seen.headers for seen in server.requests[-2:])
+
+
+def test_a_fetched_document_cannot_choose_who_gets_the_clients_secret(server, other):
+    oauth = {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": f"{other.url}/t"}}}
+    server.pages["/api"] = secured(one(), {"oauth": []}, schemes={"oauth": oauth})
+    with pytest.raises(ConfigError, match="origins="):
+        OpenAPI(f"{server.url}/api", credentials={"oauth": ("me", KEY)})
+    other.pages["/t"] = {"access_token": "token-5e6a7b8c"}
+    call(OpenAPI(f"{server.url}/api", credentials={"oauth": ("me", KEY)}, origins=[other.url]))
+    assert server.last.headers["Authorization"] == "Bearer token-5e6a7b8c"
+
+
+def test_an_operations_own_server_gets_credentials_only_if_listed(server, other):
+    spec = document(one(servers=[{"url": other.url}]), servers=[{"url": server.url}])
+    assert "origins=" in call(OpenAPI(spec, base_url=server.url, headers=HEADERS)).text
+    call(OpenAPI(spec, headers=HEADERS))
+    call(OpenAPI(spec, headers=HEADERS, origins=[other.url]))
+    assert ["Authorization" in seen.headers for seen in other.requests] == [False, True]
+
+
+def test_base_url_replaces_the_main_host_in_an_operations_own_server(server, other):
+    spec = document(one(servers=[{"url": f"{other.url}/v2"}]), servers=[{"url": f"{other.url}/v1"}])
+    call(OpenAPI(spec, base_url=f"{server.url}/v1"))
+    assert server.last.target == "/v2/things" and not other.requests
+
+
+def test_a_host_is_enough_where_the_document_gives_a_path(server):
+    call(OpenAPI(document(one(), servers=[{"url": "/v3"}]), base_url=f"{server.url}?tenant=a"))
+    assert server.last.target == "/v3/things?tenant=a"
+
+
+def test_a_document_with_no_server_needs_base_url():
+    with pytest.raises(ConfigError, match="Give base_url"):
+        OpenAPI(document(one()))
