@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the `external` MCP and page tests need under .cache/external/.
+# Installs what the `external` MCP, page and AG-UI tests need under .cache/external/.
 # A second run does nothing.
 set -euo pipefail
 
@@ -12,6 +12,7 @@ packages=(
 )
 old_sdk=mcp==1.30.0
 axe=axe-core@4.14.1
+ag_ui=@ag-ui/client@1.0.5
 
 # once FOLDER FUNCTION PINS...: build FOLDER afresh unless it was finished with these pins.
 once() {
@@ -40,4 +41,5 @@ python_side=$!
 once node install_node "$node"
 once npm install_packages "${packages[@]}"
 once axe install_packages "$axe"
+once ag-ui install_packages "$ag_ui"
 wait "$python_side"

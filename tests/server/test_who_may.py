@@ -128,11 +128,23 @@ def a2a_messages(method):
     ]
 
 
+def ag_ui(part, owner, **body):
+    body = {"threadId": "t", "runId": "r", "messages": []} | body
+    return http("POST /ag-ui/{agent:path}", owner, part=f":{part}", url="/ag-ui/desk", **body)
+
+
+def ag_ui_yes(interrupt):
+    return [{"interruptId": interrupt, "status": "resolved", "payload": {"approved": True}}]
+
+
+HELLO = {"role": "user", "content": "Hello"}
 SENT, REFUNDED = "ann decided, send ran", "maria decided, refund ran"
 ASKED, NO_PUSH, NO_CARD = Gets("SECRET-letter"), Gets("or poll it"), Gets("only its public card")
 HOOK = {"url": "http://127.0.0.1/unused"}
 IN_CHAT = {"conversation": CONVERSATION}
 PUBLIC = {"GET /health": "/health", "GET /": "/", "* /static/{edition}": "/static/{}/problems.js"}
+CALLBACK = "/oauth/0123456789abcdef/callback?code=c&state=s"
+PUBLIC["GET /oauth/{issuer_hash}/callback"] = CALLBACK
 SERVED = [
     http("GET /api/site", Gets('"owner":"ann"')),
     page("GET /api/asset", "index=0", Gets("logo")),
@@ -195,10 +207,17 @@ SERVED = [
     view("conversations", Gets("SECRET-prompt")),
     view("chat", Gets("SECRET-prompt"), id=CONVERSATION),
     view("approvals", ASKED, Gets("find_order")),
-    view("badge", Gets('"count":1'), Gets('"count":1')),
+    view("badge", Gets('"count":2'), Gets('"count":2')),
     view("runs", Gets("SECRET-other"), search="SECRET"),
     view("run", ASKED, id="$run_id"),
     http("POST /api/watch", ASKED, part="events", events={"e": {"run": "$run_id"}}),
+    http("POST /oauth/{issuer_hash}/callback", Gets("another user", status=403), url=CALLBACK),
+    ag_ui("rejoin", Gets("SECRET-thread")),
+    ag_ui("message", Gets("I see", "new run"), messages=[{"id": "m", **HELLO}]),
+    ag_ui("stop", Gets("cancelled", "stopped"), forwardedProps={"stop": True}),
+    ag_ui("yes", Gets("approval by manager", SENT), resume=ag_ui_yes("$thread_send")),
+    ag_ui("refund", Gets("", status=403), resume=ag_ui_yes("$thread_refund")),
+    ag_ui("another thread's", Gets("no interrupt", status=409), resume=ag_ui_yes("$other_call")),
     http("GET /v1/models", Gets("desk")),
     http("GET /v1/models/{name:path}", Gets("desk"), url="/v1/models/desk"),
     chat("yes", "yes", Gets("approval by", SENT)),
@@ -367,6 +386,8 @@ class Site:
 def served_scene(agent, host):
     Image.new("RGB", (8, 8)).save(photo := BytesIO(), "PNG")
     agent.run("SECRET-other", owner="ann")
+    prompt = f"SECRET-prompt SECRET-thread, copy {COPY}"
+    thread = agent.run(prompt, owner="ann", conversation="ag-ui/desk/t")
     about = {"run_id": f"{id_prefix('ann')}1", "metadata": METADATA, "files": [photo.getvalue()]}
     paused = agent.run(f"SECRET-prompt, copy {COPY}", owner="ann", **IN_CHAT, **about)
     recorded = host.runs.get(paused.run_id).events
@@ -375,6 +396,8 @@ def served_scene(agent, host):
         "run_id": paused.run_id,
         "call_id": calls["refund"],
         "own_call": calls["send"],
+        "other_call": f"{paused.run_id}:{calls['send']}",
+        **{f"thread_{call.name}": f"{thread.run_id}:{call.id}" for call in thread.pending},
         "asked": next(e.seq for e in recorded if isinstance(e, events.ModelAsked)),
         "wrote": next(e.seq for e in recorded if getattr(e, "files", ())),
         "notice": notice(State([recorded])),
@@ -513,7 +536,7 @@ def test_a_hosts_inbox_gives_an_approver_the_call_and_no_more(site):
         async with Host(site.host.hosting.agents.values()) as host:  # For this event loop.
             return await host.inbox("maria", ["manager"])
 
-    (call,) = asyncio.run(inbox())
+    call, _ = asyncio.run(inbox())
     assert (call.name, call.owner, call.sources[0].name) == ("refund", "ann", "find_order")
     assert "SECRET" not in repr(call)
 

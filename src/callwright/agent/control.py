@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from callwright import events as ev
+from callwright.agent.front_end import with_front_end
 from callwright.agent.prompt import Prompt, check_same, prepare
 from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, RunError
@@ -26,6 +27,11 @@ from callwright.tools import context_digests
 _GIVEN = "given_context"
 
 
+def as_asked(setup: Setup, meta: dict[str, Any]) -> Setup:
+    """The agent, with what the run's request added to it or took from it."""
+    return Terms.of(meta).applied_to(with_front_end(setup, meta))
+
+
 async def start(
     setup: Setup,
     prompt: Prompt,
@@ -43,7 +49,7 @@ async def start(
         await check_lasting(setup)
     if setup.find_context and context is not None:
         meta[_GIVEN] = True
-    own = await Terms.of(meta).applied_to(setup).for_run(owner, context)
+    own = await as_asked(setup, meta).for_run(owner, context)
     state, event = await prepare(own, prompt, run_id=run_id, owner=owner, meta=meta, **about)
     event.context = context_digests.digests(own.context, event.run_id)
     lease = await take_lease(
@@ -93,7 +99,7 @@ async def reopen(
             raise RunError(
                 f"Run {run_id} belongs to the agent {start.agent!r}, not {setup.name!r}."
             )
-        own, fresh = Terms.of(start.meta).applied_to(setup), still_open(state, decisions)
+        own, fresh = as_asked(setup, start.meta), still_open(state, decisions)
         if ending := _ending(state, fresh):
             return ending
         unattended = any(call.unattended for call in state.calls.values())
@@ -109,7 +115,7 @@ async def reopen(
         if not (change_context or is_found):
             context_digests.check_same(state.context, digests, run_id)
         check_models(setup)
-        await check_approvals(state, fresh, setup)
+        await check_approvals(state, fresh, with_front_end(setup, start.meta))
         return [ev.RunResumed(run_id, digests), *fresh]
 
     state, lease, events = await claim(setup.journal, run_id, opening, takeover=takeover, hold=True)
@@ -129,7 +135,7 @@ async def decide(
         if (ending := _ending(state, fresh)) or state.final:
             return ending
         if setup:
-            await check_approvals(state, fresh, setup)
+            await check_approvals(state, fresh, with_front_end(setup, state.start.meta))
         return list(fresh)
 
     await claim(journal, run_id, opening, takeover=False, hold=False)
