@@ -29,6 +29,7 @@ test-model: .venv/.dev
 test-external: .venv/.dev
 	bash .ci/node.sh
 	bash .ci/qwen.sh
+	bash .ci/openapi.sh
 	$(PYTEST) -m external -n auto --dist loadfile
 
 test-cluster: .venv/.dev

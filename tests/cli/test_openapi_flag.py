@@ -60,3 +60,12 @@ def test_settings_are_not_taken_for_a_document_and_a_misspelt_one_is_refused(cli
     assert "not an OpenAPI" in cli("run", "?", *cli.serve([]), "--openapi", "a.json").err
     assert "has 'tag'" in cli("run", "?", *cli.serve([]), "--openapi", "@a.json").err
     assert not desk.requests
+
+
+def test_a_document_named_on_resume_is_found_from_the_present_folder(cli, desk, monkeypatch):
+    (folder := cli.folder / "apis").mkdir()
+    (folder / "a.json").write_text(json.dumps(DOCUMENT | {"servers": [{"url": desk.url}]}))
+    flags = cli.serve([Call("closeTicket", {"id": 7}), lambda request: request.results[-1]])
+    words = shlex.split(cli("run", "Close 7.", *flags, "--openapi", "apis/a.json").command)
+    monkeypatch.chdir(folder)
+    assert "HTTP 401" in cli(*words[words.index("resume") :], "--openapi", "a.json").out

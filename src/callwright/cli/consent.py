@@ -35,6 +35,7 @@ _DOES = {
     "agent": "import",
     "tools": "load the tools",
     "mcp": "start the MCP servers in",
+    "openapi": "call the APIs in",
     "workspace": "let tools use the files in",
     "knowledge": "index and search the files in",
     "memory": "use the memories in the journal:",

@@ -103,7 +103,7 @@ def _contestants(
     loaded = [(target, agent) for target in targets for agent in load_agents(target, journal)]
     agents, files = [agent for _, agent in loaded], {a.name: target for target, a in loaded}
     # Two files can hold tools that look alike and act differently.
-    places = [*options.tools, *options.mcp, options.workspace or "."]
+    places = [*options.tools, *options.mcp, *options.openapi, options.workspace or "."]
     origin = [stamp, *map(os.path.realpath, places)]
     if len({agent.name for agent in agents}) < len(agents):
         raise ConfigError("Two of the agents have the same name. Give each an Agent(name=...).")
@@ -118,7 +118,7 @@ def _contestants(
     # Built once, so that contestants share their tools and MCP servers.
     shared = [] if agents else [replace(options, strategy=None).build(journal)]
     if shared:
-        options = replace(options, tools=[], mcp=[], workspace=None)
+        options = replace(options, tools=[], mcp=[], openapi=[], workspace=None)
     return [
         Contestant(
             " ".join(filter(None, [agent.name if agents else "", model, strategy])),

@@ -78,8 +78,9 @@ class Launch:
         same_workspace = len({programs.located(str(w or "."), folder) for w in workspaces}) == 1
         if target or self.target or folder != self.folder or not same_workspace:
             return False
-        before = programs.own_files(folder, flags.get("tools", ()), flags.get("mcp", ()))
-        after = programs.own_files(folder, options.tools, options.mcp)
+        servers = [*flags.get("mcp", ()), *flags.get("openapi", ())]
+        before = programs.own_files(folder, flags.get("tools", ()), servers)
+        after = programs.own_files(folder, options.tools, [*options.mcp, *options.openapi])
         # Adding or dropping a file edits a program. Swapping one for another makes a new one.
         return before <= after or after <= before
 
@@ -92,6 +93,7 @@ class Launch:
             options,
             tools=[name if name.isidentifier() else anchored(name) for name in options.tools],
             mcp=[path.absolute() for path in options.mcp],
+            openapi=list(map(programs.anchored_api, options.openapi)),
             workspace=options.workspace and options.workspace.absolute(),
             knowledge=options.knowledge and options.knowledge.expanduser().absolute(),
             skills=options.skills and options.skills.expanduser().absolute(),
@@ -112,7 +114,7 @@ class Launch:
         flags = {name: value for name, value in recorded["flags"].items() if name in known}
         folder = os.path.abspath(recorded["folder"])
         if not (os.path.isdir(folder) and os.access(folder, os.X_OK)):
-            if not changes.keys() & {"tools", "mcp", "agent"}:
+            if not changes.keys() & {"tools", "mcp", "openapi", "agent"}:
                 raise ConfigError(
                     f"The run was started in {recorded['folder']}, which is gone. Restore it, or "
                     "say where the tools are now, with --tools or --agent."
@@ -164,7 +166,7 @@ def recorded_launch(start: RunStarted) -> dict[str, Any]:
         case {"folder": str(), "agent": str() | None, "flags": dict(flags)} as recorded if all(
             isinstance(names := flags.get(flag, []), list)
             and all(isinstance(name, str) for name in names)
-            for flag in ("model", "tools", "mcp")
+            for flag in ("model", "tools", "mcp", "openapi")
         ):
             return dict(recorded)
     raise JournalError(f"The record of how run {start.run_id} was started is damaged.")

@@ -99,9 +99,9 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     from callwright.hosting.hosting import Hosting
 
     options = options or AgentOptions()
-    usable = {"tools", "mcp", "workspace", *(() if agents else ("model", *MODEL_FLAGS))}
+    usable = {"tools", "mcp", "openapi", "workspace", *(() if agents else ("model", *MODEL_FLAGS))}
     _refuse_flags(options, usable, "This command takes its agents from files")
-    if not (agents or options.tools or options.mcp):
+    if not (agents or options.tools or options.mcp or options.openapi):
         raise ConfigError("Say what to serve: FILE.py:agent, or --tools calculator,FILE.py.")
     if agents:
         host = Hosting(load_served(agents, journal))

@@ -8,7 +8,7 @@ from typing import Any
 from callwright import background
 from callwright import events as ev
 from callwright.agent import Agent
-from callwright.agent.terms import Terms
+from callwright.agent.control import as_asked
 from callwright.errors import ConfigError, Diverged
 from callwright.journal.memory import MemoryJournal
 from callwright.messages import ALREADY_ASKS, ALREADY_WAITS
@@ -58,7 +58,7 @@ async def _replay(
 ) -> Result:
     start, journal, player = recorded[0], MemoryJournal(), Player(recorded)
     assert isinstance(start, ev.RunStarted)
-    setup = await Terms.of(start.meta).applied_to(setup).for_run(start.owner, context)
+    setup = await as_asked(setup, start.meta).for_run(start.owner, context)
     speaker = await member(setup, start.speaker or setup.name, start.owner)
     start = replace(start, instructions=instructions_for(speaker, start.system), time=time.time())
     state, lease = State([*earlier, [start]]), journal.create(start, named=True)

@@ -7,6 +7,9 @@ from support.servers import running
 from support.serving import SEND, then_report
 
 from callwright import Agent, Hooks, tool
+from callwright.journal import open_journal
+from callwright.record.export import export_lines
+from callwright.replay import replay
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 
@@ -146,3 +149,13 @@ def test_tool_choice_has_it_called_first():
     with front_end([RED]) as client:
         client.say("Go.", tools=[PAINT], forwardedProps=choice)
         assert client.model.requests[0].tool_choice == "paint"
+
+
+def test_a_run_with_one_replays(tmp_path):
+    journal, exported = tmp_path / "runs.db", tmp_path / "run.jsonl"
+    with front_end(then_report(RED), app={"journal": journal}) as client:
+        client.say("Make it red.", tools=[PAINT])
+        give(client, "painted")
+        client.run()
+        exported.write_text("\n".join(export_lines(open_journal(journal), client.runs()[0].id)))
+        assert replay(client.served, exported).text == "painted"

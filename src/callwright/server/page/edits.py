@@ -7,6 +7,7 @@ So what nobody touched never passes through the browser.
 from pydantic import BaseModel, Field
 
 from callwright import events as ev
+from callwright.agent.front_end import with_front_end
 from callwright.errors import RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
@@ -65,7 +66,8 @@ async def _find(
     requests = {each.id: each for each in state.unasked()} | state.requests
     if (request := requests.get(pending_id)) is None:
         raise RunNotFound(f"No call is waiting as {pending_id[:80]!r}.").coded("call_gone")
-    tool = await tool_asked_for(state, request, host.setup(info.agent))
+    setup = with_front_end(host.setup(info.agent), state.start.meta)
+    tool = await tool_asked_for(state, request, setup)
     spec = state.conversations[request.scope].specs.get(request.name, {})
     return state, request, tool, tool.parameters if tool else spec.get("parameters", {})
 

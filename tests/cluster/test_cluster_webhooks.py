@@ -1,7 +1,6 @@
 """A worker moves the task on, and the server that took the webhook sends the news."""
 
 import pytest
-from cluster.conftest import postgres, postgres_url, site, temporal  # noqa: F401
 from support.a2a_sdk import Official, message, receiving, state
 from support.cluster import task
 from support.servers import running
@@ -11,7 +10,7 @@ from callwright.server.app import create_app
 pytestmark = pytest.mark.cluster
 
 
-def test_a_workers_progress_notifies(site, tmp_path, monkeypatch):  # noqa: F811
+def test_a_workers_progress_notifies(site, tmp_path, monkeypatch):
     monkeypatch.setenv("CALLWRIGHT_HOME", str(tmp_path / "home"))
     site.worker()
     app = create_app(site.agent, temporal=site.temporal, webhook_hosts="127.0.0.1")
