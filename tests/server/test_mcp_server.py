@@ -5,12 +5,14 @@ import httpx2
 import pytest
 from mcp import Client, types
 from mcp.shared.exceptions import MCPError
+from support.agents import serving
 from support.servers import wait_for
 from support.serving import SEND, site, then_report
 
-from callwright import Agent, Media, Model, tool
+from callwright import Agent, Media, Model, ToolContext, tool
 from callwright.remote.mcp import MCP
 from callwright.testing import Call, Failure, ScriptedServer
+from callwright.tools.questions import Question
 
 both_revisions = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
@@ -195,3 +197,59 @@ def test_one_callwright_uses_anothers_tools():
         ScriptedServer(then_report(Call("divide", {"a": 8, "b": 2}))) as model,
     ):
         assert Agent(Model("m", base_url=model.url), tools=[far]).run("8/2").text == '{"商":4.0}'
+
+
+SEATS = {"type": "object", "properties": {"seats": {"type": "integer"}}, "required": ["seats"]}
+
+
+def reserve(context: ToolContext) -> str:
+    """Asks with a form, and then without one."""
+    if (reply := context.reply) is None:
+        raise Question("How many?", form=SEATS)
+    if reply.declined:
+        return "declined"
+    if reply.state is None:
+        raise Question("Where?", choices=["hall", "garden"], state=reply.answer)
+    return f"{reply.state} {reply.answer}"
+
+
+def test_a_tools_question_is_passed_on_with_its_form():
+    schemas = []
+
+    async def fill(context, params):
+        schemas.append(params.requested_schema)
+        content = {"seats": 2} if params.requested_schema == SEATS else {"answer": "2"}
+        return types.ElicitResult(action="accept", content=content)
+
+    with site(["unused"], app={"tools": [reserve]}) as s:
+        assert (
+            call(s, "reserve", elicitation_callback=fill).content[0].text == "{'seats': 2} garden"
+        )
+        assert call(s, "reserve", **answering("decline")).content[0].text == "declined"
+        assert "How many?" in call(s, "reserve").content[0].text
+    assert len(schemas) == 2
+
+
+@pytest.mark.parametrize(
+    ("made", "answers", "said", "sent"),
+    [
+        (SEND, ["Yes"], "sent to 李雷", ["李雷"]),
+        (SEND, ["perhaps", "No"], "denied", []),
+        (Call("agent", {"task": "Send it."}), ["Yes"], "sent to 李雷", ["李雷"]),
+        (Call("reserve", {}), ["many", "3", "1"], "{'seats': 3} hall", []),
+    ],
+)
+def test_the_user_of_a_callwright_client_decides(made, answers, said, sent):
+    with (
+        site(then_report(SEND), app={"tools": [reserve]} if made.name == "reserve" else {}) as s,
+        MCP({"office": {"url": f"{s.url}/mcp"}}) as mcp,
+        serving(then_report(made), tools=[mcp]) as (agent, _),
+    ):
+        result = agent.run("Write to 李雷.")
+        for answer in answers:
+            (asked,) = result.pending
+            assert asked.question.startswith("The MCP server 'office' asks")
+            assert not s.desk.sent
+            result = agent.resume(result.run_id, results={asked.id: answer})
+    assert said in result.text
+    assert s.desk.sent == sent

@@ -70,3 +70,7 @@ def running(pid):
 def events(log, prefix=""):
     lines = log.read_text().splitlines() if log.exists() else []
     return [line for line in lines if line.startswith(prefix)]
+
+
+def asking(*args):
+    return {"command": sys.executable, "args": [str(SERVERS / "asking.py"), *map(str, args)]}

@@ -96,7 +96,6 @@ class Agent:
         added = Capabilities(capabilities)
         kept = (tool_choice, *Toolbox(added.tools).latest.names)
         summarizers = [] if summarizer is None else chain(summarizer)
-        defaults = built_in(summarizers, tool_search, kept, provenance=bool(provenance))
         hooked = [each for check in checks for each in check.capabilities()]
         typed = None if output in (None, str) else Output(output)
         reserved = (*BUILT_IN_TOOLS, *added.run_tools, *([FINAL_ANSWER] if typed else ()))
@@ -104,12 +103,15 @@ class Agent:
         self.name = name or "agent"
         self.description = description or ""
         others = read_handoffs(self.name, handoffs)
+        toolbox = Toolbox([tools, added.tools], (*reserved, *map(tool_name, others)))
+        wanted = {"provenance": bool(provenance), "servers": bool(toolbox.sources)}
+        defaults = built_in(summarizers, tool_search, kept, **wanted)
         # For Callwright's own servers and commands; not part of the public surface.
         self.setup = Setup(
             name=self.name,
             models=model.models if isinstance(model, Router) else chain(model),
             router=model if isinstance(model, Router) else None,
-            toolbox=Toolbox([tools, added.tools], (*reserved, *map(tool_name, others))),
+            toolbox=toolbox,
             instructions=instructions or "",
             output=typed,
             strategy=find_strategy(strategy),

@@ -8,6 +8,7 @@ from callwright.capabilities.guided import GuidedSteps
 from callwright.capabilities.provenance import Provenance
 from callwright.capabilities.read_result import READ_RESULT
 from callwright.capabilities.refused_loops import RefusedLoops
+from callwright.capabilities.servers import ServerInstructions
 from callwright.capabilities.tool_search import FIND_TOOLS, Searching
 from callwright.models.model import Model
 from callwright.tools.search import ToolSearch
@@ -22,10 +23,12 @@ def built_in(
     always_offered: Sequence[str],
     *,
     provenance: bool,
+    servers: bool,
 ) -> list[Capability]:
     searching = [Searching(search, always_offered)] if search else []
     return [
         ContextManagement(summarizer),
+        *[ServerInstructions()] * servers,
         *searching,
         GuidedSteps(),
         RefusedLoops(),
@@ -34,5 +37,5 @@ def built_in(
 
 
 def is_built_in(capability: Capability) -> bool:
-    kinds = ContextManagement, Searching, GuidedSteps, RefusedLoops, Provenance
+    kinds = ContextManagement, ServerInstructions, Searching, GuidedSteps, RefusedLoops, Provenance
     return isinstance(capability, kinds)

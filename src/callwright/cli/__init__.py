@@ -30,6 +30,8 @@ _COMMANDS = {
     "eval": ("evaluate:evaluate", "Score models and strategies on your own cases."),
     "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),
     "mcp": ("serve:mcp", "Serve tools or agents over MCP on standard input and output."),
+    "login": ("login:login", "Sign in to MCP servers, in a browser."),
+    "logout": ("login:logout", "Sign out of MCP servers."),
     "worker": ("worker:worker", "Work on a cluster's runs."),
     "cluster": ("cluster:cluster", "Run a cluster on this machine."),
     "copy": ("copy:copy", "Copy runs from one journal to another."),

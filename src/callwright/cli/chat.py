@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from callwright.callers import decider
 from callwright.cli.approval import at_terminal
-from callwright.cli.exits import Exit
+from callwright.cli.exits import Exit, complain
 from callwright.cli.launch import Launch
 from callwright.cli.options import AgentFlag, AgentOptions, JournalFlag
+from callwright.cli.prompts import read_prompt
 from callwright.cli.run import Files, Owner, Quiet, Yes
 from callwright.cli.session import Session
 from callwright.cli.text import note
@@ -17,6 +19,7 @@ from callwright.errors import ConfigError
 from callwright.record.history import is_left_out
 
 _HELP = "/file PATH attaches a file, /new starts afresh, /exit leaves. Alt-Enter adds a line."
+_PROMPTS = "/prompt lists the MCP servers' prompts, and /prompt NAME KEY=VALUE sends one."
 
 
 def chat(
@@ -39,14 +42,16 @@ def chat(
     session = Session(launch, yes=yes, quiet=quiet, caller=decider(owner, ()))
     files, interactive = list(file or ()), at_terminal()
     conversation = conversation or _new_name()
+    has_servers = bool(session.agent.setup.toolbox.sources)
+    help_ = f"{_HELP}\n{_PROMPTS}" if has_servers else _HELP
     if interactive:
-        note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}.\n{_HELP}")
+        note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}.\n{help_}")
     for line in _typed() if interactive else _piped():
         word, _, rest = line.partition(" ")
         if line in ("/exit", "/quit"):
             break
         if line == "/help":
-            note(_HELP)
+            note(help_)
         elif line == "/new":
             conversation, files = _new_name(), []
             note("This is a new conversation.")
@@ -58,7 +63,18 @@ def chat(
             else:
                 note(f"There is no file {rest.strip()!r}. Write /file PATH.")
         elif line:
-            code, files = session.start(line, files, conversation), []
+            prompt: Any = line
+            if word == "/prompt" and has_servers:
+                try:
+                    prompt = read_prompt(session.agent, rest, owner or "")
+                except ConfigError as error:
+                    if not interactive:
+                        raise
+                    prompt = None
+                    complain(error)
+                if not prompt:
+                    continue
+            code, files = session.start(prompt, files, conversation), []
             latest = (
                 session.journal.runs(conversation=conversation, owner=owner or "", limit=1)
                 if code

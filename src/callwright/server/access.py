@@ -30,13 +30,14 @@ from callwright.errors import (
 from callwright.messages import to_bytes
 from callwright.net.addresses import is_loopback
 from callwright.redaction import redact_error
+from callwright.remote.mcp.returning import server_address
 from callwright.server.rpc_errors import rpc_error, speaks_rpc
 from callwright.server.signing_in import SignIn
 from callwright.toolkit import guard
 
 MAX_BODY_BYTES = 32 * 2**20
 
-_PUBLIC = re.compile(r"/?|/health|/static/.*")
+_PUBLIC = re.compile(r"/?|/health|/static/.*|/oauth/\w+/callback")
 # For a person who opens the page at an address that is refused, where its scripts cannot load.
 _NOT_HERE = {
     "en": "This server cannot be used at this address. Ask whoever runs it to set an access token "
@@ -105,7 +106,12 @@ class Gate:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app(scope, replay, send)
+        scheme, root = scope.get("scheme", "http"), scope.get("root_path", "")
+        served = server_address.set(f"{scheme}://{headers.get('host', '')}{root}")
+        try:
+            return await self._app(scope, replay, send)
+        finally:
+            server_address.reset(served)
 
     def _stranger(self, scope: Scope, headers: Headers, path: str) -> str:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()

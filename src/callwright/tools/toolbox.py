@@ -4,18 +4,61 @@ import asyncio
 import copy
 import inspect
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, Generic, TypeVar
 
 from callwright import background
 from callwright.errors import ConfigError
+from callwright.tools.context import run_owner
 from callwright.tools.held_tools import Held
 from callwright.tools.search import Embedder, ToolIndex
 from callwright.tools.tool import Tool, is_foreign, tool_for, tool_inside
 
+T = TypeVar("T")
+
 MAX_TOOLS = 100_000
 # Of one agent's tools, for different users.
 _MAX_SELECTIONS = 256
+
+
+@contextmanager
+def working_for(owner: str) -> Iterator[None]:
+    """For listing an owner's tools from outside their run."""
+    named = run_owner.set(owner or run_owner.get())
+    try:
+        yield
+    finally:
+        run_owner.reset(named)
+
+
+class Personal(tuple[Tool, ...]):
+    """What a source lists for one owner alone."""
+
+
+class Derived(Generic[T]):
+    """What is made from lists of tools, once for as long as they are the same objects."""
+
+    def __init__(self, make: Callable[[Sequence[Sequence[Tool]]], T]) -> None:
+        self._make = make
+        # The lists are kept so that their ids stay theirs.
+        self._made: dict[tuple[int, ...], tuple[object, T]] = {}
+        self._shared: tuple[int, ...] = ()
+
+    def of(self, lists: Sequence[Sequence[Tool]]) -> T:
+        if (made := self._made.get(key := tuple(map(id, lists)))) is None:
+            if len(self._made) >= _MAX_SELECTIONS:
+                self._made = {}
+            if not _is_personal(lists):
+                self._made.pop(self._shared, None)
+                self._shared = key
+            made = self._made[key] = lists, self._make(lists)
+        return made[1]
+
+
+def _is_personal(lists: Sequence[Sequence[Tool]]) -> bool:
+    return any(isinstance(tools, Personal) for tools in lists)
 
 
 class ToolSet:
@@ -43,6 +86,8 @@ class ToolSet:
         self._selections: dict[frozenset[Tool], ToolSet] = {}
 
     def without(self, withheld: frozenset[Tool]) -> "ToolSet":
+        if not withheld:
+            return self
         if (selection := self._selections.get(withheld)) is None:
             selection = copy.copy(self)
             selection.by_name = {n: t for n, t in self.by_name.items() if t not in withheld}
@@ -68,18 +113,19 @@ class ToolSet:
 
 class Toolbox:
     def __init__(self, items: Iterable[Any], reserved: Collection[str] = ()) -> None:
-        self._reserved = reserved
-        self._fixed: list[Tool] = []
+        fixed: list[Tool] = []
+        self._fixed = fixed
         # Objects with `async list_tools()`, such as MCP servers, whose tools may change.
-        self._sources: list[Any] = []
+        self.sources: list[Any] = []
         self._add(items)
-        self._listed: list[Sequence[Tool]] = []
+        self._sets = Derived(lambda lists: ToolSet([*fixed, *chain(*lists)], reserved))
+        # Never with tools that are one owner's.
         self.latest = ToolSet(self._fixed, reserved)
         self._conditional = [tool for tool in self._fixed if tool.when]
 
     async def offered_to(self, context: Any) -> "Toolbox":
         withheld = [tool for tool in self._conditional if not await tool.is_offered(context)]
-        return _Selection(self, frozenset(withheld)) if withheld else self
+        return _Selection(self, frozenset(withheld)) if withheld or self.sources else self
 
     def _add(self, item: Any) -> None:
         if isinstance(item, Tool):
@@ -90,7 +136,7 @@ class Toolbox:
                 "or MCP(config); for a handwritten schema, tool(function, schema=...)."
             )
         elif inspect.iscoroutinefunction(getattr(item, "list_tools", None)):
-            self._sources.append(item)
+            self.sources.append(item)
         elif is_foreign(item):
             from callwright.tools.foreign import adapt
 
@@ -108,13 +154,14 @@ class Toolbox:
             self._fixed += _methods(item)
 
     async def current(self) -> ToolSet:
-        if self._sources:
-            listed = await asyncio.gather(*(source.list_tools() for source in self._sources))
-            if list(map(id, listed)) != list(map(id, self._listed)):
-                found = [tool for tools in listed for tool in tools]
-                self.latest = ToolSet([*self._fixed, *found], self._reserved)
-                self._listed = listed
-        return self.latest
+        """As the owner has them whom this code is `working_for`."""
+        if not self.sources:
+            return self.latest
+        lists = await asyncio.gather(*(source.list_tools() for source in self.sources))
+        tools = self._sets.of(lists)
+        if not _is_personal(lists):
+            self.latest = tools
+        return tools
 
 
 class _Selection(Toolbox):
@@ -122,6 +169,7 @@ class _Selection(Toolbox):
 
     def __init__(self, whole: Toolbox, withheld: frozenset[Tool]) -> None:
         self._whole, self._withheld = whole, withheld
+        self.sources = whole.sources
         self.latest = whole.latest.without(withheld)
 
     async def offered_to(self, context: Any) -> Toolbox:

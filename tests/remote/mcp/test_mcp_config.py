@@ -1,4 +1,5 @@
 import json
+import random
 from contextlib import suppress
 
 import pytest
@@ -119,7 +120,12 @@ def test_bad_configs(config, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{\n// note\n"a": {}}', "line 2.*no comments"),
+        (b'{// note\n"a": {} "b": {}}', "line 2, column 9.*missing comma"),
+        (b'{// note\n"a": {"command": "C:\\server"}}', "line 2 has a single backslash"),
+        (b'{"a": {"command": "x"}, "a": {"command": "y"},}', '"a" appears twice'),
+        pytest.param(b"// note\n" + b" " * 2**18 + b"{}", "256 KB", id="large"),
+        pytest.param(b"// note\n" + b"[" * 5000, "recursion", id="deep"),
+        (b"", "Cannot read"),
         (b'{"a": {"command": "x"}, "a": {"command": "y"}}', '"a" appears twice'),
         ('{"天气": {}}'.encode("gbk"), "Save it as UTF-8"),
     ],
@@ -128,6 +134,19 @@ def test_bad_files(content, message, tmp_path):
     (tmp_path / "mcp.json").write_bytes(content)
     with pytest.raises(ConfigError, match=message):
         MCP(tmp_path / "mcp.json")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_comments_and_trailing_commas_change_nothing(encoding, tmp_path):
+    rng, path = random.Random(1), tmp_path / "mcp.json"
+    texts = ["https://a.example//b", "/* x */", ",]", 'a"b', "C:\\new", "天气😀", "\u2028"]
+    fillers = ["", " ", "\r\n", '// "注释", C:\\x\r\n', "/* }, \n */"]
+    for _ in range(15):
+        args = rng.sample(texts, 3)
+        listed = [w for a in args for w in (json.dumps(a, ensure_ascii=rng.random() < 0.5), ",")]
+        words = ["{", '"a":', "{", '"command":"x",', '"args":', "[", *listed, "],", "},", "}", ""]
+        path.write_bytes("".join(rng.choice(fillers) + w for w in words).encode(encoding))
+        assert read_config(path)["a"].command == ("x", *args)
 
 
 @pytest.mark.parametrize(

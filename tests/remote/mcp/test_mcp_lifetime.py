@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.mcp_servers import acall, call, events, eventually, plain, running, tools
 
-from callwright import background
+from callwright import ToolContext, background
 from callwright.errors import ConfigError, OutcomeUnknown, ToolError
 from callwright.remote.mcp import MCP
 
@@ -152,7 +152,7 @@ def test_close_from_anywhere_any_number_of_times(run, close):
     with pytest.raises(ConfigError, match="closed"):
         tools(mcp)
     with pytest.raises(ToolError, match="closed"):
-        asyncio.run(echo.function(None))
+        asyncio.run(echo.function(ToolContext()))
 
 
 def test_close_stops_a_server_that_ignores_every_hint(log):
@@ -179,7 +179,7 @@ def test_close_while_connecting(log):
 def test_a_forgotten_server_stops_once_its_tools_are_dropped_too():
     tool = tools(MCP({"a": plain()}))["pid"]
     gc.collect()
-    pid = asyncio.run(tool.function(None))
+    pid = asyncio.run(tool.function(ToolContext()))
     assert running(pid)
     del tool
     eventually(lambda: gc.collect() is not None and not running(pid))
@@ -189,12 +189,14 @@ def test_import_is_lazy_a_fork_gets_its_own_server_and_exit_is_clean():
     program = f"""
         import asyncio, os, sys, warnings
         from callwright.remote.mcp import MCP
+        from callwright.tools.context import ToolContext
 
         mcp = MCP({{"a": {plain()!r}}})
         assert "mcp" not in sys.modules
 
         async def call(name):
-            return await next(t for t in await mcp.list_tools() if t.name == name).function(None)
+            tool = next(t for t in await mcp.list_tools() if t.name == name)
+            return await tool.function(ToolContext())
 
         pid = asyncio.run(call("pid"))
         warnings.filterwarnings("ignore", ".*fork")

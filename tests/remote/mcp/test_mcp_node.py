@@ -1,8 +1,8 @@
 """npm's reference servers and the conformance suite. `.ci/node.sh` installs them."""
 
+import json
 import os
 import re
-import shlex
 import signal
 import socket
 import subprocess
@@ -10,27 +10,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.mcp_servers import SERVERS, call, eventually, tools
+import yaml
+from support.agents import serving
+from support.mcp_servers import SERVERS, call, eventually, listening, tools
+from support.serving import then_report
 
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.messages import Media
 from callwright.remote.mcp import MCP
+from callwright.testing import Call
 
 pytestmark = pytest.mark.external
 
 EXTERNAL = Path(__file__).parents[3] / ".cache/external"
 NODE = [str(EXTERNAL / "node/bin/node"), "--require", str(SERVERS / "loopback.cjs")]
-SCENARIOS = {
-    "2025-11-25": ["initialize", "tools_call", "sse-retry"],
-    "2026-07-28": [
-        "tools_call",
-        "request-metadata",
-        "http-standard-headers",
-        "http-custom-headers",
-        "http-invalid-tool-headers",
-        "json-schema-ref-no-deref",
-    ],
-}
 
 
 def npm(program, *args):
@@ -64,6 +57,15 @@ def exercise_everything(mcp):
     seen = []
     call(mcp, "trigger-long-running-operation", duration=0.2, steps=2, progress=seen.append)
     assert seen[0] == "1/2"
+    assert "Paris" in str(mcp.prompt("args-prompt", {"city": "Paris"}))
+    with serving(then_report(Call("trigger-elicitation-request", {})), tools=[mcp]) as (
+        agent,
+        model,
+    ):
+        paused = agent.run("Ask me.")
+        done = agent.resume(paused.run_id, results={paused.pending[0].id: {"name": "李雷"}})
+    assert "Name: 李雷" in done.text
+    assert "Instructions of the MCP server everything" in model.requests[0].messages[0]["content"]
 
 
 def test_everything_over_stdio():
@@ -115,15 +117,43 @@ def test_filesystem(tmp_path):
             call(mcp, "read_text_file", path=str(folder / "missing"))
 
 
-@pytest.mark.parametrize(
-    ("revision", "scenario"), [(r, s) for r, scenarios in SCENARIOS.items() for s in scenarios]
-)
-def test_conformance(revision, scenario, tmp_path):
-    client = shlex.join([sys.executable, str(Path(__file__).with_name("conformance_client.py"))])
-    options = ["--command", client, "--scenario", scenario, "--spec-version", revision]
-    done = subprocess.run(
-        npm("conformance", "client", *options), cwd=tmp_path, capture_output=True, text=True
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """The command for the suite to run. It hands over to one process, which has the SDK loaded."""
+    script, home = (
+        Path(__file__).with_name("conformance_client.py"),
+        tmp_path_factory.mktemp("home"),
     )
-    report = done.stdout + done.stderr
-    assert done.returncode == 0, report
-    assert re.search(r"Passed: ([1-9]\d*)/\1, 0 failed", report), report
+    with listening({"command": sys.executable, "args": [str(script), str(home)]}) as process:
+        yield f"{sys.executable} -S -E {script} {process.port}"
+
+
+def conformance(folder, *options):
+    command = npm("conformance", "client", "-o", folder, "--timeout", 120_000, *options)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    checks = {
+        re.sub(r"-\d{4}-\d\d-\d\dT.*", "", path.parent.relative_to(folder).as_posix()): json.loads(
+            path.read_text()
+        )
+        for path in folder.rglob("checks.json")
+    }
+    return done, checks
+
+
+def assert_passed(checks, report):
+    assert not [c for c in checks if c["status"] in ("FAILURE", "WARNING")], report
+    assert any(check["status"] == "SUCCESS" for check in checks), report
+
+
+@pytest.mark.parametrize(("revision", "count"), [("2025-11-25", 18), ("2026-07-28", 32)])
+def test_conformance(revision, count, client, tmp_path):
+    listed = (
+        EXTERNAL
+        / f"npm/node_modules/@modelcontextprotocol/conformance/requirements/{revision}.yaml"
+    )
+    required = yaml.safe_load(listed.read_text())["client"]
+    done, checks = conformance(tmp_path, "--command", client, "--requirements", revision)
+    assert len(required) == count
+    for scenario in [*required, "auth/client-credentials-basic"]:
+        assert_passed(checks[scenario], f"{scenario}\n{done.stdout}")
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,21 +1,26 @@
 """The tools of MCP servers, for `Agent(tools=[MCP(config)])`."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from callwright import background
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
 from callwright.remote.mcp.config import Config, read_config
+from callwright.remote.mcp.prompts import Messages, Prompt, choose
+from callwright.tools.context import run_owner
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import Derived, Personal
 
 if TYPE_CHECKING:
-    from callwright.remote.mcp.tools import ServerTools
+    from callwright.remote.mcp.server import Server
 
 __all__ = ["MCP"]
+
+_CLOSED = "This MCP object is closed. Make a new one."
 
 
 class MCP:
@@ -50,21 +55,36 @@ class MCP:
             if not isinstance(seconds, int | float) or not seconds > 0:
                 raise ConfigError(f"{option} must be a positive number of seconds.")
         self._timeouts = (timeout, connect_timeout)
-        self._servers: list[ServerTools] | None = None
-        self._tools: tuple[Tool, ...] = ()
-        self._merged: list[tuple[Tool, ...]] | None = None
+        self._servers: list[Server] | None = None
+        self._joined: Derived[Sequence[Tool]] = Derived(_join)
         self._closed = False
 
     async def list_tools(self) -> Sequence[Tool]:
-        """Every server's tools: the same object until they change."""
+        """Every server's tools, as the run's owner has them: the same object until they change."""
         if self._closed:
-            raise ConfigError("This MCP object is closed. Make a new one.")
-        if self._merged is None or not all(
-            server.current and server.tools is merged
-            for server, merged in zip(self._servers or (), self._merged, strict=True)
-        ):
-            await background.hop(self._refresh())
-        return self._tools
+            raise ConfigError(_CLOSED)
+        each = [tools for server in self._servers or () if (tools := server.settled) is not None]
+        if self._servers is None or len(each) < len(self._servers):
+            each = await background.hop(self._refresh(run_owner.get()))
+        return self._joined.of(each)
+
+    def prompts(self, *, owner: str | None = None) -> list[Prompt]:
+        """Every server's prompts. `owner` is whose sign-in to use."""
+        return background.wait(self.aprompts(owner=_or_current(owner)))
+
+    async def aprompts(self, *, owner: str | None = None) -> list[Prompt]:
+        return await background.hop(self._prompts(_or_current(owner)))
+
+    def prompt(
+        self, name: str, arguments: Mapping[str, Any] | None = None, *, owner: str | None = None
+    ) -> Messages:
+        """Messages for `agent.run`. `name` is "server/prompt" or, if that is clear, "prompt"."""
+        return background.wait(self.aprompt(name, arguments, owner=_or_current(owner)))
+
+    async def aprompt(
+        self, name: str, arguments: Mapping[str, Any] | None = None, *, owner: str | None = None
+    ) -> Messages:
+        return await background.hop(self._prompt(_or_current(owner), name, dict(arguments or {})))
 
     def close(self) -> None:
         """Stops the servers that were started, and hangs up on the others."""
@@ -95,28 +115,40 @@ class MCP:
     def __repr__(self) -> str:
         return f"<MCP {', '.join(self._configs)}>"
 
-    async def _refresh(self) -> None:
+    async def servers(self) -> "list[Server]":
+        """For Callwright's own servers and commands, on the background loop. Nothing connects."""
         if self._servers is None:
             # In a thread: the import takes a second, and other runs share this loop.
             with needing("mcp", "Using MCP servers"):
-                await background.in_thread(import_module, "callwright.remote.mcp.tools")
+                await background.in_thread(import_module, "callwright.remote.mcp.server")
             self._servers = self._servers or self._make_servers()
         if self._closed:
-            raise ConfigError("This MCP object is closed. Make a new one.")
-        refreshes = [server.refresh() for server in self._servers]
-        failures = [f for f in await asyncio.gather(*refreshes, return_exceptions=True) if f]
+            raise ConfigError(_CLOSED)
+        return self._servers
+
+    async def _refresh(self, owner: str) -> list[tuple[Tool, ...]]:
+        listings = [server.tools(owner) for server in await self.servers()]
+        each = await asyncio.gather(*listings, return_exceptions=True)
+        failures = [failure for failure in each if isinstance(failure, BaseException)]
         for failure in failures:
             if not isinstance(failure, ConfigError):
                 raise failure
         if failures:
             raise ConfigError("\n".join(map(str, failures)))
-        each = [server.tools for server in self._servers]
-        if each != self._merged:
-            self._tools = tuple(tool for tools in each for tool in tools)
-        self._merged = each
+        return [tools for tools in each if isinstance(tools, tuple)]
 
-    def _make_servers(self) -> "list[ServerTools]":
-        from callwright.remote.mcp.tools import Policy, ServerTools
+    async def _prompts(self, owner: str) -> list[Prompt]:
+        each = await asyncio.gather(*(server.prompts(owner) for server in await self.servers()))
+        return [prompt for prompts in each for prompt in prompts]
+
+    async def _prompt(self, owner: str, name: str, arguments: dict[str, Any]) -> Messages:
+        prompt = choose(await self._prompts(owner), name, arguments)
+        server = next(each for each in await self.servers() if each.config.name == prompt.server)
+        return await server.prompt(owner, prompt.name, arguments)
+
+    def _make_servers(self) -> "list[Server]":
+        from callwright.remote.mcp.server import Server
+        from callwright.remote.mcp.tools import Policy
 
         servers = []
         for name, config in self._configs.items():
@@ -124,11 +156,20 @@ class MCP:
                 named = self._approval.difference(self._configs)
                 tools = frozenset(n[len(name) + 1 :] for n in named if n.rpartition("/")[0] == name)
                 policy = Policy(name in self._trust, name in self._approval, tools, *self._timeouts)
-                servers.append(ServerTools(config, policy))
+                servers.append(Server(config, policy))
         return servers
 
     async def _close(self) -> None:
         await asyncio.gather(*(server.close() for server in self._servers or ()))
+
+
+def _or_current(owner: str | None) -> str:
+    return run_owner.get() if owner is None else owner
+
+
+def _join(each: Sequence[Sequence[Tool]]) -> Sequence[Tool]:
+    kind = Personal if any(isinstance(tools, Personal) for tools in each) else tuple
+    return kind(tool for tools in each for tool in tools)
 
 
 def _names(

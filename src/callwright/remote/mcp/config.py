@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,17 @@ from callwright.journal.files import check_not_journal
 from callwright.net.addresses import is_web_address
 from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
+from callwright.remote.mcp.oauth_config import OAuthConfig, read_oauth
 from callwright.remote.mcp.rules import Rules, check_beside_servers, is_switched_off, read_rules
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 
+MAX_COMMENTED_BYTES = 2**18
+
 _EXAMPLE = '{"mcpServers": {"files": {"command": "npx", "args": ["..."]}}}'
 _URL_KEYS = ("url", "serverUrl", "baseUrl", "httpUrl")
 _TRANSPORTS = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}
+_STRINGS_AND_COMMENTS = r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)'
 _VARIABLE = re.compile(r"\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}")
 
 
@@ -36,6 +40,11 @@ class ServerConfig:
     url: str = ""
     headers: dict[str, str] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
+    # None if nobody is to sign in.
+    oauth: OAuthConfig | None = None
+    # The config's file, if it has one, and the folder in which it was read.
+    file: str = field(default="", compare=False)
+    folder: str = field(default="", compare=False)
 
     @property
     def label(self) -> str:
@@ -46,7 +55,9 @@ class ServerConfig:
 
 def read_config(config: Config) -> dict[str, ServerConfig | None]:
     """Each server by name, with None for those that are switched off."""
-    found = _read_file(config) if isinstance(config, str | os.PathLike) else config
+    found, file = config, ""
+    if isinstance(config, str | os.PathLike):
+        found, file = _read_file(config), str(Path(config).expanduser().resolve())
     for wrapper in ("mcp", "mcpServers", "servers"):
         if isinstance(found, Mapping) and wrapper in found and not _is_server(found[wrapper]):
             try:
@@ -59,9 +70,10 @@ def read_config(config: Config) -> dict[str, ServerConfig | None]:
     servers: dict[str, ServerConfig | None] = {}
     for name, entry in found.items():
         try:
-            servers[name] = _read_server(name, entry)
+            server = _read_server(name, entry)
         except ValueError as error:
             raise ConfigError(f"MCP server '{name}': {error}") from None
+        servers[name] = server and replace(server, file=file, folder=os.getcwd())
     return servers
 
 
@@ -70,22 +82,42 @@ def _read_file(path: str | os.PathLike[str]) -> Any:
         raise ConfigError("An MCP config is a dict or a file's path. Parse text with json.loads.")
     check_not_journal(Path(path).expanduser())
     try:
-        return json.loads(Path(path).expanduser().read_bytes(), object_pairs_hook=_unique)
+        return _parse(Path(path).expanduser().read_bytes())
     except OSError as error:
         problem = error.strerror
     except UnicodeError:
         problem = "it is not UTF-8. Save it as UTF-8"
-    except json.JSONDecodeError as error:
-        problem = (
-            f"{error.msg} at line {error.lineno}, column {error.colno}. "
-            "It must be plain JSON: straight double quotes, no comments, no trailing commas"
-        )
     except (ValueError, RecursionError) as error:
         problem = str(error)
     raise ConfigError(f"Cannot read the MCP config {path}: {problem}.")
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _parse(content: bytes) -> Any:
+    try:
+        return json.loads(content, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        text, place = error.doc, f"line {error.lineno}, column {error.colno}"
+    if len(content) > MAX_COMMENTED_BYTES:  # The lenient parser is slow.
+        raise ValueError(f"a file of over 256 KB must be plain JSON, and it is not at {place}")
+    import json5
+
+    # It would read "C:\server" as "C:server".
+    for string in re.finditer(_STRINGS_AND_COMMENTS, text):
+        if string[0][0] == '"' and "\\" in re.sub(r'\\["\\/bfnrtu]', "", string[0]):
+            line = text.count("\n", 0, string.start()) + 1
+            raise ValueError(f"line {line} has a single backslash. Write \\\\ or / in a path")
+    try:
+        return json5.loads(text, object_pairs_hook=_unique)
+    except ValueError as error:
+        if found := re.fullmatch(r"<string>:(\d+) .* (column \d+)", str(error), re.DOTALL):
+            raise ValueError(
+                f"it is not JSON at line {found[1]}, {found[2]}. "
+                "Look for a missing comma or bracket, or curly quotes"
+            ) from None
+        raise
+
+
+def _unique(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if found.setdefault(key, value) != value:
@@ -116,7 +148,9 @@ def _read_server(name: str, entry: Any) -> ServerConfig | None:
     register_settings([("", url), *headers.items()])
     _check_address(url, headers)
     hide_path(url)
-    return ServerConfig(name, transports, url=url, headers=headers, rules=rules)
+    has_login = "authorization" in map(str.lower, headers) or "@" in urlsplit(url).netloc
+    oauth = None if has_login else read_oauth(entry, _text)
+    return ServerConfig(name, transports, url=url, headers=headers, rules=rules, oauth=oauth)
 
 
 def _transports(entry: Mapping[str, Any], url: str) -> tuple[str, ...]:

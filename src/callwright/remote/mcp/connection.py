@@ -15,7 +15,9 @@ from functools import cache
 from typing import Any, TypeVar
 
 import anyio
+import httpx2
 from mcp import Client, MCPError, types
+from mcp.client.oauth import Challenge, OAuthError
 from mcp.client.subscriptions import SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
@@ -25,8 +27,9 @@ from callwright.errors import OutcomeUnknown, ToolError
 from callwright.net import pool, retries
 from callwright.redaction import redact_error
 from callwright.remote.mcp.config import ServerConfig
-from callwright.remote.mcp.http import Delivery, delivery, http, sse
+from callwright.remote.mcp.http import ABOUT_KEYS, Delivery, delivery, http, sse
 from callwright.remote.mcp.listing import Listing
+from callwright.remote.mcp.open_calls import Switchboard
 from callwright.remote.mcp.replies import Replies
 from callwright.remote.mcp.stdio import stdio
 
@@ -41,14 +44,36 @@ class SessionExpired(ToolError):
     """The server turned the request away unread, so it is safe to send on a new connection."""
 
 
+class SignInNeeded(ToolError):
+    def __init__(self, message: str, challenge: Challenge | None) -> None:
+        super().__init__(redact_error(message))
+        self.challenge = challenge
+
+
+class VisitNeeded(ToolError):
+    """The server will take the request once the user has been to these pages."""
+
+    def __init__(self, message: str, requests: list[Any]) -> None:
+        super().__init__(redact_error(message))
+        self.requests = {str(number): request for number, request in enumerate(requests)}
+
+
 class Connection:
-    def __init__(self, config: ServerConfig, connect_timeout: float, listing: Listing) -> None:
+    def __init__(
+        self,
+        config: ServerConfig,
+        connect_timeout: float,
+        listing: Listing,
+        auth: httpx2.Auth | None,
+    ) -> None:
         self.config = config
         self.loop = asyncio.get_running_loop()
         self.usable = True
         self.tools_changed = False
         self._connect_timeout = connect_timeout
-        self._listing = listing
+        self._listing, self._auth = listing, auth
+        self._switchboard = Switchboard()
+        self._last_try = Delivery()
         self._client: Client | None = None
         self._reason = ""
         self._requests = 0
@@ -64,7 +89,16 @@ class Connection:
     async def ready(self) -> None:
         await self._settled.wait()
         if self._client is None:
-            raise ToolError(redact_error(f"Cannot connect to {self.config.label}: {self._reason}"))
+            message, sent = f"Cannot connect to {self.config.label}: {self._reason}", self._last_try
+            if sent.wants_sign_in:
+                raise SignInNeeded(f"{message}.", sent.challenge)
+            raise ToolError(redact_error(message))
+
+    def retire(self, then: Callable[[], None]) -> None:
+        """Stops once the requests that are under way have their answers."""
+        self._owner.add_done_callback(lambda _: then())
+        self._explain("it was closed")
+        self._stop_if_spent()
 
     def stop(self) -> None:
         self._explain("it was closed")
@@ -87,8 +121,9 @@ class Connection:
         token = delivery.set(sent)
         self._requests += 1
         try:
-            return await send(self._client)
-        except (MCPError, ValidationError, RuntimeError) as error:
+            with self._switchboard.carrying():
+                return await send(self._client)
+        except (MCPError, OAuthError, ValidationError, RuntimeError) as error:
             raise self._failure(error, sent) from None
         finally:
             delivery.reset(token)
@@ -107,10 +142,12 @@ class Connection:
         why = sent.trouble or (self._reason if closed else "") or said
         if sent.trouble and not bare:
             why = f"{why} ({said})"
+        if sent.refused and sent.wants_sign_in:
+            return SignInNeeded(f"{label} did not take the request: {why}.", sent.challenge)
         if sent.refused:
             return ToolError(redact_error(f"{label} did not take the request: {why}"))
         if _is_servers_verdict(error) and not sent.trouble:
-            return ToolError(redact_error(f"{label} reported an error: {said}"))
+            return _verdict(error, f"{label} reported an error: {said}")
         if isinstance(error, ValidationError):
             return ToolError(redact_error(f"{label} gave no usable result: {said}"))
         return OutcomeUnknown(
@@ -151,11 +188,15 @@ class Connection:
         reasons: list[str] = []
         for self._transport, mode in ways:
             sent, self._reason = Delivery(), ""
+            self._last_try = sent
             delivery.set(sent)
             try:
                 await self._hold(mode)
             except Exception as error:
                 reasons.append(sent.trouble or self._reason or _describe(error))
+            if sent.wants_sign_in and self._client is None:  # Whatever came of the SDK's next try.
+                self._reason = f"it answered HTTP 401. {ABOUT_KEYS}"
+                return
             if self._client is not None or self._life.cancel_called:
                 return
             if not (sent.status in (400, 404, 405) or (self.config.command and self._reason)):
@@ -168,6 +209,7 @@ class Connection:
             mode=mode,
             client_info=types.Implementation(name="callwright", version=__version__),
             message_handler=self._notified,
+            elicitation_callback=self._switchboard.elicit,
             cache=None,
             # By then the tool has run: a result that strays from its schema beats none.
             validate_tool_results=False,
@@ -192,14 +234,15 @@ class Connection:
         if self._transport == "stdio":
             transport = stdio(self.config, self._explain)
         elif self._transport == "http":
-            transport = http(self.config)
+            transport = http(self.config, self._auth)
         else:
-            transport = sse(self.config, self._cut)
+            transport = sse(self.config, self._auth, self._cut)
         sink, relayed = anyio.create_memory_object_stream[Any]()
 
         async def relay() -> None:
             with sink, self._reading, suppress(anyio.BrokenResourceError):
                 async for item in incoming:
+                    self._switchboard.note(item, getattr(incoming, "last_context", None))
                     await sink.send(replies.mend(item))
             if self._client is not None:
                 self._explain("it closed the connection")
@@ -263,6 +306,18 @@ def _is_servers_verdict(error: Exception) -> bool:
     if error.code == types.PARSE_ERROR:  # In JSON-RPC's own words, it is about the request.
         return error.message.lower().startswith("parse error")
     return error.code != types.REQUEST_TIMEOUT
+
+
+def _verdict(error: Exception, message: str) -> ToolError:
+    match error:
+        case MCPError(code=types.URL_ELICITATION_REQUIRED, data={"elicitations": [_, *_] as pages}):
+            return VisitNeeded(message, list(pages))
+        case MCPError(data={"reason": "invalid_request_state"}):
+            message += (
+                ". Its question had expired, so it did not take the answer or finish the call. "
+                "A new call would ask again."
+            )
+    return ToolError(redact_error(message))
 
 
 def _describe(error: BaseException) -> str:

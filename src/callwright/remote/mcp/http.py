@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import httpx2
+from mcp.client.oauth import AuthorizationRequiredError, Challenge, OAuthError
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -16,8 +17,13 @@ from callwright.remote.mcp.config import ServerConfig
 from callwright.remote.mcp.messages import mended
 from callwright.remote.mcp.stdio import MAX_MESSAGE, TOO_LARGE
 
-_LOGIN = 'Check the key in its "headers" or "url"; OAuth login is not supported'
-_HINTS = {401: _LOGIN, 403: _LOGIN, 404: 'Check its "url"', 405: 'Check its "url" and "type"'}
+ABOUT_KEYS = 'If it takes a key, check the one in its "headers" or "url"'
+_HINTS = {
+    401: ABOUT_KEYS,
+    403: ABOUT_KEYS,
+    404: 'Check its "url"',
+    405: 'Check its "url" and "type"',
+}
 
 
 @dataclass(slots=True)
@@ -29,6 +35,9 @@ class Delivery:
     turned_away: bool = False
     # One call may send several messages, such as the answer to a ping while the tool works.
     any_accepted: bool = False
+    # Whether a sign-in would help, and what the server said of it.
+    wants_sign_in: bool = False
+    challenge: Challenge | None = None
 
     @property
     def refused(self) -> bool:
@@ -45,9 +54,9 @@ delivery: ContextVar[Delivery] = ContextVar("delivery")
 
 
 @asynccontextmanager
-async def http(config: ServerConfig) -> AsyncIterator[Any]:
+async def http(config: ServerConfig, auth: httpx2.Auth | None) -> AsyncIterator[Any]:
     async with (
-        _Http(config) as client,
+        _Http(config, auth) as client,
         streamable_http_client(
             config.url,
             http_client=client,
@@ -58,20 +67,27 @@ async def http(config: ServerConfig) -> AsyncIterator[Any]:
         yield streams
 
 
-def sse(config: ServerConfig, cut: Callable[[str], None]) -> Any:
+def sse(config: ServerConfig, auth: httpx2.Auth | None, cut: Callable[[str], None]) -> Any:
     """After one failed POST the SDK sends nothing more and tells nobody, so `cut` is called."""
 
     def client(*_: Any, **__: Any) -> httpx2.AsyncClient:
-        return _Http(config, cut)
+        return _Http(config, auth, cut)
 
     return sse_client(config.url, httpx_client_factory=client, max_sse_event_size=MAX_MESSAGE)
 
 
 class _Http(Http):
-    def __init__(self, config: ServerConfig, cut: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self,
+        config: ServerConfig,
+        auth: httpx2.Auth | None,
+        cut: Callable[[str], None] | None = None,
+    ) -> None:
         super().__init__(config.url, config.headers)
-        self._cut = cut
-        mask_logs("mcp.client.sse", "mcp.client.streamable_http")
+        self._config, self._cut = config, cut
+        if auth:
+            self.auth = auth
+        mask_logs("mcp.client.sse", "mcp.client.streamable_http", "mcp.client.oauth")
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         # On streamable HTTP, other methods only listen, resume or end the session.
@@ -84,17 +100,33 @@ class _Http(Http):
             sent.status, sent.turned_away = 0, isinstance(error, UNSENT)
             sent.trouble = self.trouble(error)
             raise
+        except OAuthError as error:  # There was no token, or the server refused it.
+            sent.status, sent.turned_away, sent.trouble = 401, True, str(error)
+            if isinstance(error, AuthorizationRequiredError):
+                self._note_refusal(sent, error.challenge)
+            raise
         else:
             status = sent.status = response.status_code
             sent.turned_away = turns_away(status)
             sent.any_accepted |= response.is_success
             sent.trouble = answered(status, _HINTS) if status >= 400 else ""
+            sent.wants_sign_in &= not response.is_success
+            if challenge := Challenge.from_response(response, self._config.url):
+                self._note_refusal(sent, challenge)
             if not _is_events(response):
                 response.stream = Limited(response.stream, MAX_MESSAGE, sent.too_large)
             return _mending(response)
         finally:
             if self._cut and sent.trouble:
                 self._cut(sent.trouble)
+
+    def _note_refusal(self, sent: Delivery, challenge: Challenge | None) -> None:
+        config, oauth = self._config, self._config.oauth
+        if oauth and not oauth.as_program:
+            # With headers and no word of OAuth from either side, a key is wrong.
+            named = challenge is None or challenge.resource_metadata_url or self.auth
+            sent.wants_sign_in = bool(named or oauth.stated or not config.headers)
+            sent.challenge = challenge
 
 
 def _is_events(response: httpx2.Response) -> bool:

@@ -52,7 +52,7 @@ class Replies:
                 method = self._methods.pop(str(reply.id), "")
                 if method == "tools/list":
                     reply.result = self._listing.mend(result)
-                elif method in _BLANK and result.get("resultType") != "input_required":
+                elif method in _BLANK:
                     sealed = {"resultType": "complete", "_meta": {_AS_SENT: result}}
                     reply.result = _BLANK[method] | sealed
         return item

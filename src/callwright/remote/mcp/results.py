@@ -20,7 +20,7 @@ _SHOWN_OF_A_BLOCK = 500
 
 def tool_result(result: dict[str, Any]) -> Any:
     blocks = _listed(result.get("content"))
-    parts = [part for block in blocks for part in _parts(block)]
+    parts = [part for block in blocks for part in parts_of(block)]
     texts = [part for part in parts if isinstance(part, str)]
     data = result.get("structuredContent")
     if data is None and not parts:  # Some servers return their data bare.
@@ -67,7 +67,7 @@ def _listed(blocks: Any) -> list[Any]:
     return [block for block in listed if block not in (None, {})]
 
 
-def _parts(block: Any) -> list[str | Media]:
+def parts_of(block: Any) -> list[str | Media]:
     match block:
         case {"type": "text", "text": str(text)} | str(text):
             return [text]

@@ -4,26 +4,34 @@ import asyncio
 import logging
 import time
 import weakref
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
+import httpx2
 from mcp import Client, MCPError, types
 
 from callwright import background
+from callwright.capabilities.servers import ServerTool
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import to_json
 from callwright.remote.mcp.config import ServerConfig
-from callwright.remote.mcp.connection import Connection, SessionExpired
+from callwright.remote.mcp.connection import Connection, SessionExpired, SignInNeeded
 from callwright.remote.mcp.listing import Listing, is_destructive
 from callwright.remote.mcp.replies import as_sent
 from callwright.remote.mcp.results import progress_text, resource_result, result_schema, tool_result
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import Personal
 
 T = TypeVar("T")
+# From the answers to a server's questions, its request's state and a client, to what it sent.
+Operation = Callable[[Any, Any, Client], Awaitable[dict[str, Any]]]
+Caller = Callable[[Operation, ToolContext], Coroutine[Any, Any, dict[str, Any]]]
 
 MAX_PAGES = 1000
 
@@ -60,10 +68,19 @@ class Policy:
 class ServerTools:
     """Apart from `tools` and `current`, everything here belongs to the background loop."""
 
-    def __init__(self, config: ServerConfig, policy: Policy) -> None:
+    def __init__(
+        self,
+        config: ServerConfig,
+        policy: Policy,
+        call: Caller,
+        auth: httpx2.Auth | None,
+        personal: Sequence[Tool] | None = None,
+    ) -> None:
+        """With `personal`, the list is one person's, and has those tools as well."""
         self.config = config
         self.tools: tuple[Tool, ...] = ()
-        self._policy = policy
+        self._policy, self._call, self._auth, self._personal = policy, call, auth, personal
+        self._instructions = ""
         self._listed: list[types.Tool] | None = None
         self._listing = Listing(config.label)
         self._expires = 0.0
@@ -89,7 +106,13 @@ class ServerTools:
         if self._listed is not None:
             await asyncio.wait([task], timeout=max(0, self._patience - time.monotonic()))
         elif error := await asyncio.shield(task):
-            raise ConfigError(str(error))
+            raise error if isinstance(error, SignInNeeded) else ConfigError(str(error))
+
+    def retire(self, then: Callable[[], None]) -> None:
+        if connection := self._own_connection():
+            connection.retire(then)
+        else:
+            then()
 
     async def close(self) -> None:
         self._closed = True
@@ -110,7 +133,9 @@ class ServerTools:
             raise ToolError(f"The connection to {self.config.label} was closed.")
         connection = self._own_connection()
         if connection is None or not connection.usable:
-            connection = Connection(self.config, self._policy.connect_timeout, self._listing)
+            connection = Connection(
+                self.config, self._policy.connect_timeout, self._listing, self._auth
+            )
             self._connection = connection
             self._expires = 0
             # The connection never points back here, so a dropped `MCP` stops its servers.
@@ -120,7 +145,7 @@ class ServerTools:
         await connection.ready()
         return connection
 
-    async def _request(self, send: Callable[[Client], Awaitable[T]]) -> T:
+    async def request(self, send: Callable[[Client], Awaitable[T]]) -> T:
         with suppress(SessionExpired):
             return await (await self._connected()).request(send)
         return await (await self._connected()).request(send)
@@ -130,9 +155,10 @@ class ServerTools:
         try:
             (await self._connected()).tools_changed = False
             async with asyncio.timeout(self._policy.connect_timeout):
-                listed, seconds = await self._request(self._list)
-            if listed != self._listed:
+                listed, said, seconds = await self.request(self._list)
+            if (listed, said) != (self._listed, self._instructions):
                 self._check_names(listed)
+                self._instructions = said
                 self.tools, self._listed = self._build(listed), listed
         except (ToolError, TimeoutError) as error:
             failure = ToolError(
@@ -142,11 +168,11 @@ class ServerTools:
                 _log.info("Keeping the tools already known. %s", failure)
                 self._connection.tools_changed = False
                 self._expires = time.monotonic() + _SECONDS_TO_RETRY
-            return failure
+            return error if isinstance(error, SignInNeeded) else failure
         self._expires = time.monotonic() + seconds
         return None
 
-    async def _list(self, client: Client) -> tuple[list[types.Tool], float]:
+    async def _list(self, client: Client) -> tuple[list[types.Tool], str, float]:
         tools: dict[str, types.Tool] = {}
         seconds: float = _SECONDS_FRESH
         cursor = None
@@ -168,19 +194,23 @@ class ServerTools:
         if client.server_capabilities.resources and await _has_resources(client):
             for tool in (_LIST_RESOURCES, _READ_RESOURCE):
                 tools.setdefault(tool.name, tool)
-        return list(tools.values()), seconds
+        return list(tools.values()), (client.instructions or "").strip(), seconds
 
     def _check_names(self, listed: list[types.Tool]) -> None:
         """A misspelt name must not leave the tool it meant unguarded."""
         if self._listed is not None:
             return
         names = [*(tool.name for tool in listed), *sorted(self._listing.left_out)]
-        if missing := self.config.rules.misses([*names, _LIST_RESOURCES.name, _READ_RESOURCE.name]):
+        rules, others = self.config.rules, []
+        if self._personal:  # An owner may lack a tool, so only a near miss counts as a mistake.
+            given = chain(self._policy.approve, rules.excluded, *rules.only)
+            others = [name for name in given if not get_close_matches(name, names, cutoff=0.85)]
+        if missing := rules.misses([*names, *others, _LIST_RESOURCES.name, _READ_RESOURCE.name]):
             raise ToolError(
                 f"The config restricts tools by the name '{missing}', which {self.config.label} "
                 f"does not have. Correct or remove it. Its tools are: {', '.join(names)}."
             )
-        if unknown := self._policy.approve.difference(names):
+        if unknown := self._policy.approve.difference(names, others):
             raise ToolError(
                 f"approval names '{min(unknown)}', which {self.config.label} does not have. "
                 f"Its tools are: {', '.join(names)}."
@@ -195,15 +225,16 @@ class ServerTools:
                     tools.append(self._tool(each))
                 except ConfigError as error:
                     self._listing.leave_out(each.name, error)
-        return tuple(tools)
+        return tuple(tools) if self._personal is None else Personal([*tools, *self._personal])
 
     def _tool(self, listed: types.Tool) -> Tool:
-        policy = self._policy
-        send = partial(_call_tool, listed.name)
+        policy, carry_out = self._policy, self._call
+        send, read = partial(_call_tool, listed.name), tool_result
         description = listed.description or listed.title or ""
         hints = (policy.trusted and listed.annotations) or types.ToolAnnotations()
         if listed is _LIST_RESOURCES or listed is _READ_RESOURCE:
             send = partial(_list_resources if listed is _LIST_RESOURCES else _read_resource)
+            read = resource_result if listed is _READ_RESOURCE else lambda result: result
             description = description.format(f"the '{self.config.name}' server")
             hints = types.ToolAnnotations(read_only_hint=policy.trusted, idempotent_hint=True)
         reads = hints.read_only_hint and not hints.destructive_hint
@@ -213,9 +244,9 @@ class ServerTools:
                 to_json(arguments).encode()
             except UnicodeError:  # It would break the connection for every other call.
                 raise ToolError("The arguments hold half a character. Write them again.") from None
-            return await background.hop(self._request(partial(send, arguments, context)))
+            return read(await background.hop(carry_out(partial(send, arguments, context), context)))
 
-        tool = Tool(
+        tool = ServerTool(
             call,
             name=listed.name,
             description=description,
@@ -228,6 +259,7 @@ class ServerTools:
             source=self.config.name,
             untrusted=not policy.trusted,
         )
+        tool.instructions = self._instructions
         tool.result_schema = result_schema(self._listing.output_schemas.get(listed.name, {}))
         _ = tool.signature  # Read now, so that a broken schema costs one tool and not the run.
         return tool
@@ -238,12 +270,23 @@ def _abandon(connection: Connection) -> None:
 
 
 async def _call_tool(
-    name: str, arguments: dict[str, Any], context: ToolContext, client: Client
+    name: str,
+    arguments: dict[str, Any],
+    context: ToolContext,
+    responses: Any,
+    state: Any,
+    client: Client,
 ) -> Any:
     async def report(progress: float, total: float | None, message: str | None) -> None:
         context.progress(progress_text(progress, total, message))
 
-    return tool_result(as_sent(await client.call_tool(name, arguments, progress_callback=report)))
+    again = _again(responses, state)
+    return as_sent(await client.call_tool(name, arguments, progress_callback=report, **again))
+
+
+def _again(responses: dict[str, Any] | None, state: str | None) -> dict[str, Any]:
+    results = responses and {k: types.ElicitResult.model_validate(r) for k, r in responses.items()}
+    return {"input_responses": results, "request_state": state}
 
 
 async def _has_resources(client: Client) -> bool:
@@ -266,7 +309,9 @@ async def _templates(client: Client) -> list[types.ResourceTemplate]:
     return templates
 
 
-async def _list_resources(arguments: dict[str, Any], _: ToolContext, client: Client) -> Any:
+async def _list_resources(
+    arguments: dict[str, Any], _: ToolContext, responses: Any, state: Any, client: Client
+) -> Any:
     cursor = arguments.get("cursor") or None
     page = await client.list_resources(cursor=cursor)
     fields = {"uri", "uri_template", "name", "description", "mime_type"}
@@ -281,5 +326,7 @@ async def _list_resources(arguments: dict[str, Any], _: ToolContext, client: Cli
     return {key: value for key, value in listing.items() if value}
 
 
-async def _read_resource(arguments: dict[str, Any], _: ToolContext, client: Client) -> Any:
-    return resource_result(as_sent(await client.read_resource(arguments["uri"])))
+async def _read_resource(
+    arguments: dict[str, Any], _: ToolContext, responses: Any, state: Any, client: Client
+) -> Any:
+    return as_sent(await client.read_resource(arguments["uri"], **_again(responses, state)))

@@ -10,6 +10,7 @@ from callwright.hosting.hosting import Hosting
 from callwright.messages import to_json
 from callwright.run.run import Run
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import working_for
 
 # The agent under which the journal lists direct calls to tools.
 DIRECT = "mcp-tools"
@@ -47,7 +48,8 @@ class Catalog:
         toolbox = self._toolbox
         if any(tool.when for tool in toolbox.latest.by_name.values()):
             toolbox = (await self.direct.setup(DIRECT).for_run(owner)).toolbox
-        return (await toolbox.current()).by_name | self.agents
+        with working_for(owner):
+            return (await toolbox.current()).by_name | self.agents
 
     def runner(self, name: str) -> tuple[Hosting, str]:
         """The host and the agent that carry out calls to `name`."""

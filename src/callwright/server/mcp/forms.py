@@ -13,6 +13,11 @@ from callwright.server.pending_text import describe, escaped
 
 
 def form_for(call: Pending) -> types.ElicitRequestFormParams:
+    if _is_flat(call.form):
+        assert call.form
+        return types.ElicitRequestFormParams(
+            message=encodable(call.question), requested_schema=call.form
+        )
     if call.kind == "question":  # Not an enum of its choices, which are only suggestions.
         text, name, field = worded(call), "answer", {"type": "string", "title": "Answer 回答"}
     else:
@@ -25,12 +30,31 @@ def form_for(call: Pending) -> types.ElicitRequestFormParams:
 def read_form(pending_id: str, request: ev.ApprovalNeeded | None, answer: Any) -> ev.Decided:
     accepted = isinstance(answer, types.ElicitResult) and answer.action == "accept"
     content = (accepted and answer.content) or {}
-    if request and request.question:
+    if request and _is_flat(request.pending().form):
+        if accepted:
+            return ev.Decided(pending_id, "result", content)
+    elif request and request.question:
         if isinstance(text := content.get("answer"), str) and text.strip():
             return answer_to(request.pending(), text)
     elif content.get("approve") is True:
         return ev.Decided(pending_id, "approve")
     return ev.Decided(pending_id, "deny")
+
+
+def _is_flat(form: dict[str, Any] | None) -> bool:
+    """The protocol takes no other. A question with any other form is asked as text."""
+    kinds = ("string", "number", "integer", "boolean")
+
+    def is_simple(field: Any) -> bool:
+        match field:
+            case {"type": "array", "items": {"enum": _} | {"anyOf": _}}:
+                return True
+        return isinstance(field, dict) and field.get("type") in kinds
+
+    match form:
+        case {"type": "object", "properties": dict(fields)} if fields:
+            return all(map(is_simple, fields.values()))
+    return False
 
 
 def unasked(pending: Sequence[Pending], paused_run: str) -> str:
