@@ -22,7 +22,10 @@ def ollama(window, calls=0):
             self.reply({"models": loaded if self.path == "/api/ps" else []})
 
         def do_POST(self):
-            asked.append(body := self.rfile.read(int(self.headers["Content-Length"])))
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            if self.path == "/api/chat":
+                return self.reply({})
+            asked.append(body)
             message = {"content": "cut" if len(body) // 4 > (window or 4096) else "whole"}
             if len(asked) <= calls:
                 call = {"name": "fetch", "arguments": json.dumps({"page": len(asked)})}

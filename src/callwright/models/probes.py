@@ -71,6 +71,8 @@ async def check_ollama(model: Model, route: "Route", claim: Claim, tokens: int) 
 
     For when a reply begins: only a loaded model has a window, and a reload can change it.
     """
+    if not model.probed and model.protocol == "chat" and await _drops_calls(model, route, claim):
+        model.dialect.tool_format = model.dialect.tool_format or model.family.text_format
     _, running = await _ask(route, claim, "/api/ps", _QUICK_SECONDS)
     given, actual = model.given_window, _window(model, running)
     if actual:
@@ -84,6 +86,28 @@ async def check_ollama(model: Model, route: "Route", claim: Claim, tokens: int) 
             f"{window:,}. Shorten the input, or restart Ollama with a larger OLLAMA_CONTEXT_LENGTH"
             + ("." if actual else " and pass that as context_window, since it reported no size.")
         )
+
+
+async def _drops_calls(model: Model, route: "Route", claim: Claim) -> bool:
+    """Ollama can show the prompt that its template makes of a call."""
+    call = {"function": {"name": "f", "arguments": {"a": "zebra"}}}
+    asked = {
+        "model": model.name,
+        "messages": [
+            {"role": "user", "content": "Hi"},
+            {"role": "assistant", "tool_calls": [call]},
+            {"role": "tool", "content": "ok"},
+        ],
+        "tools": [{"type": "function", "function": {"name": "f"}}],
+        "stream": False,
+        "_debug_render_only": True,
+        "options": {"num_predict": 1},  # For a version that would answer instead.
+    }
+    _, answer = await _ask(route, claim, "/api/chat", _QUICK_SECONDS, to_bytes(asked))
+    with suppress(*MALFORMED):
+        prompt = answer["_debug_info"]["rendered_template"]
+        return "Hi" in prompt and "zebra" not in prompt
+    return False
 
 
 def _window(model: Model, running: Any) -> int | None:
