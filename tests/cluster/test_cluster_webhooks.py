@@ -20,4 +20,4 @@ def test_a_workers_progress_notifies(site, tmp_path, monkeypatch):
         (asking,) = receiver.tasks(1)
         Official(f"{site.replica()}/a2a/{site.name}").send(message("yes", task_id=asking.id))
         assert [*map(state, receiver.tasks(2))] == ["input_required", "completed"]
-    assert len([*tmp_path.glob("home/webhooks/*.db")]) == 1
+    assert len([*tmp_path.glob("home/.callwright-keys/webhooks/*.db")]) == 1

@@ -24,7 +24,8 @@ def ollama(window, calls=0):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             if self.path == "/api/chat":
-                return self.reply({})
+                self.reply({})
+                return
             asked.append(body)
             message = {"content": "cut" if len(body) // 4 > (window or 4096) else "whole"}
             if len(asked) <= calls:

@@ -22,7 +22,7 @@ LAYERS = [
     "record",
     "models tools journal retrieval",
     "net",
-    "background callers errors events extras jsontext markup messages openai_format"
+    "background callers errors events data_folder extras jsontext markup messages openai_format"
     " redaction result threads written_code __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from callwright.data_folder import keys_folder
 from callwright.errors import ConfigError, ToolError
 from callwright.toolkit.workspace import Workspace
 
@@ -97,3 +98,13 @@ def test_no_path_leads_out(root, steps):
         return
     assert real.resolve().is_relative_to(root)
     assert ".env" not in real.resolve().parts
+
+
+def test_stored_keys_are_closed_even_where_hidden_files_are_open(tmp_path, monkeypatch):
+    monkeypatch.setenv("CALLWRIGHT_HOME", str(tmp_path))
+    (folder := keys_folder("sign-ins")).mkdir(parents=True)
+    (folder / "tokens.json").write_text("{}")
+    workspace = Workspace(tmp_path, hidden=True)
+    assert workspace.entries(tmp_path) == []
+    with pytest.raises(ToolError, match="keys are kept"):
+        workspace.read(str(folder / "tokens.json"))

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +7,8 @@ import pytest
 
 from callwright.errors import ConfigError
 from callwright.tools.search import ToolIndex, ToolSearch
+from callwright.tools.tool import Tool
+from callwright.tools.toolbox import ToolSet
 
 
 def spec(name, description="", **properties):
@@ -123,3 +126,10 @@ for use in (lambda: ToolIndex(tools, len), lambda: LocalEmbedder()(["x"])):
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.startswith("[0]")
     assert output.count(".[embeddings]") == 2
+
+
+@pytest.mark.parametrize(("words", "count"), [(10, 10), (2400, 2), (9000, 1)])
+def test_the_finds_of_one_search_share_an_allowance_of_tokens(words, count):
+    about = "Refund an order. " + "and " * words
+    tools = [Tool(lambda: "", name=f"refund_{n}", description=about) for n in range(12)]
+    assert len(asyncio.run(ToolSet(tools, ()).search("refund", 10, None))) == count

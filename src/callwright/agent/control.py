@@ -22,6 +22,7 @@ from callwright.run.driver import Driver
 from callwright.run.ledger import Ledger
 from callwright.run.setup import Setup, agents_within
 from callwright.tools import context_digests
+from callwright.tools.toolbox import working_for
 
 # In `meta`: the run's context was handed to it, though its agent could have found one.
 _GIVEN = "given_context"
@@ -46,7 +47,8 @@ async def start(
     check_models(setup)
     journal, meta = setup.journal, dict(meta or {})
     if run_id and "batch" not in meta:
-        await check_lasting(setup)
+        with working_for(owner):
+            await check_lasting(setup)
     if setup.find_context and context is not None:
         meta[_GIVEN] = True
     own = await as_asked(setup, meta).for_run(owner, context)

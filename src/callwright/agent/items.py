@@ -24,6 +24,7 @@ from callwright.result import Result
 from callwright.run.driver import Driver
 from callwright.run.setup import Setup, agents_within
 from callwright.tools import context_digests
+from callwright.tools.toolbox import working_for
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,14 @@ class Job:
         """Raises what would fail every item."""
         control.check_models(self.setup)
         if self.name:
-            await control.check_lasting(self.setup)
+            with working_for(self.owner):
+                await control.check_lasting(self.setup)
         await self._journal.call(self._journal.runs, limit=1)
         first = await self.setup.for_run(self.owner, self.context)
         within = (each for each in agents_within(first) if each is not first)
         others = [await each.for_run(self.owner, outer=first.context) for each in within]
-        self._agent = digest([await _description(each) for each in (first, *others)])
+        with working_for(self.owner):
+            self._agent = digest([await _description(each) for each in (first, *others)])
         # Taken once, since tools may change a context that all the items share.
         self._digests = context_digests.digests(first.context, self.setup.name + self.name)
 

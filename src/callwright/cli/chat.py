@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from callwright.agent.prompt import Prompt
 from callwright.callers import decider
 from callwright.cli.approval import at_terminal
 from callwright.cli.exits import Exit, complain
@@ -63,14 +63,14 @@ def chat(
             else:
                 note(f"There is no file {rest.strip()!r}. Write /file PATH.")
         elif line:
-            prompt: Any = line
+            prompt: Prompt = line
             if word == "/prompt" and has_servers:
                 try:
                     prompt = read_prompt(session.agent, rest, owner or "")
                 except ConfigError as error:
                     if not interactive:
                         raise
-                    prompt = None
+                    prompt = ""
                     complain(error)
                 if not prompt:
                     continue

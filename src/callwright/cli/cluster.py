@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from callwright.cli.loading import find_agents, program_of
+from callwright.data_folder import home
 from callwright.errors import ConfigError
-from callwright.hosting.home import home
 from callwright.hosting.journals import own_journal
 
 

@@ -14,6 +14,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from callwright import data_folder
 from callwright.cli import approval
 from callwright.cli.launch import Launch, recorded_launch
 from callwright.cli.programs import common_journal
@@ -132,7 +133,7 @@ def _is_private(journal: Journal) -> bool:
 def _note(journal: Journal, *about: Any) -> Path:
     place = getattr(journal, "path", None) or getattr(journal, "name", "")
     digest = sha256(json.dumps([str(place), *about], sort_keys=True).encode()).hexdigest()
-    return home.home() / "launches" / digest
+    return data_folder.home() / "launches" / digest
 
 
 def _remember(journal: Journal, *about: Any) -> None:

@@ -6,13 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
+from callwright import data_folder
 from callwright.agent import Agent
 from callwright.hosting import home
 
 
 def common_journal() -> Path:
     """Where version 0.1 kept every program's runs."""
-    return home.home() / "journal.db"
+    return data_folder.home() / "journal.db"
 
 
 def default_journals() -> list[str]:
@@ -87,12 +88,14 @@ def _agents_in(value: object) -> list[Agent]:
 
 def _noted(*about: str) -> str:
     with suppress(OSError, ValueError):
-        return (home.home() / "programs" / home.program_name(*about)).read_text("utf-8")
+        return (data_folder.home() / "programs" / home.program_name(*about)).read_text("utf-8")
     return ""
 
 
 def _note(variable: str, *about: str) -> None:
     if _noted(*about) != variable:
         with suppress(OSError):  # The journal beside it will say what is wrong.
-            (folder := home.home() / "programs").mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder := data_folder.home() / "programs").mkdir(
+                mode=0o700, parents=True, exist_ok=True
+            )
             (folder / home.program_name(*about)).write_text(variable, "utf-8")

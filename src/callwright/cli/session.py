@@ -13,6 +13,7 @@ from rich.text import Text
 from callwright import background
 from callwright import events as ev
 from callwright.agent import control
+from callwright.agent.prompt import Prompt
 from callwright.agent.streaming import Opener, iterate
 from callwright.callers import Caller
 from callwright.cli import approval, consent
@@ -59,7 +60,7 @@ class Session:
 
     def start(
         self,
-        prompt: str,
+        prompt: Prompt,
         files: Sequence[Path] = (),
         conversation: str | None = None,
         run_id: str | None = None,

@@ -15,8 +15,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from callwright.data_folder import home
 from callwright.errors import ConfigError
-from callwright.hosting.home import home
 from callwright.journal.files import check_not_journal
 
 _READS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})

@@ -5,13 +5,7 @@ import os
 import re
 from pathlib import Path
 
-
-def home() -> Path:
-    if chosen := os.environ.get("CALLWRIGHT_HOME"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("callwright", appauthor=False)
+from callwright.data_folder import home
 
 
 def program_name(*places: str) -> str:

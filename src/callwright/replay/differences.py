@@ -113,7 +113,7 @@ def _choices(events: Sequence[ev.Event]) -> Iterator[tuple[tuple[str, str], _Fac
                     event.call_id,
                 )
                 details, ahead[scope] = {"to": event.agent, "instructions": event.instructions}, {}
-            case ev.Instructed():
+            case ev.Instructed() if event.text:
                 name = "instructions", turns.get(scope, scope)
                 what = "the capabilities' instructions"
                 details = {"text": event.text}

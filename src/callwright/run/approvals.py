@@ -13,6 +13,7 @@ from callwright.run.setup import Setup, agent_at
 from callwright.tools.edits import BadEdit, check_edit
 from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import working_for
 
 
 async def check_deciders(state: State, decisions: Iterable[Decided], root: Setup | None) -> None:
@@ -43,7 +44,8 @@ async def may_decide(state: State, request: ApprovalNeeded, by: Caller, root: Se
 
 
 async def check_approvals(state: State, decisions: Iterable[Decided], root: Setup) -> None:
-    await root.toolbox.current()
+    with working_for(state.start.owner):
+        await root.toolbox.current()
     for decision in (each for each in decisions if each.verdict == "approve"):
         tool = await tool_asked_for(state, request := state.requests[decision.id], root)
         if tool and decision.value is not None and not decision.masked:
@@ -52,10 +54,11 @@ async def check_approvals(state: State, decisions: Iterable[Decided], root: Setu
 
 async def tool_asked_for(state: State, request: ApprovalNeeded, root: Setup) -> Tool | None:
     """None for one that only a workflow's code knows."""
-    await root.toolbox.current()
-    if (agent := agent_at(root, state.route_to(request.scope))) is None:
-        return None
-    tool = (await agent.toolbox.current()).whole.by_name.get(request.name)
+    with working_for(state.start.owner):
+        await root.toolbox.current()
+        if (agent := agent_at(root, state.route_to(request.scope))) is None:
+            return None
+        tool = (await agent.toolbox.current()).whole.by_name.get(request.name)
     if tool is None and request.name in state.conversations[request.scope].specs:
         raise Diverged(
             f"The agent no longer has the tool {request.name}. Put it back, or deny the call; "

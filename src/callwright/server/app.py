@@ -78,7 +78,7 @@ class App(Starlette):
                 *a2a.routes(host, self._webhooks),
                 *ag_ui.routes(host),
                 *chat.routes(host),
-                *oauth_callback.routes(host),
+                *oauth_callback.routes(host, endpoint.catalog.direct),
                 Route("/mcp", endpoint),
             ],
             middleware=gate,

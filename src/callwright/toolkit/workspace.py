@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from callwright.data_folder import KEYS
 from callwright.errors import ConfigError, ToolError
 from callwright.journal.files import is_journal_file, refusal
 from callwright.toolkit import owners
@@ -80,6 +81,8 @@ class Workspace:
         parts = plain.relative_to(self.root).parts
         if any(map(owners.is_store, parts)):
             raise ToolError(f"{path!r} is where other users' files are kept. Use another path.")
+        if KEYS in (part.lower() for part in real.parts):
+            raise ToolError(f"{path!r} is where sign-ins and keys are kept. Use another path.")
         if not self.hidden and any(part.startswith(".") for part in parts):
             raise ToolError(
                 f"{path!r} is hidden, and hidden files are off limits "
@@ -99,7 +102,8 @@ class Workspace:
         found: dict[str, Path] = {}
         for layer in filter(Path.is_dir, layers):
             for entry in layer.iterdir():
-                if not owners.is_store(entry.name) and (self.hidden or entry.name[0] != "."):
+                is_private = owners.is_store(entry.name) or entry.name == KEYS
+                if not is_private and (self.hidden or entry.name[0] != "."):
                     found.setdefault(entry.name, entry)
         return [found[name] for name in sorted(found)]
 

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from callwright import background
 from callwright.errors import ConfigError
+from callwright.messages import estimate_tokens, to_json
 from callwright.tools.context import run_owner
 from callwright.tools.held_tools import Held
 from callwright.tools.search import Embedder, ToolIndex
@@ -21,6 +22,8 @@ T = TypeVar("T")
 MAX_TOOLS = 100_000
 # Of one agent's tools, for different users.
 _MAX_SELECTIONS = 256
+# The finds of one search share this many tokens for each that was asked for, or for ten.
+_TOKENS_A_FIND = 700
 
 
 @contextmanager
@@ -106,7 +109,12 @@ class ToolSet:
     async def search(self, query: str, limit: int, embedder: Embedder | None) -> list[str]:
         def find() -> list[str]:
             self._index = self._index or ToolIndex(list(self.specs.values()), embedder)
-            return [self.names[position] for position in self._index.search(query, limit)]
+            found, room = list[str](), max(limit, 10) * _TOKENS_A_FIND
+            for name in (self.names[at] for at in self._index.search(query, limit)):
+                if (size := estimate_tokens(to_json(self.specs[name]))) <= room or not found:
+                    found.append(name)
+                    room -= size
+            return found
 
         return await background.in_thread(find)
 

@@ -102,7 +102,7 @@ def test_with_no_terminal_the_error_names_the_command_which_signs_in_and_out(mac
     command = shlex.split(re.search("`callwright (.*?)`", refused.err)[1])
     assert "Signed in to crm." in machine(*command).err
     assert machine(*run).out.strip() == "operator"
-    (kept,) = (machine.folder / "home/sign-ins").iterdir()
+    (kept,) = (machine.folder / "home/.callwright-keys/sign-ins").iterdir()
     assert [stat.S_IMODE(p.stat().st_mode) for p in (kept, kept.parent)] == [0o600, 0o700]
     assert "Signed out of crm." in machine("logout", "mcp.json").err
     assert not crm.refresh and crm.issued[0].encode() not in kept.read_bytes()
@@ -142,7 +142,7 @@ def test_client_credentials(crm, machine, monkeypatch):
         crm.access.clear()
         assert call(mcp, "whoami") == "program"
     assert crm.grants == ["client_credentials"] * 2
-    assert not (machine.folder / "home/sign-ins").exists()
+    assert not (machine.folder / "home/.callwright-keys/sign-ins").exists()
     monkeypatch.setenv("CRM_SECRET", "a-wrong-secret-1")
     with MCP({"crm": entry}) as mcp, pytest.raises(ConfigError, match="invalid_grant"):
         tools(mcp)

@@ -280,6 +280,6 @@ def test_a_restart_and_an_approver_outside_the_server(receiver, tmp_path):
         wait_for(lambda: not store.where(agent="a"))
     store.close()
     assert len(receiver.requests) == 5
-    (file,) = (tmp_path / "home" / "webhooks").iterdir()
+    (file,) = (tmp_path / "home/.callwright-keys/webhooks").iterdir()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600 and b"hush" not in file.read_bytes()
     assert "hush" not in repr([Runs(journal).get(later.id).events, model.requests])

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from callwright import data_folder
 from callwright.cli.batch import excel
 from callwright.cli.batch.reading import Source
 from callwright.cli.batch.table import format_of
@@ -73,7 +74,11 @@ class Destination:
                 self._note(self._found).unlink()
 
     def _note(self, digest: str) -> Path:
-        return home.home() / "outputs" / home.program_name(str(self._real), *self._source, digest)
+        return (
+            data_folder.home()
+            / "outputs"
+            / home.program_name(str(self._real), *self._source, digest)
+        )
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:

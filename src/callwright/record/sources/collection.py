@@ -76,7 +76,10 @@ class Sources:
             case ev.HandedOver():
                 self._instructed(event.instructions)
             case ev.Instructed():
-                self._instructed(event.text)
+                own, *quoted = ev.DOCUMENT.split(event.text)
+                self._instructed(own)
+                for name, body in zip(quoted[::2], quoted[1::2], strict=True):
+                    self._add("stranger", body, name=html.unescape(name))
             case ev.ApprovalNeeded():
                 self._requests[event.id] = event
             case ev.Decided() if request := self._requests.get(event.id):

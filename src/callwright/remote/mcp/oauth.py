@@ -13,6 +13,7 @@ import httpx2
 from mcp.client import oauth
 from mcp.client.oauth import Challenge, OAuthError, RegisteredClient, ServerSettings, UserAuth
 
+from callwright.data_folder import keys_folder
 from callwright.errors import ConfigError, ToolError
 from callwright.redaction import redact_error
 from callwright.remote.http import Http
@@ -40,7 +41,7 @@ class SignIns:
     """An empty owner is whoever runs the program."""
 
     def __init__(self, config: ServerConfig, given: OAuthConfig) -> None:
-        self.config, self._given, self._folder = config, given, tokens.folder()
+        self.config, self._given, self._folder = config, given, keys_folder("sign-ins")
         self._browser = asyncio.Lock()
         try:
             self._app = oauth.OAuthApp(

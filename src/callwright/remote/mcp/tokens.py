@@ -1,7 +1,6 @@
 """Where OAuth tokens are kept. Each is masked from the moment that this process sees it."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,6 @@ from mcp.client.oauth import FileOAuthStore, InMemoryOAuthStore, OAuthStore, Sto
 from callwright.redaction import register_secret
 
 _SECRETS = {"access_token", "refresh_token", "id_token", "client_secret"}
-
-
-def folder() -> Path:
-    if chosen := os.environ.get("CALLWRIGHT_HOME"):
-        return Path(chosen).expanduser() / "sign-ins"
-    from platformdirs import user_data_path
-
-    return user_data_path("callwright", appauthor=False) / "sign-ins"
 
 
 class Tokens:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from callwright.data_folder import keys_folder
 from callwright.errors import ConfigError, JournalError, Overloaded
-from callwright.hosting.home import home, program_name
+from callwright.hosting.home import program_name
 from callwright.journal import Journal, RunInfo
 from callwright.server.a2a.delivery import Config
 
@@ -47,7 +48,7 @@ class HookStore:
         if settings := getattr(journal, "settings", None):
             parts = (settings.get(part, "") for part in ("service", "host", "port", "dbname"))
             place = "/".join(map(str, parts))
-        self._path = home() / "webhooks" / f"{program_name(str(place))}.db" if place else None
+        self._path = keys_folder("webhooks") / f"{program_name(str(place))}.db" if place else None
         self._db: sqlite3.Connection | None = None
         self._lock = threading.Lock()
 

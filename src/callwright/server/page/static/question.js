@@ -8,6 +8,12 @@ import { t } from "./words.js";
 
 export const isQuestion = (call) => "question" in call;
 
+/** Only an address that has a line to itself, as a sign-in's has. It is shown whole. */
+function withLinks(text) {
+  const opened = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
+  return text.split(/^(https?:\/\/[!-~]+)$/m).map((part, at) => (at % 2 ? opened(part) : part));
+}
+
 export function questionCard(run, { id, question, choices }) {
   const box = h("textarea", { rows: 1, "aria-label": t("Your answer") });
   const problem = h("p.problem", { role: "alert" });
@@ -22,7 +28,7 @@ export function questionCard(run, { id, question, choices }) {
   const card = h(
     "section.approval.question",
     { "aria-label": t("Question"), tabindex: -1 },
-    h("h2", question),
+    h("h2", withLinks(question)),
     later,
     h(
       ".content",
