@@ -11,14 +11,17 @@ import json
 import re
 from array import array
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 # Shorter values are placeholders such as "EMPTY"; masking them would damage ordinary text.
 _SHORTEST_SECRET = 8
 # Up to this many, searching the text for each is faster than an index.
 _FEW = 16
 _SLOTS = 2**20
+# Also one that was escaped again, as when a URL is a parameter of another.
+_ESCAPE = r"(%(?:25){0,3}[0-9A-Fa-f]{2})"
 
 MASK = "[redacted]"
 
@@ -83,6 +86,8 @@ class _Secrets:
     def __init__(self) -> None:
         self._few: list[str] = []
         self._indexes: dict[int, _Index] = {}
+        # Whether any has a character that a URL may escape.
+        self.escapable = False
 
     def add(self, secret: str) -> None:
         if secret in self._few:
@@ -109,12 +114,32 @@ class _Secrets:
 _secrets = _Secrets()
 
 
+def _unescaped(text: str) -> str:
+    """With one character for each escape."""
+    return re.sub(_ESCAPE, lambda found: chr(int(found[0][-2:], 16)), text)
+
+
+def _find_escaped(text: str) -> list[tuple[int, int]]:
+    """Encoders differ in what they escape, and in case, so it is the text that is made plain."""
+    if (plain := _unescaped(text)) == text or not (spans := _secrets.find(plain)):
+        return []
+    widths = array("B")
+    for at, piece in enumerate(re.split(_ESCAPE, text)):
+        widths.frombytes(bytes([len(piece)]) if at % 2 else b"\1" * len(piece))
+    places = array("Q", accumulate(widths, initial=0))
+    return [(places[start], places[end]) for start, end in spans]
+
+
 def register_secret(value: str | None) -> None:
     if value and len(value) >= _SHORTEST_SECRET and value not in MASK:
         # JSON text and URLs spell some characters another way.
         in_json = (json.dumps(value, ensure_ascii=escaped)[1:-1] for escaped in (False, True))
-        for spelling in {value, *in_json, quote(value, safe="", errors="replace")}:
-            _secrets.add(spelling)
+        in_urls = {spell(value, safe="", errors="replace") for spell in (quote, quote_plus)}
+        for spelling in {value, *in_json, *map(_unescaped, in_urls - {value})}:
+            if len(spelling) >= _SHORTEST_SECRET:
+                _secrets.add(spelling)
+        if in_urls != {value} or "~" in value:
+            _secrets.escapable = True
 
 
 def register_key(value: str | None) -> None:
@@ -124,7 +149,12 @@ def register_key(value: str | None) -> None:
 
 
 def redact(text: str) -> str:
-    if len(text) < _SHORTEST_SECRET or not (spans := _secrets.find(text)):
+    if len(text) < _SHORTEST_SECRET:
+        return text
+    spans = _secrets.find(text)
+    if _secrets.escapable and "%" in text:
+        spans += _find_escaped(text)
+    if not spans:
         return text
     # Secrets that overlap become one mask, so that no part of the longer is left.
     pieces, done = [], 0

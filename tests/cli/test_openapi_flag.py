@@ -69,3 +69,21 @@ def test_a_document_named_on_resume_is_found_from_the_present_folder(cli, desk, 
     words = shlex.split(cli("run", "Close 7.", *flags, "--openapi", "apis/a.json").command)
     monkeypatch.chdir(folder)
     assert "HTTP 401" in cli(*words[words.index("resume") :], "--openapi", "a.json").out
+
+
+def test_a_resume_goes_to_another_server_only_if_the_api_is_named_again(cli, desk):
+    def point_at(server):
+        spec = f"{server.url}/openapi.json"
+        settings = {"spec": spec, "base_url": server.url, "credentials": {"key": server.key}}
+        (cli.folder / "a.json").write_text(json.dumps(settings))
+
+    point_at(desk)
+    flags = cli.serve([Call("closeTicket", {"id": 7}), "Closed."])
+    words = shlex.split(cli("run", "Close 7.", *flags, "--openapi", "@a.json").command)
+    words = words[words.index("resume") :]
+    with TicketServer() as other:
+        point_at(other)
+        refused = cli(*words)
+        assert refused.code == 2 and other.url in refused.err and 7 in other.open
+        assert "Closed." in cli(*words, refused.err.split()[-1]).out
+        assert 7 in desk.open and 7 not in other.open

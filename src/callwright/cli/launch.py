@@ -8,6 +8,7 @@ import shutil
 import sys
 from contextlib import chdir
 from dataclasses import dataclass, field, fields, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +22,7 @@ from callwright.errors import ConfigError, JournalError
 from callwright.events import RunStarted
 from callwright.journal import Journal
 from callwright.journal.sqlite import SQLiteJournal
+from callwright.redaction import redact
 
 _META = "command_line"
 # An id that no other program can have chosen too.
@@ -41,6 +43,8 @@ class Launch:
     record: Journal | None = None
     # Where it works. `resume` moves there.
     folder: str = field(default_factory=os.getcwd)
+    # What `_apis` gave when a resumed run began.
+    apis_before: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.target is None or self.options.model:
@@ -50,16 +54,35 @@ class Launch:
         """The one agent that `--agent` names or, without it, that the flags describe."""
         target, journal = self.target, self.record or self.journal
         if target is None:
-            return self.options.build(journal, name)
+            agent = self.options.build(journal, name)
+            self._check_apis()
+            return agent
         agents = load_agents(target, journal)
         agents = [agent for agent in agents if agent.name == name] or agents
         if len(agents) > 1:
             raise ConfigError(f"{target} holds several agents. Name one, as FILE.py:VARIABLE.")
         return self.options.adjust(agents[0])
 
+    def _apis(self) -> dict[str, str]:
+        """A digest of each API's address, since even a path may hold a key."""
+        addresses = self.options.api_addresses.items()
+        return {flag: sha256(url.rstrip("/").encode()).hexdigest() for flag, url in addresses}
+
+    def _check_apis(self) -> None:
+        """A call that was approved for one server must not go to another unnoticed."""
+        for flag, digest in self._apis().items():
+            if self.apis_before.get(flag, digest) != digest:
+                flags = shlex.join(f"--openapi={each}" for each in self.options.openapi)
+                raise ConfigError(
+                    f"{flag} now leads to {redact(self.options.api_addresses[flag])}, which is not "
+                    "where it led when the run began. Nothing was sent. Change it back, or to go "
+                    f"on there, resume in {self.folder} and add: {flags}"
+                )
+
     def recorded(self) -> dict[str, Any]:
         flags = _storable(self.options.given())
-        return {"folder": self.folder, "agent": self.target, "flags": flags}
+        apis = {"apis": self._apis()} if self.options.openapi else {}
+        return {"folder": self.folder, "agent": self.target, "flags": flags} | apis
 
     def meta(self) -> dict[str, Any]:
         return {_META: self.recorded()}
@@ -122,7 +145,9 @@ class Launch:
             folder = os.getcwd()
         with chdir(folder):  # Whether a comma parts two names depends on the files there.
             merged = AgentOptions(**flags | given)
-            return cls(merged, target or recorded["agent"], journal, changes)
+            apis = recorded.get("apis")
+            apis = apis if isinstance(apis, dict) and not options.openapi else {}
+            return cls(merged, target or recorded["agent"], journal, changes, apis_before=apis)
 
     def resume_command(self, journal: Journal, run_id: str, *flags: str) -> str:
         """Works from any folder, and holds no key or password."""

@@ -105,6 +105,8 @@ class AgentOptions:
     def __post_init__(self) -> None:
         self.model, self.tools = split_commas(self.model), split_commas(self.tools)
         register_key(self.api_key)
+        # Where each of `openapi` sends its calls, once the tools are loaded. It is not a flag.
+        self.api_addresses: dict[str, str] = {}
         if any(map(_holds_key, self.openapi)):
             raise ConfigError(
                 "--openapi is stored with the run, so its URL cannot hold a login or a key. Use "
@@ -220,7 +222,9 @@ class AgentOptions:
         if self.openapi:
             from callwright.remote.openapi.settings import from_flag
 
-            tools += [from_flag(each, self.workspace) for each in dict.fromkeys(self.openapi)]
+            apis = {each: from_flag(each, self.workspace) for each in dict.fromkeys(self.openapi)}
+            self.api_addresses = {each: api.address for each, api in apis.items()}
+            tools += apis.values()
         return tools
 
     def limits(self, base: Limits) -> Limits:

@@ -35,6 +35,13 @@ _OTHER_MEANING = (
     r"\b(sort|primary|foreign|partition|routing|cache|object|project|space|issue|public) keys?$"
     r"|\b(stop|eos|bos|pad) tokens?$|^(hot|mon|tur)key$"
 )
+# Last words that mean a credential only in a header: ORACLE_SID is none.
+_SIGNS_IN = r"(app|api)?sign|[a-z]*sid|ticket|hmac"
+# Headers that say what a request is about. Results hold these values, and the work needs them.
+_NAMES_A_THING = (
+    r"(tenant|org|organi[sz]ation|project|account|workspace|team|shop|app|user)?(id|uuid)"
+    r"|tenant|org|organi[sz]ation|project|account|workspace|team|match|referer|origin|traceparent"
+)
 # Words of a value that nobody has as a credential.
 _ORDINARY = (
     r"true|false|on|off|yes|no|not|none|enabled?|disabled?|required|optional|needed|default|auto"
@@ -68,6 +75,18 @@ def register_settings(settings: Iterable[tuple[str, object]]) -> None:
             for secret in _secrets_in(name, value.strip()):
                 register_secret(secret)
                 register_secret(unquote(secret))
+
+
+def register_headers(headers: Mapping[str, object]) -> None:
+    """An API may call its key anything, so here the look of a value counts too."""
+    register_settings(headers.items())
+    for name, value in headers.items():
+        words = _words(str(name)) or [""]
+        is_plain = re.fullmatch(_ABOUT, words[-1]) or any(
+            re.fullmatch(_NAMES_A_THING, word) for word in words
+        )
+        if re.fullmatch(_SIGNS_IN, words[-1]) or (not is_plain and _looks_random(str(value))):
+            register_settings([("token", value)])
 
 
 def register_login(user: str, password: str) -> None:
@@ -108,8 +127,19 @@ def _secrets_among_pairs(text: str, *, cookies: bool) -> Iterator[str]:
             yield from (value, unquote_plus(value))
 
 
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
+def _looks_random(value: str) -> bool:
+    """Letters and digits take turns in it, as they do not in a name with a year."""
+    turns = re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", value)
+    is_token = re.fullmatch(r"[\w.+/=~:-]{16,}", value.strip())
+    return bool(is_token and len(turns) >= 3 and re.search(r"[A-Za-z\d+/]{12}", value))
+
+
 def _is_credential(name: str, value: str) -> bool:
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    words = _words(name)
     # Joined too, for a name such as "PassWord".
     secret = any(re.fullmatch(_SECRET, word) for word in (*words, "".join(words)))
     if not (secret or any(re.fullmatch(_TOPIC, word) for word in words)):

@@ -19,6 +19,8 @@ from callwright.tools.schema import Schema
 from callwright.tools.schema_places import Place, is_open, kind_of, member_in
 
 _MAX_PROBLEMS = 5
+# Marks the schema of a value in which a null is never taken for a member that was left out.
+NULL_MATTERS = {"$comment": "Leave out what is to stay as it is."}
 
 
 class InvalidArguments(ToolError):
@@ -71,7 +73,7 @@ class Validator:
         return converted
 
 
-def _convert(value: Any, place: Place, path: str, repairs: list[str]) -> Any:
+def _convert(value: Any, place: Place, path: str, repairs: list[str], nulls: bool = False) -> Any:
     allowed = place.kinds
     if kind_of(value) not in allowed:
         for candidate in _readings(value, place):
@@ -86,15 +88,16 @@ def _convert(value: Any, place: Place, path: str, repairs: list[str]) -> Any:
         if "prefixItems" in option:
             return value
         items = Place.of(option.get("items"), place.root)
-        return [_convert(v, items, f"{path}[{i}]", repairs) for i, v in enumerate(value)]
+        return [_convert(v, items, f"{path}[{i}]", repairs, nulls) for i, v in enumerate(value)]
     result, required = {}, option.get("required", ())
     for name, member in value.items():
-        within = Place.of(member_in(option, name), place.root)
+        within = Place.of(own := member_in(option, name), place.root)
         where = f"{path}.{name}" if path else name
-        if member is None and name not in required and "null" not in within.kinds:
+        if member is None and not nulls and name not in required and "null" not in within.kinds:
             repairs.append(f"left out {where}, which was null")
         else:
-            result[name] = _convert(member, within, where, repairs)
+            kept = nulls or (isinstance(own, dict) and NULL_MATTERS.items() <= own.items())
+            result[name] = _convert(member, within, where, repairs, kept)
     return result
 
 

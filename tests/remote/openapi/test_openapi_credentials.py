@@ -1,7 +1,9 @@
 """Who is sent the program's credentials, and who never sees them."""
 
+import random
 from base64 import b64encode
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import pytest
 from aiohttp import web
@@ -9,6 +11,7 @@ from support.openapi import api_at, call, document, finished, hang_up, one, para
 
 from callwright import Agent, Injected, OpenAPI
 from callwright.errors import ConfigError
+from callwright.redaction import MASK, redact, register_secret
 from callwright.testing import Call, ScriptedModel
 
 KEY = "shop-key-4f1c9e77"
@@ -193,3 +196,54 @@ def test_a_host_is_enough_where_the_document_gives_a_path(server):
 def test_a_document_with_no_server_needs_base_url():
     with pytest.raises(ConfigError, match="Give base_url"):
         OpenAPI(document(one()))
+
+
+def test_an_echoed_address_does_not_show_its_key(server, other):
+    async def echo(http):
+        return web.json_response({"self": http.raw_path})
+
+    async def away(http):
+        return redirect(f"{other.url}/login?next={quote(http.raw_path, safe='')}")
+
+    spec = secured(one(), {"query": []})
+    api = OpenAPI(spec, base_url=server.url, credentials={"query": "Ab3/x+Yz9QwErTy12345=="})
+    server.queued = [echo, away]
+    assert f'/things?k={MASK}"' in call(api).text
+    assert f'%2Fthings%3Fk%3D{MASK}"' in call(api).text
+
+
+def test_a_key_is_masked_however_it_is_escaped():
+    chance = random.Random(1)
+    for _ in range(200):
+        register_secret(key := "".join(chance.choices("xyzXYZ/+=~ :钥", k=20)))
+        spelt = "".join(
+            chance.choice(
+                [each, *("".join(form % b for b in each.encode()) for form in ("%%%02x", "%%%02X"))]
+            )
+            if each.isascii()
+            else quote(each)
+            for each in key
+        )
+        for _ in range(3):
+            assert redact(f"%E4%B8%AD 5%?k={spelt}&a=%2F") == f"%E4%B8%AD 5%?k={MASK}&a=%2F"
+            spelt = quote(spelt, safe=chance.choice(["", "/", "/="]))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "masked"),
+    [
+        ("appSign", "ffffeeee1234", True),
+        ("sid", "83921174", True),
+        ("X-Gateway", "9f2c41d07be35a68", True),
+        ("X-Gateway", "5d1c0a7e-3b1f-4c55-9e0a-7f3b2c1d9e88", True),
+        ("X-Tenant-Id", "7a1c0a7e-3b1f-4c55-9e0a-7f3b2c1d9e11", False),
+        ("X-Company", "ContosoProduction2024", False),
+        ("X-Sign-Type", "HMAC-SHA256", False),
+        ("X-Api-Version", "2022-11-28", False),
+        ("Accept-Language", "zh-Hans-CN", False),
+    ],
+)
+def test_an_echoed_header_is_masked_if_it_seems_a_key(server, name, value, masked):
+    server.queued = [[value]]
+    said = call(api_at(server, one(), headers={name: value})).text
+    assert said == f'["{MASK if masked else value}"]'

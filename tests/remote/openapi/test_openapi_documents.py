@@ -100,7 +100,7 @@ def test_two_apis_can_share_a_name():
 def test_dialects_become_json_schema():
     base = {"properties": {"id": TEXT | {"readOnly": True}, "title": TEXT}, "required": ["title"]}
     members = {
-        "size": {"type": "number", "minimum": 0, "exclusiveMinimum": True},
+        "size": {"type": "integer", "minimum": 0, "exclusiveMinimum": True},
         "kind": {"type": "string", "enum": [1, "a"], "nullable": True},
         "code": {"type": "string", "pattern": "(", "required": True},
     }
@@ -109,7 +109,7 @@ def test_dialects_become_json_schema():
     assert sorted(made["required"]) == ["size", "title"]
     assert made["properties"] == {
         "title": TEXT,
-        "size": {"type": "number", "exclusiveMinimum": 0},
+        "size": {"type": "integer", "exclusiveMinimum": 0},
         "kind": {"type": ["string", "null"], "enum": ["1", "a", None]},
         "code": TEXT,
     }
@@ -218,3 +218,25 @@ def test_no_damage_to_one_operation_stops_the_others():
             node = node[key]
         node[key] = chance.choice([None, 1, True, "", "http://[", [], {}, [None], {"$ref": "#"}])
         assert "good" in load(document(paths | GOOD))
+
+
+@pytest.mark.parametrize(
+    ("written", "choices"),
+    [
+        ("{type: integer, enum: ['0', '1']}", [0, 1]),
+        ("{type: boolean, enum: ['true']}", [True]),
+        ("{type: string, enum: [1.10, 1e3, true]}", ["1.10", "1e3", "true"]),
+        ("{type: [string, 'null'], enum: [1.10, ~]}", ["1.10", None]),
+        ("{type: number, minimum: 1.10, enum: [1.10, '2.5']}", [1.1, 2.5]),
+        ("{type: array, items: {enum: [a]}, enum: [a]}", None),
+    ],
+)
+def test_choices_take_their_schemas_type(written, choices):
+    made = body_of(with_body(parse(written.encode(), "f")))
+    assert json.dumps(made.get("enum")) == json.dumps(choices)
+
+
+def test_a_type_that_is_never_defined_takes_any_value():
+    missing = ref("Map«string,object»")
+    assert body_of(with_body(missing)) == {}
+    assert body_of(with_body({"properties": {"a": missing}}))["properties"] == {"a": {}}

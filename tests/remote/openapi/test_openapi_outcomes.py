@@ -96,6 +96,11 @@ def test_a_write_that_succeeded_is_never_told_as_a_failure(server):
             b"[0.1, 12345678901234567.891]",
             '[0.1,"12345678901234567.891"]',
         ),
+        (
+            "application/json",
+            b"[99999999999999.99, 10.50, 1e-999]",
+            '["99999999999999.99",10.5,"1e-999"]',
+        ),
         ("text/csv; charset=gbk", "名,值".encode("gbk"), "名,值"),
         ("application/json", b"{cut", "{cut"),
         ("application/zip", b"PK\0\xff", "A file of 4 bytes"),
@@ -139,3 +144,40 @@ def test_a_script_and_a_sub_agent_call_operations_and_pause(server):
         assert paused.pending[0].arguments == {"file_id": 4013}
         assert approve_all(agent, paused).text == "Done."
         assert [seen.method for seen in server.requests].count("DELETE") == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "to", "outcome"),
+    [
+        (302, "/things/1", "unknown"),
+        (302, "/authors/login-tips", "unknown"),
+        (302, "/login", "error"),
+        (302, "/cas/login.jsp;jsessionid=1?next=/things", "error"),
+        (303, "/users/sign_in", "error"),
+        (307, "/#/login", "error"),
+    ],
+)
+def test_a_redirected_write_is_not_taken_for_done(server, status, to, outcome):
+    server.queued = [redirect(to, status)]
+    api = api_at(server, one("post") | FILES)
+    result = call(api)
+    assert result.outcome == outcome and to in result.text and len(server.requests) == 1
+    server.queued = [redirect(to, status)]
+    then = {"id": "b", "tool": "files_delete", "arguments": {"file_id": 4013}, "after": ["a"]}
+    plan = Call("run_plan", {"steps": [{"id": "a", "tool": "op", "arguments": {}}, then]})
+    Agent(ScriptedModel([plan, "Done."]), tools=[api], strategy="plan").run("Delete 4013.")
+    assert [seen.method for seen in server.requests] == ["POST", "POST"]
+
+
+@pytest.mark.parametrize(
+    ("link", "following"),
+    [
+        ('</x?page=1>; rel="prev", </x?page=3&a=b,c>; rel="next"', "/x?page=3&a=b,c"),
+        ("</x?page=2>; title=more; rel=next", "/x?page=2"),
+        ('</next>; rel="prev", </x>; rel="next-archive"', None),
+    ],
+)
+def test_only_a_result_with_a_next_page_names_it(server, link, following):
+    server.queued = [web.json_response([1], headers={"Link": link})]
+    result = json.loads(call(api_at(server, one())).text)
+    assert result == ({"next_page": following, "page": [1]} if following else [1])

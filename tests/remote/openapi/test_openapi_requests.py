@@ -7,7 +7,7 @@ import random
 from urllib.parse import parse_qsl, unquote
 
 import pytest
-from support.openapi import TEXT, api_at, body, call, one, parameter
+from support.openapi import TEXT, api_at, body, call, document, one, parameter
 
 from callwright import Agent, OpenAPI
 from callwright.errors import ToolError
@@ -232,3 +232,131 @@ def test_an_approval_is_for_what_the_file_held(server, tmp_path):
     assert again.pending and not server.requests
     agent.resume(paused.run_id, approve=[again.pending[0].id])
     assert server.last.body == b"two"
+
+
+def swagger(paths, **more):
+    return {"swagger": "2.0", "info": {}, "paths": paths} | more
+
+
+@pytest.mark.parametrize(
+    ("kind", "schema", "value", "sent"),
+    [
+        ("application/json;charset=GBK", {}, ["张😀"], '["张\\ud83d\\ude00"]'),
+        ('text/xml; Charset="gbk"', TEXT, "<n>张</n>", "<n>张</n>"),
+        ("text/csv;charset=GBK", FILE, {"text": "张"}, "张"),
+        ("application/x-www-form-urlencoded;charset=GBK", {}, {"n": "张"}, "n=%D5%C5"),
+        ("multipart/form-data;charset=GBK", {}, {"名": "张"}, 'name="名"\r\n\r\n张\r\n'),
+        ("text/xml", TEXT, '<?xml version="1.0" encoding="GBK"?><张/>', "<张/>"),
+    ],
+)
+def test_a_body_is_in_the_charset_that_it_declares(server, kind, schema, value, sent):
+    call(api_at(server, one("post", requestBody=body(schema, kind))), {"body": value})
+    assert sent.encode("gbk") in server.last.body
+    assert "gbk" in server.last.headers["Content-Type"].lower()
+
+
+@pytest.mark.parametrize("charset", ["latin-1", "unheard-of"])
+def test_text_that_its_charset_cannot_hold_is_not_sent(server, charset):
+    api = api_at(server, one("post", requestBody=body(TEXT, f"text/plain;charset={charset}")))
+    assert charset in call(api, {"body": "张"}).text and not server.requests
+
+
+@pytest.mark.parametrize("written", ["12345678901234567.89", '"9.000000000000001"', '"19.9"', "3"])
+def test_a_number_keeps_its_digits_through_an_approval(server, written):
+    number = {"type": "number", "minimum": 0}
+    members = {"a": {"type": "array", "items": number | {"nullable": True}}, "text": TEXT}
+    given = one(
+        "put", "/x", parameter("q", "query", number), requestBody=body({"properties": members})
+    )
+    arguments = f'{{"q":{written},"body":{{"a":[{written},null],"text":"1.5"}}}}'
+    api = api_at(server, given, approval=True)
+    agent = Agent(ScriptedModel([Call("op", arguments), "Done."]), tools=[api])
+    paused = agent.run("Go.")
+    agent.resume(paused.run_id, approve=paused.pending)
+    digits = written.strip('"')
+    assert server.last.target == f"/x?q={digits}"
+    assert server.last.body.decode() == f'{{"a":[{digits},null],"text":"1.5"}}'
+
+
+@pytest.mark.parametrize("value", ["-1", "1.2.3", "1e999", "true", -1])
+def test_digits_are_still_held_to_their_schema(server, value):
+    api = api_at(server, one("put", requestBody=body({"type": "number", "minimum": 0})))
+    assert call(api, {"body": value}).is_error and not server.requests
+
+
+@pytest.mark.parametrize("patch", [{"who": None}, {"place": {"city": None}}, {"free": None}])
+@pytest.mark.parametrize("kind", ["merge-patch+json", "json", "x-www-form-urlencoded"])
+def test_a_null_in_a_patch_is_sent_or_refused(server, kind, patch):
+    schema = {"properties": {"who": TEXT, "place": {"properties": {"city": TEXT}}, "free": {}}}
+    api = api_at(server, one("patch", requestBody=body(schema, f"application/{kind}")))
+    result = call(api, {"body": patch})
+    if kind == "merge-patch+json" or (kind == "json" and "free" in patch):
+        assert json.loads(server.last.body) == patch
+    else:
+        assert result.is_error and "null" in result.text and not server.requests
+
+
+@pytest.mark.parametrize("key", ["tenant", "Tenant", "tenant[0]", "size"])
+def test_an_objects_keys_cannot_stand_in_for_another_parameter(server, key):
+    members = {
+        "tenant": TEXT | {"enum": ["mine"]},
+        "page": {"properties": {"size": {"enum": [10]}, "a": TEXT}},
+        "f": {"properties": {"a": TEXT}},
+    }
+    form = body(
+        {"properties": members},
+        "application/x-www-form-urlencoded",
+        encoding={"f": {"explode": True}},
+    )
+    given = [parameter(name, "query", schema) for name, schema in members.items()]
+    api = api_at(server, one("post", "/x", *given, requestBody=form))
+    for arguments in ({"f": {key: "other"}}, {"body": {"f": {key: "other"}}}):
+        assert "cannot have the key" in call(api, arguments).text and not server.requests
+    call(api, {"tenant": "mine", "f": {"a": "1", "b": "2"}})
+    assert server.last.target == "/x?tenant=mine&a=1&b=2"
+
+
+def test_springs_path_templates(server):
+    api = api_at(server, one("get", r"/u/{id:\d{1,3}}/{*rest}{?name,page}"))
+    call(api, {"id": "12", "rest": "a", "name": "li"})
+    assert server.last.target == "/u/12/a?name=li"
+    assert call(api, {"id": "admin", "rest": "a"}).outcome == "invalid"
+
+
+def test_a_multipart_body_that_is_only_a_file_is_sent_as_one(server):
+    old = swagger(
+        one("post", "/x", parameter("file", "body", FILE), consumes=["multipart/form-data"])
+    )
+    for spec in (old, document(one("post", requestBody=body(FILE, "multipart/form-data")))):
+        api = OpenAPI(spec, base_url=server.url, approval=False)
+        call(api, {"body": {"file": {"text": "x", "filename": "a.txt"}}})
+        assert parts_of(server.requests.pop()) == [("file", "a.txt", b"x")]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        swagger(one(), basePath="/v1", host="127.0.0.1:9"),
+        swagger(one(), basePath="v1"),
+        document(one(servers=[{"url": "http://127.0.0.1:9/v1"}])),
+        *(
+            document(one(), servers=[{"url": f"{host}v1"}])
+            for host in (
+                "http://127.0.0.1:9/",
+                "//localhost/",
+                "localhost:9/",
+                "https://{a}/",
+                "./",
+            )
+        ),
+    ],
+)
+def test_a_base_url_with_no_path_keeps_the_documents(server, spec):
+    for path in ("", "/", "/gateway"):
+        call(OpenAPI(spec, base_url=server.url + path))
+    assert [seen.target for seen in server.requests] == ["/v1/things"] * 2 + ["/gateway/things"]
+
+
+def test_an_assumed_https_is_named_when_it_fails(server):
+    result = call(OpenAPI(swagger(one(), host=f"{server.host}:{server.port}")))
+    assert result.is_error and 'base_url="http://' in result.text

@@ -94,6 +94,10 @@ class OpenAPI:
         security = Security(document, servers, headers, credentials)
         folder = None if workspace is None else Workspace.of(workspace)
         api, schemas = Api(servers, security, paths, folder, timeout), Schemas(document)
+        # Without a login or a query, which may hold a key.
+        self.address = (
+            str(URL(servers.home).with_user(None).with_query(None)) if servers.home else ""
+        )
         self.name = name or _title(document)
         allowance = max(_LEAST, _ALLOWANCE // (len(chosen) or 1))
         self._tools: dict[str, Tool] = {}

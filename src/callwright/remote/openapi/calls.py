@@ -3,15 +3,17 @@
 import inspect
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from multidict import CIMultiDict
 from yarl import URL
 
 from callwright import background
-from callwright.errors import ToolError
+from callwright.errors import OutcomeUnknown, ToolError
 from callwright.remote.openapi import paths, styles
+from callwright.remote.openapi.numbers import as_numbers, with_digits
 from callwright.remote.openapi.operations import Body, Listed, Parameter
 from callwright.remote.openapi.payloads import Payload
 from callwright.remote.openapi.results import result_of
@@ -21,6 +23,7 @@ from callwright.remote.openapi.transport import MAY_HAVE_ACTED, READS, Request, 
 from callwright.toolkit.workspace import Workspace
 from callwright.tools.context import Everything, Injected, ToolContext
 from callwright.tools.schema import Schema
+from callwright.tools.schema_places import Place
 from callwright.tools.touches import Touches
 from callwright.tools.validation import invalid
 
@@ -31,6 +34,10 @@ _NOT_THE_MODELS = re.compile(
     r"|x-(http-)?method(-override)?"
 )
 _ACCEPT = "application/json, */*;q=0.8"
+_NO_SCHEME = (
+    "The document names no scheme, so HTTPS was assumed. If the API speaks HTTP, the program "
+    'needs base_url="http://...".'
+)
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,11 @@ class Operation:
 
     @property
     def schema(self) -> Schema:
+        shown: Schema = with_digits(self._stated)
+        return shown
+
+    @cached_property
+    def _stated(self) -> Schema:
         members = {name: each.schema for name, each in self._parameters.items()}
         members |= {"body": self._payload.schema} if self._payload else {}
         required = [name for name, each in self._parameters.items() if each.required]
@@ -97,6 +109,7 @@ class Operation:
                 f"Not sent: the document puts this operation on {origin_of(self._server)}, which "
                 "the program has not listed in OpenAPI(origins=...)."
             )
+        arguments = as_numbers(arguments, Place.top(self._stated))
         try:
             request = self._request(arguments)
             if self._payload and "body" in arguments:
@@ -108,7 +121,12 @@ class Operation:
             request.headers |= dict.fromkeys(self._key_headers, call.idempotency_key)
         for renew in (False, True):
             login = await self._login(context, renew)
-            reply = await send(_signed(request, login), self._api.timeout)
+            try:
+                reply = await send(_signed(request, login), self._api.timeout)
+            except ToolError as error:
+                if isinstance(error, OutcomeUnknown) or not self._api.servers.assumes_https:
+                    raise
+                raise ToolError(f"{error} {_NO_SCHEME}") from None
             if not (reply.status == 401 and login.renewable):
                 break
         return result_of(reply, self._method)
@@ -126,7 +144,6 @@ class Operation:
         in_path: dict[str, str] = {}
         headers = {"Accept": _ACCEPT}
         listed: dict[str, list[str]] = {"query": [], "cookie": []}
-        # An object's keys become parameters of their own, which must not stand in for these.
         fixed = quote(self._path.partition("#")[0].partition("?")[2], safe="%&=")
         fixed = "&".join(filter(None, [self._server.raw_query_string, fixed]))
         taken = {
@@ -142,13 +159,12 @@ class Operation:
                 if not headers[each.name].replace("\t", " ").isprintable():
                     raise invalid([f"{argument} is a header, so it must be text on one line"])
             elif value is not None:
-                for key, text in styles.pairs(each.name, *how):
-                    if (plain := unquote(key)) != each.name and (
-                        each.place,
-                        plain.lower(),
-                    ) in taken:
-                        raise invalid([f"{argument} cannot have the key {plain!r}"])
-                    listed[each.place].append(f"{key}={text}")
+                beside = {
+                    p.name: p.schema for p in self._parameters.values() if p.place == each.place
+                }
+                others = {key for place, key in taken if place == each.place}
+                styles.check_keys(each.name, *how, others | styles.taken_from(each.name, beside))
+                listed[each.place] += map("=".join, styles.pairs(each.name, *how))
         if listed["cookie"]:
             headers["Cookie"] = "; ".join(listed["cookie"])
         server, method = self._server, self._method

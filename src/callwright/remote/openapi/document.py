@@ -29,6 +29,10 @@ class Odd(Exception):
     """Why an operation cannot be used."""
 
 
+class Dangling(Odd):
+    """A reference to something that its file lacks."""
+
+
 class Document:
     def __init__(self, spec: Spec, headers: Mapping[str, str]) -> None:
         """`headers` are for fetching it."""
@@ -74,7 +78,7 @@ class Document:
                     key = step.replace("~1", "/").replace("~0", "~")
                     node = node[int(key) if isinstance(node, list) else key]
             except (LookupError, TypeError, ValueError):
-                raise Odd(f"the reference {ref[:200]!r} leads nowhere") from None
+                raise Dangling(f"the reference {ref[:200]!r} leads nowhere") from None
         raise Odd("its references go round in a circle")
 
     def _file(self, address: str) -> Any:

@@ -5,13 +5,18 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from callwright.remote.openapi.document import Document, Odd
-from callwright.remote.openapi.schemas import Schemas
+from callwright.remote.openapi.schemas import Schemas, removable
 from callwright.tools.schema import Schema
+from callwright.tools.validation import NULL_MATTERS
 
 VARIABLE = re.compile(r"\{\+?([^{}]+?)[+*]?\}")
+# Spring's {id:\d+}, {*rest} and {?name,page}.
+_WITH_PATTERN = re.compile(r"\{\*?([\w-]+)(?::(?!\w*\})((?:[^{}]|\{[^{}]*\})+))?\}")
+_QUERY = re.compile(r"\{[?&]([^{}]*)\}")
 TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 # What a document of the wrong shape makes the code that walks it raise.
@@ -35,10 +40,15 @@ class Listed:
     name: str
     id: str
     method: str
-    path: str
+    template: str
     node: Any
     # The path's own item, whose parameters and servers it shares.
     shared: Any
+
+    @cached_property
+    def path(self) -> str:
+        """With only the names of its variables."""
+        return _WITH_PATTERN.sub(r"{\1}", _QUERY.sub("", self.template))
 
     @property
     def tags(self) -> list[str]:
@@ -80,14 +90,14 @@ def list_operations(document: Document, leave_out: Callable[[str, Any], None]) -
         for method, node in nodes:
             id_ = node.get("operationId") if isinstance(node, dict) else None
             id_ = str(id_) if isinstance(id_, str | int) else ""
-            name = _legal(id_) or _legal(f"{method} {path}")
-            found.append(Listed(name, id_, method.upper(), str(path), node, item))
+            found.append(each := Listed("", id_, method.upper(), str(path), node, item))
+            each.name = _legal(id_) or _legal(f"{method} {each.path}")
     # A name depends neither on the document's order nor on which operations are chosen.
     names, ids = Counter(each.name for each in found), Counter(each.id for each in found)
     for each in found:
         keeps = names[each.name] == 1 or (each.id == each.name and ids[each.id] == 1)
         if not keeps or len(each.name) > _LONGEST_NAME:
-            mark = zlib.crc32(f"{each.method} {each.path}".encode(errors="replace"))
+            mark = zlib.crc32(f"{each.method} {each.template}".encode(errors="replace"))
             each.name = f"{each.name[: _LONGEST_NAME - 9]}_{mark:08x}"
     return found
 
@@ -104,24 +114,43 @@ def read_inputs(
     given = [*(listed.shared.get("parameters") or ()), *(listed.node.get("parameters") or ())]
     nodes = {(node["in"], str(node["name"])): node for node in map(document.follow, given)}
     variables = VARIABLE.findall(listed.path)
-    for name in variables:
-        nodes.setdefault(("path", name), {"in": "path", "name": name, "schema": {"type": "string"}})
+    in_query = re.findall(r"[^,*]+", ",".join(_QUERY.findall(listed.template)))
+    for place, names in (("path", variables), ("query", in_query)):
+        for name in names:
+            nodes.setdefault(
+                (place, name), {"in": place, "name": name, "schema": {"type": "string"}}
+            )
     parameters = [
         _parameter(document, schemas, node)
         for (place, name), node in nodes.items()
         if place not in ("body", "formData") and (place != "path" or name in variables)
     ]
+    patterns = dict(_WITH_PATTERN.findall(listed.template))
+    for each in parameters:  # A value that does not fit might reach another operation.
+        if each.place == "path" and patterns.get(each.name):
+            each.schema = {"pattern": f"^(?:{patterns[each.name]})$"} | each.schema
     if document.is_swagger:
         consumes = listed.node.get("consumes") or document.root.get("consumes") or ()
-        return parameters, _swagger_body(schemas, list(nodes.values()), consumes)
-    body = document.follow(listed.node.get("requestBody")) or {}
+        body = _swagger_body(schemas, list(nodes.values()), consumes)
+    else:
+        body = _body(schemas, document.follow(listed.node.get("requestBody")) or {})
+    if body and "merge-patch" in body.media_type:
+        body.schema = removable(body.schema)
+    if body and listed.method == "PATCH":
+        body.schema = body.schema | NULL_MATTERS
+    return parameters, body
+
+
+def _body(schemas: Schemas, body: dict[str, Any]) -> Body | None:
     if not (content := body.get("content")):
-        return parameters, None
+        return None
     media_type = min(content, key=_preference)
     media = content[media_type] or {}
     schema = _described(schemas.convert(media.get("schema")), body)
     encoding = {name: dict(how) for name, how in (media.get("encoding") or {}).items()}
-    return parameters, Body(_concrete(media_type, schema), schema, _is_required(body), encoding)
+    if essence(media_type) == MULTIPART and holds_file(schema):
+        schema = {"type": "object", "properties": {"file": schema}, "required": ["file"]}
+    return Body(_concrete(media_type, schema), schema, _is_required(body), encoding)
 
 
 def _parameter(document: Document, schemas: Schemas, node: dict[str, Any]) -> Parameter:
@@ -146,23 +175,46 @@ def _parameter(document: Document, schemas: Schemas, node: dict[str, Any]) -> Pa
 
 
 def _swagger_body(schemas: Schemas, nodes: list[dict[str, Any]], consumes: Any) -> Body | None:
-    if node := next((node for node in nodes if node["in"] == "body"), None):
-        schema = _described(schemas.convert(node.get("schema")), node)
-        media_type = min(consumes or ["application/json"], key=_preference)
-        return Body(_concrete(media_type, schema), schema, _is_required(node), {})
-    if not (fields := {str(node["name"]): node for node in nodes if node["in"] == "formData"}):
+    fields = {str(node["name"]): node for node in nodes if node["in"] in ("body", "formData")}
+    if not fields:
         return None
-    members = {name: schemas.convert(node) for name, node in fields.items()}
-    required = [name for name, node in fields.items() if _is_required(node)]
-    has_file = any(each.get("items", each).get("format") == "binary" for each in members.values())
-    in_parts = has_file or (MULTIPART in consumes and FORM not in consumes)
+    members = {
+        name: _described(
+            schemas.convert(node.get("schema") if node["in"] == "body" else node), node
+        )
+        for name, node in fields.items()
+    }
+    has_file, offered = any(map(holds_file, members.values())), {essence(c): c for c in consumes}
+    whole = next((name for name, node in fields.items() if node["in"] == "body"), None)
+    # Spring lists the parts of an upload as bodies.
+    if whole is not None and not (has_file and MULTIPART in offered):
+        media_type = _concrete(
+            min(consumes or ["application/json"], key=_preference), members[whole]
+        )
+        return Body(media_type, members[whole], _is_required(fields[whole]), {})
+    required = [name for name, node in fields.items() if _is_required(node) or [*fields] == [whole]]
+    kind = MULTIPART if has_file or (MULTIPART in offered and FORM not in offered) else FORM
     encoding = {
         name: {"style": _COLLECTIONS.get(collection, "form"), "explode": collection == "multi"}
         for name, node in fields.items()
         for collection in [node.get("collectionFormat", "csv")]
     }
     schema = {"type": "object", "properties": members, "required": required}
-    return Body(MULTIPART if in_parts else FORM, schema, bool(required), encoding)
+    return Body(_concrete(offered.get(kind, kind), schema), schema, bool(required), encoding)
+
+
+def holds_file(schema: Schema) -> bool:
+    within = [*schema.get("anyOf", ()), *filter(None, [schema.get("items")])]
+    return schema.get("format") == "binary" or any(map(holds_file, within))
+
+
+def essence(media_type: str) -> str:
+    return media_type.partition(";")[0].strip().lower()
+
+
+def charset_of(media_type: str) -> str:
+    found = re.search(r"""(?i);\s*charset\s*=\s*["']?([\w.:-]+)""", media_type)
+    return found[1] if found else ""
 
 
 def is_json(media_type: str) -> bool:
@@ -170,15 +222,15 @@ def is_json(media_type: str) -> bool:
 
 
 def _preference(media_type: str) -> list[bool]:
-    plain = media_type.partition(";")[0].strip().lower()
+    plain = essence(media_type)
     return [plain != "application/json", not is_json(plain), plain != FORM, plain != MULTIPART]
 
 
 def _concrete(media_type: str, schema: Schema) -> str:
     if not media_type.isprintable():
         raise Odd("its body's media type is not text on one line")
-    if (plain := media_type.partition(";")[0].strip().lower()) in (FORM, MULTIPART):
-        return plain
+    if (plain := essence(media_type)) in (FORM, MULTIPART):
+        return f"{plain}; charset={charset}" if (charset := charset_of(media_type)) else plain
     if "*" not in plain:
         return media_type
     takes_json = is_json(plain) or (plain == "*/*" and schema.get("format") != "binary")

@@ -6,6 +6,7 @@ from typing import Any
 
 from callwright.errors import ConfigError, ToolError
 from callwright.extras import needing
+from callwright.jsontext import read_verbatim
 from callwright.tools.documents.plain import decode
 
 _MAX_DEPTH = 200
@@ -72,7 +73,8 @@ def _from_yaml(text: str) -> Any:
 
 
 def _scalar(text: str) -> Any:
-    return json.loads(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
+    """A number keeps its spelling, as 1.10 may turn out to be meant as text."""
+    return read_verbatim(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
 
 
 def _put(place: list[Any], value: Any) -> None:

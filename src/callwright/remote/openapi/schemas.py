@@ -4,12 +4,14 @@ Where a schema must give, it gets looser and never stricter: the API checks its 
 """
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from callwright.messages import to_json
-from callwright.remote.openapi.document import Document, Odd
+from callwright.jsontext import BadJSON, as_written, read_value
+from callwright.remote.openapi.document import Dangling, Document, Odd
 from callwright.tools.schema import Schema
+from callwright.tools.schema_places import kind_of, kinds_in
 
 # A schema is cut at the first of these depths that leaves it within MAX_NODES.
 _DEPTHS = (16, 8, 5, 3, 2, 1, 0)
@@ -34,7 +36,7 @@ class Schemas:
     def convert(self, node: Any) -> Schema:
         """Operations share what it returns, so it is not to be changed."""
         if isinstance(node, dict) and len(node) == 1:
-            node = self._document.follow(node)
+            node = self._follow(node)
         if id(node) not in self._done:
             for depth in _DEPTHS:
                 self._room = MAX_NODES
@@ -43,11 +45,17 @@ class Schemas:
                     break
         return self._done[id(node)][1]
 
+    def _follow(self, node: Any) -> Any:
+        try:
+            return self._document.follow(node)
+        except Dangling:  # Generators name types, such as Java's maps, that they never define.
+            return {}
+
     def _visit(self, given: Any, depth: int, above: tuple[int, ...]) -> Schema:
         self._room -= 1
         if self._room < 0:
             raise _TooLarge
-        node = self._document.follow(given)
+        node = self._follow(given)
         if isinstance(node, bool | None):
             return {}
         if not isinstance(node, dict):
@@ -97,7 +105,9 @@ def _own_keywords(node: Schema) -> Schema:
         made |= {"type": "string", "format": "binary"}
     made |= {key: node[key] for key in _COUNTS if type(node.get(key)) is int and node[key] >= 0}
     made |= {
-        k: node[k] for k in _BOUNDS if type(node.get(k)) in (int, float) and _is_plain(node[k])
+        key: _as_typed(bound, ())
+        for key in _BOUNDS
+        if _is_plain(bound := node.get(key)) and not isinstance(bound, str | bool | None)
     }
     for bound in ("minimum", "maximum"):
         if node.get(exclusive := f"exclusive{bound.title()}") is True and bound in made:
@@ -105,19 +115,30 @@ def _own_keywords(node: Schema) -> Schema:
     choices = [node["const"]] if "const" in node else node.get("enum")
     choices = choices if isinstance(choices, list) and len(choices) <= _MAX_CHOICES else []
     if choices and all(map(_is_plain, choices)):
-        made["enum"] = [_as_typed(choice, given) for choice in choices]
+        choices = [_as_typed(choice, known) for choice in choices]
+        # No value could meet one that is of another type, as when a list repeats its items'.
+        if not known or kinds_in(made) & kinds_in({"enum": choices}):
+            made["enum"] = choices
     if node.get("default") is not None and _is_plain(node["default"]):
-        made["default"] = _as_typed(node["default"], given)
+        made["default"] = _as_typed(node["default"], known)
     return made | ({"readOnly": True} if node.get("readOnly") is True else {})
 
 
 def _is_plain(value: Any) -> bool:
-    return isinstance(value, str | int | None) or (type(value) is float and math.isfinite(value))
+    return isinstance(value, str | int | None) or (
+        isinstance(value, float) and math.isfinite(value)
+    )
 
 
-def _as_typed(value: Any, kind: Any) -> Any:
-    """YAML's authors leave the quotes off strings such as 1 and true."""
-    return to_json(value) if kind == "string" and not isinstance(value, str | None) else value
+def _as_typed(value: Any, types: Sequence[str]) -> Any:
+    """YAML's authors leave the quotes off strings such as 1, and generators put them on numbers."""
+    if {*types} - {"null"} == {"string"} and not isinstance(value, str | None):
+        return as_written(value)
+    if isinstance(value, str) and types and "string" not in types:
+        with suppress(BadJSON):
+            if kind_of(read := read_value(value)) in kinds_in({"type": types}) and _is_plain(read):
+                return read
+    return float(value) if isinstance(value, float) else value
 
 
 def _merged(base: Schema, own: Schema) -> Schema:
@@ -136,6 +157,18 @@ def _or_null(made: Schema) -> Schema:
     for key, null in (("enum", None), ("anyOf", {"type": "null"})):
         if key in made and null not in made[key]:
             made[key] = [*made[key], null]
+    return made
+
+
+def removable(schema: Schema) -> Schema:
+    """For a merge patch, where null removes a member. A list is replaced whole."""
+    made = dict(schema)
+    if "anyOf" in made:
+        made["anyOf"] = list(map(removable, made["anyOf"]))
+    if "properties" in made:
+        made["properties"] = {n: _or_null(removable(m)) for n, m in made["properties"].items()}
+    if isinstance(others := made.get("additionalProperties"), dict):
+        made["additionalProperties"] = _or_null(removable(others))
     return made
 
 

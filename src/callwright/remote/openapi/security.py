@@ -14,7 +14,7 @@ from yarl import URL
 from callwright.errors import ConfigError, ToolError
 from callwright.net import bodies
 from callwright.net.addresses import is_web_address
-from callwright.net.credentials import register_login, register_settings
+from callwright.net.credentials import register_headers, register_login, register_settings
 from callwright.redaction import register_secret
 from callwright.remote.openapi.document import Document
 from callwright.remote.openapi.operations import FORM, MISSHAPEN, TOKEN
@@ -44,7 +44,7 @@ class Login:
 def checked_headers(given: Any) -> dict[str, str]:
     if not isinstance(given, Mapping):
         raise ConfigError("headers= is a dict, or a function that returns one.")
-    register_settings(given.items())
+    register_headers(given)
     for name, value in given.items():
         if not (isinstance(value, str) and value.strip().isprintable() and TOKEN.fullmatch(name)):
             raise ConfigError(f"The header {name!r} must be text on one line. Is its value unset?")

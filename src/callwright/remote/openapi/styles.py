@@ -1,10 +1,12 @@
 """A value as the text that its parameter's style asks for. Only separators are left unescaped."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from callwright.messages import to_json
+from callwright.jsontext import as_written
+from callwright.tools.schema import Schema
+from callwright.tools.validation import invalid
 
 _SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
@@ -14,13 +16,13 @@ def escaped(text: str) -> str:
 
 
 def text_of(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else to_json(value)
+    return value if isinstance(value, str) else "" if value is None else as_written(value)
 
 
 def joined(value: Any, style: str, explode: bool, escape: Callable[[str], str] = escaped) -> str:
     """The value with no name before it, as in a header."""
     if style == "json":
-        return escape(to_json(value))
+        return escape(as_written(value))
     separator = escape(_SEPARATORS[style]) if style in _SEPARATORS else ","
     if explode and style == "label":
         separator = "."
@@ -49,6 +51,22 @@ def pairs(
         yield from ((escape(name), escape(text_of(item))) for item in value)
     else:
         yield escape(name), joined(value, style, False, escape)
+
+
+def taken_from(name: str, schemas: Mapping[str, Schema]) -> set[str]:
+    """The keys that belong to the other parameters, in lower case."""
+    own = schemas.get(name, {}).get("properties", {})
+    keys = {key for schema in schemas.values() for key in schema.get("properties", ())} - {*own}
+    keys |= {key for key, schema in schemas.items() if key not in own or "properties" not in schema}
+    return {key.lower() for key in keys - {name}}
+
+
+def check_keys(name: str, value: Any, style: str, explode: bool, taken: Collection[str]) -> None:
+    """An object's keys become parameters of their own, which must not stand in for others."""
+    for key, _ in pairs(name, value, style, explode, str):
+        stem = key.partition("[")[0]
+        if key != name and (key.lower() in taken or (stem != name and stem.lower() in taken)):
+            raise invalid([f"{name} cannot have the key {key!r}"])
 
 
 def in_path(name: str, value: Any, style: str, explode: bool) -> str:

@@ -4,6 +4,7 @@ As in net/route.py, the query and the headers are added in a middleware, below w
 """
 
 import asyncio
+import re
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,10 @@ READS = ("GET", "HEAD", "OPTIONS")
 MAX_REPLY_BYTES = 32 * 2**20
 MAY_HAVE_ACTED = "It may have taken effect, so check before you send it again."
 _MAX_REDIRECTS = 5
+_SIGN_IN = (
+    r"(?i)/((to|user|sso)[-_]?)?((log|sign)[-_]?[io]n|sso|auth|authorize)(/index)?(\.\w+)?/?(;.*)?$"
+    r"|/oauth2/authorization/"
+)
 
 
 @dataclass
@@ -51,11 +56,18 @@ def origin_of(url: URL | str) -> str:
     return f"{url.scheme}://{url.host_port_subcomponent}"
 
 
+def is_sign_in(url: URL | None) -> bool:
+    return url is not None and any(re.search(_SIGN_IN, part) for part in (url.path, url.fragment))
+
+
 async def send(request: Request, seconds: float, max_bytes: int = MAX_REPLY_BYTES) -> Reply:
     for _ in range(_MAX_REDIRECTS + 1):
         reply = await _send_once(request, seconds, max_bytes)
         # Only these two say that a write was not carried out, and is to be sent as it is.
-        repeats = request.method in READS or reply.status in (307, 308)
+        repeats = reply.status in (307, 308)
+        # A sign-in page would answer it with 200.
+        repeats &= is_sign_in(request.url) or not is_sign_in(reply.moved_to)
+        repeats |= request.method in READS
         if not (repeats and reply.moved_to and origin_of(reply.moved_to) == origin_of(request.url)):
             return reply
         request = replace(request, url=reply.moved_to.with_user(None).with_fragment(None))
