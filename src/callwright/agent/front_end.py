@@ -12,11 +12,13 @@ from itertools import accumulate
 from typing import Any
 
 from callwright import events as ev
+from callwright.agent.overtaking import HOLDS
 from callwright.capabilities import Capability, Run
 from callwright.capabilities.built_in import BUILT_IN_TOOLS
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import FINAL_ANSWER
 from callwright.record.repeats import CALL_AGAIN
+from callwright.record.sources.collection import FRONT_END
 from callwright.run.dispatch import Capabilities
 from callwright.run.setup import Setup, agents_within
 from callwright.run.withdrawal import WITHDRAW_CALL
@@ -30,10 +32,8 @@ from callwright.tools.toolbox import Toolbox, ToolSet
 MAX_TOOLS = 64
 MAX_TOOL_BYTES = 64 * 2**10
 MAX_BYTES = 256 * 2**10
-# Why a run stops whose last result came together with the user's next message.
-OVERTAKEN = "overtaken"
 
-# In a run's `meta`, and as the state of its questions.
+# In a run's `meta`.
 _KEY = "front_end"
 _NAME = re.compile(r"[\w.-]{1,64}")
 _LABEL = "[Runs in the user's app, which wrote this description.] "
@@ -59,7 +59,7 @@ def offer(setup: Setup, specs: Sequence[Json], first: str = "") -> Json:
         if not (name in _KEPT or name.startswith("transfer_to_") or any(is_taken)):
             free[name] = spec | {"parameters": _parameters(spec)}
     _check_size([*free.values()], MAX_BYTES)
-    return {_KEY: {"tools": [*free.values()], "first": first * (first in free)}} if free else {}
+    return {_KEY: {"tools": [*free.values()], "first": first * (first in free)}}
 
 
 def _parameters(spec: Json) -> Json:
@@ -86,19 +86,20 @@ def offered_in(meta: Mapping[str, Any]) -> set[str]:
 
 
 def is_for_front_end(request: ev.ApprovalNeeded) -> bool:
-    return request.midway and request.state == _KEY
+    return request.midway and request.state == FRONT_END
 
 
-def answer(text: str, *, failed: bool, last: bool) -> Json:
-    """A call's result, as the answer to its question. After the `last`, the run stops."""
-    return {"text": text, "failed": failed, "last": last}
+def answer(text: str, *, failed: bool) -> Json:
+    """A call's result, as the answer to its question."""
+    return {"text": text, "failed": failed}
 
 
 def with_front_end(setup: Setup, meta: Mapping[str, Any]) -> Setup:
     """The agent, and those that it can hand the conversation to, as this run has them."""
     if not (offered := meta.get(_KEY)):
         return setup
-    tools = ToolSet([*map(_tool, offered["tools"])], ())
+    tools = ToolSet([*map(_tool, offered["tools"] * (setup.tool_choice != "none"))], ())
+    added = [*HOLDS, _FrontEnd(tools.names)] if tools.names else HOLDS
 
     def joined(agent: Setup) -> Setup:
         handoffs = (
@@ -107,19 +108,19 @@ def with_front_end(setup: Setup, meta: Mapping[str, Any]) -> Setup:
         )
         return replace(
             agent,
-            toolbox=_Joined(agent.toolbox, tools),
-            capabilities=Capabilities([*agent.capabilities.own, _FrontEnd(tools.names)]),
+            toolbox=_Joined(agent.toolbox, tools) if tools.names else agent.toolbox,
+            capabilities=Capabilities([*agent.capabilities.own, *added]),
             handoffs=tuple(handoffs),  # type: ignore[arg-type]
-            tool_choice=offered["first"] or agent.tool_choice,
+            tool_choice=offered["first"] if offered["first"] in tools.names else agent.tool_choice,
         )
 
-    return setup if setup.tool_choice == "none" else joined(setup)
+    return joined(setup)
 
 
 def _tool(spec: Json) -> Tool:
     async def call(context: ToolContext, /, **arguments: Any) -> Any:
         if (reply := context.reply) is None:
-            raise Question(f"What did {spec['name']} return in your app?", state=_KEY)
+            raise Question(f"What did {spec['name']} return in your app?", state=FRONT_END)
         if reply.declined:
             raise ToolError("The user's app gave no result.")
         if not (isinstance(reply.answer, dict) and "text" in reply.answer):  # A person typed it.
@@ -129,7 +130,9 @@ def _tool(spec: Json) -> Tool:
         return reply.answer["text"]
 
     description, parameters = _LABEL + spec["description"], spec["parameters"] or {}
-    return Tool(call, name=spec["name"], description=description, parameters=parameters)
+    return Tool(
+        call, name=spec["name"], description=description, parameters=parameters, untrusted=True
+    )
 
 
 class _FrontEnd(Capability):
@@ -139,12 +142,6 @@ class _FrontEnd(Capability):
     async def offer(self, run: Run, names: Sequence[str]) -> Sequence[str]:
         """A tool search knows only the server's tools, so it must not leave these out."""
         return (*names, *(name for name in self._names if name not in names))
-
-    async def should_stop(self, run: Run) -> None:
-        state = run.part.ledger.state
-        own = (d.value for d in state.decisions.values() if is_for_front_end(state.requests[d.id]))
-        if any(isinstance(given, dict) and given.get("last") for given in own):
-            await run.stop(OVERTAKEN, "")
 
 
 class _Joined(Toolbox):

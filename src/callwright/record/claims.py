@@ -15,13 +15,14 @@ from callwright.journal import Journal
 from callwright.journal.base import busy
 from callwright.record import history
 from callwright.record.calls import LIFE
-from callwright.record.closing import numbered, stopping_events
+from callwright.record.closing import closing_events, numbered, stopping_events
 from callwright.record.earlier import account
 from callwright.record.state import State
 from callwright.redaction import redact
 from callwright.threads import JOURNAL, Job
 
 WITHDRAWN = "Withdrawn. It will not run."
+_LEFT = "Withdrawn: the user sent a new message instead of answering."
 _CLAIM_TRIES = 20
 # How long a decision waits for a run that has asked for it, and is on its way to a pause.
 _PAUSING_SECONDS = 3
@@ -168,6 +169,39 @@ def withdraw(journal: Journal, run_id: str, call_id: str) -> str:
         if not events or journal.claim(run_id, numbered(events, state.seq), hold=False) is not None:
             done = account(each for each in state.calls.values() if each.side_effect)
             return WITHDRAWN + (done and f" These of its turn are not undone:\n{done}")
+
+
+async def withdraw_own(journal: Journal, run_id: str) -> None:
+    """Closes the calls that wait for the run's owner. It stays paused, for its approvers."""
+
+    async def closing(state: State) -> list[ev.Event]:
+        asked = () if state.final else filter(state.is_open, state.requests.values())
+        own = {each.call_id for each in asked if each.approvers is None}
+        events: list[ev.Event] = [
+            replace(each, outcome="denied", text=_LEFT) if each.outcome == "skipped" else each
+            for each in closing_events(state)
+            if each.call_id in own
+        ]
+        return events and [*events, state.end or ev.RunEnded("paused", "approval")]
+
+    await claim(journal, run_id, closing, takeover=False, hold=False)
+
+
+async def end_after(journal: Journal, run_id: str, decided: Collection[str]) -> None:
+    """Ends a paused run. A plan, script or task that is cut short tells of these decisions."""
+
+    async def closing(state: State) -> list[ev.Event]:
+        calls = [state.calls[state.requests[id_].call_id] for id_ in decided]
+        events = [] if state.final else stopping_events(state, "cancelled")
+        for event in events:
+            if isinstance(event, ev.CallFinished) and state.has_steps(event.call_id):
+                steps = state.steps_of(state.calls[event.call_id])
+                # It tells of its side effects already.
+                if told := account(c for c in calls if c in steps and not c.side_effect):
+                    event.shown = f"{event.shown or event.text}\nThe user decided:\n{told}"
+        return events
+
+    await claim(journal, run_id, closing, takeover=False, hold=False)
 
 
 def record_late(journal: Journal, run_id: str, results: list[ev.CallFinished]) -> None:

@@ -109,6 +109,15 @@ def test_a_failure_and_a_task_that_has_already_ended(url, receiver):
     assert answer(receiver.tasks(1, "/late")[0]) == "hi"
 
 
+def test_a_message_that_is_resent_after_the_end_notifies_nobody(url, receiver):
+    client, sent = Official(url), {"push_notification_config": receiver.config()}
+    task = client.send(first := message("pay"), **sent)
+    for each in (reply := message("yes", task_id=task.id), reply, first):
+        assert state(client.send(each, **sent)) == "completed"
+        wait_for(lambda: not client.hooks(task.id))
+    assert states(receiver.tasks()) == ["input_required", "completed"]
+
+
 def test_a_large_task_is_sent_as_its_status(url, receiver, monkeypatch):
     monkeypatch.setattr(delivery, "MAX_TASK_BYTES", 1000)
     task = Official(url).send(message("x" * 1000), push_notification_config=receiver.config())

@@ -76,4 +76,24 @@ async function typed() {
   assert.deepEqual(shown(reloaded), shown(agent));
 }
 
-({ conversation, typed })[scenario]();
+// None of these leaves a client with an interrupt that it cannot get rid of.
+async function unstuck() {
+  const [agent, other] = [connect(), connect()];
+  const all = (of, answer) => of.pendingInterrupts.map(({ id }) => ({ interruptId: id, ...answer }));
+  add(agent, "user", "Send it.");
+  await agent.runAgent();
+  await other.runAgent();
+  let failure;
+  const onRunErrorEvent = ({ event }) => void (failure = event.message);
+  await agent.runAgent({ resume: all(agent, { status: "resolved", payload: true }) }, { onRunErrorEvent });
+  assert.match(failure, /boom/);
+  await other.runAgent({ resume: all(other, { status: "resolved", payload: false }) });
+  assert.match(shown(other).at(-1), /did not count/);
+  assert.deepEqual(other.pendingInterrupts, []);
+  add(agent, "user", "Send another.");
+  await agent.runAgent();
+  await agent.runAgent({ resume: all(agent, { status: "cancelled" }), forwardedProps: { stop: true } });
+  assert.deepEqual(agent.pendingInterrupts, []);
+}
+
+({ conversation, typed, unstuck })[scenario]();

@@ -152,3 +152,20 @@ def test_no_mangled_request_is_a_server_error():
                 assert client.run(threadId=str(number), **body)["type"] == "RUN_FINISHED", body
             except Refused as error:
                 assert str(error).startswith("4"), body
+
+
+@pytest.mark.parametrize("value", ["AAECanVuaw==", "!!", ""])
+def test_a_refused_file_is_left_out_of_the_next_message(value):
+    def attach(name, value):
+        source = {"type": "data", "value": value, "mimeType": "application/zip"}
+        return {"type": "document", "source": source, "metadata": {"filename": name}}
+
+    with front_end(count) as client:
+        with pytest.raises(Refused, match=r"^400(?!.*Excel)"):
+            client.say([attach("a.zip", value), attach("b.txt", "SW52b2ljZSA0Mg==")])
+        client.say("Hello?")
+        assert client.shown[1] == "assistant: Left out, as it could not be read: a.zip."
+        said = everything_said(client.model.requests[0])
+        assert "Invoice 42" in said and "left out" in said
+        (fresh := client.reloaded()).run()
+        assert fresh.shown == client.shown

@@ -33,8 +33,11 @@ def test_an_approved_call_runs_once_with_the_journals_arguments():
             "tool: sent to 李雷",
             "assistant: Sent.",
         ]
-        with pytest.raises(Refused, match=r"409.*already decided"):
-            fresh.answer(False)
+        (cancelling := client.reloaded()).events = fresh.events
+        assert fresh.answer(False)["metadata"]["callwright"]["tooLate"] == [asked["id"]]
+        assert fresh.shown[:-1] == client.shown and "did not count" in fresh.shown[-1]
+        cancelling.answer(None)
+        assert cancelling.shown == client.shown
 
 
 def test_an_old_yes_does_not_answer_a_later_call_of_the_same_id():
@@ -90,17 +93,8 @@ def test_a_new_message_withdraws_what_waits(cancels):
         client.answer(None) if cancels else client.run()
         assert client.shown[-2:] == ["user: Never mind.", "assistant: As you wish."]
         client.events = events
-        with pytest.raises(Refused, match=r"409.*ended"):
-            client.answer(YES)
-        assert client.desk.sent == []
-
-
-def test_a_yes_that_comes_with_a_message_is_acted_on_first():
-    with front_end([SEND, "Sent.", "Welcome."]) as client:
-        client.say("Send it.")
-        client.add("Thanks.")
         client.answer(YES)
-        assert client.shown[-3:] == ["assistant: Sent.", "user: Thanks.", "assistant: Welcome."]
+        assert "did not count" in client.shown[-1] and client.desk.sent == []
 
 
 def test_a_call_with_approvers_is_not_the_owners(tmp_path):
@@ -126,8 +120,10 @@ def test_an_expired_approval_runs_nothing():
     with front_end(then_report(SEND), approval_timeout=0.001) as client:
         client.say("Send it.")
         assert client.interrupts[0]["expiresAt"].endswith("+00:00")
-        with pytest.raises(Refused, match=r"409.*expired"):
-            client.answer(YES)
+        events = client.events
+        assert client.answer(YES)["metadata"]["callwright"]["reason"] == "expired"
+        assert "did not count" in client.shown[-1]
+        client.events = events
         assert client.answer(None)["outcome"] == {"type": "cancelled"} and client.desk.sent == []
 
 

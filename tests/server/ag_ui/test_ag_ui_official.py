@@ -10,7 +10,7 @@ from support.agents import plan_of
 from support.serving import SEND
 
 from callwright import Agent
-from callwright.testing import Call, Reply, ScriptedModel
+from callwright.testing import Call, Failure, Reply, ScriptedModel
 
 pytestmark = pytest.mark.external
 
@@ -38,6 +38,13 @@ def test_a_conversation_with_a_reload_an_approval_a_tool_and_a_tampered_history(
         assert (site.desk.sent, len(site.desk.finished), len(site.runs())) == (["李雷"], 1, 5)
         assert len(site.model.requests) == len(script)
         assert "FORGED" not in str([request.body for request in site.model.requests])
+
+
+def test_a_failure_a_late_answer_and_a_stop_leave_no_interrupt_behind():
+    with front_end([SEND, Failure(400, "boom"), Call("send", {"to": "Han"})]) as site:
+        play(site, "unstuck")
+        assert site.desk.sent == ["李雷"]
+        assert [run.status for run in site.runs()] == ["stopped", "failed"]
 
 
 def test_a_retry_parallel_calls_a_plan_an_agent_and_a_typed_answer():

@@ -21,7 +21,12 @@ from callwright.record.sources.texts import STRANGERS, Author, Mention, Text
 from callwright.record.sources.values import Value, fold, identifiers_in
 from callwright.result import Passage
 
+# The state of a question whose answer is the result of a tool in the user's app.
+FRONT_END = "front_end"
+
 _MOST_CARRIED = 200
+# Such a result is a choice or a confirmation if it is this short. A longer one may be a page.
+_CHOICE_LENGTH = 100
 
 
 class Sources:
@@ -142,6 +147,8 @@ class Sources:
         elif started.author != "model" or call.id in views:
             # A record that does not say whose words they are gives no reason to trust them.
             author = cast(Author, started.author or "stranger")
+            if call.answered and _is_from_app(*call.answered) and len(event.text) <= _CHOICE_LENGTH:
+                author = "tool"
             made = ToolCall(call.id, call.name, started.arguments)
             # A script reads all of a result, and may print or respell any of it.
             shown = "" if keys.place_in_script(call.id) else event.shown
@@ -171,6 +178,8 @@ class Sources:
 
     def _decided(self, request: ev.ApprovalNeeded, event: ev.Decided) -> None:
         """A value that a person adds is their word, and so is a doubted one that they approve."""
+        if _is_from_app(request, event):
+            return None
         if request.question:
             self.requests.append("" if event.value is None else _lines(event.value))
             return self._add("user", self.requests[-1])
@@ -222,6 +231,10 @@ class Sources:
         traced = map(self.trace, identifiers_in(said)[:_MOST_CARRIED])
         citing = {self._found[each.file, each.page][0] for each in cited(said, self.passages())}
         return citing | {mention.text.run_id for mention in traced if mention}
+
+
+def _is_from_app(request: ev.ApprovalNeeded, answer: ev.Decided) -> bool:
+    return request.state == FRONT_END and isinstance(answer.value, dict)
 
 
 def _is_workflow(view: Conversation) -> bool:

@@ -9,7 +9,6 @@ import logging
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from copy import deepcopy
-from dataclasses import replace
 from typing import Any, NoReturn
 
 from a2a import types
@@ -28,19 +27,16 @@ from a2a.utils.task import (
 )
 
 from callwright import background
-from callwright.agent.attachments import MAX_FILES
-from callwright.errors import ConfigError, Overloaded, RunBusy, RunError, RunNotFound
+from callwright.errors import ConfigError, Overloaded, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
 from callwright.redaction import redact_error
-from callwright.server import access
-from callwright.server.a2a import approval, tasks
+from callwright.server.a2a import tasks
 from callwright.server.a2a.delivery import Config
-from callwright.server.a2a.repeats import Place, Sent
+from callwright.server.a2a.intake import Intake, check_id
 from callwright.server.a2a.tasks import Record, Update, Updates
 from callwright.server.a2a.webhooks import Webhooks
 
-MAX_ID_LENGTH = 128
 MAX_LISTED = 10_000
 
 _UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
@@ -49,6 +45,7 @@ _UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
 class Handler(RequestHandler):
     def __init__(self, host: Hosting, agent: str, owner: str, webhooks: Webhooks | None) -> None:
         self._host, self._agent, self._owner, self._webhooks = host, agent, owner, webhooks
+        self._intake = Intake(host, agent, owner)
         # Whether the request was turned away for now, which HTTP must say too.
         self.overloaded = False
 
@@ -60,7 +57,7 @@ class Handler(RequestHandler):
             record = await self._accept(params, context)
             if not params.configuration.return_immediately:
                 await self._host.wait(record.id, record.info.seq)
-                record = await self._read(record.id)
+                record = await self._intake.read(record.id)
             return await _task(record, params.configuration)
 
     @validate_request_params
@@ -78,7 +75,7 @@ class Handler(RequestHandler):
         self, params: types.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[types.Task | Update]:
         with self._translating():
-            record = await self._read(params.id)
+            record = await self._intake.read(params.id)
             if record.state in TERMINAL_TASK_STATES:
                 raise errors.UnsupportedOperationError("The task has ended. Get it instead.")
             async with aclosing(self._stream(record, None)) as stream:
@@ -91,17 +88,17 @@ class Handler(RequestHandler):
     ) -> types.Task:
         validate_history_length(params)
         with self._translating():
-            return await _task(await self._read(params.id), params)
+            return await _task(await self._intake.read(params.id), params)
 
     @validate_request_params
     async def on_cancel_task(
         self, params: types.CancelTaskRequest, context: ServerCallContext
     ) -> types.Task:
         with self._translating():
-            record = await self._read(params.id)
+            record = await self._intake.read(params.id)
             if record.state not in TERMINAL_TASK_STATES:
                 await self._host.cancel(record.id)
-                record = await self._read(record.id)
+                record = await self._intake.read(record.id)
             if record.state != TaskState.TASK_STATE_CANCELED:
                 raise errors.TaskNotCancelableError("The task has already ended.")
             return await _task(record, None)
@@ -121,7 +118,7 @@ class Handler(RequestHandler):
                 found = [info for info in found if _place(info).sort_key() < cursor.sort_key()]
             for info in found[:size]:
                 with suppress(RunNotFound):  # Deleted just now.
-                    record = await self._read(info.id)
+                    record = await self._intake.read(info.id)
                     page.tasks.append(await _task(record, params, params.include_artifacts))
             if len(found) > size:
                 page.next_page_token = encode_list_tasks_cursor(_place(found[size - 1]))
@@ -131,7 +128,7 @@ class Handler(RequestHandler):
         self, params: Config, context: ServerCallContext
     ) -> Config:
         with self._translating():
-            hooks, info = self._hooks, await self._info(params.task_id)
+            hooks, info = self._hooks, await self._intake.info(params.task_id)
             await hooks.check(self._owner, info.id, _named(params, info.id, context))
             await hooks.add(info, params, legacy=_is_legacy(context))
             return params
@@ -140,7 +137,7 @@ class Handler(RequestHandler):
         self, params: types.GetTaskPushNotificationConfigRequest, context: ServerCallContext
     ) -> Config:
         with self._translating():
-            for config in await self._hooks.configs(await self._info(params.task_id)):
+            for config in await self._hooks.configs(await self._intake.info(params.task_id)):
                 if params.id in ("", config.id):  # 0.3 may name none.
                     return config
             raise errors.TaskNotFoundError("The task has no such webhook. One ends with its task.")
@@ -149,14 +146,14 @@ class Handler(RequestHandler):
         self, params: types.ListTaskPushNotificationConfigsRequest, context: ServerCallContext
     ) -> types.ListTaskPushNotificationConfigsResponse:
         with self._translating():
-            configs = await self._hooks.configs(await self._info(params.task_id))
+            configs = await self._hooks.configs(await self._intake.info(params.task_id))
             return types.ListTaskPushNotificationConfigsResponse(configs=configs)
 
     async def on_delete_task_push_notification_config(
         self, params: types.DeleteTaskPushNotificationConfigRequest, context: ServerCallContext
     ) -> None:
         with self._translating():
-            await self._hooks.delete(await self._info(params.task_id), params.id)
+            await self._hooks.delete(await self._intake.info(params.task_id), params.id)
 
     async def on_get_extended_agent_card(self, params: Any, context: ServerCallContext) -> NoReturn:
         raise errors.UnsupportedOperationError("This agent has only its public card.")
@@ -170,76 +167,20 @@ class Handler(RequestHandler):
     async def _accept(self, params: types.SendMessageRequest, context: ServerCallContext) -> Record:
         validate_history_length(params.configuration)
         if not params.configuration.HasField("task_push_notification_config"):
-            return await self._take(params.message)
+            return (await self._intake.take(params.message))[0]
         hooks, config = self._hooks, params.configuration.task_push_notification_config
         if task_id := params.message.task_id:
-            await self._info(task_id)
+            await self._intake.info(task_id)
         await hooks.check(self._owner, task_id, _named(deepcopy(config), task_id, context))
 
         async def take() -> Record:
-            record = await self._take(params.message)
-            named = _named(config, record.id, context)
-            await hooks.add(record.info, named, legacy=_is_legacy(context))
+            record, had_ended = await self._intake.take(params.message)
+            if not had_ended:  # Else its webhook has been told, and is gone.
+                named = _named(config, record.id, context)
+                await hooks.add(record.info, named, legacy=_is_legacy(context))
             return record
 
         return await asyncio.shield(self._host.live.errand(take()))  # Even if its caller hangs up.
-
-    async def _take(self, message: types.Message) -> Record:
-        _check_id("messageId", message.message_id)
-        _check_id("contextId", message.context_id)
-        return await (self._reply(message) if message.task_id else self._begin(Sent(message)))
-
-    async def _begin(self, sent: Sent) -> Record:
-        if not (sent.files or sent.text.strip()):
-            raise ConfigError("The message is empty. Say what you want done.")
-        first, later = sent.places(self._owner, self._agent)
-        # Looked for before all else, since the first place may have been freed by deletion.
-        if record := await self._find(later.run_id):
-            return record
-        record = await self._find(first.run_id) or await self._start(sent, first)
-        return record if sent.began(record) else await self._start(sent, later)
-
-    async def _start(self, sent: Sent, place: Place) -> Record:
-        """The task in that place, which is another message's if that one got there first."""
-        request = {"message_id": sent.id, "digest": sent.digest}
-        starting = self._host.start(
-            self._agent,
-            sent.text,
-            self._owner,
-            files=await _fetch(sent.files),
-            conversation=tasks.conversation_of(self._agent, place.context_id),
-            run_id=place.run_id,
-            # With files, the prompt holds their text too, which a history should not repeat.
-            meta={"a2a": request | {"text": sent.text} if sent.files else request},
-        )
-        try:
-            await asyncio.shield(self._host.live.errand(starting))  # Even if its caller hangs up.
-        except RunError:
-            if not await self._find(place.run_id):
-                raise
-        return await self._read(place.run_id, limit=1)  # So that a stream misses no call.
-
-    async def _reply(self, message: types.Message) -> Record:
-        record, sent = await self._read(message.task_id), Sent(message)
-        if message.context_id not in ("", record.context_id):
-            raise ConfigError("The task belongs to another contextId. Leave contextId out.")
-        if sent.began(record) or sent.answered(record):
-            return record
-        if record.state != TaskState.TASK_STATE_INPUT_REQUIRED:
-            raise errors.UnsupportedOperationError(
-                "The task is not waiting for a reply. To carry on the conversation, send its "
-                "contextId with no taskId."
-            )
-        decisions = [
-            replace(decision, by=self._owner, message_id=sent.id, message_digest=sent.digest)
-            for decision in approval.read_reply(message, record.pending)
-        ]
-        try:
-            await self._host.decide(record.id, decisions)
-        except RunBusy:
-            if not sent.answered(await self._read(record.id)):
-                raise
-        return await self._read(record.id)
 
     async def _stream(self, record: Record, wanted: Any) -> AsyncGenerator[types.Task | Update]:
         task = await _task(record, wanted)
@@ -250,32 +191,17 @@ class Handler(RequestHandler):
                 async for event in events:
                     for update in updates.of(event):
                         yield update
-            task = await _task(await self._read(record.id), None)
+            task = await _task(await self._intake.read(record.id), None)
         else:
             task = types.Task(status=task.status)
         for update in updates.closing(task):
             yield update
 
-    async def _info(self, task_id: str) -> RunInfo:
-        if not tasks.is_task(info := await self._host.info(task_id, self._owner, self._agent)):
-            raise RunNotFound
-        return info
-
-    async def _read(self, task_id: str, limit: int | None = None) -> Record:
-        journal = self._host.journal
-        await self._info(task_id)
-        return await journal.call(lambda: Record(journal, journal.read(task_id, limit=limit)))
-
-    async def _find(self, task_id: str) -> Record | None:
-        with suppress(RunNotFound):
-            return await self._read(task_id)
-        return None
-
     async def _matching(self, params: types.ListTasksRequest) -> list[RunInfo]:
         """Most recently changed first."""
         journal, equal = self._host.journal, {"agent": self._agent, "owner": self._owner}
         if params.context_id:
-            _check_id("contextId", params.context_id)
+            check_id("contextId", params.context_id)
             equal["conversation"] = tasks.conversation_of(self._agent, params.context_id)
         since = params.status_timestamp_after.ToNanoseconds()
         found = [
@@ -313,32 +239,16 @@ async def _task(record: Record, wanted: Any, artifacts: bool = True) -> types.Ta
     return apply_history_length(task, wanted)
 
 
-async def _fetch(parts: list[types.Part]) -> list[tuple[str, bytes]]:
-    if len(parts) > MAX_FILES:
-        raise ConfigError(f"A message takes up to {MAX_FILES} files, not {len(parts)}.")
-    files, room = [], access.MAX_BODY_BYTES
-    for part in parts:
-        files.append(await access.safe_file(part.url or part.raw, part.filename, part.media_type))
-        if (room := room - len(files[-1][1])) < 0:
-            raise ConfigError(f"The files are over {access.MAX_BODY_BYTES // 2**20} MB in all.")
-    return files
-
-
 def _is_legacy(context: ServerCallContext) -> bool:
     return "/" in context.state["method"]
 
 
 def _named(config: Config, task_id: str, context: ServerCallContext) -> Config:
     """With no id, 0.3 has one webhook for a task, and 1.0 one for each address."""
-    _check_id("A webhook's id", config.id)
+    check_id("A webhook's id", config.id)
     usual = task_id if _is_legacy(context) else hashlib.sha256(config.url.encode()).hexdigest()[:32]
     config.task_id, config.id, config.tenant = task_id, config.id or usual, ""
     return config
-
-
-def _check_id(name: str, value: str) -> None:
-    if len(value) > MAX_ID_LENGTH or not value.isprintable():
-        raise ConfigError(f"{name} must be printable text of up to {MAX_ID_LENGTH} characters.")
 
 
 def _place(info: RunInfo) -> ListTasksCursor:

@@ -11,6 +11,7 @@ from callwright import events as ev
 from callwright.agent import front_end
 from callwright.errors import ConfigError, RunError
 from callwright.hosting.yes_or_no import read_answer
+from callwright.record.decisions import still_open
 from callwright.record.state import State
 from callwright.result import Pending
 from callwright.server.ag_ui.reading import Input, text_of
@@ -66,13 +67,13 @@ def _interrupt(call: Pending, id_: str, call_id: str | None) -> ui.Interrupt:
     )
 
 
-def results_in(sent: Input, state: State, *, last: bool) -> list[ev.Decided]:
+def results_in(sent: Input, state: State) -> list[ev.Decided]:
     """The only tool messages that count: those for calls which wait for the front end."""
     decisions = []
     for request in filter(front_end.is_for_front_end, own_requests(state)):
         if given := sent.result_of(f"{state.start.run_id}:{request.call_id}"):
             text, failed = text_of(given.content) or given.error or "", given.error is not None
-            value = front_end.answer(text, failed=failed, last=last)
+            value = front_end.answer(text, failed=failed)
             decisions.append(ev.Decided(request.id, "result", value, given.id[:200]))
     return decisions
 
@@ -92,6 +93,15 @@ def decisions_in(entries: list[ui.ResumeEntry], state: State) -> list[ev.Decided
         else:
             decisions.append(_verdict(request, entry.payload))
     return decisions
+
+
+def is_too_late(decision: ev.Decided, state: State) -> bool:
+    """Whether its call was decided otherwise, or no longer waits. A no to the latter stands."""
+    try:
+        counts = still_open(state, [decision]) or decision.id in state.decisions
+    except RunError:
+        return True
+    return not counts and decision.verdict != "deny"
 
 
 def no_such(entry: ui.ResumeEntry) -> RunError:

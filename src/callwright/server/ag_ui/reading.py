@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from ag_ui import core as ui
 from pydantic import BaseModel, ValidationError
 
-from callwright.agent.attachments import MAX_FILES
+from callwright.agent.attachments import MAX_FILES, read_files
 from callwright.callers import check_name
 from callwright.errors import ConfigError
 from callwright.messages import to_bytes, to_json
@@ -94,17 +94,37 @@ def text_of(content: str | list[ui.ContentPart]) -> str:
     return "\n".join(part.text for part in content if isinstance(part, ui.TextPart))
 
 
-async def files_of(messages: list[ui.UserMessage]) -> list[tuple[str, bytes]]:
-    parts = [part for m in messages if isinstance(m.content, list) for part in m.content]
-    attached = [part for part in parts if not isinstance(part, ui.TextPart)]
-    if len(attached) > MAX_FILES:
-        raise ConfigError(f"A run takes up to {MAX_FILES} files, not {len(attached)}.")
-    files = []
-    for part in attached:
-        source, name = part.source, str(_at(part.metadata, "filename") or "")
-        data = access.decode(source.value) if source.type == "data" else source.value
-        files.append(await access.safe_file(data, name, source.mime_type or ""))
-    return files
+async def files_of(messages: list[ui.UserMessage]) -> tuple[list[tuple[str, bytes]], list[str]]:
+    """And the names of those left out. A client sends a refused message again with each later one,
+    so only the last message is refused for its files."""
+    *earlier, latest = map(_attached, messages)
+    if len(latest) > MAX_FILES:
+        raise ConfigError(f"A run takes up to {MAX_FILES} files, not {len(latest)}.")
+    older, room = [part for parts in earlier for part in parts], MAX_FILES - len(latest)
+    files, left_out = [], []
+    for part in older[:room]:
+        try:
+            await read_files([file := await _file(part)], (), ())
+            files.append(file)
+        except ConfigError:
+            left_out.append(part)
+    names = [_name(part)[-200:] or "a file" for part in (*left_out, *older[room:])]
+    return [*files, *[await _file(part) for part in latest]], names[:MAX_FILES]
+
+
+def _attached(message: ui.UserMessage) -> list[Any]:
+    parts = message.content if isinstance(message.content, list) else ()
+    return [part for part in parts if not isinstance(part, ui.TextPart)]
+
+
+def _name(part: Any) -> str:
+    return str(_at(part.metadata, "filename") or "")
+
+
+async def _file(part: Any) -> tuple[str, bytes]:
+    source = part.source
+    data = access.decode(source.value) if source.type == "data" else source.value
+    return await access.safe_file(data, _name(part), source.mime_type or "")
 
 
 def _at(data: Any, *names: str) -> Any:

@@ -22,12 +22,15 @@ from callwright.server.ag_ui.turns import Changes, Turn
 # The official client refuses an event of over 10 MB.
 MAX_SNAPSHOT_BYTES = 8 * 2**20
 
+_SHUTTING_DOWN = "The server is shutting down. Connect again for the rest."
+
 
 class Stream:
     def __init__(self, thread: Thread, sent: Input, place: Place | None) -> None:
         self._thread, self._host, self._place = thread, thread.host, place
         self._ids: dict[str, Any] = {"thread_id": sent.thread_id, "run_id": sent.run_id}
         self._client_has, self._has_state = sent.ids, isinstance(sent.state, dict)
+        self._resumes = bool(sent.resume)
 
     async def data(self) -> AsyncGenerator[bytes, None]:
         try:
@@ -68,24 +71,30 @@ class Stream:
             yield change
 
     def _ending(self, turn: Turn, state: State, last: ev.Event | None) -> Changes:
-        if isinstance(last, ev.RunFailed):
-            yield _error(last.message, last.error)
-            return
+        if late := self._thread.too_late:
+            notice = (
+                f"Your answer did not count, as it no longer waited: {', '.join(late.values())}."
+            )
+            yield from turn.remark("late/text", notice)
         if not isinstance(last, ev.RunEnded):
-            yield _error("The server is shutting down. Connect again for the rest.", "ShuttingDown")
+            if self._resumes:  # Only this makes a client drop the interrupts that it has answered.
+                yield ui.RunFinishedEvent(**self._ids, outcome=ui.RunFinishedCancelledOutcome())
+            failed = isinstance(last, ev.RunFailed) and _error(last.message, last.error)
+            yield failed or _error(_SHUTTING_DOWN, "ShuttingDown")
             return
         outcome: ui.RunFinishedOutcome = ui.RunFinishedSuccessOutcome()
         if last.status == "stopped":
             outcome = ui.RunFinishedCancelledOutcome()
         elif last.status == "paused":
             outcome = outcome_of(state)
-            if not own_requests(state):
+            if state.pending and not own_requests(state):
                 notice = f"Waiting for approval by {awaited(state.pending)}."
                 yield from turn.remark("approvers/text", notice)
         result = last.text if last.status == "done" else None
         if last.is_json:
             yield self._output(result := json.loads(last.text))
-        about = {"runId": turn.run_id, "status": last.status, "reason": last.reason}
+        about: dict[str, Any] = {"runId": turn.run_id, "status": last.status, "reason": last.reason}
+        about |= {"tooLate": [*late]} if late else {}
         yield ui.RunFinishedEvent(
             **self._ids, outcome=outcome, result=result, metadata={"callwright": about}
         )

@@ -8,13 +8,14 @@ from ag_ui import core as ui
 
 from callwright import events as ev
 from callwright.agent import front_end
+from callwright.agent.overtaking import overtaking
 from callwright.callers import MAX_NAME_LENGTH, Caller
 from callwright.errors import ConfigError, RunError
 from callwright.hosting.hosting import Hosting
 from callwright.hosting.records import look_up
 from callwright.journal import RunInfo
 from callwright.messages import to_bytes
-from callwright.record import history
+from callwright.record import claims, history
 from callwright.record.decisions import signed, still_open
 from callwright.record.state import State
 from callwright.server.ag_ui import interrupts
@@ -26,6 +27,7 @@ from callwright.server.chat.narration import can_stream
 MAX_TURNS = 200
 
 _NO_CONTEXT = "[The user's app no longer shows what it did.]"
+_LEFT_OUT = "[Some of what the user attached could not be read, and is left out.]"
 
 
 class Place(NamedTuple):
@@ -52,6 +54,8 @@ class Thread:
         self.turns: dict[str, Turn] = {}
         self._runs: dict[str, RunInfo] = {}
         self._read: dict[str, int] = {}
+        # The request's answers that did not count: each call's name, by its interrupt's id.
+        self.too_late: dict[str, str] = {}
 
     def _catch_up(self, until: Place | None = None) -> None:
         """It blocks. Only what has not been read yet is read."""
@@ -77,18 +81,17 @@ class Thread:
         await self._journal.call(self._catch_up)
         said = await self._new_among(sent)
         opening = await self._opening(sent, said) if said else None
-        answers = await self._answers(sent, last=bool(said))
+        answers = await self._answers(sent, with_message=bool(said))
         place = None
         for run_id, decisions in answers.items():
             place = Place(run_id, self._read[run_id])
-            # Refusals that come with a new message need no reply of their own.
-            if not (said and self._only_refuse(decisions) and await self._gives_way(run_id)):
-                await self.host.decide(run_id, decisions)
-                await self.host.check_taken(self._runs[run_id], decisions)
-                if said:
-                    await self.host.wait(run_id, place.after)
+            await self._decide(run_id, decisions)
+            if said:
+                await self.host.wait(run_id, place.after)
         if opening:
-            await self._end_last_turn()
+            for info in self._runs.values():
+                if info.id in answers or info.status in ("running", "paused", "failed"):
+                    await self._give_way(info, [each.id for each in answers.get(info.id, ())])
             place = Place(await self.host.start(self.agent, owner=self.owner, **opening), 1)
         place = place or await self._rejoin(sent)
         await self._journal.call(self._catch_up, place)
@@ -118,13 +121,14 @@ class Thread:
 
     async def _opening(self, sent: Input, said: list[ui.UserMessage]) -> dict[str, Any]:
         """The arguments that start its run. They are checked before anything else is done."""
-        texts, files = [text_of(each.content) for each in said], await files_of(said)
+        texts, (files, left_out) = [text_of(each.content) for each in said], await files_of(said)
         if not (files or "".join(texts).strip()):
             raise ConfigError("The message is empty. Say what you want done.")
         context = sent.context()
-        about = {"run": sent.run_id, "messages": [each.id for each in said]}
+        about = {"run": sent.run_id, "messages": [each.id for each in said], "left_out": left_out}
         about |= {"digest": _digest(texts), "context": _digest(context) if context else ""}
         told = [] if about["context"] == self._last_context() else [context or _NO_CONTEXT]
+        told += [_LEFT_OUT] * bool(left_out)
         tools = front_end.offer(self.host.setup(self.agent), sent.tools, sent.chosen_tool)
         return {
             "prompt": [{"role": "user", "content": text} for text in (*told, "\n\n".join(texts))],
@@ -143,7 +147,7 @@ class Thread:
                 return str(turn.about["context"])
         return ""
 
-    async def _answers(self, sent: Input, *, last: bool) -> dict[str, list[ev.Decided]]:
+    async def _answers(self, sent: Input, *, with_message: bool) -> dict[str, list[ev.Decided]]:
         """By run, those that have yet to take effect. Nothing is recorded unless all are sound."""
         entries: dict[str, list[ui.ResumeEntry]] = {id_: [] for id_ in self._runs}
         for entry in sent.resume:
@@ -155,41 +159,61 @@ class Thread:
         for info in () if sent.stops else self._runs.values():
             if entries[info.id] or info.status in ("running", "paused", "failed"):
                 state = await self.state(info.id)
-                given = interrupts.results_in(sent, state, last=last and not _has_approvers(state))
+                given = interrupts.results_in(sent, state)
                 given += interrupts.decisions_in(entries[info.id], state)
-                if fresh := {each.id for each in still_open(state, given)}:
-                    chosen = {each.id: each for each in given if each.id in fresh}
+                fresh = {each.id for each in still_open(state, self._in_time(given, state))}
+                if with_message:  # It withdraws these. Told of a refusal, a tool might go on.
+                    own = {each.id for each in interrupts.own_requests(state)}
+                    fresh -= own & {d.id for d in given if d.verdict == "deny" and not d.value}
+                    given = [*map(overtaking, given)]
+                if chosen := {each.id: each for each in given if each.id in fresh}:
                     answers[info.id] = signed(chosen.values(), Caller(self.owner))
-                elif given:
-                    await self.host.check_taken(info, given)
         return answers
 
-    def _only_refuse(self, decisions: list[ev.Decided]) -> bool:
-        return all(each.verdict == "deny" and not each.value for each in decisions)
+    def _in_time(self, decisions: list[ev.Decided], state: State) -> list[ev.Decided]:
+        """The rest are noted and not refused, or the client would keep their interrupts."""
+        late = {each.id for each in decisions if interrupts.is_too_late(each, state)}
+        self.too_late |= {f"{state.start.run_id}:{i}": state.requests[i].name for i in sorted(late)}
+        return [each for each in decisions if each.id not in late]
 
-    async def _gives_way(self, run_id: str) -> bool:
-        """Whether a new message ends the run. What approvers are asked for stays theirs."""
-        if run_id != next(reversed(self._runs)):
-            return False
-        state = await self.state(run_id)
-        return not (state.final or _has_approvers(state))
+    async def _decide(self, run_id: str, decisions: list[ev.Decided]) -> None:
+        try:
+            await self.host.decide(run_id, decisions)
+        except RunError:  # Someone may have decided just now, by another way in.
+            if (rest := self._in_time(decisions, await self.state(run_id))) == decisions:
+                raise
+            if rest:
+                await self._decide(run_id, rest)
+        else:
+            self._in_time(decisions, await self.state(run_id))  # It may have expired instead.
 
-    async def _end_last_turn(self) -> None:
-        for info in [*self._runs.values()][-1:]:
-            if info.status in ("running", "paused") and await self._gives_way(info.id):
-                self.host.abandon(info.id)  # Its calls in progress finish.
-                await self.host.wait(info.id, info.seq)
-                await self.host.cancel(info.id)
+    async def _give_way(self, info: RunInfo, decided: list[str]) -> None:
+        """To a new message. What approvers are asked for stays theirs, and keeps its turn open."""
+        state = await self.state(run_id := info.id)
+        waits_for_owner = bool(interrupts.own_requests(state))
+        is_last = run_id == next(reversed(self._runs)) and info.status != "failed"
+        if state.final or not (decided or waits_for_owner or is_last):
+            return
+        if _has_approvers(state):
+            if waits_for_owner:
+                await self.host.carry_on(info)
+                await self.host.wait(run_id, state.seq)  # Its other calls may be at work.
+                await claims.withdraw_own(self._journal, run_id)
+        elif decided:
+            await claims.end_after(self._journal, run_id, decided)
+        else:
+            self.host.abandon(run_id)  # Its calls in progress finish.
+            await self.host.wait(run_id, state.seq)
+            await self.host.cancel(run_id)
 
     async def _rejoin(self, sent: Input) -> Place | None:
-        """The latest run that is at work or waits for this client, or else the last."""
+        """The latest run that is at work or waits for this client. Else, or to stop, the last."""
         if not self._runs:
             return None
         info = next(reversed(self._runs.values()))
-        for each in reversed(self._runs.values()):
-            is_paused = each.status == "paused"
+        for each in () if sent.stops else reversed(self._runs.values()):
             if each.status == "running" or (
-                is_paused and (sent.stops or interrupts.own_requests(await self.state(each.id)))
+                each.status == "paused" and interrupts.own_requests(await self.state(each.id))
             ):
                 info = each
                 break

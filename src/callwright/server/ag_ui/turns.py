@@ -48,6 +48,9 @@ class Turn:
 
     def messages(self) -> Iterator[ui.Message]:
         yield self._prompt
+        if names := self.about.get("left_out"):
+            notice = f"Left out, as it could not be read: {', '.join(names)}."
+            yield ui.AssistantMessage(id=self.id("left_out"), content=notice)
         for id_, said in self._said.items():
             if isinstance(said, ui.ToolCall):
                 yield ui.AssistantMessage(id=f"{id_}:call", tool_calls=[said])
@@ -102,7 +105,7 @@ class Turn:
         return self.id(f"{self._replies}/{kind}")
 
     def _last_words(self, end: ev.RunEnded) -> str:
-        if end.status == "paused" or end.reason == front_end.OVERTAKEN:
+        if end.status == "paused":
             return ""
         if end.reason == "cancelled":  # Its text is a part of a reply, which nothing has checked.
             return end.text * self._live

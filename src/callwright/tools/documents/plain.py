@@ -42,7 +42,7 @@ def without_remark(text: str) -> str:
 
 
 def _refusal(name: str) -> ToolError:
-    error = ToolError(
-        f"{name} is not text, or is damaged. Save it as UTF-8 (in Excel: Save As, 'CSV UTF-8')."
-    )
+    is_table = name.lower().endswith((".csv", ".tsv"))
+    how = " (in Excel: Save As, 'CSV UTF-8')" if is_table else ", or as PDF, .docx, .xlsx or .pptx"
+    error = ToolError(f"{name} is not text, or is damaged. Save it as UTF-8{how}.")
     return error.coded("file_not_text")
