@@ -97,7 +97,18 @@ def server():
             ).raise_for_status()
             wait_for(lambda: latest().status != "running")
 
+        def answer_on_page(text):
+            run = latest()
+            http.post(
+                "/api/decide",
+                params={"run": run.run_id},
+                json={"results": {run.pending[0].id: text}},
+                headers={"Authorization": "Bearer token-of-ann"},
+            ).raise_for_status()
+            wait_for(lambda: latest().status != "running")
+
         yield SimpleNamespace(
+            answer_on_page=answer_on_page,
             url=url,
             runs=host.runs,
             openai=openai.OpenAI(base_url=f"{url}/v1", api_key="token-of-ann", http_client=http),
@@ -148,6 +159,13 @@ def test_a_chat_can_answer_after_the_approver_has_decided(server, say):
     say(prompt(REFUND, WHICH))
     server.manager_approves()
     assert say("2") == "refunded\n台灯"
+
+
+def test_a_chats_reply_to_a_question_answered_elsewhere_gets_the_present_state(server, say):
+    say(prompt(WHY, SEND))
+    server.answer_on_page("Because.")
+    assert 'send {"text":"你好"}' in say("ok") and server.ran() == []
+    assert say("ok") == "Because.\nsent"
 
 
 def test_an_answer_with_a_file_cancels_the_run_and_starts_another(server, say):
@@ -213,6 +231,14 @@ def filling(asked, action="accept", **content):
 def test_mcp_elicits_an_answer(server, call, shown, typed, taken):
     assert task(server, call, **filling(asked := [], answer=typed)) == (False, taken)
     assert asked == [shown]
+
+
+def test_an_elicitation_that_was_answered_elsewhere_gets_the_runs_answer(server):
+    async def fill(context, form):
+        await asyncio.to_thread(server.answer_on_page, "Because.")
+        return types.ElicitResult(action="accept", content={"answer": "done"})
+
+    assert task(server, WHY, elicitation_callback=fill) == (False, "Because.")
 
 
 @pytest.mark.parametrize("action, content", [("decline", {}), ("accept", {"answer": " "})])
@@ -291,6 +317,43 @@ def test_a_yes_to_an_a2a_question_approves_nothing_even_if_sent_again(server, a2
         assert "send(" in asks(a2a.send(message("yes", id="same", task_id=waiting.id)))
     assert server.ran() == []
     assert answer(a2a.send(message("yes", task_id=waiting.id))) == "sent\nyes"
+
+
+def test_a2a_words_never_decide_what_their_sender_was_not_shown(server, a2a):
+    waiting = a2a.send(message(prompt(WHY, SEND)))
+    server.answer_on_page("Because.")
+    for _ in range(2):
+        assert "send(" in asks(a2a.send(message("ok", id="early", task_id=waiting.id)))
+    assert server.ran() == []
+    assert answer(a2a.send(message("ok", task_id=waiting.id))) == "Because.\nsent"
+
+
+@pytest.mark.parametrize("look", ["get", "subscribe"])
+def test_an_a2a_caller_who_has_looked_again_is_not_asked_twice(server, a2a, look):
+    waiting = a2a.send(message(prompt(WHY, WHICH)))
+    server.answer_on_page("Because.")
+    assert asks(a2a.get(waiting.id) if look == "get" else fold(a2a.subscribe(waiting.id))) == WORDED
+    assert answer(a2a.send(message("2", task_id=waiting.id))) == "Because.\n台灯"
+
+
+def test_a_server_that_did_not_show_an_a2a_status_goes_by_the_record(tmp_path):
+    agent = obedient(ask_user, send, refund, journal=tmp_path / "runs.db")
+
+    def afresh(text, **ids):
+        with running(create_app(agent)) as url:
+            return Official(f"{url}/a2a/agent").send(message(text, **ids))
+
+    task_id = afresh(prompt(WHY, WHICH, SEND)).id
+    assert asks(afresh("Because.", task_id=task_id)) == WORDED
+    paused = agent.resume(task_id)
+    agent.resume(task_id, results={paused.pending[0].id: "台灯"})
+    assert "send(" in asks(afresh("ok", task_id=task_id))
+
+
+def test_an_a2a_question_is_still_answered_after_an_approver_has_decided(server, a2a):
+    waiting = a2a.send(message(prompt(REFUND, WHICH)))
+    server.manager_approves()
+    assert answer(a2a.send(message("2", task_id=waiting.id))) == "refunded\n台灯"
 
 
 def test_an_a2a_tasks_history_has_the_answer_and_not_the_approvers_decision(server, a2a):

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from rich.console import Console, Group
@@ -15,7 +14,7 @@ from callwright.cli.listing import code_lines
 from callwright.cli.text import brief, harmless, note
 from callwright.errors import ConfigError
 from callwright.events import Decided
-from callwright.hosting.questions import answer_to, awaited, worded
+from callwright.hosting.questions import answer_to, awaited, listed, worded
 from callwright.hosting.yes_or_no import Answer, plain, read_answer
 from callwright.messages import to_json
 from callwright.record.decisions import gather
@@ -36,8 +35,7 @@ def why_waiting(call: Pending) -> str:
 def remarks_on(call: Pending) -> list[str]:
     """The lines that go under a waiting call. No value can break one, and so pass for another."""
     choices = [" ".join(choice.split()) for choice in call.choices]
-    listed = worded(replace(call, arguments={"question": "", "choices": choices})).splitlines()
-    lines = filter(None, [*listed, " ".join(call.note.split())])
+    lines = filter(None, [*listed(choices), " ".join(call.note.split())])
     return [*(f"  {line}" for line in lines), *(source.listed for source in call.sources)]
 
 

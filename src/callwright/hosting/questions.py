@@ -1,10 +1,15 @@
 """What a run's owner is asked next, and what their words answer, wherever there is only text."""
 
+import re
 from collections.abc import Sequence
 
 from callwright.events import Decided
 from callwright.hosting.yes_or_no import plain
 from callwright.result import Pending
+
+# Any plain word could be a field's value. So could this, which a second slash says.
+_DECLINE = re.compile("/(/*)(?:decline|拒绝)")
+_HOW_TO_DECLINE = "To decline, reply /decline. 不想回答，请回复 /拒绝。"
 
 
 def to_ask(pending: Sequence[Pending]) -> list[Pending]:
@@ -17,23 +22,31 @@ def to_ask(pending: Sequence[Pending]) -> list[Pending]:
 
 
 def worded(question: Pending) -> str:
-    marks = _numbers(question) or ["-"] * len(question.choices)
-    listed = (f"{mark} {choice}" for mark, choice in zip(marks, question.choices, strict=True))
-    return "\n\n".join(filter(None, [question.question, "\n".join(listed)]))
+    parts = [question.question, "\n".join(listed(question.choices))]
+    return "\n\n".join(filter(None, [*parts, _HOW_TO_DECLINE * bool(question.form)]))
+
+
+def listed(choices: Sequence[str]) -> list[str]:
+    marks = _numbers(choices) or ["-"] * len(choices)
+    return [f"{mark} {choice}" for mark, choice in zip(marks, choices, strict=True)]
 
 
 def answer_to(question: Pending, typed: str) -> Decided:
     """A choice may be given by its number."""
-    numbered = dict(zip(_numbers(question), question.choices, strict=False))
-    chosen = numbered.get(plain(typed).rstrip(".。") + ".", typed.strip())
-    return Decided(question.id, "result", chosen)
+    typed, words = typed.strip(), plain(typed).rstrip(".。")
+    if question.form and typed not in question.choices and (found := _DECLINE.fullmatch(words)):
+        if not found[1]:
+            return Decided(question.id, "deny")
+        typed = typed[1:]
+    numbered = dict(zip(_numbers(question.choices), question.choices, strict=False))
+    return Decided(question.id, "result", numbered.get(f"{words}.", typed))
 
 
-def _numbers(question: Pending) -> list[str]:
-    """None where a number could be meant as itself, as among "2 nights" and "3 nights"."""
-    if any(choice.strip()[:1].isdigit() for choice in question.choices):
+def _numbers(choices: Sequence[str]) -> list[str]:
+    """None where a number could be meant as itself: among "2 nights", or beside a lone "Skip"."""
+    if len(choices) < 2 or any(choice.strip().lstrip("+-")[:1].isdigit() for choice in choices):
         return []
-    return [f"{number}." for number in range(1, len(question.choices) + 1)]
+    return [f"{number}." for number in range(1, len(choices) + 1)]
 
 
 def awaited(pending: Sequence[Pending]) -> str:

@@ -193,6 +193,10 @@ def test_a_link_that_is_passed_on_connects_nobody(crm, monkeypatch):
         again = s.agent.resume(paused.run_id, results={paused.pending[0].id: "Continue"})
         assert link_in(again.pending[0]) != link_in(paused.pending[0])
         assert "would not sign in" in s.agent.resume(paused.run_id, deny=again.pending).text
+        for no in (again.pending[0].choices[1], "No.", "拒绝"):
+            paused = s.agent.run("whoami", owner="bob")
+            said = s.agent.resume(paused.run_id, results={paused.pending[0].id: no}).text
+            assert "would not sign in" in said
     assert not crm.grants
 
 
@@ -285,7 +289,8 @@ def test_in_a_browser(crm, monkeypatch):
         page.goto(s.url)
         sign_in(page, TOKENS["ann"])
         say(page, "whoami")
-        link = re.search(r"http\S+", page.get_by_text(f"{crm.url}/authorize").first.inner_text())[0]
+        link = (shown := page.locator(".question a")).get_attribute("href")
+        assert shown.inner_text().startswith(f"{crm.url}\n") and shown.bounding_box()["height"] < 60
 
         elsewhere = browser.new_context().new_page()
         elsewhere.goto(link)

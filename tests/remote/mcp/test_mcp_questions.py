@@ -1,20 +1,25 @@
 """A server's elicitation pauses the run, in both of the protocol's styles."""
 
 import random
+import time
 from contextlib import suppress
 
 import pytest
 from mcp import Client
 from support.agents import plan_of, serving
-from support.mcp_servers import asking, call, listening
+from support.mcp_servers import asking, call, eventually, listening
 from support.serving import then_report
 
-from callwright import MCP, Agent
+from callwright import MCP, Agent, background
 from callwright.errors import ToolError
+from callwright.hosting.questions import answer_to, worded
+from callwright.record import claims
 from callwright.record.export import export_lines
 from callwright.remote.mcp import asking as rounds
 from callwright.remote.mcp import connection, forms, open_calls
 from callwright.replay import replay
+from callwright.result import Pending
+from callwright.server.mcp.forms import form_for
 from callwright.testing import Call
 from callwright.tools.questions import Question, Reply
 
@@ -146,6 +151,32 @@ def test_on_stdio_a_question_goes_to_the_only_call_that_it_can_be_for(older, mon
             assert "for Amy" in agent.run("Amy", owner="ann").pending[0].question
 
 
+@pytest.mark.parametrize("how", ["cancelled", "withdrawn", "deleted"])
+def test_an_abandoned_question_makes_way_for_another_owners(older, how, tmp_path):
+    with (
+        MCP({"diner": asking()}) as mcp,
+        serving(booking, tools=[mcp], journal=tmp_path / "j.db") as (agent, _),
+    ):
+        journal, anns = agent.setup.journal, agent.run("Ann", owner="ann")
+        if how == "cancelled":
+            agent.cancel(anns.run_id)
+        elif how == "withdrawn":
+            background.wait(claims.withdraw_own(journal, anns.run_id))
+        else:
+            journal.delete(anns.run_id)
+        assert answer(agent, agent.run("Bob", owner="bob"), WHOLE).text.startswith("Bob: people=2")
+
+
+def test_the_server_is_told_of_a_cancel_though_no_other_call_comes(older, monkeypatch):
+    told, real = [], open_calls.OpenCall.answer
+    monkeypatch.setattr(rounds, "_SECONDS_BETWEEN_LOOKS", 0.01)
+    monkeypatch.setattr(open_calls.OpenCall, "answer", lambda *a: (told.append(a[0]), real(*a)))
+    with MCP({"diner": asking()}) as mcp, serving(booking, tools=[mcp]) as (agent, _):
+        agent.cancel(agent.run("Ann").run_id)
+        eventually(lambda: told and told[0].task.done())
+        assert told[0].task.result()["content"][0]["text"] == "cancel"
+
+
 @pytest.mark.parametrize(
     ("name", "given", "said"),
     [("pay", "Done", "accept"), ("pay", "Cancel", "decline"), ("connect", "Done", "connected")],
@@ -180,6 +211,87 @@ def test_titles_lists_and_formats():
     answers = "blue", "green", "red", "Red，g", "nobody", "a@b.example", "Skip", "007"
     wanted = {"one": "g", "many": ["r", "g"], "mail": "a@b.example", "mode": "Skip", "code": "007"}
     assert fill(fields, *answers) == wanted
+
+
+def shown(field, reply=None):
+    request = {"message": "Which?", "requestedSchema": {"properties": {"x": field}}}
+    try:
+        result = forms.fill("s", request, {}, reply)
+    except Question as question:
+        return Pending("id", "tool", question.arguments, kind="question")
+    return result.get("content", {}).get("x", result["action"])
+
+
+def titles(*pairs):
+    return {"type": "string", "oneOf": [{"const": v, "title": title} for title, v in pairs]}
+
+
+NUMBER, TEXT = {"type": "integer", "default": 5}, {"type": "string"}
+TWINS = titles(("张伟", "c3"), ("张伟", "c4"), ("张伟 (c3)", "c5"))
+SKIPS = {"type": "string", "enum": ["Overwrite", "Skip"], "default": "Overwrite"}
+CITIES = {"type": "array", "items": {"enum": ["red", "Paris, France", "Paris", "甲、乙"]}}
+DAY, MOMENT = TEXT | {"format": "date"}, TEXT | {"format": "date-time"}
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "sent"),
+    [
+        (NUMBER, "1", 1),
+        (NUMBER, "Skip", 5),
+        (TEXT, "1", "1"),
+        ({"type": "integer", "enum": [-1, -2]}, "-2", -2),
+        (TWINS, "1", "c3"),
+        (TWINS, "2", "c4"),
+        (TWINS, "3", "c5"),
+        (SKIPS, "2", "Skip"),
+        (SKIPS, "skip", "Skip"),
+        (SKIPS, "3", "Overwrite"),
+        (TEXT, "拒绝", "拒绝"),
+        (TEXT, "／拒绝", "decline"),
+        (NUMBER, "/Decline", "decline"),
+        (TEXT, "//decline", "/decline"),
+        (CITIES, "paris，france, red,Paris、甲、乙", ["Paris, France", "red", "Paris", "甲、乙"]),
+        *((DAY, day, "2027-01-05") for day in ("2027/1/5", "２０２７年1月5日", "20270105")),
+        *((DAY, day, "2027-01-05") for day in ("5 Jan 2027", "January 5th, 2027")),
+        (MOMENT, "2027-01-05 14:30+08:00", "2027-01-05T14:30:00+08:00"),
+        (MOMENT, "Jan 5, 2027 at 2pm UTC", "2027-01-05T14:00:00+00:00"),
+        (MOMENT, "2027-01-05T14:30:00.5Z", "2027-01-05T14:30:00.5Z"),
+    ],
+)
+def test_what_is_typed_is_what_the_server_gets(field, typed, sent):
+    asked = shown(field)
+    assert len(set(asked.choices)) == len(asked.choices) and "/decline" in worded(asked)
+    decided = answer_to(asked, typed)
+    assert shown(field, Reply({}, decided.value, decided.verdict == "deny")) == sent
+
+
+def test_a_time_with_no_offset_is_local_and_the_question_says_so(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "CST-8")
+        time.tzset()
+        asked, sent = shown(MOMENT), shown(MOMENT, Reply({}, "2027年1月5日 下午2点30分", False))
+    time.tzset()
+    assert "UTC+08:00" in asked.question and sent == "2027-01-05T14:30:00+08:00"
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [(DAY, "5/1/2027"), (DAY, "2027-02-30"), (MOMENT, "2027-01-05"), (TWINS, "张伟")],
+)
+def test_an_answer_that_is_in_doubt_is_asked_for_again(field, typed):
+    assert "will not do" in shown(field, Reply({}, typed, False)).question
+
+
+def test_a_programs_answer_is_a_value_and_not_a_title_or_a_command():
+    assert shown(titles(("a", "b"), ("b", "a")), Reply({}, {"x": "a"}, False)) == "a"
+    assert shown(TEXT, Reply({}, {"x": "skip"}, False)) == "skip"
+
+
+def test_a_form_is_passed_on_without_its_first_fields_label():
+    field = NUMBER | {"title": "People"}
+    assert form_for(shown(field)).message == "The MCP server 's' asks: Which?"
+    again = form_for(shown(field, Reply({}, {"x": "many"}, False)))
+    assert "will not do for People" in again.message and "description" not in again.requested_schema
 
 
 @pytest.mark.parametrize(

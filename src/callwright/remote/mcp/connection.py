@@ -8,7 +8,6 @@ import asyncio
 import contextvars
 import logging
 import math
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import cache
@@ -17,16 +16,16 @@ from typing import Any, TypeVar
 import anyio
 import httpx2
 from mcp import Client, MCPError, types
-from mcp.client.oauth import Challenge, OAuthError
+from mcp.client.oauth import OAuthError
 from mcp.client.subscriptions import SubscriptionLost
-from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 from pydantic import ValidationError
 
 from callwright import __version__, background
-from callwright.errors import OutcomeUnknown, ToolError
+from callwright.errors import ToolError
 from callwright.net import pool, retries
 from callwright.redaction import redact_error
 from callwright.remote.mcp.config import ServerConfig
+from callwright.remote.mcp.failures import SessionExpired, SignInNeeded, describe, failure
 from callwright.remote.mcp.http import ABOUT_KEYS, Delivery, delivery, http, sse
 from callwright.remote.mcp.listing import Listing
 from callwright.remote.mcp.open_calls import Switchboard
@@ -36,26 +35,7 @@ from callwright.remote.mcp.stdio import stdio
 T = TypeVar("T")
 
 _SECONDS_TO_SUBSCRIBE = 2
-_BARE_STATUS = "Server returned an error response"  # The SDK's words when the body says nothing.
 _CHANGES = (types.ToolListChangedNotification, types.ResourceListChangedNotification)
-
-
-class SessionExpired(ToolError):
-    """The server turned the request away unread, so it is safe to send on a new connection."""
-
-
-class SignInNeeded(ToolError):
-    def __init__(self, message: str, challenge: Challenge | None) -> None:
-        super().__init__(redact_error(message))
-        self.challenge = challenge
-
-
-class VisitNeeded(ToolError):
-    """The server will take the request once the user has been to these pages."""
-
-    def __init__(self, message: str, requests: list[Any]) -> None:
-        super().__init__(redact_error(message))
-        self.requests = {str(number): request for number, request in enumerate(requests)}
 
 
 class Connection:
@@ -124,35 +104,14 @@ class Connection:
             with self._switchboard.carrying():
                 return await send(self._client)
         except (MCPError, OAuthError, ValidationError, RuntimeError) as error:
-            raise self._failure(error, sent) from None
+            failed = failure(self.config.label, error, sent, self._reason)
+            if isinstance(failed, SessionExpired):
+                self._explain("it no longer knows the session")
+            raise failed from None
         finally:
             delivery.reset(token)
             self._requests -= 1
             self._stop_if_spent()
-
-    def _failure(self, error: Exception, sent: Delivery) -> ToolError:
-        label, said = self.config.label, _describe(error)
-        closed = isinstance(error, ConnectionClosedError)
-        bare = closed or said == _BARE_STATUS
-        # Servers on the TypeScript SDK say 400 where the specification says 404.
-        unknown_to_it = sent.status in (400, 404) and (bare or "session" in said.lower())
-        if sent.refused and (unknown_to_it or isinstance(error, SessionNotFoundError)):
-            self._explain("it no longer knows the session")
-            return SessionExpired(f"{label} did not take the request: {sent.trouble}")
-        why = sent.trouble or (self._reason if closed else "") or said
-        if sent.trouble and not bare:
-            why = f"{why} ({said})"
-        if sent.refused and sent.wants_sign_in:
-            return SignInNeeded(f"{label} did not take the request: {why}.", sent.challenge)
-        if sent.refused:
-            return ToolError(redact_error(f"{label} did not take the request: {why}"))
-        if _is_servers_verdict(error) and not sent.trouble:
-            return _verdict(error, f"{label} reported an error: {said}")
-        if isinstance(error, ValidationError):
-            return ToolError(redact_error(f"{label} gave no usable result: {said}"))
-        return OutcomeUnknown(
-            redact_error(f"{label} gave no result, and may or may not have acted: {why}")
-        )
 
     def _explain(self, reason: str) -> None:
         self._reason = self._reason or reason
@@ -193,7 +152,7 @@ class Connection:
             try:
                 await self._hold(mode)
             except Exception as error:
-                reasons.append(sent.trouble or self._reason or _describe(error))
+                reasons.append(sent.trouble or self._reason or describe(error))
             if sent.wants_sign_in and self._client is None:  # Whatever came of the SDK's next try.
                 self._reason = f"it answered HTTP 401. {ABOUT_KEYS}"
                 return
@@ -293,42 +252,3 @@ def _open_connections(loop: asyncio.AbstractEventLoop) -> set[Connection]:
     # What the SDK would print with a traceback, we raise with a reason.
     logging.getLogger("mcp.client").addHandler(logging.NullHandler())
     return connections
-
-
-def _is_servers_verdict(error: Exception) -> bool:
-    """The SDK and proxies also use MCP errors to say that no answer came, or none that was MCP."""
-    if type(error) is not MCPError:
-        return False
-    if error.code == types.CONNECTION_CLOSED:  # Servers use this code for errors of every kind.
-        return not re.search("SSE stream|Connection closed", error.message)
-    if error.code == types.INVALID_REQUEST:
-        return not re.search("202 Accepted|Unexpected content type|Redirect to", error.message)
-    if error.code == types.PARSE_ERROR:  # In JSON-RPC's own words, it is about the request.
-        return error.message.lower().startswith("parse error")
-    return error.code != types.REQUEST_TIMEOUT
-
-
-def _verdict(error: Exception, message: str) -> ToolError:
-    match error:
-        case MCPError(code=types.URL_ELICITATION_REQUIRED, data={"elicitations": [_, *_] as pages}):
-            return VisitNeeded(message, list(pages))
-        case MCPError(data={"reason": "invalid_request_state"}):
-            message += (
-                ". Its question had expired, so it did not take the answer or finish the call. "
-                "A new call would ask again."
-            )
-    return ToolError(redact_error(message))
-
-
-def _describe(error: BaseException) -> str:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"its answer is malformed at {'.'.join(map(str, first['loc']))}: {first['msg']}"
-    if isinstance(error, OSError) and error.filename:
-        return (
-            f"{error.strerror}: {error.filename!r}. "
-            'Check "command" and "cwd"; the command\'s arguments belong in "args"'
-        )
-    return str(error) or type(error).__name__

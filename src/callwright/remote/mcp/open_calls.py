@@ -11,6 +11,7 @@ from mcp import types
 from mcp.client.session import ClientRequestContext
 
 _SECONDS_TO_TELL_APART = 5
+_SECONDS_TO_WIND_UP = 2
 # For this long, a server may still be working on a call that it was told to cancel.
 _SECONDS_LINGERING = 120
 _UNCLEAR = "The client cannot tell which call this question is for. Make the call again, by itself."
@@ -45,6 +46,17 @@ class OpenCall:
             self.task.cancel()
             raise
         return None if self.task.done() else self.questions[0]
+
+    def answer(self, asked: Asked, result: dict[str, Any]) -> None:
+        self.questions.remove(asked)
+        asked.result.set_result(result)
+
+    async def dismiss(self) -> None:
+        """Cancels its questions until the server ends it, for only then can it ask no more."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_WIND_UP):
+                while asked := await self.question():
+                    self.answer(asked, {"action": "cancel"})
 
 
 _sender: ContextVar[OpenCall | None] = ContextVar("open_call", default=None)

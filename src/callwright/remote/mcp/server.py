@@ -20,11 +20,13 @@ from callwright.errors import ConfigError, ToolError
 from callwright.remote.mcp import oauth
 from callwright.remote.mcp.asking import Asking
 from callwright.remote.mcp.config import ServerConfig
-from callwright.remote.mcp.connection import SignInNeeded
+from callwright.remote.mcp.failures import SignInNeeded
+from callwright.remote.mcp.fields import agrees
 from callwright.remote.mcp.open_calls import OpenCall
+from callwright.remote.mcp.operations import MAX_PAGES, Operation
 from callwright.remote.mcp.prompts import Messages, Prompt, as_messages
 from callwright.remote.mcp.returning import SIGNED_IN
-from callwright.remote.mcp.tools import MAX_PAGES, Operation, Policy, ServerTools
+from callwright.remote.mcp.tools import Policy, ServerTools
 from callwright.tools.context import ToolContext, run_owner
 from callwright.tools.questions import Question, Reply
 from callwright.tools.tool import Tool
@@ -168,7 +170,7 @@ class Server:
             except SignInNeeded as needed:
                 raise await self._question(owner, needed.challenge, context, answers) from None
 
-        return await self._asking.call(send, owner, reply)
+        return await self._asking.call(send, owner, reply, context)
 
     async def _request(self, owner: str, send: Callable[[Client], Awaitable[T]]) -> T:
         return await (await self._side(owner)).request(send)
@@ -201,10 +203,11 @@ class Server:
         link = await self.sign_ins.link(owner, challenge, context.run_id)
         name = self.config.name
         text = f"Sign in to the MCP server '{name}' at this link, which is for you alone:\n{link}"
-        return Question(text, choices=[SIGNED_IN], state={"sign_in": name, "unsent": [*unsent]})
+        state = {"sign_in": name, "unsent": [*unsent]}
+        return Question(text, choices=[SIGNED_IN, "Cancel"], state=state)
 
     def _came_back(self, owner: str, reply: Reply) -> None:
-        if reply.declined:
+        if reply.declined or agrees(reply.answer) is False:
             raise ToolError(f"Not run: the user would not sign in to '{self.config.name}'.")
         self._retire(owner)  # Its session and its tools may be another account's.
 

@@ -20,38 +20,30 @@ from callwright.capabilities.servers import ServerTool
 from callwright.errors import ConfigError, ToolError
 from callwright.messages import to_json
 from callwright.remote.mcp.config import ServerConfig
-from callwright.remote.mcp.connection import Connection, SessionExpired, SignInNeeded
+from callwright.remote.mcp.connection import Connection
+from callwright.remote.mcp.failures import SessionExpired, SignInNeeded
 from callwright.remote.mcp.listing import Listing, is_destructive
-from callwright.remote.mcp.replies import as_sent
-from callwright.remote.mcp.results import progress_text, resource_result, result_schema, tool_result
+from callwright.remote.mcp.operations import (
+    LIST_RESOURCES,
+    MAX_PAGES,
+    READ_RESOURCE,
+    Operation,
+    call_tool,
+    has_resources,
+    list_resources,
+    read_resource,
+)
+from callwright.remote.mcp.results import resource_result, result_schema, tool_result
 from callwright.tools.context import ToolContext
 from callwright.tools.tool import Tool
 from callwright.tools.toolbox import Personal
 
 T = TypeVar("T")
-# From the answers to a server's questions, its request's state and a client, to what it sent.
-Operation = Callable[[Any, Any, Client], Awaitable[dict[str, Any]]]
 Caller = Callable[[Operation, ToolContext], Coroutine[Any, Any, dict[str, Any]]]
-
-MAX_PAGES = 1000
 
 _SECONDS_FRESH = 300  # Unless the server says; it also bounds the harm of a lost notification.
 _SECONDS_TO_RETRY = 10
 _SECONDS_TO_REFRESH = 2  # Beyond this a run goes on with the tools it knows.
-
-_LIST_RESOURCES = types.Tool(
-    name="list_mcp_resources",
-    description="List the documents and data (resources) that {} offers, with their URIs.",
-    input_schema={
-        "type": "object",
-        "properties": {"cursor": {"type": "string", "description": "To get the next page."}},
-    },
-)
-_READ_RESOURCE = types.Tool(
-    name="read_mcp_resource",
-    description="Read one resource from {} by its URI.",
-    input_schema={"type": "object", "properties": {"uri": {"type": "string"}}, "required": ["uri"]},
-)
 
 _log = logging.getLogger("callwright.mcp")
 
@@ -191,8 +183,8 @@ class ServerTools:
             cursor = page.next_cursor
         else:
             raise ToolError(f"{self.config.label} lists its tools on over {MAX_PAGES} pages.")
-        if client.server_capabilities.resources and await _has_resources(client):
-            for tool in (_LIST_RESOURCES, _READ_RESOURCE):
+        if client.server_capabilities.resources and await has_resources(client):
+            for tool in (LIST_RESOURCES, READ_RESOURCE):
                 tools.setdefault(tool.name, tool)
         return list(tools.values()), (client.instructions or "").strip(), seconds
 
@@ -205,7 +197,7 @@ class ServerTools:
         if self._personal:  # An owner may lack a tool, so only a near miss counts as a mistake.
             given = chain(self._policy.approve, rules.excluded, *rules.only)
             others = [name for name in given if not get_close_matches(name, names, cutoff=0.85)]
-        if missing := rules.misses([*names, *others, _LIST_RESOURCES.name, _READ_RESOURCE.name]):
+        if missing := rules.misses([*names, *others, LIST_RESOURCES.name, READ_RESOURCE.name]):
             raise ToolError(
                 f"The config restricts tools by the name '{missing}', which {self.config.label} "
                 f"does not have. Correct or remove it. Its tools are: {', '.join(names)}."
@@ -229,12 +221,12 @@ class ServerTools:
 
     def _tool(self, listed: types.Tool) -> Tool:
         policy, carry_out = self._policy, self._call
-        send, read = partial(_call_tool, listed.name), tool_result
+        send, read = partial(call_tool, listed.name), tool_result
         description = listed.description or listed.title or ""
         hints = (policy.trusted and listed.annotations) or types.ToolAnnotations()
-        if listed is _LIST_RESOURCES or listed is _READ_RESOURCE:
-            send = partial(_list_resources if listed is _LIST_RESOURCES else _read_resource)
-            read = resource_result if listed is _READ_RESOURCE else lambda result: result
+        if listed is LIST_RESOURCES or listed is READ_RESOURCE:
+            send = partial(list_resources if listed is LIST_RESOURCES else read_resource)
+            read = resource_result if listed is READ_RESOURCE else lambda result: result
             description = description.format(f"the '{self.config.name}' server")
             hints = types.ToolAnnotations(read_only_hint=policy.trusted, idempotent_hint=True)
         reads = hints.read_only_hint and not hints.destructive_hint
@@ -267,66 +259,3 @@ class ServerTools:
 
 def _abandon(connection: Connection) -> None:
     connection.loop.call_soon_threadsafe(connection.stop)
-
-
-async def _call_tool(
-    name: str,
-    arguments: dict[str, Any],
-    context: ToolContext,
-    responses: Any,
-    state: Any,
-    client: Client,
-) -> Any:
-    async def report(progress: float, total: float | None, message: str | None) -> None:
-        context.progress(progress_text(progress, total, message))
-
-    again = _again(responses, state)
-    return as_sent(await client.call_tool(name, arguments, progress_callback=report, **again))
-
-
-def _again(responses: dict[str, Any] | None, state: str | None) -> dict[str, Any]:
-    results = responses and {k: types.ElicitResult.model_validate(r) for k, r in responses.items()}
-    return {"input_responses": results, "request_state": state}
-
-
-async def _has_resources(client: Client) -> bool:
-    """Many servers declare resources and have none; two idle tools would only distract."""
-    with suppress(MCPError, ValueError):
-        if (await client.list_resources()).resources:
-            return True
-    return bool(await _templates(client))
-
-
-async def _templates(client: Client) -> list[types.ResourceTemplate]:
-    templates: list[types.ResourceTemplate] = []
-    cursor = None
-    with suppress(MCPError, ValueError):  # Templates are optional.
-        for _ in range(MAX_PAGES):
-            page = await client.list_resource_templates(cursor=cursor)
-            templates += page.resource_templates
-            if not (cursor := page.next_cursor):
-                break
-    return templates
-
-
-async def _list_resources(
-    arguments: dict[str, Any], _: ToolContext, responses: Any, state: Any, client: Client
-) -> Any:
-    cursor = arguments.get("cursor") or None
-    page = await client.list_resources(cursor=cursor)
-    fields = {"uri", "uri_template", "name", "description", "mime_type"}
-    templates = [] if cursor else await _templates(client)
-    listing = {
-        "resources": [
-            each.model_dump(include=fields, exclude_none=True) for each in page.resources
-        ],
-        "templates": [each.model_dump(include=fields, exclude_none=True) for each in templates],
-        "next_cursor": page.next_cursor,
-    }
-    return {key: value for key, value in listing.items() if value}
-
-
-async def _read_resource(
-    arguments: dict[str, Any], _: ToolContext, responses: Any, state: Any, client: Client
-) -> Any:
-    return as_sent(await client.read_resource(arguments["uri"], **_again(responses, state)))

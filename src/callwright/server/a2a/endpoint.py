@@ -24,6 +24,7 @@ from callwright.jsontext import BadJSON, read_number, read_verbatim
 from callwright.remote.a2a_parts import portable
 from callwright.server.a2a.card import describe
 from callwright.server.a2a.handler import Handler
+from callwright.server.a2a.shown import Shown
 from callwright.server.a2a.webhooks import Webhooks
 
 # The last is what curl and urllib say when they are told nothing.
@@ -34,6 +35,8 @@ def routes(host: Hosting, webhooks: Webhooks | None) -> list[Route]:
     # The SDK logs each caller's mistake with a traceback and the caller's text, unescaped.
     for name in ("a2a.server.routes.jsonrpc_dispatcher", "a2a.compat.v0_3.jsonrpc_adapter"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+
+    shown = Shown()
 
     def named(request: Request) -> str:
         name: str = request.path_params.get("agent", next(iter(host.agents)))
@@ -52,7 +55,7 @@ def routes(host: Hosting, webhooks: Webhooks | None) -> list[Route]:
         return JSONResponse(write(described), headers={"Vary": VERSION_HEADER})
 
     async def call(request: Request) -> Response:
-        handler = Handler(host, named(request), request.state.owner, webhooks)
+        handler = Handler(host, named(request), request.state.owner, webhooks, shown)
         dispatcher = JsonRpcDispatcher(handler, enable_v0_3_compat=True)
         lenient = _Lenient(request.scope, request.receive)
         response = await dispatcher.handle_requests(lenient)

@@ -34,6 +34,7 @@ from callwright.redaction import redact_error
 from callwright.server.a2a import tasks
 from callwright.server.a2a.delivery import Config
 from callwright.server.a2a.intake import Intake, check_id
+from callwright.server.a2a.shown import Shown
 from callwright.server.a2a.tasks import Record, Update, Updates
 from callwright.server.a2a.webhooks import Webhooks
 
@@ -43,9 +44,11 @@ _UNREADABLE_KINDS = ("file_format", "file_not_text", "file_no_reader")
 
 
 class Handler(RequestHandler):
-    def __init__(self, host: Hosting, agent: str, owner: str, webhooks: Webhooks | None) -> None:
+    def __init__(
+        self, host: Hosting, agent: str, owner: str, webhooks: Webhooks | None, shown: Shown
+    ) -> None:
         self._host, self._agent, self._owner, self._webhooks = host, agent, owner, webhooks
-        self._intake = Intake(host, agent, owner)
+        self._intake, self._shown = Intake(host, agent, owner, shown), shown
         # Whether the request was turned away for now, which HTTP must say too.
         self.overloaded = False
 
@@ -58,7 +61,7 @@ class Handler(RequestHandler):
             if not params.configuration.return_immediately:
                 await self._host.wait(record.id, record.info.seq)
                 record = await self._intake.read(record.id)
-            return await _task(record, params.configuration)
+            return await self._show(record, params.configuration)
 
     @validate_request_params
     async def on_message_send_stream(
@@ -88,7 +91,7 @@ class Handler(RequestHandler):
     ) -> types.Task:
         validate_history_length(params)
         with self._translating():
-            return await _task(await self._intake.read(params.id), params)
+            return await self._show(await self._intake.read(params.id), params)
 
     @validate_request_params
     async def on_cancel_task(
@@ -182,8 +185,14 @@ class Handler(RequestHandler):
 
         return await asyncio.shield(self._host.live.errand(take()))  # Even if its caller hangs up.
 
-    async def _stream(self, record: Record, wanted: Any) -> AsyncGenerator[types.Task | Update]:
+    async def _show(self, record: Record, wanted: Any) -> types.Task:
         task = await _task(record, wanted)
+        if record.state == TaskState.TASK_STATE_INPUT_REQUIRED:
+            self._shown.note(record)
+        return task
+
+    async def _stream(self, record: Record, wanted: Any) -> AsyncGenerator[types.Task | Update]:
+        task = await self._show(record, wanted)
         yield task
         updates = Updates(record)
         if record.state == TaskState.TASK_STATE_WORKING:
@@ -191,7 +200,7 @@ class Handler(RequestHandler):
                 async for event in events:
                     for update in updates.of(event):
                         yield update
-            task = await _task(await self._intake.read(record.id), None)
+            task = await self._show(await self._intake.read(record.id), None)
         else:
             task = types.Task(status=task.status)
         for update in updates.closing(task):

@@ -13,17 +13,19 @@ from callwright.agent.attachments import MAX_FILES
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.journal import RunInfo
+from callwright.remote.a2a_parts import read_data
 from callwright.server import access
 from callwright.server.a2a import approval, tasks
 from callwright.server.a2a.repeats import Place, Sent
+from callwright.server.a2a.shown import Shown
 from callwright.server.a2a.tasks import Record
 
 MAX_ID_LENGTH = 128
 
 
 class Intake:
-    def __init__(self, host: Hosting, agent: str, owner: str) -> None:
-        self._host, self._agent, self._owner = host, agent, owner
+    def __init__(self, host: Hosting, agent: str, owner: str, shown: Shown) -> None:
+        self._host, self._agent, self._owner, self._shown = host, agent, owner, shown
 
     async def info(self, task_id: str) -> RunInfo:
         if not tasks.is_task(info := await self._host.info(task_id, self._owner, self._agent)):
@@ -91,6 +93,8 @@ class Intake:
                 "The task is not waiting for a reply. To carry on the conversation, send its "
                 "contextId with no taskId."
             )
+        if not (read_data(message.parts) or self._shown.covers(record, sent)):
+            return record
         decisions = [
             replace(decision, by=self._owner, message_id=sent.id, message_digest=sent.digest)
             for decision in approval.read_reply(message, record.pending)

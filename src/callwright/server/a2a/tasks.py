@@ -12,6 +12,7 @@ from a2a.types import TaskState
 from callwright import events as ev
 from callwright.errors import ConfigError, RunNotFound
 from callwright.hosting import files
+from callwright.hosting.questions import to_ask
 from callwright.journal import Journal, RunInfo
 from callwright.messages import encodable, to_json
 from callwright.record.state import State
@@ -69,6 +70,22 @@ class Record:
     @property
     def pending(self) -> list[Pending]:
         return State([self._events]).pending
+
+    def asked_at(self, seq: int) -> set[str]:
+        """The ids of the calls that its status then put to the caller."""
+        return {call.id for call in to_ask(State([self._events[:seq]]).pending)}
+
+    @property
+    def first_rest(self) -> int:
+        """The seq that the caller's last message led to, or 0 if someone else decided first."""
+        rest, is_own = 0, True
+        for event in self._events:
+            if isinstance(event, ev.Decided):
+                is_own = bool(event.message_digest)
+                rest = 0 if is_own else rest
+            elif is_own and isinstance(event, ev.RunEnded | ev.RunFailed):
+                rest, is_own = event.seq, False
+        return rest
 
     def task(self, *, artifacts: bool = True) -> types.Task:
         """This reads the files that the run made, so call it off the event loop."""

@@ -7,6 +7,7 @@ the old ones are withdrawn.
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from callwright import events as ev
@@ -85,6 +86,11 @@ async def read_response(
     else:
         return None
     _check_terms(terms, Terms.of(state.start.meta))
+    decisions = [replace(each, message_id=f"chat-{state.seq}") for each in decisions]
+    if asked[0].kind == "question" and info.seq > state.seq:
+        stands = (await host.state(info.id)).decisions.get(asked[0].id)
+        if stands and stands.message_id != decisions[0].message_id:  # It was answered elsewhere.
+            decisions = []
     return Response(info.id, state.seq, decisions)
 
 

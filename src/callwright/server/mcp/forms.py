@@ -15,9 +15,11 @@ from callwright.server.pending_text import describe, escaped
 def form_for(call: Pending) -> types.ElicitRequestFormParams:
     if _is_flat(call.form):
         assert call.form
-        return types.ElicitRequestFormParams(
-            message=encodable(call.question), requested_schema=call.form
-        )
+        # What follows the form's own words is about one field, and the client asks for them all.
+        text, form = call.question, dict(call.form)
+        if (lead := form.get("description")) and text.startswith(f"{lead}\n\n"):
+            text = form.pop("description")
+        return types.ElicitRequestFormParams(message=encodable(text), requested_schema=form)
     if call.kind == "question":  # Not an enum of its choices, which are only suggestions.
         text, name, field = worded(call), "answer", {"type": "string", "title": "Answer 回答"}
     else:

@@ -131,8 +131,14 @@ class _Call:
 
     async def _decide(self, run_id: str, answers: dict[str, Any]) -> None:
         info = await self._host.info(run_id, self._owner, self._agent)
-        requests = (await self._host.state(run_id)).requests
-        decisions = [read_form(key, requests.get(key), answer) for key, answer in answers.items()]
+        state = await self._host.state(run_id)
+        # A question may have been answered meanwhile, as by the browser's return from a sign-in.
+        settled = {key for key in state.decisions if state.requests[key].question}
+        decisions = [
+            read_form(key, state.requests.get(key), answer)
+            for key, answer in answers.items()
+            if key not in settled
+        ]
         await self._host.decide(run_id, signed(decisions, Caller(self._owner)))
         self._run_id = run_id
         # A direct call is read from its start, so that a repeated answer finds its result.

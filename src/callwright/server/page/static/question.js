@@ -8,10 +8,21 @@ import { t } from "./words.js";
 
 export const isQuestion = (call) => "question" in call;
 
-/** Only an address that has a line to itself, as a sign-in's has. It is shown whole. */
+/** Only an address that has a line to itself, as a sign-in's has. */
 function withLinks(text) {
-  const opened = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
-  return text.split(/^(https?:\/\/[!-~]+)$/m).map((part, at) => (at % 2 ? opened(part) : part));
+  const parts = text.split(/\n?^(https?:\/\/[!-~]+)$\n?/m);
+  return parts.map((part, at) => (at % 2 ? link(part) : part));
+}
+
+/** The host is as the browser reads it, and is never cut. The rest gets one line. */
+function link(href) {
+  try {
+    const { origin, pathname, search, hash } = new URL(href);
+    const opens = { href, title: href, target: "_blank", rel: "noopener noreferrer" };
+    return h("a.address", opens, origin, h("small", pathname + search + hash));
+  } catch {
+    return `\n${href}\n`;
+  }
 }
 
 export function questionCard(run, { id, question, choices }) {
@@ -65,7 +76,7 @@ export function questionCard(run, { id, question, choices }) {
 /** `call` has its `question`, and in time a `decision` or is `finished` without one. */
 export function exchange({ question, decision, finished }) {
   return [
-    h("p.asked", question),
+    h("p.asked", withLinks(question)),
     decision?.verdict === "result"
       ? h(".prompt", h("p", decision.value))
       : (decision || finished) && h("p.note", t("Not answered")),
