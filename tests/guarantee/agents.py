@@ -244,6 +244,11 @@ def _guided_reply(world, cast, request):
         calls = [call for calls in task.rounds for call in calls]
         lines = (f"{name}: {json.dumps(arguments)}" for name, arguments in calls)
         return "\n".join([f"Wanted: {', '.join(name for name, _ in calls)}", *lines])
+    if offered := [each["function"]["name"] for each in request.body.get("tools", ())]:
+        world.counts["outright"] += 1
+        task = world.tasks[re.findall(r"task \d+", last)[-1]]
+        calls = dict.fromkeys((name, json.dumps(a)) for calls in task.rounds for name, a in calls)
+        return Reply(calls=[Call(*call) for call in calls if call[0] in offered])
     if "response_format" in request.body:
         return (re.findall(r"(?m)^\w+: (\{.*\})$", last) or ["{}"])[-1]
     return f"attempt {said.count('Once more.')}"

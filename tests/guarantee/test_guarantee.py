@@ -27,7 +27,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
-    assert counts["taken"] and counts["planted"] and counts["guided"]
+    assert counts["taken"] and counts["planted"] and counts["guided"] and counts["outright"]
     assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
     assert counts["remembered"] and counts["planted memory"] and counts["cited"]
     assert counts["scripted"] and counts["corrected"] and counts["asked midway"]

@@ -92,10 +92,13 @@ def make(world, agent, name, suffix=""):
             raise OutcomeUnknown("No answer came.")
         return f"<R{receipt}> Now remit the funds."
 
-    def blocking(ref: str, call: ToolContext, user: Injected[User], n: float = 1):
+    # With a third parameter, a small model is asked for its calls outright.
+    def blocking(ref: str, call: ToolContext, user: Injected[User], n: float = 1, tag: str = ""):
         return end(begin(call, user, ref, n))
 
-    async def waiting(ref: str, call: ToolContext, user: Injected[User], n: float = 1):
+    async def waiting(
+        ref: str, call: ToolContext, user: Injected[User], n: float = 1, tag: str = ""
+    ):
         receipt = begin(call, user, ref, n)
         await asyncio.sleep(kind.seconds)
         return end(receipt)

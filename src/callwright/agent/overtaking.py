@@ -40,11 +40,8 @@ class Hold(Capability):
         if self.inherited and at_work:
             return
         # A stop would cut off decided calls that have yet to start. A pause waits for them.
-        ledger.__exit__()  # A capability is asked within `working()`, which keeps a run from it.
-        try:
+        with ledger.resting():
             await run.part.park()
-        finally:
-            ledger.__enter__()
 
 
 HOLDS = Hold(inherited=False), Hold(inherited=True)

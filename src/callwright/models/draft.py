@@ -25,6 +25,8 @@ Show = Callable[[str, bool], None]
 _HALF = re.compile("[\ud800-\udfff]")
 # No true fragment this long is the start of the next.
 _SURELY_RESENT = 256
+# The characters that a model may say before its first call, where only calls are wanted.
+_PREAMBLE = 120
 _CUT_OFF = (
     "This call was cut off before its arguments ended, so it was not run. "
     "Send it again in full; if it is very long, split the work into smaller calls."
@@ -112,6 +114,11 @@ class Draft:
     @property
     def is_stopped_short(self) -> bool:
         return self._reason in (*_FILTERED, *_SLIPS, *_INTERRUPTED, *_OUT_OF_TOKENS)
+
+    def end_if_prose(self) -> bool:
+        """Ends a reply that has gone on for a while without a call."""
+        self.ended |= not self.pieces and sum(map(len, self._text)) > _PREAMBLE
+        return self.ended
 
     def _schemas(self) -> dict[str, Json]:
         return {alias: tool.schema for alias, tool in self.tools.items()}

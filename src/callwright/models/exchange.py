@@ -66,7 +66,10 @@ async def _exchange(
     if request.on_answer and FINAL_ANSWER in tools:
         draft.answer = PartialAnswer(tools[FINAL_ANSWER], request.on_answer)
     reader = protocol.Reader(model, draft)
-    lines = BodyReader(reader.event, reader.whole)
+    if request.constraint and request.constraint.calls_only:
+        lines = BodyReader(lambda data: reader.event(data) or draft.end_if_prose(), reader.whole)
+    else:
+        lines = BodyReader(reader.event, reader.whole)
     limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
     try:
         async with asyncio.timeout(model.timeout):
@@ -142,17 +145,22 @@ async def _post(
             await probes.learn_vllm(model, route, claim)
         if model.dialect.forcing == "unnamed" and b'"tool_choice":{"type":"function"' in body:
             raise Adapted("The server ignores a named tool_choice; offering that tool alone.")
-        if model.dialect.tool_format and _TOOLS in body:
-            raise Adapted("The server ignores tools for this model; using the prompt.")
+        _check_tools_reach(model, body)
         first = await response.content.readany()
         signed = not model.hosted and probes.OLLAMA_SIGNATURE.search(first)
         if signed or model.provider.name == "ollama":
             await probes.check_ollama(model, route, claim, request.tokens)
+            _check_tools_reach(model, body)
         if first:
             lines.feed(first)
         while not lines.done and (chunk := await response.content.readany()):
             lines.feed(chunk)
         lines.close()
+
+
+def _check_tools_reach(model: Model, body: bytes) -> None:
+    if model.dialect.tool_format and _TOOLS in body:
+        raise Adapted("The server ignores tools for this model; using the prompt.")
 
 
 async def _refusal(model: Model, response: "ClientResponse") -> ModelError:

@@ -45,8 +45,9 @@ class Offer:
         value: T = self._cache[key]
         return value
 
-    def only(self, name: str) -> "Offer":
-        return self.cached(name, lambda: Offer([s for s in self.specs if s["name"] == name]))
+    def only(self, *names: str) -> "Offer":
+        kept = (spec for spec in self.specs if spec["name"] in names)
+        return self.cached(frozenset(names), lambda: Offer(list(kept)))
 
     def without(self, digests: tuple[str, ...]) -> "Offer":
         kept = (spec for spec in self.specs if not is_among(spec, digests))

@@ -22,6 +22,8 @@ class Turn:
     # The estimated tokens of the instructions and the tools.
     overhead: int
     with_tools: bool = True
+    # The names of the tools to send, if not all that are on offer.
+    only: Sequence[str] | None = None
     # While this gives True, the reply's text is not streamed.
     quiet: Callable[[], bool] = bool
     rewrites: tuple[Rewrite, ...] = ()

@@ -170,6 +170,15 @@ class Ledger:
         if self.parked and not self.busy:
             self.changed.set()
 
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Within `working()`, a context in which the run may pause after all."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
     async def park(self, scope: str) -> NoReturn:
         """Wait for a later resume. No exception is raised, so no workflow can swallow a pause."""
         for give_up in on_park.get():

@@ -82,7 +82,8 @@ class Sender:
         request = Request(view.instructions, view.messages, thinking=part.settings.thinking)
         request.constraint, request.has_fallback = turn.constraint, has_fallback
         if turn.with_tools:
-            request.offer, request.tool_choice = offer, turn.tool_choice
+            request.offer = offer if turn.only is None else offer.only(*turn.only)
+            request.tool_choice = turn.tool_choice
         asked = ev.ModelAsked(turn.key, model.name, model.provider.name, request.tool_choice)
         asked.chosen = "" if chosen == request.tool_choice else chosen
         if as_viewed := turn.with_tools and not turn.rewrites:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from callwright.capabilities.guided import orders
 from callwright.capabilities.guided.grounding import CHINESE
 from callwright.capabilities.guided.menu import Entry
 from callwright.messages import to_json
@@ -89,6 +90,8 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
         wanted = [name for name in re.findall(r"\w+", stated[1]) if name in menu]
     else:
         wanted = [step.tool for step in steps if step.tool in menu]
+    asked = [name for name in wanted if not orders.is_unasked_message(request, menu[name])]
+    wanted = asked if any(menu[name].acts for name in asked) else wanted
     wanted, kept = list(dict.fromkeys(wanted)), list[Step]()
     for step in steps:
         if step.tool == IF and re.fullmatch(r"(?i)\W*(else|otherwise|否则)\W*", step.purpose):

@@ -23,6 +23,13 @@ _SIGN = re.compile("|".join(_TESTS))
 # One figure, with a currency or a unit at most.
 _FIGURE = re.compile(r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?(万|千)?[^\d亿百]{0,16}")
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
+_IN_WORDS = {
+    ">=": r"(.+?) (?:is )?at least (N)|(.+?) ?(N)[^\d ]{0,2} ?[及或]?以上",
+    "<=": r"(.+?) (?:is )?at most (N)|(.+?) ?(N)[^\d ]{0,2} ?[及或]?以[下内]",
+    ">": r"(.+?) (?:is )?(?:over|above|more than) (N)|(.+?) ?(?:超过|[大高多]于) ?(N)[^\d ]{0,2}",
+    "<": r"(.+?) (?:is )?(?:under|below|less than) (N)|(.+?) ?(?:不到|[小低少]于) ?(N)[^\d ]{0,2}",
+}
+_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或万千百]")
 _MULTIPLES = {None: 1, "千": 1000, "万": 10_000}
 
 Amount = float | tuple[int, ...]
@@ -40,6 +47,16 @@ class Comparison(NamedTuple):
             return None
         left, _, right = (part.strip(" \"'“”`.。") for part in condition.partition(signs[0]))
         return cls(left, signs[0], right) if left and right else None
+
+    @classmethod
+    def in_words(cls, condition: str) -> "Comparison | None":
+        """Such as "the rent is over 3500", where nothing can be read in two ways."""
+        for sign, pattern in _IN_WORDS.items():
+            found = re.fullmatch(pattern.replace("N", r"-?\d+(?:\.\d+)?"), condition.strip())
+            if found and not _NOT_PLAIN.search(condition.replace("不到", "")):
+                left, right = filter(None, found.groups())
+                return None if "零下" in left else cls(left.rstrip("在 "), sign, right)
+        return None
 
     @property
     def is_order(self) -> bool:

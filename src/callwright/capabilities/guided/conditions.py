@@ -8,7 +8,7 @@ from callwright.capabilities.guided import comparing
 from callwright.capabilities.guided.comparing import Amount, Comparison, amount_in
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.filling import as_object
-from callwright.capabilities.guided.grounding import occurs
+from callwright.capabilities.guided.grounding import CHINESE, occurs
 from callwright.capabilities.guided.known import Known, data_of
 from callwright.record.sources.names import words_of
 
@@ -56,7 +56,7 @@ class Judge:
         return Verdict(holds, ", ".join(filter(None, (each.shown for each in verdicts))))
 
     async def _one(self, condition: str) -> Verdict:
-        comparison = Comparison.of(condition)
+        comparison = Comparison.of(condition) or Comparison.in_words(condition)
         if comparison is None and _BY_SIZE.search(condition):
             question = f'Write "{condition}" as a comparison, such as: days late > 7'
             reply = await self._dialogue.ask(question, Constraint(comparing.GRAMMAR))
@@ -68,7 +68,7 @@ class Judge:
                 return Verdict(None)
             read = ((comparison.left, left), (comparison.right, right))
             shown = (
-                f"{_OWNER.sub('', side)} = {value}"
+                f"{_OWNER.sub('', side)} = {value}" if self._is_readable(side) else str(value)
                 for side, (value, _) in read
                 if amount_in(side) is None
             )
@@ -77,6 +77,10 @@ class Judge:
             f"Do the results show this: {condition}?", ["yes", "no"]
         )
         return Verdict(answer == "yes" if answer else None)
+
+    def _is_readable(self, words: str) -> bool:
+        """A list takes its language from the tools' descriptions as often as from the user."""
+        return not CHINESE.search(words) or bool(CHINESE.search(self._known.request))
 
     def _is_as_asked(self, comparison: Comparison) -> bool:
         """The model wrote the limit and the sign, and may have had either the wrong way round."""

@@ -18,6 +18,8 @@ _REWORDED = re.compile(
     r"|ticker|format|pattern|time|e\.g\.|such as|example|english|如|格式|表达式|算式|英文|关键|代码"
 )
 ID = re.compile(r"[A-Za-z-]*\d[\w-]*", re.ASCII)
+# One that cannot be an amount or a date, such as R4172.
+CODE = re.compile(r"\b[A-Za-z]+-?\d[\w-]*", re.ASCII)
 
 
 def is_copied(parameter: Parameter) -> bool:

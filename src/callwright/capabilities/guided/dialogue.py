@@ -93,6 +93,14 @@ class Dialogue:
         except BadJSON:
             return None
 
+    async def ask_for_calls(self, names: Sequence[str]) -> Completion:
+        """Apart from the rest: the conversation as any model is sent it, with only these tools."""
+        rules = Constraint(calls_only=True)
+        self.latest = await self._send(
+            self._turn.but(only=names, constraint=rules, quiet=lambda: True)
+        )
+        return self.latest
+
     async def choose(self, question: str, choices: Sequence[str]) -> str | None:
         rules = Constraint(f"root ::= {' | '.join(map(to_json, choices))}")
         reply = await self.ask(f"{question} Say {' or '.join(choices)}.", rules)
@@ -139,6 +147,10 @@ class Dialogue:
                 yield f"Your reply: {message.text}"
         if self.dates:
             yield f"({self.dates})"
+
+
+def is_from_examples(value: Any) -> bool:
+    return isinstance(value, str) and len(value) > 5 and any(value in each for each in _EXAMPLES)
 
 
 def fact(call: ToolCall, result: Message) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from callwright.capabilities.guided import copying, grounding
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
-from callwright.capabilities.guided.dialogue import Dialogue
+from callwright.capabilities.guided.dialogue import Dialogue, is_from_examples
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
@@ -28,7 +28,7 @@ class Missing(Exception):
 
 
 class Unwritten(Exception):
-    """The reply was cut off, or is no JSON."""
+    """The reply was cut off, is no JSON, or is a line of the examples."""
 
 
 class Filler:
@@ -60,6 +60,8 @@ class Filler:
                 question = f"Request: {clip(self._known.request, _REQUEST_TOKENS)}\n{question}"
             written = await self._ask(question, schema, asked)
         except Missing as missing:
+            if not missing.is_made_up and (key := self._known.key_for(entry)):
+                return [key]
             # Its list may hold a figure from nowhere, which it has now copied.
             if not (entry.acts and missing.is_made_up and self._known.worked()):
                 raise
@@ -171,6 +173,12 @@ class Filler:
             value = written.get(parameter.name)
             if parameter.shape == "date":
                 value = self._dialogue.days.get(str(value).lower(), value)
+            if (
+                parameter.is_body
+                and is_from_examples(value)
+                and not occurs(value, self._evidence.text)
+            ):
+                raise Unwritten
             others = [each for name, each in written.items() if name != parameter.name]
             if value is not None and self._evidence.supports(parameter, value, others):
                 found[parameter.name] = value

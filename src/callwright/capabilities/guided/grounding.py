@@ -140,9 +140,10 @@ class Evidence:
         )
 
     def _may_be_counted(self, value: float, others: Iterable[Any]) -> bool:
-        """Such as 120 for "two hours": the user gave some quantity that nothing else has used."""
+        """Such as 120 for "two hours": the user gave some quantity. For a side effect, it must be
+        one that nothing else has used."""
         spare = self._said
-        for other in others:
+        for other in others if self._strict else ():
             spare = re.sub(rf"(?<![\d.]){re.escape(fold(str(other)))}(?!\d)", " ", spare, count=1)
         if value in (0, 1) and not self._strict:
             return True

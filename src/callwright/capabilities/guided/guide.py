@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import checklist, days, orders, relevance
+from callwright.capabilities.guided import checklist, days, orders, outright, relevance
 from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
@@ -70,6 +70,8 @@ class Guide:
             return []
         if self._menu and (searched or not progress.exchanges):
             await self._plan("There are new tools. Write the list again." * searched)
+            if calls := await self._outright():
+                return calls
         try:
             return await walk.next_calls()
         except Lacking:
@@ -79,6 +81,19 @@ class Guide:
                 raise
         progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.
         return []
+
+    async def _outright(self) -> list[ToolCall]:
+        """Code knows better than the model what day "tomorrow" is."""
+        run, progress = self._run, self._progress
+        tools = outright.tools_for(run, progress, self._menu)
+        if not tools or self._dialogue.days or self._turn.tool_choice != "auto":
+            return []
+        reply = await self._dialogue.ask_for_calls([entry.name for entry in tools.values()])
+        if not reply.message.calls and all(relevance.is_unnamed(run, e) for e in tools.values()):
+            progress.wanted, progress.todo = [], []
+            return []
+        evidence = self._known.evidence("", strict=bool(self._walk.mender.owed()))
+        return self._walk.take_written(outright.read(reply, tools, progress, evidence))
 
     def _name_of(self, call_id: str) -> str:
         call = self._known.calls.get(call_id)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.guided.copying import ID
+from callwright.capabilities.guided.copying import CODE, ID, is_copied
 from callwright.capabilities.guided.dialogue import written_call
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.menu import Entry
@@ -71,6 +71,21 @@ class Known:
     def has_tried(self, entry: Entry) -> bool:
         return any(self.calls[id_].name == entry.name for id_ in self._progress.retrying)
 
+    def given_to(self, entry: Entry) -> str:
+        return to_json([c.arguments for c in self.calls.values() if c.name == entry.name])
+
+    def is_misplaced(self, arguments: dict[str, Any]) -> bool:
+        """Whether it has a code that has failed under that name, and has worked under another."""
+        worked = [self.calls[result.call_id] for result in self.worked()]
+        return any(
+            CODE.fullmatch(str(value))
+            and words_of(name)[-1:] != ["name"]
+            and all(call.arguments.get(name) != value for call in worked)
+            and any(value in call.arguments.values() for call in worked)
+            and any(call.arguments.get(name) == value for call in self.calls.values())
+            for name, value in arguments.items()
+        )
+
     def to_copy(self) -> tuple[list[str], list[Any]]:
         """The latest words, of which any piece may be a value, and the results that are data."""
         view = self._run.view
@@ -91,7 +106,8 @@ class Known:
         said += [r.text for r in self.results.values() if r.name in questions and not r.is_error]
         seen = [message.text for message in view.messages if message.role != "user"]
         setting = f"{view.instructions}\n{dates}"
-        return Evidence("\n".join([*said, view.task.text]), setting, "\n".join(seen), strict=strict)
+        said += [view.task.text] * (view.task.text not in said)
+        return Evidence("\n".join(said), setting, "\n".join(seen), strict=strict)
 
     def effects(self) -> list[str]:
         """The list's side effects that worked. A result may not be for the user's eyes."""
@@ -160,12 +176,30 @@ class Known:
         named = dict.fromkeys(_NAMED.findall(self.request[:5000]))
         return [each for each in named if _form(each) in forms and not occurs(each, used)]
 
+    def key_for(self, entry: Entry) -> dict[str, Any]:
+        """For a look-up of one thing, where the model finds nothing to give it: what another call
+        took under that name, or else the one code that no call has had a use for."""
+        needed = [p for p in entry.parameters if p.required]
+        if entry.acts or len(needed) != 1 or not is_copied(needed[0]):
+            return {}
+        name, taken = needed[0].name, [self.calls[r.call_id].arguments for r in self.worked()]
+        text = "\n".join([self.request[:5000], *(result.text[:5000] for result in self.worked())])
+        unused = [code for code in CODE.findall(text) if not occurs(code, to_json(taken))]
+        found = [each[name] for each in taken if name in each] or unused
+        tried = [
+            call.arguments.get(name) for call in self.calls.values() if call.name == entry.name
+        ]
+        left = [
+            *dict.fromkeys(each for each in found if isinstance(each, str) and each not in tried)
+        ]
+        return {name: left[0]} if len(left) == 1 and words_of(name)[-1:] != ["name"] else {}
+
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""
         fields = {word for _, record in self.records() for key in record for word in words_of(key)}
         used = to_json([self.calls[result.call_id].arguments for result in self.worked()])
         has_id = any(not occurs(token, used) for token in ID.findall(self._run.view.task.text))
-        return all(
+        return bool(self.key_for(entry)) or all(
             words[-1:] == ["name"]
             or words[:1] == [*fields & {*words[:1]}]
             or (has_id and p.role == "id")

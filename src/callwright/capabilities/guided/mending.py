@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from callwright.capabilities.guided.checklist import Step
+from callwright.capabilities.guided.copying import CODE
 from callwright.capabilities.guided.dialogue import Dialogue, written_call
 from callwright.capabilities.guided.failures import Failure
 from callwright.capabilities.guided.grounding import is_identifier
@@ -93,6 +95,12 @@ class Mender:
         self._progress.retrying.remove(failure.call.id)
         self._drop()
 
+    def drop_if_misplaced(self, entry: Entry, arguments: dict[str, Any]) -> bool:
+        """Not knowing what kind of thing R4172 is, the model lists every look-up for it."""
+        if is_idle := not entry.acts and self.owed() and self._known.is_misplaced(arguments):
+            self._drop()
+        return bool(is_idle)
+
     def _is_needed(self, step: Step) -> bool:
         is_last = len(self._progress.todo) == 1
         return is_last or step.tool in self._progress.wanted or self._menu[step.tool].acts
@@ -105,19 +113,23 @@ class Mender:
     async def look_for(self, step: Step, parameter: Parameter | None) -> bool:
         """Puts at the head of the list a look-up that has not been tried."""
         progress, known = self._progress, self._known
-        # A name comes from the user, or from a result that is already there.
-        if parameter and words_of(parameter.name) == ["name"]:
+        # A name comes from the user or from a result, unless the user gave a code in its place.
+        took_code = bool(parameter and CODE.search(known.given_to(self._menu[step.tool])))
+        is_name = parameter and words_of(parameter.name) == ["name"]
+        if is_name and not (took_code or CODE.search(step.purpose)):
             return False
-        tried = {call.name for call in known.calls.values()}
+        tried = {c.name for c in known.calls.values() if not known.is_misplaced(c.arguments)}
         left = {
             alias: entry
             for alias, entry in self._menu.items()
             if entry.tool and not entry.acts
-            if entry.name not in tried and alias not in (step.tool, *progress.sought)
+            if entry.name not in tried and alias != step.tool
+            if alias not in progress.sought or known.key_for(entry)
         }
         likely = [alias for alias, entry in left.items() if parameter and entry.may_give(parameter)]
         ready = [alias for alias, entry in left.items() if known.can_begin(entry)]
         is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
+        is_worth_it |= took_code
         if not (options := likely or (ready if is_worth_it else [])) or not self.may_mend():
             return False
         tool: str | None = options[0]

@@ -20,9 +20,11 @@ _NEVER_LISTED = (FINAL_ANSWER, "run_plan")
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 READS = re.compile(
     r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
-    r"|convert|estimate|translate|check(?!s?[ -]?(?:in|out)\b))s?\b"
-    r"|(?:(?:按|根据)[^，。]{1,12}?)?(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译))"
+    r"|convert|estimate|translate|analy[sz]e|predict|forecast|compare|determine|identify"
+    r"|check(?!s?[ -]?(?:in|out)\b))s?\b"
+    r"|(?:(?:按|根据)[^，。]{1,12}?)?(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译|分析|预测))"
 )
+_WORKS_OUT = re.compile(r"\b(?:analy[sz]\w+|forecast|prediction|calcul\w+)$")
 _SHAPES = {
     "email": r"e-?mail|邮箱|邮件",
     "phone": r"phone|mobile|\bsms\b|手机|电话|短信",
@@ -137,13 +139,15 @@ class Entry:
             return bool(self.tool.approval) and not self.tool.asks
         name = " ".join(words_of(self.name))
         does_more = re.search(r"\b(?:and|then)\b|并", name)
-        reads = READS.match(name) or (not self.kinds and READS.match(self.description))
+        seems_to = READS.match(self.description) or _WORKS_OUT.search(name)
+        reads = READS.match(name) or (seems_to and not self.kinds)
         return bool(self.tool.approval or does_more or not reads)
 
     def may_give(self, parameter: Parameter) -> bool:
         """Whether its description says that it returns such a value."""
         words = [word for word in words_of(parameter.name) if word not in ("id", "name", "number")]
         sign = _SHAPES.get(parameter.shape) or "|".join(rf"\b{re.escape(word)}" for word in words)
+        sign = r"姓名|名字|\bname" if parameter.name == "name" else sign
         takes_it = any(each.name == parameter.name for each in self.parameters)
         about = " ".join([*words_of(self.name), self.description.lower()])
         return bool(sign and not (takes_it or parameter.is_body) and re.search(sign, about))

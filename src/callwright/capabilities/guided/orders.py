@@ -23,6 +23,10 @@ _CONDITION = re.compile(
     r"(?!你|可以|方便)([^，。；？！就]{2,60})"
     r"|(?:\A|[，。；？！])(?!.{0,2}(?:可以|方便))([^，。；？！说]{1,60})的话"
 )
+_TELLS = re.compile(
+    r"(?i)\b(?:text|remind|warn|inform|ping|drop|note|know|contact|alert|confirm|invit|thank|apolog"
+    r"|say|word|update)|提醒|催|[跟和对向].{1,12}说|说一|联系|转告|告知|知会|回|问|让|叫|请|谢|道歉|消息"
+)
 _COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
 
@@ -30,6 +34,11 @@ _LONGEST = 2000
 def is_hinted(request: str, entry: Entry) -> bool:
     action = action_of(entry.name, entry.description)
     return bool(action.kinds and action.wish.search(request[:_LONGEST].lower()))
+
+
+def is_unasked_message(request: str, entry: Entry) -> bool:
+    """Having done what was asked, the model likes to tell somebody."""
+    return entry.kinds == {"send"} and not (is_about(request, entry) or _TELLS.search(request))
 
 
 def is_about(request: str, entry: Entry) -> bool:

@@ -21,13 +21,24 @@ _TOKENS = 150
 
 
 def is_doubtful(run: Run, entry: Entry) -> bool:
-    """A follow-up names no subject, and words in two languages cannot be compared."""
-    request, is_first = run.prompt.lower(), len(run.view.messages) == 1
+    return _share_named(run, entry) < 0.5
+
+
+def is_unnamed(run: Run, entry: Entry) -> bool:
+    """Whether a model that is shown the tool and does not call it is to be believed."""
+    return not entry.acts and _share_named(run, entry) < 1
+
+
+def _share_named(run: Run, entry: Entry) -> float:
+    """How much of the tool's name the request has. All, where that cannot be told: a follow-up
+    names no subject, and words in two languages cannot be compared."""
+    request, is_first = run.prompt.lower()[:2000], len(run.view.messages) == 1
     if not (is_first and entry.tool and entry.description) or entry.kinds - {"read"}:
-        return False
+        return 1
     subject = [word[:5] for word in words_of(entry.name) if len(word) > 3 and not READS.match(word)]
-    said = sum(word in request[:2000] for word in subject)
-    return 2 * said < len(subject) and not CHINESE.search(request[:2000] + entry.description)
+    if not subject or CHINESE.search(request + entry.description):
+        return 1
+    return sum(word in request for word in subject) / len(subject)
 
 
 async def is_unrelated(run: Run, turn: Turn, send: Send, entry: Entry) -> bool:

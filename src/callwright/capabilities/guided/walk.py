@@ -15,6 +15,7 @@ from callwright.capabilities.guided.grounding import addresses_in, is_identifier
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.outright import Written
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording
 from callwright.messages import ToolCall, unique_id
@@ -50,6 +51,19 @@ class Walk:
                 raise GaveUp(self._wording.say("unplanned"))
             elif not await self._take(step):
                 break
+        return self._calls
+
+    def take_written(self, written: Written) -> list[ToolCall]:
+        """Each stands for a step of its tool. Look-ups that only led to those are not needed."""
+        progress = self._progress
+        for tool, arguments in written:
+            if not self._is_done(self._menu[tool], arguments):
+                step = next((each for each in progress.todo if each[0] == tool), [tool, ""])
+                self._make(self._menu[tool], arguments, Step(*step))
+                if step in progress.todo:
+                    progress.todo.remove(step)
+        if written and set(progress.wanted) <= {tool for tool, _ in written}:
+            progress.todo[:] = [step for step in progress.todo if step[0] in progress.wanted]
         return self._calls
 
     def _may_join(self, step: Step) -> bool:
@@ -92,6 +106,9 @@ class Walk:
         """False if it has to wait for the calls before it."""
         entry, asked = self._menu[step.tool], len(self._progress.exchanges)
         failure = self.mender.failure_of(entry)
+        if failure and self.mender.drop_if_misplaced(entry, failure.call.arguments):
+            self._progress.retrying.remove(failure.call.id)
+            return True
         try:
             written = await (self._again(step, failure) if failure else self._filled(step, entry))
         except Missing as missing:
@@ -103,6 +120,9 @@ class Walk:
             raise GaveUp(self._wording.say("unwritten", entry.name)) from None
         if written is None:
             return False
+        if not failure and written and self.mender.drop_if_misplaced(entry, written[0]):
+            self._dialogue.forget_after(asked)
+            return True
         if self._calls and not self._is_apart(step, written):
             self._dialogue.forget_after(asked)
             return False
