@@ -89,22 +89,21 @@ TAKEN_OUT = {
 
 # Seeds that have found the rarer faults. They go first, only to save time.
 LIKELY = {
-    "a bad edit": 49,
-    "a changed file": 13,
+    "a bad edit": 55,
+    "a changed file": 178,
     "a corrected script": 2,
     "a waiting call": 43,
-    "approvers": 12,
     "changed code": 10,
-    "checks after a hand-over": 42,
+    "checks after a hand-over": 44,
     "edits in plans": 24,
     "edits in scripts": 146,
     "grace": 31,
-    "inheriting": 48,
+    "inheriting": 47,
     "leaving": 18,
-    "provenance": 22,
-    "spelling": 15,
+    "spelling": 19,
     "the check of citations": 64,
-    "the memory's guard": 44,
+    "the memory's guard": 24,
+    "withdrawing": 43,
 }
 
 
@@ -115,6 +114,7 @@ def test_it_finds_a_fault_when_a_part_is_taken_out(part, monkeypatch, tmp_path):
     monkeypatch.setattr(*replacement)
     monkeypatch.setattr(logging.getLogger("asyncio"), "disabled", True)
     with pytest.raises((AssertionError, pytest.fail.Exception), match=complaint):
-        for seed in [LIKELY.get(part, 2 * SEEDS), *range(2 * SEEDS)]:
+        # Each once, or it would find the file that it left.
+        for seed in dict.fromkeys([LIKELY.get(part, 2 * SEEDS), *range(2 * SEEDS)]):
             play(seed, tmp_path)
     gc.collect()

@@ -213,7 +213,7 @@ SERVED = [
     http("POST /api/watch", ASKED, part="events", events={"e": {"run": "$run_id"}}),
     http("POST /oauth/{issuer_hash}/callback", Gets("another user", status=403), url=CALLBACK),
     ag_ui("rejoin", Gets("SECRET-thread")),
-    ag_ui("message", Gets("I see", "new run"), messages=[{"id": "m", **HELLO}]),
+    ag_ui("message", Gets("I see", "new run, written to"), messages=[{"id": "m", **HELLO}]),
     ag_ui("stop", Gets("cancelled", "stopped"), forwardedProps={"stop": True}),
     ag_ui("yes", Gets("approval by manager", SENT), resume=ag_ui_yes("$thread_send")),
     ag_ui("refund", Gets("", status=403), resume=ag_ui_yes("$thread_refund")),
