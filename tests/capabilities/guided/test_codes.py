@@ -101,3 +101,14 @@ def test_a_message_that_nobody_asked_for_is_left_out(run):
 )
 def test_a_plain_condition_in_words_is_read_by_code(words, read):
     assert Comparison.in_words(words) == read
+
+
+@pytest.mark.parametrize("name", ["Ann Lee", "王芳"])
+def test_a_persons_name_is_not_their_cards_number(name):
+    def charge(card_number: str) -> str:
+        """Charge the fee to a card."""
+        raise AssertionError
+
+    model = small("Wanted: charge\ncharge: the fee", {"card_number": name})
+    result = Agent(model, tools=[charge]).run(f"Charge the fee to {name}.")
+    assert result.reason == "unfinished" and "tell me the card number" in result.text
