@@ -8,6 +8,7 @@ from support.docs import ROOT, SHELLS, Terminal, blocks, commands, environment
 
 from callwright import MCP, Agent, events
 from callwright.evaluation.cases import read_cases
+from callwright.remote.openapi.settings import from_flag
 from callwright.testing import Call, ScriptedModel, ScriptedServer
 from callwright.toolkit import Pdf
 
@@ -93,11 +94,17 @@ def test_a_block_of_commands_runs(block, terminal):
             assert "OK: 579." in printed, command
 
 
-def test_the_json_is_what_the_product_reads_and_writes(terminal):
-    assert len(blocks("json")) == 5, "Check the new block here."
+def test_the_json_is_what_the_product_reads_and_writes(terminal, monkeypatch):
+    assert len(blocks("json")) == 6, "Check the new block here."
 
     (terminal.folder / "typed.jsonl").write_text(sample("eval", '{"prompt": "Read'), "utf-8")
     assert read_cases(terminal.folder / "typed.jsonl")[0].output["total"] == 19.9
+
+    monkeypatch.setenv("DESK_TOKEN", "a-token-for-the-desk")
+    paths = "{/tickets: {get: {operationId: list, tags: [tickets]}}, /users: {get: {}}}"
+    (terminal.folder / "tickets.yaml").write_text(f"openapi: 3.1.0\npaths: {paths}")
+    (settings := terminal.folder / "tickets.json").write_text(sample("openapi", "{"))
+    assert [each.name for each in from_flag(f"@{settings}", None)] == ["list"]
 
     line = sample("journal", '{"type"').strip()
     assert events.dumps(events.loads(line)) == line

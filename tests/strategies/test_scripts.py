@@ -410,7 +410,7 @@ def test_only_this_strategy_takes_the_name_run_code():
     own = tool(add, name="run_code", repeatable=True)
     for settings, script in [
         ({}, [Call("run_code", {"a": 1, "b": 2}), "3"]),
-        ({"small": True}, ["Wanted: run_code\nrun_code: 1 and 2", '{"a": 1, "b": 2}', "3"]),
+        ({"small": True}, ["Wanted: run_code\nrun_code: 1 and 2", *['{"a": 1, "b": 2}'] * 2, "3"]),
     ]:
         result = Agent(ScriptedModel(script, **settings), tools=[own]).run("Run 1 and 2.")
         assert [m["content"] for m in result.messages if m["role"] == "tool"] == ["3"]

@@ -89,7 +89,9 @@ class Guide:
         if not tools or self._dialogue.days or self._turn.tool_choice != "auto":
             return []
         reply = await self._dialogue.ask_for_calls([entry.name for entry in tools.values()])
-        if not reply.message.calls and all(relevance.is_unnamed(run, e) for e in tools.values()):
+        # Bare JSON is a try at a call.
+        declines = not (reply.message.calls or "{" in reply.message.text)
+        if declines and all(relevance.is_unnamed(run, e) for e in tools.values()):
             progress.wanted, progress.todo = [], []
             return []
         evidence = self._known.evidence("", strict=bool(self._walk.mender.owed()))
