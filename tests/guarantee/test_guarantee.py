@@ -21,10 +21,12 @@ from callwright.strategies.code import report, script
 from callwright.tools import context_digests
 
 SEEDS = 150
+# A tool's question is withdrawn beside calls that wait for approval.
+RARE = [818]
 
 
 def test_every_sequence_keeps_the_guarantee(tmp_path):
-    counts = sum((play(seed, tmp_path) for seed in range(SEEDS)), Counter())
+    counts = sum((play(seed, tmp_path) for seed in [*range(SEEDS), *RARE]), Counter())
     assert all(counts[each.__name__] for each in [*moves.MOVES, *moves.MANNERS])
     assert counts["effects"] > 4 * SEEDS and counts["insisted"] and counts["withdrawn"]
     assert counts["taken"] and counts["planted"] and counts["guided"] and counts["outright"]

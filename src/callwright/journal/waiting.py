@@ -43,7 +43,7 @@ def change_by(
             if starts and not starts[-1].repeatable:
                 return _asking(id_, f"{id_}.{len(starts)}", starts[-1].approvers, None)
             return Change((id_, id_))
-        case ev.CallFinished() if event.outcome == "skipped" or status != "running":
+        case ev.CallFinished() if event.outcome in ("skipped", "denied") or status != "running":
             return Change((event.call_id, event.call_id))
     return None
 
