@@ -14,6 +14,7 @@ from callwright.record.sources.values import Value, fold, identifiers_in
 CHINESE = re.compile("[\u4e00-\u9fff]")
 _KINDS = {"email": "email", "phone": "number", "url": "url"}
 _NUMBERS = ("number", "no", "num")
+_WORDS = re.compile(r"\D*[ \u4e00-\u9fff]\D*")
 _PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
 _SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(?<![\d.])(\d+(?:,\d{3})*(?:\.\d+)?)"
 _DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
@@ -116,9 +117,7 @@ class Evidence:
         if isinstance(value, str) and not occurs(value, self._said) and is_placeholder(value):
             return False
         is_numbered = parameter.role == "account" and words_of(parameter.name)[-1] in _NUMBERS
-        if (parameter.role == "id" or is_numbered) and re.fullmatch(
-            r"\D*[ \u4e00-\u9fff]\D*", str(value)
-        ):
+        if (parameter.role == "id" or is_numbered) and _WORDS.fullmatch(str(value)):
             return False  # Words that say which one, in place of its id.
         if is_address(parameter) and not has_shape(value, parameter.shape):
             return False

@@ -182,17 +182,17 @@ class Known:
         needed = [p for p in entry.parameters if p.required]
         if entry.acts or len(needed) != 1 or not is_copied(needed[0]):
             return {}
-        name, taken = needed[0].name, [self.calls[r.call_id].arguments for r in self.worked()]
-        text = "\n".join([self.request[:5000], *(result.text[:5000] for result in self.worked())])
-        unused = [code for code in CODE.findall(text) if not occurs(code, to_json(taken))]
-        found = [each[name] for each in taken if name in each] or unused
-        tried = [
-            call.arguments.get(name) for call in self.calls.values() if call.name == entry.name
-        ]
-        left = [
-            *dict.fromkeys(each for each in found if isinstance(each, str) and each not in tried)
-        ]
-        return {name: left[0]} if len(left) == 1 and words_of(name)[-1:] != ["name"] else {}
+        name, worked = needed[0].name, self.worked()
+        if words_of(name)[-1:] == ["name"]:
+            return {}
+        taken = [self.calls[result.call_id].arguments for result in worked]
+        if not (found := [each[name] for each in taken if name in each]):
+            text = "\n".join([self.request[:5000], *(result.text[:5000] for result in worked)])
+            used = to_json(taken)
+            found = [code for code in set(CODE.findall(text)) if not occurs(code, used)]
+        tried = [c.arguments.get(name) for c in self.calls.values() if c.name == entry.name]
+        left = {each for each in found if isinstance(each, str) and each not in tried}
+        return {name: left.pop()} if len(left) == 1 else {}
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""
