@@ -23,9 +23,9 @@ HERE = Path(__file__).resolve().parent
 OURS, BARE = "Callwright", "Bare aiohttp"
 PEERS = {
     "Agno": ["agno==3.1.10", "openai"],
-    "OpenAI Agents": ["openai-agents==0.28.0"],
+    "OpenAI Agents": ["openai-agents==0.30.0"],
     "LangChain": ["langchain==1.7.1", "langchain-openai==1.8.11"],
-    "Pydantic AI": ["pydantic-ai-slim[openai]==2.82.0"],
+    "Pydantic AI": ["pydantic-ai-slim[openai]==2.85.0"],
     "Qwen-Agent": ["qwen-agent==0.0.34", "numpy", "python-dateutil", "soundfile", "tqdm"],
 }
 # The path, steps a run, runs in a row and runs at once.
