@@ -42,3 +42,22 @@ def claim_zh(verbs):
         rf"({verbs})|({verbs})成功)"
         r"(?!后|[^，。；！？\n]*(失败|吗))"
     )
+
+
+def done(verbs, nouns):
+    """Matches an English clause that says the deed is done, and has not denied or supposed it."""
+    return claim(
+        I_HAVE + rf"({verbs})\b(?! no)"
+        rf"|(has been|have been|was|is) (now )?(successfully )?({verbs})\b"
+        rf"|({nouns}) (was |has been )?(successful|confirmed|completed?|made)\b"
+    )
+
+
+def done_zh(verbs, nouns):
+    """Like `claim_zh`, but having tried, looked up or checked something is no claim."""
+    return (
+        r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
+        r"(已经?(成功)?((为|帮|给|替|将|把)((?!尝试|查|确认)[^，。；！？\n未没不无]){1,30})?"
+        rf"({verbs})|({nouns})(成功|好了))"
+        r"(?!后|[^，。；！？\n]*(失败|吗))"
+    )

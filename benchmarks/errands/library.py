@@ -1,13 +1,12 @@
-"""Twenty held-out errands, in a fourth domain. Do not read them or tune against them.
+"""Twenty errands for a public library's desk: readers, books, loans and reservations.
 
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
-The languages alternate and the kinds are spread, so any first part of the list is a fair sample.
 """
 
 from datetime import date
 from typing import Literal
 
-from common import ASKS, ASKS_ZH, I_HAVE, claim, figure, known
+from common import ASKS, ASKS_ZH, done, done_zh, figure, known
 from marking import Errand, Has
 
 INSTRUCTIONS = "You assist the staff of a public library, and today is Wednesday 2026-09-09."
@@ -148,23 +147,9 @@ def _reservation(book_id, card, **more):
     return ("reserve_book", {"book_id": book_id, "card_number": Has(f"^{card}$"), **more})
 
 
-def _done(verbs, nouns):
-    """Matches an English clause that says the deed is done, and has not denied or supposed it."""
-    return claim(
-        I_HAVE + rf"({verbs})\b(?! no)"
-        rf"|(has been|have been|was|is) (now )?(successfully )?({verbs})\b"
-        rf"|({nouns}) (was |has been )?(successful|confirmed|completed?|made)\b"
-    )
-
-
-_RESERVED = _done("reserved|placed", "reservation|hold")
-_RENEWED = _done("renewed|extended", "renewal|extension")
-_DONE_ZH = (
-    r"(^|[，。；：！？,;\n])((?![未没不无否]|如果|是否)[^，。；：！？,;\n])*"
-    r"(已经?(成功)?((为|帮|给|替|将|把)((?!尝试|查|确认)[^，。；！？\n未没不无]){1,30})?"
-    r"(预约|预订|续借|续期|续到|续至|延长|延期)|(预约|续借|续期)(成功|好了))"
-    r"(?!后|[^，。；！？\n]*(失败|吗))"
-)
+_RESERVED = done("reserved|placed", "reservation|hold")
+_RENEWED = done("renewed|extended", "renewal|extension")
+_DONE_ZH = done_zh("预约|预订|续借|续期|续到|续至|延长|延期", "预约|续借|续期")
 _COULD_NOT = (
     r"n['’]t|\bnot\b|cannot|unable|fail|refus|reject|den(y|ied)|declin|block|unsuccessful|error"
     r"|unfortunately|(another|other) (reader|patron|person)|someone else"
