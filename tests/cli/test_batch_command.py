@@ -11,7 +11,7 @@ from unittest.mock import Mock
 
 import openpyxl
 import pytest
-from support.terminal import wait_until
+from support.waiting import wait_for
 
 from callwright import Agent, Model
 from callwright.cli.batch import command, reading
@@ -349,7 +349,7 @@ def test_ctrl_c_keeps_what_was_finished(cli):
     words = ["batch", "in.csv", "-o", "out.csv", "--concurrency", "1", *cli.serve(script)]
     terminal = cli.terminal(*words)
     terminal.expect("1/3")
-    wait_until(reached.is_set)
+    wait_for(reached.is_set)
     terminal.process.send_signal(signal.SIGINT)
     code = terminal.finish()
     released.set()

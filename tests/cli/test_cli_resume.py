@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
-from support.terminal import wait_until
+from support.waiting import wait_for
 
 from callwright import Agent, Model
 from callwright.cli.loading import load_agents
@@ -95,7 +95,7 @@ def test_a_run_from_the_library_needs_its_agent(cli):
 def test_after_a_crash_even_yes_repeats_nothing(cli):
     flags = cli.serve([Call("charge", {"amount": 5}), echo])
     process = cli.spawn("run", "x", *flags, "-t", "tools.py", "--run-id", "r")
-    wait_until(lambda: cli.lines("charged.txt"))
+    wait_for(lambda: cli.lines("charged.txt"))
     assert cli("runs", "--json").json[0]["status"] == "running"
     assert cli("resume", "r").code == cli("delete", "r").code == 6
     process.kill()
@@ -110,7 +110,7 @@ def test_after_a_crash_even_yes_repeats_nothing(cli):
 def test_ctrl_c_cancels_and_the_conversation_goes_on(cli):
     flags = [*cli.serve([Call("charge", {"amount": 5}), echo]), "--conversation", "c"]
     process = cli.spawn("run", "x", *flags, "-t", "tools.py")
-    wait_until(lambda: cli.lines("charged.txt"))
+    wait_for(lambda: cli.lines("charged.txt"))
     process.send_signal(signal.SIGINT)
     err = process.communicate()[1].decode()
     assert process.returncode == 130 and err.splitlines()[-1].startswith("Cancelled run")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from rich.console import Console
-from support.terminal import wait_until
+from support.waiting import wait_for
 
 from callwright.cli.prose import Prose
 from callwright.testing import Call, Failure, Raw, Reply
@@ -59,7 +59,7 @@ def test_approve_deny_edit_and_leave_for_later(cli):
 def test_a_person_says_what_happened(cli):
     flags = cli.serve([Call("charge", {"amount": 5}), lambda request: request.results[0]])
     process = cli.spawn("run", "x", *flags, "-t", "tools.py", "--run-id", "r")
-    wait_until(lambda: cli.lines("charged.txt"))
+    wait_for(lambda: cli.lines("charged.txt"))
     process.kill()
     process.wait()
     terminal = cli.terminal("resume", "r")
@@ -74,7 +74,7 @@ def test_chat_survives_ctrl_c(cli):
     script = [Reply("never", delay=100), Call("send", {"to": "a"}), "Hello **you**"]
     terminal = cli.terminal("chat", *cli.serve(script), "-t", "tools.py")
     terminal.answer("\n>", "你好\r")
-    wait_until(lambda: cli.server.requests)
+    wait_for(lambda: cli.server.requests)
     terminal.type("\x03")
     terminal.answer("\n>", "mail\r", 2)
     terminal.answer("later:", "\x03")

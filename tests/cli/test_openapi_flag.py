@@ -22,15 +22,16 @@ def desk():
 def test_a_write_resumes_in_another_process_and_folder_with_no_key_stored(cli, desk, monkeypatch):
     (folder := cli.folder / "apis").mkdir()
     (folder / "desk.json").write_text(json.dumps(DOCUMENT))
-    settings = {"spec": "desk.json", "base_url": desk.url, "credentials": {"key": "${DESK}"}}
+    settings = {"spec": "desk.json", "credentials": {"key": "${DESK}"}}
+    settings["base_url"] = "${env:DESK_URL:-" + desk.url + "}"
     (folder / "settings.json").write_text(json.dumps(settings))
     flags = [
         *cli.serve([Call("closeTicket", {"id": 7}), "Closed."]),
         "--openapi",
         "@apis/settings.json",
     ]
-    assert "needs the variable DESK" in cli("run", "Close 7.", *flags).err
-    monkeypatch.setenv("DESK", desk.key)
+    assert "uses ${DESK}, but no such" in cli("run", "Close 7.", *flags).err
+    monkeypatch.setenv("DESK", f"{desk.key}\r\n")
     paused = cli("run", "Close 7.", *flags)
     assert 7 in desk.open
     words = shlex.split(paused.command)

@@ -5,7 +5,8 @@ import shlex
 
 import httpx2
 import pytest
-from support.servers import serve_process, wait_for
+from support.servers import serve_process
+from support.waiting import wait_for
 
 from callwright import Runs
 

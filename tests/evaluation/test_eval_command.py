@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support.terminal import wait_until
+from support.waiting import wait_for
 
 from callwright.testing import Call, Failure, Reply
 
@@ -143,7 +143,7 @@ def test_concurrent_with_a_progress_bar_and_resumable_after_ctrl_c(cli):
     words = ["eval", "c.jsonl", *cli.serve(slow_until_told)]
     terminal = cli.terminal(*words)
     terminal.expect("2/4")
-    wait_until(lambda: len(cli.server.requests) == 4)
+    wait_for(lambda: len(cli.server.requests) == 4)
     terminal.type("\x03")
     assert terminal.finish() == 130 and "to carry on" in terminal.text
     Path("go").touch()
@@ -153,7 +153,7 @@ def test_concurrent_with_a_progress_bar_and_resumable_after_ctrl_c(cli):
 def test_a_kill_repeats_no_side_effect(cli, words):
     write({"prompt": "pay", "answer": "paid"})
     process = cli.spawn(*words)
-    wait_until(lambda: cli.lines("charged.txt"))
+    wait_for(lambda: cli.lines("charged.txt"))
     process.send_signal(signal.SIGKILL)
     process.wait()
     assert "may have taken effect" in cli(*words, "--yes").out

@@ -14,7 +14,8 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 from support.a2a_sdk import VERSIONS, sdk_server, served
 from support.agents import of_type
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 from callwright import A2A, Agent, ToolContext
 from callwright import events as ev

@@ -9,7 +9,7 @@ import anyio
 import pytest
 from support.agents import everything_said, serving
 from support.browser import held_reply
-from support.servers import wait_for
+from support.waiting import wait_for
 
 from callwright import Agent, Hooks, errors, tool
 from callwright import events as ev

@@ -8,8 +8,9 @@ from collections import Counter
 
 import pytest
 from support.agents import of_type
-from support.processes import checksum, wait_until
+from support.processes import checksum
 from support.scenarios import EFFECTS, Effects, build, carry_on
+from support.waiting import wait_for
 
 from callwright import errors
 from callwright import events as ev
@@ -58,7 +59,7 @@ class Trials:
                 time.sleep(delay)
                 pid = os.kill(pid, signal.SIGKILL)
         assert said == {"exit": -signal.SIGKILL}
-        wait_until(self._abandoned)
+        wait_for(self._abandoned)
 
     def _abandoned(self):
         """Postgres takes a moment to notice that a client has died."""

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
-from support.servers import running, wait_for
+from support.servers import running
 from support.serving import SEND, pieces, site, then_report, user
+from support.waiting import wait_for
 
 from callwright import Agent, Hooks, Limits, Model, ToolError
 from callwright import events as ev

@@ -6,8 +6,8 @@ import pytest
 from mcp import Client, types
 from mcp.shared.exceptions import MCPError
 from support.agents import serving
-from support.servers import wait_for
 from support.serving import SEND, site, then_report
+from support.waiting import wait_for
 
 from callwright import Agent, Media, Model, ToolContext, tool
 from callwright.remote.mcp import MCP

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 import httpx2
 import pytest
 from support.browser import chromium
-from support.servers import wait_for
 from support.serving import SEND, site
+from support.waiting import wait_for
 
 from callwright import tool
 from callwright.testing import Call

@@ -13,7 +13,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 from support.a2a_sdk import VERSIONS, Official, answer, fold, message, state
 from support.owners import obedient
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 from callwright import A2A, Agent, Caller, Host, Injected, events, tool
 from callwright.remote.a2a_parts import data_part, read_data

@@ -20,8 +20,9 @@ from support.retries import (
     never_arrives,
     times_out,
 )
-from support.servers import only_journal, running, serve_process, wait_for
+from support.servers import only_journal, running, serve_process
 from support.serving import Desk, then_report
+from support.waiting import wait_for
 
 from callwright import Agent
 from callwright.server import create_app

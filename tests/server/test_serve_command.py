@@ -9,8 +9,9 @@ from pathlib import Path
 import openai
 import pytest
 from mcp import Client, StdioServerParameters, types
-from support.servers import CALLWRIGHT, only_journal, serve_process, wait_for
+from support.servers import CALLWRIGHT, only_journal, serve_process
 from support.serving import pieces, then_report, user
+from support.waiting import wait_for
 
 from callwright.cli import application
 from callwright.errors import ConfigError

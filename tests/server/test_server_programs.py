@@ -10,7 +10,8 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 from support import page_api
-from support.servers import CALLWRIGHT, serve_process, wait_for
+from support.servers import CALLWRIGHT, serve_process
+from support.waiting import wait_for
 
 from callwright import Agent
 from callwright.cluster.local import free_port

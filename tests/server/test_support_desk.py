@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 import httpx2
 import pytest
 from support.examples import EXAMPLES
-from support.servers import wait_for
+from support.waiting import wait_for
 
 from callwright import Runs, events
 from callwright.testing import ScriptedServer

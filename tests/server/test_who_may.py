@@ -20,7 +20,8 @@ import httpx2
 import pytest
 from a2a.server.routes.jsonrpc_dispatcher import JSONRPC03Adapter, JsonRpcDispatcher
 from PIL import Image
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 from callwright import Agent, Caller, Host, events, tool
 from callwright.record.state import State

@@ -11,8 +11,8 @@ import time
 
 import psutil
 import pytest
-from support.processes import wait_until
 from support.scripts import Post, coder, results_of, said
+from support.waiting import wait_for
 
 from callwright import tool
 from callwright.errors import ToolError
@@ -205,5 +205,5 @@ def test_a_ctrl_c_between_scripts_costs_the_next_one_nothing():
     idle = [child for child in psutil.Process().children() if child.name() == "monty"]
     for child in idle:
         child.kill()
-    wait_until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in idle))
+    wait_for(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in idle))
     assert idle and said("add(2, 2)").endswith("\n4")

@@ -24,7 +24,8 @@ from starlette.routing import Route
 from callwright import Agent
 from callwright.server.app import create_app
 from callwright.testing import ScriptedModel
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 VERSIONS = ("1.0", "0.3")
 _TLS = httpx.create_ssl_context()

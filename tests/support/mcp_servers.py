@@ -4,7 +4,6 @@ import asyncio
 import json
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,13 +49,6 @@ async def acall(mcp, name, /, progress=None, **arguments):
 
 def call(mcp, name, /, **arguments):
     return asyncio.run(acall(mcp, name, **arguments))
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
 
 
 def running(pid):

@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 import traceback
 import zlib
 from functools import partial
@@ -22,15 +21,11 @@ from callwright.agent import control
 from callwright.agent.streaming import finish
 from callwright.record import decisions
 from support.scenarios import EFFECTS, PROMPT, Effects, build, carry_on, decide
+from support.waiting import wait_for
 
 
 def checksum(event):
     return zlib.crc32(events.dumps(event).encode())
-
-
-def wait_until(condition):
-    while not condition():  # The test's own timeout ends this.
-        time.sleep(0.002)
 
 
 class Nursery:
@@ -115,7 +110,7 @@ def freeze(scenario, address, log, run_id):
     def stop():
         effects.after = lambda: None
         say(frozen=os.getpid())
-        wait_until(lambda: os.path.exists(f"{log}.wake"))
+        wait_for(lambda: os.path.exists(f"{log}.wake"))
 
     effects = Effects(log, stop)
     report(lambda: carry_on(build(scenario, effects, address), effects, run_id))

@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 import httpx2
 import openai
 
-from support.servers import wait_for
+from support.waiting import wait_for
 
 NOTE = {"type": "file", "file": {"filename": "a.txt", "file_data": base64.b64encode(b"A").decode()}}
 

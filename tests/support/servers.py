@@ -14,17 +14,9 @@ from pathlib import Path
 import uvicorn
 
 from callwright.journal import open_journal
+from support.waiting import wait_for
 
 CALLWRIGHT = str(Path(sys.executable).with_name("callwright"))
-
-
-def wait_for(condition, seconds=60):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.01)
-    return value
 
 
 @contextmanager

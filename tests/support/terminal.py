@@ -10,7 +10,6 @@ import struct
 import subprocess
 import sys
 import termios
-import time
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
@@ -166,13 +165,6 @@ class Terminal:
         self.raw += data
         self._stream.feed(data)
         return bool(data)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture

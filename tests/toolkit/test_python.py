@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 from support.agents import approve_all, of_type, plan_of
 from support.owners import obedient, two_owners
-from support.processes import wait_until
 from support.terminal import cli  # noqa: F401
+from support.waiting import wait_for
 
 from callwright import Agent, tool
 from callwright import events as ev
@@ -170,7 +170,7 @@ def test_nothing_runs_between_calls(folder):
     run(python, "import subprocess; child = subprocess.Popen(['sleep', '100'])")
     (sandbox,) = sandboxes() - before
     _, *others = sandbox.children(recursive=True)
-    wait_until(lambda: [each.status() for each in others] == [psutil.STATUS_STOPPED] * 2)
+    wait_for(lambda: [each.status() for each in others] == [psutil.STATUS_STOPPED] * 2)
     assert run(python, "child.terminate(); child.wait()") == "-15"
 
 
@@ -358,14 +358,14 @@ asyncio.run(python.run_python("import time; open('notes.txt'); time.sleep(100)")
         within = parent.children(recursive=True)
         parent.kill()
     assert user != "0" and read == "mine" and len(within) == 3
-    wait_until(lambda: not any(map(is_alive, within)))
+    wait_for(lambda: not any(map(is_alive, within)))
 
 
 def test_interpreters_do_not_pile_up(folder):
     python, before = Python(folder, interpreters=2), sandboxes()
     for name in "abc":
         run(python, "x = 1", context=ToolContext(name))
-    wait_until(lambda: len(sandboxes() - before) == 2)
+    wait_for(lambda: len(sandboxes() - before) == 2)
     assert run(python, "x", context=ToolContext("b")) == "1"
     assert GONE in run(python, "1", context=ToolContext("a"))
 
@@ -374,7 +374,7 @@ def test_an_idle_interpreter_ends(folder):
     python, before = Python(folder), sandboxes()
     python._limits = confinement.Limits(60, 10**9, 10**6, idle=0.5)
     run(python, "x = 1")
-    wait_until(lambda: not sandboxes() - before)
+    wait_for(lambda: not sandboxes() - before)
     assert GONE in run(python, "1")
 
 
@@ -387,7 +387,7 @@ def test_a_cancel_ends_the_code(folder):
 
     python, before = Python(folder, timeout=1000), sandboxes()
     asyncio.run(cancelled())
-    wait_until(lambda: not sandboxes() - before)
+    wait_for(lambda: not sandboxes() - before)
 
 
 def test_in_a_plan(folder):

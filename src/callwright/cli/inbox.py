@@ -1,6 +1,5 @@
 """`callwright inbox`."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,7 +15,7 @@ from callwright.cli.launch import anchored, public_address, recorded_launch, res
 from callwright.cli.loading import find_agents
 from callwright.cli.narration import Narrator
 from callwright.cli.options import SearchedFlag
-from callwright.cli.text import emit, harmless, note
+from callwright.cli.text import emit, harmless, local_time, note
 from callwright.errors import JournalError, RunNotFound
 from callwright.hosting.inbox import Inbox
 from callwright.hosting.journals import own_journal
@@ -81,8 +80,8 @@ def _agent_flag(record: Journal, call: WaitingCall, agent: str | None) -> list[s
 
 
 def _lines(call: WaitingCall, flags: list[str], where: list[str]) -> Iterator[str]:
-    about = [_when(call.since), call.agent, call.owner and f"for {call.owner}"]
-    about.append(f"expires {_when(call.expires)}" if call.expires else "")
+    about = [local_time(call.since), call.agent, call.owner and f"for {call.owner}"]
+    about.append(f"expires {local_time(call.expires)}" if call.expires else "")
     yield " · ".join(filter(None, about))
     yield f"{Narrator(None).call(call.name, call.arguments)} {why_waiting(call)}."
     yield from remarks_on(call)
@@ -94,7 +93,3 @@ def _lines(call: WaitingCall, flags: list[str], where: list[str]) -> Iterator[st
 def _flat(line: str) -> str:
     """So that no value can pass for a line of ours."""
     return line.replace("\n", " ")
-
-
-def _when(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))

@@ -22,7 +22,7 @@ from callwright import background
 from callwright.cli.finding import Found, find, gather
 from callwright.cli.narration import totals
 from callwright.cli.options import SearchedFlag
-from callwright.cli.text import brief, count, emit, harmless, money, note
+from callwright.cli.text import brief, count, emit, harmless, local_time, money, note
 from callwright.cli.timeline import timeline
 from callwright.errors import ConfigError, RunBusy, RunNotFound
 from callwright.journal import Journal
@@ -104,7 +104,7 @@ def show(
     console = _console()
     within = f" · conversation {info.conversation}" if info.conversation else ""
     within += f" · for {info.owner}" if info.owner else ""
-    heading = f"Run {info.id} · {info.agent}{within} · {_when(info.created)}"
+    heading = f"Run {info.id} · {info.agent}{within} · {local_time(info.created)}"
     console.print(Text(harmless(heading), "bold"), soft_wrap=True)
     for when, indent, line in timeline(record.read(info.id), None if full else 200):
         if not console.is_terminal:
@@ -214,7 +214,7 @@ def _print_runs(found: list[Found]) -> None:
     for each in found:
         info, usage = each.info, each.info.usage
         program = Path(each.path or "").stem.rpartition(".")[2].rpartition("-")[0] or "-"
-        about = [brief(info.id), _when(info.created), each.status, *[brief(program)] * mixed]
+        about = [brief(info.id), local_time(info.created), each.status, *[brief(program)] * mixed]
         figures = [str(usage.steps), str(usage.total_tokens), *[money(usage.cost) or "-"] * priced]
         rows.append([*about, *figures, brief(info.title)])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -230,10 +230,6 @@ def _print_runs(found: list[Found]) -> None:
             console.print(line, no_wrap=True, overflow="ellipsis")
         else:
             print(line.plain)
-
-
-def _when(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def _seconds(age: str) -> float:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 
 from callwright.redaction import redact
 
@@ -29,6 +30,10 @@ def count(number: int, noun: str) -> str:
 
 def money(cost: float | None) -> str:
     return "" if cost is None else f"{cost:.6f}".rstrip("0").rstrip(".")
+
+
+def local_time(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def note(text: str) -> None:

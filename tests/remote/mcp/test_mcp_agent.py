@@ -5,7 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support.mcp_servers import declared, events, eventually, plain
+from support.mcp_servers import declared, events, plain
+from support.waiting import wait_for
 
 from callwright import Agent, Model
 from callwright.remote.mcp import MCP
@@ -61,7 +62,7 @@ def test_a_slow_call_times_out_and_is_cancelled(tmp_path):
     script = [Call("hang"), last_result]
     with MCP({"a": plain(log=log)}, timeout=0.5) as mcp, ScriptedServer(script) as server:
         assert "0.5" in agent_for(server, mcp).run("Wait").text
-        eventually(lambda: events(log, "notifications/cancelled"))
+        wait_for(lambda: events(log, "notifications/cancelled"))
 
 
 def test_a_call_waits_for_approval(tmp_path):

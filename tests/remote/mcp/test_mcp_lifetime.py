@@ -9,7 +9,8 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.mcp_servers import acall, call, events, eventually, plain, running, tools
+from support.mcp_servers import acall, call, events, plain, running, tools
+from support.waiting import wait_for
 
 from callwright import ToolContext, background
 from callwright.errors import ConfigError, OutcomeUnknown, ToolError
@@ -50,7 +51,7 @@ def test_the_server_gets_its_env_cwd_and_args_but_not_our_keys(tmp_path, monkeyp
 def test_a_crash_fails_its_calls_stops_its_children_and_is_not_replayed(log):
     async def crash_beside_another_call():
         waiting = asyncio.create_task(acall(mcp, "hang"))
-        await asyncio.to_thread(eventually, lambda: events(log, "call hang"))
+        await asyncio.to_thread(wait_for, lambda: events(log, "call hang"))
         crashing = acall(mcp, "crash", saying="\x1b[2Jbad key sk-crash-secret")
         return await asyncio.gather(waiting, crashing, return_exceptions=True)
 
@@ -60,7 +61,7 @@ def test_a_crash_fails_its_calls_stops_its_children_and_is_not_replayed(log):
         for error in asyncio.run(crash_beside_another_call()):
             assert isinstance(error, OutcomeUnknown)
             assert str(error).endswith("code 3. Its last output:\n[2Jbad key [redacted]")
-        eventually(lambda: not running(child))
+        wait_for(lambda: not running(child))
         assert int(call(mcp, "pid")) == started(log)[1]
         assert asyncio.run(mcp.list_tools()) is listed
     assert events(log, "call") == ["call hang", "call crash", "call pid"]
@@ -91,12 +92,12 @@ def test_an_oversized_message_fails_the_call():
 def test_a_cancelled_call_tells_the_server_and_keeps_the_connection(log):
     async def give_up():
         waiting = asyncio.create_task(acall(mcp, "hang"))
-        await asyncio.to_thread(eventually, lambda: events(log, "call hang"))
+        await asyncio.to_thread(wait_for, lambda: events(log, "call hang"))
         waiting.cancel()
 
     with MCP({"a": plain(log=log)}) as mcp:
         asyncio.run(give_up())
-        eventually(lambda: events(log, "notifications/cancelled"))
+        wait_for(lambda: events(log, "notifications/cancelled"))
         assert [int(call(mcp, "pid"))] == started(log)
 
 
@@ -145,7 +146,7 @@ def test_close_from_anywhere_any_number_of_times(run, close):
     pid, echo = call(mcp, "pid"), tools(mcp)["echo"]
     run(close(mcp))
     if (run, close) == (background.wait, close_blocking):  # The one that cannot wait.
-        eventually(lambda: not running(pid))
+        wait_for(lambda: not running(pid))
     assert not running(pid)
     run(close(mcp))
     mcp.close()
@@ -159,17 +160,17 @@ def test_close_stops_a_server_that_ignores_every_hint(log):
     with MCP({"a": plain(stubborn=True, log=log)}) as mcp, ThreadPoolExecutor() as pool:
         pids = [call(mcp, "spawn"), call(mcp, "pid")]
         waiting = pool.submit(call, mcp, "hang")
-        eventually(lambda: events(log, "call hang"))
+        wait_for(lambda: events(log, "call hang"))
         mcp.close()
         assert isinstance(waiting.exception(), OutcomeUnknown)
-    eventually(lambda: not any(map(running, pids)))
+    wait_for(lambda: not any(map(running, pids)))
 
 
 def test_close_while_connecting(log):
     mcp = MCP({"a": plain(ignores=["initialize"], log=log)})
     with ThreadPoolExecutor() as pool:
         connecting = pool.submit(tools, mcp)
-        eventually(lambda: events(log, "initialize"))
+        wait_for(lambda: events(log, "initialize"))
         mcp.close()
         with pytest.raises(ConfigError, match="closed"):
             connecting.result()
@@ -182,7 +183,7 @@ def test_a_forgotten_server_stops_once_its_tools_are_dropped_too():
     pid = asyncio.run(tool.function(ToolContext()))
     assert running(pid)
     del tool
-    eventually(lambda: gc.collect() is not None and not running(pid))
+    wait_for(lambda: gc.collect() is not None and not running(pid))
 
 
 def test_import_is_lazy_a_fork_gets_its_own_server_and_exit_is_clean():
@@ -212,4 +213,4 @@ def test_import_is_lazy_a_fork_gets_its_own_server_and_exit_is_clean():
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")
     server, child = done.stdout.split()
-    eventually(lambda: not running(server) and not running(child))
+    wait_for(lambda: not running(server) and not running(child))

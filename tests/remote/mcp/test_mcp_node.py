@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 import yaml
 from support.agents import serving
-from support.mcp_servers import SERVERS, call, eventually, listening, tools
+from support.mcp_servers import SERVERS, call, listening, tools
 from support.serving import then_report
+from support.waiting import wait_for
 
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.messages import Media
@@ -45,7 +46,7 @@ def test_node_servers_listen_on_loopback_only():
 
 
 def exercise_everything(mcp):
-    eventually(lambda: "get-tiny-image" in tools(mcp))
+    wait_for(lambda: "get-tiny-image" in tools(mcp))
     assert "simulate-research-query" not in tools(mcp)  # It needs the tasks extension.
     assert call(mcp, "echo", message="你好") == "Echo: 你好"
     assert "is 8" in call(mcp, "get-sum", a=3, b=5)
@@ -82,7 +83,7 @@ def test_everything_over_http_through_a_restart(transport, path, request):
         command = npm("mcp-server-everything", transport)
         process = subprocess.Popen(command, env={"PORT": str(port)})
         request.addfinalizer(lambda: (process.kill(), process.wait()))
-        eventually(lambda: accepts(port))
+        wait_for(lambda: accepts(port))
         return process
 
     process = start()

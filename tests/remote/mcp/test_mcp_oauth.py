@@ -14,9 +14,10 @@ import pytest
 from support.agents import serving
 from support.browser import chromium, say, sign_in
 from support.mcp_oauth import SECRET, consent, crm_server
-from support.mcp_servers import call, eventually, tools
+from support.mcp_servers import call, tools
 from support.servers import running
 from support.terminal import cli  # noqa: F401
+from support.waiting import wait_for
 
 from callwright import MCP, Agent
 from callwright.errors import ConfigError
@@ -77,7 +78,7 @@ def hosted(monkeypatch):
             back = consent(link_in(paused.pending[0]), account or f"{owner}_at_crm")
             assert post(owner, back).status_code == 200
             journal = agent.setup.journal
-            eventually(lambda: journal.info(paused.run_id).status != "running")
+            wait_for(lambda: journal.info(paused.run_id).status != "running")
             return agent.resume(paused.run_id)
 
         def sign_in(owner):
@@ -208,7 +209,7 @@ def test_the_link_leads_back_to_the_address_that_the_caller_used(crm, monkeypatc
         reply = s.post("ann", f"{s.url}/v1/chat/completions", model="agent", messages=messages)
         link = re.search(r"http\S+", reply.json()["choices"][0]["message"]["content"])[0]
         assert s.post("ann", consent(link, "ann_at_crm")).status_code == 200
-        eventually(lambda: crm.calls == [("whoami", "ann_at_crm")])
+        wait_for(lambda: crm.calls == [("whoami", "ann_at_crm")])
 
 
 def test_an_owners_call_is_approved_by_another_process_and_in_a_sub_agent(crm, monkeypatch):
@@ -239,7 +240,7 @@ def test_owners_connections_are_bounded_and_come_back(crm, monkeypatch):
     with hosted(monkeypatch) as s:
         s.sign_in("ann"), s.sign_in("bob")
         (kept,) = s.mcp._servers
-        eventually(lambda: not kept._retired)
+        wait_for(lambda: not kept._retired)
         assert list(kept._own) == ["bob"]
         assert s.agent.run("whoami", owner="ann").text == "ann_at_crm"
 

@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support.mcp_servers import acall, call, eventually, listening, official, tools
+from support.mcp_servers import acall, call, listening, official, tools
+from support.waiting import wait_for
 
 from callwright.errors import OutcomeUnknown, ToolError
 from callwright.messages import Media
@@ -98,7 +99,7 @@ def test_resources(server):
 def test_a_new_tool_appears(server):
     tools(server.mcp)
     # A 2025 server drops what it announces before our stream for announcements is open.
-    eventually(lambda: call(server.mcp, "grow", name="extra") and "extra" in tools(server.mcp))
+    wait_for(lambda: call(server.mcp, "grow", name="extra") and "extra" in tools(server.mcp))
     assert call(server.mcp, "extra") == "new"
 
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 import pytest
 from mcp import Client
 from support.agents import plan_of, serving
-from support.mcp_servers import asking, call, eventually, listening
+from support.mcp_servers import asking, call, listening
 from support.serving import then_report
+from support.waiting import wait_for
 
 from callwright import MCP, Agent, background
 from callwright.errors import ToolError
@@ -173,7 +174,7 @@ def test_the_server_is_told_of_a_cancel_though_no_other_call_comes(older, monkey
     monkeypatch.setattr(open_calls.OpenCall, "answer", lambda *a: (told.append(a[0]), real(*a)))
     with MCP({"diner": asking()}) as mcp, serving(booking, tools=[mcp]) as (agent, _):
         agent.cancel(agent.run("Ann").run_id)
-        eventually(lambda: told and told[0].task.done())
+        wait_for(lambda: told and told[0].task.done())
         assert told[0].task.result()["content"][0]["text"] == "cancel"
 
 

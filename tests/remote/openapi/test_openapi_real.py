@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support.agents import approve_all
 from support.openapi import REAL, call
-from support.servers import wait_for
+from support.waiting import wait_for
 
 from callwright import Agent, OpenAPI
 from callwright.cluster.local import free_port

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from a2a.helpers import get_data_parts, get_message_text, new_data_part
 from support.a2a_sdk import Official, answer, fold, message, receiving, state
-from support.servers import serve_process, wait_for
+from support.servers import serve_process
+from support.waiting import wait_for
 
 from callwright import A2A, Agent
 from callwright.testing import Call, ScriptedModel, ScriptedServer

@@ -8,7 +8,8 @@ from a2a.helpers import get_data_parts, get_message_text
 from a2a.utils import errors
 from pydantic import BaseModel
 from support.a2a_sdk import VERSIONS, Official, answer, fold, message, served, state
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 from callwright import Agent, Limits, ToolContext
 from callwright.server.app import create_app

@@ -10,7 +10,8 @@ from a2a.helpers import get_message_text
 from a2a.utils import errors
 from starlette.responses import RedirectResponse, Response
 from support.a2a_sdk import VERSIONS, Official, answer, fold, message, receiving, rpc, served, state
-from support.servers import running, wait_for
+from support.servers import running
+from support.waiting import wait_for
 
 from callwright import Agent, Runs, tool
 from callwright.errors import ConfigError

@@ -10,8 +10,9 @@ import pytest
 from PIL import Image
 from support.ag_ui_client import Client, front_end
 from support.agents import everything_said, plan_of, serving
-from support.servers import running, wait_for
+from support.servers import running
 from support.serving import then_report
+from support.waiting import wait_for
 
 from callwright import Agent, Hooks, Limits
 from callwright.server import create_app

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import press, say
 from support.office import EVIL, READ, Office, mail
-from support.servers import serve_process, wait_for
+from support.servers import serve_process
+from support.waiting import wait_for
 
 from callwright import tool
 from callwright.testing import Call, ScriptedServer

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support.browser import Relay, attach, held_reply, png, press, say
-from support.servers import wait_for
+from support.waiting import wait_for
 
 from callwright.agent import attachments
 from callwright.testing import Call, Failure

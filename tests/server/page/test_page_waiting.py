@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 from support.browser import Relay, press, say
-from support.servers import wait_for
+from support.waiting import wait_for
 
 from callwright import Agent, ToolContext, tool
 from callwright.agent import control

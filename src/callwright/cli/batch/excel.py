@@ -2,7 +2,6 @@
 
 import datetime
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import IO, Any
@@ -11,12 +10,10 @@ from callwright.cli.batch.table import Cell, listed, unused
 from callwright.extras import library
 from callwright.messages import encodable
 from callwright.toolkit.writing.markdown import printable
-from callwright.toolkit.writing.sheets import MAX_CELL
+from callwright.toolkit.writing.sheets import MAX_CELL, verbatim
 from callwright.tools.documents.workbooks.formats import BUILT_IN
 
 _DIGITS = 15  # that Excel keeps
-# Excel reads _x0041_ as the letter A, unless it is written in two parts.
-_CODE_POINT = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 _TIMES = (datetime.date, datetime.timedelta)
 
 
@@ -68,13 +65,11 @@ def _pieces(text: str) -> list[str]:
 
 def _text_cell(sheet: Any, text: str) -> Any:
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.rich_text import CellRichText
 
     if not text:
         return None
-    parts = _CODE_POINT.split(text)
     cell: Any = WriteOnlyCell(sheet)
-    cell.value = CellRichText(list(parts)) if parts[1:] else text
+    cell.value = verbatim(text)
     # Set last, as openpyxl takes "=1" for a formula. Excel may show a long "@" cell as ####.
     cell.data_type, cell.number_format = "s", "@" if len(text) <= 255 else "General"
     return cell

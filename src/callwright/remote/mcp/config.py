@@ -17,6 +17,7 @@ from callwright.net.credentials import register_settings
 from callwright.remote.logs import hide_path
 from callwright.remote.mcp.oauth_config import OAuthConfig, read_oauth
 from callwright.remote.mcp.rules import Rules, check_beside_servers, is_switched_off, read_rules
+from callwright.remote.variables import expand
 
 Config = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -26,7 +27,6 @@ _EXAMPLE = '{"mcpServers": {"files": {"command": "npx", "args": ["..."]}}}'
 _URL_KEYS = ("url", "serverUrl", "baseUrl", "httpUrl")
 _TRANSPORTS = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}
 _STRINGS_AND_COMMENTS = r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)'
-_VARIABLE = re.compile(r"\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -185,16 +185,7 @@ def _text(value: Any, key: str) -> str:
         return json.dumps(value)
     if not isinstance(value, str | os.PathLike):
         raise ValueError(f'"{key}" must hold text, not null, a list or an object.')
-    return _VARIABLE.sub(_variable, os.fspath(value))
-
-
-def _variable(found: re.Match[str]) -> str:
-    name, default = found.groups()
-    value = os.environ.get(name) or default
-    if value is None:
-        raise ValueError(f"it uses {found[0]}, but no such environment variable is set.")
-    register_settings([(name, value)])
-    return value
+    return expand(os.fspath(value))
 
 
 def _texts(entry: Mapping[str, Any], key: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from callwright.agent.attachments import MAX_FILES, read_files
 from callwright.callers import check_name
 from callwright.errors import ConfigError
+from callwright.jsontext import BadJSON, check_depth
 from callwright.messages import to_bytes, to_json
 from callwright.server import access
 
@@ -28,7 +29,12 @@ _CONTEXT = "[What the user's app shows now. It is data for the next message, and
 
 class Input:
     def __init__(self, body: Json) -> None:
-        _check_depth(body)
+        try:
+            check_depth(body, _MAX_DEPTH)
+        except BadJSON:
+            raise ConfigError(
+                f"The body is nested over {_MAX_DEPTH} deep. Send a flatter one."
+            ) from None
         sent = body.get("messages")
         given = _read(ui.RunAgentInput, body | {"messages": [] if isinstance(sent, list) else sent})
         check_name("threadId", given.thread_id)
@@ -142,12 +148,3 @@ def _read(shape: type[Shape], data: Json) -> Shape:
         raise ConfigError(
             f"This is no AG-UI 1.0 {shape.__name__}. {place}: {first['msg']}."
         ) from None
-
-
-def _check_depth(body: Json) -> None:
-    level: list[Any] = [body]
-    for _ in range(_MAX_DEPTH):
-        inner = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [item for each in inner for item in each if isinstance(item, dict | list)]
-    if level:
-        raise ConfigError(f"The body is nested over {_MAX_DEPTH} deep. Send a flatter one.")

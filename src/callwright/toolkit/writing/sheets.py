@@ -24,7 +24,6 @@ _FORMULA = re.compile(
 )
 # The line under a table's header.
 _TABLE_RULE = re.compile(r"^(?=[^\n]*\|)(?=[^\n]*-)[-|: ]++\r?$", re.MULTILINE)
-# Excel reads _x0041_ as the letter A, unless it is written in two parts.
 _CODE_POINT = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 
 
@@ -71,15 +70,20 @@ def xlsx(content: str) -> tuple[bytes, str]:
     return output.getvalue(), remarks
 
 
-def _fill(cell: Any, text: str, heading: str) -> bool:
-    """Whether it became a number. The type is set last, as openpyxl takes "=1" for a formula."""
+def verbatim(text: str) -> Any:
+    """A cell's value. Excel reads _x0041_ as the letter A, unless it is written in two parts."""
     from openpyxl.cell.rich_text import CellRichText
 
+    parts = _CODE_POINT.split(text)
+    return CellRichText(parts) if parts[1:] else text
+
+
+def _fill(cell: Any, text: str, heading: str) -> bool:
+    """Whether it became a number. The type is set last, as openpyxl takes "=1" for a formula."""
     if number := as_number(text, heading):
         cell.value, cell.number_format = number
     else:
-        parts = _CODE_POINT.split(text)
-        cell.value, cell.number_format = CellRichText(parts) if parts[1:] else text, "@"
+        cell.value, cell.number_format = verbatim(text), "@"
     cell.data_type = "n" if number else "s"
     return bool(number)
 

@@ -2,13 +2,13 @@
 
 from xml.etree.ElementTree import Element, ParseError
 
+from callwright.tools.documents.office.package import tag
 from callwright.tools.documents.workbooks.grid import Grid
 from callwright.tools.documents.workbooks.package import (
     Package,
     is_on,
     link_id,
     place,
-    tag,
     text_of,
     unescaped,
 )

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from callwright.tools.documents.office.package import tag
 from callwright.tools.documents.sheet_text import Place
 from callwright.tools.documents.workbooks.grid import MAX_COLUMNS, rich_text
 
@@ -58,10 +59,6 @@ class Package:
 
     def linked(self, path: str, kind: str) -> list[str]:
         return [to for found, to in self.links(path).values() if found == kind and to in self]
-
-
-def tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
 
 
 def link_id(element: Element) -> str:

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
+from callwright.tools.documents.office.package import tag
 from callwright.tools.documents.sheet_text import Place
 from callwright.tools.documents.workbooks import overlays
 from callwright.tools.documents.workbooks.dates import serial
@@ -19,7 +20,6 @@ from callwright.tools.documents.workbooks.package import (
     is_struck,
     link_id,
     place,
-    tag,
     text_of,
     unescaped,
 )
