@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from guarantee import remembering, tools
+from guarantee import peeking, remembering, tools
 
 from callwright import Agent, Capability, Limits, Reflexion, ToolError
 from callwright.capabilities import Interrupt
@@ -136,8 +136,9 @@ def build(world, cast, code="first", *, second=False):
     elif strategy == "reflexion":
         strategy = Reflexion(lambda answer: "Once more." if answer == "attempt 0" else None)
     reply = _guided_reply if cast.small else _reply
+    model = ScriptedModel(_troubled(world, partial(reply, world, cast)), small=cast.small)
     return Agent(
-        ScriptedModel(_troubled(world, partial(reply, world, cast)), small=cast.small),
+        peeking.slow_to_end(world, model),
         name="second" if second else cast.name,
         handoffs=[cast.name]
         if second
@@ -146,6 +147,7 @@ def build(world, cast, code="first", *, second=False):
         tools=[
             *(tools.make(world, cast.name, name, suffix) for name in cast.tools),
             ask_user,
+            *peeking.tools(world),
             *(build(world, helper) for helper in cast.helpers),
         ],
         strategy=strategy,
@@ -228,7 +230,8 @@ def _reply(world, cast, request):
     calls = [("run_plan", _plan(task, done))] if planning else task.rounds[done]
     if "run_code" in request.tools:
         calls = [("run_code", {"code": _script(world, task, done, str(said[-1:]))})]
-    return Reply(calls=[Call(*call, world.next_id()) for call in calls], delay=delay)
+    calls = [Call(*call, world.next_id()) for call in calls]
+    return Reply(calls=[*peeking.call(world, request, task, done), *calls], delay=delay)
 
 
 def _transfer(world, request, name):

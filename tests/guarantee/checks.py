@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from unittest.mock import patch
 
-from guarantee import remembering
+from guarantee import peeking, remembering
 from guarantee.agents import asked_for
 from guarantee.tools import FILE_TOOLS, KINDS
 
@@ -229,6 +229,11 @@ def the_index_knows_what_waits(world, job, effects, record, state):
 @check_each_run
 def memories_and_sources_are_true(world, job, effects, record, state):
     remembering.check(world, job, state)
+
+
+@check
+def a_call_that_started_early_belongs_to_its_reply(world):
+    peeking.check(world)
 
 
 @check

@@ -15,7 +15,7 @@ from callwright.capabilities.provenance import doubts
 from callwright.journal import memory
 from callwright.messages import NOT_RUN
 from callwright.record import claims, conversation, keys, repeats, resuming, state
-from callwright.run import approvals, call_files, calling, dispatch, driver
+from callwright.run import approvals, call_files, calling, dispatch, driver, head_starts
 from callwright.strategies import handoffs, plan
 from callwright.strategies.code import report, script
 from callwright.tools import context_digests
@@ -32,7 +32,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     assert counts["taken"] and counts["planted"] and counts["guided"] and counts["outright"]
     assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
     assert counts["remembered"] and counts["planted memory"] and counts["cited"]
-    assert counts["scripted"] and counts["corrected"] and counts["asked midway"]
+    assert counts["scripted"] and counts["corrected"] and counts["asked midway"] and counts["early"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):
@@ -83,6 +83,7 @@ TAKEN_OUT = {
     "a stuck model": (repeats.Repeats, "_latest_effects", lambda *_: [], "plain repeat"),
     "withdrawing": (claims, "withdraw", lambda *_: claims.WITHDRAWN, "withdrawn call ran"),
     "the stop note": (conversation, "STOP_NOTE", "none like it", "stop note outlived"),
+    "dropping": (head_starts.HeadStarts, "drop", lambda _: None, "result was kept"),
     "a corrected script": (script.Script, "steps", lambda *_: [], "An effect was repeated"),
     "edits in scripts": (report, "edits", lambda *_: [], "edit went untold"),
     "edits in plans": (plan, "_remarks", lambda *_, **__: "", "edit went untold|row did not run"),

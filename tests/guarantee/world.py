@@ -56,6 +56,8 @@ class World:
         self.remembers, self.facts = seed % 10 == 4, {}
         # Whether its agents write scripts, where others would plan or make one round of calls.
         self.scripts = seed % 3 == 2
+        # See peeking.py. The look-ups whose replies have not ended.
+        self.peeks, self.streaming = seed % 4 == 1, set()
         # The ids of calls that a model insisted on, and of those that it withdrew.
         self.insisted, self.withdrawn = set(), set()
         self.cast = None

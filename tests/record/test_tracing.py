@@ -1,5 +1,6 @@
 """Spans as the real SDK records them."""
 
+import asyncio
 import json
 from contextlib import suppress
 
@@ -172,3 +173,26 @@ def test_each_scripts_calls_are_under_it(spans):
     parents = [span.parent.span_id for span in named(spans(), "execute_tool note")]
     scripted = named(spans(), "execute_tool run_code")
     assert sorted(parents.count(span.context.span_id) for span in scripted) == [1, 2]
+
+
+def test_a_call_that_starts_early_has_one_span_which_holds_its_work(spans):
+    calls = [Call("look_up", {"city": city}) for city in "AB"]
+    model = ScriptedModel([Reply(calls=calls, finish="MALFORMED_FUNCTION_CALL"), calls, "ok"])
+    answer, began = model.transport, []
+
+    async def slow_to_end(*arguments):
+        await answer(*arguments)
+        await asyncio.sleep(0)
+
+    async def looking(city: str):
+        began.append(city)
+        return look_up(city)
+
+    model.transport = slow_to_end
+    Agent(model, tools=[tool(looking, name="look_up", repeatable=True)]).run("go")
+    made = named(spans(), "execute_tool look_up")
+    assert began == ["A", "A", "B"]
+    assert sorted(span.attributes["callwright.outcome"] for span in made) == ["dropped", "ok", "ok"]
+    assert all(tree(spans(), span.context.span_id) == ["database"] for span in made)
+    [agent] = [span for span in spans() if span.parent is None]
+    assert {span.parent.span_id for span in made} == {agent.context.span_id}

@@ -44,6 +44,9 @@ class ContextManagement(Capability):
             return text
         return preview(call_id, text, budget_for(run.limits.result_tokens, run.window)) or text
 
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return "$result" not in repr(call.arguments)
+
     def arguments(self, run: Run, call: BoundCall) -> dict[str, Any]:
         if "$result" not in repr(call.arguments) or getattr(call.tool, "verbatim", False):
             return call.arguments

@@ -1,11 +1,14 @@
 """DashScope refuses a history in which it sees a loop. The run stops, and still gets an answer."""
 
-from callwright.capabilities import Capability, Completion, Run, Send, Turn
+from callwright.capabilities import BoundCall, Capability, Completion, Run, Send, Turn
 from callwright.capabilities.prose import as_prose
 from callwright.errors import RequestError
 
 
 class RefusedLoops(Capability):
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return True
+
     async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
         try:
             return await send(turn)

@@ -205,7 +205,7 @@ class Draft:
             pieces = [self._from_text(call) for call in written]
             if written and written[-1].unescaped:
                 pieces[-1].cut_off |= truncated  # A value can hold what looks like the end tags.
-        read = [pair for piece in pieces for pair in self._read(piece)]
+        read = [pair for piece in pieces for pair in self.read(piece)]
         _check_count(len(read))
         for kept in (state, *(piece.extra for piece in pieces)):
             if kept:
@@ -262,7 +262,7 @@ class Draft:
         repairs = [] if self._tool_format else [f"recovered a call written as {call.format} text"]
         return Piece(call.id, call.name, [call.arguments], None, call.cut_off, repairs)
 
-    def _read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:
+    def read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:
         name = piece.name.strip()[:200]
         name = self.tools[name].own["name"] if name in self.tools else name
         raw = "".join(piece.arguments)

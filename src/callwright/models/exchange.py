@@ -20,6 +20,7 @@ from callwright.models.partial_answer import PartialAnswer
 from callwright.models.request import Request
 from callwright.models.shaping import within_limits
 from callwright.models.stream import BodyReader
+from callwright.models.whole_calls import WholeCalls
 from callwright.net import bodies, sockets
 
 if TYPE_CHECKING:
@@ -70,6 +71,8 @@ async def _exchange(
         lines = BodyReader(lambda data: reader.event(data) or draft.end_if_prose(), reader.whole)
     else:
         lines = BodyReader(reader.event, reader.whole)
+    if whole := request.on_call and WholeCalls(draft, request.on_call):
+        lines.on_more = whole.grew
     limit = sent.get("max_tokens") or sent.get("max_completion_tokens")
     try:
         async with asyncio.timeout(model.timeout):
@@ -93,6 +96,9 @@ async def _exchange(
             f"{model.name}: the reply is not in the {model.protocol} protocol's shape. "
             "Check the base URL and Model(protocol=...)."
         ) from error
+    finally:
+        if whole:
+            whole.close()
     if completion.written:
         refuse_echoes(completion.message.calls, request.messages, tools)
     usage = completion.usage

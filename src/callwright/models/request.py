@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from callwright.messages import Message, estimate_tokens, to_bytes
+from callwright.messages import Message, ToolCall, estimate_tokens, to_bytes
 from callwright.models.offer import NO_TOOLS, Offer
 from callwright.models.rules import Json
 
@@ -63,6 +63,8 @@ class Request:
     has_fallback: bool = False
     # Called with the arguments so far of a typed answer's call.
     on_answer: Callable[[Json], None] | None = None
+    # Called with each call that is whole before the reply is, until it gives False.
+    on_call: Callable[[ToolCall], bool] | None = None
 
     @property
     def forced(self) -> bool:

@@ -29,6 +29,8 @@ class BodyReader:
 
     def __init__(self, on_event: Callable[[Any], object], on_whole: Callable[[Any], None]) -> None:
         self.done = False
+        # Called after each chunk, unless that ended the reply.
+        self.on_more: Callable[[], None] | None = None
         self._on_event = on_event
         self._on_whole = on_whole
         self._first = b""
@@ -56,6 +58,8 @@ class BodyReader:
             self._unfinished.clear()
             self._read_lines(whole.decode(errors="replace").split("\n")[:-1])
         self._unfinished += chunk[end:]
+        if self.on_more and not self.done:
+            self.on_more()
 
     def close(self) -> None:
         rest = self._unfinished.decode(errors="replace")

@@ -17,6 +17,7 @@ from callwright.models.providers import PROVIDERS
 from callwright.record.calls import CallRecord
 from callwright.record.keys import SET_ASIDE, STEP
 from callwright.record.state import State
+from callwright.redaction import redact_values
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 _PROVIDERS = {name: provider.traced_as or name for name, provider in PROVIDERS.items()}
@@ -49,6 +50,8 @@ class Spans:
         # Each with its scope.
         self._requests: dict[str, tuple[str, trace.Span]] = {}
         self._calls: dict[str, trace.Span] = {}
+        # Of calls that started early and are not in the record yet: by scope, name and arguments.
+        self._ahead: list[tuple[tuple[str, str, Any], trace.Span]] = []
         self._plans: dict[str, trace.Span] = {}
         self._agents = {"": self._agent(state.start.agent, None)}
         self._agents[""].set_attribute("callwright.run.id", state.start.run_id)
@@ -56,11 +59,21 @@ class Spans:
     def current(self, step: str) -> AbstractContextManager[object]:
         """Makes the spans opened within a call, or a request, children of its own."""
         span = self._requests[step][1] if step in self._requests else self._calls.get(step)
-        if span is None:
-            return nullcontext()
-        return trace.use_span(span, record_exception=False, set_status_on_exception=False)
+        return nullcontext() if span is None else _using(span)
+
+    def ahead(self, scope: str, name: str, arguments: Any) -> AbstractContextManager[object]:
+        span = self._open("execute_tool", name, self._span_of(scope), {"gen_ai.tool.name": name})
+        self._ahead.append(((scope, name, redact_values(arguments, names=True)), span))
+        return _using(span)
+
+    def _drop_ahead(self, scope: str | None) -> None:
+        for each in [each for each in self._ahead if scope in (each[0][0], None)]:
+            self._ahead.remove(each)
+            each[1].set_attribute("callwright.outcome", "dropped")
+            each[1].end()
 
     def close(self) -> None:
+        self._drop_ahead(None)
         while self._requests:
             self._requests.popitem()[1][1].end()
         for spans in (self._calls, self._agents):
@@ -119,8 +132,14 @@ class Spans:
             }
             if self._capture and call.started:
                 attributes["gen_ai.tool.call.arguments"] = to_json(call.started.arguments)
-            parent = self._plan_of(call) or self._span_of(call.scope)
-            self._calls[call_id] = self._open("execute_tool", call.name, parent, attributes)
+            alike = call.scope, call.name, call.started and call.started.arguments
+            if early := next((each for each in self._ahead[::-1] if each[0] == alike), None):
+                self._ahead.remove(early)
+                early[1].set_attributes(attributes)
+                self._calls[call_id] = early[1]
+            else:
+                parent = self._plan_of(call) or self._span_of(call.scope)
+                self._calls[call_id] = self._open("execute_tool", call.name, parent, attributes)
         return self._calls[call_id]
 
     def _plan_of(self, call: CallRecord) -> trace.Span | None:
@@ -151,6 +170,8 @@ class Spans:
         return self._open("invoke_agent", name, parent, {"gen_ai.agent.name": name})
 
     def _asked(self, event: ev.ModelAsked, agent: trace.Span) -> None:
+        if not event.aside:
+            self._drop_ahead(event.scope)
         if abandoned := self._requests.pop(event.key, None):
             _fail(abandoned[1], "ModelError")
             abandoned[1].end()
@@ -192,6 +213,10 @@ class Spans:
         if self._capture:
             span.set_attribute("gen_ai.tool.call.result", event.shown or event.text)
         self._calls.pop(event.call_id).end()
+
+
+def _using(span: trace.Span) -> AbstractContextManager[object]:
+    return trace.use_span(span, record_exception=False, set_status_on_exception=False)
 
 
 def _fail(span: trace.Span, kind: str) -> None:

@@ -89,6 +89,11 @@ class Capability:
         """The reply that joins the conversation. Any other that `send` gave is only counted."""
         return await send(turn)
 
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        """Whether a repeatable call may start before its reply has ended, and so unjudged. Unless
+        it says so here, one that defines `ask`, `arguments` or `judge_call` has every call wait."""
+        return False
+
     def arguments(self, run: Run, call: BoundCall) -> dict[str, Any]:
         """Before they are repaired and validated."""
         return call.arguments

@@ -21,7 +21,8 @@ from callwright.tools.tool import Tool
 
 T = TypeVar("T")
 METHODS = {name: f for name, f in vars(Capability).items() if inspect.isfunction(f)}
-INHERITED = ("judge_call", "after_call", "should_stop", "on_pending")
+INHERITED = ("may_start_early", "judge_call", "after_call", "should_stop", "on_pending")
+_BEFORE_A_CALL = ("ask", "may_start_early", "arguments", "judge_call")
 _TELLING_SECONDS = 30
 _RETURNS: dict[str, tuple[Any, str]] = {
     "tools": (Iterable, "a list of tools"),
@@ -30,6 +31,7 @@ _RETURNS: dict[str, tuple[Any, str]] = {
     "should_stop": (str, "a reason as text, or None"),
     "offer": (list | tuple, "a list of names"),
     "ask": (Completion, "what `await send(turn)` gave"),
+    "may_start_early": (bool, "True or False"),
     "arguments": (dict, "a dict of arguments"),
     "judge_call": (Interrupt | Answered, "Interrupt(note) or None. To refuse, raise ToolError"),
     "explain": (list | tuple, "a list of Source objects"),
@@ -46,6 +48,9 @@ class Capabilities:
     def __init__(self, own: Iterable[Capability]) -> None:
         self.own = tuple(own)
         self.defining = {name: [c for c in self.own if defines(c, name)] for name in METHODS}
+        self.defining["may_start_early"] = [
+            each for each in self.own if any(defines(each, name) for name in _BEFORE_A_CALL)
+        ]
         given = [(each, t) for each in self.own for t in _returned(each.tools(), each, "tools")]
         self.tools = [t for _, t in given if type(t) is not RunTool]
         self.run_tools = {t.name: t for _, t in given if type(t) is RunTool}
@@ -100,6 +105,12 @@ class Capabilities:
         for each in reversed(self.defining["ask"]):
             send = partial(_through, each, run, send)
         return send
+
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return all(
+            _returned(each.may_start_early(its_run, seen), each, "may_start_early")
+            for each, its_run, seen in self._judging("may_start_early", run, call)
+        )
 
     def arguments(self, run: Run, call: ToolCall, tool: Tool, asker: str) -> dict[str, Any]:
         arguments = call.arguments

@@ -120,7 +120,7 @@ class Driver:
             from callwright.record.tracing import spans_for
 
             if spans := spans_for(ledger.state):
-                ledger.span_of = spans.current
+                ledger.span_of, ledger.span_ahead = spans.current, spans.ahead
                 ledger.listeners.append(spans.see)
                 at_the_end.callback(spans.close)
                 at_the_end.callback(ledger.listeners.remove, spans.see)

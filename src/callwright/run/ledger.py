@@ -38,6 +38,8 @@ class Ledger:
         self.listeners: list[Listener] = []
         # Makes a step's span the current one, where the run is traced.
         self.span_of: Callable[[str], AbstractContextManager[object]] = nullcontext
+        # The same for a call that starts early, from its scope, name and arguments.
+        self.span_ahead: Callable[..., AbstractContextManager[object]] = lambda *_: nullcontext()
         # Whether anyone wants deltas and progress.
         self.watched = False
         self.closing = self.closed = False

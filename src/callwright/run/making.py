@@ -59,6 +59,11 @@ class Maker:
         positional, named = tool.signature.bind(call.values or {}, part.settings.context, context)
         cleaning_up = ledger.closing  # Made from a cancelled workflow's `finally`.
 
+        async def run_tool() -> Any:
+            with ledger.span_of(intent.call_id):
+                seconds = part.time_for(tool.timeout)
+                return await invoke(tool, positional, named, seconds, stays=not tool.repeatable)
+
         async def execute() -> ev.CallFinished | None:
             if denied := await call.start(intent, durable=not tool.repeatable):
                 return denied
@@ -71,11 +76,10 @@ class Maker:
             try:
                 if context:
                     context.reply = call.reply()
-                with ledger.span_of(intent.call_id):
-                    seconds = part.time_for(tool.timeout)
-                    value = await invoke(
-                        tool, positional, named, seconds, stays=not tool.repeatable
-                    )
+                early = call.asker == "model" and part.head_starts.claim(tool, call.arguments)
+                if early:
+                    call.began -= early.seconds
+                value = await (early.value(run_tool) if early else run_tool())
             except Question as question:
                 await call.ask_midway(question)
                 return None

@@ -9,6 +9,7 @@ from callwright.models.offer import Offer
 from callwright.record.holding import may_hold_answer
 from callwright.record.keys import Keys
 from callwright.run.budget import Budget, Exceeded
+from callwright.run.head_starts import HeadStarts
 from callwright.run.ledger import Ledger
 from callwright.run.limits import Stopped
 from callwright.run.settings import Settings
@@ -33,6 +34,7 @@ class Part:
         self.present: Callable[[Offer, ToolSet], Offer] | None = None
         # Whether what its model says may yet be refused as the answer.
         self.holds_words: bool = bool(parent and parent.holds_words)
+        self.head_starts = HeadStarts()
         self.over = False
         above = parent.budget if parent else None
         self.budget: Budget = Budget(settings, ledger.state, scope, above)

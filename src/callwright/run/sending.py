@@ -21,6 +21,7 @@ from callwright.run.dispatch import Capabilities
 from callwright.run.output import Output
 from callwright.run.part import Part
 from callwright.run.run import Run
+from callwright.run.starting_early import start_early
 
 
 class Sender:
@@ -43,7 +44,7 @@ class Sender:
             if streamed:  # Streams drop what they have shown of it.
                 await self._retrying(key, turn.model, "Its reply was set aside.")
             streamed = False
-            reply, event = await self._send_turn(turn, offer, tool_choice, has_fallback)
+            reply, event = await self._send_turn(run, turn, offer, tool_choice, has_fallback)
             streamed = bool(reply.message.text) and not turn.quiet()
             replies.append(event)
             return reply
@@ -73,7 +74,7 @@ class Sender:
         return await self._fallbacks.first_reply(models, ask, partial(self._retrying, key))
 
     async def _send_turn(
-        self, turn: Turn, offer: Offer, chosen: str, has_fallback: bool
+        self, run: Run, turn: Turn, offer: Offer, chosen: str, has_fallback: bool
     ) -> tuple[Completion, ev.ModelReplied]:
         part, view, model = self.part, self.part.view, turn.model
         await model.prepare()
@@ -93,11 +94,15 @@ class Sender:
             asked.aside, asked.with_tools = request.as_messages, turn.with_tools
         if part.settings.output and part.ledger.watched and not (part.scope or part.holds_words):
             request.on_answer = partial(self._show_answer, part.settings.output)
+        choice = turn.tool_choice if turn.with_tools else "none"
+        part.head_starts.drop()
+        if part.head_starts.context is not None and choice not in ("none", FINAL_ANSWER):
+            request.on_call = partial(start_early, run, self._capabilities)
         reply, event = await self._send(asked, model, request, turn.quiet)
         # Below 500, the chat template's own tokens swamp the ratio.
         if as_viewed and (estimated := view.tokens + turn.overhead) > 500:
             view.scale = min(2, max(0.6, reply.usage.input_tokens / estimated))
-        if (choice := turn.tool_choice if turn.with_tools else "none") in ("none", FINAL_ANSWER):
+        if choice in ("none", FINAL_ANSWER):
             reply = reply.keeping([c for c in reply.message.calls if c.name == choice != "none"])
         return reply, event
 
@@ -138,7 +143,11 @@ class Sender:
                 delta = ev.ReasoningDelta if is_reasoning else ev.TextDelta
                 ledger.show(delta(text, scope=part.scope))
 
-        on_retry = partial(self._retrying, key, model)
+        async def on_retry(why: object, wait: float = 0) -> None:
+            if request.on_call:
+                part.head_starts.drop()
+            await self._retrying(key, model, why, wait)
+
         await part.record(asked)
         began = time.perf_counter()
         try:

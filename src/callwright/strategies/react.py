@@ -1,6 +1,6 @@
 """Ask the model, run its calls, and repeat until it answers."""
 
-from callwright.events import CallFinished, ModelReplied
+from callwright.events import CallFinished
 from callwright.messages import FINAL_ANSWER
 from callwright.run.output import Answer
 from callwright.run.run import Run
@@ -14,10 +14,12 @@ async def react(run: Run, rounds: float = float("inf")) -> Answer:
     closing = FINAL_ANSWER if run.part.settings.output else "none"
     rounds = 0 if choice == "none" else rounds
     while True:
-        reply = await run.turn(choice if rounds > 0 else closing)
+        with run.part.head_starts:
+            reply = await run.turn(choice if rounds > 0 else closing)
+            results = await run.call_all(reply.message.calls) if reply.message.calls else []
         choice = "auto"
-        if reply.message.calls:
-            answer, worked = await _act(run, reply)
+        if results:
+            answer, worked = await _answer_in(run, results)
             rounds -= worked
             if answer is None:
                 continue
@@ -40,9 +42,8 @@ async def single(run: Run) -> Answer:
     return await react(run, rounds=1)
 
 
-async def _act(run: Run, reply: ModelReplied) -> tuple[Answer | None, bool]:
+async def _answer_in(run: Run, results: list[CallFinished]) -> tuple[Answer | None, bool]:
     """The answer if the calls gave it, and whether any other call was usable."""
-    results = await run.call_all(reply.message.calls)
     answers = [r for r in results if r.name == FINAL_ANSWER and run.part.settings.output]
     worked = any(result.outcome != "invalid" for result in results if result not in answers)
     if all(_is_direct(run, result) for result in results):

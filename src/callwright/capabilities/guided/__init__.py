@@ -6,7 +6,7 @@ judges that -7 is above zero. So each request asks it for one small thing, and t
 
 from dataclasses import asdict
 
-from callwright.capabilities import Capability, Completion, Run, Send, Turn
+from callwright.capabilities import BoundCall, Capability, Completion, Run, Send, Turn
 from callwright.capabilities.guided.guide import Guide
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.prose import as_prose
@@ -29,6 +29,9 @@ class GuidedSteps(Capability):
         reply = await Guide(run, turn, send, progress).next_message()
         await run.record(Remembered(run.scope + _KEY, asdict(progress)))
         return reply
+
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return not run.model.small
 
     async def should_stop(self, run: Run) -> str | None:
         """A guide that gives up replies with nothing, and gives its report as the last words."""

@@ -105,6 +105,9 @@ class Knowledge(Capability):
             return reply
         return with_labels(run, after_searching(run, turn, reply, self._tool.name))
 
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return True
+
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> Any:
         """A small window gets fewer passages, and not a preview that cuts through them."""
         if call.name != self._tool.name or not isinstance(value, str):

@@ -75,6 +75,9 @@ class Memory(Capability):
         found = self._recall(_memories(context).list(), query[:4000])
         return _lines(found[:_FOUND]) or "Nothing is remembered about that."
 
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return True  # It judges only side effects.
+
     async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
         if call.name not in (SAVE, FORGET) or call.asker == "person":
             return None

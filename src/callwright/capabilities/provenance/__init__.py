@@ -29,6 +29,9 @@ _MOST_SHOWN = 20
 
 
 class Provenance(Capability):
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return is_plainly_safe(run, call) or not any(doubts_about(run, call))
+
     async def judge_call(self, run: Run, call: BoundCall) -> Interrupt | None:
         if call.asker == "person" or is_plainly_safe(run, call):
             return None

@@ -98,6 +98,9 @@ class Skills(Capability):
             await carry_past_summary(list(skills), run)
         return reply
 
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return True
+
     async def after_call(self, run: Run, call: BoundCall, value: Any) -> str | None:
         if call.name != OPEN or call.asker == "workflow" or not isinstance(value, str):
             return None

@@ -90,11 +90,13 @@ class Operation:
         return {"type": "object", "properties": members, "required": required} | closed
 
     def function(self) -> Any:
+        writes = self._method not in READS
+
         async def call(*injected: Any, **arguments: Any) -> Any:
-            return await self._call(injected[0], injected[1], arguments)
+            return await self._call(injected[0], injected[-1] if writes else None, arguments)
 
         # With all that the program's functions need, so that a run which lacks it stops early.
-        hints = [ToolContext, Injected[Everything], *self._api.security.needs]
+        hints = [Injected[Everything], *self._api.security.needs, *[ToolContext] * writes]
         kinds = inspect.Parameter
         first = [kinds(f"_{n}", kinds.POSITIONAL_ONLY, annotation=h) for n, h in enumerate(hints)]
         vars(call)["__signature__"] = inspect.Signature([*first, kinds("_", kinds.VAR_KEYWORD)])
@@ -103,7 +105,9 @@ class Operation:
     def touches(self, _: Any, arguments: dict[str, Any]) -> Touches:
         return Touches(self._payload.local_files(arguments.get("body")) if self._payload else ())
 
-    async def _call(self, call: ToolContext, context: Any, arguments: dict[str, Any]) -> Any:
+    async def _call(
+        self, context: Any, write: ToolContext | None, arguments: dict[str, Any]
+    ) -> Any:
         if not self._api.servers.may_reach(self._server):
             raise ToolError(
                 f"Not sent: the document puts this operation on {origin_of(self._server)}, which "
@@ -117,8 +121,8 @@ class Operation:
                 request.body, request.headers["Content-Type"] = encoded
         except UnicodeError:
             raise invalid(["they hold half a character"]) from None
-        if self._method not in READS:
-            request.headers |= dict.fromkeys(self._key_headers, call.idempotency_key)
+        if write:
+            request.headers |= dict.fromkeys(self._key_headers, write.idempotency_key)
         for renew in (False, True):
             login = await self._login(context, renew)
             try:
