@@ -6,10 +6,15 @@ The peers are those of speed.py.
 """
 
 import argparse
+import json
+import tempfile
 import time
+from pathlib import Path
 
-from speed import HERE, OURS, PEERS, command_for, trial
+from speed import BARE, HERE, OURS, PEERS, command_for, trial
+from waiting_model import WINDOW, Talker, tokenizer
 from waiting_server import Reply, serving, text_of
+from waiting_talk import conversation
 
 CITIES = [f"City {n}" for n in range(1, 9)]
 CALLS = Reply(calls=[("get_weather", {"city": c, "days": 2}) for c in CITIES], paced=True)
@@ -34,6 +39,21 @@ def wait(command):
     return {"Seconds from the first request to the second": second - first, "Whole run": whole}
 
 
+def pay(command, talk, encode):
+    """The bill for one long conversation."""
+    model = Talker(talk, encode)
+    with serving(model) as port, tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "talk.json")).write_text(json.dumps(talk))
+        trial(command, port, ("paying/v1", path, WINDOW))
+    tokens, uncached = model.bill["tokens"], model.bill["uncached"]
+    return {
+        "Uncached input tokens": uncached,
+        "All input tokens": tokens,
+        "Cost in tokens, the cached at a tenth": uncached + (tokens - uncached) / 10,
+        "Requests": model.bill["requests"],
+    }
+
+
 def report(figures, spec):
     """A table. The best peer is the best in each row."""
     rivals = [name for name in figures if name != OURS]
@@ -50,13 +70,19 @@ def report(figures, spec):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--only", choices=["waiting", "paying"])
+    parser.add_argument("--seed", type=int, default=0, help="of the conversation")
     options = parser.parse_args()
     (HERE.parent / ".cache").mkdir(exist_ok=True)
     entrants = {OURS: None} | ({} if options.no_peers else PEERS)
     commands = {name: command_for(name, needs) for name, needs in entrants.items()}
-    seconds = CALLS.seconds()
-    print(f"The reply takes {seconds:.2f} s, and so does its first call: {2 * seconds:.2f} s.\n")
-    report({name: wait(command) for name, command in commands.items()}, ".2f")
+    if options.only != "paying":
+        print(f"The reply takes {CALLS.seconds():.2f} s, and so does its first call.\n")
+        report({name: wait(command) for name, command in commands.items()}, ".2f")
+    if options.only != "waiting":
+        commands |= {BARE: command_for(BARE)} if options.no_peers else {}
+        talk, encode = conversation(options.seed), tokenizer()
+        report({name: pay(command, talk, encode) for name, command in commands.items()}, ",.0f")
 
 
 if __name__ == "__main__":

@@ -15,10 +15,14 @@ MODEL, KEY, INSTRUCTIONS = "bench", "not-a-real-key", "You are a helpful assista
 job = import_module(next((f"job_{n}" for n in ("waiting", "paying") if n in URL), "job_speed"))
 TOOLS = job.TOOLS
 STEPS, AT_ONCE = getattr(job, "STEPS", 40), getattr(job, "AT_ONCE", 1)
+# Then the runs are the turns of one conversation, and each tool has a written `schema`.
+TALKS = hasattr(job, "TALK")
 
 
 def schema(function):
-    """For the contenders that do not write their own."""
+    """For the contenders that do not write their own, and for all in a conversation."""
+    if TALKS:
+        return function.schema
     kinds = {str: "string", int: "integer", float: "number"}
     members = {
         name: {"type": kinds[kind]} if kind in kinds else {"type": "array", "items": {}}
@@ -27,6 +31,14 @@ def schema(function):
     }
     required = list(members)[: len(members) - len(function.__defaults__ or ())]
     return {"type": "object", "properties": members, "required": required}
+
+
+def spec(function):
+    return {
+        "name": function.__name__,
+        "description": function.__doc__,
+        "parameters": schema(function),
+    }
 
 
 def measure(run, close=None):

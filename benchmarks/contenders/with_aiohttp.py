@@ -4,13 +4,11 @@ import json
 from functools import cache
 
 import aiohttp
-from harness import INSTRUCTIONS, KEY, MODEL, TOOLS, URL, measure, schema
+from harness import INSTRUCTIONS, KEY, MODEL, TALKS, TOOLS, URL, measure, spec
 
 FUNCTIONS = {function.__name__: function for function in TOOLS}
-SPECS = [
-    {"type": "function", "function": {"name": n, "description": f.__doc__, "parameters": schema(f)}}
-    for n, f in FUNCTIONS.items()
-]
+SPECS = [{"type": "function", "function": spec(function)} for function in TOOLS]
+history = [{"role": "system", "content": INSTRUCTIONS}]
 
 
 @cache
@@ -33,10 +31,12 @@ async def ask(messages):
 
 
 async def run(prompt):
-    messages = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": prompt}]
+    messages = history if TALKS else history.copy()
+    messages.append({"role": "user", "content": prompt})
     while True:
         text, calls = await ask(messages)
         if not calls:
+            messages.append({"role": "assistant", "content": text})
             return text
         messages.append({"role": "assistant", "content": text, "tool_calls": calls})
         for call in calls:

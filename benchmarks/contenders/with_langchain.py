@@ -1,14 +1,21 @@
-from harness import INSTRUCTIONS, KEY, MODEL, STEPS, TOOLS, URL, measure
+from harness import INSTRUCTIONS, KEY, MODEL, STEPS, TALKS, TOOLS, URL, measure
 from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 
 model = ChatOpenAI(model=MODEL, base_url=URL, api_key=KEY)
-agent = create_agent(model, TOOLS, system_prompt=INSTRUCTIONS)
+tools, memory, thread = TOOLS, None, {}
+if TALKS:
+    from langchain_core.tools import StructuredTool
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    tools = [StructuredTool.from_function(f, args_schema=f.schema) for f in TOOLS]
+    memory, thread = InMemorySaver(), {"configurable": {"thread_id": "talk"}}
+agent = create_agent(model, tools, system_prompt=INSTRUCTIONS, checkpointer=memory)
 
 
 async def run(prompt):
-    limit = {"recursion_limit": 2 * STEPS + 10}
-    chunks = agent.astream({"messages": [("user", prompt)]}, limit, stream_mode="messages")
+    config = {"recursion_limit": 2 * STEPS + 10} | thread
+    chunks = agent.astream({"messages": [("user", prompt)]}, config, stream_mode="messages")
     return "".join([chunk.content async for chunk, _ in chunks if chunk.type != "tool"])
 
 

@@ -6,7 +6,7 @@ import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import AT_ONCE, INSTRUCTIONS, KEY, MODEL, STEPS, TOOLS, URL, measure, schema
+from harness import AT_ONCE, INSTRUCTIONS, KEY, MODEL, STEPS, TALKS, TOOLS, URL, measure, schema
 
 os.environ["QWEN_AGENT_MAX_LLM_CALL_PER_RUN"] = str(STEPS + 10)
 
@@ -29,11 +29,15 @@ def as_tool(function):
 llm = {"model": MODEL, "model_server": URL, "api_key": KEY, "generate_cfg": {"use_raw_api": True}}
 agent = FnCallAgent(list(map(as_tool, TOOLS)), llm, INSTRUCTIONS)
 threads = ThreadPoolExecutor(AT_ONCE)
+history = []
 
 
 def blocking_run(prompt):
-    for messages in agent.run([{"role": "user", "content": prompt}]):
+    asked = {"role": "user", "content": prompt}
+    for messages in agent.run([*history, asked]):
         last = messages
+    if TALKS:
+        history.extend([asked, *last])
     return last[-1]["content"]
 
 
