@@ -106,12 +106,12 @@ def test_the_json_is_what_the_product_reads_and_writes(terminal, monkeypatch):
     (settings := terminal.folder / "tickets.json").write_text(sample("openapi", "{"))
     assert [each.name for each in from_flag(f"@{settings}", None)] == ["list"]
 
-    line = sample("journal", '{"type"').strip()
+    line = sample("format", '{"type"').strip()
     assert events.dumps(events.loads(line)) == line
 
     terminal.bash(f"callwright run Hello --run-id {RUN}")
     header = json.loads(terminal.bash("callwright export").partition("\n")[0])
-    assert header | {"events": 14} == json.loads(sample("journal", '{"format"'))
+    assert header | {"events": 14} == json.loads(sample("format", '{"format"'))
 
     config = json.loads(sample("mcp", '{"mcpServers"').replace("/path/to", str(terminal.folder)))
     wanted = ("PATH", "CALLWRIGHT_HOME", "DASHSCOPE_BASE_URL", "DASHSCOPE_API_KEY")

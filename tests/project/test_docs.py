@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support.docs import BLOCKS, PAGES, ROOT, SHELLS, blocks, environment
+from support.docs import BLOCKS, PAGES, ROOT, SHELLS, environment, programs
 
 from callwright.testing import ScriptedServer
 
@@ -19,7 +19,7 @@ def model_url():
 
 @pytest.mark.parametrize(
     "block",
-    [pytest.param(b, marks=[pytest.mark.real_model] * b.needs_model) for b in blocks("python")],
+    [pytest.param(b, marks=[pytest.mark.real_model] * b.needs_model) for b in programs()],
     ids=str,
 )
 def test_a_block_runs(block, model_url, tmp_path):
@@ -41,8 +41,8 @@ def test_every_block_is_of_a_kind_that_some_test_runs():
     assert [str(b) for b in BLOCKS if b.language not in ("python", "json", "text", *SHELLS)] == []
 
 
-def anchors(text):
-    headings = re.findall(r"(?m)^#+ (.+)", text)
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
@@ -52,15 +52,15 @@ def test_links_lead_somewhere():
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             linked = (path.parent / target).resolve() if target else path
-            if not linked.exists() or (anchor and anchor not in anchors(PAGES[linked])):
+            if not linked.exists() or (anchor and anchor not in anchors(linked)):
                 broken.append(f"{path.name}: {target}#{anchor}")
     assert broken == []
 
 
 @pytest.mark.parametrize("readme", ["README.md", "README.zh-CN.md"])
 def test_the_readme_leads_to_every_page(readme):
-    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[ROOT / readme]))
-    assert linked == {path.name for path in ROOT.glob("docs/*.md")}
+    linked = {ROOT / link for link in re.findall(r"\((docs/[\w/-]+\.md)", PAGES[ROOT / readme])}
+    assert {path for path in PAGES if path.parent != ROOT} - linked == set()
 
 
 @pytest.mark.parametrize(

@@ -16,16 +16,17 @@ from callwright.models.providers import PROVIDERS
 from support.servers import wait_for
 
 ROOT = Path(__file__).parents[2]
+GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+    for path in sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *GUIDES])
 }
 SHELLS = ("sh", "console")
 # What each command that keeps running prints once it is ready.
 READY = {"serve": "Serving ", "worker": "Working for ", "cluster": "The cluster is up"}
-# At full size these take minutes.
 # tests/conftest.py has put these aside.
 _ONLINE = 'SSL_CERT_FILE="$ALL_CERTIFICATES"'
+# At full size these take minutes.
 SMALLER = {
     "growth.py": "--calls 100 --turns 100",
     "speed.py": "--no-peers --rounds 1",
@@ -44,8 +45,12 @@ class Block(NamedTuple):
         return f"{self.page}:{self.line}"
 
 
+def _name(path):
+    return f"guides/{path.stem}" if path in GUIDES else path.stem
+
+
 BLOCKS = [
-    Block(path.stem, text.count("\n", 0, found.start()) + 1, found[3], found[4], bool(found[1]))
+    Block(_name(path), text.count("\n", 0, found.start()) + 1, found[3], found[4], bool(found[1]))
     for path, text in PAGES.items()
     for found in re.finditer(r"(?ms)(^<!-- real model -->\n)?^ *(```+)(\w*)\n(.*?)^ *\2$", text)
 ]
@@ -54,6 +59,19 @@ BLOCKS = [
 def blocks(*languages, cluster=False):
     """The page on clusters needs Postgres and Temporal, so the cluster's tests follow it."""
     return [b for b in BLOCKS if b.language in languages and (b.page == "cluster") == cluster]
+
+
+def programs():
+    """A block of Python stands alone, but a guide's blocks are one program. That has each line at
+    its number in the page, for the sake of a traceback."""
+    found = [b for b in blocks("python") if b.page not in map(_name, GUIDES)]
+    for page in map(_name, GUIDES):
+        text = ""
+        for block in (b for b in blocks("python") if b.page == page):
+            text += "\n" * (block.line - text.count("\n")) + block.text
+        assert text, f"{page} has no Python."
+        found.append(Block(page, 1, "python", text, needs_model=False))
+    return found
 
 
 def environment(model_url, home):
