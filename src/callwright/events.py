@@ -20,6 +20,8 @@ DOCUMENT = re.compile(r'(?:^|\n\n)<file name="([^"\n]*)">\n')
 
 @dataclass(slots=True, kw_only=True)
 class Event:
+    """One thing that happened in a run."""
+
     # Its place in the run, from 1. Deltas and progress are streamed but not recorded, and have 0.
     seq: int = 0
     time: float = 0.0
@@ -34,11 +36,14 @@ class Event:
 
     @property
     def type(self) -> str:
+        """The name of its class."""
         return type(self).__name__
 
 
 @dataclass(slots=True)
 class RunStarted(Event):
+    """A run's first event, with its prompt and instructions."""
+
     run_id: str
     agent: str
     instructions: str
@@ -68,6 +73,7 @@ class RunStarted(Event):
 
     @property
     def task(self) -> Message:
+        """The user's last message."""
         return next((m for m in reversed(self.messages) if m.role == "user"), Message("user"))
 
     def as_sent(self) -> tuple[str, list[str]]:
@@ -82,6 +88,8 @@ class RunStarted(Event):
 
 @dataclass(slots=True)
 class RunResumed(Event):
+    """A paused or interrupted run goes on."""
+
     run_id: str
     context: dict[str, str] = field(default_factory=dict)
 
@@ -126,6 +134,8 @@ class ToolsOffered(Event):
 
 @dataclass(slots=True)
 class Routed(Event):
+    """A `Router` chose a model."""
+
     model: str
     reason: str
 
@@ -147,11 +157,15 @@ class ModelAsked(Event):
 
 @dataclass(slots=True)
 class TextDelta(Event):
+    """The next piece of a reply's text."""
+
     text: str
 
 
 @dataclass(slots=True)
 class ReasoningDelta(Event):
+    """The next piece of the model's reasoning."""
+
     text: str
 
 
@@ -187,6 +201,8 @@ class ModelReplied(Event):
 
 @dataclass(slots=True)
 class Repaired(Event):
+    """A call was mended before it was made. `repairs` says how."""
+
     call_id: str
     repairs: list[str]
 
@@ -219,11 +235,13 @@ class ApprovalNeeded(Event):
 
     @property
     def kind(self) -> PendingKind:
+        """What the person is asked for, as in `Pending.kind`."""
         if self.outcome_unknown:
             return "outcome_unknown"
         return "question" if self.question else "approval"
 
     def pending(self, note: str = "", run_id: str = "", owner: str = "") -> Pending:
+        """The call as `Result.pending` lists it."""
         call = self.id, self.name, self.arguments, self.outcome_unknown
         approvers = None if self.approvers is None else tuple(self.approvers)
         return Pending(*call, note, self.sources, self.kind, approvers, self.expires, run_id, owner)
@@ -247,6 +265,8 @@ class Decided(Event):
 
 @dataclass(slots=True)
 class CallStarted(Event):
+    """A tool begins to run."""
+
     call_id: str
     name: str
     arguments: dict[str, Any]
@@ -258,6 +278,8 @@ class CallStarted(Event):
 
 @dataclass(slots=True)
 class ToolProgress(Event):
+    """What a tool said with `ToolContext.progress`."""
+
     call_id: str
     text: str
 
@@ -289,10 +311,12 @@ class CallFinished(Event):
 
     @property
     def is_error(self) -> bool:
+        """Whether the model gets an error in place of a result."""
         return self.outcome not in ("ok", "reused")
 
     @property
     def value(self) -> Any:
+        """The result as JSON data, or as text if it was not JSON."""
         return json.loads(self.text) if self.is_json else self.text
 
 
@@ -315,6 +339,8 @@ class Remembered(Event):
 
 @dataclass(slots=True)
 class PlanMade(Event):
+    """The steps of the plan that the call `call_id` made."""
+
     call_id: str
     steps: list[dict[str, Any]]
 
@@ -358,6 +384,8 @@ class Compacted(Event):
 
 @dataclass(slots=True)
 class Stopping(Event):
+    """The run is about to stop early, as at a limit."""
+
     reason: str
 
 
@@ -372,6 +400,8 @@ class RunFailed(Event):
 
 @dataclass(slots=True)
 class RunEnded(Event):
+    """The run is done, paused or stopped."""
+
     status: Literal["done", "paused", "stopped"]
     reason: str = ""
     text: str = ""
@@ -426,6 +456,7 @@ def to_dict(event: Event) -> dict[str, Any]:
 
 
 def from_dict(data: dict[str, Any]) -> Event:
+    """The event that `to_dict` gave this data for."""
     if isinstance(data["type"], str) and data["type"] not in _TYPES:
         raise UnknownEvent(data["type"])
     event: Event = _build(_TYPES[data["type"]], data)
@@ -433,6 +464,7 @@ def from_dict(data: dict[str, Any]) -> Event:
 
 
 def dumps(event: Event) -> str:
+    """One line of JSON, with known keys masked."""
     data = to_dict(event)
     line = to_json(data)
     if redact(line) != line and (safe := _masked(data)) != data:
@@ -442,6 +474,7 @@ def dumps(event: Event) -> str:
 
 
 def loads(line: str) -> Event:
+    """The event that `dumps` gave this line for."""
     return from_dict(json.loads(line))
 
 

@@ -21,7 +21,10 @@ from callwright.result import Result
 
 
 class Host:
-    """Use it on one event loop. With `owner=` or `by=`, a run that is not theirs does not exist."""
+    """Runs that outlive the request that started them.
+
+    Use it on one event loop. With `owner=` or `by=`, a run that is not theirs does not exist.
+    """
 
     def __init__(
         self,
@@ -122,6 +125,7 @@ class Host:
         return await inbox_page(inbox, decider(by, roles), limit, before)
 
     async def cancel(self, run_id: str, *, owner: str | None = None) -> None:
+        """End a run for good, whether it is paused or at work."""
         await self.hosting.cancel((await self._info(run_id, owner)).id)
 
     async def _opened(self) -> Hosting:

@@ -118,6 +118,7 @@ class Media:
 
     @classmethod
     def of(cls, data: bytes, mime: str, name: str = "") -> "Media":
+        """From a file's bytes."""
         return cls(mime, base64.b64encode(data).decode(), name=name)
 
     @classmethod
@@ -128,6 +129,7 @@ class Media:
 
     @property
     def kind(self) -> str:
+        """One of "image", "video", "audio" and "document"."""
         family = self.mime.partition("/")[0]
         return family if family in ("image", "video", "audio") else "document"
 
@@ -156,6 +158,8 @@ class ToolCall:
 
 @dataclass(slots=True)
 class Message:
+    """One message of a conversation, in the same form for every provider."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str = ""
     media: tuple[Media, ...] = ()
@@ -191,7 +195,10 @@ def hidden(message: Message) -> Message:
 
 @dataclass(slots=True)
 class Usage:
-    """`input_tokens` includes the cached ones, and `output_tokens` the reasoning."""
+    """What some requests took.
+
+    `input_tokens` includes the cached ones, and `output_tokens` the reasoning.
+    """
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -203,6 +210,7 @@ class Usage:
 
     @property
     def total_tokens(self) -> int:
+        """Input and output together."""
         return self.input_tokens + self.output_tokens
 
     @property

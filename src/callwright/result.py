@@ -52,6 +52,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Passage:
+    """A piece of a document, with its place there."""
+
     file: str
     page: int  # from 1
     text: str
@@ -89,6 +91,7 @@ class Pending:
 
     @property
     def question(self) -> str:
+        """What the person is asked. Empty unless this is a question."""
         return str(self.arguments["question"]) if self.kind == "question" else ""
 
     @property
@@ -104,6 +107,8 @@ class Pending:
 
 @dataclass(frozen=True)
 class Result:
+    """What a run gives back when it is done, paused or stopped."""
+
     text: str
     output: Any
     status: Literal["done", "paused", "stopped"]

@@ -51,7 +51,10 @@ if TYPE_CHECKING:
 
 
 class Agent:
-    """Configuration only, so one agent serves any number of runs at once."""
+    """A model with its tools and settings.
+
+    Configuration only, so one agent serves any number of runs at once.
+    """
 
     def __init__(
         self,
@@ -147,7 +150,10 @@ class Agent:
         owner: str | None = None,
         metadata: Mapping[str, Any] | None = None,
     ) -> Result:
-        """`prompt` is text or OpenAI-style messages. `context` holds values for `Injected`."""
+        """Run until the model answers, a call waits for a person, or a limit is reached.
+
+        `prompt` is text or OpenAI-style messages. `context` holds values for `Injected`.
+        """
         start = self._start(prompt, files, conversation, run_id, context, owner, metadata)
         return background.wait(finish(start))
 
@@ -249,6 +255,7 @@ class Agent:
         change_context: bool = False,
         takeover: bool = False,
     ) -> Generator[Event, None, None]:
+        """As `resume`, but it gives the events, as `stream` does."""
         given = run_id, approve, deny, results, by, roles, context, change_context, takeover
         return iterate(self._reopen(*given))
 

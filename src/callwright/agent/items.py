@@ -29,6 +29,8 @@ from callwright.tools.toolbox import working_for
 
 @dataclass(frozen=True)
 class Item(Result):
+    """The result of one prompt of `Agent.map`."""
+
     status: Literal["done", "paused", "stopped", "failed"]  # type: ignore[assignment]
     # Its place among the prompts, and what it is known by.
     index: int = 0

@@ -13,7 +13,9 @@ from callwright.tools.injection import Rule
 
 @dataclass(frozen=True, slots=True)
 class Hooks:
-    """Each is a function, async or not. To veto, raise ToolError: the model reads its message.
+    """Checks of your own on a run's calls and answer.
+
+    Each is a function, async or not. To veto, raise ToolError: the model reads its message.
 
     A `before_` hook that returns False also vetoes. Any may take `Injected` parameters too.
     """

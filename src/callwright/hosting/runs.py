@@ -73,7 +73,10 @@ class WaitingCall(Pending):
 
 
 class Runs:
-    """Its methods block. With `owner=`, another owner's runs do not exist."""
+    """A journal's runs, with their totals and the calls that wait.
+
+    Its methods block. With `owner=`, another owner's runs do not exist.
+    """
 
     def __init__(self, journal: str | os.PathLike[str] | Journal | Agent) -> None:
         if journal is None:
@@ -83,6 +86,7 @@ class Runs:
         )
 
     def get(self, run_id: str, *, owner: str | None = None) -> RunRecord:
+        """One run, with its answer, waiting calls, decisions and events."""
         info = self._info(run_id, owner)
         state = State([events := self._journal.read(run_id, limit=info.seq)])
         return RunRecord(

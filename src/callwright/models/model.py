@@ -40,12 +40,16 @@ class Price:
     cached: float | None = None
 
     def of(self, usage: Usage) -> float:
+        """What that usage costs."""
         saved = usage.cached_tokens * (0 if self.cached is None else self.input - self.cached)
         return (usage.input_tokens * self.input - saved + usage.output_tokens * self.output) / 1e6
 
 
 class Model:
-    """`name` is a model's name, or "provider:name". Every other setting has a default."""
+    """One model at one address.
+
+    `name` is a model's name, or "provider:name". Every other setting has a default.
+    """
 
     # Stands in for HTTP: takes the model, the request's body and a reader for the reply's.
     transport: Callable[..., Awaitable[None]] | None = None

@@ -16,6 +16,8 @@ Rewrite = Callable[[Sequence[Message]], Sequence[Message]]
 
 @dataclass(slots=True)
 class Turn:
+    """The request for a conversation's next message."""
+
     key: str
     model: Model
     tool_choice: str
@@ -30,7 +32,10 @@ class Turn:
     constraint: Constraint | None = None
 
     def but(self, *, rewrite: Rewrite | None = None, **changes: Any) -> "Turn":
-        """`rewrite` is given the view when the request is sent, by when it may have shrunk."""
+        """A copy with these fields changed.
+
+        `rewrite` is given the view when the request is sent, by when it may have shrunk.
+        """
         turn = replace(self, rewrites=self.rewrites + ((rewrite,) if rewrite else ()), **changes)
         if not (isinstance(turn.model, Model) and callable(turn.quiet)):
             raise ConfigError("turn.but() takes a Model for model=, and a function for quiet=.")
@@ -46,4 +51,5 @@ class Turn:
         return messages
 
 
+# Sends a turn to the model, by way of the capabilities that come later.
 Send = Callable[[Turn], Awaitable[Completion]]

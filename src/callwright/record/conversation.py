@@ -34,6 +34,8 @@ STOP_NOTE = (
 
 
 class Conversation:
+    """One agent's conversation as its model sees it. A capability reads it as `run.view`."""
+
     def __init__(self) -> None:
         # What carries over from run to run.
         self.messages: list[Message] = []

@@ -19,7 +19,9 @@ __all__ = ["A2A"]
 
 
 class A2A:
-    """Reads the agent's card on first use. It holds no connection, so it needs no closing.
+    """A remote agent as a tool.
+
+    Reads the agent's card on first use. It holds no connection, so it needs no closing.
 
     Args:
         url: The agent's address, or that of its card if it ends in ".json".

@@ -28,8 +28,11 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Reflexion:
-    """`check(answer)` returns the lesson as text, or None or True to accept. Without one, a model
-    judges: `model`, or the agent's own."""
+    """A strategy that checks its answer, and tries again with the lesson.
+
+    `check(answer)` returns the lesson as text, or None or True to accept. Without one, a model
+    judges: `model`, or the agent's own.
+    """
 
     check: Callable[[Any], Any] | None = None
     attempts: int = 3

@@ -261,6 +261,7 @@ _ROWS = (
         overflow_code="exceed_context_size_error",
     ),
 )
+# The services whose refusals `ScriptedServer(provider=...)` imitates.
 PROVIDERS = {provider.name: provider for provider in _ROWS}
 # A gateway may hand a request to OpenAI, but it takes back the ids that it got from Kimi.
 _UNNAMED = Provider(chat_rules=(history.short_ids(unless=history.KIMI_ID),))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from callwright.errors import ConfigError
 
+# The names that `load` and `--tools` take.
 NAMES = (
     *("calculator", "weather", "email", "web", "pdf", "ocr", "translate", "files", "clock"),
     *("tables", "python", "ask_user"),

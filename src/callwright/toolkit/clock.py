@@ -50,7 +50,10 @@ _NOT_THE_USERS = (
 
 
 class Clock:
-    """`timezone` is the user's, if it is known. `source` gives the Unix time."""
+    """The date and time, as a tool.
+
+    `timezone` is the user's, if it is known. `source` gives the Unix time.
+    """
 
     def __init__(
         self, timezone: str | None = None, *, source: Callable[[], float] = time.time

@@ -26,7 +26,10 @@ def _attached(email: "Email", arguments: dict[str, Any]) -> Touches:
 
 
 class Email:
-    """`allow` lists addresses and @domains. With `ask_first`, each email waits for approval."""
+    """Sends email through an SMTP server.
+
+    `allow` lists addresses and @domains. With `ask_first`, each email waits for approval.
+    """
 
     def __init__(
         self,

@@ -38,7 +38,10 @@ _INSTRUCTIONS = (
 
 
 class Translate:
-    """`piece_tokens` is the most text that one model request carries. None suits it to the text."""
+    """Translates with the run's own model.
+
+    `piece_tokens` is the most text that one model request carries. None suits it to the text.
+    """
 
     def __init__(self, *, piece_tokens: int | None = None) -> None:
         if piece_tokens is not None and piece_tokens < 20:

@@ -20,6 +20,8 @@ _PERSONAL_KEY_QPS = 3
 
 
 class Weather:
+    """The weather tools: from Amap when there is a key, otherwise from Open-Meteo."""
+
     def __init__(
         self,
         *,

@@ -19,7 +19,10 @@ PART_LENGTH = 6_000
 
 
 class Web:
-    """`allow_private` is True, or the private addresses and ranges that `read_url` may reach."""
+    """Searches the web and reads pages.
+
+    `allow_private` is True, or the private addresses and ranges that `read_url` may reach.
+    """
 
     def __init__(
         self,

@@ -17,7 +17,10 @@ MAX_LENGTH = 1_000
 
 
 class Memories:
-    """`journal` is a path, a URL or an agent. Its methods block."""
+    """The facts that `Memory` keeps for one owner.
+
+    `journal` is a path, a URL or an agent. Its methods block.
+    """
 
     def __init__(self, journal: Any, owner: str | None = None) -> None:
         if hasattr(journal, "setup"):

@@ -27,6 +27,8 @@ FAILED = "An error occurred when calling tool"
 
 
 class Agent(ABC):
+    """The base of every agent. A subclass defines `_run`."""
+
     _is_human = False
 
     def __init__(
@@ -61,6 +63,7 @@ class Agent(ABC):
             yield as_given(named, objects)
 
     def run_nonstream(self, messages: Sequence[Any], **kwargs: Any) -> list[Any]:
+        """The last list that `run` yields."""
         return deque(self.run(messages, **kwargs), maxlen=1).pop()
 
     @abstractmethod

@@ -11,20 +11,26 @@ from .llm.schema import Message
 
 
 class MultiAgentHub:
-    """A subclass sets `_agents`."""
+    """The base of agents that are made of other agents.
+
+    A subclass sets `_agents`.
+    """
 
     _agents: Any = None
 
     @property
     def agents(self) -> list[Agent]:
+        """The members, each with a name of its own."""
         return checked(self._agents)
 
     @property
     def agent_names(self) -> list[str]:
+        """Their names, in the same order."""
         return [str(agent.name) for agent in self.agents]
 
     @property
     def nonuser_agents(self) -> list[Agent]:
+        """The members that are not people."""
         return [agent for agent in self.agents if not agent._is_human]
 
     def _agent_called(self, written: str) -> Agent | None:

@@ -51,6 +51,8 @@ def _plain(text: str) -> str:
 
 @dataclass(frozen=True)
 class Value:
+    """A value to look for in a run's texts, with `run.sources.trace`."""
+
     kind: Kind
     # As it was given, and as it is compared.
     text: str

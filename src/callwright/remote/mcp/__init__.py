@@ -24,7 +24,9 @@ _CLOSED = "This MCP object is closed. Make a new one."
 
 
 class MCP:
-    """Connects on first use and stays connected, across runs, threads and event loops.
+    """The tools and prompts of MCP servers.
+
+    Connects on first use and stays connected, across runs, threads and event loops.
 
     Args:
         config: An `mcpServers` dict, with or without that key, or the path of a JSON file.

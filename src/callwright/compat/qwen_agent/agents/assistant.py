@@ -17,6 +17,8 @@ from .fncall_agent import FnCallAgent
 
 
 class Assistant(FnCallAgent):
+    """An agent that calls tools and also reads documents."""
+
     def _run(
         self, messages: list[Message], lang: str = "en", knowledge: Any = "", **kwargs: Any
     ) -> Iterator[list[Message]]:

@@ -26,6 +26,8 @@ _RAG_KEYS = (
 
 
 class FnCallAgent(Agent):
+    """An agent that calls tools until the model answers."""
+
     # Whether a call with a made-up or planted recipient is refused.
     provenance = True
     _tool_format: str | None = None

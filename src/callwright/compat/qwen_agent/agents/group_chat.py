@@ -21,6 +21,8 @@ _EMAIL = re.compile(r"(?<=[A-Za-z0-9])@[A-Za-z0-9-]+\.[A-Za-z]")
 
 
 class GroupChat(Agent, MultiAgentHub):
+    """Agents that take turns in one conversation."""
+
     def __init__(
         self,
         agents: list[Agent] | Mapping[str, Any],

@@ -21,6 +21,8 @@ person wants to end the chat, write {stop} instead."""
 
 
 class GroupChatAutoRouter(Agent):
+    """The host of a group chat. Its reply is the name of the next speaker."""
+
     def __init__(
         self,
         function_list: Iterable[Any] | None = None,

@@ -12,6 +12,8 @@ _THOUGHT, _ANSWER = "Thought: ", "Final Answer: "
 
 
 class ReActChat(FnCallAgent):
+    """An agent whose reply is one text of Thought, Action and Observation lines."""
+
     _tool_format = "react"
 
     def _run(

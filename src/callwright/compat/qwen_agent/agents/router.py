@@ -29,6 +29,8 @@ _DECORATION = " \t\r\n*`#>"
 
 
 class Router(Assistant, MultiAgentHub):
+    """Answers by itself, or has one of its agents answer."""
+
     def __init__(
         self,
         function_list: Iterable[Any] | None = None,

@@ -11,6 +11,8 @@ PENDING_USER_INPUT = "<!-- INTERRUPT: PENDING_USER_INPUT -->"
 
 
 class UserAgent(Agent):
+    """A person's seat in a group chat."""
+
     _is_human = True
 
     def _run(

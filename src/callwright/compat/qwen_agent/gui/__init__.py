@@ -26,6 +26,8 @@ _KEYS = (
 
 
 class WebUI:
+    """Serves agents on Callwright's own web page."""
+
     def __init__(
         self, agent: Agent | Sequence[Agent], chatbot_config: Mapping[str, Any] | None = None
     ) -> None:

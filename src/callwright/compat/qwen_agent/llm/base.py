@@ -18,6 +18,8 @@ __getattr__ = attribute
 
 
 class BaseChatModel:
+    """A model, to ask without an agent."""
+
     def __init_subclass__(cls) -> None:
         raise NotOffered("register_llm or subclasses of BaseChatModel", "Give a model_server URL.")
 
@@ -55,6 +57,7 @@ class BaseChatModel:
         return as_given(_whole(replies), objects)
 
     def quick_chat(self, prompt: str) -> str:
+        """The text of the reply to one prompt."""
         reply = self.chat([{"role": "user", "content": prompt}], stream=False)
         return "".join(message["content"] for message in reply)
 

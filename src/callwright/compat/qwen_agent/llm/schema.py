@@ -37,11 +37,15 @@ class _Record(BaseModel):
 
 
 class FunctionCall(_Record):
+    """A call to a tool. `arguments` is JSON text."""
+
     name: str
     arguments: str
 
 
 class ContentItem(_Record):
+    """One part of a message's content. Exactly one field is set."""
+
     text: str | None = None
     image: str | None = None
     file: str | None = None
@@ -55,6 +59,7 @@ class ContentItem(_Record):
         return self
 
     def get_type_and_value(self) -> tuple[str, Any]:
+        """The name of the field that is set, and its value."""
         return self.model_dump().popitem()
 
     @property
@@ -67,6 +72,8 @@ class ContentItem(_Record):
 
 
 class Message(_Record):
+    """A message, which reads both as an object and as a dict."""
+
     role: Literal["system", "user", "assistant", "function"]
     content: str | list[ContentItem] = ""
     reasoning_content: str | list[ContentItem] | None = None

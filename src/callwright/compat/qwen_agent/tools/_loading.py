@@ -50,6 +50,8 @@ class _Ours(BaseTool):
 
 @register_tool("amap_weather")
 class AmapWeather(_Ours):
+    """`amap_weather`: the toolkit's `Weather.get_weather`."""
+
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         key = (cfg or {}).get("token") or os.environ.get("AMAP_TOKEN") or None
         weather = toolkit.Weather(amap_key=key)
@@ -63,12 +65,16 @@ class AmapWeather(_Ours):
 
 @register_tool("web_search")
 class WebSearch(_Ours):
+    """`web_search`: the toolkit's `Web.search_web`."""
+
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         super().__init__(toolkit.Web().search_web, self.name, cfg)
 
 
 @register_tool("web_extractor")
 class WebExtractor(_Ours):
+    """`web_extractor`: the toolkit's `Web.read_url`."""
+
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         super().__init__(toolkit.Web().read_url, self.name, cfg)
 

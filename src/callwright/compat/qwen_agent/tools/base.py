@@ -18,10 +18,13 @@ __getattr__ = attribute
 
 Kind = TypeVar("Kind", bound="type[BaseTool]")
 
+# The tools that `function_list` can name.
 TOOL_REGISTRY: dict[str, type["BaseTool"]] = {}
 
 
 def register_tool(name: str, allow_overwrite: bool = False) -> Callable[[Kind], Kind]:
+    """A class decorator that lets `function_list` name the tool."""
+
     def register(kind: Kind) -> Kind:
         taken = TOOL_REGISTRY.get(name)
         # A program's own "retrieval" takes the place of ours.
@@ -37,6 +40,8 @@ def register_tool(name: str, allow_overwrite: bool = False) -> Callable[[Kind], 
 
 
 class BaseTool(ABC):
+    """A subclass sets `name`, `description` and `parameters`, and defines `call`."""
+
     name: str = ""
     description: str = ""
     parameters: Any = []  # noqa: RUF012
@@ -57,6 +62,7 @@ class BaseTool(ABC):
 
     @property
     def function(self) -> dict[str, Any]:
+        """The definition that the model is sent."""
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
     def _validator(self) -> Validator:

@@ -29,6 +29,8 @@ _SETTINGS = ("timeout", "memory_mb", "disk_mb", "font")
 
 @register_tool("code_interpreter")
 class CodeInterpreter(BaseTool):
+    """`code_interpreter`: Python in the toolkit's sandbox."""
+
     description = (
         "Run Python as in a notebook, with pandas and matplotlib but no network. Variables last. "
         "The user's files are in the current folder. Python 代码沙盒。"

@@ -14,6 +14,8 @@ from .simple_doc_parser import URL_PARAMETER
 
 
 class Chunk(_Record):
+    """A piece of a document. `token` is its size."""
+
     content: str
     metadata: dict[str, Any]
     token: int
@@ -23,6 +25,8 @@ class Chunk(_Record):
 
 
 class Record(_Record):
+    """A document, with its chunks in `raw`."""
+
     url: str
     raw: list[Chunk]
     title: str
@@ -33,6 +37,8 @@ class Record(_Record):
 
 @register_tool("doc_parser")
 class DocParser(DocumentTool):
+    """`doc_parser`: a document as chunks."""
+
     description = "Read a PDF, Office, HTML or text file, cut into chunks. 读取文档并分块。"
     parameters = URL_PARAMETER
 

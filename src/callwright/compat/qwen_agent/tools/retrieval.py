@@ -10,6 +10,8 @@ from .search_tools.hybrid_search import HybridSearch
 
 @register_tool("retrieval")
 class Retrieval(DocumentTool):
+    """`retrieval`: the parts of some files that bear on a query."""
+
     description = "Find the passages of some files that bear on a question. 从文件中检索相关内容。"
     parameters = {  # noqa: RUF012
         "type": "object",

@@ -24,6 +24,8 @@ _TABLE_OR_LINE = re.compile(r"^(\|.*(?:\n\|.*)*)|^.*\S.*", re.MULTILINE)
 
 @register_tool("simple_doc_parser")
 class SimpleDocParser(DocumentTool):
+    """`simple_doc_parser`: a document's text, whole or as the paragraphs of each page."""
+
     description = "Read all the text of a PDF, Office, HTML or text file. 读取文档全文。"
     parameters = URL_PARAMETER
 

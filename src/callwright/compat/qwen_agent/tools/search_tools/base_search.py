@@ -24,6 +24,8 @@ class RefMaterialOutput(_Record):
 
 
 class BaseSearch(DocumentTool):
+    """The base of the searchers. A subclass defines `sort_by_scores`."""
+
     description = "Find the passages of the documents that bear on a question. 检索文档内容。"
     parameters = {  # noqa: RUF012
         "type": "object",
@@ -53,12 +55,14 @@ class BaseSearch(DocumentTool):
         return self.search(query=query, docs=records, max_ref_token=budget)
 
     def search(self, query: str, docs: list[Record], max_ref_token: int = 20_000) -> Found:
+        """The best chunks that fit or, if none is ranked, the start of each document."""
         if scores := self.sort_by_scores(query=query, docs=docs, max_ref_token=max_ref_token):
             return self.get_topk(scores, docs, max_ref_token)
         return self._get_the_front_part(docs, max_ref_token)
 
     @abstractmethod
-    def sort_by_scores(self, query: str, docs: list[Record], **kwargs: Any) -> Scores: ...
+    def sort_by_scores(self, query: str, docs: list[Record], **kwargs: Any) -> Scores:
+        """A document's url, a chunk's number and its score, the best first."""
 
     @staticmethod
     def get_topk(
@@ -79,6 +83,7 @@ class BaseSearch(DocumentTool):
         return [{"url": url, "text": text} for url, text in texts.items() if text]
 
     def format_docs(self, docs: Sequence[Any]) -> tuple[list[Record], int]:
+        """The documents as records, and their tokens in all."""
         if not isinstance(docs, list | tuple):
             raise ConfigError("docs is a list. Put [ ] around it.")
         records = [self._record(doc, f"doc_{number}") for number, doc in enumerate(docs)]

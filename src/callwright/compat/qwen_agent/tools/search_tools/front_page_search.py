@@ -12,6 +12,8 @@ _CHUNKS = 2
 
 @register_tool("front_page_search")
 class FrontPageSearch(BaseSearch):
+    """`front_page_search`: how a lone document begins."""
+
     def sort_by_scores(self, query: str, docs: list[Record], **kwargs: Any) -> Scores:
         """Nothing, if it would take over half of the budget."""
         budget = kwargs.get("max_ref_token", self.max_ref_token)

@@ -18,6 +18,8 @@ _RANK_OFFSET = 60  # Of reciprocal rank fusion.
 
 @register_tool("hybrid_search")
 class HybridSearch(BaseSearch):
+    """`hybrid_search`: one ranking from those of several searchers."""
+
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         super().__init__(cfg)
         self.rag_searchers = names = self.cfg.get("rag_searchers", ["hybrid_search"])

@@ -21,6 +21,8 @@ _PASSAGES = 5000
 
 @register_tool("keyword_search")
 class KeywordSearch(BaseSearch):
+    """`keyword_search`: chunks ranked by the words of the query."""
+
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         super().__init__(cfg)
         self._index: Index | None = None

@@ -10,6 +10,8 @@ from .keyword_search import KeywordSearch
 
 @register_tool("vector_search")
 class VectorSearch(KeywordSearch):
+    """`vector_search`: chunks ranked by meaning as well as by keywords."""
+
     name = "vector_search"
 
     def _embedder(self) -> EmbedderChoice:
