@@ -4,7 +4,7 @@ have been given or follow from what was."""
 import re
 from typing import Any
 
-from callwright.capabilities.guided import copying, grounding
+from callwright.capabilities.guided import carried, copying, grounding
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue, is_from_examples
@@ -23,8 +23,9 @@ _WHOSE = re.compile(
 class Missing(Exception):
     """Neither the user nor a result has given this parameter."""
 
-    def __init__(self, parameter: Parameter, *, is_made_up: bool = False) -> None:
-        self.parameter, self.is_made_up = parameter, is_made_up
+    def __init__(self, parameter: Parameter, *, is_made_up: bool = False, fact: str = "") -> None:
+        """`fact` is what a message's text lacks."""
+        self.parameter, self.is_made_up, self.fact = parameter, is_made_up, fact
 
 
 class Unwritten(Exception):
@@ -68,8 +69,19 @@ class Filler:
             question = f"Nobody gave that {missing.parameter.name}. Again, with null if unknown."
             written = await self._ask(question, schema, asked)
         order = [parameter.name for parameter in entry.parameters]
-        whole = (settled | each for each in written)
+        whole = [settled | each for each in written]
+        for each in whole if "send" in entry.kinds else ():
+            self._check_message(entry, each)
         return [{name: each[name] for name in order if name in each} for each in whole]
+
+    def _check_message(self, entry: Entry, arguments: dict[str, Any]) -> None:
+        """Its subject may hold the fact too."""
+        prose = {p.name for p in entry.parameters if p.role == "prose" or p.is_body}
+        text = "\n".join(str(value) for name, value in arguments.items() if name in prose)
+        others = {name: value for name, value in arguments.items() if name not in prose}
+        body = next((p for p in entry.parameters if p.is_body), None)
+        if body and (fact := carried.lacking(self._known, text, others)):
+            raise Missing(body, fact=fact)
 
     async def _ask(
         self, question: str, schema: dict[str, Any], asked: list[Parameter]

@@ -57,6 +57,7 @@ class Known:
         ended = (c for m in view.record[progress.began :] for c in m.calls if c.id in view.results)
         self.calls = {call.id: call for call in ended}
         self.results, self.request = view.results, view.task.text
+        self.instructions = view.instructions
 
     def worked(self) -> list[CallFinished]:
         ended = (self.results[id_] for id_ in self._progress.made if id_ in self.results)
@@ -96,18 +97,22 @@ class Known:
         plain = [text for text in texts if not text.startswith(("{", "["))]
         return [*said, *plain, view.instructions[:300]], data
 
+    def said(self) -> str:
+        """The user's words, with their answers to questions."""
+        view = self._run.view
+        said = [message.text for message in view.messages if message.role == "user"]
+        questions = {name for name, tool in self._run.tools.by_name.items() if tool.asks}
+        said += [r.text for r in self.results.values() if r.name in questions and not r.is_error]
+        return "\n".join(said + [view.task.text] * (view.task.text not in said))
+
     def all_text(self) -> str:
         return "\n".join(message.text for message in self._run.view.messages)
 
     def evidence(self, dates: str, *, strict: bool) -> Evidence:
         view = self._run.view
-        said = [message.text for message in view.messages if message.role == "user"]
-        questions = {name for name, tool in self._run.tools.by_name.items() if tool.asks}
-        said += [r.text for r in self.results.values() if r.name in questions and not r.is_error]
         seen = [message.text for message in view.messages if message.role != "user"]
         setting = f"{view.instructions}\n{dates}"
-        said += [view.task.text] * (view.task.text not in said)
-        return Evidence("\n".join(said), setting, "\n".join(seen), strict=strict)
+        return Evidence(self.said(), setting, "\n".join(seen), strict=strict)
 
     def effects(self) -> list[str]:
         """The list's side effects that worked. A result may not be for the user's eyes."""

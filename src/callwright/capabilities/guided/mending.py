@@ -70,13 +70,13 @@ class Mender:
         failures = (Failure(self._known, id_) for id_ in self._progress.retrying)
         return next((each for each in failures if each.call.name == entry.name), None)
 
-    async def lacks(self, step: Step, parameter: Parameter) -> None:
+    async def lacks(self, step: Step, parameter: Parameter, fact: str) -> None:
         if await self.look_for(step, parameter):
             return
         if failure := self.failure_of(self._menu[step.tool]):
             await self.cannot_retry(step, failure)
         elif self._is_needed(step):
-            raise Lacking(self._wording.say("missing", self._wording.name(parameter)))
+            raise Lacking(self._wording.say("missing", fact or self._wording.name(parameter)))
         else:
             self._drop()
 

@@ -113,7 +113,9 @@ class Walk:
             written = await (self._again(step, failure) if failure else self._filled(step, entry))
         except Missing as missing:
             if not self._calls:
-                await self.mender.lacks(step, missing.parameter)
+                if missing.fact:  # Or the model would copy the text that lacks it.
+                    self._dialogue.forget_after(asked)
+                await self.mender.lacks(step, missing.parameter, missing.fact)
                 return True
             written = []
         except Unwritten:
