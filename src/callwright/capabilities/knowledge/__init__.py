@@ -33,7 +33,9 @@ _INSTRUCTIONS = (
 
 
 class Knowledge(Capability):
-    """`index` is a SQLite path or a Postgres URL; by default, a file in the user's cache.
+    """Answers from the documents in `source`, with citations.
+
+    `index` is a SQLite path or a Postgres URL; by default, a file in the user's cache.
 
     The model's tool is `search_` and then `name`. `description` tells it what the documents are.
     """

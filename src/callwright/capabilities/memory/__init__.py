@@ -29,8 +29,11 @@ _INSTRUCTIONS = (
 
 
 class Memory(Capability):
-    """They are kept in the journal, for each owner apart. `embedder` ranks them once they are too
-    many to show at once."""
+    """Facts that outlast a conversation.
+
+    They are kept in the journal, for each owner apart. `embedder` ranks them once they are too
+    many to show at once.
+    """
 
     def __init__(self, *, embedder: EmbedderChoice = "auto") -> None:
         self._recall = Recall(embedder)

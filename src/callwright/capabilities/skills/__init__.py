@@ -30,8 +30,11 @@ _LEAST_TOKENS = 20
 
 
 class Skills(Capability):
-    """`folder` is one skill, or holds several. Scripts can use the files in `workspace`; without
-    one, each run gets an empty folder in the user's cache."""
+    """Instructions and scripts that the model opens when it needs them.
+
+    `folder` is one skill, or holds several. Scripts can use the files in `workspace`; without
+    one, each run gets an empty folder in the user's cache.
+    """
 
     def __init__(
         self,
