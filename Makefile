@@ -10,7 +10,7 @@ export OPENBLAS_NUM_THREADS := 1
 # Container images often set this, and each program that a test starts would compile its code anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint test-model test-external test-cluster test-install pins
+.PHONY: demo test lint test-model test-external test-cluster test-install docs reference pins
 
 demo: .venv/.demo
 	$(BIN)/callwright run --model local --tools examples/parcels.py "Where is the parcel of order A17?"
@@ -38,6 +38,12 @@ test-cluster: .venv/.dev
 
 test-install: .venv/.dev
 	bash .ci/install.sh
+
+docs: .venv/.dev
+	$(BIN)/python -m docsite.build
+
+reference: .venv/.dev
+	$(BIN)/python -m docsite.reference
 
 pins: .venv/.dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,0 +1,1 @@
+"""Makes the manual's reference (`make reference`) and its site (`make docs`)."""
