@@ -1,8 +1,9 @@
 """What a person waits and pays for, with Callwright and with five frameworks.
 
-    python benchmarks/waiting.py [--no-peers]
+    bash .ci/openapi.sh && bash .ci/qwen.sh && python benchmarks/waiting.py [--no-peers]
 
-The peers are those of speed.py.
+The peers are those of speed.py. Without them, the bill is compared with the bare loop's, which
+sends every tool and keeps every result, as the best peers do. Tuning used seeds from 101.
 """
 
 import argparse
@@ -55,7 +56,7 @@ def pay(command, talk, encode):
 
 
 def report(figures, spec):
-    """A table. The best peer is the best in each row."""
+    """A table, whose last column compares with the best of the others in that row."""
     rivals = [name for name in figures if name != OURS]
     print("| |", " | ".join(figures), "|" + " Ours ÷ best other |" * bool(rivals))
     print("|---" + "|--:" * (len(figures) + bool(rivals)) + "|")

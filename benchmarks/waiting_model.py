@@ -95,8 +95,8 @@ class Talker:
 
 
 def _entry(text, name):
-    """What a search's result, a JSON object, says of one tool."""
-    return json.dumps(json.loads(text).get(name))
+    """What a JSON object of tools says of one."""
+    return json.dumps(json.loads(text[text.index("{") :]).get(name))
 
 
 def _reading(turn, preview, latest, made):

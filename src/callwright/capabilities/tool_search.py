@@ -1,10 +1,14 @@
 """Offers the few tools that fit the task, of many, and lets the model search for more."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from callwright.capabilities import Capability, Run, RunTool
+from callwright.capabilities import Capability, Completion, Run, RunTool, Send, Turn
+from callwright.capabilities.read_result import READ_RESULT
+from callwright.capabilities.unlisted_tools import USE_TOOL, described, suggest, unwrapped
 from callwright.tools.run_tool import parameters
 from callwright.tools.search import ToolSearch
+from callwright.written_code import RUN_CODE
 
 FIND_TOOLS = "find_tools"
 _DESCRIPTION = "Many more tools exist than are listed. Search them; those found become callable."
@@ -15,6 +19,8 @@ _MAX_FOUND = 100
 _BEST = 3
 # In multiples of `ToolSearch.offer`.
 _MAX_CARRIED = 4
+# Of a conversation. Past this, reading it again costs more than a search's tools do.
+_SETTLING_TOKENS = 2000
 
 
 class Searching(Capability):
@@ -23,20 +29,39 @@ class Searching(Capability):
         self._search, self._always = search, always
 
     def tools(self) -> list[RunTool]:
-        return [
-            RunTool(self._find, name=FIND_TOOLS, description=_DESCRIPTION, parameters=_PARAMETERS)
-        ]
+        find = RunTool(
+            self._find, name=FIND_TOOLS, description=_DESCRIPTION, parameters=_PARAMETERS
+        )
+        return [find, USE_TOOL]
 
     async def offer(self, run: Run, names: Sequence[str]) -> Sequence[str]:
         own = run.tools.specs
         if len(own) <= self._search.above:
             return names
-        allowed, before = set(names), self._before(run)
-        found = [name for name in await self._found(run, before) if name in own and name in allowed]
+        view, allowed = run.view, set(names)
+        may_settle, before = _may_settle(run, allowed), view.offered or view.last_offered
+        if settled := may_settle and USE_TOOL.name in before:
+            found = [*before, *self._always]
+            if not view.offered:
+                await suggest(run, await self._fitting(run, run.prompt[-4000:]), _BEST, found)
+        else:
+            found = await self._found(run, before := self._before(run))
+            changes = not view.offered and view.last_offered and {*found} - {*before}
+            settled = bool(may_settle and changes) and view.tokens > _SETTLING_TOKENS
+        found = [name for name in found if name in own and name in allowed]
         wanted = (*found[-_MAX_FOUND:], *(name for name in names if name not in own), FIND_TOOLS)
+        # This is the list's last change, so it gets what a large result would add later.
+        wanted += (USE_TOOL.name, READ_RESULT.name) * settled
         # New ones go last, so that a provider's cache of the list still holds.
         kept = [name for name in before if name in wanted]
         return tuple(dict.fromkeys([*kept, *wanted]))
+
+    async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
+        reply = await send(turn)
+        return unwrapped(reply) if _is_settled(run) else reply
+
+    async def _fitting(self, run: Run, query: str) -> list[str]:
+        return await run.tools.search(query, self._search.offer, self._search.embedder)
 
     def _before(self, run: Run) -> list[str]:
         """What was last on offer, unless earlier turns have piled up too much."""
@@ -47,7 +72,7 @@ class Searching(Capability):
     async def _found(self, run: Run, names: list[str]) -> list[str]:
         search, view = self._search, run.view
         if not view.offered:
-            fitting = await run.tools.search(run.prompt[-4000:], search.offer, search.embedder)
+            fitting = await self._fitting(run, run.prompt[-4000:])
             # Any change makes the provider read the whole conversation again.
             enough = names and set(fitting[:_BEST]) <= set(names)
             # A follow-up such as "and tomorrow?" names no tool, so those used lately stay.
@@ -58,8 +83,23 @@ class Searching(Capability):
         more = [name for result in searches if result and result.is_json for name in result.value]
         return list(dict.fromkeys([*names, *more]))
 
-    async def _find(self, run: Run, call_id: str, /, query: str) -> dict[str, str] | str:
-        tools = run.tools
-        names = await tools.search(query[:4000], self._search.offer, self._search.embedder)
-        found = {name: tools.specs[name]["description"][:100] for name in names}
-        return found or "No tool matches. Try other words, in English as well."
+    async def _find(self, run: Run, call_id: str, /, query: str) -> dict[str, Any] | str:
+        names, whole = await self._fitting(run, query[:4000]), []
+        if _is_settled(run):
+            names = names[:1] if query.strip() in names else names
+            whole = [name for name in names[:_BEST] if name not in run.view.offered]
+        return (
+            described(run, names, whole) or "No tool matches. Try other words, in English as well."
+        )
+
+
+def _is_settled(run: Run) -> bool:
+    """Whether the list stays as it is, and other tools are called through `use_tool`."""
+    return USE_TOOL.name in run.view.offered and USE_TOOL.name not in run.tools.specs
+
+
+def _may_settle(run: Run, allowed: set[str]) -> bool:
+    """Guided steps and scripts know only listed tools, and a withheld tool must not be shown."""
+    own, models = run.tools.specs, run.router.models if run.router else [run.model]
+    lists_only = RUN_CODE in allowed or any(model.small for model in models)
+    return not lists_only and USE_TOOL.name not in own and own.keys() <= allowed
