@@ -112,5 +112,6 @@ nav:
       - cli.md
       - format.md
       - performance.md
+      - comparison.md
       - architecture.md
   - Limits: limits.md
