@@ -52,7 +52,7 @@ class PrefixCache:
 
 class Talker:
     def __init__(self, talk, encode):
-        self._turns, self._cache = talk["turns"], PrefixCache(encode)
+        self._turns, self._cache = talk["turns"].copy(), PrefixCache(encode)
         self._tools = {tool["name"]: tool for tool in talk["tools"]}
         self.bill = Counter()
 
@@ -66,11 +66,11 @@ class Talker:
 
     def _next(self, body):
         messages, offered = body["messages"], {t["function"]["name"] for t in body["tools"]}
-        texts, prompts = list(map(text_of, messages)), {t["prompt"]: t for t in self._turns}
-        start = max(at for at, text in enumerate(texts) if text in prompts)
-        turn, since = prompts[texts[start]], texts[start:]
+        texts, turn = list(map(text_of, messages)), self._turns[0]
+        start = max(at for at, text in enumerate(texts) if text == turn["prompt"])
+        since = texts[start:]
         if any(turn["fact"] in text for text in since):
-            return f"It has ticket {turn['fact']}."
+            return f"It has ticket {self._turns.pop(0)['fact']}."
         calls = [c["function"] for m in messages[start:] for c in m.get("tool_calls") or ()]
         made = [(call["name"], json.loads(call["arguments"])) for call in calls]
         if previews := [text for text in since if 'read_result(id="' in text]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from callwright.capabilities import Capability, Completion, Run, RunTool, Send, Turn
+from callwright.capabilities import BoundCall, Capability, Completion, Run, RunTool, Send, Turn
 from callwright.capabilities.read_result import READ_RESULT
 from callwright.capabilities.unlisted_tools import USE_TOOL, described, suggest, unwrapped
 from callwright.tools.run_tool import parameters
@@ -59,6 +59,9 @@ class Searching(Capability):
     async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
         reply = await send(turn)
         return unwrapped(reply) if _is_settled(run) else reply
+
+    def may_start_early(self, run: Run, call: BoundCall) -> bool:
+        return True  # `ask` changes no call of a listed tool.
 
     async def _fitting(self, run: Run, query: str) -> list[str]:
         return await run.tools.search(query, self._search.offer, self._search.embedder)
