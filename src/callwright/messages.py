@@ -39,6 +39,12 @@ _STARTS = {
 
 # The tool through which a typed answer is given.
 FINAL_ANSWER = "final_answer"
+# Where this tool is offered, the model calls those that are not through it.
+RELAY = "use_tool"
+UNLISTED_TOOLS = (
+    f"[These tools may fit the request above. Call one through {RELAY}. If its parameters are not "
+    "given, first pass its name to find_tools.]\n"
+)
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 CHANGED = " changed after you were last asked."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."

@@ -177,3 +177,15 @@ def test_a_small_model_that_may_take_over_gets_a_list_again(tmp_path):
     router = Router(ScriptedModel([], small=True), model, hard=lambda task: True)
     Agent(router, **settings).run("invoice?", conversation="c")
     assert model.requests[0].tools == ["weather", "find_tools", "stock", "invoice"]
+
+
+def test_the_model_sees_its_call_as_it_wrote_it_and_the_program_sees_no_note():
+    script = [*OPENING, use("invoice", copies=2), "Sent."]
+    with serving(script, tools=tools([]), tool_search=SEARCH) as (agent, server):
+        settle(agent)
+        result = agent.run("invoice?", conversation="c")
+    written = server.requests[-1].messages[-2]["tool_calls"][0]["function"]
+    assert written["name"] == "use_tool"
+    assert json.loads(written["arguments"]) == {"name": "invoice", "arguments": {"copies": 2}}
+    assert "Office invoice." in str(server.requests[-1].messages)
+    assert "Office invoice." not in str(result.messages)

@@ -12,13 +12,8 @@ from callwright.capabilities import Completion, Run, RunTool
 from callwright.capabilities.previews import budget_for
 from callwright.capabilities.references import structured
 from callwright.errors import ToolError
-from callwright.messages import ToolCall, estimate_tokens, to_json
+from callwright.messages import RELAY, UNLISTED_TOOLS, ToolCall, estimate_tokens, to_json
 from callwright.tools.run_tool import parameters
-
-_NOTE = (
-    "[These tools may fit the request above. Call one through use_tool. If its parameters are not "
-    "given, first pass its name to find_tools.]\n"
-)
 
 
 async def _refuse(run: Run, call_id: str, /, **_: Any) -> None:
@@ -30,7 +25,7 @@ async def _refuse(run: Run, call_id: str, /, **_: Any) -> None:
 
 USE_TOOL = RunTool(
     _refuse,
-    name="use_tool",
+    name=RELAY,
     description="Call a tool that is not listed here, once you have been shown its parameters.",
     parameters=parameters(
         ["name", "arguments"],
@@ -75,7 +70,7 @@ async def suggest(run: Run, fitting: Sequence[str], best: int, listed: Sequence[
 
     new = [name for name in fitting if not is_known(name)]
     if whole := [name for name in fitting[:best] if name in new]:
-        await run.part.note(f"{run.scope}#tools", _NOTE + to_json(described(run, new, whole)))
+        await run.note(UNLISTED_TOOLS + to_json(described(run, new, whole)))
 
 
 def _definition(run: Run, name: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Hashable, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple, TypeVar
 
-from callwright.messages import ToolCall, estimate_tokens, to_bytes, to_json
+from callwright.messages import RELAY, ToolCall, estimate_tokens, to_bytes, to_json
 from callwright.models.aliases import wire_id, wire_key, wire_name
 from callwright.models.rules import IdRule, Json, ToolRules
 from callwright.models.schemas import translate
@@ -37,6 +37,8 @@ class Offer:
     def __init__(self, specs: Sequence[Json] = ()) -> None:
         self.specs = tuple(specs)
         self.tokens = estimate_tokens(to_json(self.specs))
+        relay: Json = next((s["parameters"] for s in self.specs if s["name"] == RELAY), {})
+        self._relays = relay.get("required") == ["name", "arguments"]
         self._cache: dict[Hashable, Any] = {}
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -60,7 +62,10 @@ class Offer:
     def as_written(self, call: ToolCall, ids: IdRule, rules: ToolRules) -> ToolCall:
         """An earlier call, under the id, the name and the keys that the model knows."""
         name, arguments = wire_name(call.name, rules), call.arguments
-        if (tool := self.on_wire(rules).get(name)) and tool.keys:
+        if (tool := self.on_wire(rules).get(name)) is None and self._relays:
+            # Or it would copy this form, and a provider might force the name into a listed one.
+            name, arguments = RELAY, {"name": call.name, "arguments": arguments}
+        elif tool and tool.keys:
             aliases = {key: alias for alias, key in tool.keys.items() if alias not in arguments}
             arguments = {aliases.get(key, key): value for key, value in arguments.items()}
         return ToolCall(wire_id(call, ids, rules), name, arguments, extra=call.extra)

@@ -13,6 +13,7 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.messages import (
+    UNLISTED_TOOLS,
     WHOLE_FIRST_TASK,
     Message,
     ToolCall,
@@ -247,7 +248,8 @@ class Conversation:
     def closed_record(self, standing: Mapping[str, str]) -> list[Message]:
         """This run's messages, fit to be passed back. `standing` answers the calls still open."""
         note = STOP_NOTE.format(self.stopping)
-        said = [message for message in self.record if message.text != note]
+        # Passed back, a tool's description would count as the user's own words.
+        said = [m for m in self.record if m.text != note and not m.text.startswith(UNLISTED_TOOLS)]
         return said + [whole for _, whole in self._open_results(standing)]
 
     def end_run(self, standing: Mapping[str, str]) -> None:

@@ -205,6 +205,11 @@ class CapabilityRun(Run):
         async with self._locks[key := self.part.keys.of(keys.KEPT, name)]:
             return await self.steps.value(key, compute)
 
+    async def note(self, text: str, *, lesson: bool = False) -> None:
+        if self.view.open:
+            raise ConfigError("A note cannot come between calls and their results. Use offer().")
+        await self.part.note(self.part.keys.of(keys.KEPT, ["note", text]), text, lesson=lesson)
+
     async def call(self, tool: Callable[..., Any] | str, /, **arguments: Any) -> Any:
         raise ConfigError("A capability calls no tool. Read data through run.remember().")
 
