@@ -37,6 +37,7 @@ class Channels:
         self._heard, self._hear = heard, hear
         self._unsent: dict[str, list[str]] = {}
         self._due, self._closing, self._listening = (asyncio.Event() for _ in range(3))
+        self._urgent = asyncio.Event()
         self._sending_trouble = _Trouble(f"Sending through {journal.name}")
         self._listening_trouble = _Trouble(f"Listening to {journal.name}")
         self._home = self._loop = asyncio.get_running_loop()
@@ -57,12 +58,12 @@ class Channels:
                 "that Postgres has connections to spare, and that any pooler is in session mode."
             ) from None
 
-    def send(self, channel: str, message: str) -> None:
-        """`message` is JSON."""
+    def send(self, channel: str, message: str, *, urgent: bool = False) -> None:
+        """`message` is JSON. An `urgent` one goes at once, with those that are ahead of it."""
         if self._loop is self._home:
-            self._queue(channel, message)
+            self._queue(channel, message, urgent)
         else:
-            self._loop.call_soon_threadsafe(self._queue, channel, message)
+            self._loop.call_soon_threadsafe(self._queue, channel, message, urgent)
 
     async def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)
@@ -80,10 +81,12 @@ class Channels:
             listener.cancel()
         await asyncio.wait([sender, listener])
 
-    def _queue(self, channel: str, message: str) -> None:
+    def _queue(self, channel: str, message: str, urgent: bool) -> None:
         if len(unsent := self._unsent.setdefault(channel, [])) < _MAX_UNSENT:
             unsent.append(message)
         self._due.set()
+        if urgent:
+            self._urgent.set()
 
     async def _keep_sending(self) -> None:
         while await self._has_more():
@@ -102,6 +105,7 @@ class Channels:
 
     async def _send_batch(self, db: AsyncConnection[Any]) -> None:
         batch, self._unsent = self._unsent, {}
+        self._urgent.clear()
         if not self._closing.is_set():
             self._due.clear()
         for channel, messages in batch.items():
@@ -109,8 +113,11 @@ class Channels:
             starts = range(0, len(text), _PART)
             # One statement's parts arrive together. Each says how many more follow it.
             parts = [f"{len(starts) - n} {text[at : at + _PART]}" for n, at in enumerate(starts, 1)]
-            await db.execute("SELECT pg_notify(%s, unnest(%s::text[]))", (channel, parts))
-        await asyncio.sleep(_BATCH_SECONDS)
+            # In binary, since a list as text has each of its quotation marks escaped, one by one.
+            await db.execute("SELECT pg_notify(%s, unnest(%b::text[]))", (channel, parts))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_BATCH_SECONDS):
+                await self._urgent.wait()
 
     async def _keep_listening(self) -> None:
         while True:

@@ -105,7 +105,7 @@ class ClusterHosting(Hosting):
         await claims.cancel(self.journal, run_id, said=self.live.followers.said(run_id))
         last = await self.journal.call(self.journal.info, run_id)
         self._channels.send(ORDERS, json.dumps(["cancel", run_id]))
-        self._channels.send(EVENTS, ended(run_id, last.seq))
+        self._channels.send(EVENTS, ended(run_id, last.seq), urgent=True)
 
     async def _wind_down(self, run_id: str) -> None:
         info = await self.journal.call(self.journal.info, run_id)

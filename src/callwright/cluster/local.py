@@ -167,6 +167,8 @@ class LocalTemporal(Service):
         command += ["--port", str(self.port), "--db-filename", str(folder / "temporal.db")]
         # What a power cut takes from Temporal, the workers restore from the journal.
         command += ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"]
+        # The worker that schedules an activity may take it too, which saves a trip via the queue.
+        command += ["--dynamic-config-value=system.enableActivityEagerExecution=true"]
         self._output = folder / "temporal.log"
         super().__init__("Temporal", command, self._answers, self._output)
 

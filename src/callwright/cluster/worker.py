@@ -160,7 +160,7 @@ class Worker:
         if self._stopping.is_set():
             return 0
         try:
-            driver = await self._host.reopen(run_id)
+            driver = await control.reopen(self._host.setup(info.agent), run_id)
         except (JournalError, RunBusy, RunNotFound):
             raise
         except Exception as error:  # Recorded, so that nobody waits for the run for ever.
@@ -193,7 +193,7 @@ class Worker:
     async def _end(self, run_id: str, after: int, events: list[ev.Event]) -> None:
         if not await write(self._journal, run_id, after, events):
             raise RunBusy(f"Run {run_id} changed meanwhile.")
-        self._channels.send(EVENTS, ended(run_id, after + len(events)))
+        self._channels.send(EVENTS, ended(run_id, after + len(events)), urgent=True)
 
     def _time_left(self, state: State) -> float | None:
         """An approval that came late, while no worker was up, is as good as none."""
@@ -209,7 +209,12 @@ class Worker:
 
     async def _drive(self, driver: Driver) -> float | None:
         run_id, state, narrator = driver.run_id, driver.ledger.state, Narrator(driver.run_id)
-        driving = self._live.drive(driver, lambda e: self._channels.send(EVENTS, narrator.tell(e)))
+
+        def tell(event: ev.Event) -> None:
+            is_last = isinstance(event, ev.RunEnded | ev.RunFailed)
+            self._channels.send(EVENTS, narrator.tell(event), urgent=is_last)
+
+        driving = self._live.drive(driver, tell)
         while not driving.done():
             try:
                 await asyncio.wait([driving])

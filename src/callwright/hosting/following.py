@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from callwright import events as ev
-from callwright.journal import Journal
+from callwright.journal import Journal, RunInfo
 
 _PAGE = 500
 # A cluster's server does not always hear that a run has ended.
@@ -57,7 +57,7 @@ class Followers:
                         patience = 0
                         continue
                     position, ended = info.seq, leaving or info.status != "running"
-                    patience = _OWN_POLL_SECONDS if run_id in self._live else self._poll_seconds
+                    patience = self._patience(run_id)
                 while after < position:
                     count = min(_PAGE, position - after)
                     if not (page := await self._call(self._journal.read, run_id, after, count)):
@@ -77,6 +77,22 @@ class Followers:
                     yield event
                 if ended:
                     return
+
+    async def at_rest(self, run_id: str, closing: Callable[[], bool]) -> RunInfo:
+        """The run when `follow` would return, for those who have no use for its events."""
+        with self.seat(run_id) as inbox:
+            while True:
+                leaving = closing() and run_id not in self._live
+                info: RunInfo = await self._call(self._journal.info, run_id)
+                if leaving or info.status != "running":
+                    return info
+                while placed := await _next(inbox, self._patience(run_id)):
+                    position, event = placed
+                    if _is_last(event) if event else position > info.seq:
+                        break
+
+    def _patience(self, run_id: str) -> float:
+        return _OWN_POLL_SECONDS if run_id in self._live else self._poll_seconds
 
     @contextmanager
     def seat(self, run_id: str) -> Iterator[Inbox]:

@@ -126,9 +126,8 @@ class Hosting:
     async def result(self, run_id: str) -> Result:
         """Wait until the run is done, stopped or paused. A failed run raises RunError."""
         while True:
-            info = await self.patiently(self.journal.info, run_id)
+            info = await self.live.followers.at_rest(run_id, lambda: self.closing)
             if info.status == "running":
-                await self.wait(run_id, info.seq)
                 self.live.admit()
                 continue
             (last,) = await self.patiently(self.journal.read, run_id, info.seq - 1, 1)

@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from callwright import events as ev
 from callwright.errors import ConfigError, JournalError
 from callwright.extras import needing
+from callwright.journal import waiting
+from callwright.journal.base import RunInfo
 from callwright.journal.formats import FORMAT_VERSION, MIGRATIONS, Database, Execute, newer_format
-from callwright.journal.sql import SQLJournal
+from callwright.journal.sql import SQLJournal, swap
 from callwright.redaction import redact, register_key
 
 with needing("postgres", "A Postgres journal"):
@@ -36,6 +39,7 @@ _SESSION = """
     SET search_path = callwright;
     SET idle_in_transaction_session_timeout = '4s';
     SET lock_timeout = '30s';
+    SET default_transaction_isolation = 'read committed';
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'"""
 _TRIGGER = """
@@ -43,6 +47,9 @@ _TRIGGER = """
     AS $$ BEGIN {body} RETURN NULL; END $$;
     CREATE TRIGGER {name} AFTER {change} ON runs FOR EACH ROW WHEN ({condition})
     EXECUTE FUNCTION {name}()"""
+_APPEND = """
+    WITH moved AS ({update} RETURNING number)
+    INSERT INTO events (run, seq, data) SELECT number, ?, ? FROM moved RETURNING seq"""
 _inherited: list[object] = []
 
 
@@ -82,6 +89,8 @@ class PostgresJournal(SQLJournal):
         self._pool: ConnectionPool | None = None
         # Each pooled connection holds the advisory lock of this number until the process ends.
         self._token = int.from_bytes(os.urandom(7))
+        # Each run's row as this process last wrote it, by run and lease.
+        self._written: dict[tuple[str, str], RunInfo] = {}
 
     def _leave_parent(self) -> None:
         if self._pid != os.getpid():
@@ -89,16 +98,45 @@ class PostgresJournal(SQLJournal):
             self._held.clear()
             self._reset()
 
+    def append(self, run_id: str, lease: str, event: ev.Event, *, durable: bool = False) -> None:
+        """Most events take one round trip. The rest, and any that is refused, take the long way."""
+        info = self._written.pop((run_id, lease), None) or self.info(run_id)
+        status, seq = info.status, event.seq - 1
+        if info.seq == seq and not waiting.change_by(event, status, partial(self.read, run_id)):
+            info.advance(event)
+            update, values = swap(info, status, lease, seq)
+            if self._rows(_APPEND.format(update=update), (*values, event.seq, ev.dumps(event))):
+                if info.lease:
+                    self._written[run_id, lease] = info
+                else:
+                    self._held.discard(lease)
+                return
+        super().append(run_id, lease, event, durable=durable)
+
+    def release(self, run_id: str, lease: str) -> None:
+        self._written.pop((run_id, lease), None)
+        super().release(run_id, lease)
+
     @contextmanager
     def _transaction(self, *, write: bool = False, durable: bool = False) -> Iterator[Execute]:
+        begin = "BEGIN" if write else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        with self._after(begin, ()) as cursor, cursor.connection:
+            yield partial(_execute, cursor)
+
+    def _rows(self, query: str, values: Sequence[Any]) -> list[Any]:
+        with self._after(query, values) as cursor:
+            return cursor.fetchall()
+
+    @contextmanager
+    def _after(self, query: str, values: Sequence[Any]) -> Iterator[psycopg.Cursor[Any]]:
+        """A pooled connection's cursor, once it has run a statement that is safe to repeat."""
         try:
             pool = self._open()
-            db = _begin(pool, "READ COMMITTED" if write else "REPEATABLE READ READ ONLY")
+            cursor = _begin(pool, query, values)
             try:
-                with db:
-                    yield partial(_execute, db.cursor())
+                yield cursor
             finally:
-                pool.putconn(db)
+                pool.putconn(cursor.connection)
         except psycopg.Error as error:
             cause = redact(" ".join(str(error).split())).rstrip(".")
             passing = isinstance(error, psycopg.OperationalError)
@@ -171,8 +209,7 @@ class PostgresJournal(SQLJournal):
             "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' "
             "AND (classid::bigint << 32 | objid::bigint)::text = ?"
         )
-        with self._transaction() as execute:
-            return bool(execute(held, (token,)).rowcount)
+        return bool(self._rows(held, (token,)))
 
     def close(self) -> None:
         self._leave_parent()
@@ -183,7 +220,8 @@ class PostgresJournal(SQLJournal):
 
 
 def _execute(cursor: psycopg.Cursor[Any], query: str, values: Sequence[Any]) -> psycopg.Cursor[Any]:
-    return cursor.execute(query.replace("?", "%s"), values)
+    prepare = False if query.startswith("BEGIN") else None
+    return cursor.execute(query.replace("?", "%s"), values, prepare=prepare)
 
 
 def _execute_many(cursor: psycopg.Cursor[Any], query: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -194,18 +232,19 @@ def _configure(token: int, db: psycopg.Connection[Any]) -> None:
     db.execute(f"{_SESSION}; SELECT pg_advisory_lock_shared({token})")
 
 
-def _begin(pool: ConnectionPool, isolation: str) -> psycopg.Connection[Any]:
-    """BEGIN also finds the connections that a restart broke, at no cost to the healthy ones."""
+def _begin(pool: ConnectionPool, query: str, values: Sequence[Any]) -> psycopg.Cursor[Any]:
+    """The first statement finds the connections that a restart broke, at no cost to the others."""
     for tries_left in reversed(range(_POOL_SIZE + 1)):
         db = pool.getconn()
         try:
-            db.execute(f"BEGIN ISOLATION LEVEL {isolation}", prepare=False)
+            cursor = _execute(db.cursor(), query, values)
             break
         except BaseException as error:
+            is_broken = db.closed and isinstance(error, psycopg.OperationalError)
             pool.putconn(db)
-            if not (tries_left and isinstance(error, psycopg.OperationalError)):
+            if not (tries_left and is_broken):
                 raise
-    return db
+    return cursor
 
 
 def _close(pid: int, pool: ConnectionPool) -> None:

@@ -36,6 +36,7 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _HEAD = "id, agent, conversation, owner, title, created, updated, status, reason, seq, lease"
 _USAGE = ("input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens", "cost", "steps")
 _SELECT = f"SELECT {_HEAD}, number, {', '.join(_USAGE)}, metadata FROM runs"
+_BY_ID = f"{_SELECT} WHERE id = ?"
 _INSERT = (
     f"INSERT INTO runs ({_HEAD}, folded_title, folded_id, metadata) VALUES ({', '.join('?' * 14)}) "
     "ON CONFLICT (id) DO NOTHING"
@@ -43,6 +44,11 @@ _INSERT = (
 _CONVERSATIONS = (
     "SELECT id, coalesce(nullif(name, ''), (SELECT title FROM runs WHERE number = earliest), ''), "
     "latest FROM conversations AS c"
+)
+# One row with no data if the run has no such events, and none if there is no such run.
+_READ = (
+    "SELECT runs.seq, data FROM runs LEFT JOIN events ON run = number "
+    "AND events.seq > ? AND events.seq <= ? WHERE id = ? ORDER BY events.seq"
 )
 # A run that was added by a release that knows only format 1 has no folded text.
 _TITLE, _ID = "coalesce(folded_title, lower(title))", "coalesce(folded_id, lower(id))"
@@ -58,6 +64,11 @@ class SQLJournal(Journal):
         self, *, write: bool = False, durable: bool = False
     ) -> AbstractContextManager[Execute]:
         """Opens the journal if need be, and turns the database's errors into JournalError."""
+
+    def _rows(self, query: str, values: Sequence[Any]) -> list[Any]:
+        """A statement that stands alone, so a database may spare it a BEGIN and a COMMIT."""
+        with self._transaction() as execute:
+            return list(execute(query, values).fetchall())
 
     @abstractmethod
     def _presence(self) -> str:
@@ -135,13 +146,12 @@ class SQLJournal(Journal):
             execute("UPDATE runs SET lease = '' WHERE id = ? AND lease = ?", (run_id, lease))
 
     def read(self, run_id: str, after: int = 0, limit: int | None = None) -> list[Event]:
-        with self._transaction() as execute:
-            info = _select(execute, run_id)
-            last = info.seq if limit is None else min(info.seq, after + limit)
-            query = "SELECT data FROM events WHERE run = ? AND seq > ? AND seq <= ? ORDER BY seq"
-            rows = execute(query, (info.number, after, last)).fetchall()
+        last = _BEYOND if limit is None else min(_BEYOND, after + limit)
+        if not (rows := run_id.isprintable() and self._rows(_READ, (after, last, run_id))):
+            raise not_found(run_id)
+        last = min(last, rows[0][0])
         try:
-            events = [codec.loads(data) for (data,) in rows]
+            events = [codec.loads(data) for _, data in rows[: max(0, last - after)] if data]
             if [event.seq for event in events] != list(range(after + 1, last + 1)):
                 raise ValueError("events are missing")
             return events
@@ -154,8 +164,9 @@ class SQLJournal(Journal):
             ) from None
 
     def info(self, run_id: str) -> RunInfo:
-        with self._transaction() as execute:
-            return _select(execute, run_id)
+        if not (rows := run_id.isprintable() and self._rows(_BY_ID, (run_id,))):
+            raise not_found(run_id)
+        return _info(rows[0])
 
     def runs(
         self,
@@ -261,8 +272,7 @@ class SQLJournal(Journal):
             "SELECT count(*), sum(seq), max(number), max(created) FROM runs "
             "WHERE conversation = ? AND owner = ? AND number < ?"
         )
-        with self._transaction() as execute:
-            row = execute(query, (conversation, owner, before or _BEYOND)).fetchone()
+        (row,) = self._rows(query, (conversation, owner, before or _BEYOND))
         return Extent(row[0], int(row[1]), row[2], row[3]) if row[0] else Extent()
 
     def keep_file(self, run_id: str, digest: str, pieces: Iterable[bytes]) -> None:
@@ -325,7 +335,7 @@ def _info(row: Sequence[Any]) -> RunInfo:
 
 
 def _select(execute: Execute, run_id: str) -> RunInfo:
-    row = execute(f"{_SELECT} WHERE id = ?", (run_id,)).fetchone() if run_id.isprintable() else None
+    row = execute(_BY_ID, (run_id,)).fetchone() if run_id.isprintable() else None
     if row is None:
         raise not_found(run_id)
     return _info(row)
@@ -345,9 +355,22 @@ def _insert(execute: Execute, number: int, seq: int, data: str) -> None:
     execute("INSERT INTO events (run, seq, data) VALUES (?, ?, ?)", (number, seq, data))
 
 
-def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Event]) -> bool:
-    """The one compare-and-swap behind every write: on the lease and on the last event."""
+def swap(info: RunInfo, status: str, lease: str, seq: int) -> tuple[str, tuple[Any, ...]]:
+    """The one compare-and-swap behind every write: on the lease and on the last event.
 
+    It makes the run's row `info`. The other arguments are what the row held before.
+    """
+    changes = {"seq": info.seq, "updated": info.updated, "lease": info.lease, "reason": info.reason}
+    changes |= {name: getattr(info.usage, name) for name in _USAGE}
+    if info.status != status:  # Naming it at all would rewrite its index entry.
+        changes["status"] = info.status
+    update = (
+        f"UPDATE runs SET {' = ?, '.join(changes)} = ? WHERE number = ? AND lease = ? AND seq = ?"
+    )
+    return update, (*changes.values(), info.number, lease, seq)
+
+
+def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Event]) -> bool:
     def so_far() -> list[Event]:
         query = "SELECT data FROM events WHERE run = ? ORDER BY seq"
         stored = execute(query, (info.number,)).fetchall()
@@ -357,14 +380,7 @@ def _advance(execute: Execute, info: RunInfo, expected: str, events: Sequence[Ev
     for event in events:
         statuses.append(info.status)
         info.advance(event)
-    changes = {"seq": info.seq, "updated": info.updated, "lease": info.lease, "reason": info.reason}
-    changes |= {name: getattr(info.usage, name) for name in _USAGE}
-    if info.status != status:  # Naming it at all would rewrite its index entry.
-        changes["status"] = info.status
-    update = (
-        f"UPDATE runs SET {' = ?, '.join(changes)} = ? WHERE number = ? AND lease = ? AND seq = ?"
-    )
-    if not execute(update, (*changes.values(), info.number, expected, events[0].seq - 1)).rowcount:
+    if not execute(*swap(info, status, expected, events[0].seq - 1)).rowcount:
         return False
     for event, before in zip(events, statuses, strict=True):
         _insert(execute, info.number, event.seq, codec.dumps(event))
