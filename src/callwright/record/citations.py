@@ -59,6 +59,10 @@ def read_listing(text: str) -> tuple[list[Passage], str]:
     return [Passage(file, int(page), body.strip()) for file, page, body in found], remarks
 
 
+def without_labels(text: str) -> str:
+    return _LABEL.sub("", text)
+
+
 def found_by(tool: str, result: str) -> list[Passage]:
     return read_listing(result)[0] if tool.startswith(SEARCH_PREFIX) else []
 

@@ -32,10 +32,15 @@ def replay(agent: Agent, path: str | os.PathLike[str], *, context: Any = None) -
 
     No model is asked, no tool runs, and the agent's journal is not touched.
     """
+    __tracebackhide__ = True  # pytest then shows the difference, and not these frames.
     if not isinstance(agent, Agent):
         raise ConfigError("replay() takes an Agent, then the path of an exported run.")
     *earlier, recorded = with_distinct_ids(read_export(path))
-    return background.wait(_replay(agent.setup, earlier, _repeatable(recorded), context, str(path)))
+    replaying = _replay(agent.setup, earlier, _repeatable(recorded), context, str(path))
+    try:
+        return background.wait(replaying)
+    except Diverged as diverged:
+        raise diverged.with_traceback(None) from diverged.__cause__
 
 
 def _repeatable(events: list[ev.Event]) -> list[ev.Event]:

@@ -1,5 +1,6 @@
 """Answers cite what was retrieved, and nothing else."""
 
+import json
 import random
 
 import pytest
@@ -292,3 +293,34 @@ def test_a_small_model_that_answers_from_its_head_is_given_a_search(handbook, tm
     assert replay(asked, path).text == result.text
     for greeting in ("你好！", "Thanks very much.", "谢谢你啦"):
         assert asked.run(greeting).text == "Ten days."
+
+
+@pytest.mark.parametrize("written", ["1", None])
+@pytest.mark.parametrize(
+    ("prompt", "said"),
+    [
+        ("How much annual leave do I get?", "You have 15 days. [hr/leave.md, page 1]"),
+        ("Is my order late? I am on annual leave.", "Please tell me the order"),
+    ],
+)
+def test_a_small_model_keeps_its_passages_if_it_lists_a_needless_look_up(
+    handbook, written, prompt, said
+):
+    def get_order(order_id: str):
+        return "Late."
+
+    steps = "Wanted: get_order\nsearch_knowledge: annual leave\nget_order: the leave"
+    search, order = map(json.dumps, [{"query": "annual leave"}, {"order_id": written}])
+
+    def reply(request):
+        if "Wanted" in request.body.get("grammar", ""):
+            return steps
+        if "response_format" in request.body:
+            return order if "order_id" in str(request.body["response_format"]) else search
+        return "You have 15 days."
+
+    library = Knowledge(handbook, ":memory:", embedder=None)
+    asked = Agent(ScriptedModel(reply, small=True), tools=[get_order], capabilities=[library])
+    result = asked.run(prompt)
+    assert said in result.text
+    assert sum(message["role"] == "tool" for message in result.messages) == 1

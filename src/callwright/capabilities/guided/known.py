@@ -16,6 +16,7 @@ from callwright.capabilities.provenance.actions import action_of
 from callwright.events import CallFinished
 from callwright.jsontext import BadJSON, read_value
 from callwright.messages import ToolCall, to_json
+from callwright.record.citations import found_by, without_labels
 from callwright.record.sources.names import words_of
 
 _SEVERAL = re.compile(
@@ -69,6 +70,9 @@ class Known:
         single = ((c, x[0] if isinstance(x, list) and len(x) == 1 else x) for c, x in found)
         return [(call, record) for call, record in single if isinstance(record, dict)]
 
+    def has_passages(self) -> bool:
+        return any(found_by(result.name, result.text) for result in self.worked())
+
     def has_tried(self, entry: Entry) -> bool:
         return any(self.calls[id_].name == entry.name for id_ in self._progress.retrying)
 
@@ -94,7 +98,7 @@ class Known:
         ids = [message.call_id for message in view.messages if message.call_id in self.results]
         data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
-        plain = [text for text in texts if not text.startswith(("{", "["))]
+        plain = [without_labels(text) for text in texts if not text.startswith(("{", "["))]
         return [*said, *plain, view.instructions[:300]], data
 
     def said(self) -> str:
@@ -112,7 +116,7 @@ class Known:
         view = self._run.view
         seen = [message.text for message in view.messages if message.role != "user"]
         setting = f"{view.instructions}\n{dates}"
-        return Evidence(self.said(), setting, "\n".join(seen), strict=strict)
+        return Evidence(self.said(), setting, without_labels("\n".join(seen)), strict=strict)
 
     def effects(self) -> list[str]:
         """The list's side effects that worked. A result may not be for the user's eyes."""

@@ -11,6 +11,7 @@ from callwright.capabilities.guided.failures import Failure
 from callwright.capabilities.guided.grounding import is_identifier
 from callwright.capabilities.guided.known import Known, has_failed
 from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.orders import speaks_of
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording
 from callwright.messages import clip
@@ -71,7 +72,7 @@ class Mender:
         return next((each for each in failures if each.call.name == entry.name), None)
 
     async def lacks(self, step: Step, parameter: Parameter, fact: str) -> None:
-        if await self.look_for(step, parameter):
+        if self._drop_if_answered(step) or await self.look_for(step, parameter):
             return
         if failure := self.failure_of(self._menu[step.tool]):
             await self.cannot_retry(step, failure)
@@ -100,6 +101,15 @@ class Mender:
         if is_idle := not entry.acts and self.owed() and self._known.is_misplaced(arguments):
             self._drop()
         return bool(is_idle)
+
+    def _drop_if_answered(self, step: Step) -> bool:
+        """Asked what shipping costs, the model searches the policies, and then for an order."""
+        entry, known = self._menu[step.tool], self._known
+        if self.owed() or known.has_tried(entry) or speaks_of(known.request, entry):
+            return False
+        if is_answered := known.has_passages():
+            self._drop()
+        return is_answered
 
     def _is_needed(self, step: Step) -> bool:
         is_last = len(self._progress.todo) == 1

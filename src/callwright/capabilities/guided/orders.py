@@ -43,14 +43,15 @@ def is_unasked_message(request: str, entry: Entry) -> bool:
 
 def is_about(request: str, entry: Entry) -> bool:
     """Whether it asks for such an action, or speaks of what the tool works on."""
+    return is_hinted(request, entry) or speaks_of(request, entry)
+
+
+def speaks_of(request: str, entry: Entry) -> bool:
     opening = request[:_LONGEST].lower()
     named = (word[:5] for word in words_of(entry.name) if len(word) > 3)
     pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", f"{entry.name} {entry.description[:40]}")
-    return (
-        is_hinted(request, entry)
-        or any(re.search(rf"\b{re.escape(word)}", opening) for word in named)
-        or any(pair in opening for pair in pairs if not _COMMON.search(pair))
-    )
+    is_named = any(re.search(rf"\b{re.escape(word)}", opening) for word in named)
+    return is_named or any(pair in opening for pair in pairs if not _COMMON.search(pair))
 
 
 def condition_in(request: str) -> str:
