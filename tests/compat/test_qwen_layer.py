@@ -22,6 +22,7 @@ from callwright.compat.qwen_agent.tools import BaseTool
 from callwright.compat.qwen_agent.utils.output_beautify import typewriter_print
 from callwright.errors import ConfigError
 from callwright.messages import Message, Usage
+from callwright.run import driver
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
 ASK = [{"role": "user", "content": "Go."}]
@@ -117,7 +118,8 @@ def test_an_endless_run_ends_with_an_answer(monkeypatch, varied, reason, runs):
     assert len(echo.runs) == runs and last["extra"]["unfinished"] == reason
 
 
-def test_a_call_does_not_run_until_the_program_asks_for_more():
+def test_a_call_does_not_run_until_the_program_asks_for_more(monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.3)
     echo = Echo()
     with assistant([Call("echo", {"n": 1})], [echo]) as (bot, server):
         replies = bot.run(ASK)

@@ -10,6 +10,7 @@ from callwright.agent import attachments
 from callwright.errors import Overloaded, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.record.decisions import gather
+from callwright.run import driver
 from callwright.testing import Call, Raw, Reply
 
 
@@ -107,7 +108,9 @@ def test_approvals_that_race_send_once(play):
     play(then_report(SEND), scene)
 
 
-def test_the_limit_holds_under_a_burst_and_ids_are_private(play):
+def test_the_limit_holds_under_a_burst_and_ids_are_private(play, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
+
     async def scene(host, desk):
         burst = (host.start("agent", "go", "ann") for _ in range(5))
         outcomes = await asyncio.gather(*burst, return_exceptions=True)

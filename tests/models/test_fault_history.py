@@ -12,6 +12,7 @@ from callwright import events as ev
 from callwright.errors import JournalError
 from callwright.journal.memory import MemoryJournal
 from callwright.journal.sqlite import SQLiteJournal
+from callwright.run import driver
 from callwright.testing import Call, Failure, Raw, Reply, ScriptedServer
 
 THINKS = Reply(reasoning="need stock", calls=[Call(*B7)])
@@ -188,7 +189,9 @@ def test_a_strategy_that_skips_a_call_is_stopped_before_the_request():
     assert len(play([Call(*B7), "Done."], strategy=careless, fails=CallwrightError).requests) == 1
 
 
-def test_a_conversation_goes_on_after_a_cancel_in_mid_call(wire):
+def test_a_conversation_goes_on_after_a_cancel_in_mid_call(wire, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
+
     async def main(server):
         began = asyncio.Event()
 

@@ -8,6 +8,7 @@ from support.scenarios import PAY, tools_for
 from callwright import Agent, Model, errors
 from callwright.record.export import export_lines
 from callwright.replay import replay
+from callwright.run import driver
 from callwright.testing import Call, Failure, ScriptedModel, ScriptedServer
 
 
@@ -41,7 +42,9 @@ def test_a_long_conversation_keeps_every_turn_in_order(say, address):
 
 @pytest.mark.parametrize("protocol", ["chat", "anthropic", "responses"])
 @pytest.mark.parametrize("how", ["task", "outside", "paused"])
-def test_an_open_call_never_spoils_the_history(how, protocol, address, effects):
+def test_an_open_call_never_spoils_the_history(how, protocol, address, effects, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
+
     async def scenario(url):
         began = asyncio.Event()
 

@@ -20,6 +20,7 @@ from support.waiting import wait_for
 from callwright import A2A, Agent, ToolContext
 from callwright import events as ev
 from callwright.errors import ConfigError
+from callwright.run import driver
 from callwright.testing import Call, ScriptedModel
 
 both = pytest.mark.parametrize("version", VERSIONS)
@@ -124,7 +125,9 @@ def test_a_task_that_ends_badly_says_why(ending, outcome):
 
 
 @both
-def test_cancelling_the_run_cancels_the_remote_task(version):
+def test_cancelling_the_run_cancels_the_remote_task(version, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
+
     async def work(context, updater):
         await updater.start_work(said(updater, "working"))
         await asyncio.Future()

@@ -5,6 +5,7 @@ from support.agents import last_result, of_type
 
 from callwright import Agent, errors, tool
 from callwright import events as ev
+from callwright.run import driver
 from callwright.testing import Call, ScriptedModel
 
 
@@ -137,7 +138,9 @@ def test_a_conversation_goes_on_past_a_pause(make):
 
 
 @pytest.mark.parametrize("how", ["task", "stream"])
-def test_a_cancel_closes_open_calls(make, how):
+def test_a_cancel_closes_open_calls(make, how, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
+
     async def scenario():
         began = asyncio.Event()
 

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from callwright import Agent, ToolContext, errors, tool
+from callwright.record import resuming
 from callwright.testing import Call, ScriptedModel
 
 
@@ -39,15 +40,17 @@ def shop(tmp_path):
         (["react"], ["workflow"], {}),
     ],
 )
-def test_it_diverges_and_the_old_code_can_still_finish(shop, first, then, settings):
+def test_it_diverges_and_the_old_code_can_still_finish(shop, first, then, settings, monkeypatch):
     paused = shop(*first, **settings).run("go")
+    monkeypatch.setattr(resuming, "_CATCH_UP_SECONDS", 0.1)
     with pytest.raises(errors.Diverged, match=r'charge\({"n":5}\).*back and resume'):
         shop(*then, **settings).resume(paused.run_id, approve=paused.pending)
     assert shop(*first, **settings).resume(paused.run_id).status == "done"
     assert shop.charged == [5]
 
 
-def test_another_task_for_an_agent_diverges():
+def test_another_task_for_an_agent_diverges(monkeypatch):
+    monkeypatch.setattr(resuming, "_CATCH_UP_SECONDS", 0.1)
     charged, tasks = [], iter(["Charge at 9:00.", "Charge at 9:05."])
     model = ScriptedModel(lambda request: "done" if request.results else Call("charge"))
     clerk = Agent(model, name="clerk", tools=[tool(lambda: charged.append(1), name="charge")])

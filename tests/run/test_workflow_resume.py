@@ -9,6 +9,7 @@ from support.agents import approve_all, everything_said
 from callwright import Agent, ToolContext, errors, tool
 from callwright.record.export import export_lines
 from callwright.replay import replay
+from callwright.run import driver
 from callwright.testing import Call, ScriptedModel
 
 
@@ -79,7 +80,9 @@ def test_a_cancel_does():
     assert done == ["unlock"]
 
 
-def test_one_that_swallows_its_cancellation_ends_all_the_same():
+def test_one_that_swallows_its_cancellation_ends_all_the_same(monkeypatch):
+    monkeypatch.setattr(driver, "_UNWIND_SECONDS", 0.05)
+
     async def scenario():
         async def workflow(run):
             began.set()

@@ -59,11 +59,18 @@ def after(act):
     return step
 
 
+class Impatient(openai.OpenAI):
+    """The official client, with shorter waits between its tries."""
+
+    def _calculate_retry_timeout(self, *args, **kwargs):
+        return super()._calculate_retry_timeout(*args, **kwargs) / 20
+
+
 def ask(*steps, content="go", stream=False, **more):
     """One call of the client, which tries once for each step. The text, and the run's id."""
     http = httpx2.Client(transport=Network(steps), timeout=60)
     options = {"api_key": "none", "http_client": http, "max_retries": len(steps) - 1}
-    with openai.OpenAI(base_url=f"{steps[0][0]}/v1", **options) as client:
+    with Impatient(base_url=f"{steps[0][0]}/v1", **options) as client:
         messages = [{"role": "user", "content": content}]
         reply = client.chat.completions.create(model="m", messages=messages, stream=stream, **more)
         if not stream:

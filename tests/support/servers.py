@@ -1,5 +1,6 @@
 """Real servers on loopback: an app in a thread, or `callwright serve` as a process."""
 
+import asyncio
 import os
 import re
 import socket
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,11 +21,33 @@ from support.waiting import wait_for
 CALLWRIGHT = str(Path(sys.executable).with_name("callwright"))
 
 
+class Server(uvicorn.Server):
+    """Stops when told to. uvicorn's own polls for that, and then always rests for 0.1 s."""
+
+    async def main_loop(self):
+        ticking = asyncio.create_task(super().main_loop())
+        await asyncio.wrap_future(self.told_to_stop)
+        ticking.cancel()
+
+    async def shutdown(self, sockets=None):
+        for server in self.servers:
+            server.close()
+        state = self.server_state
+        for connection in list(state.connections):
+            connection.shutdown()
+        await asyncio.sleep(0.002)
+        if state.connections or state.tasks:
+            await super().shutdown(sockets)
+        else:
+            await self.lifespan.shutdown()
+
+
 @contextmanager
 def running(app):
     """Serves an ASGI app from a thread, and gives its URL, without a final slash."""
     config = uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=2)
-    server = uvicorn.Server(config)
+    server = Server(config)
+    server.told_to_stop = Future()
     with socket.create_server(("127.0.0.1", 0), backlog=2048) as listener:
         # asyncio sets this only on a socket of its own. Without it a reply can wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -35,6 +59,7 @@ def running(app):
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             server.should_exit = True
+            server.told_to_stop.set_result(None)
             thread.join()
 
 

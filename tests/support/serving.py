@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx2
-import openai
 
 from callwright import ToolContext, tool
 from callwright.server import create_app
 from callwright.testing import Call
 from support.agents import serving
+from support.retries import Impatient
 from support.servers import running
 
 SEND = Call("send", {"to": "李雷"})
@@ -55,7 +55,7 @@ def site(script, *, app=None, **options):
         with (
             running(served) as url,
             httpx2.Client(base_url=url, timeout=60) as http,
-            openai.OpenAI(base_url=f"{url}/v1", api_key="none", http_client=http) as client,
+            Impatient(base_url=f"{url}/v1", api_key="none", http_client=http) as client,
         ):
 
             def ask(*messages, model="agent", **more):

@@ -1,7 +1,10 @@
 """`callwright serve` and `callwright mcp`."""
 
 import asyncio
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from callwright.callers import Caller
 from callwright.cli.loading import load_served
@@ -40,7 +43,7 @@ def serve(
         max_runs: How many runs may be at work at once.
         temporal: Temporal's HOST:PORT. Runs are then queued for `callwright worker`.
     """
-    with needing("server", "Serving"):
+    with needing("server", "Serving"), _for_good():
         from callwright.server import create_app, listening, signing_in
 
     options, tokens = options or AgentOptions(), {}
@@ -94,7 +97,7 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
     Args:
         agents: FILE.py:NAME, or FILE.py for all its agents. Each is a tool, beside --tools.
     """
-    with needing("mcp", "The MCP server"):
+    with needing("mcp", "The MCP server"), _for_good():
         from callwright.server.mcp import catalog, transports
     from callwright.hosting.hosting import Hosting
 
@@ -109,6 +112,17 @@ def mcp(*agents: str, journal: JournalFlag = None, options: AgentOptions | None 
         direct = catalog.direct_agent(options.models(), ())
         host = Hosting(direct, journal=journal or default_journal(options.program()))
     asyncio.run(transports.stdio(catalog.Catalog(host, options.load_tools())))
+
+
+@contextmanager
+def _for_good() -> Iterator[None]:
+    """Libraries last until the end, so the collector need not walk them now, later or at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _refuse_flags(options: AgentOptions, usable: set[str], why: str) -> None:

@@ -12,6 +12,7 @@ from support.servers import running
 from support.waiting import wait_for
 
 from callwright import Agent, Limits, ToolContext
+from callwright.run import driver
 from callwright.server.app import create_app
 from callwright.testing import Call, Failure, Reply, ScriptedModel
 
@@ -93,7 +94,8 @@ def test_a_task_outlives_the_stream_that_started_it():
 
 
 @both
-def test_cancel(version):
+def test_cancel(version, monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
     slow = Slow()
     with served([Call("work"), "hello"], [slow]) as (url, _), ThreadPoolExecutor() as pool:
         client = Official(url, version)

@@ -15,6 +15,7 @@ from support.serving import then_report
 from support.waiting import wait_for
 
 from callwright import Agent, Hooks, Limits
+from callwright.run import driver
 from callwright.server import create_app
 from callwright.server.ag_ui import stream
 from callwright.testing import Call, Failure, Reply, ScriptedModel
@@ -130,7 +131,8 @@ def test_a_reload_in_mid_run_gets_the_rest():
         assert len(client.runs()) == len(client.desk.finished) == 1
 
 
-def test_stop_ends_the_run():
+def test_stop_ends_the_run(monkeypatch):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.05)
     with front_end(then_report(Call("hold"))) as client:
         leave_in_mid_run(client)
         assert client.run(forwardedProps={"stop": True})["outcome"] == {"type": "cancelled"}

@@ -29,9 +29,10 @@ def worded(file, table):
 
 def codes_set_in(path):
     """The first argument of each `.coded()`, and each "code" of a dict."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    text = path.read_text(encoding="utf-8")
+    for node in ast.walk(ast.parse(text if "code" in text else "")):
         given = []
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(".coded"):
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "coded":
             given = node.args[:1]
         elif isinstance(node, ast.Dict) and path.name == "problems.py":
             pairs = zip(node.keys, node.values, strict=True)
