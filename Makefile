@@ -7,6 +7,7 @@ PYTEST := $(BIN)/pytest -q
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Test workers already fill the cores.
 export OPENBLAS_NUM_THREADS := 1
+export ORT_INTRA_OP_NUM_THREADS := 1
 # Container images often set this, and each program that a test starts would compile its code anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -15,8 +16,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/.demo
 	$(BIN)/callwright run --model local --tools examples/parcels.py "Where is the parcel of order A17?"
 
+# One worker more than there are cores, since many tests wait.
 test: .venv/.dev
-	$(PYTEST) -n auto --dist worksteal
+	$(PYTEST) -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

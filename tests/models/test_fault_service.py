@@ -25,7 +25,8 @@ def test_only_the_model_request_is_repeated(wire):
     [{"cut": -4}, {"cut": -4, "reset": True}, {"cut": -4, "error": busy(529)}],
     ids=["closed", "reset", "error"],
 )
-def test_a_broken_reply_runs_nothing_and_its_text_is_taken_back(wire, ending):
+def test_a_broken_reply_runs_nothing_and_its_text_is_taken_back(wire, ending, monkeypatch):
+    monkeypatch.setattr("callwright.net.retries.pause", lambda *_: 0.01)
     broken = Reply("Deleting it.", [Call("purge", {"table": "logs"}), Call(*B7)], **ending)
     played = play([broken, "Done."], wire)
     assert (played.ran, played.result.text) == ([], "Done.")

@@ -153,6 +153,15 @@ def test_a_retried_reply_keeps_no_result(desk):
     assert desk.story == "a|a|b|" and desk.model.requests[-1].results == ["a3", "b5"]
 
 
+def test_a_stream_that_breaks_leaves_no_result_and_no_side_effect(desk):
+    calls = [opening(0, "look", '{"key": "a"}'), opening(1, "act", '{"key": "B"}')]
+    tools = [desk.tool(), desk.tool("act", repeatable=False)]
+    with ScriptedServer([Raw([*calls, opening(2, "look")], pause=0.02), "Done."]) as server:
+        events = list(Agent(Model("m", base_url=server.url), tools=tools).stream("go"))
+    assert desk.story == "a" and server.requests[1].body == server.requests[0].body
+    assert not any(event.type.startswith("Call") for event in events)
+
+
 def test_a_run_that_fails_leaves_no_call_at_work(desk):
     @tool(repeatable=True)
     async def look(key: str):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from callwright.cluster.local import free_port
 from callwright.models.providers import PROVIDERS
-from support.servers import wait_for
+from support.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
 GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
@@ -27,10 +27,12 @@ READY = {"serve": "Serving ", "worker": "Working for ", "cluster": "The cluster 
 # tests/conftest.py has put these aside.
 _ONLINE = 'SSL_CERT_FILE="$ALL_CERTIFICATES"'
 # At full size these take minutes.
+# At full size these take minutes.
 SMALLER = {
     "growth.py": "--calls 100 --turns 100",
     "speed.py": "--no-peers --rounds 1",
     "tool_search.py": "--no-embeddings",
+    "waiting.py": "--no-peers",
 }
 
 

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass, field
 
-from callwright import Agent, Model, Result, tool
+from callwright import Agent, Model, Result, ToolContext, tool
 from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.testing import Failure, Raw, Received, ScriptedServer
@@ -53,7 +53,9 @@ class Played:
 
 
 def recording(ran, name, schema):
-    async def function(**arguments):
+    """Its context keeps it from starting early, so `ran` has only calls of whole replies."""
+
+    async def function(_: ToolContext, /, **arguments):
         ran.append((name, arguments))
         return "ok"
 
