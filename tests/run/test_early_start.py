@@ -225,7 +225,7 @@ def test_a_link_that_would_carry_private_text_out_is_not_opened_early(desk):
 
 
 def test_a_tool_runs_for_its_own_user_and_not_for_one_who_lacks_it(desk):
-    def is_ann(user: Injected[str]):
+    async def is_ann(user: Injected[str]):
         return user == "ann"
 
     @tool(repeatable=True, when=is_ann)
