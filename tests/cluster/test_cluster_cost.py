@@ -48,9 +48,9 @@ def no_timers(monkeypatch):
     monkeypatch.setattr(hosting, "_POLL_SECONDS", 3600)
 
 
-def begin(journal):
+def begin(journal, hold=True):
     start = ev.RunStarted("run", "agent", "", (Message("user", "hi"),), seq=1, time=1)
-    return journal.create(start, named=True)
+    return journal.create(start, named=True, hold=hold)
 
 
 def reply(seq):
@@ -72,18 +72,20 @@ async def at_work(site, journal):
 
 
 def test_an_event_is_written_in_one_round_trip_and_a_run_is_read_in_one(journal, statements):
-    lease = begin(journal)
-    events = [*map(reply, range(2, 12)), ev.RunEnded("done", seq=12, time=12)]
+    journal.runs()  # Makes the tables.
     statements.clear()
+    begin(journal, hold=False)
+    lease = journal.claim("run", [ev.RunResumed("run", seq=2)])
+    events = [*map(reply, range(3, 13)), ev.RunEnded("done", seq=13, time=13)]
     for event in events:
         journal.append("run", lease, event, durable=True)
-    assert statements == ["SELECT", *["WITH"] * len(events)]
+    assert statements == ["WITH", "SELECT", *["WITH"] * 12]
 
     statements.clear()
     info = journal.info("run")
-    assert journal.read("run", 1) == events and journal.read("run", 12) == []
+    assert journal.read("run", 2) == events and journal.read("run", 13) == []
     assert statements == ["SELECT"] * 3
-    assert (info.status, info.lease, info.seq) == ("done", "", 12)
+    assert (info.status, info.lease, info.seq) == ("done", "", 13)
     assert info.usage == Usage(100, 20, cost=5, steps=10)
     assert not journal._written
 
@@ -107,20 +109,23 @@ def test_a_writer_that_remembers_its_row_is_still_refused(journal, postgres_url,
 
 
 def test_an_event_whose_acknowledgement_is_lost_is_counted_once(journal, monkeypatch):
-    lease, execute, lost = begin(journal), postgres._execute, []
+    execute, lost = postgres._execute, []
 
     def losing(cursor, query, values):
         execute(cursor, query, values)
-        if "WITH" in query and not lost:
+        if query.split()[0] == "WITH" and cursor.rowcount:
             lost.append(query)
             cursor.connection.close()
             raise psycopg.OperationalError("the connection is lost")
         return cursor
 
     monkeypatch.setattr(postgres, "_execute", losing)
-    for seq in (2, 3):
+    journal.runs()
+    journal.release("run", first := begin(journal))
+    lease = journal.claim("run", [ev.RunResumed("run", seq=2)])
+    for seq in (3, 4):
         journal.append("run", lease, reply(seq))
-    assert lost and journal.read("run", 1) == [reply(2), reply(3)]
+    assert first and len(lost) == 4 and journal.read("run", 2) == [reply(3), reply(4)]
     assert journal.info("run").usage.steps == 2
 
 

@@ -18,6 +18,12 @@ from callwright.errors import ConfigError
 
 _START_SECONDS = 90
 _STOP_SECONDS = 45
+_TEMPORAL_SETTINGS = (
+    # The worker that schedules an activity may take it too, which saves a trip through the queue.
+    "system.enableActivityEagerExecution=true",
+    # A shard passes its tasks on 20 times a second by default, and this server has only one.
+    "history.transferProcessorMaxPollRPS=500",
+)
 
 
 def free_port() -> int:
@@ -167,8 +173,7 @@ class LocalTemporal(Service):
         command += ["--port", str(self.port), "--db-filename", str(folder / "temporal.db")]
         # What a power cut takes from Temporal, the workers restore from the journal.
         command += ["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"]
-        # The worker that schedules an activity may take it too, which saves a trip via the queue.
-        command += ["--dynamic-config-value=system.enableActivityEagerExecution=true"]
+        command += [f"--dynamic-config-value={setting}" for setting in _TEMPORAL_SETTINGS]
         self._output = folder / "temporal.log"
         super().__init__("Temporal", command, self._answers, self._output)
 

@@ -14,7 +14,7 @@ from callwright.extras import needing
 from callwright.journal import waiting
 from callwright.journal.base import RunInfo
 from callwright.journal.formats import FORMAT_VERSION, MIGRATIONS, Database, Execute, newer_format
-from callwright.journal.sql import SQLJournal, swap
+from callwright.journal.sql import SQLJournal, Statement, new_row, swap
 from callwright.redaction import redact, register_key
 
 with needing("postgres", "A Postgres journal"):
@@ -47,9 +47,9 @@ _TRIGGER = """
     AS $$ BEGIN {body} RETURN NULL; END $$;
     CREATE TRIGGER {name} AFTER {change} ON runs FOR EACH ROW WHEN ({condition})
     EXECUTE FUNCTION {name}()"""
-_APPEND = """
-    WITH moved AS ({update} RETURNING number)
-    INSERT INTO events (run, seq, data) SELECT number, ?, ? FROM moved RETURNING seq"""
+_WITH_EVENT = """
+    WITH changed AS ({change} RETURNING number)
+    INSERT INTO events (run, seq, data) SELECT number, ?, ? FROM changed RETURNING seq"""
 _inherited: list[object] = []
 
 
@@ -101,17 +101,42 @@ class PostgresJournal(SQLJournal):
     def append(self, run_id: str, lease: str, event: ev.Event, *, durable: bool = False) -> None:
         """Most events take one round trip. The rest, and any that is refused, take the long way."""
         info = self._written.pop((run_id, lease), None) or self.info(run_id)
-        status, seq = info.status, event.seq - 1
-        if info.seq == seq and not waiting.change_by(event, status, partial(self.read, run_id)):
-            info.advance(event)
-            update, values = swap(info, status, lease, seq)
-            if self._rows(_APPEND.format(update=update), (*values, event.seq, ev.dumps(event))):
-                if info.lease:
-                    self._written[run_id, lease] = info
-                else:
-                    self._held.discard(lease)
-                return
-        super().append(run_id, lease, event, durable=durable)
+        if not (self._is_plain(info, event) and self._move_at_once(info, lease, event)):
+            super().append(run_id, lease, event, durable=durable)
+        elif not info.lease:
+            self._held.discard(lease)
+
+    def _add(self, start: ev.RunStarted, lease: str) -> bool:
+        return self._write(new_row(start, lease), start) or self._holds(start.run_id, lease)
+
+    def _move(self, info: RunInfo, expected: str, events: Sequence[ev.Event]) -> bool:
+        if not (isinstance(events[0], ev.RunResumed) and len(events) == 1 and info.lease):
+            return super()._move(info, expected, events)
+        return self._move_at_once(info, expected, events[0]) or self._holds(info.id, info.lease)
+
+    def _is_plain(self, info: RunInfo, event: ev.Event) -> bool:
+        """Whether it is the next, and leaves the index of waiting calls alone."""
+        so_far = partial(self.read, info.id)
+        return info.seq == event.seq - 1 and not waiting.change_by(event, info.status, so_far)
+
+    def _move_at_once(self, info: RunInfo, expected: str, event: ev.Event) -> bool:
+        status = info.status
+        info.advance(event)
+        moved = self._write(swap(info, status, expected, event.seq - 1), event)
+        if moved and info.lease:
+            self._written[info.id, info.lease] = info
+        return moved
+
+    def _write(self, change: Statement, event: ev.Event) -> bool:
+        """Changes a run's row and adds the event, or does neither, in one statement."""
+        query, values = change
+        data = event.seq, ev.dumps(event)
+        return bool(self._rows(_WITH_EVENT.format(change=query), (*values, *data)))
+
+    def _holds(self, run_id: str, lease: str) -> bool:
+        """A write whose acknowledgement was lost is made again, and so may refuse itself."""
+        query = "SELECT 1 FROM runs WHERE id = ? AND lease = ?"
+        return bool(lease and self._rows(query, (run_id, lease)))
 
     def release(self, run_id: str, lease: str) -> None:
         self._written.pop((run_id, lease), None)

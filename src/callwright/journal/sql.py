@@ -30,6 +30,8 @@ from callwright.journal.memories import StoredMemories
 from callwright.journal.titles import folded, name_of
 from callwright.messages import Usage
 
+Statement = tuple[str, tuple[Any, ...]]
+
 _BEYOND = 2**63 - 1
 _FILTERS = ("agent", "conversation", "owner", "status")
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
@@ -93,11 +95,11 @@ class SQLJournal(Journal):
         return lease if taken else None
 
     def create(self, start: RunStarted, *, named: bool, hold: bool = True) -> str | None:
-        def take(lease: str) -> bool:
-            with self._transaction(write=True, durable=not hold) as execute:
-                return _add_run(execute, start, lease) is not None
+        return self._with_lease(hold, lambda lease: self._add(start, lease))
 
-        return self._with_lease(hold, take)
+    def _add(self, start: RunStarted, lease: str) -> bool:
+        with self._transaction(write=True, durable=not lease) as execute:
+            return _add_run(execute, start, lease) is not None
 
     def adopt(self, events: Sequence[Event]) -> bool:
         """Add a whole run at once, so no worker finds half of it. False if the id is taken."""
@@ -115,12 +117,13 @@ class SQLJournal(Journal):
             if not takeover and self.is_live(info):
                 raise busy(run_id)
             expected, info.lease = info.lease, lease
-            if info.seq != events[0].seq - 1:
-                return False
-            with self._transaction(write=True, durable=True) as execute:
-                return _advance(execute, info, expected, events)
+            return info.seq == events[0].seq - 1 and self._move(info, expected, events)
 
         return self._with_lease(hold, take)
+
+    def _move(self, info: RunInfo, expected: str, events: Sequence[Event]) -> bool:
+        with self._transaction(write=True, durable=True) as execute:
+            return _advance(execute, info, expected, events)
 
     def append(self, run_id: str, lease: str, event: Event, *, durable: bool = False) -> None:
         with self._transaction(write=True, durable=durable) as execute:
@@ -341,10 +344,13 @@ def _select(execute: Execute, run_id: str) -> RunInfo:
     return _info(row)
 
 
-def _add_run(execute: Execute, start: RunStarted, lease: str) -> RunInfo | None:
+def new_row(start: RunStarted, lease: str) -> Statement:
     new = RunInfo.of(start, lease)
-    row = *astuple(new)[:11], folded(new.title), folded(new.id), new.metadata
-    if not execute(_INSERT, row).rowcount:
+    return _INSERT, (*astuple(new)[:11], folded(new.title), folded(new.id), new.metadata)
+
+
+def _add_run(execute: Execute, start: RunStarted, lease: str) -> RunInfo | None:
+    if not execute(*new_row(start, lease)).rowcount:
         return None
     info = _select(execute, start.run_id)
     _insert(execute, info.number, start.seq, codec.dumps(start))
@@ -355,7 +361,7 @@ def _insert(execute: Execute, number: int, seq: int, data: str) -> None:
     execute("INSERT INTO events (run, seq, data) VALUES (?, ?, ?)", (number, seq, data))
 
 
-def swap(info: RunInfo, status: str, lease: str, seq: int) -> tuple[str, tuple[Any, ...]]:
+def swap(info: RunInfo, status: str, lease: str, seq: int) -> Statement:
     """The one compare-and-swap behind every write: on the lease and on the last event.
 
     It makes the run's row `info`. The other arguments are what the row held before.
