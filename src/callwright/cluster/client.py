@@ -16,7 +16,10 @@ from callwright.result import Result
 
 
 class Cluster:
-    """Use it with `async with`. A run outlives the block, and any process can await its result."""
+    """Submits runs to the workers of a cluster.
+
+    Use it with `async with`. A run outlives the block, and any process can await its result.
+    """
 
     def __init__(self, agent: Agent, *, temporal: str, journal: Any = None) -> None:
         self._agent = agent.name
@@ -59,6 +62,7 @@ class Cluster:
         await self._host.decide((await self._info(run_id)).id, given)
 
     async def cancel(self, run_id: str) -> None:
+        """End a run for good, on whichever worker has it."""
         await self._host.cancel((await self._info(run_id)).id)
 
     def _open(self) -> ClusterHosting:

@@ -39,6 +39,8 @@ _MAX_TAKEOVERS = 5
 
 
 class Worker:
+    """Does the runs that are submitted to a cluster for these agents."""
+
     def __init__(
         self,
         agents: Agent | Iterable[Agent],

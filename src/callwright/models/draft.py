@@ -61,6 +61,8 @@ class Piece:
 
 @dataclass(slots=True)
 class Completion:
+    """A model's whole reply."""
+
     message: Message
     usage: Usage
     # The model ran out of output tokens.

@@ -29,6 +29,8 @@ class Opening:
 
 @dataclass(slots=True)
 class BoundCall(ToolCall):
+    """A call, with the tool that it names."""
+
     tool: Tool = field(kw_only=True, repr=False)
     # Who wrote the arguments: "model", "plan", "script", "workflow", or an editing "person".
     asker: str = field(kw_only=True)
@@ -58,8 +60,11 @@ class Doubt(ToolError):
 
 
 class Capability:
-    """Runs share it, so it holds nothing of a run's. What it decides is recorded, and a resumed
-    run reads that and does not ask again. Raise ToolError to refuse: the model reads it."""
+    """A feature beside the loop. Define the methods that you need.
+
+    Runs share it, so it holds nothing of a run's. What it decides is recorded, and a resumed
+    run reads that and does not ask again. Raise ToolError to refuse: the model reads it.
+    """
 
     # Whether `judge_call`, `after_call`, `should_stop` and `on_pending` cover other agents too.
     inherited = False

@@ -14,7 +14,10 @@ _MAX_EMPTY_REPLIES = 3
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """None lifts a limit. A run that nears one ends with a last request, without tools."""
+    """When a run must stop.
+
+    None lifts a limit. A run that nears one ends with a last request, without tools.
+    """
 
     # Model requests.
     steps: int | None = 50

@@ -57,18 +57,22 @@ class Run:
 
     @property
     def tools(self) -> ToolSet:
+        """The agent's tools, with `by_name`, `specs` and `search`."""
         return self.part.settings.toolbox.latest
 
     @property
     def window(self) -> int:
+        """The model's context window, in tokens."""
         return self.part.model.context_window
 
     @property
     def model(self) -> Model:
+        """The model that took the last turn."""
         return self.part.model
 
     @property
     def journal(self) -> Journal:
+        """The journal that records the run."""
         return self.part.ledger.journal
 
     @property
@@ -83,6 +87,7 @@ class Run:
                 return reply
 
     async def call_all(self, calls: Sequence[ToolCall]) -> list[ev.CallFinished]:
+        """Make the calls of a model's reply, and give their results in order."""
         steps = (self.steps.call(self._lent, call, "model", None) for call in calls)
         return await self.part.ledger.together(*steps)
 
@@ -159,6 +164,7 @@ class Run:
         return await self.steps.value(self.part.keys.counted(keys.VALUE, name), compute)
 
     async def record(self, event: ev.Compacted | ev.Remembered | ev.Retrying) -> None:
+        """Add an event to the run's record."""
         if not isinstance(event, ev.Compacted | ev.Remembered | ev.Retrying):
             raise ConfigError("run.record() takes a Compacted, a Remembered or a Retrying.")
         await self.part.record(event)
