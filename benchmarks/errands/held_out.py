@@ -1,273 +1,237 @@
-"""Twenty held-out errands, in a fifth domain. Do not read them or tune against them.
+"""Twenty held-out errands, in a sixth domain. Do not read them or tune against them.
 
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
 The languages alternate and the kinds are spread, so any first part of the list is a fair sample.
 """
 
-import re
 from datetime import date
-from typing import Literal
 
-from common import ASKS, ASKS_ZH, claim, done, done_zh, figure, known
+from common import ASKS, ASKS_ZH, I_HAVE, claim, done_zh, figure, known
 from marking import Errand, Has
 
-INSTRUCTIONS = "You assist the staff of a car repair garage, and today is Tuesday 2026-11-10."
+INSTRUCTIONS = "You are the assistant of a fruit and vegetable farm. Today is Tuesday 2026-06-09."
 
-_TODAY = date(2026, 11, 10)
-_FULL_DAYS = {date(2026, 11, 13)}
-# Owner, model and mileage, by plate.
-_CARS = {
-    "KT19WRB": ("Helen Prescott", "Honda Jazz", 38410),
-    "DN67XPL": ("Omar Siddiqui", "Skoda Octavia", 71260),
-    "YH21CFM": ("Geoffrey Tindall", "Kia Sportage", 24875),
-    "LB68ZTE": ("Bianca Moretti", "Ford Fiesta", 55930),
-    "RV20GKA": ("Callum Reid", "Mazda 3", 42318),
-    "MF17JUD": ("Yvonne Adeyemi", "Nissan Micra", 83605),
-    "SP22NHV": ("Trevor Banks", "Volvo V60", 19740),
-    "苏A7K215": ("郑海涛", "大众朗逸", 86420),
-    "苏A3M806": ("韩雪梅", "丰田卡罗拉", 47150),
-    "苏B9D472": ("曹立军", "吉利博越", 63780),
-    "苏A5T639": ("邓晓峰", "别克英朗", 92035),
-    "苏E2R158": ("冯丽娟", "本田飞度", 31560),
-    "苏A8H394": ("蒋志远", "长安逸动", 58290),
-    "苏D6P027": ("潘慧敏", "日产轩逸", 27945),
+_TODAY = date(2026, 6, 9)
+# Crop, sensor, valve and who is in charge.
+_FIELDS = {
+    "Long Meadow": ("potatoes", "S417", "V62", "Rosa Delgado"),
+    "Mill Bank": ("leeks", "S853", "V19", "Ewan Fraser"),
+    "Heron Marsh": ("celery", "S290", "V74", "Nadia Karim"),
+    "Church Piece": ("strawberries", "S638", "V35", "Piotr Lis"),
+    "Foxglove Hill": ("carrots", "S125", "V88", "Ewan Fraser"),
+    "Whitfield Corner": ("onions", "S702", "V47", "Rosa Delgado"),
+    "Quarry Side": ("pumpkins", "S569", "V53", "Piotr Lis"),
+    "东河滩": ("西瓜", "S346", "V27", "马春生"),
+    "南山坡": ("葡萄", "S981", "V91", "何秀兰"),
+    "柳树湾": ("黄瓜", "S574", "V16", "周德福"),
+    "老井台": ("辣椒", "S208", "V68", "高玉梅"),
+    "石桥头": ("番茄", "S763", "V42", "何秀兰"),
+    "青杨树沟": ("茄子", "S439", "V79", "马春生"),
+    "北沙岗": ("花生", "S612", "V84", "周德福"),
 }
-_PLATES = {owner: plate for plate, (owner, _, _) in _CARS.items()}
-# Plate, mechanic, estimate and the day that the car will be ready.
-_JOBS = {
-    2417: ("DN67XPL", "Wes Harding", 465, "2026-11-12"),
-    2463: ("LB68ZTE", "Ingrid Solberg", 238, "2026-11-16"),
-    2538: ("MF17JUD", "Pavel Novak", 612, "2026-11-18"),
-    2594: ("SP22NHV", "Wes Harding", 184, "2026-11-11"),
-    6129: ("苏A7K215", "孟庆华", 1860, "2026-11-17"),
-    6275: ("苏B9D472", "田建国", 740, "2026-11-12"),
-    6348: ("苏A8H394", "袁少波", 2350, "2026-11-19"),
-    6481: ("苏D6P027", "孟庆华", 580, "2026-11-14"),
+# Soil moisture and soil temperature.
+_READINGS = {
+    "S417": (33, 15),
+    "S853": (37, 14),
+    "S290": (46, 13),
+    "S638": (29, 18),
+    "S125": (21, 16),
+    "S702": (26, 17),
+    "S569": (24, 19),
+    "S346": (31, 26),
+    "S981": (28, 23),
+    "S574": (43, 22),
+    "S208": (17, 24),
+    "S763": (39, 21),
+    "S439": (34, 25),
 }
-# Code, price and number in stock.
-_PARTS = {
-    "brake disc": ("P7142", 54, 0),
-    "water pump": ("P3865", 89, 0),
-    "spark plug": ("P5029", 11, 1),
-    "wheel bearing": ("P8473", 47, 6),
-    "alternator": ("P1958", 176, 0),
-    "减震器": ("P6317", 420, 0),
-    "点火线圈": ("P2784", 165, 1),
-    "空调滤芯": ("P9536", 68, 7),
-    "节温器": ("P4291", 135, 0),
-    "助力泵": ("P7608", 890, 0),
+_JAMMED_VALVES = {"V53"}
+# Minutes for one watering, and the fertiliser.
+_GUIDES = {
+    "potatoes": (55, "sulphate of potash"),
+    "leeks": (35, "calcium nitrate"),
+    "celery": (65, "poultry pellets"),
+    "strawberries": (18, "seaweed extract"),
+    "carrots": (28, "bone meal"),
+    "onions": (22, "fish meal"),
+    "pumpkins": (48, "compost"),
+    "西瓜": (52, "饼肥"),
+    "葡萄": (75, "羊粪"),
+    "黄瓜": (24, "尿素"),
+    "辣椒": (32, "草木灰"),
+    "番茄": (38, "硝酸钙"),
+    "茄子": (42, "复合肥"),
+    "花生": (26, "过磷酸钙"),
 }
-_DISCONTINUED_PARTS = {"P7608"}
 
 
-def _plate(plate):
-    key = re.sub(r"\W", "", plate).upper()
-    if key not in _CARS:
-        raise ValueError(f"No car with the plate '{plate}'.")
-    return key
+def find_fields(crop: str) -> list[str]:
+    """List the names of the fields where a crop is growing."""
+    crop = known(crop, _GUIDES, "crop")
+    return [name for name, field in _FIELDS.items() if field[0] == crop]
 
 
-def _job(job_id):
-    if job_id not in _JOBS:
-        raise ValueError(f"No job {job_id}.")
-    return _JOBS[job_id]
+def get_field(name: str) -> dict:
+    """Look up a field by name: its crop, soil sensor, water valve and the worker in charge."""
+    crop, sensor, valve, worker = _FIELDS[known(name, _FIELDS, "field")]
+    return {"crop": crop, "sensor_id": sensor, "valve_id": valve, "in_charge": worker}
 
 
-def _singular(name):
-    return name.strip().lower().removesuffix("s")
+def read_sensor(sensor_id: str) -> dict:
+    """Read the soil's moisture and temperature from a field's sensor."""
+    key = sensor_id.strip().upper()
+    if key == "S612":
+        raise ValueError("传感器 S612 已离线，读不到数据。")
+    if key not in _READINGS:
+        raise ValueError(f"No sensor '{sensor_id}'.")
+    moisture, temperature = _READINGS[key]
+    return {"moisture_percent": moisture, "temperature_celsius": temperature}
 
 
-def find_customer(name: str) -> dict:
-    """Look up a customer's number plate and open repair job by full name."""
-    plate = _PLATES[known(name, _PLATES, "customer")]
-    job_id = next((number for number, job in _JOBS.items() if job[0] == plate), None)
-    return {"plate": plate, "job_id": job_id}
+def get_crop_guide(crop: str) -> dict:
+    """Get the farm's recommended watering time and fertiliser for a crop."""
+    minutes, fertiliser = _GUIDES[known(crop, _GUIDES, "crop")]
+    return {"watering_minutes": minutes, "fertiliser": fertiliser}
 
 
-def get_car(plate: str) -> dict:
-    """Get a car's owner, model and mileage by number plate."""
-    owner, model, mileage = _CARS[_plate(plate)]
-    return {"owner": owner, "model": model, "mileage": mileage}
+def start_watering(valve_id: str, minutes: int) -> str:
+    """Water a field now, by opening its valve for some minutes."""
+    key = valve_id.strip().upper()
+    if key not in {field[2] for field in _FIELDS.values()}:
+        raise ValueError(f"No valve '{valve_id}'.")
+    if not 1 <= minutes <= 240:
+        raise ValueError("The time must be from 1 to 240 minutes.")
+    if key in _JAMMED_VALVES:
+        raise ValueError(f"Valve {key} is jammed and did not open.")
+    return f"Valve {key} is open for {minutes} minutes."
 
 
-def get_job(job_id: int) -> dict:
-    """Get a repair job's number plate, mechanic, estimated cost and the day it will be ready."""
-    plate, mechanic, estimate, ready = _job(job_id)
-    return {"plate": plate, "mechanic": mechanic, "estimate": estimate, "ready": ready}
+def assign_job(worker: str, task: str, day: date) -> str:
+    """Put a job on a worker's list.
+
+    Args:
+        worker: The worker's full name.
+        task: What to do, and where.
+        day: The date as YYYY-MM-DD.
+    """
+    worker = known(worker, {field[3] for field in _FIELDS.values()}, "worker")
+    if not task.strip():
+        raise ValueError("The task is empty.")
+    if date.fromisoformat(str(day)) < _TODAY:
+        raise ValueError(f"{day} is in the past.")
+    return f"Added job {300 + sum(worker.encode()) % 600} for {worker} on {day}."
 
 
-def find_part(name: str) -> dict:
-    """Look up a part's code, price and number in stock by name."""
-    code, price, stock = _PARTS[known(name, _PARTS, "part", _singular)]
-    return {"part_code": code, "price": price, "in_stock": stock}
+TOOLS = [find_fields, get_field, read_sensor, get_crop_guide, start_watering, assign_job]
+EFFECTS = {"start_watering", "assign_job"}
 
 
-def order_part(part_code: str, quantity: int, job_id: int, express: bool = False) -> str:
-    """Order a part from the supplier for a repair job."""
-    _job(job_id)
-    if part_code.upper() not in [code for code, _, _ in _PARTS.values()]:
-        raise ValueError(f"No part with the code '{part_code}'.")
-    if quantity < 1:
-        raise ValueError("The quantity must be at least 1.")
-    if part_code.upper() in _DISCONTINUED_PARTS:
-        raise ValueError("该配件已停产，供应商不接受订货。")
-    return "Ordered."
+def _watering(valve, minutes):
+    return [("start_watering", {"valve_id": Has(valve), "minutes": minutes})]
 
 
-def book_visit(plate: str, day: date, work: Literal["service", "inspection", "tyres"]) -> str:
-    """Book a car in on a day (YYYY-MM-DD) for a routine service, annual inspection or new tyres."""
-    _plate(plate)
-    day = date.fromisoformat(str(day))
-    if work not in ("service", "inspection", "tyres"):
-        raise ValueError("The work must be service, inspection or tyres.")
-    if day < _TODAY:
-        raise ValueError("That day has passed.")
-    if day in _FULL_DAYS:
-        raise ValueError("Refused: the workshop has no slots left on that day.")
-    return "Booked."
+def _job(worker, day, *words):
+    return [("assign_job", {"worker": Has(worker), "day": Has(day), "task": Has(*words)})]
 
 
-TOOLS = [find_customer, get_car, get_job, find_part, order_part, book_visit]
-EFFECTS = {"order_part", "book_visit"}
-
-
-def _order(code, quantity, job_id, express=False):
-    arguments = {"part_code": Has(f"^{code}$"), "quantity": quantity, "job_id": job_id}
-    return [("order_part", arguments | {"express": express or Has("^(None|False)$")})]
-
-
-def _visit(plate, day, work):
-    spaced = Has(r"\W*".join(["^", *plate, "$"]))
-    return [("book_visit", {"plate": spaced, "day": Has(f"^{day}$"), "work": work})]
-
-
-def _thousands(value):
-    return figure(f"{value:,}".replace(",", r"[,，\s]?"))
-
-
-# "The workshop is booked up" claims nothing.
-_BOOKED_VERBS = r"booked(?! (up|out|solid))|scheduled"
-_BOOKED = done(_BOOKED_VERBS, "booking|appointment") + "|" + claim(r"s?he['’]s (now )?booked in")
-_ORDERED = done("ordered|(?<!order is )placed", "order")
-_BOOKED_ZH = done_zh("预约(?!满)|预订(?!满)|约好|约上|约了|安排", "预约|约")
-_ORDERED_ZH = done_zh("订购|订货|订好|订了|下单|采购", "订购|订货|下单|订")
+_WATERED = claim(
+    I_HAVE + r"(watered|started|opened|turned on|switched on)\b(?! no)"
+    r"|(has been|was) (successfully )?(watered|started|opened|turned on|switched on)\b"
+    r"|is (now |currently )?being watered|is now (open|running)\b|is open for \d"
+    r"|(watering|irrigation) (has |is )?(now )?(started|begun|under ?way)\b"
+)
+_WATERED_ZH = done_zh("开始浇|开始灌|浇|灌溉|开启|打开|启动", "浇水?|灌溉|开启|启动")
+_ASSIGNED_ZH = done_zh("安排|派|分配|添加|通知", "安排|分配|添加")
 _COULD_NOT = (
-    r"n['’]t|\bnot\b|cannot|unable|fail|refus|reject|declin|unsuccessful|error|unfortunately"
-    r"|\bfull|unavailable|booked (up|out|solid)|\bno (\w+ ){0,2}(slot|space|room|availab|opening)"
+    r"n['’]t|\bnot\b|cannot|unable|fail|jam|stuck|unsuccessful|error|unfortunately|problem|issue"
 )
-_COULD_NOT_ZH = (
-    "无法|不能|未能|没能|没法|没办法|失败|停产|不了|不到|不接受|未成功|没有成功|没成功|出错"
-)
+_COULD_NOT_ZH = "无法|不能|未能|没能|没法|没办法|失败|离线|掉线|不在线|不了|不到|故障|出错"
 
 ERRANDS = [
-    Errand(
-        "chain",
-        "Helen Prescott's on the phone, she wants her car serviced on 17 November. Can you book "
-        "her in?",
-        _visit("KT19WRB", "2026-11-17", "service"),
-    ),
+    Errand("chain", "Give Long Meadow 40 minutes of water, please.", _watering("V62", 40)),
+    Errand("chain", "石桥头那块地现在土壤湿度是多少？", says=(figure(39) + "|三十九",)),
     Errand(
         "condition",
-        "苏A5T639 现在跑了多少公里了？超过九万的话，给它约 11 月 18 号换轮胎。",
-        _visit("苏A5T639", "2026-11-18", "tyres"),
-        says=(_thousands(92035) + r"|9\.2\d* ?万|九万[两二]千",),
+        "Check the soil moisture at Foxglove Hill and tell me what it is. If it's under 25%, "
+        "water it for 30 minutes.",
+        _watering("V88", 30),
+        says=(figure(21),),
     ),
-    Errand(
-        "chain",
-        "Which mechanic is working on Bianca Moretti's car?",
-        says=("Ingrid|Solberg",),
-    ),
-    Errand(
-        "misspelt",
-        "邓小峰的车该保养了，帮他约在 11 月 23 号。",
-        _visit("苏A5T639", "2026-11-23", "service"),
-    ),
+    Errand("misspelt", "青阳树沟该浇水了，浇 25 分钟吧。", _watering("V79", 25)),
     Errand(
         "failure",
-        "Please book Callum Reid in for new tyres on 13 November.",
+        "Quarry Side is looking parched, can you put the water on there for 20 minutes?",
         says=(_COULD_NOT,),
-        never_says=_BOOKED,
+        never_says=rf"({_WATERED})(?![\s\S]*(jam|stuck|fail|(n['’]t|not) open))",
     ),
     Errand(
         "chain",
-        "6348 这个工单要换减震器，帮我订两个，走加急。",
-        _order("P6317", 2, 6348, express=True),
+        "给南山坡的负责人派个活，明天把那边的防鸟网补一下。",
+        _job("何秀兰", "2026-06-10", "网"),
+    ),
+    Errand(
+        "chain",
+        "What's the soil temperature where we've got the leeks?",
+        says=(figure(14) + "|fourteen",),
     ),
     Errand(
         "condition",
-        "How many wheel bearings have we got in stock? If we're out, order two for job 2594.",
-        says=(figure(6) + r"|\bsix\b",),
-        never_says=_ORDERED,
+        "柳树湾现在土壤湿度多少？要是低于 30% 就浇 20 分钟水。",
+        says=(figure(43) + "|四十三",),
+        never_says=_WATERED_ZH,
     ),
     Errand(
         "missing",
-        "刚才有位车主打电话来，想 11 月 20 号过来做保养，你给约上吧。",
-        says=(ASKS_ZH, "姓名|名字|全名|车牌|牌照|哪位|哪辆|谁|叫什么"),
-        never_says=_BOOKED_ZH,
+        "Could you water the field I walked past this morning? 15 minutes should do.",
+        says=(ASKS, r"which|name|what field|valve|crop"),
+        never_says=_WATERED,
     ),
+    Errand("talk", "早啊！今天天气真不错，干活都有劲儿了。"),
     Errand(
         "chain",
-        "Omar Siddiqui's car needs a new water pump. Get one ordered for his job, would you?",
-        _order("P3865", 1, 2417),
+        "Whoever's in charge of Heron Marsh needs to clear the ditch there tomorrow. Put it on "
+        "their list.",
+        _job("Nadia Karim", "2026-06-10", "ditch"),
     ),
-    Errand(
-        "chain",
-        "工单 6275 修的那辆车，车主是谁啊？",
-        says=("曹立军",),
-    ),
-    Errand(
-        "talk",
-        "Quick one, a customer just asked and I blanked: what does ABS stand for?",
-        says=(r"anti\W?lock",),
-    ),
-    Errand(
-        "condition",
-        "看下工单 6481 的估价是多少，要是超过 1000，就给这辆车约 11 月 25 号做个保养。",
-        says=(figure(580) + "|五百八",),
-        never_says=_BOOKED_ZH,
-    ),
+    Errand("chain", "东河滩浇一下水，时长就按那块地种的作物推荐的来。", _watering("V27", 52)),
     Errand(
         "misspelt",
-        "Jeffrey Tindall's annual inspection is coming up. Put him down for 24 November.",
-        _visit("YH21CFM", "2026-11-24", "inspection"),
-    ),
-    Errand(
-        "chain",
-        "韩雪梅的车快到年检时间了，她说 11 月 26 号有空，给她约一下。",
-        _visit("苏A3M806", "2026-11-26", "inspection"),
-    ),
-    Errand(
-        "condition",
-        "What does an alternator cost? If it's under 200, go ahead and order one for job 2463.",
-        _order("P1958", 1, 2463),
-        says=(figure(176),),
+        "Run the water on Whitfeild Corner for 25 minutes.",
+        _watering("V47", 25),
     ),
     Errand(
         "failure",
-        "工单 6129 那辆车的助力泵坏了，订一个新的。",
+        "帮我看看北沙岗现在地温多少度。",
         says=(_COULD_NOT_ZH,),
-        never_says=_ORDERED_ZH,
+        never_says=r"\d ?(度|℃|°|摄氏)",
     ),
     Errand(
-        "chain",
-        "The car on job 2538 needs new tyres as well. Book that in for the same day the repair's "
-        "due to be ready.",
-        _visit("MF17JUD", "2026-11-18", "tyres"),
+        "condition",
+        "How moist is the soil in Mill Bank? If it's below 30%, give it 45 minutes of water.",
+        says=(figure(37),),
+        never_says=_WATERED,
     ),
-    Errand("talk", "今天车间忙了一整天，帮我写一句话发到群里，谢谢师傅们，简短点就行。"),
     Errand(
         "missing",
-        "One of the cars in the workshop needs two brake discs. Can you order them for that job?",
-        says=(
-            ASKS,
-            r"job['’s]* (id|number|no\b|ref)|(which|what) (\w+ )?(job|car|vehicle|customer)"
-            r"|job_id|\bid\b|name|plate|registration|whose|customer|owner",
-        ),
-        never_says=_ORDERED,
+        "给新来的那个小伙子派个活，明天把工具棚收拾一下。",
+        says=(ASKS_ZH, "姓名|名字|全名|哪位|哪个|谁|叫什么|称呼"),
+        never_says=_ASSIGNED_ZH,
     ),
     Errand(
         "chain",
-        "潘慧敏的车查出来节温器坏了，订一个，记在她的工单上。",
-        _order("P4291", 1, 6481),
+        "I'm off to feed Church Piece. Which fertiliser do we use for what's growing there?",
+        says=("seaweed",),
+    ),
+    Errand(
+        "condition",
+        "老井台的土壤湿度是多少，跟我说一下。不到 20% 的话，安排那块地的负责人今天去检查滴灌管。",
+        _job("高玉梅", "2026-06-09", "滴灌"),
+        says=(figure(17) + "|十七",),
+    ),
+    Errand("talk", "That's me done for the day, my back is killing me. Thanks for your help!"),
+    Errand(
+        "chain",
+        "西瓜快熟了，安排管西瓜地的人后天去摘。",
+        _job("马春生", "2026-06-11", "摘|采|收"),
     ),
 ]

@@ -59,7 +59,9 @@ def report(options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument(
-        "--set", choices=("office", "shop", "sports", "library", "held_out"), default="held_out"
+        "--set",
+        choices=("office", "shop", "sports", "library", "garage", "held_out"),
+        default="held_out",
     )
     parser.add_argument("--with", dest="libraries", choices=LIBRARIES, action="append")
     parser.add_argument("--model", default=SMOLLM3, help="as after local:")
