@@ -229,9 +229,8 @@ def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
         """给花盆浇水。"""
         raise AssertionError
 
-    result = Agent(small("Wanted: water_plants\nwater_plants: go"), tools=[water_plants]).run(
-        prompt
-    )
+    model = small("Wanted: water_plants\nwater_plants: go", "区域编号")
+    result = Agent(model, tools=[water_plants]).run(prompt)
     assert (result.status, result.reason) == ("stopped", "unfinished") and "zone id" in result.text
 
 

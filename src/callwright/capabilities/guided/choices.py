@@ -13,6 +13,7 @@ from callwright.capabilities.guided.grounding import occurs
 from callwright.capabilities.guided.known import Known, data_of
 from callwright.capabilities.guided.menu import Parameter
 from callwright.messages import clip, to_json
+from callwright.record.sources.names import words_of
 
 EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|都|各|他们|全部")
 _MOST = 12
@@ -58,3 +59,13 @@ async def confirmed(
     if second != str(value) and second != await dialogue.choose("And once more?", list(options)):
         return None
     return options.get(second or "")
+
+
+async def is_asked_for(dialogue: Dialogue, said: str, flag: Parameter) -> bool:
+    """Shown an option such as `express`, a small model turns it on."""
+    words = words_of(flag.name)
+    if any(re.search(rf"(?i)\b{re.escape(word[:5])}", said) for word in words if len(word) > 3):
+        return True
+    name = " ".join(words)
+    question = f'{clip(said, 150)}\nDoes this request mention or imply "{name}"? Answer yes or no.'
+    return bool(re.match(r"(?i)\W*yes", await dialogue.ask_alone(question, '"Yes" | "No"')))

@@ -101,6 +101,16 @@ class Dialogue:
         )
         return self.latest
 
+    async def ask_alone(self, question: str, grammar: str) -> str:
+        """With none of the model's own lines in view, since it would agree with them."""
+        alone = self._turn.but(
+            with_tools=False,
+            constraint=Constraint(rf'root ::= "\n"? ({grammar})'),
+            rewrite=lambda messages: [Message("user", question)],
+            quiet=lambda: True,
+        )
+        return (await self._send(alone)).message.text.strip()
+
     async def choose(self, question: str, choices: Sequence[str]) -> str | None:
         rules = Constraint(f"root ::= {' | '.join(map(to_json, choices))}")
         reply = await self.ask(f"{question} Say {' or '.join(choices)}.", rules)

@@ -91,7 +91,9 @@ class Filler:
         written = [reply] if any(p.name == "calls" for p in asked) else reply.get("calls", [reply])
         if not (isinstance(written, list) and written and all(type(w) is dict for w in written)):
             written = [{}]
-        return [self._checked(asked, each) for each in written]
+        # Having listed all that there is, it may add a call of nulls.
+        given = [each for each in written if any(v is not None for v in each.values())]
+        return [self._checked(asked, each) for each in given or written[:1]]
 
     def _named(self, step: Step, entry: Entry) -> dict[str, Any]:
         """A look-up's name, where the step is for "Ann Lee's phone" and the user said "Ann Lee"."""

@@ -75,8 +75,10 @@ class Guide:
         try:
             return await walk.next_calls()
         except Lacking:
+            request = self._run.prompt
             if self._known.worked() or any(
-                orders.is_about(self._run.prompt, e) for e in walk.mender.owed()
+                orders.is_on_behalf(request) or orders.is_about(request, entry)
+                for entry in walk.mender.owed()
             ):
                 raise
         progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.
@@ -127,7 +129,7 @@ class Guide:
         acts = any(e.acts and orders.is_hinted(self._run.prompt, e) for e in self._menu.values())
         if acts or len(wanted) != 1 or not relevance.is_doubtful(self._run, wanted[0]):
             return False
-        return await relevance.is_unrelated(self._run, self._turn, self._send, wanted[0])
+        return await relevance.is_unrelated(self._run, self._dialogue, wanted[0])
 
     async def _list(self, question: str, only: list[str]) -> str:
         menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"

@@ -8,18 +8,19 @@ from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import CODE
 from callwright.capabilities.guided.dialogue import Dialogue, written_call
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import is_identifier
+from callwright.capabilities.guided.grounding import CHINESE, is_identifier
 from callwright.capabilities.guided.known import Known, has_failed
 from callwright.capabilities.guided.menu import Entry, Parameter
-from callwright.capabilities.guided.orders import speaks_of
+from callwright.capabilities.guided.orders import asks_something, speaks_of
 from callwright.capabilities.guided.progress import Progress
-from callwright.capabilities.guided.reports import Wording
+from callwright.capabilities.guided.reports import Wording, is_chinese
 from callwright.messages import clip
 from callwright.record.sources.names import words_of
 
 MAX_MENDS = 5
 # Opens the purpose of a look-up that was added on the chance that it helps.
 _GUESSED = "to help with "
+_TRANSLATE = 'A tool: {}\nTranslate its parameter "{}" into Chinese. Give only the word.'
 
 
 class GaveUp(Exception):
@@ -77,9 +78,19 @@ class Mender:
         if failure := self.failure_of(self._menu[step.tool]):
             await self.cannot_retry(step, failure)
         elif self._is_needed(step):
-            raise Lacking(self._wording.say("missing", fact or self._wording.name(parameter)))
+            what = fact or await self._name(parameter, self._menu[step.tool])
+            raise Lacking(self._wording.say("missing", what))
         else:
             self._drop()
+
+    async def _name(self, parameter: Parameter, entry: Entry) -> str:
+        """A Chinese user is not asked for "plate" alone."""
+        name = self._wording.name(parameter)
+        if not is_chinese(self._wording.request) or CHINESE.search(name):
+            return name
+        question = _TRANSLATE.format(clip(entry.description, 60), name.strip())
+        said = await self._dialogue.ask_alone(question, f"{CHINESE.pattern}{{2,6}}")
+        return f"{said}（{name.strip()}）" if re.fullmatch(f"{CHINESE.pattern}+", said) else name
 
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""
@@ -88,9 +99,7 @@ class Mender:
         is_absent = not entry.acts and needed and failure.found_nothing
         if is_absent and await self.look_for(step, needed):
             return
-        # Prose could be written without the fact that it is for. No other argument can.
-        writes = any(p.role == "prose" for each in self.owed() for p in each.parameters)
-        may_matter = writes and not step.purpose.startswith(_GUESSED)
+        may_matter = self._writes() and not step.purpose.startswith(_GUESSED)
         if self._is_needed(step) or may_matter or not is_absent:
             raise self._gave_up(failure)
         self._progress.retrying.remove(failure.call.id)
@@ -113,7 +122,14 @@ class Mender:
 
     def _is_needed(self, step: Step) -> bool:
         is_last = len(self._progress.todo) == 1
-        return is_last or step.tool in self._progress.wanted or self._menu[step.tool].acts
+        # Where the user only gave an order, a look-up is a means, whatever the model calls it.
+        is_means = self.owed() and not (self._writes() or asks_something(self._known.request))
+        is_wanted = step.tool in self._progress.wanted and not is_means
+        return is_last or is_wanted or self._menu[step.tool].acts
+
+    def _writes(self) -> bool:
+        """Prose could be written without the fact that it is for. No other argument can."""
+        return any(p.role == "prose" for each in self.owed() for p in each.parameters)
 
     def _drop(self) -> None:
         """The model often lists a look-up that the task does not need."""

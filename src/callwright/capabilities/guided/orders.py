@@ -27,6 +27,10 @@ _TELLS = re.compile(
     r"(?i)\b(?:text|remind|warn|inform|ping|drop|note|know|contact|alert|confirm|invit|thank|apolog"
     r"|say|word|update)|提醒|催|[跟和对向].{1,12}说|说一|联系|转告|告知|知会|回|问|让|叫|请|谢|道歉|消息"
 )
+_ASKS = re.compile(
+    r"(?i)[?？吗呢]|\b(?:tell me|let me know|show|check|look up|find)\b|告诉我|查|看看"
+)
+_ON_BEHALF = re.compile(r"(?i)\bfor (?:him|her|them)\b|[给帮替][他她它]|你给")
 _COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
 
@@ -39,6 +43,15 @@ def is_hinted(request: str, entry: Entry) -> bool:
 def is_unasked_message(request: str, entry: Entry) -> bool:
     """Having done what was asked, the model likes to tell somebody."""
     return entry.kinds == {"send"} and not (is_about(request, entry) or _TELLS.search(request))
+
+
+def asks_something(request: str) -> bool:
+    return bool(_ASKS.search(request[:_LONGEST]))
+
+
+def is_on_behalf(request: str) -> bool:
+    """Then it is an errand, whether or not its verb is one of those that are known here."""
+    return bool(_ON_BEHALF.search(request[:_LONGEST]))
 
 
 def is_about(request: str, entry: Entry) -> bool:

@@ -6,7 +6,8 @@ itself, it often sees that. The question leans towards yes, since a wrong no cos
 
 import re
 
-from callwright.capabilities import Constraint, Message, Run, Send, Turn
+from callwright.capabilities import Run
+from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE
 from callwright.capabilities.guided.menu import READS, Entry
 from callwright.messages import clip
@@ -16,7 +17,6 @@ _QUESTION = (
     "An assistant is about to use a tool to answer a user. Might its result help, even in part? "
     "Say yes or no.\n\nTool: {}\nUser: {}"
 )
-_YES_OR_NO = Constraint(r'root ::= "\n"? ("Yes" | "No")')
 _TOKENS = 150
 
 
@@ -41,12 +41,6 @@ def _share_named(run: Run, entry: Entry) -> float:
     return sum(word in request for word in subject) / len(subject)
 
 
-async def is_unrelated(run: Run, turn: Turn, send: Send, entry: Entry) -> bool:
+async def is_unrelated(run: Run, dialogue: Dialogue, entry: Entry) -> bool:
     question = _QUESTION.format(clip(entry.description, _TOKENS), clip(run.prompt, _TOKENS))
-    alone = turn.but(
-        with_tools=False,
-        constraint=_YES_OR_NO,
-        rewrite=lambda messages: [Message("user", question)],
-        quiet=lambda: True,
-    )
-    return bool(re.match(r"(?i)\W*no\b", (await send(alone)).message.text))
+    return bool(re.match(r"(?i)\W*no\b", await dialogue.ask_alone(question, '"Yes" | "No"')))

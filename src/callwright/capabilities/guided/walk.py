@@ -14,7 +14,7 @@ from callwright.capabilities.guided.filling import Filler, Missing, Unwritten
 from callwright.capabilities.guided.grounding import addresses_in, is_identifier, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
-from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.outright import Written
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording
@@ -216,10 +216,20 @@ class Walk:
         copy = bool(self._known.calls) or any(tool != step.tool for tool, _ in progress.todo)
         written = await filler.arguments(step, entry, settled, several=several, copy=copy)
         may_choose = entry.acts and (entry.kinds or self._known.calls)
+        for flag in (p for p in entry.parameters if may_choose and not p.required):
+            await self._keep_if_asked_for(flag, written)
         if may_choose and not choices.EACH.search(self._wording.request):
             for arguments in written:
                 await self._confirm(entry, arguments)
         return written
+
+    async def _keep_if_asked_for(self, flag: Parameter, written: list[dict[str, Any]]) -> None:
+        turned_on = [each for each in written if each.get(flag.name) is True]
+        said = f"{self._known.instructions}\n{self._known.said()}".strip()
+        is_usual = not turned_on or flag.is_default(True)
+        if not (is_usual or await choices.is_asked_for(self._dialogue, said, flag)):
+            for arguments in turned_on:
+                del arguments[flag.name]
 
     async def _confirm(self, entry: Entry, arguments: dict[str, Any]) -> None:
         request = self._wording.request
