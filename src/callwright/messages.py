@@ -156,7 +156,7 @@ class ToolCall:
     arguments: dict[str, Any]
     # When the model's text was unusable, `arguments` is empty and the call never runs.
     error: str = ""
-    # The text as it arrived, kept when it was repaired or refused.
+    # The text as it arrived, kept when it was repaired or refused, or holds another call.
     raw: str = ""
     # Provider state that belongs to this call, such as Gemini's thought signature.
     extra: dict[str, Any] | None = None

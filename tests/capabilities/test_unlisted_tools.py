@@ -1,6 +1,7 @@
 """Once a conversation is long, its list of tools stays, and other tools are described in it."""
 
 import json
+from decimal import Decimal
 from itertools import pairwise
 
 import pytest
@@ -117,6 +118,8 @@ def test_such_a_call_waits_under_its_own_name_resumes_and_replays(tmp_path):
     ("arguments", "told"),
     [
         ({"name": "invoice", "arguments": '{"copies": 2}'}, "invoice done"),
+        ({"name": "invoice", "arguments": '{"copies": 2, "copies": 3}'}, "not valid JSON"),
+        ({"name": "invoice", "arguments": '{"copies": 2'}, "not valid JSON"),
         ({"name": "invoice"}, "invoice done"),
         ({"name": "invoice", "arguments": {"copies": "many"}}, "copies"),
         ({"name": "invoice", "arguments": {}, "copies": 2}, "arguments"),
@@ -189,3 +192,22 @@ def test_the_model_sees_its_call_as_it_wrote_it_and_the_program_sees_no_note():
     assert json.loads(written["arguments"]) == {"name": "invoice", "arguments": {"copies": 2}}
     assert "Office invoice." in str(server.requests[-1].messages)
     assert "Office invoice." not in str(result.messages)
+
+
+@pytest.mark.parametrize("form", [json.dumps, str])
+@pytest.mark.parametrize("is_long", [False, True])
+def test_long_numbers_arrive_as_in_a_direct_call(form, is_long):
+    paid = []
+
+    def pay(amount: Decimal, rate: float, count: int) -> None:
+        paid.append((amount, rate, count))
+
+    given = '{"amount": 99999999999999999.99, "rate": 0.12345678901234567891, '
+    given += '"count": 9007199254740993.0}'
+    calls = [Call("use_tool", f'{{"name": "pay", "arguments": {form(given)}}}'), "Paid."]
+    script = [*OPENING * is_long, *calls]
+    with serving(script, tools=[*tools([]), pay], tool_search=SEARCH) as (agent, _):
+        if is_long:
+            settle(agent)
+        agent.run("pay", conversation="c")
+    assert paid == [(Decimal("99999999999999999.99"), 0.12345678901234568, 9007199254740993)]

@@ -5,6 +5,7 @@ import json
 import random
 import re
 import threading
+from contextlib import suppress
 from itertools import pairwise
 
 import pytest
@@ -12,7 +13,8 @@ from aiohttp import ClientSession, web
 from aiohttp.test_utils import RawTestServer
 
 from callwright import Agent, Capability, Hooks, Injected, Model, ToolContext, ToolError, tool
-from callwright.errors import ModelError
+from callwright.capabilities import Interrupt
+from callwright.errors import ModelError, RunError
 from callwright.models import whole_calls
 from callwright.testing import Call, Failure, Raw, Reply, ScriptedModel, ScriptedServer
 from callwright.testing.protocol import frame
@@ -207,6 +209,45 @@ def test_a_capability_can_let_some_calls_start(desk):
 
     desk.agent([looks("abc"), "Done."], capabilities=[Guard()]).run("go")
     assert desk.story == "b|c|"
+
+
+class Eager(Capability):
+    def may_start_early(self, run, call):
+        return True
+
+    async def judge_call(self, run, call):
+        return Interrupt("Sure?") if call.arguments["key"] == "a" else None
+
+
+def test_a_call_that_a_person_denied_does_not_start_again(desk):
+    agent = desk.agent([looks("a"), looks("ab"), "Done."], capabilities=[Eager()])
+    paused = agent.run("go")
+    assert agent.resume(paused.run_id, deny=paused.pending[0].id).text == "Done."
+    assert desk.story == "||b|"
+
+
+def test_a_check_that_fails_fails_the_run(desk):
+    class Broken(Capability):
+        def may_start_early(self, run, call):
+            raise KeyError("oops")
+
+    with pytest.raises(KeyError, match="oops"):
+        desk.agent([looks("ab"), "Done."], capabilities=[Broken()]).run("go")
+    assert "a" not in desk.story
+
+
+def test_nothing_starts_once_the_run_is_cancelled(desk):
+    agent = desk.agent([looks("ab")], journal=":memory:")
+    answer = desk.model.transport
+
+    async def cancel_first(*arguments):
+        await agent.acancel("r")
+        await answer(*arguments)
+
+    desk.model.transport = cancel_first
+    with suppress(RunError):
+        agent.run("go", run_id="r")
+    assert desk.story == "|"
 
 
 def test_a_link_that_would_carry_private_text_out_is_not_opened_early(desk):

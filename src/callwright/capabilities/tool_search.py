@@ -57,8 +57,7 @@ class Searching(Capability):
         return tuple(dict.fromkeys([*kept, *wanted]))
 
     async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
-        reply = await send(turn)
-        return unwrapped(reply) if _is_settled(run) else reply
+        return unwrapped(run, await send(turn))
 
     def may_start_early(self, run: Run, call: BoundCall) -> bool:
         return True  # `ask` changes no call of a listed tool.

@@ -10,10 +10,12 @@ from typing import Any
 
 from callwright.capabilities import Completion, Run, RunTool
 from callwright.capabilities.previews import budget_for
-from callwright.capabilities.references import structured
 from callwright.errors import ToolError
+from callwright.jsontext import BadJSON, read_arguments
 from callwright.messages import RELAY, UNLISTED_TOOLS, ToolCall, estimate_tokens, to_json
+from callwright.tools.decimals import settled
 from callwright.tools.run_tool import parameters
+from callwright.tools.schema_places import Place
 
 
 async def _refuse(run: Run, call_id: str, /, **_: Any) -> None:
@@ -35,19 +37,31 @@ USE_TOOL = RunTool(
 )
 
 
-def unwrapped(reply: Completion) -> Completion:
+def unwrapped(run: Run, reply: Completion) -> Completion:
     """So that checks, approval and the record see each call under its tool's own name."""
-    calls = tuple(map(_meant, reply.message.calls))
-    return replace(reply, message=replace(reply.message, calls=calls)) if calls else reply
+    if RELAY in run.tools.specs or all(call.name != RELAY for call in reply.message.calls):
+        return reply
+    calls = tuple(_meant(run, call) for call in reply.message.calls)
+    return replace(reply, message=replace(reply.message, calls=calls))
 
 
-def _meant(call: ToolCall) -> ToolCall:
-    name, arguments = call.arguments.get("name"), structured(call.arguments.get("arguments", {}))
+def _meant(run: Run, call: ToolCall) -> ToolCall:
+    """Its arguments are read anew, since only the tool's own schema says how long numbers go."""
+    name = call.arguments.get("name")
     # An argument beside `arguments` would be lost, and the tool would run with its default.
-    sound = type(name) is str and type(arguments) is dict
-    if call.name != USE_TOOL.name or not sound or call.arguments.keys() - {"name", "arguments"}:
+    if call.name != RELAY or type(name) is not str or call.arguments.keys() - {"name", "arguments"}:
         return call
-    return replace(call, name=str(name), arguments=arguments)
+    try:
+        [outer], _ = read_arguments(call.raw or to_json(call.arguments), exact=True)
+        inner = outer.get("arguments", {})
+        [inner], _ = read_arguments(inner, exact=True) if type(inner) is str else ([inner], [])
+    except ValueError as problem:
+        why = problem if isinstance(problem, BadJSON) else "there are several objects"
+        return replace(call, arguments={}, error=f"The arguments are not valid JSON ({why}).")
+    if type(inner) is not dict:
+        return call
+    schema = run.tools.specs[name]["parameters"] if name in run.tools.specs else {}
+    return replace(call, name=name, arguments=settled(inner, Place.top(schema)), raw="")
 
 
 def described(run: Run, names: Sequence[str], whole: Sequence[str]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
 from callwright.jsontext import BadJSON, CutOff, as_written, check_depth
-from callwright.messages import FINAL_ANSWER, Message, ToolCall, Usage
+from callwright.messages import FINAL_ANSWER, RELAY, Message, ToolCall, Usage
 from callwright.models.arguments import read_call
 from callwright.models.offer import WireTools
 from callwright.models.partial_answer import PartialAnswer
@@ -286,7 +286,7 @@ class Draft:
         for arguments in objects:
             if arguments and arguments not in distinct:
                 distinct.append(arguments)
-        kept = raw if repairs else ""
+        kept = raw if repairs or name == RELAY else ""
         calls = [ToolCall(piece.id, name, arguments, "", kept) for arguments in distinct or [{}]]
         calls[0].extra = piece.extra
         return [(call, piece.repairs + repairs) for call in calls]

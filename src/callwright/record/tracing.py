@@ -82,6 +82,8 @@ class Spans:
 
     def see(self, event: ev.Event) -> None:
         agent = self._span_of(event.scope)
+        if isinstance(event, ev.Retrying):
+            self._drop_ahead(event.scope)
         match event:
             case ev.ModelAsked():
                 self._asked(event, agent)

@@ -66,7 +66,8 @@ class Capability:
     run reads that and does not ask again. Raise ToolError to refuse: the model reads it.
     """
 
-    # Whether `judge_call`, `after_call`, `should_stop` and `on_pending` cover other agents too.
+    # Whether `may_start_early`, `judge_call`, `after_call`, `should_stop` and `on_pending` cover
+    # other agents too.
     inherited = False
     # Those that it asks besides the agent's, so that their keys and prices are checked in time.
     models: Sequence[Model] = ()

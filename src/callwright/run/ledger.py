@@ -121,8 +121,11 @@ class Ledger:
         for left in range(math.ceil(seconds), 0, -1):
             await asyncio.sleep(1 if left > 1 else seconds % 1 or 1)
             with suppress(JournalError):
-                if (await self.journal.call(self.journal.info, self.run_id)).lease != self.lease:
+                if not await self.is_held():
                     raise superseded(self.run_id)
+
+    async def is_held(self) -> bool:
+        return bool((await self.journal.call(self.journal.info, self.run_id)).lease == self.lease)
 
     async def flush(self) -> None:
         async with self._writing:

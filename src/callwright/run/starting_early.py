@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from callwright.errors import ToolError
+from callwright.errors import JournalError, ToolError
 from callwright.messages import ToolCall
 from callwright.record.repeats import may_act
 from callwright.run.call import Call
 from callwright.run.dispatch import Capabilities
 from callwright.run.head_starts import NOT_STARTED
+from callwright.run.ledger import Ledger
 from callwright.run.run import Run
 from callwright.tools.invocation import invoke
 from callwright.tools.run_tool import RunTool
@@ -29,15 +30,25 @@ def start_early(run: Run, capabilities: Capabilities, asked: ToolCall) -> bool:
         call.read(tool, asked.arguments)
     except ToolError:
         return True
-    if capabilities.may_start_early(run, call.bound(tool)):
+    # The record answers a call that a person has denied.
+    if all(record.name != tool.name for record in run.part.ledger.state.settled):
         run.part.head_starts.add(tool, call.arguments, partial(_make, call, tool))
     return True
 
 
 async def _make(call: Call, tool: Tool) -> Any:
     part, context = call.part, call.part.settings.context
-    if not await tool.is_offered(context):
+    is_allowed = call.capabilities.may_start_early(call.run, call.bound(tool))
+    if not (is_allowed and await tool.is_offered(context) and await _is_going_on(part.ledger)):
         return NOT_STARTED
     positional, named = tool.signature.bind(call.values or {}, context, None)
     with part.ledger.span_ahead(part.scope, tool.name, call.arguments):
         return await invoke(tool, positional, named, part.time_for(tool.timeout))
+
+
+async def _is_going_on(ledger: Ledger) -> bool:
+    """A cancel from outside shows at the next write, and this call begins with none."""
+    try:
+        return await ledger.is_held() and not ledger.cancelled
+    except JournalError:
+        return False
