@@ -60,7 +60,7 @@ def _meant(run: Run, call: ToolCall) -> ToolCall:
         return replace(call, arguments={}, error=f"The arguments are not valid JSON ({why}).")
     if type(inner) is not dict:
         return call
-    schema = run.tools.specs[name]["parameters"] if name in run.tools.specs else {}
+    schema = known.parameters if (known := run.tools.by_name.get(name)) else {}
     return replace(call, name=name, arguments=settled(inner, Place.top(schema)), raw="")
 
 
