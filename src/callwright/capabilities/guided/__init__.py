@@ -7,7 +7,6 @@ judges that -7 is above zero. So each request asks it for one small thing, and t
 from dataclasses import asdict
 
 from callwright.capabilities import BoundCall, Capability, Completion, Run, Send, Turn
-from callwright.capabilities.guided.guide import Guide
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.prose import as_prose
 from callwright.events import Remembered
@@ -20,6 +19,8 @@ class GuidedSteps(Capability):
     async def ask(self, run: Run, turn: Turn, send: Send) -> Completion:
         if not (turn.model.small and turn.with_tools and run.view.offered):
             return await send(turn)
+        from callwright.capabilities.guided.guide import Guide  # A tenth of a program's start.
+
         kept = run.memory.get(run.scope + _KEY)
         progress = Progress(**copied(kept)) if kept else None
         if progress is None or progress.is_over(run.view):
