@@ -40,20 +40,18 @@ def lacking(known: Known, body: str, arguments: dict[str, Any]) -> str:
         return ""
     fact = order[order.lastgroup or 0]
     noun = re.findall(rf"(?i)(?:{_FACT}|{_FACT_ZH})\Z", fact)[0].lower()
-    said = known.said().replace(order[0], " ")
-    if noun in f"{known.instructions}\n{said}".lower():  # It is stated somewhere, in whatever form.
-        return ""
+    said = known.said()
+    if noun in f"{known.instructions}\n{said.replace(order[0], ' ')}".lower():
+        return ""  # It is stated somewhere, in whatever form.
     # These say who or what it is about.
     keys = to_json([arguments, *(call.arguments for call in known.calls.values())])
     clause = order[0] + re.split(r"[,;:.!?，。；：！？(（]", request[order.end() :])[0]
-    given = re.findall(r"\d+", f"{known.instructions}\n{known.all_text().replace(clause, ' ')}")
-    if any(
-        figure not in re.findall(r"\d+", keys) for figure in {*re.findall(r"\d+", body)} & {*given}
-    ):
+    given = f"{known.instructions}\n{known.all_text().replace(clause, ' ')}"
+    if (_digits(body) & _digits(given)) - _digits(keys):
         return ""
     results = [data_of(result) for result in known.results.values() if not result.is_error]
     values = [text for _, _, text in leaves({"results": results}) if len(text) > 1]
-    before = known.said().rpartition(order[0])[0]
+    before = said.rpartition(order[0])[0]
     values += [
         found[1] or found[0] for text in (before, *values) for found in _PIECE.finditer(text)
     ]
@@ -61,3 +59,7 @@ def lacking(known: Known, body: str, arguments: dict[str, Any]) -> str:
     if any(occurs(value, body) for value in new):
         return ""
     return f"the {fact}" if order["en"] else re.sub("^[我咱]们?的?", "", fact)
+
+
+def _digits(text: str) -> set[str]:
+    return set(re.findall(r"\d+", text))

@@ -68,4 +68,4 @@ async def is_asked_for(dialogue: Dialogue, said: str, flag: Parameter) -> bool:
         return True
     name = " ".join(words)
     question = f'{clip(said, 150)}\nDoes this request mention or imply "{name}"? Answer yes or no.'
-    return bool(re.match(r"(?i)\W*yes", await dialogue.ask_alone(question, '"Yes" | "No"')))
+    return bool(await dialogue.yes_or_no(question))

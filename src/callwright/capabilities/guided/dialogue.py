@@ -111,6 +111,11 @@ class Dialogue:
         )
         return (await self._send(alone)).message.text.strip()
 
+    async def yes_or_no(self, question: str) -> bool | None:
+        """Asked alone. None if it says neither."""
+        said = re.match(r"(?i)\W*(?:(yes)|no\b)", await self.ask_alone(question, '"Yes" | "No"'))
+        return bool(said[1]) if said else None
+
     async def choose(self, question: str, choices: Sequence[str]) -> str | None:
         rules = Constraint(f"root ::= {' | '.join(map(to_json, choices))}")
         reply = await self.ask(f"{question} Say {' or '.join(choices)}.", rules)

@@ -4,8 +4,6 @@ Offered only `get_sunrise`, a small model wants it for the sunset too. Asked abo
 itself, it often sees that. The question leans towards yes, since a wrong no costs a true answer.
 """
 
-import re
-
 from callwright.capabilities import Run
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE
@@ -43,4 +41,4 @@ def _share_named(run: Run, entry: Entry) -> float:
 
 async def is_unrelated(run: Run, dialogue: Dialogue, entry: Entry) -> bool:
     question = _QUESTION.format(clip(entry.description, _TOKENS), clip(run.prompt, _TOKENS))
-    return bool(re.match(r"(?i)\W*no\b", await dialogue.ask_alone(question, '"Yes" | "No"')))
+    return await dialogue.yes_or_no(question) is False

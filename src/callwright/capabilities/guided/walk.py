@@ -225,9 +225,10 @@ class Walk:
 
     async def _keep_if_asked_for(self, flag: Parameter, written: list[dict[str, Any]]) -> None:
         turned_on = [each for each in written if each.get(flag.name) is True]
+        if not turned_on or flag.is_default(True):
+            return
         said = f"{self._known.instructions}\n{self._known.said()}".strip()
-        is_usual = not turned_on or flag.is_default(True)
-        if not (is_usual or await choices.is_asked_for(self._dialogue, said, flag)):
+        if not await choices.is_asked_for(self._dialogue, said, flag):
             for arguments in turned_on:
                 del arguments[flag.name]
 
