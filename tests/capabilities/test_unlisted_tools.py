@@ -121,6 +121,8 @@ def test_such_a_call_waits_under_its_own_name_resumes_and_replays(tmp_path):
         ({"name": "invoice", "arguments": '{"copies": 2, "copies": 3}'}, "not valid JSON"),
         ({"name": "invoice", "arguments": '{"copies": 2'}, "not valid JSON"),
         ({"name": "invoice"}, "invoice done"),
+        ('{}{"name": "invoice", "arguments": {"copies": 2}}', "invoice done"),
+        ('{"name": "invoice", "arguments": {"copies": 2}}' * 2, "invoice done"),
         ({"name": "invoice", "arguments": {"copies": "many"}}, "copies"),
         ({"name": "invoice", "arguments": {}, "copies": 2}, "arguments"),
         ({"name": "invoice", "arguments": [2]}, "arguments"),

@@ -52,7 +52,9 @@ def _meant(run: Run, call: ToolCall) -> ToolCall:
     if call.name != RELAY or type(name) is not str or call.arguments.keys() - {"name", "arguments"}:
         return call
     try:
-        [outer], _ = read_arguments(call.raw or to_json(call.arguments), exact=True)
+        objects, _ = read_arguments(call.raw or to_json(call.arguments), exact=True)
+        # Servers also open with an empty object, or end by repeating the whole one.
+        [outer] = [each for at, each in enumerate(objects) if each and each not in objects[:at]]
         inner = outer.get("arguments", {})
         [inner], _ = read_arguments(inner, exact=True) if type(inner) is str else ([inner], [])
     except ValueError as problem:
