@@ -322,11 +322,13 @@ class CallFinished(Event):
 
 @dataclass(slots=True)
 class Noted(Event):
-    """Something that the run tells the model. A `lesson` opens a new attempt."""
+    """Something that the run tells the model. A `lesson` opens a new attempt. A `private` one is
+    for this agent alone, so neither a hand-over nor `Result.messages` passes it on."""
 
     key: str
     text: str
     lesson: bool = False
+    private: bool = False
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -39,12 +40,6 @@ _STARTS = {
 
 # The tool through which a typed answer is given.
 FINAL_ANSWER = "final_answer"
-# Where this tool is offered, the model calls those that are not through it.
-RELAY = "use_tool"
-UNLISTED_TOOLS = (
-    f"[These tools may fit the request above. Call one through {RELAY}. If its parameters are not "
-    "given, first pass its name to find_tools.]\n"
-)
 INTERRUPTED = "Interrupted, outcome unknown: the call began, and may or may not have taken effect."
 CHANGED = " changed after you were last asked."
 NOT_RUN = "Not run: the run ended or was waiting for approval before this call began."
@@ -66,6 +61,17 @@ EDITED = "(The user changed the arguments to {}.)\n"
 def to_json(value: Any) -> str:
     """Compact JSON that keeps Chinese readable."""
     return _encode(value)
+
+
+def strings_in(value: Any, *, keys: bool = False) -> Iterator[str]:
+    """Each text in JSON data."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(member, keys=keys)
+        if keys and isinstance(value, dict):
+            yield from value
 
 
 def copied(value: Any) -> Any:
@@ -156,7 +162,7 @@ class ToolCall:
     arguments: dict[str, Any]
     # When the model's text was unusable, `arguments` is empty and the call never runs.
     error: str = ""
-    # The text as it arrived, kept when it was repaired or refused, or holds another call.
+    # The text as it arrived, if it was repaired or refused, or no schema on offer can read it.
     raw: str = ""
     # Provider state that belongs to this call, such as Gemini's thought signature.
     extra: dict[str, Any] | None = None

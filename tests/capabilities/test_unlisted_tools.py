@@ -213,3 +213,15 @@ def test_long_numbers_arrive_as_in_a_direct_call(form, is_long):
             settle(agent)
         agent.run("pay", conversation="c")
     assert paid == [(Decimal("99999999999999999.99"), 0.12345678901234568, 9007199254740993)]
+
+
+def test_an_agent_that_takes_over_is_not_told_of_the_other_s_tools():
+    theirs = ScriptedModel(["Billing here."])
+    billing = Agent(theirs, name="billing")
+    ours = ScriptedModel([*OPENING, Call("transfer_to_billing")])
+    agent = Agent(ours, tools=tools([]), tool_search=SEARCH, handoffs=[billing])
+    settle(agent)
+    assert agent.run("invoice?", conversation="c").text == "Billing here."
+    assert "Office invoice." in str(ours.requests[-1].messages)
+    assert "invoice?" in (told := str(theirs.requests[0].messages))
+    assert "Office invoice." not in told and "use_tool" not in told

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from guarantee import peeking, remembering, tools
+from guarantee import peeking, relaying, remembering, tools
 
 from callwright import Agent, Capability, Limits, Reflexion, ToolError
 from callwright.capabilities import Interrupt
@@ -155,6 +155,7 @@ def build(world, cast, code="first", *, second=False):
         capabilities=[Warden()] * (cast is world.cast and cast.watched)
         + remembering.capabilities(world),
         journal=world.journal,
+        **relaying.settings(world),
     )
 
 
@@ -231,7 +232,8 @@ def _reply(world, cast, request):
     if "run_code" in request.tools:
         calls = [("run_code", {"code": _script(world, task, done, str(said[-1:]))})]
     calls = [Call(*call, world.next_id()) for call in calls]
-    return Reply(calls=[*peeking.call(world, request, task, done), *calls], delay=delay)
+    plain = Reply(calls=[*peeking.call(world, request, task, done), *calls], delay=delay)
+    return relaying.reply(world, request, plain)
 
 
 def _transfer(world, request, name):
@@ -316,6 +318,6 @@ def _take_in(world, cast, messages):
     calls = {call["id"]: call["function"] for m in messages for call in m.get("tool_calls") or ()}
     for message in messages:
         if message["role"] == "tool":
-            id_, call = message["tool_call_id"], calls[message["tool_call_id"]]
+            id_, call = message["tool_call_id"], relaying.meant(calls[message["tool_call_id"]])
             told = cast.name, id_, call["name"], call["arguments"], message["content"]
             world.told.setdefault(told, len(world.log))

@@ -33,6 +33,7 @@ def test_every_sequence_keeps_the_guarantee(tmp_path):
     assert counts["managed"] and counts["answered"] and counts["handed over"] and counts["kept"]
     assert counts["remembered"] and counts["planted memory"] and counts["cited"]
     assert counts["scripted"] and counts["corrected"] and counts["asked midway"] and counts["early"]
+    assert counts["relayed"]
 
 
 def test_a_seed_always_plays_the_same(tmp_path_factory):

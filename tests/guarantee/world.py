@@ -58,6 +58,8 @@ class World:
         self.scripts = seed % 3 == 2
         # See peeking.py. The look-ups whose replies have not ended.
         self.peeks, self.streaming = seed % 4 == 1, set()
+        # See relaying.py.
+        self.relays = seed % 7 == 0
         # The ids of calls that a model insisted on, and of those that it withdrew.
         self.insisted, self.withdrawn = set(), set()
         self.cast = None

@@ -12,10 +12,16 @@ from callwright.capabilities import Completion, Run, RunTool
 from callwright.capabilities.previews import budget_for
 from callwright.errors import ToolError
 from callwright.jsontext import BadJSON, read_arguments
-from callwright.messages import RELAY, UNLISTED_TOOLS, ToolCall, estimate_tokens, to_json
+from callwright.messages import ToolCall, estimate_tokens, to_json
 from callwright.tools.decimals import settled
 from callwright.tools.run_tool import parameters
 from callwright.tools.schema_places import Place
+
+_NAME = "use_tool"
+_SUGGESTED = (
+    f"[These tools may fit the request above. Call one through {_NAME}. If its parameters are not "
+    "given, first pass its name to find_tools.]\n"
+)
 
 
 async def _refuse(run: Run, call_id: str, /, **_: Any) -> None:
@@ -27,19 +33,20 @@ async def _refuse(run: Run, call_id: str, /, **_: Any) -> None:
 
 USE_TOOL = RunTool(
     _refuse,
-    name=RELAY,
+    name=_NAME,
     description="Call a tool that is not listed here, once you have been shown its parameters.",
     parameters=parameters(
         ["name", "arguments"],
         name={"type": "string"},
         arguments={"type": "object", "additionalProperties": True},
     ),
+    relays=True,
 )
 
 
 def unwrapped(run: Run, reply: Completion) -> Completion:
     """So that checks, approval and the record see each call under its tool's own name."""
-    if RELAY in run.tools.specs or all(call.name != RELAY for call in reply.message.calls):
+    if _NAME in run.tools.specs or all(call.name != _NAME for call in reply.message.calls):
         return reply
     calls = tuple(_meant(run, call) for call in reply.message.calls)
     return replace(reply, message=replace(reply.message, calls=calls))
@@ -49,7 +56,7 @@ def _meant(run: Run, call: ToolCall) -> ToolCall:
     """Its arguments are read anew, since only the tool's own schema says how long numbers go."""
     name = call.arguments.get("name")
     # An argument beside `arguments` would be lost, and the tool would run with its default.
-    if call.name != RELAY or type(name) is not str or call.arguments.keys() - {"name", "arguments"}:
+    if call.name != _NAME or type(name) is not str or call.arguments.keys() - {"name", "arguments"}:
         return call
     try:
         objects, _ = read_arguments(call.raw or to_json(call.arguments), exact=True)
@@ -86,7 +93,7 @@ async def suggest(run: Run, fitting: Sequence[str], best: int, listed: Sequence[
 
     new = [name for name in fitting if not is_known(name)]
     if whole := [name for name in fitting[:best] if name in new]:
-        await run.note(UNLISTED_TOOLS + to_json(described(run, new, whole)))
+        await run.note(_SUGGESTED + to_json(described(run, new, whole)), private=True)
 
 
 def _definition(run: Run, name: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from callwright.errors import ContextTooLong, ModerationError, ReplyTooLarge, ServiceError
 from callwright.jsontext import BadJSON, CutOff, as_written, check_depth
-from callwright.messages import FINAL_ANSWER, RELAY, Message, ToolCall, Usage
+from callwright.messages import FINAL_ANSWER, Message, ToolCall, Usage
 from callwright.models.arguments import read_call
 from callwright.models.offer import WireTools
 from callwright.models.partial_answer import PartialAnswer
@@ -265,8 +265,8 @@ class Draft:
         return Piece(call.id, call.name, [call.arguments], None, call.cut_off, repairs)
 
     def read(self, piece: Piece) -> list[tuple[ToolCall, list[str]]]:
-        name = piece.name.strip()[:200]
-        name = self.tools[name].own["name"] if name in self.tools else name
+        tool = self.tools.get(name := piece.name.strip()[:200])
+        name = tool.own["name"] if tool else name
         raw = "".join(piece.arguments)
         if len(piece.arguments) > 1 and _is_resent(piece.arguments) and not _is_json(raw):
             raw = piece.arguments[-1]
@@ -286,7 +286,7 @@ class Draft:
         for arguments in objects:
             if arguments and arguments not in distinct:
                 distinct.append(arguments)
-        kept = raw if repairs or name == RELAY else ""
+        kept = raw if repairs or tool is None or tool.relays else ""
         calls = [ToolCall(piece.id, name, arguments, "", kept) for arguments in distinct or [{}]]
         calls[0].extra = piece.extra
         return [(call, piece.repairs + repairs) for call in calls]

@@ -6,14 +6,14 @@ read, it is enough that the markup names the tool and that results hold every wo
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from callwright.jsontext import BadJSON, read_value
-from callwright.messages import Message, ToolCall
+from callwright.messages import Message, ToolCall, strings_in
 from callwright.models.arguments import read_call
 from callwright.models.offer import WireTools
 from callwright.models.textcalls import calls_anywhere
@@ -58,7 +58,7 @@ def _is_echo(call: ToolCall, results: list[_Planted]) -> bool:
         return True
     # A preview or a page may have parted a call from its end, so any result can hold the words.
     doubted = any(call.name in result.doubted for result in results)
-    words = _words(list(_strings(call.arguments, keys=False))) if doubted else ()
+    words = _words(list(strings_in(call.arguments))) if doubted else ()
     return doubted and all(any(word in result.words for result in results) for word in words)
 
 
@@ -90,7 +90,7 @@ def _readings(text: str) -> list[str]:
     from html import unescape
 
     with suppress(BadJSON):
-        text = "\n".join(_strings(read_value(text), keys=True))
+        text = "\n".join(strings_in(read_value(text), keys=True))
     texts = [text]
     for text in texts:
         plainer = {re.sub(_ESCAPE, _unescaped, text), unescape(text)}.difference(texts)
@@ -102,16 +102,6 @@ def _readings(text: str) -> list[str]:
 def _unescaped(escape: re.Match[str]) -> str:
     text: str = escape[1] or json.loads(f'"{escape[0]}"')
     return text
-
-
-def _strings(value: Any, keys: bool) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _strings(member, keys)
-        if keys and isinstance(value, dict):
-            yield from value
 
 
 def _words(texts: list[str]) -> set[str]:

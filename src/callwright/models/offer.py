@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Hashable, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple, TypeVar
 
-from callwright.messages import RELAY, ToolCall, estimate_tokens, to_bytes, to_json
+from callwright.messages import ToolCall, estimate_tokens, to_bytes, to_json
 from callwright.models.aliases import wire_id, wire_key, wire_name
 from callwright.models.rules import IdRule, Json, ToolRules
 from callwright.models.schemas import translate
@@ -18,6 +18,7 @@ class WireTool(NamedTuple):
     sent: Json
     # The parameter that each alias stands for.
     keys: dict[str, str]
+    relays: bool = False
 
     @property
     def schema(self) -> Json:
@@ -34,11 +35,11 @@ WireTools = dict[str, WireTool]
 class Offer:
     """The tools on offer, as `{name, description, parameters}`. Runs share one, and its cache."""
 
-    def __init__(self, specs: Sequence[Json] = ()) -> None:
+    def __init__(self, specs: Sequence[Json] = (), relay: str = "") -> None:
+        """`relay` names the one through which the model calls tools that are not among them."""
         self.specs = tuple(specs)
         self.tokens = estimate_tokens(to_json(self.specs))
-        relay: Json = next((s["parameters"] for s in self.specs if s["name"] == RELAY), {})
-        self._relays = relay.get("required") == ["name", "arguments"]
+        self._relay = relay if any(spec["name"] == relay for spec in self.specs) else ""
         self._cache: dict[Hashable, Any] = {}
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -49,22 +50,22 @@ class Offer:
 
     def only(self, *names: str) -> "Offer":
         kept = (spec for spec in self.specs if spec["name"] in names)
-        return self.cached(frozenset(names), lambda: Offer(list(kept)))
+        return self.cached(frozenset(names), lambda: Offer(list(kept), self._relay))
 
     def without(self, digests: tuple[str, ...]) -> "Offer":
         kept = (spec for spec in self.specs if not is_among(spec, digests))
-        return self.cached(digests, lambda: Offer(list(kept)))
+        return self.cached(digests, lambda: Offer(list(kept), self._relay))
 
     def on_wire(self, rules: ToolRules) -> WireTools:
-        tools = (_on_wire(spec, rules) for spec in self.specs)
+        tools = (_on_wire(spec, rules, self._relay) for spec in self.specs)
         return self.cached(rules, lambda: {tool.sent["name"]: tool for tool in tools})
 
     def as_written(self, call: ToolCall, ids: IdRule, rules: ToolRules) -> ToolCall:
         """An earlier call, under the id, the name and the keys that the model knows."""
         name, arguments = wire_name(call.name, rules), call.arguments
-        if (tool := self.on_wire(rules).get(name)) is None and self._relays:
+        if (tool := self.on_wire(rules).get(name)) is None and self._relay:
             # Or it would copy this form, and a provider might force the name into a listed one.
-            name, arguments = RELAY, {"name": call.name, "arguments": arguments}
+            name, arguments = self._relay, {"name": call.name, "arguments": arguments}
         elif tool and tool.keys:
             aliases = {key: alias for alias, key in tool.keys.items() if alias not in arguments}
             arguments = {aliases.get(key, key): value for key, value in arguments.items()}
@@ -89,7 +90,7 @@ def is_among(spec: Json, digests: Container[str]) -> bool:
     return bool(digests) and digest(spec) in digests
 
 
-def _on_wire(spec: Json, rules: ToolRules) -> WireTool:
+def _on_wire(spec: Json, rules: ToolRules, relay: str) -> WireTool:
     name, own = wire_name(spec["name"], rules), spec["parameters"]
     schema, note = translate(own, rules, plain=is_among(spec, rules.plain))
     described = (
@@ -97,4 +98,5 @@ def _on_wire(spec: Json, rules: ToolRules) -> WireTool:
     )
     described = f"{described}\n\n{note}".lstrip() if note else described
     keys = {alias: key for key in own["properties"] if (alias := wire_key(key, rules)) != key}
-    return WireTool(spec, {"name": name, "description": described, "parameters": schema}, keys)
+    sent = {"name": name, "description": described, "parameters": schema}
+    return WireTool(spec, sent, keys, spec["name"] == relay)

@@ -13,7 +13,6 @@ from typing import Any
 from callwright import events as ev
 from callwright.errors import CallwrightError
 from callwright.messages import (
-    UNLISTED_TOOLS,
     WHOLE_FIRST_TASK,
     Message,
     ToolCall,
@@ -50,6 +49,8 @@ class Conversation:
         self.agent = ""
         self.earlier: list[EarlierRun] = []
         self.last_offered: list[str] = []
+        # The texts of the notes that a hand-over takes out.
+        self._private: set[str] = set()
         self.held_back = False
         self.has_media = False
         self.tokens = self.media_bytes = 0
@@ -116,6 +117,9 @@ class Conversation:
         """The messages and the usage stay. The rest is as at an agent's start."""
         self.agent, self.instructions, self.instructed = event.agent, event.instructions, False
         self.offered, self.last_offered, self.specs, self.turns = [], [], {}, 0
+        if self._private:
+            self._take_back(self._private)
+            self._private = set()
 
     def instruct(self, more: str) -> None:
         self.instructions = "\n\n".join(filter(None, [self.instructions, more]))
@@ -184,6 +188,9 @@ class Conversation:
 
     def noted(self, event: ev.Noted) -> None:
         self._add(Message("user", event.text))
+        if event.private:  # Passed back, it would count as the user's own words.
+            self.record.pop()
+            self._private.add(event.text)
         if event.lesson:
             self.stumbles += 1
             self.stale = 0
@@ -248,8 +255,7 @@ class Conversation:
     def closed_record(self, standing: Mapping[str, str]) -> list[Message]:
         """This run's messages, fit to be passed back. `standing` answers the calls still open."""
         note = STOP_NOTE.format(self.stopping)
-        # Passed back, a tool's description would count as the user's own words.
-        said = [m for m in self.record if m.text != note and not m.text.startswith(UNLISTED_TOOLS)]
+        said = [message for message in self.record if message.text != note]
         return said + [whole for _, whole in self._open_results(standing)]
 
     def end_run(self, standing: Mapping[str, str]) -> None:
@@ -257,9 +263,12 @@ class Conversation:
         if self.open:
             self._close_round(standing)
         if self.stopping:
-            note, self.stopping = STOP_NOTE.format(self.stopping), ""
-            self.messages = [message for message in self.messages if message.text != note]
-            self._start_over()
+            self._take_back([STOP_NOTE.format(self.stopping)])
+            self.stopping = ""
+
+    def _take_back(self, notes: Container[str]) -> None:
+        self.messages = [m for m in self.messages if m.role != "user" or m.text not in notes]
+        self._start_over()
 
     def condensed(
         self, messages: tuple[Message, ...], effects: dict[str, int], behind: Container[str]
@@ -272,6 +281,7 @@ class Conversation:
         if event.messages:
             self.messages = list(event.messages)
             self.first_task, self._effects, self._acted = event.first_task, event.effects, []
+            self._private = set()  # As in a fold that begins here.
             self.held_back |= WHOLE_FIRST_TASK in event.messages[0].text
         else:
             cut = max(0, len(self.messages) - event.keep)

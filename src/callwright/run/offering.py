@@ -8,6 +8,7 @@ from callwright.run.dispatch import Capabilities
 from callwright.run.part import Part
 from callwright.run.run import Run
 from callwright.run.withdrawal import WITHDRAW_CALL
+from callwright.tools.run_tool import RunTool
 from callwright.tools.tool import Tool
 from callwright.tools.toolbox import ToolSet
 
@@ -52,7 +53,10 @@ class Offering:
         key = tuple(map(self._tool, names[len(tools.names) :])) if whole else None
         offer: Offer | None = tools.derived.get(key)
         if offer is None:
-            offer = Offer([tools.specs.get(n) or self._tool(n).spec for n in dict.fromkeys(names)])
+            added = {name: self._tool(name) for name in names if name not in tools.specs}
+            relay = next((n for n, t in added.items() if isinstance(t, RunTool) and t.relays), "")
+            specs = [tools.specs.get(name) or added[name].spec for name in dict.fromkeys(names)]
+            offer = Offer(specs, relay)
             if whole:
                 tools.derived[key] = offer
         return offer

@@ -54,9 +54,11 @@ class Part:
         event.held = self.holds_words and may_hold_answer(event, self.ledger.state.conversations)
         await self.ledger.record(event, durable=durable)
 
-    async def note(self, key: str, text: str, *, lesson: bool = False) -> None:
+    async def note(
+        self, key: str, text: str, *, lesson: bool = False, private: bool = False
+    ) -> None:
         if key not in self.ledger.state.memory:
-            await self.record(ev.Noted(key, self.ledger.hide(text), lesson))
+            await self.record(ev.Noted(key, self.ledger.hide(text), lesson, private))
 
     async def remember(self, key: str, value: Any) -> None:
         await self.record(ev.Remembered(key, self.ledger.hide_in(value)))

@@ -91,9 +91,10 @@ class Run:
         steps = (self.steps.call(self._lent, call, "model", None) for call in calls)
         return await self.part.ledger.together(*steps)
 
-    async def note(self, text: str, *, lesson: bool = False) -> None:
-        """Tell the model something, in the user's role."""
-        await self.part.note(self.part.keys.following(), text, lesson=lesson)
+    async def note(self, text: str, *, lesson: bool = False, private: bool = False) -> None:
+        """Tell the model something, in the user's role. A `private` note is for this agent alone,
+        so neither a hand-over nor `Result.messages` passes it on."""
+        await self.part.note(self.part.keys.following(), text, lesson=lesson, private=private)
 
     async def objection(self, answer: Answer) -> str:
         """What the agent's capabilities have against an answer."""
@@ -211,10 +212,11 @@ class CapabilityRun(Run):
         async with self._locks[key := self.part.keys.of(keys.KEPT, name)]:
             return await self.steps.value(key, compute)
 
-    async def note(self, text: str, *, lesson: bool = False) -> None:
+    async def note(self, text: str, *, lesson: bool = False, private: bool = False) -> None:
         if self.view.open:
             raise ConfigError("A note cannot come between calls and their results. Use offer().")
-        await self.part.note(self.part.keys.of(keys.KEPT, ["note", text]), text, lesson=lesson)
+        key = self.part.keys.of(keys.KEPT, ["note", text])
+        await self.part.note(key, text, lesson=lesson, private=private)
 
     async def call(self, tool: Callable[..., Any] | str, /, **arguments: Any) -> Any:
         raise ConfigError("A capability calls no tool. Read data through run.remember().")

@@ -21,6 +21,7 @@ class RunTool(Tool):
         description: str,
         parameters: Schema,
         verbatim: bool = False,
+        relays: bool = False,
     ) -> None:
         super().__init__(
             function,
@@ -32,6 +33,8 @@ class RunTool(Tool):
         )
         # Its arguments hold other calls, which are read only when they are made.
         self.verbatim = verbatim
+        # It takes the `name` and `arguments` of a tool that is not on offer.
+        self.relays = relays
 
     @property
     def author(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from callwright.capabilities.guided.grounding import CHINESE, is_identifier
 from callwright.capabilities.guided.menu import Parameter
+from callwright.messages import strings_in
 from callwright.record.sources.names import words_of
 
 _MOST = 600
@@ -34,7 +35,7 @@ def is_copied(parameter: Parameter) -> bool:
 
 def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str]:
     """Empty if there are too many to list."""
-    values = [value for value in _strings(data) if value.strip()]
+    values = [value for value in strings_in(data) if value.strip()]
     if is_identifier(parameter) or words_of(parameter.name)[-1:] == ["number"]:
         found = [token for text in (*values, *texts) for token in ID.findall(text)]
     else:
@@ -42,14 +43,6 @@ def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str
         found += [piece for text in texts for piece in _pieces(text)]
     listed = list(dict.fromkeys(found))
     return listed if len(listed) <= _MOST else []
-
-
-def _strings(data: Any) -> Iterator[str]:
-    if isinstance(data, dict | list):
-        for member in data.values() if isinstance(data, dict) else data:
-            yield from _strings(member)
-    elif isinstance(data, str):
-        yield data
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -98,7 +98,7 @@ class Known:
         ids = [message.call_id for message in view.messages if message.call_id in self.results]
         data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
-        plain = [without_labels(text) for text in texts if not text.startswith(("{", "["))]
+        plain = [text for text in texts if not text.startswith(("{", "["))]
         return [*said, *plain, view.instructions[:300]], data
 
     def said(self) -> str:
