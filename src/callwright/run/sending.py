@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,21 @@ from callwright.run.run import Run
 from callwright.run.starting_early import start_early
 
 
+@dataclass(slots=True)
+class _Requests:
+    """Those of one turn, of which a capability or a fallback may make several."""
+
+    run: Run
+    key: str
+    offer: Offer
+    tool_choice: str
+    has_fallback: bool = False
+    # Those that the record does not hold yet.
+    replies: list[ev.ModelReplied] = field(default_factory=list)
+    # Whether streams have shown text of the latest.
+    streamed: bool = False
+
+
 class Sender:
     def __init__(self, part: Part, capabilities: Capabilities) -> None:
         self.part, self._capabilities = part, capabilities
@@ -33,60 +48,47 @@ class Sender:
     async def turn(
         self, run: Run, key: str, models: Sequence[Model], offer: Offer, tool_choice: str
     ) -> ev.ModelReplied:
-        part = self.part
-        # What `send` gave, and the record does not hold yet.
-        replies: list[ev.ModelReplied] = []
-        streamed = False
-
-        async def send(has_fallback: bool, turn: Turn) -> Completion:
-            nonlocal streamed
-            await set_aside()
-            if streamed:  # Streams drop what they have shown of it.
-                await self._retrying(key, turn.model, "Its reply was set aside.")
-            streamed = False
-            reply, event = await self._send_turn(run, turn, offer, tool_choice, has_fallback)
-            streamed = bool(reply.message.text) and not turn.quiet()
-            replies.append(event)
-            return reply
-
-        async def set_aside() -> None:
-            while replies:
-                event = replies.pop(0)
-                event.message = replace(event.message, calls=())  # They will never be made.
-                await part.record(replace(event, key=key + SET_ASIDE, aside=True))
-
-        async def ask(model: Model, has_fallback: bool) -> ev.ModelReplied:
-            part.model = model
-            overhead = offer.tokens + estimate_tokens(part.view.instructions)
-            asking = self._capabilities.around(run, partial(send, has_fallback))
-            try:
-                reply = await asking(Turn(key, model, tool_choice, overhead))
-            except Exception:
-                await set_aside()
-                raise
-            if replies and replies[-1].usage is reply.usage:
-                event = replies.pop()
-            else:  # One that has been counted already, or that no model gave.
-                event = ev.ModelReplied(key, model.name, reply.message, Usage(), 0)
-            await set_aside()
-            return await self._record(event, reply)
-
+        ask = partial(self._ask, _Requests(run, key, offer, tool_choice))
         return await self._fallbacks.first_reply(models, ask, partial(self._retrying, key))
 
-    async def _send_turn(
-        self, run: Run, turn: Turn, offer: Offer, chosen: str, has_fallback: bool
-    ) -> tuple[Completion, ev.ModelReplied]:
+    async def _ask(self, made: _Requests, model: Model, has_fallback: bool) -> ev.ModelReplied:
+        self.part.model, made.has_fallback = model, has_fallback
+        overhead = made.offer.tokens + estimate_tokens(self.part.view.instructions)
+        asking = self._capabilities.around(made.run, partial(self._send_turn, made))
+        try:
+            reply = await asking(Turn(made.key, model, made.tool_choice, overhead))
+        except Exception:
+            await self._set_aside(made)
+            raise
+        if made.replies and made.replies[-1].usage is reply.usage:
+            event = made.replies.pop()
+        else:  # One that has been counted already, or that no model gave.
+            event = ev.ModelReplied(made.key, model.name, reply.message, Usage(), 0)
+        await self._set_aside(made)
+        return await self._record(event, reply)
+
+    async def _set_aside(self, made: _Requests) -> None:
+        while made.replies:
+            event = made.replies.pop(0)
+            event.message = replace(event.message, calls=())  # They will never be made.
+            await self.part.record(replace(event, key=made.key + SET_ASIDE, aside=True))
+
+    async def _send_turn(self, made: _Requests, turn: Turn) -> Completion:
         part, view, model = self.part, self.part.view, turn.model
+        await self._set_aside(made)
+        if made.streamed:  # Streams drop what they have shown of it.
+            await self._retrying(made.key, model, "Its reply was set aside.")
+        made.streamed = False
         await model.prepare()
         await model.check_media(view.task)
         view.verify()
         request = Request(view.instructions, view.messages, thinking=part.settings.thinking)
-        request.constraint, request.has_fallback = turn.constraint, has_fallback
+        request.constraint, request.has_fallback = turn.constraint, made.has_fallback
         if turn.with_tools:
-            request.offer = offer if turn.only is None else offer.only(*turn.only)
+            request.offer = made.offer if turn.only is None else made.offer.only(*turn.only)
             request.tool_choice = turn.tool_choice
         asked = ev.ModelAsked(turn.key, model.name, model.provider.name, request.tool_choice)
-        asked.chosen = "" if chosen == request.tool_choice else chosen
+        asked.chosen = "" if made.tool_choice == request.tool_choice else made.tool_choice
         if as_viewed := turn.with_tools and not turn.rewrites:
             request.encoded = self._encoded
         else:
@@ -97,14 +99,16 @@ class Sender:
         choice = turn.tool_choice if turn.with_tools else "none"
         part.head_starts.drop()
         if part.head_starts.context is not None and choice not in ("none", FINAL_ANSWER):
-            request.on_call = partial(start_early, run, self._capabilities)
+            request.on_call = partial(start_early, made.run, self._capabilities)
         reply, event = await self._send(asked, model, request, turn.quiet)
         # Below 500, the chat template's own tokens swamp the ratio.
         if as_viewed and (estimated := view.tokens + turn.overhead) > 500:
             view.scale = min(2, max(0.6, reply.usage.input_tokens / estimated))
         if choice in ("none", FINAL_ANSWER):
             reply = reply.keeping([c for c in reply.message.calls if c.name == choice != "none"])
-        return reply, event
+        made.streamed = bool(reply.message.text) and not turn.quiet()
+        made.replies.append(event)
+        return reply
 
     def _show_answer(self, output: Output, arguments: dict[str, Any]) -> None:
         if so_far := arguments.get("value") if output.wrapped else arguments:
