@@ -1,9 +1,11 @@
 import gzip
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.tables import in_process, save, tables  # noqa: F401
 
 from callwright import Agent, Model
 from callwright.errors import ToolError
@@ -88,3 +90,50 @@ def test_cases_may_be_in_gbk(tmp_path):
     notes = []
     [case] = read_cases(tmp_path / "c.jsonl", notes.append)
     assert case.prompt == "苏州的天气怎么样？" and "gb18030" in notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "員工出差的住宿費，每晚不得超過三千元。",
+        "日期,客戶,金額\n" + "2025-03-01,台中門市,1200\n" * 200,
+        "日期,客戶,金額\n" + ASCII,
+    ],
+    ids=range(3),
+)
+def test_big5_is_read(text):
+    read, remark = plain.decode(text.encode("big5"), "a.csv")
+    assert read == text and "guessed: cp950." in remark
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "named"),
+    [
+        ("貨號,數量\nB7,3", "big5", "Big5"),
+        ("出張の宿泊費は、一泊一万円までです。", "shift_jis", "Shift-JIS"),
+        ("日付,顧客,金額\n" + "2025-03-01,東京支店,1200\n" * 200, "shift_jis", "Shift-JIS"),
+        ("Die Größe der Datei ist ungültig.", "cp1252", "Windows-1252"),
+    ],
+    ids=range(4),
+)
+def test_an_encoding_that_passes_for_gbk_is_named(text, encoding, named):
+    _, remark = plain.decode(text.encode(encoding), "a.csv")
+    assert re.search(rf"guessed: gb18030\. It may be [^.]*{named}", remark)
+    assert plain.without_remark(f"[{remark}]\nx") == "x"
+
+
+@pytest.mark.parametrize("cell", ["￥592", "25℃", "√", "𠮷"])
+def test_a_gbk_table_full_of_signs_is_not_taken_for_another(cell):
+    text = "数量,客户,姓名,工资\n" + f"1,{cell},{cell},{cell}\n" * 30
+    assert plain.decode(text.encode("gb18030"), "a.csv")[0] == text
+
+
+def test_plain_gbk_raises_no_doubt():
+    data = "员工出差的住宿费，每晚不得超过五百元。".encode("gbk")
+    assert "may be" not in plain.decode(data, "a.txt")[1]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xls"])
+def test_a_query_names_the_doubt_too(tables, name):  # noqa: F811
+    save(tables, "顧客,金額\nさくら銀行の東京支店,1200\n", name, "shift_jis")
+    assert "Shift-JIS" in " ".join(tables.query_tables("FROM t")["notes"])

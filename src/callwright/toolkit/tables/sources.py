@@ -178,11 +178,12 @@ class Sources:
         return staged
 
     def _read(self, source: Source) -> list[Staged]:
-        file, text = source.file, source.attached
+        file, text, remark = source.file, source.attached, ""
         if source.is_workbook:
             if text is None:
-                text = "\n\n".join(sheets.read(self._workspace.read(f"./{file}"), file))
-            return staging.from_sheets(sheet_text.parse(text), file)
+                pages, remark = sheets.read(self._workspace.read(f"./{file}"), file)
+                text = "\n\n".join(pages)
+            return staging.from_sheets(sheet_text.parse(text), file, remark)
         if text is not None:
             return staging.from_text(plain.without_remark(text), file)
         text, remark = plain.decode(self._workspace.read(f"./{file}"), file)

@@ -60,15 +60,16 @@ def from_text(text: str, file: str, remark: str = "") -> list[Staged]:
     return [staged]
 
 
-def from_sheets(sheets: list[Sheet], file: str) -> list[Staged]:
-    return [staged for sheet in sheets if (staged := _from_sheet(sheet, file))]
+def from_sheets(sheets: list[Sheet], file: str, remark: str) -> list[Staged]:
+    return [staged for sheet in sheets if (staged := _from_sheet(sheet, file, remark))]
 
 
-def _from_sheet(sheet: Sheet, file: str) -> Staged | None:
+def _from_sheet(sheet: Sheet, file: str, remark: str) -> Staged | None:
     width = _check_width(sheet.rows, file)
     if not (found := layout.find(sheet.rows[: layout.HEAD_ROWS], width)):
         return None
     table, start = found
+    table.remarks += filter(None, [remark])
     # A sheet's own numbers come with a point, whatever its language.
     table.marks = ",." if "," in table.marks else "."
     rows = [row + [""] * (width - len(row)) for row in sheet.rows]

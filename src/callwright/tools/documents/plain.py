@@ -1,11 +1,16 @@
 """Text out of bytes whose encoding nobody has stated."""
 
+import math
 import re
 
 from callwright.errors import ToolError
 
-# Where several fit, Unicode comes first and Windows-1252 last. Big5 would crowd out GBK.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
+# Of those that can hold the bytes, the lowest is read, and looks decide only between equals. Looks
+# alone would take "°C" in UTF-8 for Chinese, and a column of ￥ in GBK for Big5. Python's gbk
+# lacks the private-use part of gb18030, where the commonest characters of Big5 fall.
+_RANKS = dict.fromkeys(_UNICODE, 0) | {"gbk": 1, "gb18030": 2, "cp950": 2, "cp1252": 3, "cp932": 4}
+_NAMES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 _REMARK = re.compile(r"\A\[The encoding was guessed: [^\n]*\]\n")
 
 
@@ -23,17 +28,23 @@ def encoding_of(data: bytes, name: str) -> tuple[str, str]:
 def _read(data: bytes, name: str) -> tuple[str, str, str]:
     import charset_normalizer
 
-    # With no chunk to judge by its looks, which would take "°C" in UTF-8 for Chinese, only
-    # bytes that an encoding cannot hold rule it out.
-    match = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        data, threshold=math.inf, cp_isolation=[*_RANKS], preemptive_behaviour=False
+    )
+    match = min(
+        matches, key=lambda one: min(_RANKS[e] for e in one.could_be_from_charset), default=None
+    )
     if match is None or "\0" in (text := str(match)):
         raise _refusal(name)
-    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    if match.encoding in _UNICODE:
+        return text, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, ""
+    encoding = match.encoding.replace("gbk", "gb18030")
+    rivals = {each.encoding for each in matches if each.chaos <= match.chaos} - {encoding}
+    others = " or ".join(label for each, label in _NAMES.items() if each in rivals)
+    doubt = f" It may be {others} instead." if others else ""
     # It stands among a stranger's text, where provenance would take "save it" for an order.
-    remark = f"The encoding was guessed: {encoding}. If the text looks wrong, the file needs UTF-8."
-    return text, encoding, remark if encoding in ("gb18030", "cp1252") else ""
+    remedy = "If the text looks wrong, the file needs UTF-8."
+    return text, encoding, f"The encoding was guessed: {encoding}.{doubt} {remedy}"
 
 
 def without_remark(text: str) -> str:

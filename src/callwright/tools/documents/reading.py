@@ -46,7 +46,7 @@ def read_document(
         return Document(*pdf.read(data, name, pages, progress))
     remark = ""
     if suffix in sheets.SUFFIXES:
-        texts, remark = sheets.read_with_remark(data, name)
+        texts, remark = sheets.read(data, name)
     elif suffix in word.SUFFIXES:
         texts = word.read(data, name)
     elif suffix in slides.SUFFIXES:

@@ -19,12 +19,8 @@ _BINARY = (b"\xd0\xcf\x11\xe0", b"\t\0\4\0", b"\t\2\6\0", b"\t\4\6\0", b"\t\x08"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
-def read(data: bytes, name: str) -> list[str]:
-    """One text for each sheet, in the form that `sheet_text` describes."""
-    return read_with_remark(data, name)[0]
-
-
-def read_with_remark(data: bytes, name: str) -> tuple[list[str], str]:
+def read(data: bytes, name: str) -> tuple[list[str], str]:
+    """One text for each sheet, as `sheet_text` describes it, and the remark on the encoding."""
     if is_packed(data, name):
         with opening(data, name, ".xlsx"), zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _pages(_some(xlsx.read(archive, Budget(name)))), ""
