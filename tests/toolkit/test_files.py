@@ -188,9 +188,10 @@ def test_a_word_is_found_wherever_it_falls(before, filler):
     assert len(passage.text) <= 600
 
 
-def test_rows_come_with_their_column_names():
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.xltx"])
+def test_rows_come_with_their_column_names(name):
     table = "三月订单,,\n订单,客户,金额\n" + "A,张伟,1\n" * 500 + "B,欧阳修,2\n"
-    [passage] = find_passages({"a.csv": [table]}, "欧阳修", 1)
+    [passage] = find_passages({name: [table]}, "欧阳修", 1)
     assert passage.text.startswith("订单,客户,金额\n")
     assert passage.text.endswith("B,欧阳修,2")
 

@@ -47,8 +47,11 @@ def writes_path(tools: Any, arguments: dict[str, Any]) -> Touches:
     return Touches(pictures.paths(text, target, tools.workspace), [target])
 
 
+saving_tool = tool(approval=lambda self, path: self.workspace.would_overwrite(path))
+
+
 class WritingTools:
-    """What `Files`, `Pdf` and `Tables` share."""
+    """What the tools that save files share."""
 
     def __init__(
         self,
@@ -128,7 +131,7 @@ class Files(WritingTools):
         return read_text(self.workspace, path, pages, context)
 
     @touching(writes_path)
-    @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
+    @saving_tool
     def write_file(self, path: str, content: str, context: ToolContext | None = None) -> str:
         """Save a file. The ending of its name sets the format.
 

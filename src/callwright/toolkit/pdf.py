@@ -1,7 +1,14 @@
 """Read and make PDF files in a workspace."""
 
 from callwright.errors import ToolError
-from callwright.toolkit.files import OCR_TIMEOUT, WritingTools, read_text, reads_path, writes_path
+from callwright.toolkit.files import (
+    OCR_TIMEOUT,
+    WritingTools,
+    read_text,
+    reads_path,
+    saving_tool,
+    writes_path,
+)
 from callwright.tools.context import ToolContext
 from callwright.tools.decorator import tool
 from callwright.tools.tool import touching
@@ -22,7 +29,7 @@ class Pdf(WritingTools):
         return read_text(self.workspace, path, pages, context)
 
     @touching(writes_path)
-    @tool(approval=lambda self, path: self.workspace.would_overwrite(path))
+    @saving_tool
     def make_pdf(self, path: str, markdown: str, context: ToolContext | None = None) -> str:
         """Make a PDF file from Markdown, in Chinese or English.
 

@@ -57,9 +57,8 @@ class View:
                     name, status = above + entry.name, entry.stat()
                     if stat.S_ISREG(status.st_mode) and os.access(entry, os.R_OK):
                         about = [status.st_size, status.st_mtime_ns]
-                        if about != self._shown.get(
-                            name
-                        ):  # The check is slow; `content` repeats it.
+                        # The check is slow; `content` repeats it.
+                        if about != self._shown.get(name):
                             self._workspace.resolve(f"./{name}")
                         yield name, about
                     elif entry.is_dir() and not (entry.is_symlink() or entry.name in GENERATED):

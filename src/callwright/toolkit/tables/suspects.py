@@ -76,9 +76,8 @@ class Unusual:
 
     def __str__(self) -> str:
         runs = groupby(filter(None, self.cells))  # A merged label is repeated.
-        return " | ".join(cell for cell, same in runs for _ in (same if figure(cell) else [0]))[
-            :120
-        ]
+        cells = (cell for cell, same in runs for _ in (same if figure(cell) else [0]))
+        return " | ".join(cells)[:120]
 
 
 def suspect(layout: Layout, width: int) -> str:

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any, Literal
 
 from callwright.errors import ConfigError, MissingExtra, ToolError
-from callwright.toolkit.files import WritingTools, writes_path
+from callwright.toolkit.files import WritingTools, saving_tool, writes_path
 from callwright.toolkit.tables import chart, process, results, workbook
 from callwright.toolkit.tables.sources import Cache, Source, Sources, Table
 from callwright.toolkit.tables.sql import mentions, quoted, spelt, unquoted, words
@@ -35,9 +35,6 @@ def _reads_folder(tools: Any, arguments: dict[str, Any]) -> Touches:
 def _saves_result(tools: Any, arguments: dict[str, Any]) -> Touches:
     reads = [tools.workspace.root] if isinstance(arguments["result"], str) else []
     return Touches(reads, writes_path(tools, arguments).writes)
-
-
-_saving = tool(approval=lambda self, path: self.workspace.would_overwrite(path))
 
 
 class Tables(WritingTools):
@@ -116,7 +113,7 @@ class Tables(WritingTools):
         return {"id": context.call_id} | result if context else result
 
     @touching(_saves_result)
-    @_saving
+    @saving_tool
     def save_table(
         self, path: str, result: Result, totals: bool = False, context: ToolContext | None = None
     ) -> str:
@@ -134,7 +131,7 @@ class Tables(WritingTools):
         return self._put(path, *write(*self._rows(result, context), totals), context)
 
     @touching(_saves_result)
-    @_saving
+    @saving_tool
     def save_chart(
         self,
         path: str,

@@ -16,7 +16,7 @@ MAX_FORMATTED = {".pdf": 500_000, ".docx": 2_000_000, ".xlsx": 2_000_000}
 _UNWRITABLE = """.doc .xls .xlsm .ppt .pptx .odt .ods .wps .zip .png .jpg .jpeg .gif .webp"""
 
 
-def save(target: Path, content: str, workspace: Workspace, font: Path | None = None) -> str:
+def save(target: Path, content: str, workspace: Workspace, font: Path | None) -> str:
     """Write the whole file or nothing. Returns remarks for the model, if there are any."""
     suffix = target.suffix.lower()
     if suffix in _UNWRITABLE.split():

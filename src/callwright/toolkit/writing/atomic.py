@@ -16,7 +16,7 @@ class Overtaken(Exception):
     """Something else wrote to the path first."""
 
 
-def place(target: Path, data: bytes, expected: str | None = None) -> None:
+def place(target: Path, data: bytes, expected: str | None) -> None:
     """`expected` is the digest that `target` must have, or ABSENT. None replaces anything."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid.uuid4().hex}.part")

@@ -12,9 +12,9 @@ from callwright.extras import library
 from callwright.markup import Block, Span
 from callwright.markup.links import TARGET
 from callwright.toolkit.workspace import Workspace
+from callwright.tools.documents.images import MAX_PIXELS
 
 MAX_PICTURES = 100
-MAX_PIXELS = 120_000_000
 
 _IMAGE = re.compile(r"!\[[^\[\]\n]{0,500}" + TARGET.pattern)
 _REMOTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from callwright.result import Passage
+from callwright.tools.documents import sheets
 from callwright.tools.lexical import TextIndex
 
 PASSAGE_LENGTH = 600
 # Where to cut, best first: a paragraph, a line, a sentence, a word.
 CUTS = (("\n\n",), ("\n",), ("。", "！", "？", ". ", "! ", "? "), ("；", "，", ",", " "))
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+_TABLES = (".csv", ".tsv", *sheets.SUFFIXES)
 
 
 def find_passages(documents: Mapping[str, Sequence[str]], query: str, limit: int) -> list[Passage]:

@@ -41,7 +41,8 @@ class TextLayer:
     """Each call into PDFium counts, so it is asked only about a word's two ends."""
 
     def __init__(self, pdfium: Any, layer: Any) -> None:
-        self._raw, self._layer, self._handle = pdfium.raw, layer, layer.raw
+        self._layer = layer  # Its handle is freed with it.
+        self._raw, self._handle = pdfium.raw, layer.raw
         self._rect, self._matrix = self._raw.FS_RECTF(), self._raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         # PDFium's ready-made text leaves characters out, so its positions would not match.

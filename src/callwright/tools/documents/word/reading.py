@@ -7,7 +7,6 @@ from callwright.tools.documents import marks
 from callwright.tools.documents.office.opening import opening
 from callwright.tools.documents.office.package import Part, R, attribute, main_part
 from callwright.tools.documents.word.fields import Fields
-from callwright.tools.documents.word.imports import imported
 from callwright.tools.documents.word.styles import W, is_on
 from callwright.tools.documents.word.text import PAGE_BREAK, Place, WordText
 
@@ -18,7 +17,7 @@ def read(data: bytes, name: str) -> list[str]:
     """Pages end where Word last laid them out, and at page breaks."""
     with opening(data, name, ".docx"):
         main = main_part(data, "word/document.xml", "document")
-        reader = WordText(main, lambda part: imported(part.data, part.path))
+        reader = WordText(main)
         body = reader.inside(main.xml, Place(main, Fields(), on_white=_is_plain_paper(main)))
         margins = [*_headers(main, reader), *_notes(main, reader)]
         comments = list(_comments(main, reader))

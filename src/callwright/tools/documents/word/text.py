@@ -1,7 +1,7 @@
 """The paragraphs, tables and drawings of one part of a Word file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -11,6 +11,7 @@ from callwright.tools.documents.office.equations import equation
 from callwright.tools.documents.office.numerals import spelt
 from callwright.tools.documents.office.package import Part, R, attribute, child, integer, tag
 from callwright.tools.documents.word.fields import Fields
+from callwright.tools.documents.word.imports import imported
 from callwright.tools.documents.word.numbering import Numbering
 from callwright.tools.documents.word.styles import Styles, W, find, is_on, is_shaded, setting
 
@@ -33,10 +34,9 @@ class Place(NamedTuple):
 
 
 class WordText:
-    def __init__(self, main: Part, read_import: Callable[[Part], str]) -> None:
+    def __init__(self, main: Part) -> None:
         self._styles = Styles(main.related_xml("styles"))
         self._lists = Numbering(self._styles, main.related_xml("numbering"))
-        self._read_import = read_import
         # Word numbers notes in the order that they are cited, whatever their ids.
         self.notes: dict[str, dict[str, str]] = {"footnote": {}, "endnote": {}}
 
@@ -59,7 +59,7 @@ class WordText:
                 return graphics.alternative(element, lambda each: self.inside(each, place))
             case "altChunk":
                 target = place.part.linked(element.get(f"{R}id"))
-                return f"{self._read_import(target)}\n" if target else ""
+                return f"{imported(target.data, target.path)}\n" if target else ""
             case "footnoteReference" | "endnoteReference":
                 cited = self.notes[kind.removesuffix("Reference")]
                 label = spelt(len(cited) + 1, "lowerRoman" if kind[0] == "e" else "decimal")
