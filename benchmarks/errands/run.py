@@ -60,7 +60,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument(
         "--set",
-        choices=("office", "shop", "sports", "library", "garage", "held_out"),
+        choices=("office", "shop", "sports", "library", "garage", "farm", "held_out"),
         default="held_out",
     )
     parser.add_argument("--with", dest="libraries", choices=LIBRARIES, action="append")

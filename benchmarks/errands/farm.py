@@ -1,4 +1,4 @@
-"""Twenty held-out errands, in a sixth domain. Do not read them or tune against them.
+"""Twenty errands for a farm: fields, sensors, watering and jobs.
 
 Ten are in English and ten in Chinese. A model wrote and labelled them (model-labelled).
 The languages alternate and the kinds are spread, so any first part of the list is a fair sample.
