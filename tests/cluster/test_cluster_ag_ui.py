@@ -4,7 +4,6 @@ import runpy
 
 import pytest
 from support.ag_ui_client import PAINT, Client
-from support.cluster import until
 from support.servers import running
 from support.serving import then_report
 
@@ -28,8 +27,7 @@ def test_an_approval_and_a_front_end_tool_on_a_worker(site, tmp_path):
     site.script = then_report(Call("paint", {"colour": "red"}), Call("ring"))
     program = tmp_path / "bell.py"
     program.write_text(AGENT.format(url=site.model.url, name=site.name))
-    worker = site.spawn("worker", f"{program}:agent", "--temporal", site.temporal)
-    until(lambda: "Working for" in worker.log.read_text())
+    site.workers(1, program=program)
     agent = runpy.run_path(str(program))["agent"]
     with running(create_app(agent, journal=site.url, temporal=site.temporal)) as url:
         Client(url, agent=site.name).say("Paint and ring.", tools=[PAINT])

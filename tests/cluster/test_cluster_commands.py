@@ -12,7 +12,8 @@ from pathlib import Path
 import httpx
 import pytest
 import trustme
-from support.cluster import AGENT_FILE, CALLWRIGHT, task, until
+from support.cluster import AGENT_FILE, CALLWRIGHT, task
+from support.waiting import wait_for
 
 from callwright import background
 from callwright.cluster import Cluster, Worker
@@ -27,7 +28,7 @@ def test_one_command_starts_everything_and_stops_it(site, tmp_path):
     flags = ["--port", str(port), "--data", str(data)]
     cluster = site.spawn("cluster", f"{AGENT_FILE}:agent", *flags, ready=partial(accepts, port))
     site.callback(cluster.stop)
-    until(lambda: "callwright worker" in cluster.log.read_text())
+    wait_for(lambda: "callwright worker" in cluster.log.read_text())
     pid = cluster.process.pid
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     assert len(children) == 5

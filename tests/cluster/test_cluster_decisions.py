@@ -7,7 +7,8 @@ import httpx
 import pytest
 from support import page_api
 from support.browser import held_reply
-from support.cluster import task, until
+from support.cluster import task
+from support.waiting import wait_for
 
 from callwright.cluster.hosting import ClusterHosting
 from callwright.errors import RunError
@@ -31,7 +32,7 @@ def test_a_denial_overtakes_an_approval_that_still_waits_for_the_worker(site):
 
     site.worker()
     run_id = site.submit("hold a, pay b")
-    asked = until(lambda: [e for e in site.journal.read(run_id) if e.type == "ApprovalNeeded"])
+    asked = wait_for(lambda: [e for e in site.journal.read(run_id) if e.type == "ApprovalNeeded"])
     approval, denial = asyncio.run(decide_twice(run_id, asked[0].id))
     assert isinstance(approval, RunError) and denial is None
     assert "denied" in site.result(run_id).text and site.done() == ["a"]

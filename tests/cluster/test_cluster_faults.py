@@ -7,7 +7,8 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from support.cluster import task, until
+from support.cluster import task
+from support.waiting import wait_for
 from temporalio import activity
 from temporalio.api.enums.v1 import PendingActivityState
 from temporalio.exceptions import ApplicationError
@@ -35,7 +36,7 @@ def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
         for n in numbers:
             turns = f"send {n}.a, wait {gate}", f"send {n}.b 0.5, send {n}.c 2"
             site.submit(*turns, run_id=f"{site.name}-{n}")
-        until(lambda: {f"{n}.a" for n in numbers} <= set(site.done()))
+        wait_for(lambda: {f"{n}.a" for n in numbers} <= set(site.done()))
         site.open_gate(gate)
 
     def strike(worker, number):
@@ -44,7 +45,7 @@ def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
         def acted():
             return [label for label, pid in site.effects() if pid == worker.process.pid]
 
-        until(lambda: any(label.endswith(".b") for label in acted()))
+        wait_for(lambda: any(label.endswith(".b") for label in acted()))
         worker.process.send_signal(number)
         return time.time(), {f"{site.name}-{label.partition('.')[0]}" for label in acted()}
 
@@ -54,7 +55,7 @@ def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
 
     gather(range(RUNS // 2), "first")
     strikes = [strike(killed, signal.SIGKILL), strike(frozen, signal.SIGSTOP)]
-    until(lambda: not site.journal.runs(status="running", limit=1))
+    wait_for(lambda: not site.journal.runs(status="running", limit=1))
     takeovers = []
     for struck, run_ids in strikes:
         seconds = [taken for run_id in run_ids if (taken := taken_over(run_id, struck))]
@@ -63,7 +64,7 @@ def test_200_runs_survive_a_kill_a_freeze_and_a_restart(site, postgres):
     frozen.process.send_signal(signal.SIGCONT)
 
     gather(range(RUNS // 2, RUNS), "second")
-    until(lambda: f"{RUNS // 2}.b" in site.done())
+    wait_for(lambda: f"{RUNS // 2}.b" in site.done())
     postgres.process.send_signal(signal.SIGQUIT)  # No checkpoint and no goodbye, as in a crash.
     postgres.process.wait()
     postgres.start()
@@ -96,7 +97,7 @@ def test_a_thawed_worker_cannot_write_or_start_another_effect(site):
     frozen.process.send_signal(signal.SIGSTOP)
     struck = time.time()
     (successor,) = crew
-    until(lambda: ("a", successor) in site.effects())
+    wait_for(lambda: ("a", successor) in site.effects())
     assert time.time() - struck < TAKEOVER_SECONDS
     site.open_gate("a")
     assert site.result(run_id).status == "done"
@@ -149,7 +150,7 @@ def test_runs_outlast_an_outage_of_temporal(site, temporal):
     back = time.monotonic() + SILENCE.total_seconds()
     try:
         run_id = site.submit("send during")
-        until(lambda: time.monotonic() > back)
+        wait_for(lambda: time.monotonic() > back)
     finally:
         temporal.start()
     assert site.result(run_id).status == "done"
@@ -160,7 +161,7 @@ def test_runs_outlast_an_outage_of_temporal(site, temporal):
         started = advancing.state == PendingActivityState.PENDING_ACTIVITY_STATE_STARTED
         return advancing.attempt if started else 0
 
-    until(lambda: attempt() > 1)  # Temporal takes the worker for lost, and tries the same one.
+    wait_for(lambda: attempt() > 1)  # Temporal takes the worker for lost, and tries the same one.
     site.open_gate("before")
     assert site.result(begun).status == "done"
     assert site.done() == ["before", "during"]

@@ -1,7 +1,6 @@
 """A worker knows a run's owner from the journal, and keeps their files as a server does."""
 
 import pytest
-from support.cluster import until
 from support.owners import obey, read, two_owners, write
 
 from callwright import Agent, Model
@@ -21,8 +20,7 @@ def test_owners_files_stay_apart_on_a_worker(site, tmp_path):
     (root := tmp_path / "shared").mkdir()
     program = tmp_path / "clerk.py"
     program.write_text(AGENT.format(url=site.model.url, root=str(root), name=site.name))
-    worker = site.spawn("worker", f"{program}:agent", "--temporal", site.temporal)
-    until(lambda: "Working for" in worker.log.read_text())
+    site.workers(1, program=program)
     # It has no tools, so only the worker can have made the calls.
     agent = Agent(Model("m", base_url=site.model.url), name=site.name)
     with two_owners(agent, journal=site.url, temporal=site.temporal) as (ann, bo):

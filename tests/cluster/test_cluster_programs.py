@@ -7,7 +7,8 @@ import httpx
 import psycopg
 import pytest
 from support import page_api
-from support.cluster import AGENT_FILE, Site, task, until
+from support.cluster import AGENT_FILE, Site, task
+from support.waiting import wait_for
 
 from callwright.cluster.local import accepts, free_port
 
@@ -22,7 +23,7 @@ def test_each_program_has_a_local_cluster_of_its_own(site, monkeypatch):
         flags = ["--port", str(port), "--workers", "1"]
         cluster = site.spawn("cluster", str(path), *flags, ready=partial(accepts, port))
         site.callback(cluster.stop)
-        until(lambda: "callwright worker" in cluster.log.read_text())
+        wait_for(lambda: "callwright worker" in cluster.log.read_text())
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as http:
             if prompt:
                 body = {"model": site.name, "messages": [{"role": "user", "content": prompt}]}

@@ -6,7 +6,8 @@ import signal
 import time
 
 import pytest
-from support.cluster import obey, task, until
+from support.cluster import obey, task
+from support.waiting import wait_for
 
 from callwright import background
 from callwright import events as ev
@@ -57,13 +58,13 @@ def test_an_approval_expires_even_if_it_comes_late_with_no_worker_up(site):
     late = site.result(site.submit("pay late"))
     worker.stop()
     asked = site.journal.info(late.run_id).updated
-    until(lambda: time.time() > asked + 1)
+    wait_for(lambda: time.time() > asked + 1)
     site.resume(late.run_id, approve=late.pending)
 
     site.worker("--approval-timeout", "1")
     ignored = site.submit("pay ignored")
     for run_id in (late.run_id, ignored):
-        until(lambda run_id=run_id: site.journal.info(run_id).status == "stopped")
+        wait_for(lambda run_id=run_id: site.journal.info(run_id).status == "stopped")
         assert site.result(run_id).reason == "expired"
     (request,) = [e for e in site.journal.read(ignored) if isinstance(e, ev.ApprovalNeeded)]
     site.resume(ignored, approve=[request.id])
@@ -75,7 +76,7 @@ def test_a_decision_waits_for_the_calls_beside_it(site):
     site.worker()
     run_id = site.submit("hold slow, pay bill")
     site.doer("slow")
-    (request,) = until(
+    (request,) = wait_for(
         lambda: [e for e in site.journal.read(run_id) if isinstance(e, ev.ApprovalNeeded)]
     )
 
@@ -97,7 +98,7 @@ def test_a_worker_keeps_to_its_limit_and_cancelling_frees_a_slot(site):
     site.submit("hold b")
     site.doer("b")
     queued, third = site.submit("send never"), site.submit("send c")
-    until(
+    wait_for(
         lambda: background.wait(site.workflow(third).describe()).raw_description.pending_activities
     )
     assert site.done() == ["a", "b"]
@@ -114,7 +115,7 @@ def test_sigterm_lets_a_call_finish_and_hands_the_run_on(site):
     run_id = site.submit("hold a", "send b")
     leaving = crew.pop(site.doer("a"))
     leaving.process.send_signal(signal.SIGTERM)
-    until(lambda: "Draining" in leaving.log.read_text())
+    wait_for(lambda: "Draining" in leaving.log.read_text())
     assert leaving.process.poll() is None
     site.open_gate("a")
     assert leaving.process.wait(60) == 0

@@ -7,7 +7,8 @@ import pytest
 from a2a import types
 from a2a.client import create_client
 from support import page_api
-from support.cluster import obey, task, until
+from support.cluster import obey, task
+from support.waiting import wait_for
 
 from callwright import background
 from callwright.testing import Raw
@@ -79,7 +80,7 @@ def hanging_up(site, http, server):
     site.script = obey
     body = {"model": site.name, "messages": [prompt], "stream": True}
     with http.stream("POST", f"{server}/v1/chat/completions", json=body):
-        until(lambda: "left" in site.done())
+        wait_for(lambda: "left" in site.done())
     result = site.result(site.journal.runs(limit=1)[0].id)
     assert (result.reason, result.messages[2]["content"]) == ("cancelled", "did left")
     assert "never" not in site.done()
@@ -130,5 +131,5 @@ def test_streams_come_back_after_postgres_restarts(site, postgres):
     async def deltas():
         return [event.text async for event in follow() if event.type == "TextDelta"]
 
-    until(lambda: listeners() == 2)
+    wait_for(lambda: listeners() == 2)
     assert background.wait(deltas()) == PIECES

@@ -4,7 +4,6 @@ import json
 
 import openai
 import pytest
-from support.cluster import until
 from support.servers import running
 
 from callwright import Agent, Model
@@ -33,8 +32,7 @@ def test_a_worker_keeps_a_requests_terms(site, tmp_path):
     site.script = ring
     program = tmp_path / "bell.py"
     program.write_text(AGENT.format(url=site.model.url, name=site.name))
-    worker = site.spawn("worker", f"{program}:agent", "--temporal", site.temporal)
-    until(lambda: "Working for" in worker.log.read_text())
+    site.workers(1, program=program)
     agent = Agent(Model("m", base_url=site.model.url), name=site.name, instructions="Secret.")
     with (
         running(create_app(agent, journal=site.url, temporal=site.temporal)) as url,

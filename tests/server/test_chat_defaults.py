@@ -6,15 +6,11 @@ from typing import Literal
 import openai
 import pytest
 from pydantic import BaseModel
-from support.serving import SEND, pieces, site, then_report
+from support.serving import SEND, assistant, pieces, site, then_report
 
 from callwright.testing import Call, Reply
 
 both_ways = pytest.mark.parametrize("stream", [False, True])
-
-
-def assistant(text):
-    return {"role": "assistant", "content": text}
 
 
 def send_unless_sent(request):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
 from support.servers import running
-from support.serving import SEND, pieces, site, then_report, user
+from support.serving import SEND, assistant, pieces, site, then_report, user
 from support.waiting import wait_for
 
 from callwright import Agent, Hooks, Limits, Model, ToolError
@@ -21,10 +21,6 @@ from callwright.testing import Call, Failure, Reply, ScriptedServer
 both_ways = pytest.mark.parametrize("stream", [False, True])
 PNG = base64.b64encode(b"\x89PNG....").decode()
 HOLD = then_report(Call("hold"))
-
-
-def assistant(text):
-    return {"role": "assistant", "content": text}
 
 
 def test_history_and_system_text_reach_the_model_and_usage_comes_back():

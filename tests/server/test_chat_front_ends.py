@@ -4,7 +4,7 @@ import json
 
 import openai
 import pytest
-from support.serving import SEND, site, then_report, user
+from support.serving import SEND, assistant, site, then_report, user
 
 from callwright import Agent, Capability, Hooks, Limits, ToolError
 from callwright.journal import open_journal
@@ -33,10 +33,6 @@ TOPIC_TITLE = {
 
 def system(text):
     return {"role": "system", "content": text}
-
-
-def assistant(text):
-    return {"role": "assistant", "content": text}
 
 
 def eager(request):

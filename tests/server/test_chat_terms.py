@@ -5,7 +5,7 @@ import json
 import openai
 import pytest
 from pydantic import BaseModel
-from support.serving import SEND, site, then_report, user
+from support.serving import SEND, assistant, site, then_report, user
 
 from callwright import Agent, Hooks, Model
 from callwright.testing import Call, Reply, ScriptedServer
@@ -14,10 +14,6 @@ HOLD = Call("hold")
 PLAN = Call("run_plan", {"steps": [{"id": "a", "tool": "hold", "arguments": {}}]})
 
 DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(20)} | {"20": {}}
-
-
-def assistant(text):
-    return {"role": "assistant", "content": text}
 
 
 @pytest.mark.parametrize("field", ["tool_choice", "function_call"])

@@ -5,7 +5,6 @@ import os
 import runpy
 import signal
 import sys
-import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -13,17 +12,10 @@ from pathlib import Path
 from callwright import background
 from callwright.journal import open_journal
 from callwright.testing import Call, ScriptedServer
+from support.waiting import wait_for
 
 AGENT_FILE = str(Path(__file__).parents[1] / "cluster/cluster_agent.py")
 CALLWRIGHT = [sys.executable, "-m", "callwright"]
-
-
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {condition}"
-        time.sleep(0.02)
-    return value
 
 
 def task(*turns):
@@ -96,13 +88,13 @@ class Site(ExitStack):
         self.callback(service.process.send_signal, signal.SIGKILL)
         return service
 
-    def worker(self, *flags):
-        return self.spawn("worker", f"{AGENT_FILE}:agent", "--temporal", self.temporal, *flags)
+    def worker(self, *flags, program=AGENT_FILE):
+        return self.spawn("worker", f"{program}:agent", "--temporal", self.temporal, *flags)
 
-    def workers(self, count, *flags):
+    def workers(self, count, *flags, program=AGENT_FILE):
         """By process id, once all are at work."""
-        crew = [self.worker(*flags) for _ in range(count)]
-        until(lambda: all("Working for" in worker.log.read_text() for worker in crew))
+        crew = [self.worker(*flags, program=program) for _ in range(count)]
+        wait_for(lambda: all("Working for" in worker.log.read_text() for worker in crew))
         return {worker.process.pid: worker for worker in crew}
 
     def replica(self):
@@ -123,7 +115,7 @@ class Site(ExitStack):
         return [label for label, _ in self.effects()]
 
     def doer(self, label):
-        return until(lambda: dict(self.effects()).get(label))
+        return wait_for(lambda: dict(self.effects()).get(label))
 
     def open_gate(self, label):
         (self.folder / f"open-{label}").touch()

@@ -10,6 +10,10 @@ class Refusal(Exception):
     """The stream answered a watch with an error."""
 
 
+def token(owner):
+    return {"Authorization": f"Bearer token-of-{owner}"}
+
+
 def messages(url, watches, headers=None):
     options = {"json": watches, "headers": headers, "trust_env": False, "timeout": 60}
     with httpx2.stream("POST", f"{str(url).rstrip('/')}/api/watch", **options) as response:

@@ -21,6 +21,10 @@ def user(content):
     return {"role": "user", "content": content}
 
 
+def assistant(content):
+    return {"role": "assistant", "content": content}
+
+
 def then_report(*calls):
     """A script that makes these calls, and then says their results."""
     return lambda request: " | ".join(request.results) or list(calls)

@@ -220,13 +220,13 @@ class Hosting:
                         self.live.errand(self._resume_after(driver, task))
                     return
                 await asyncio.wait([task])
-            await self.live.launch(partial(self.reopen, run_id, decisions))
+            await self.live.launch(partial(self._reopen, run_id, decisions))
 
     async def _resume_after(self, driver: Driver, task: asyncio.Task[Any]) -> None:
         turn = self._turns.setdefault(driver.run_id, asyncio.Lock())
         await asyncio.wait([task])
         async with turn:
-            reopening = partial(self.reopen, driver.run_id, [*driver.taken.values()])
+            reopening = partial(self._reopen, driver.run_id, [*driver.taken.values()])
             try:
                 with suppress(RunBusy, Overloaded):  # A later answer has it, or the next host.
                     await self.live.launch(reopening, admitted=True)
@@ -247,7 +247,7 @@ class Hosting:
             with suppress(RunBusy):
                 await self.decide(info.id, ())
 
-    async def reopen(self, run_id: str, decisions: Sequence[ev.Decided] = ()) -> Driver:
+    async def _reopen(self, run_id: str, decisions: Sequence[ev.Decided]) -> Driver:
         """Become the run's writer. The caller must drive it."""
         info = await self.journal.call(self.journal.info, run_id)
         return await control.reopen(self.setup(info.agent), run_id, decisions)

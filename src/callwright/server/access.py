@@ -77,8 +77,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
-        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        headers, path = Headers(scope=scope), route_path(scope)
         if stranger := self._stranger(scope, headers, path):
             response = refusal(403, stranger, path=path)
             if headers.get("accept", "").startswith("text/html"):
@@ -128,6 +127,12 @@ class Gate:
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._hosts:
             return f"Pages at {origin[:100]!r} may not call this server. See --allow-host."
         return ""
+
+
+def route_path(scope: Scope) -> str:
+    """Without the prefix that the app is mounted under."""
+    path: str = scope["path"]
+    return path.removeprefix(scope.get("root_path", ""))
 
 
 def _read_hosts(hosts: str | Iterable[str], *, guarded: bool) -> frozenset[str]:

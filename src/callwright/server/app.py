@@ -111,7 +111,7 @@ class App(Starlette):
         raw = scope.get("raw_path") or scope["path"].encode()
         if added := len(raw) - len(raw.rstrip(b"/")):
             bare = {**scope, "path": scope["path"][:-added], "raw_path": raw[:-added]}
-            if any(path.match(_route_path(bare)) for path in self._paths):
+            if any(path.match(access.route_path(bare)) for path in self._paths):
                 return bare
         return scope
 
@@ -142,14 +142,9 @@ async def _health(request: Request) -> Response:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    path = _route_path(request.scope)
+    path = access.route_path(request.scope)
     if isinstance(error, HTTPException):
         response = access.refusal(error.status_code, error.detail, path=path)
         response.headers.update(error.headers or {})
         return response
     return access.refusal(access.status_of(error), str(error), type(error).__name__, path=path)
-
-
-def _route_path(scope: Scope) -> str:
-    path: str = scope["path"]
-    return path.removeprefix(scope.get("root_path", ""))

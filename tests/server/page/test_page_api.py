@@ -5,19 +5,16 @@ from pathlib import Path
 import httpx2
 import pytest
 from support import page_api
+from support.owners import TOKENS
+from support.page_api import token
 
 from callwright import ToolContext
 from callwright.server import page
 from callwright.server.page.conversations import id_prefix
 from callwright.testing import Call, Failure
 
-TOKENS = {"ann": "token-of-ann", "bob": "token-of-bob"}
 # What the server makes of the id "r" when Ann sends it.
 RUN = id_prefix("ann") + "r"
-
-
-def token(owner):
-    return {"Authorization": f"Bearer {TOKENS[owner]}"}
 
 
 def client(site, owner="ann"):
@@ -52,7 +49,7 @@ def site(serve, tmp_path):
 
 def test_another_owner_can_neither_see_nor_touch_a_run(site):
     query = {"run": RUN, "seq": site.made}
-    with client(site, "bob") as api:
+    with client(site, "bo") as api:
         for path in ("request", "result", "media", "file", "export"):
             refused = api.get(path, params=query)
             assert (refused.status_code, f"no run '{RUN}'" in refused.text) == (404, True), path
@@ -61,12 +58,12 @@ def test_another_owner_can_neither_see_nor_touch_a_run(site):
         assert api.post("rename", json={"conversation": "c", "name": "Mine"}).status_code == 404
         assert api.post("withdraw", json={"conversation": "c", "run_id": RUN}).is_success
         api.post("forget", json={"conversation": "c"}).raise_for_status()
-    for attempt in (lambda: events(site, owner="bob"), lambda: look(site, "run", "bob", id=RUN)):
+    for attempt in (lambda: events(site, owner="bo"), lambda: look(site, "run", "bo", id=RUN)):
         with pytest.raises(page_api.Refusal, match=f"no run '{RUN}'"):
             attempt()
     for view in ("runs", "chat", "approvals"):
-        assert look(site, view, "bob", id="c")["runs"] == []
-    assert look(site, "conversations", "bob")["conversations"] == []
+        assert look(site, view, "bo", id="c")["runs"] == []
+    assert look(site, "conversations", "bo")["conversations"] == []
     assert [each["title"] for each in look(site, "conversations")["conversations"]] == ["Go"]
 
 

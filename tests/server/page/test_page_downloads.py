@@ -3,13 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 from support.browser import press, say
+from support.owners import TOKENS
 
 from callwright import ToolContext
 from callwright.testing import Call
 
 pytestmark = pytest.mark.external
-
-TOKENS = {"ann": "token-of-ann", "bo": "token-of-bo"}
 
 
 def reporter(request):

@@ -5,6 +5,8 @@ from functools import partial
 import httpx2
 import pytest
 from support import page_api
+from support.owners import TOKENS
+from support.page_api import token
 from support.servers import running
 
 from callwright import Agent, Hooks, Knowledge, Memory
@@ -15,12 +17,7 @@ from callwright.result import Passage
 from callwright.server import create_app
 from callwright.testing import Call, ScriptedModel
 
-TOKENS = {"ann": "token-of-ann", "bob": "token-of-bob"}
 HOTEL = "A hotel may cost 500 yuan a night."
-
-
-def token(owner):
-    return {"Authorization": f"Bearer {TOKENS[owner]}"}
 
 
 def send(url, method, path, owner="ann", headers=None, **options):
@@ -70,7 +67,7 @@ def test_a_passage_comes_from_the_record_and_only_for_its_owner(tmp_path):
         }
         assert texts(url, run, "travel.md", 1) == [HOTEL]
         for owner, change, status in (
-            ("bob", {}, 404),
+            ("bo", {}, 404),
             (None, {}, 401),
             ("ann", {"page": 2}, 404),
             ("ann", {"page": "one"}, 400),
@@ -109,13 +106,13 @@ def test_later_turns_other_conversations_and_deleted_runs_are_no_source(tmp_path
     old, new = found("a.md", 1, "old"), found("a.md", 1, "new")
     agent = shelf([cite, old, cite, new, cite, cite, cite, cite], tmp_path)
     before, first, second, third = (turn(agent) for _ in range(4))
-    elsewhere, bobs = turn(agent, "d"), turn(agent, owner="bob")
+    elsewhere, theirs = turn(agent, "d"), turn(agent, owner="bo")
     with running(create_app(agent, tokens=TOKENS)) as url:
         watches = {"events": {run: {"run": run} for run in (third, before, elsewhere)}}
         assert set(ends(url, watches)) == {third}
         assert (texts(url, first, "a.md"), texts(url, third, "a.md")) == (["old"], ["new", "old"])
-        query = {"run": bobs, "file": "a.md"}
-        assert send(url, "GET", "passages", "bob", params=query).status_code == 404
+        query = {"run": theirs, "file": "a.md"}
+        assert send(url, "GET", "passages", "bo", params=query).status_code == 404
         for run in (first, second):
             agent.setup.journal.delete(run)
         assert cited(url, third) is None
@@ -180,10 +177,10 @@ def test_each_owner_lists_and_deletes_only_their_own_memories(tmp_path):
     with running(create_app(agent, tokens=TOKENS)) as url:
         latest = {"id": city.id, "text": "我住在杭州", "updated": city.updated}
         assert look(url, "memories", limit=1) == {"memories": [latest], "more": True}
-        assert look(url, "memories", "bob") == {"memories": [], "more": False}
+        assert look(url, "memories", "bo") == {"memories": [], "more": False}
         assert [look(url, "menu", owner)["memories"] for owner in TOKENS] == [True, False]
         for owner, headers, id_, status in (
-            ("bob", None, tea.id, 200),
+            ("bo", None, tea.id, 200),
             (None, None, tea.id, 401),
             ("ann", {"X-Page-User": "another-"}, tea.id, 409),
             ("ann", {"Origin": "http://elsewhere.test"}, tea.id, 403),

@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 from support.browser import Relay, attach, held_reply, png, press, say, sign_in
+from support.owners import TOKENS
 from support.waiting import wait_for
 
 from callwright.testing import Call
 
 pytestmark = pytest.mark.external
 
-TOKENS = {"ann": "token-of-ann", "bo": "token-of-bo"}
 PHONE = {"viewport": {"width": 390, "height": 664}, "is_mobile": True, "has_touch": True}
 
 

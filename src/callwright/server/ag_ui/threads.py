@@ -108,12 +108,9 @@ class Thread:
                     raise RunError("This runId has started another message. Use a new one.")
                 return []
         # It may be older than the turns that were read.
-        if said and await self._is_recorded(self._run_id(said)):
+        if said and await self._journal.call(look_up, self._journal, self._run_id(said)):
             return []
         return said
-
-    async def _is_recorded(self, run_id: str) -> bool:
-        return await self._journal.call(look_up, self._journal, run_id) is not None
 
     def _run_id(self, said: list[ui.UserMessage]) -> str:
         """Two servers that are sent the same message start one run."""

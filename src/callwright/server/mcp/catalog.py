@@ -30,7 +30,7 @@ async def _call_once(run: Run) -> None:
 
 
 class Catalog:
-    def __init__(self, host: Hosting, tools: Iterable[Any] = ()) -> None:
+    def __init__(self, host: Hosting, tools: Iterable[Any]) -> None:
         self.host = host
         self.agents = {
             name: agent.as_tool() for name, agent in host.agents.items() if name != DIRECT

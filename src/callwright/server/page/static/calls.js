@@ -20,6 +20,9 @@ export const revealed = (text) => text.replace(UNSEEN, escaped);
 export const section = (heading, ...content) => h("section.part", h("h3", heading), content);
 export const block = (text) => h("pre", { tabindex: 0 }, text);
 
+const mark = (state) =>
+  h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) });
+
 const codeIn = (fields) => fields.find((field) => field.code)?.text;
 const withoutCode = (fields) => fields.filter((field) => !field.code);
 
@@ -142,7 +145,7 @@ export class CallCard {
     const others = withoutCode(fields);
     fill(
       this.#summary,
-      h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
+      mark(state),
       h("strong", revealed(name)),
       h("span.brief", (state === "running" && progress) || this.call.brief || inOneLine(others)),
       !["ok", "running", "queued"].includes(state) && badge(state),
@@ -168,7 +171,7 @@ export class Checklist {
     element.dataset.state = state;
     fill(
       element,
-      h("span.mark", { "data-state": state, role: "img", "aria-label": stateName(state) }),
+      mark(state),
       h("strong", id),
       h("span.brief", `${tool}(${inOneLine(fields)})`),
       ["failed", "skipped", "stopped"].includes(state) && badge(state),
