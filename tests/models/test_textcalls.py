@@ -192,6 +192,15 @@ def test_xml_values_are_typed_by_the_schema(key, text, value):
 
 
 @pytest.mark.parametrize(
+    ("name", "pointer"), [("节点", "%E8%8A%82%E7%82%B9"), ("a/b", "a~1b"), ("a b", "a%20b")]
+)
+def test_xml_values_are_typed_through_an_escaped_reference(name, pointer):
+    sku = {"$ref": f"#/$defs/{pointer}"}
+    tools = {"stock": {"properties": {"sku": sku}, "$defs": {name: {"type": "string"}}}}
+    assert read(XML.replace("B7", "1.10"), tools=tools)[2] == [("stock", {"sku": "1.10"})]
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         XML.replace("B7", "a</parameter></function>b"),

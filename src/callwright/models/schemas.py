@@ -28,7 +28,7 @@ def translate(schema: Schema, rules: ToolRules, *, plain: bool) -> tuple[Schema,
     renames = any(wire_key(key, rules) != key for key in schema.get("properties", ()))
     if plain or rest or renames or "local refs" in rules.schema:
         schema = _with_local_refs(schema)  # What a reference points at may move or go.
-    schema = {key: value for key, value in schema.items() if key not in rest}
+    schema = without(schema, *rest)
     schema = _renamed(schema, rules) if renames else schema
     with suppress(TooLarge):
         if not plain:
@@ -74,7 +74,7 @@ def _with_local_refs(schema: Schema) -> Schema:
         node = with_children(without(node, "$defs", "definitions"), visit)
         if not isinstance(ref := node.pop("$ref", None), str):
             return node
-        if not isinstance(target := _pointed_at(ref, schema), dict):
+        if not isinstance(target := pointed_at(ref, schema), dict):
             return node | {"not": {}} if target is False else node
         if ref not in names:
             names[ref] = f"ref{len(names)}"
@@ -87,7 +87,7 @@ def _with_local_refs(schema: Schema) -> Schema:
     return tidy(result | {"$defs": definitions}) if definitions else result
 
 
-def _pointed_at(ref: str, root: Any) -> Any:
+def pointed_at(ref: str, root: Any) -> Any:
     with suppress(LookupError, TypeError, ValueError):
         start, *steps = unquote(ref).split("/")
         for step in steps:

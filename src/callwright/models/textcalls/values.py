@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 
 from callwright.messages import to_json
+from callwright.models.schemas import pointed_at
+from callwright.tools.schema import UNIONS
 
 STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
 _STRUCTURE = STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)|\|))"
@@ -115,12 +117,9 @@ def _branches(schema: Any, root: dict[str, Any], followed: set[str]) -> Iterator
     yield schema
     if schema.get("type"):
         return
-    branches = [branch for key in ("anyOf", "oneOf", "allOf") for branch in schema.get(key, ())]
+    branches = [branch for key in UNIONS for branch in schema.get(key, ())]
     if (reference := schema.get("$ref")) and reference not in followed:
         followed.add(reference)
-        target: Any = root
-        for step in reference.split("/")[1:]:
-            target = target.get(step) if isinstance(target, dict) else None
-        branches.append(target)
+        branches.append(pointed_at(reference, root))
     for branch in branches:
         yield from _branches(branch, root, followed)
