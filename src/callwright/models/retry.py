@@ -43,11 +43,8 @@ async def complete(
             spent = failures > model.retries or adaptations > _MAX_ADAPTATIONS
             if spent or (asked or 0) > longest:
                 later = f"in {asked:.0f} s" if asked else "later"
-                tries = (
-                    "one try"
-                    if (count := failures + adaptations + spared) == 1
-                    else f"{count} tries"
-                )
+                count = failures + adaptations + spared
+                tries = "one try" if count == 1 else f"{count} tries"
                 error.args = (f"{error} Gave up after {tries}; resume the run {later}.",)
                 raise
             if asked is None and error.status == 429 and not request.has_fallback:

@@ -1,7 +1,7 @@
 """The kinds of rule that a provider can have. The table in providers.py fills them in."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 Json = dict[str, Any]
 Protocol = Literal["chat", "anthropic", "responses"]
@@ -83,11 +83,5 @@ class Switch(NamedTuple):
 
 # Every provider takes these, so they are the answer to a refusal from one that is not known.
 STRICTEST_NAMES = r"[A-Za-z][A-Za-z0-9_-]{2,63}"
-ALL_SCHEMA_RULES: tuple[SchemaRule, ...] = (
-    "ascii keys",
-    "array items",
-    "local refs",
-    "typed",
-    "text enums",
-)
+ALL_SCHEMA_RULES: tuple[SchemaRule, ...] = get_args(SchemaRule)
 NINE_LETTERS = IdRule(r"[A-Za-z0-9]{9}", "{letters:.9}")

@@ -36,6 +36,10 @@ def without(node: Schema, *keys: str) -> Schema:
     return {key: value for key, value in node.items() if key not in keys}
 
 
+def _only(node: Schema, keys: tuple[str, ...]) -> Schema:
+    return {key: node[key] for key in keys if key in node}
+
+
 def rewritten(schema: Schema, rules: ToolRules) -> Schema:
     steps = [step for rule, step in _STEPS if rule in rules.schema]
     nodes, takes_any = 0, False
@@ -68,12 +72,12 @@ def _no_narrower(before: Schema, node: Schema) -> Schema:
     if may_differ("oneOf"):
         node = {"anyOf": node["oneOf"]} | without(node, "oneOf")
     if may_differ("not") or may_differ("if"):
-        return _conditions_in_words(node | {k: before[k] for k in _CONDITIONS if k in before})
+        return _conditions_in_words(node | _only(before, _CONDITIONS))
     return node
 
 
 def _conditions_in_words(node: Schema) -> Schema:
-    conditions = {key: node[key] for key in _CONDITIONS if key in node}
+    conditions = _only(node, _CONDITIONS)
     note = f"It must also fit: {to_json(conditions)}"
     return noted(without(node, *conditions), note) if conditions else node
 
@@ -92,8 +96,7 @@ def _merged(first: Schema, second: Any) -> Schema:
 def _bare_ref(node: Schema) -> Schema:
     if "$ref" not in node or len(node) == 1:
         return node
-    notes = {key: node[key] for key in _NOTES if key in node}
-    return {"anyOf": [{"$ref": node["$ref"]}], **notes}
+    return {"anyOf": [{"$ref": node["$ref"]}], **_only(node, _NOTES)}
 
 
 def _flattened(node: Schema) -> Schema:
@@ -111,7 +114,7 @@ def _typed(node: Schema) -> Schema:
     node = _conditions_in_words(node)
     if branches := node.get("anyOf") or node.get("oneOf"):
         shared = without(node, *UNIONS, *_NOTES)
-        notes = {key: node[key] for key in _NOTES if key in node}
+        notes = _only(node, _NOTES)
         whole = (_flattened(_merged(shared, branch)) for branch in branches)
         repeated = notes.keys() - {"description"}
         return {"anyOf": [without(branch, *repeated) for branch in whole], **notes}
@@ -125,7 +128,7 @@ def _typed(node: Schema) -> Schema:
     if choices := choices_in(node):
         by_kind = [{"type": k, "enum": [c for c in choices if kind_of(c) == k]} for k in kinds]
         return {"anyOf": by_kind, **without(node, "enum")}
-    return {"anyOf": _ANY, **{key: node[key] for key in _NOTES if key in node}}
+    return {"anyOf": _ANY, **_only(node, _NOTES)}
 
 
 def _with_sound_members(node: Schema) -> Schema:
