@@ -5,14 +5,14 @@ python benchmarks/batch.py [--items 2000] [--rate 20]
 
 import argparse
 import asyncio
-import resource
-import sys
 import tempfile
 import time
 from collections import Counter, deque
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
+
+from extremes import peak_megabytes
 
 from callwright import Agent, Model
 from callwright.testing import Call, Failure, Reply, ScriptedServer
@@ -60,7 +60,7 @@ def paced(items, rate, headers):
     return done, seconds, seconds / least, counts[True] / counts.total()
 
 
-def peak_megabytes(url, items):
+def peak_of_job(url, items):
     async def count(agent):
         done = 0
         async for item in agent.amap(texts(items)):
@@ -69,8 +69,7 @@ def peak_megabytes(url, items):
 
     with tempfile.TemporaryDirectory() as folder:
         assert asyncio.run(count(extractor(url, folder))) == items
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    return peak_megabytes()
 
 
 def main():
@@ -89,7 +88,7 @@ def main():
             print("| {} | {:,} | {:.0f} | {:.2f} | {:.1%} |".format(name, *trial.result()))
         with ScriptedServer(lambda request: answer(), record=False) as server:
             sizes = options.items, 10 * options.items
-            few, many = (pool.submit(peak_megabytes, server.url, size).result() for size in sizes)
+            few, many = (pool.submit(peak_of_job, server.url, size).result() for size in sizes)
     print(
         f"Peak memory: {few:.0f} MB, and {many:.0f} MB at ten times the items ({many / few:.2f})."
     )

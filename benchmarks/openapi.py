@@ -37,21 +37,25 @@ def load():
     print(json.dumps([len(api), *ready, *ran, peak]))
 
 
-def counter():
+def tokenizer():
+    """Qwen's."""
     import tiktoken
 
     (vocabulary,) = EXTERNAL.glob("qwen/lib/*/site-packages/qwen_agent/utils/qwen.tiktoken")
     lines = map(bytes.split, vocabulary.read_bytes().splitlines())
     ranks = {b64decode(token): int(rank) for token, rank in lines}
     encoding = tiktoken.Encoding("qwen", pat_str=PIECES, mergeable_ranks=ranks, special_tokens={})
-    return lambda data: len(encoding.encode(json.dumps(data, ensure_ascii=False)))
+    return encoding.encode
 
 
 def requests():
     from callwright import Agent, Model, OpenAPI
     from callwright.testing import ScriptedServer
 
-    api, count = OpenAPI(DOCUMENT), counter()
+    def count(data):
+        return len(encode(json.dumps(data, ensure_ascii=False)))
+
+    api, encode = OpenAPI(DOCUMENT), tokenizer()
     tasks = [tool.description.partition(". ")[0] for tool in api]
     # One more than an agent offers whole, so that the search must pick among these.
     largest = sorted(api, key=lambda tool: count(tool.spec))[-21:]

@@ -12,8 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from openapi import tokenizer
 from speed import BARE, HERE, OURS, PEERS, command_for, trial
-from waiting_model import WINDOW, Talker, tokenizer
+from waiting_model import WINDOW, Talker
 from waiting_server import Reply, serving, text_of
 from waiting_talk import conversation
 

@@ -7,25 +7,12 @@ offer, calls no tool whose parameters it has not seen, and answers only with a f
 import json
 import re
 from array import array
-from base64 import b64decode
 from collections import Counter
 from functools import cache
 
-import tiktoken
-from openapi import EXTERNAL, PIECES
 from waiting_server import Reply, text_of
 
 WINDOW, BLOCK = 256_000, 64
-
-
-def tokenizer():
-    """Qwen's."""
-    (vocabulary,) = EXTERNAL.glob("qwen/lib/*/site-packages/qwen_agent/utils/qwen.tiktoken")
-    lines = map(bytes.split, vocabulary.read_bytes().splitlines())
-    ranks = {b64decode(token): int(rank) for token, rank in lines}
-    return tiktoken.Encoding(
-        "qwen", pat_str=PIECES, mergeable_ranks=ranks, special_tokens={}
-    ).encode
 
 
 class PrefixCache:
