@@ -25,8 +25,7 @@ def test_only_the_model_request_is_repeated(wire):
     [{"cut": -4}, {"cut": -4, "reset": True}, {"cut": -4, "error": busy(529)}],
     ids=["closed", "reset", "error"],
 )
-def test_a_broken_reply_runs_nothing_and_its_text_is_taken_back(wire, ending, monkeypatch):
-    monkeypatch.setattr("callwright.net.retries.pause", lambda *_: 0.01)
+def test_a_broken_reply_runs_nothing_and_its_text_is_taken_back(wire, ending, slept):
     broken = Reply("Deleting it.", [Call("purge", {"table": "logs"}), Call(*B7)], **ending)
     played = play([broken, "Done."], wire)
     assert (played.ran, played.result.text) == ([], "Done.")
@@ -58,12 +57,12 @@ def test_an_unusable_reply_under_http_200_is_passing_trouble(case):
     assert played.ran == []
 
 
-def test_calls_that_failed_anthropics_schema_check_do_not_run(stream):
+def test_calls_that_failed_anthropics_schema_check_do_not_run(stream, slept):
     reply = Reply(calls=[Call(*B7)], finish="schema_enforcement_failed")
     assert play([reply, "Done."], {"protocol": "anthropic", "stream": stream}).ran == []
 
 
-def test_waits_double_with_jitter_and_then_the_run_fails_by_name():
+def test_waits_double_with_jitter_and_then_the_run_fails_by_name(slept):
     played = play(lambda _: Failure(500, "boom"), model={"retries": 2}, fails=errors.ServiceError)
     shares = [event.wait / (0.5 * 2**n) for n, event in enumerate(played.of(ev.Retrying))]
     assert len(set(shares)) == 2 and all(0.5 <= share <= 1 for share in shares)
@@ -128,7 +127,7 @@ def test_dashscope_bills_do_not(failure):
     assert "retired" not in str(played.error)
 
 
-def test_a_key_that_the_server_repeats_stays_out_of_errors_and_events():
+def test_a_key_that_the_server_repeats_stays_out_of_errors_and_events(slept):
     key = "sk-faults-0123456789"
     script = [busy(500, f"bad {key}"), Raw(body=f"<p>{key}</p>"), Failure(401, f"{key}?")]
     played = play(script, model={"api_key": key}, fails=errors.AuthError)

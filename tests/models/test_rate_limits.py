@@ -5,18 +5,7 @@ from support.faults import MODELS, play_at
 
 from callwright import events as ev
 from callwright.errors import BillingError, ServiceError
-from callwright.run.ledger import Ledger
 from callwright.testing import Failure
-
-
-@pytest.fixture(autouse=True)
-def slept(monkeypatch):
-    async def sleep(ledger, seconds):
-        waits.extend([seconds] * bool(seconds))
-
-    waits = []
-    monkeypatch.setattr(Ledger, "sleep", sleep)
-    return waits
 
 
 def limited(seconds, code=None):

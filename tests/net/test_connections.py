@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 import trustme
-from support.wire import as_if_distant
+from support.wire import as_if_distant, without_proxies
 
 from callwright import Agent, Model
 from callwright.errors import ConfigError, RequestError, ServiceError
@@ -77,8 +77,7 @@ def serving(answer=None, *, hangs_up=False, tls=None):
 
 @pytest.fixture(autouse=True)
 def no_proxies(monkeypatch):
-    for name in [name for name in os.environ if name.upper().endswith("_PROXY")]:
-        monkeypatch.delenv(name)
+    without_proxies(monkeypatch)
 
 
 def agent_at(url, **settings):

@@ -1,5 +1,7 @@
 """More requests at once than the process may have open files."""
 
+import threading
+
 import pytest
 from support.wire import output_of, serving
 
@@ -52,7 +54,7 @@ asyncio.run(main())
 
 @pytest.mark.parametrize("case", PROGRAMS)
 def test_runs_queue_for_a_connection(case):
-    with serving(pause=0.1) as server, serving(pause=60) as silent:
+    with serving(pause=0.02) as server, serving(pause=60) as silent:
         assert output_of(START + PROGRAMS[case], server.url, silent.url) == "300"
 
 
@@ -63,7 +65,10 @@ script = lambda asked: asked.results[-1] if asked.results else Call("work", {{"m
 agent = Agent(ScriptedModel(script), tools=[{tools}])
 report(asyncio.run(many(agent, 100)))
 """
-    with serving(pause=0.3) as server:
+    piled_up = threading.Event()
+    with serving() as server:
+        # The first calls are held until all the others have had time to ask for a connection.
+        server.before_work = lambda: piled_up.wait(2) or piled_up.set()
         assert output_of(START + program, server.url) == "100"
     assert len(server.worked) == 100
 

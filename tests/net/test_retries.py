@@ -36,12 +36,20 @@ def test_lasting_trouble_is_not(kind, refusal):
     assert len(server.heads) == 1
 
 
-def test_the_wait_that_was_asked_for_is_kept(kind):
+def test_the_wait_that_was_asked_for_is_kept(kind, monkeypatch):
+    waits, real = [], retries.pause
+
+    def pause(*arguments, **settings):
+        waits.append(real(*arguments, **settings))
+        return waits[-1]
+
+    monkeypatch.setattr(retries, "pause", pause)
     with serving() as server:
-        server.refusals = [(429, {"Retry-After-Ms": "1200"})]
+        server.refusals = [(429, {"Retry-After-Ms": "200"})]
         began = time.monotonic()
         ask(kind, server.url)
-        assert time.monotonic() - began >= 1.2
+        assert time.monotonic() - began >= 0.2
+    assert len(waits) == 1 and 0.2 <= waits[0] <= 0.24
 
 
 def test_the_tries_run_out(kind, monkeypatch):
