@@ -1,6 +1,7 @@
 """Where a ported program's keys and prompts go, and how it learns that a reply is unfinished."""
 
 import pytest
+from support.qwen import ASK, llm_at
 
 from callwright.compat.openai import Tools
 from callwright.compat.qwen_agent.agents import Assistant, ReActChat
@@ -8,7 +9,6 @@ from callwright.compat.qwen_agent.llm import ModelServiceError, get_chat_model
 from callwright.errors import ConfigError
 from callwright.testing import Call, Reply, ScriptedServer
 
-ASK = [{"role": "user", "content": "Go."}]
 KEY = "sk-provider-0123456789"
 CUT = Reply("The dose is 1", finish="length")
 
@@ -58,7 +58,7 @@ def test_a_run_that_reached_its_limit_says_so(monkeypatch):
 
     monkeypatch.setenv("QWEN_AGENT_MAX_LLM_CALL_PER_RUN", "1")
     with ScriptedServer([Call("look"), "So far, 3."]) as server:
-        bot = Assistant([look], llm(server, generate_cfg={"use_raw_api": True}))
+        bot = Assistant([look], llm_at(server))
         last = bot.run_nonstream(ASK)[-1]
     assert last["content"] == "So far, 3.\n\n[Unfinished: the run stopped early (steps).]"
 

@@ -18,6 +18,7 @@ from langchain_core.tools import (
 from langchain_core.tools import tool as langchain_tool
 from pydantic import BaseModel
 from support.agents import serving
+from support.qwen import ASK, llm_at
 
 from callwright import Agent, tool
 from callwright.compat.qwen_agent.agents import Assistant
@@ -208,8 +209,7 @@ def test_a_direct_result_is_the_typed_answer_only_if_it_fits(kind, expected):
 
 def test_return_direct_in_a_qwen_agent_program():
     with ScriptedServer([Call("quote", {"symbol": "A"})]) as server:
-        llm = {"model": "m", "model_server": server.url, "generate_cfg": {"use_raw_api": True}}
-        last = Assistant([quote], llm).run_nonstream([{"role": "user", "content": "Go."}])[-1]
+        last = Assistant([quote], llm_at(server)).run_nonstream(ASK)[-1]
     assert (last["role"], last["content"]) == ("function", '{"price": 1}')
 
 

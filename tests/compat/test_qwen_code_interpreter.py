@@ -2,6 +2,8 @@
 
 import json
 
+from support.qwen import ASK, llm_at
+
 from callwright.compat.qwen_agent.agents import Assistant
 from callwright.compat.qwen_agent.tools import CodeInterpreter
 from callwright.testing import Call, ScriptedServer
@@ -13,9 +15,8 @@ def test_an_assistant_computes_on_its_files(tmp_path, monkeypatch):
     reading = "x = int(open('n.txt').read()); open('dot.png', 'w').close()"
     calls = [Call("code_interpreter", {"code": c}) for c in (reading, "x += 1; x", "x += 1; x")]
     with ScriptedServer([*calls, "Done."]) as server:
-        llm = {"model": "m", "model_server": server.url, "generate_cfg": {"use_raw_api": True}}
-        bot = Assistant(["code_interpreter"], llm, files=["n.txt"])
-        said = bot.run_nonstream([{"role": "user", "content": "Go."}])
+        bot = Assistant(["code_interpreter"], llm_at(server), files=["n.txt"])
+        said = bot.run_nonstream(ASK)
     picture = tmp_path / "workspace/tools/code_interpreter/dot.png"
     results = [message["content"] for message in said if message["role"] == "function"]
     assert results == [f"Saved: dot.png.\n\n![fig-001]({picture})", "21", "22"]

@@ -3,19 +3,17 @@
 import io
 import re
 from contextlib import contextmanager
-from itertools import pairwise
 
 import pytest
+from support.qwen import ASK, llm_at, typed
 
 from callwright import tool
 from callwright.compat.qwen_agent.agents import Agent, Assistant, GroupChat, Router, UserAgent
 from callwright.compat.qwen_agent.agents.user_agent import PENDING_USER_INPUT
 from callwright.compat.qwen_agent.llm.schema import Message
-from callwright.compat.qwen_agent.utils.output_beautify import typewriter_print
 from callwright.errors import ConfigError
 from callwright.testing import Call, Reply, ScriptedServer
 
-ASK = [{"role": "user", "content": "Go."}]
 SEND = Call("send", {"n": 1})
 
 
@@ -34,8 +32,7 @@ def members(*names):
 @contextmanager
 def model(*script):
     with ScriptedServer(list(script)) as server:
-        llm = {"model": "m", "model_server": server.url, "generate_cfg": {"use_raw_api": True}}
-        yield llm, server
+        yield llm_at(server), server
         assert server.refusals == []
 
 
@@ -49,11 +46,9 @@ def sender(sent, **how):
 
 
 def said(bot, messages=ASK, **options):
-    """Who said what, having checked that nothing printed was ever taken back."""
-    replies = list(bot.run(messages, **options))
-    texts = [typewriter_print(reply, "") for reply in replies]
-    assert all(later.startswith(earlier) for earlier, later in pairwise(texts))
-    return [(message.get("name"), message["content"]) for message in replies[-1]]
+    """Who said what."""
+    reply = typed(bot.run(messages, **options))
+    return [(message.get("name"), message["content"]) for message in reply]
 
 
 @pytest.mark.parametrize(

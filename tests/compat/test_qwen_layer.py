@@ -4,13 +4,13 @@ import base64
 import json
 import sys
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from standins import AmapServer, SearchServer
+from support.qwen import ASK, llm_at, typed
 
 from callwright import events as ev
 from callwright import tool
@@ -25,7 +25,6 @@ from callwright.messages import Message, Usage
 from callwright.run import driver
 from callwright.testing import Call, Failure, Reply, ScriptedServer
 
-ASK = [{"role": "user", "content": "Go."}]
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(16)
 
 
@@ -44,20 +43,10 @@ class Echo(BaseTool):
 
 
 @contextmanager
-def assistant(script, tools=(), kind=Assistant, llm=None, server=None, **generate_cfg):
-    with ScriptedServer(script, **(server or {})) as scripted:
-        cfg = {"use_raw_api": True, **generate_cfg}
-        model = {"model": "m", "model_server": scripted.url, "generate_cfg": cfg, **(llm or {})}
-        yield kind(list(tools), model), scripted
+def assistant(script, tools=(), kind=Assistant, llm=None, **generate_cfg):
+    with ScriptedServer(script) as scripted:
+        yield kind(list(tools), llm_at(scripted, **generate_cfg) | (llm or {})), scripted
         assert scripted.refusals == []
-
-
-def typed(replies):
-    """The last reply, having checked that nothing printed was ever taken back."""
-    replies = list(replies)
-    texts = [typewriter_print(reply, "") for reply in replies]
-    assert all(later.startswith(earlier) for earlier, later in pairwise(texts))
-    return replies[-1]
 
 
 def test_calls_are_repaired_or_refused_and_results_keep_their_order():
@@ -118,14 +107,15 @@ def test_an_endless_run_ends_with_an_answer(monkeypatch, varied, reason, runs):
     assert len(echo.runs) == runs and last["extra"]["unfinished"] == reason
 
 
-def test_a_call_does_not_run_until_the_program_asks_for_more(monkeypatch):
-    monkeypatch.setattr(driver, "GRACE_SECONDS", 0.3)
+@pytest.mark.parametrize("runs", [0, 1, 2])
+def test_a_program_that_leaves_runs_no_more_calls_and_waits_for_none(monkeypatch, runs):
+    monkeypatch.setattr(driver, "GRACE_SECONDS", 3600)
     echo = Echo()
-    with assistant([Call("echo", {"n": 1})], [echo]) as (bot, server):
+    with assistant([[Call("echo", {"n": n}) for n in range(2)]], [echo]) as (bot, server):
         replies = bot.run(ASK)
-        assert next(replies)[-1]["function_call"]["name"] == "echo"
+        next(reply for reply in replies if len(reply) == 2 + runs)
         replies.close()
-    assert echo.runs == [] and len(server.requests) == 1
+    assert len(echo.runs) == runs and len(server.requests) == 1
 
 
 def test_a_huge_result_is_whole_for_the_program_and_paged_for_the_model():
@@ -287,7 +277,8 @@ def test_a_setting_that_would_be_lost_is_refused(setting, advice):
 
 
 def test_a_setting_that_changes_nothing_is_accepted():
-    get_chat_model({"model": "qwen-plus", "api_version": "1", "name": "Main", "seed": None})
+    inert = {"api_version": "1", "name": "Main", "seed": None}
+    assert get_chat_model({"model": "qwen-plus", **inert}).model == "qwen-plus"
 
 
 def test_typewriter_keeps_escapes_from_the_terminal(capsys):

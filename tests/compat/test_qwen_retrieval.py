@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.qwen import llm_at
 
 from callwright import Agent
 from callwright.agent import attachments
@@ -72,8 +73,7 @@ def model():
     script = []
     with ScriptedServer(lambda _: script.pop(0) if script else "Done.") as server:
         server.lined_up = script
-        server.llm = {"model": "m", "model_server": server.url}
-        server.llm["generate_cfg"] = {"use_raw_api": True}
+        server.llm = llm_at(server)
         yield server
 
 

@@ -1,1 +1,1 @@
-"""Tools and agents that live in other processes, reached over MCP and A2A."""
+"""Tools and agents that live in other processes, reached over MCP, A2A or a REST API."""

@@ -14,7 +14,14 @@ from support.waiting import wait_for
 
 from callwright import ToolContext, background
 from callwright.errors import ConfigError, OutcomeUnknown, ToolError
-from callwright.remote.mcp import MCP
+from callwright.remote.mcp import MCP, stdio
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """For processes that will ignore the hints to stop, however long they are given."""
+    monkeypatch.setattr(stdio, "_SECONDS_TO_EXIT", 0.1)
+    monkeypatch.setattr(stdio, "_SECONDS_TO_TERMINATE", 0.1)
 
 
 @pytest.fixture
@@ -48,7 +55,7 @@ def test_the_server_gets_its_env_cwd_and_args_but_not_our_keys(tmp_path, monkeyp
     assert "PATH" in seen and "OPENAI_API_KEY" not in seen
 
 
-def test_a_crash_fails_its_calls_stops_its_children_and_is_not_replayed(log):
+def test_a_crash_fails_its_calls_stops_its_children_and_is_not_replayed(log, impatient):
     async def crash_beside_another_call():
         waiting = asyncio.create_task(acall(mcp, "hang"))
         await asyncio.to_thread(wait_for, lambda: events(log, "call hang"))
@@ -156,7 +163,7 @@ def test_close_from_anywhere_any_number_of_times(run, close):
         asyncio.run(echo.function(ToolContext()))
 
 
-def test_close_stops_a_server_that_ignores_every_hint(log):
+def test_close_stops_a_server_that_ignores_every_hint(log, impatient):
     with MCP({"a": plain(stubborn=True, log=log)}) as mcp, ThreadPoolExecutor() as pool:
         pids = [call(mcp, "spawn"), call(mcp, "pid")]
         waiting = pool.submit(call, mcp, "hang")

@@ -78,20 +78,20 @@ def test_any_property_name_reaches_the_server(mcp):
 
 
 @pytest.mark.parametrize(
-    ("tool", "arguments", "kind", "message"),
+    ("tool", "arguments", "message"),
     [
-        ("reply", {"content": [], "isError": True}, ToolError, "without saying why"),
-        ("fail", {"code": -32602, "message": "No such city"}, ToolError, "No such city"),
+        ("reply", {"content": [], "isError": True}, "without saying why"),
+        ("fail", {"code": -32602, "message": "No such city"}, "No such city"),
         # The SDK uses this code for a closed connection, but servers use it for anything.
-        ("fail", {"code": -32000, "message": "Out of stock"}, ToolError, "Out of stock"),
-        ("echo", {"half": "\ud83d"}, ToolError, "half a character"),
+        ("fail", {"code": -32000, "message": "Out of stock"}, "Out of stock"),
+        ("echo", {"half": "\ud83d"}, "half a character"),
     ],
 )
-def test_errors_leave_the_connection_alone(mcp, tool, arguments, kind, message):
+def test_errors_leave_the_connection_alone(mcp, tool, arguments, message):
     pid = call(mcp, "pid")
     with pytest.raises(ToolError, match=message) as caught:
         call(mcp, tool, **arguments)
-    assert type(caught.value) is kind
+    assert type(caught.value) is ToolError
     assert call(mcp, "pid") == pid
 
 
@@ -113,7 +113,8 @@ def test_pages_are_joined_and_the_list_is_reused_until_it_changes(tmp_path):
         assert asyncio.run(mcp.list_tools()) is second
 
 
-def test_a_server_that_stops_listing_keeps_its_known_tools():
+def test_a_server_that_stops_listing_keeps_its_known_tools(monkeypatch):
+    monkeypatch.setattr("callwright.remote.mcp.tools._SECONDS_TO_REFRESH", 0.05)
     with MCP({"a": plain()}) as mcp:
         first = asyncio.run(mcp.list_tools())
         call(mcp, "grow", name="extra", options={"ignores": ["tools/list"]})

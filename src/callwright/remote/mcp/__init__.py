@@ -72,7 +72,7 @@ class MCP:
 
     def prompts(self, *, owner: str | None = None) -> list[Prompt]:
         """Every server's prompts. `owner` is whose sign-in to use."""
-        return background.wait(self.aprompts(owner=_or_current(owner)))
+        return background.wait(self.aprompts(owner=owner))
 
     async def aprompts(self, *, owner: str | None = None) -> list[Prompt]:
         return await background.hop(self._prompts(_or_current(owner)))
@@ -81,7 +81,7 @@ class MCP:
         self, name: str, arguments: Mapping[str, Any] | None = None, *, owner: str | None = None
     ) -> Messages:
         """Messages for `agent.run`. `name` is "server/prompt" or, if that is clear, "prompt"."""
-        return background.wait(self.aprompt(name, arguments, owner=_or_current(owner)))
+        return background.wait(self.aprompt(name, arguments, owner=owner))
 
     async def aprompt(
         self, name: str, arguments: Mapping[str, Any] | None = None, *, owner: str | None = None

@@ -135,7 +135,7 @@ class Security:
         if isinstance(given, Rule):
             given = self._checked(await given(context) or {})
         login = Login(dict(headers))
-        register_settings(("key", v) for k, v in headers.items() if self._is_key("header", k))
+        register_settings(("key", v) for k, v in headers.items() if self._is_key_header(k))
         if ways is None:  # Many documents define their schemes, and then forget to ask for them.
             ways = [dict.fromkeys(given, "")]
         way = next((way for way in ways if way and all(name in given for name in way)), {})
@@ -154,9 +154,9 @@ class Security:
                 login.header["Authorization"] = f"Bearer {value.strip().removeprefix('Bearer ')}"
         return login
 
-    def _is_key(self, place: str, name: str) -> bool:
+    def _is_key_header(self, name: str) -> bool:
         named = ((each.get("in"), str(each.get("name")).lower()) for each in self._schemes.values())
-        return (place, name.lower()) in named
+        return ("header", name.lower()) in named
 
     def _token_url(self, name: str) -> str:
         scheme, url = self._schemes[name], ""

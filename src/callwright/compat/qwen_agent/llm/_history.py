@@ -38,12 +38,14 @@ def items_of(content: str | list[ContentItem] | None) -> list[ContentItem]:
 
 def text_of(content: str | list[ContentItem] | None) -> str:
     """Files and media are named, so that the model can hand them to a tool."""
+    if isinstance(content, str):
+        return content
     pieces = []
-    for item in items_of(content):
+    for item in content or ():
         kind, value = item.get_type_and_value()
         inline = str(value).startswith("data:")
         pieces.append(value if kind == "text" else f"\n[{kind}{'' if inline else f': {value}'}]\n")
-    return content if isinstance(content, str) else "".join(pieces).strip("\n")
+    return "".join(pieces).strip("\n")
 
 
 def words_in(message: Message) -> str:

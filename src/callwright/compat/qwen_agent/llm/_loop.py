@@ -10,7 +10,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 from callwright import events as ev
@@ -56,8 +56,13 @@ def converse(
     each function that stands for one.
     """
     values: dict[str, Future[Any]] = {}
+    left = Future[None]()
 
     async def wait(context: ToolContext, /, **arguments: Any) -> Any:
+        task = asyncio.current_task()
+        assert task
+        # Once the program has left no value will come, so the call needs no time to finish.
+        left.add_done_callback(lambda _: task.get_loop().call_soon_threadsafe(task.cancel))
         return await asyncio.wrap_future(values.setdefault(context.call_id, Future()))
 
     tools = [_tool(wait, function.get("function", function), direct) for function in functions]
@@ -91,7 +96,9 @@ def converse(
             values.setdefault(call.id, Future()).set_result(qwen_result(value))
 
     try:
-        with closing(agent.stream(to_openai(messages, model.dialect.vision), files=files)) as run:
+        run = agent.stream(to_openai(messages, model.dialect.vision), files=files)
+        with closing(run), ExitStack() as before_closing:
+            before_closing.callback(left.set_result, None)
             for event in run:
                 if reply.hear(event):
                     yield reply.messages

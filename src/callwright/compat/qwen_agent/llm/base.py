@@ -1,5 +1,6 @@
 """A model that a program can also ask directly, one request at a time."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
@@ -64,9 +65,7 @@ class BaseChatModel:
 
 def _whole(replies: Iterator[list[Message]]) -> list[Message]:
     """Unstreamed, nothing half-written was shown, and reasoning is part of the first message."""
-    last: list[Message] = []
-    for reply in replies:
-        last = reply
+    last = deque(replies, maxlen=1).pop()
     whole = [message for message in last if not message.get("extra", {}).get("interrupted")]
     if len(whole) > 1 and whole[0].reasoning_content:
         whole[1].reasoning_content = whole[0].reasoning_content

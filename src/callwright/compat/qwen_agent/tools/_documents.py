@@ -55,6 +55,7 @@ class DocumentTool(BaseTool):
         super().__init__(cfg)
         # Both loops look here to learn that it only reads, and that anyone may have written that.
         self._tool = Tool(self.call, name=self.name, repeatable=True, untrusted=True, timeout=None)
+        self._reader = Reader()
 
 
 class Asker:

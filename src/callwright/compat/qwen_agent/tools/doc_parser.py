@@ -8,7 +8,7 @@ from callwright.tools.documents.passages import CUTS, header_of, slices
 from callwright.tools.documents.plain import without_remark
 
 from ..llm.schema import _Record
-from ._documents import Asker, Document, DocumentTool, Reader, size_in
+from ._documents import Asker, Document, DocumentTool, size_in
 from .base import register_tool
 from .simple_doc_parser import URL_PARAMETER
 
@@ -46,7 +46,6 @@ class DocParser(DocumentTool):
         super().__init__(cfg)
         self.max_ref_token = size_in(self.cfg, "max_ref_token")
         self.parser_page_size = size_in(self.cfg, "parser_page_size")
-        self._reader = Reader()
 
     def call(self, params: Any, **kwargs: Any) -> Any:
         url = self._verify_json_format_args(params)["url"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ._documents import Asker, DocumentTool, Reader, size_in
+from ._documents import Asker, DocumentTool, size_in
 from .base import register_tool
 from .doc_parser import records_of
 from .search_tools.hybrid_search import HybridSearch
@@ -33,7 +33,6 @@ class Retrieval(DocumentTool):
         self.rag_searchers = self.cfg.get("rag_searchers", ["keyword_search", "front_page_search"])
         searchers = HybridSearch(self.cfg | {"rag_searchers": self.rag_searchers})
         self.search = searchers.search_objs[0] if len(searchers.search_objs) == 1 else searchers
-        self._reader = Reader()
 
     def call(self, params: Any, **kwargs: Any) -> Any:
         given, asker = self._verify_json_format_args(params), Asker(params, kwargs)

@@ -9,7 +9,7 @@ from callwright.tools.documents.passages import header_of
 
 from .._errors import DocParserError as DocParserError
 from .._missing import NotOffered
-from ._documents import Asker, DocumentTool, Reader
+from ._documents import Asker, DocumentTool
 from .base import register_tool
 
 PARSER_SUPPORTED_FILE_TYPES = ["pdf", "docx", "pptx", "txt", "html", "csv", "tsv", "xlsx", "xls"]
@@ -34,7 +34,6 @@ class SimpleDocParser(DocumentTool):
         if self.cfg.get("extract_image"):
             raise NotOffered("extract_image", "Leave it out.")
         self.structured_doc = self.cfg.get("structured_doc", False)
-        self._reader = Reader()
 
     def call(self, params: Any, **kwargs: Any) -> Any:
         url = self._verify_json_format_args(params)["url"]

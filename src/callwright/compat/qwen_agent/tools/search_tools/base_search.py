@@ -7,7 +7,7 @@ from typing import Any
 from callwright.errors import ConfigError
 
 from ...llm.schema import _Record
-from .._documents import Asker, Document, DocumentTool, Reader, is_media, size_in
+from .._documents import Asker, Document, DocumentTool, is_media, size_in
 from ..doc_parser import Record, chunks_of, record_of, records_of
 
 # A document's url, the number of a chunk in it, and its score. The best come first.
@@ -36,7 +36,6 @@ class BaseSearch(DocumentTool):
     def __init__(self, cfg: dict[str, Any] | None = None) -> None:
         super().__init__(cfg)
         self.max_ref_token = size_in(self.cfg, "max_ref_token")
-        self._reader = Reader()
 
     def call(self, params: Any, docs: Sequence[Any] | None = None, **kwargs: Any) -> Any:
         """With no `docs`, it searches the agent's files and the user's."""
