@@ -24,12 +24,12 @@ _MARK = re.compile(r"[0-9a-f]{16}")
 class Reservation:
     """Keeps a file off limits for as long as something refers to this."""
 
-    # SQLite deletes a log when it likes, and another file may then be given its inode.
-    log: str = ""
+    # Where the file was when its inode was reserved.
+    path: str = ""
 
     def covers(self, status: os.stat_result) -> bool:
-        now = _status(self.log) if self.log else status
-        return now is not None and os.path.samestat(now, status)
+        """A file that has gone was either renamed while open, or has left its inode to another."""
+        return _is_same(self.path, status) or _is_open(status)
 
 
 # By a database's path, which need not exist yet, and by the device and inode of each open file.
@@ -43,12 +43,12 @@ def reserve(key: Path | tuple[int, int]) -> Reservation:
 
 
 def reserve_files(database: Path) -> list[Reservation]:
-    """Under any name. Let go once they are closed, since a deleted file's inode is used again."""
+    """Under any name. Let go once they are closed."""
     reservations = []
     for ending in ("", "-wal", "-shm"):
         if status := _status(path := f"{database}{ending}"):
             reservations.append(reserve((status.st_dev, status.st_ino)))
-            reservations[-1].log = ending and path
+            reservations[-1].path = path
     return reservations
 
 
@@ -81,11 +81,23 @@ def refusal(name: str) -> str:
     )
 
 
-def _status(path: str | os.PathLike[str]) -> os.stat_result | None:
+def _status(path: str | os.PathLike[str] | int) -> os.stat_result | None:
     try:
         return os.stat(path)
     except (OSError, ValueError):
         return None
+
+
+def _is_same(file: str | int, status: os.stat_result) -> bool:
+    return (now := _status(file)) is not None and os.path.samestat(now, status)
+
+
+def _is_open(status: os.stat_result) -> bool:
+    try:
+        descriptors = os.listdir("/dev/fd")
+    except OSError:  # As on Windows, where an open file cannot be renamed.
+        return False
+    return any(_is_same(int(descriptor), status) for descriptor in descriptors)
 
 
 def _has_writers(database: Path) -> bool:
