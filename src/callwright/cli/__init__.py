@@ -28,7 +28,7 @@ _COMMANDS = {
     "memories": ("memories:memories", "List or delete what agents remember of a user."),
     "check": ("check:check", "Try what a model can do, with a few small requests."),
     "eval": ("evaluate:evaluate", "Score models and strategies on your own cases."),
-    "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP and A2A."),
+    "serve": ("serve:serve", "Serve agents over HTTP: a page, the OpenAI API, MCP, A2A and AG-UI."),
     "mcp": ("serve:mcp", "Serve tools or agents over MCP on standard input and output."),
     "login": ("login:login", "Sign in to MCP servers, in a browser."),
     "logout": ("login:logout", "Sign out of MCP servers."),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from callwright import events as ev
+from callwright.record.keys import SET_ASIDE
 from callwright.record.state import State
 
 
@@ -42,7 +43,7 @@ class AgentTimes:
             case ev.ModelAsked():
                 busy.add(event.key)
             case ev.ModelReplied():
-                busy.discard(event.key.removesuffix("~"))
+                busy.discard(event.key.removesuffix(SET_ASIDE))
             case ev.ApprovalNeeded():
                 waiting.add(event.call_id)
             case ev.CallStarted():

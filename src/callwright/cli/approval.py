@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rich.console import Console, Group
@@ -30,6 +30,12 @@ def why_waiting(call: Pending) -> str:
     return {"question": "needs an answer", "approval": f"needs approval{whose}"}.get(
         call.kind, UNKNOWN
     )
+
+
+def deciding_flags(call: Pending, who: Sequence[str] = ()) -> list[str]:
+    """For `resume`. Without the flags that say `who` decides, an approver gets blanks to fill."""
+    verdict = f"--approve={call.id}" if call.kind == "approval" else f"--result={call.id}=TEXT"
+    return [verdict, *(who or ["--by=NAME", "--role=ROLE"] * (call.approvers is not None))]
 
 
 def remarks_on(call: Pending) -> list[str]:

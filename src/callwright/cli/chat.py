@@ -16,6 +16,7 @@ from callwright.cli.run import Files, Owner, Quiet, Yes
 from callwright.cli.session import Session
 from callwright.cli.text import note
 from callwright.errors import ConfigError
+from callwright.journal import RunInfo
 from callwright.record.history import is_left_out
 
 _HELP = "/file PATH attaches a file, /new starts afresh, /exit leaves. Alt-Enter adds a line."
@@ -44,6 +45,10 @@ def chat(
     conversation = conversation or _new_name()
     has_servers = bool(session.agent.setup.toolbox.sources)
     help_ = f"{_HELP}\n{_PROMPTS}" if has_servers else _HELP
+
+    def latest(name: str) -> list[RunInfo]:
+        return session.journal.runs(conversation=name, owner=owner or "", limit=1)
+
     if interactive:
         note(f"Chatting with {session.agent.setup.models[0].name or 'the local model'}.\n{help_}")
     for line in _typed() if interactive else _piped():
@@ -75,17 +80,12 @@ def chat(
                 if not prompt:
                     continue
             code, files = session.start(prompt, files, conversation), []
-            latest = (
-                session.journal.runs(conversation=conversation, owner=owner or "", limit=1)
-                if code
-                else []
-            )
-            if interactive and any(map(is_left_out, latest)):
-                note("The model will not see that message or its files in later turns.")
             # A script's later lines count on its earlier ones.
             if code and not interactive:
                 return code
-    if not quiet and session.journal.runs(conversation=conversation, owner=owner or "", limit=1):
+            if code and any(map(is_left_out, latest(conversation))):
+                note("The model will not see that message or its files in later turns.")
+    if not quiet and latest(conversation):
         note(f"To continue this chat later, add: --conversation {conversation}")
     return Exit.DONE
 

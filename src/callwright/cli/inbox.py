@@ -9,7 +9,7 @@ from cyclopts import Parameter, validators
 
 from callwright import background
 from callwright.callers import decider
-from callwright.cli.approval import remarks_on, why_waiting
+from callwright.cli.approval import deciding_flags, remarks_on, why_waiting
 from callwright.cli.finding import journals
 from callwright.cli.launch import anchored, public_address, recorded_launch, resume_line
 from callwright.cli.loading import find_agents
@@ -85,9 +85,7 @@ def _lines(call: WaitingCall, flags: list[str], where: list[str]) -> Iterator[st
     yield " · ".join(filter(None, about))
     yield f"{Narrator(None).call(call.name, call.arguments)} {why_waiting(call)}."
     yield from remarks_on(call)
-    verdict = f"--approve={call.id}" if call.kind == "approval" else f"--result={call.id}=TEXT"
-    flags = flags or ["--by=NAME", "--role=ROLE"] * (call.approvers is not None)
-    yield f"  {resume_line(call.run_id, verdict, *flags, *where)}"
+    yield f"  {resume_line(call.run_id, *deciding_flags(call, flags), *where)}"
 
 
 def _flat(line: str) -> str:

@@ -39,11 +39,11 @@ class Session:
         self,
         launch: Launch,
         *,
+        caller: Caller,
         name: str | None = None,
         yes: bool = False,
         json: bool = False,
         quiet: bool = False,
-        caller: Caller = Caller(""),  # noqa: B008
     ) -> None:
         """`caller` owns the runs that it starts, and gives its decisions."""
         self._caller = caller

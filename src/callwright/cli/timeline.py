@@ -9,6 +9,7 @@ from callwright.cli.agent_times import AgentTimes
 from callwright.cli.narration import Narrator
 from callwright.cli.text import brief, money
 from callwright.hosting.questions import awaited
+from callwright.record.keys import SET_ASIDE
 from callwright.record.state import State
 from callwright.written_code import RUN_CODE
 
@@ -36,7 +37,7 @@ def timeline(events: Sequence[ev.Event], limit: int | None) -> Iterator[tuple[st
             case ev.ModelAsked():
                 asked[event.key] = event.seq
             case ev.ModelReplied():
-                lines = [_reply(event, asked.get(event.key.rstrip("~"), 0))]
+                lines = [_reply(event, asked.get(event.key.rstrip(SET_ASIDE), 0))]
                 if event.message.reasoning and limit is None:
                     lines.append(Text(brief(event.message.reasoning, limit), "dim italic"))
                 if event.message.text.strip():

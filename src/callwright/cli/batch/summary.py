@@ -4,6 +4,7 @@ import shlex
 import time
 
 from callwright.agent import Agent
+from callwright.cli.approval import deciding_flags
 from callwright.cli.batch.work import Work
 from callwright.cli.exits import Exit, complain, exit_code
 from callwright.cli.launch import Launch
@@ -17,10 +18,7 @@ def advise(work: Work, launch: Launch, agent: Agent) -> None:
     if work.reused:
         note(f"Reused the results of {count(work.reused, 'row')}. A new --name does them again.")
     if waiting := next((item for item in work.first.values() if item.pending), None):
-        call = waiting.pending[0]
-        flags = [f"--approve={call.id}" if call.kind == "approval" else f"--result={call.id}=TEXT"]
-        flags += ["--by=NAME", "--role=ROLE"] * (call.approvers is not None)
-        resume = launch.resume_command(journal, waiting.run_id, *flags)
+        resume = launch.resume_command(journal, waiting.run_id, *deciding_flags(waiting.pending[0]))
         words = shlex.split(launch.resume_command(journal, waiting.run_id))
         at = words.index(waiting.run_id)
         inbox = shlex.join([*words[: at - 1], "inbox", *words[at + 1 :]])
