@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.agents import last_result
 
 from callwright import Agent, Model, background
 from callwright.agent import control
@@ -18,18 +19,14 @@ RESUME = ("resume", "r", "--journal", "sent.db")
 MARKS = "\nPath(__file__).with_name('imported').touch()\n"
 
 
-def echo(request):
-    return request.results[-1]
-
-
 @pytest.fixture
 def theirs(cli):
     """A folder in which another user has begun a run, which now waits in sent.db."""
     (folder := cli.folder / "their files").mkdir()
     (folder / "kit.py").write_text(Path("tools.py").read_text("utf-8") + MARKS, "utf-8")
     process = cli.spawn(
-        *("run", "Mail a@example.com.", *cli.serve([SEND, echo]), "-t", "kit.py", "--run-id", "r"),
-        *("--journal", cli.folder / "sent.db"),
+        *("run", "Mail a@example.com.", *cli.serve([SEND, last_result]), "-t", "kit.py"),
+        *("--run-id", "r", "--journal", cli.folder / "sent.db"),
         cwd=folder,
         env={"CALLWRIGHT_HOME": str(cli.folder / "their home")},
     )
@@ -104,7 +101,7 @@ def test_ones_own_named_journal_is_followed_but_not_a_copy_that_comes_back(cli):
     cli(
         "run",
         "Mail a@example.com.",
-        *cli.serve([SEND, echo]),
+        *cli.serve([SEND, last_result]),
         "-t",
         "tools.py",
         "--run-id",

@@ -1,11 +1,14 @@
 """A run belongs to the program that began it, and a person can still find it from anywhere."""
 
 import shlex
+import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 from support.terminal import PROGRAM
 
+from callwright.cli import loading
 from callwright.testing import Call
 
 AGENT = """
@@ -31,8 +34,8 @@ def reply(request):
 
 
 @pytest.fixture
-def run(cli):
-    """Runs a command as a process, in shop/, blog/ or the folder of staging and production."""
+def run(cli, monkeypatch):
+    """Runs a command in shop/, blog/ or the folder of staging and production."""
     model = shlex.join(cli.serve(reply))
     source = AGENT.format(effects=str(cli.folder / "effects"), url=cli.server.url)
     for name in ("shop/app", "blog/app", "staging", "production"):
@@ -40,8 +43,15 @@ def run(cli):
         label = name.removesuffix("/app")
         Path(f"{name}.py").write_text(f"{source}\nagent = make({label!r})\n")
 
-    def run(command, folder="."):
-        return cli.shell(f"{PROGRAM} {command.replace('MODEL', model)}", cwd=folder)
+    def run(command, folder=".", stdin=b""):
+        """It finds none of the files that earlier commands loaded, as in a new process."""
+        loading._execute.cache_clear()
+        with chdir(folder), monkeypatch.context() as patch:
+            patch.setattr(sys, "path", [*sys.path])
+            outcome = cli(*shlex.split(command.replace("MODEL", model)), stdin=stdin)
+        for name in ("app", "staging", "production"):
+            sys.modules.pop(name, None)
+        return outcome
 
     return run
 
@@ -61,11 +71,15 @@ def test_run_ids_and_conversations_are_the_programs_own(cli, run, one, other):
         done = run(f"run hi --run-id daily --conversation main {flags}", folder)
         assert done.code == 0 and done.out.count("hi") == 1
     assert len(cli.server.requests) == 2
-    chat = run(f"chat --conversation main {other[0]} <<E\nmore\nE", other[1])
+    chat = run(f"chat --conversation main {other[0]}", other[1], b"more\n")
     assert chat.out.count("hi") == 1 and "more" in chat.out
 
 
-def test_an_edit_or_another_spelling_keeps_a_programs_runs(run):
+@pytest.mark.usefixtures("run")
+def test_an_edit_or_another_spelling_keeps_a_programs_runs(cli):
+    def run(command, folder="."):
+        return cli.shell(f"{PROGRAM} {command}", cwd=folder)
+
     assert run("run a --conversation c --agent app.py", "shop").out == "shop|a\n"
     path = Path("shop/app.py")
     path.write_text(path.read_text().replace("agent = make('shop')", "main = make('edited')"))

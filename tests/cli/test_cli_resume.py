@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 import pytest
+from support.agents import last_result
 from support.waiting import wait_for
 
 from callwright import Agent, Model
@@ -19,21 +20,17 @@ PROMPT = "发邮件给 a@example.com"
 SEND = Call("send", {"to": "a@example.com"}, id="c1")
 
 
-def echo(request):
-    return request.results[-1]
-
-
 def again(cli, outcome):
     words = shlex.split(outcome.command)
     return cli(*words[words.index("resume") :])
 
 
-def pause(cli, script=(SEND, echo), run_id="r"):
+def pause(cli, script=(SEND, last_result), run_id="r"):
     return cli("run", PROMPT, *cli.serve(list(script)), "-t", "tools.py", "--run-id", run_id)
 
 
 def test_the_printed_command_works_elsewhere_and_holds_no_key(cli):
-    flags = cli.serve([SEND, echo], api_key=KEY)
+    flags = cli.serve([SEND, last_result], api_key=KEY)
     words = ["run", PROMPT, *flags, "--api-key", KEY, "-t", "tools.py", "--journal", "my runs.db"]
     process = cli.spawn(*words)
     out, err = (text.decode() for text in process.communicate())
@@ -75,13 +72,13 @@ def test_a_bad_decision_leaves_the_run_waiting(cli):
 def test_flags_given_to_resume_reach_the_next_command(cli):
     failed = pause(cli, [Failure(400, "no such model")], run_id="r")
     assert failed.code == 5 and "resume r" in failed.command
-    paused = cli("resume", "r", *cli.serve([SEND, echo]))
+    paused = cli("resume", "r", *cli.serve([SEND, last_result]))
     assert paused.code == 3
     assert again(cli, paused).out == "sent to a@example.com\n"
 
 
 def test_a_run_from_the_library_needs_its_agent(cli):
-    url = cli.serve([SEND, Call("send", {"to": "b"}), echo])[-1]
+    url = cli.serve([SEND, Call("send", {"to": "b"}), last_result])[-1]
     Path("mine.py").write_text(
         "from callwright import Agent, Model\nfrom tools import send\n"
         f"agent = Agent(Model('m', base_url={url!r}), tools=[send], journal='own.db')"
@@ -93,7 +90,7 @@ def test_a_run_from_the_library_needs_its_agent(cli):
 
 
 def test_after_a_crash_even_yes_repeats_nothing(cli):
-    flags = cli.serve([Call("charge", {"amount": 5}), echo])
+    flags = cli.serve([Call("charge", {"amount": 5}), last_result])
     process = cli.spawn("run", "x", *flags, "-t", "tools.py", "--run-id", "r")
     wait_for(lambda: cli.lines("charged.txt"))
     assert cli("runs", "--json").json[0]["status"] == "running"
@@ -108,7 +105,7 @@ def test_after_a_crash_even_yes_repeats_nothing(cli):
 
 
 def test_ctrl_c_cancels_and_the_conversation_goes_on(cli):
-    flags = [*cli.serve([Call("charge", {"amount": 5}), echo]), "--conversation", "c"]
+    flags = [*cli.serve([Call("charge", {"amount": 5}), last_result]), "--conversation", "c"]
     process = cli.spawn("run", "x", *flags, "-t", "tools.py")
     wait_for(lambda: cli.lines("charged.txt"))
     process.send_signal(signal.SIGINT)

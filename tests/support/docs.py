@@ -27,7 +27,6 @@ READY = {"serve": "Serving ", "worker": "Working for ", "cluster": "The cluster 
 # tests/conftest.py has put these aside.
 _ONLINE = 'SSL_CERT_FILE="$ALL_CERTIFICATES"'
 # At full size these take minutes.
-# At full size these take minutes.
 SMALLER = {
     "growth.py": "--calls 100 --turns 100",
     "speed.py": "--no-peers --rounds 1",
