@@ -102,15 +102,16 @@ class Thread:
         said: list[ui.UserMessage] = []
         for message in () if sent.stops else sent.last_said():
             said = [] if message.id in known else [*said, message]
-        for turn in self.turns.values() if said else ():
+        if not said:
+            return []
+        for turn in self.turns.values():
             if turn.about.get("run") == sent.run_id:
                 if turn.about["digest"] != _digest([text_of(each.content) for each in said]):
                     raise RunError("This runId has started another message. Use a new one.")
                 return []
         # It may be older than the turns that were read.
-        if said and await self._journal.call(look_up, self._journal, self._run_id(said)):
-            return []
-        return said
+        older = await self._journal.call(look_up, self._journal, self._run_id(said))
+        return [] if older else said
 
     def _run_id(self, said: list[ui.UserMessage]) -> str:
         """Two servers that are sent the same message start one run."""
