@@ -1,6 +1,8 @@
 """What a script cannot reach or use up, and what a kill leaves."""
 
+import ast
 import functools
+import gc
 import os
 import random
 import socket
@@ -76,7 +78,7 @@ def test_excess_ends_the_script_and_the_run_goes_on(script, message, monkeypatch
 def one_worker(monkeypatch):
     monkeypatch.setattr(execution, "_IDLE_SECONDS", 0.001)
     with interpreter.monty.Monty(max_processes=1, checkout_timeout=30) as pool:
-        monkeypatch.setattr(interpreter, "_pool", lambda _: pool)
+        monkeypatch.setattr(interpreter, "_pool", lambda: pool)
         yield
 
 
@@ -151,9 +153,29 @@ def test_any_text_is_a_script_or_is_refused_with_a_line():
     assert sound > 100
 
 
+def test_a_parse_that_another_cuts_into_still_reads_the_script():
+    """A collection runs finalizers, and with them other threads, in the middle of a parse."""
+
+    def cut_in(phase, info):
+        ast.parse("1")
+
+    gc.callbacks.append(cut_in)
+    try:
+        script = Script("total = add(1, 2)\n" * 500)
+    finally:
+        gc.callbacks.remove(cut_in)
+    assert list(script.names) == ["total", "add"] and gc.isenabled()
+
+
+def test_a_method_too_long_to_rewrite_is_refused():
+    agent = coder("max(d, key=d" + ".a" * 600 + ")", "add(20, 22)")
+    assert agent.run("go").text.endswith("\n42")
+    assert "nested too deeply" in results_of(agent)[0]
+
+
 KILLED = """
 import os, signal, sys
-from callwright import Agent, errors
+from callwright import Agent
 from callwright.testing import Call, ScriptedModel
 import callwright.strategies.code.execution
 
@@ -167,6 +189,9 @@ def pay(n: int) -> str:
 def reply(request):
     script = "total = 0\\nfor n in range(50):\\n    total += pay(n)\\ntotal"
     return request.results[-1] if request.results else Call("run_code", {"code": script})
+
+# Once here, so that each child has little left to import.
+Agent(ScriptedModel(["Hi."]), tools=[pay], journal=journal + "-warm").run("Hello.")
 
 for life in range(60):
     if not os.fork():
@@ -188,6 +213,33 @@ def test_a_loop_of_fifty_effects_killed_at_each_does_each_once(tmp_path):
     ended = subprocess.run(command, capture_output=True, text=True)
     assert ended.stdout.split() == ["50", str(sum(range(50)))], ended.stderr
     assert log.read_text().split() == list(map(str, range(50)))
+
+
+FORKED = """
+import os, signal, sys
+from callwright import Agent, errors
+from callwright.testing import Call, ScriptedModel
+
+def reply(request):
+    return request.results[-1] if request.results else Call("run_code", {"code": "6 * 7"})
+
+agent = Agent(ScriptedModel(reply), strategy="code")
+print(agent.run("Go.").text, flush=True)
+if not os.fork():
+    signal.alarm(30)
+    try:
+        agent.run("Go.")
+    except errors.ConfigError as error:
+        print("spawn" in str(error))
+    sys.exit()
+signal.alarm(30)
+print(os.wait()[1], agent.run("Go.").text)
+"""
+
+
+def test_a_child_forked_after_a_script_is_refused_and_its_parent_goes_on():
+    ended = subprocess.run([sys.executable, "-c", FORKED], capture_output=True, text=True)
+    assert ended.stdout.split() == ["42", "True", "0", "42"], ended.stderr
 
 
 def test_the_checker_runs_nothing_and_keeps_nothing(monkeypatch):

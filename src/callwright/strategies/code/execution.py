@@ -21,6 +21,7 @@ from callwright.record import keys
 from callwright.run.run import Run
 from callwright.strategies.code import interpreter as monty
 from callwright.strategies.code import type_check
+from callwright.strategies.code.forks import check_not_forked
 from callwright.strategies.code.report import report
 from callwright.strategies.code.script import Script
 from callwright.strategies.code.stubs import functions_of
@@ -37,6 +38,7 @@ Outcome = dict[str, Any]
 
 class Execution:
     def __init__(self, run: Run, call_id: str, code: str) -> None:
+        check_not_forked()
         self._run, self._id, self._ledger = run, call_id, run.part.ledger
         self._script, self._functions = Script(code), functions_of(run.tools.whole)
         self._prefix = run.part.keys.of(keys.STEP, call_id) + "_"

@@ -1,6 +1,5 @@
 """One script in Monty, a Python that has no files, network or clock. Its steps block."""
 
-import atexit
 import io
 import os
 import signal
@@ -14,6 +13,7 @@ from typing import Any
 import pydantic_monty as monty
 
 from callwright.errors import ToolError
+from callwright.strategies.code.forks import closed_at_exit
 from callwright.strategies.code.script import Script
 from callwright.strategies.code.values import plain
 
@@ -30,11 +30,8 @@ Wait = monty.FunctionSnapshot | monty.FutureSnapshot | monty.MontyComplete
 
 
 @cache
-def _pool(process: int) -> monty.Monty:
-    """A forked child must not share its parent's workers."""
-    pool = monty.Monty(max_processes=MAX_WORKERS).__enter__()
-    atexit.register(lambda: pool.__exit__() if process == os.getpid() else None)
-    return pool
+def _pool() -> monty.Monty:
+    return closed_at_exit().enter_context(monty.Monty(max_processes=MAX_WORKERS))
 
 
 class Interpreter:
@@ -122,7 +119,7 @@ class Interpreter:
             "max_memory": MAX_BYTES,
             "max_suspensions": 10 * MAX_CALLS,
         }
-        session = _pool(os.getpid()).checkout(limits=limits, os_policy=self._policy).__enter__()
+        session = _pool().checkout(limits=limits, os_policy=self._policy).__enter__()
         self._session, self._worker = session, session.worker_pid
         return session
 

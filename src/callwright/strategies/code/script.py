@@ -1,9 +1,12 @@
 """A script as it is written: what it calls, what is wrong with it, and which calls may overlap."""
 
 import ast
+import gc
+import threading
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, suppress
 from itertools import accumulate, chain
 from typing import Any
 
@@ -20,28 +23,29 @@ _UNKNOWN = "…"
 _STOPS_EARLY = ("any", "all", "next", "iter", "zip", "islice", "takewhile")
 _EAGER = "A generator here does not stop early, and would make every call. Write a loop"
 _MISSING = {ast.Delete: "del", ast.Yield: "yield", ast.YieldFrom: "yield"}
+_pausing_collector = threading.Lock()
 
 
 class Script:
     def __init__(self, code: str) -> None:
         self.source = as_run(code)
         self.lines = self.source.split("\n")
-        self._parse()
-        if edits := list(dialect.edits(self._nodes)):
-            self._edit(edits)
+        try:
+            self._parse()
+            if edits := list(dialect.edits(self._nodes)):
+                self._edit(edits)
+        except SyntaxError as error:
+            raise self.refused([(error.lineno or 1, f"SyntaxError: {error.msg}")]) from None
+        except (ValueError, RecursionError, MemoryError):
+            raise self.refused([(1, "This is nested too deeply, or is not text")]) from None
         self.prelude = dialect.PRELUDE if edits else ""
         self.names = dict.fromkeys(node.id for node in self._nodes if isinstance(node, ast.Name))
         # The places, in bytes, of the calls whose results the script waits for later.
         self.awaited = set(map(self._span, self._awaited()))
 
     def _parse(self) -> None:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self._nodes = list(ast.walk(ast.parse(self.source)))
-        except SyntaxError as error:
-            raise self.refused([(error.lineno or 1, f"SyntaxError: {error.msg}")]) from None
-        except (ValueError, RecursionError, MemoryError):
-            raise self.refused([(1, "This is nested too deeply, or is not text")]) from None
+        with warnings.catch_warnings(action="ignore"):
+            self._nodes = list(ast.walk(_tree(self.source)))
         self._calls = [node for node in self._nodes if isinstance(node, ast.Call)]
         self._starts = [0, *accumulate(len(line) + 1 for line in self.source.encode().split(b"\n"))]
 
@@ -156,6 +160,18 @@ class Script:
     def refused(self, problems: list[tuple[int, str]]) -> ToolError:
         listed = (self.at(*each) for each in sorted(set(problems))[:_MOST_PROBLEMS])
         return InvalidArguments("\n".join([*listed, "Nothing was run. Correct the script."]))
+
+
+def _tree(source: str) -> ast.Module:
+    """Python 3.11's parses share one count of depth, so one fails if another cuts into it. Only
+    the garbage collector, by running finalizers, can let that other one in."""
+    with suppress(SystemError):
+        return ast.parse(source)
+    with _pausing_collector, ExitStack() as after:
+        if gc.isenabled():
+            gc.disable()
+            after.callback(gc.enable)
+        return ast.parse(source)
 
 
 def _mentions(node: ast.AST, names: set[str]) -> bool:

@@ -4,19 +4,17 @@ A new checker spends 20 ms on reading Python's own types, so one is kept. It is 
 that is not defined before the script, and so never runs or remembers any.
 """
 
-import atexit
 import json
-import os
 import re
 import threading
 from collections.abc import Container, Mapping
-from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
 import pydantic_monty as monty
 
 from callwright.strategies.code.dialect import DECLARED
+from callwright.strategies.code.forks import closed_at_exit
 
 _MAX_SECONDS = 10
 # Before the checker is replaced, which bounds its memory.
@@ -37,7 +35,7 @@ def problems(source: str, stubs: Mapping[str, str]) -> list[tuple[int, str]]:
     """Each with its line. It blocks."""
     head = "\n".join(["never_defined_", DECLARED, *stubs.values(), ""])
     try:
-        found = _checker(os.getpid()).findings(head + source)
+        found = _checker().findings(head + source)
     except monty.MontyError as error:
         return [(1, f"The script could not be checked ({error}). Write a simpler one")]
     lines = ((each["location"]["row"] - head.count("\n"), each) for each in found)
@@ -56,9 +54,8 @@ def _is_sure(finding: dict[str, Any], functions: Container[str]) -> bool:
 
 
 class _Checker:
-    def __init__(self, process: int) -> None:
-        self._lock, self._held, self._left = threading.Lock(), ExitStack(), 0
-        atexit.register(lambda: self._held.close() if process == os.getpid() else None)
+    def __init__(self) -> None:
+        self._lock, self._held, self._left = threading.Lock(), closed_at_exit(), 0
 
     def findings(self, source: str) -> list[dict[str, Any]]:
         with self._lock:
@@ -86,5 +83,4 @@ class _Checker:
         return []
 
 
-# By process, since a forked child must not share its parent's.
 _checker = cache(_Checker)
