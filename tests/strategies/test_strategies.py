@@ -1,19 +1,18 @@
 import asyncio
 import itertools
 import json
+import re
 import threading
 from dataclasses import dataclass
 
 import pytest
 from support.agents import last_result, of_type
+from support.scripts import add
 
 from callwright import Agent, Hooks, Limits, Media, Reflexion, ToolError, errors, tool
 from callwright import events as ev
+from callwright.record import resuming
 from callwright.testing import Call, Failure, ScriptedModel
-
-
-def add(a: int, b: int) -> int:
-    return a + b
 
 
 def plan(*steps):
@@ -145,7 +144,15 @@ def test_a_workflow_resumes_from_its_record():
     assert ran == [1, 1, "hi"] and next(clock) == 1
 
 
-def test_a_workflow_that_diverges_does_not_repeat_its_side_effect():
+def test_a_plans_repeated_ids_are_named_in_its_own_order():
+    """Or a replay in another process would get another text."""
+    steps = [step(name, "add", {"a": 1, "b": 2}) for name in "edcba" * 2]
+    agent = Agent(ScriptedModel([plan(*steps), last_result]), tools=[add], strategy="plan")
+    assert re.findall(r"'(.)' is used twice", agent.run("go").text) == list("edcba")
+
+
+def test_a_workflow_that_diverges_does_not_repeat_its_side_effect(monkeypatch):
+    monkeypatch.setattr(resuming, "_CATCH_UP_SECONDS", 0.1)
     ran, clock = [], itertools.count()
 
     async def workflow(run):

@@ -5,6 +5,7 @@ The call's result reports on every step, so the next turn is the answer or a new
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -67,8 +68,8 @@ def _validated(run: Run, steps: list[Step]) -> list[Step]:
     known = {*ids, *run.view.plan_steps}
     problems = [
         f"the id {id_!r} is used twice or is reserved"
-        for id_ in set(ids)
-        if ids.count(id_) > 1 or id_ == "item"
+        for id_, count in Counter(ids).items()
+        if count > 1 or id_ == "item"
     ]
     checked = []
     for step in steps:
