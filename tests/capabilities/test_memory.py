@@ -76,7 +76,7 @@ def test_a_fact_that_was_deleted_can_be_saved_again_in_the_same_conversation(jou
     for _ in range(2):
         agent(journal, [save("I like tea"), "Noted."]).run("I like tea.", conversation="c")
         [fact] = Memories(journal).list()
-        Memories(journal).delete(fact.id)
+        assert fact.text == "I like tea" and Memories(journal).delete(fact.id)
 
 
 def test_a_fact_is_one_clean_line_kept_once_within_limits(journal, monkeypatch):

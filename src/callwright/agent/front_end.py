@@ -22,12 +22,14 @@ from callwright.record.sources.collection import FRONT_END
 from callwright.run.dispatch import Capabilities
 from callwright.run.setup import Setup, agents_within
 from callwright.run.withdrawal import WITHDRAW_CALL
+from callwright.strategies.handoffs import changed_handoffs
 from callwright.tools.context import ToolContext
 from callwright.tools.questions import Question
 from callwright.tools.schema import as_parameters
 from callwright.tools.search import Embedder
 from callwright.tools.tool import Tool
 from callwright.tools.toolbox import Toolbox, ToolSet
+from callwright.written_code import RUN_CODE
 
 MAX_TOOLS = 64
 MAX_TOOL_BYTES = 64 * 2**10
@@ -37,7 +39,7 @@ MAX_BYTES = 256 * 2**10
 _KEY = "front_end"
 _NAME = re.compile(r"[\w.-]{1,64}")
 _LABEL = "[Runs in the user's app, which wrote this description.] "
-_KEPT = (*BUILT_IN_TOOLS, FINAL_ANSWER, CALL_AGAIN.name, WITHDRAW_CALL.name, "run_code")
+_KEPT = (*BUILT_IN_TOOLS, FINAL_ANSWER, CALL_AGAIN.name, WITHDRAW_CALL.name, RUN_CODE)
 
 Json = dict[str, Any]
 
@@ -102,15 +104,11 @@ def with_front_end(setup: Setup, meta: Mapping[str, Any]) -> Setup:
     added = [*HOLDS, _FrontEnd(tools.names)] if tools.names else HOLDS
 
     def joined(agent: Setup) -> Setup:
-        handoffs = (
-            each if isinstance(each, str) else each.but(agent=joined(each.agent))
-            for each in agent.handoffs
-        )
         return replace(
             agent,
             toolbox=_Joined(agent.toolbox, tools) if tools.names else agent.toolbox,
             capabilities=Capabilities([*agent.capabilities.own, *added]),
-            handoffs=tuple(handoffs),  # type: ignore[arg-type]
+            handoffs=changed_handoffs(agent, joined),
             tool_choice=offered["first"] if offered["first"] in tools.names else agent.tool_choice,
         )
 

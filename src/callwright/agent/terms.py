@@ -14,6 +14,7 @@ from callwright.capabilities.earlier_tries import EarlierTries
 from callwright.messages import FINAL_ANSWER
 from callwright.run.dispatch import Capabilities
 from callwright.run.setup import Setup
+from callwright.strategies.handoffs import changed_handoffs
 from callwright.strategies.react import react
 from callwright.tools.toolbox import Toolbox
 
@@ -49,11 +50,7 @@ class Terms:
             checks = Capabilities([EarlierTries(**self.tried), *setup.capabilities.own])
             setup = replace(setup, capabilities=checks)
         if setup.handoffs and self != Terms():
-            handoffs = (
-                each if isinstance(each, str) else each.but(agent=self.applied_to(each.agent))
-                for each in setup.handoffs
-            )
-            setup = replace(setup, handoffs=tuple(handoffs))  # type: ignore[arg-type]
+            setup = replace(setup, handoffs=changed_handoffs(setup, self.applied_to))
         return setup
 
 

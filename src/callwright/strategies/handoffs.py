@@ -6,7 +6,7 @@ agent. A resumed run goes through the same hand-overs, since their calls are in 
 
 import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -48,6 +48,14 @@ def read_handoffs(own_name: str, given: Iterable[Any]) -> tuple[Handoff, ...]:
     if len({*map(tool_name, handoffs)}) < len(handoffs):
         raise ConfigError("Two of handoffs= would have the same tool name. Rename one.")
     return handoffs
+
+
+def changed_handoffs(setup: Setup, change: Callable[[Setup], Setup]) -> tuple[Any, ...]:
+    """Its `handoffs`, with each agent changed. A name leads to one that is changed elsewhere."""
+    return tuple(
+        each if isinstance(each, str) else each.but(agent=change(each.agent))
+        for each in setup.handoffs
+    )
 
 
 def tool_name(handoff: Handoff) -> str:

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from support.agents import last_result
 from support.skills import write_skill
 
 from callwright import Agent, Skills
@@ -19,10 +20,6 @@ sandboxed = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewr
 
 def copying(path, script="scripts/copy_it.py"):
     return Call("run_skill_script", {"skill": "expenses", "script": script, "script_args": [path]})
-
-
-def last_result(request):
-    return request.results[-1]
 
 
 @pytest.fixture

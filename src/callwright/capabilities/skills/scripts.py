@@ -10,6 +10,7 @@ from callwright.toolkit.workspace import Workspace
 from callwright.tools.context import ToolContext, run_owner
 from callwright.tools.run_tool import parameters
 from callwright.tools.tool import Tool
+from callwright.tools.toolbox import working_for
 from callwright.tools.touches import Touches
 
 if TYPE_CHECKING:
@@ -46,14 +47,11 @@ class Scripts:
         folder = self._skills[skill].folder
         path = locate(folder, script.removeprefix("/skill/")).relative_to(folder).as_posix()
         # A workspace keeps owners apart, so in the default one each run is an owner.
-        owner = run_owner.get()
-        apart = run_owner.set(owner if self._workspace else f"{context.run_id} {owner}")
         try:
-            return await self._python.run_script(folder, path, script_args, context)
+            with working_for("" if self._workspace else f"{context.run_id} {run_owner.get()}"):
+                return await self._python.run_script(folder, path, script_args, context)
         except ConfigError as error:
             raise ToolError(f"The script was not run. {error}") from None
-        finally:
-            run_owner.reset(apart)
 
     @cached_property
     def _python(self) -> "Python":
