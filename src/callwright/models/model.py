@@ -18,7 +18,7 @@ from callwright.models.pace import Allowance, Pace, shared_pace
 from callwright.models.request import Thinking
 from callwright.models.rules import Protocol
 from callwright.models.textcalls import FORMATS
-from callwright.net.credentials import register_settings
+from callwright.net.credentials import register_headers, register_settings
 from callwright.redaction import redact_error, register_key
 
 if TYPE_CHECKING:
@@ -126,7 +126,8 @@ class Model:
         self.probed = False
         if isinstance(api_key, str):
             register_key(api_key.strip())
-        register_settings([("", self.base_url), *self.headers.items(), ("", self.options)])
+        register_settings([("", self.base_url), ("", self.options)])
+        register_headers(self.headers)
         self._profile()
 
     def __repr__(self) -> str:

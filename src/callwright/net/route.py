@@ -18,7 +18,7 @@ from yarl import URL
 
 from callwright.errors import ConfigError
 from callwright.net import failures, pool, proxies, sockets
-from callwright.net.credentials import register_settings
+from callwright.net.credentials import register_headers, register_settings
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=15)
 # A larger request may be refused before all of it has left.
@@ -32,7 +32,8 @@ class Route:
         """A login in the address replaces the `usual` Authorization, and `given` replaces any."""
         url = URL(address)
         # Again, since the query may be spelt anew here, and the headers may have changed.
-        register_settings([("", str(url)), *given.items()])
+        register_settings([("", str(url))])
+        register_headers(given)
         self.url = url.with_user(None).with_fragment(None)
         self.proxy = proxies.for_aiohttp(address)
         self.headers = CIMultiDict(usual)

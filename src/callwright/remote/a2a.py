@@ -11,7 +11,7 @@ from callwright import background
 from callwright.errors import ConfigError, MissingExtra
 from callwright.extras import needing
 from callwright.net.addresses import is_web_address
-from callwright.net.credentials import register_settings
+from callwright.net.credentials import register_headers, register_settings
 from callwright.remote.logs import hide_path
 from callwright.tools.tool import Tool
 
@@ -55,7 +55,8 @@ class A2A:
             self._headers["Authorization"] = f"Bearer {token.strip()}"
         hide_path(self._url)
         hide_path(self._endpoint)
-        register_settings([("", self._url), ("", self._endpoint), *self._headers.items()])
+        register_settings([("", self._url), ("", self._endpoint)])
+        register_headers(self._headers)
         for key, value in self._headers.items():
             if not (re.fullmatch(r"[\w-]+", key, re.A) and value.isascii() and value.isprintable()):
                 raise ConfigError(f"The header {key!r} must be one line of ASCII. Copy it again.")

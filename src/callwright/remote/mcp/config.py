@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from callwright.errors import ConfigError
 from callwright.journal.files import check_not_journal
 from callwright.net.addresses import is_web_address
-from callwright.net.credentials import register_settings
+from callwright.net.credentials import register_headers, register_settings
 from callwright.remote.logs import hide_path
 from callwright.remote.mcp.oauth_config import OAuthConfig, read_oauth
 from callwright.remote.mcp.rules import Rules, check_beside_servers, is_switched_off, read_rules
@@ -145,7 +145,8 @@ def _read_server(name: str, entry: Any) -> ServerConfig | None:
         cwd = os.path.expanduser(_text(entry["cwd"], "cwd")) if entry.get("cwd") else None
         return ServerConfig(name, transports, command, env, cwd, rules=rules)
     headers = {key.strip(): value.strip() for key, value in _table(entry, "headers").items()}
-    register_settings([("", url), *headers.items()])
+    register_settings([("", url)])
+    register_headers(headers)
     _check_address(url, headers)
     hide_path(url)
     has_login = "authorization" in map(str.lower, headers) or "@" in urlsplit(url).netloc
