@@ -114,6 +114,8 @@ class Tools:
         try:
             arguments, _ = tool.signature.validator.check(_arguments(written, as_sent))
             values = tool.signature.convert(arguments)
+            if tool.precheck:
+                tool.precheck(values)
         except ToolError as error:
             return redact(str(error))
         if not tool.repeatable:

@@ -62,6 +62,8 @@ class Call:
         if will_run and self._holds_mask(tool):
             raise ToolError(MASKED)
         self.values = tool.signature.convert(self.arguments)
+        if will_run and tool.precheck:
+            tool.precheck(self.values)
         return repairs
 
     def read_recorded(self, tool: Tool, arguments: dict[str, Any]) -> bool:

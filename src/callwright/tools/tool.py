@@ -41,6 +41,9 @@ class Tool:
     shown_whole = False
     # What it returns, where its function's annotation does not say.
     result_schema: Schema | None = None
+    # Raises ToolError for arguments that fit its schema and will be refused all the same, so that
+    # nobody is asked to approve them. It runs on the event loop, and looks at nothing else.
+    precheck: Callable[[dict[str, Any]], None] | None = None
 
     def __init__(
         self,
@@ -280,7 +283,9 @@ def tool_for(function: Callable[..., Any], base: Tool | None = None) -> Tool:
         taken = inspect.signature(base.function).parameters.values()
         if any(p.kind is p.POSITIONAL_ONLY and p.name in fixed for p in taken):
             raise ConfigError(f"{base.name} takes arguments by name: partial(tool, name=value).")
-    return _as_overridden(base.but(function=function, name=_new_name(function, base)))
+    # A wrapper may change the arguments on their way, so only the call itself can check them.
+    name = _new_name(function, base)
+    return _as_overridden(base.but(function=function, name=name, precheck=None))
 
 
 def _new_name(function: Callable[..., Any], base: Tool) -> str:

@@ -1,13 +1,15 @@
 """Reads and writes in a run: approval, lost answers, results and provenance."""
 
 import json
+from functools import wraps
 
 import pytest
 from aiohttp import web
-from support.agents import approve_all, plan_of
+from support.agents import approve_all, last_result, plan_of
 from support.openapi import (
     Recorder,
     api_at,
+    body,
     call,
     finished,
     hang_up,
@@ -18,6 +20,8 @@ from support.openapi import (
 )
 
 from callwright import Agent, tool
+from callwright.compat.openai import Tools
+from callwright.errors import ConfigError
 from callwright.testing import Call, ScriptedModel
 
 ID = parameter("file_id", "path", {"type": "integer"})
@@ -47,6 +51,52 @@ def test_a_write_can_be_preapproved_or_given_approvers(server):
     paused = agent.run("Delete 4013.", owner="li")
     agent.resume(paused.run_id, approve=[paused.pending[0].id], by="wu", roles=["boss"])
     assert server.last.target == "/files/4013"
+
+
+def upload(server):
+    given = parameter("name", "path"), parameter("X-Note", "header")
+    paths = one("put", "/x/{name}", *given, requestBody=body({}, "image/png"))
+    return api_at(server, paths, approval=True)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "why"),
+    [
+        ({"name": ".."}, "part of the URL's path"),
+        ({"X-Note": "a\nb"}, "one line"),
+        ({"body": {"base64": "?"}}, "base64 is not valid"),
+    ],
+)
+def test_nobody_is_asked_to_approve_a_request_that_cannot_be_built(server, wrong, why):
+    api, arguments = upload(server), {"name": "a"} | wrong
+    for tools in (api, [tool(each, approvers=["boss"]) for each in api]):
+        agent = Agent(ScriptedModel([Call("op", arguments), last_result]), tools=[*tools])
+        assert why in agent.run("Go.", owner="li").text
+    asked, made = [], {"id": "c", "function": {"name": "op", "arguments": arguments}}
+    assert why in Tools([api], approve=asked.append).run([made])[0]["content"]
+    assert not asked and not server.requests
+
+
+def test_an_edit_that_cannot_be_sent_leaves_the_call_waiting(server):
+    agent = Agent(ScriptedModel([Call("op", {"name": "a"}), "Done."]), tools=[upload(server)])
+    paused = agent.run("Save a.")
+    with pytest.raises(ConfigError, match="part of the URL's path"):
+        agent.resume(paused.run_id, approve={paused.pending[0].id: {"name": ".."}})
+    assert approve_all(agent, agent.resume(paused.run_id)).text == "Done."
+    assert [seen.target for seen in server.requests] == ["/x/a"]
+
+
+def test_a_wrapper_may_mend_a_value_and_still_waits(server):
+    (op,) = upload(server)
+
+    @wraps(op)
+    async def trimmed(*injected, name):
+        return await op(*injected, name=name.strip("/"))
+
+    agent = Agent(ScriptedModel([Call("op", {"name": "/a"}), "Done."]), tools=[trimmed])
+    paused = agent.run("Save /a.")
+    assert paused.pending and approve_all(agent, paused).text == "Done."
+    assert server.last.target == "/x/a"
 
 
 @pytest.mark.parametrize("method", ["post", "put", "delete"])

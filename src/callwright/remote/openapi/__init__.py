@@ -112,6 +112,7 @@ class OpenAPI:
                 continue
             made.approval = approval and not made.repeatable and each.name not in unasked
             made.touches = operation.touches if folder else None
+            made.precheck = operation.check
             self._tools[each.name] = made
         if not self._tools:
             why = " ".join(self._left_out[:3])

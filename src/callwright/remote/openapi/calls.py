@@ -105,9 +105,14 @@ class Operation:
     def touches(self, _: Any, arguments: dict[str, Any]) -> Touches:
         return Touches(self._payload.local_files(arguments.get("body")) if self._payload else ())
 
-    async def _call(
-        self, context: Any, write: ToolContext | None, arguments: dict[str, Any]
-    ) -> Any:
+    def check(self, arguments: dict[str, Any]) -> None:
+        """Not a body with local files, which an earlier call may be about to make."""
+        if self._payload and self._payload.paths_in(arguments.get("body")):
+            arguments = {name: value for name, value in arguments.items() if name != "body"}
+        self._built(arguments)
+
+    def _built(self, arguments: dict[str, Any]) -> Request:
+        """It blocks if the body has local files."""
         if not self._api.servers.may_reach(self._server):
             raise ToolError(
                 f"Not sent: the document puts this operation on {origin_of(self._server)}, which "
@@ -117,10 +122,19 @@ class Operation:
         try:
             request = self._request(arguments)
             if self._payload and "body" in arguments:
-                encoded = await background.in_thread(self._payload.encode, arguments["body"])
+                encoded = self._payload.encode(arguments["body"])
                 request.body, request.headers["Content-Type"] = encoded
         except UnicodeError:
             raise invalid(["they hold half a character"]) from None
+        return request
+
+    async def _call(
+        self, context: Any, write: ToolContext | None, arguments: dict[str, Any]
+    ) -> Any:
+        if "body" in arguments:
+            request = await background.in_thread(self._built, arguments)
+        else:
+            request = self._built(arguments)
         if write:
             request.headers |= dict.fromkeys(self._key_headers, write.idempotency_key)
         for renew in (False, True):

@@ -74,11 +74,15 @@ class Payload:
 
     def local_files(self, value: Any) -> list[Path]:
         """Those that `encode` would read."""
-        if not self._workspace or value is None:
+        workspace = self._workspace
+        return [workspace.locate(path) for path in self.paths_in(value)] if workspace else []
+
+    def paths_in(self, value: Any) -> list[str]:
+        if value is None:
             return []
         given = [value] if self._is_file else [value.get(name) for name in sorted(self._files)]
         files = [file for each in given for file in _listed(each) if isinstance(file, dict)]
-        return [self._workspace.locate(file["path"]) for file in files if "path" in file]
+        return [file["path"] for file in files if "path" in file]
 
     def encode(self, value: Any) -> tuple[bytes, str]:
         """With its Content-Type. It blocks."""
