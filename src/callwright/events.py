@@ -410,6 +410,8 @@ class RunEnded(Event):
     # Whether `text` is the JSON of a structured output.
     is_json: bool = False
     context: dict[str, str] = field(default_factory=dict)
+    # The files that the run made, and that were no longer there.
+    gone: list[str] = field(default_factory=list)
     # Set on the last event of a stream, and never stored.
     result: Result = field(default=None, init=False, repr=False, compare=False)  # type: ignore[assignment]
 

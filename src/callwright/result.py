@@ -121,7 +121,7 @@ class Result:
     _messages: Sequence[Message] = field(repr=False)
     # The name of the agent that had the conversation last.
     agent: str = ""
-    # Those that its tools made, each once.
+    # Those that its tools made and did not delete again, each once.
     files: list[Path] = field(default_factory=list)
     # The retrieved passages that the answer cites, in its order.
     sources: list[Passage] = field(default_factory=list)

@@ -292,3 +292,19 @@ def test_progress_is_streamed_and_a_tool_can_ask_the_model():
 def test_a_bad_prompt_is_refused(prompt):
     with pytest.raises(errors.ConfigError):
         Agent(ScriptedModel([])).run(prompt)
+
+
+def test_a_file_that_the_run_deleted_again_is_not_among_its_files(tmp_path):
+    def make(name: str, context: ToolContext) -> None:
+        (tmp_path / name).write_text("x")
+        context.made_file(tmp_path / name)
+
+    def remove(name: str) -> None:
+        (tmp_path / name).unlink()
+
+    steps = [("make", "a"), ("make", "b"), ("remove", "a")]
+    model = ScriptedModel([*(Call(verb, {"name": name}) for verb, name in steps), "Done."])
+    agent = Agent(model, tools=[make, remove], journal=tmp_path / "runs.db")
+    assert agent.run("go", run_id="r").files == [tmp_path / "b"]
+    (tmp_path / "b").unlink()  # A recorded result stays as it was.
+    assert agent.resume("r").files == [tmp_path / "b"]

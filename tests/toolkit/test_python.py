@@ -210,7 +210,7 @@ def test_files_pass_both_ways_between_calls(folder):
     assert result.status == "done" and "华东,5" in results(agent)[-1]
     held = {p.relative_to(folder).as_posix(): p.read_text() for p in folder.rglob("*.*")}
     assert held == {"notes.txt": "mine", "log.txt": "1\n2\n", "in/a.txt": "two\n", "c.txt": "one"}
-    assert folder / "c.txt" in result.files
+    assert set(result.files) == {folder / name for name in ("log.txt", "in/a.txt", "c.txt")}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -224,20 +225,21 @@ class Driver:
         elif failure:
             raise failure
         elif self._interruption == "suspended":
-            return ev.RunEnded("paused", self._interruption), None
+            return ev.RunEnded("paused", self._interruption, gone=self._gone()), None
         elif self._interruption == "cancelled" or (self._interruption and not pending):
             found = Answer(ledger.hide("".join(ledger.said)), reason="cancelled")
         else:
             kinds = {call.kind for call in pending}
             reason = next((k for k in ("outcome_unknown", "question") if k in kinds), "approval")
-            await ledger.record(end := ev.RunEnded("paused", reason, context=self._digests()))
+            end = ev.RunEnded("paused", reason, context=self._digests(), gone=self._gone())
+            await ledger.record(end)
             return end, None
         for event in closing_events(ledger.state):
             await ledger.record(event)
         end = ev.RunEnded(
             "stopped" if found.reason else "done", found.reason, found.text, found.is_json
         )
-        end.context = self._digests()
+        end.context, end.gone = self._digests(), self._gone()
         await ledger.record(end, durable=not ended)
         return end, found.output
 
@@ -259,6 +261,10 @@ class Driver:
 
     def _digests(self) -> dict[str, str]:
         return context_digests.digests(self._setup.context, self.run_id)
+
+    def _gone(self) -> list[str]:
+        """Recorded, since the result may be read later, or on a machine without these files."""
+        return [str(path) for path in self.ledger.state.files if not os.path.lexists(path)]
 
     async def _fail(self, error: Exception) -> None:
         if isinstance(error, CallwrightError):
@@ -285,7 +291,7 @@ class Driver:
 
 
 def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) -> Result:
-    conversation = state.conversations[""]
+    conversation, gone = state.conversations[""], set(end.gone)
     return Result(
         end.text,
         output_of(_speaker(setup, state).output, end.text, end.is_json)
@@ -299,7 +305,7 @@ def result_of(setup: Setup, state: State, end: ev.RunEnded, output: Any = None) 
         state.usage_by_model,
         conversation.closed_record(state.standing()),
         conversation.agent,
-        state.files,
+        [path for path in state.files if str(path) not in gone],
         cited(end.text, state.sources.passages()),
     )
 
