@@ -6,13 +6,12 @@ schema. What it leaves out is said in words, for the model.
 
 from contextlib import suppress
 from typing import Any
-from urllib.parse import unquote
 
 from callwright.messages import to_json
 from callwright.models.aliases import wire_key
 from callwright.models.rules import ToolRules
 from callwright.models.schema_nodes import TooLarge, implied_kinds, noted, rewritten, without
-from callwright.tools.schema import UNIONS, Schema, tidy, with_children
+from callwright.tools.schema import UNIONS, Schema, pointed_at, tidy, with_children
 from callwright.tools.schema_places import choices_in, options_in
 
 # Most services refuse these at the root, and the rest ignore them or all that is beside them.
@@ -85,16 +84,6 @@ def _with_local_refs(schema: Schema) -> Schema:
     for name, target in waiting:  # Grows while we walk it.
         definitions[name] = visit(target)
     return tidy(result | {"$defs": definitions}) if definitions else result
-
-
-def pointed_at(ref: str, root: Any) -> Any:
-    with suppress(LookupError, TypeError, ValueError):
-        start, *steps = unquote(ref).split("/")
-        for step in steps:
-            key = step.replace("~1", "/").replace("~0", "~")
-            root = root[int(key) if isinstance(root, list) else key]
-        return root if start == "#" else None
-    return None
 
 
 def _plain(node: Any, root: Schema, depth: int) -> Schema:

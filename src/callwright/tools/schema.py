@@ -2,6 +2,7 @@
 
 import types
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, Literal, Union, get_args, get_origin
 from urllib.parse import quote, unquote
 
@@ -151,3 +152,13 @@ def _reachable(start: str, definitions: dict[str, Any]) -> set[str]:
                 waiting.append(definitions[ref])
             waiting.extend(node.values())
     return found
+
+
+def pointed_at(ref: str, root: Any) -> Any:
+    with suppress(LookupError, TypeError, ValueError):
+        start, *steps = unquote(ref).split("/")
+        for step in steps:
+            key = step.replace("~1", "/").replace("~0", "~")
+            root = root[int(key) if isinstance(root, list) else key]
+        return root if start == "#" else None
+    return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from callwright.tools.schema import SCALARS, Schema
+from callwright.tools.schema import SCALARS, Schema, pointed_at
 
 _KINDS: dict[type, str] = {**SCALARS, list: "array", dict: "object"}
 # With any of these, an object may have keys that its `properties` do not name.
@@ -44,8 +44,7 @@ def options_in(schema: Any, root: Schema, depth: int = 0) -> list[Schema]:
     if not isinstance(schema, dict) or depth > 8:
         return [{}]
     if isinstance(ref := schema.get("$ref"), str):
-        place, _, name = ref.removeprefix("#/").partition("/")
-        return options_in(root if ref == "#" else root.get(place, {}).get(name), root, depth + 1)
+        return options_in(pointed_at(ref, root), root, depth + 1)
     if "type" not in schema and (branches := schema.get("anyOf") or schema.get("oneOf")):
         return [option for branch in branches for option in options_in(branch, root, depth + 1)]
     return [schema]

@@ -7,8 +7,7 @@ from functools import cache
 from typing import Any
 
 from callwright.messages import to_json
-from callwright.models.schemas import pointed_at
-from callwright.tools.schema import UNIONS
+from callwright.tools.schema import UNIONS, pointed_at
 
 STRING = r""""(?:[^"\\]++|\\[\s\S])*+"?|(?<!\w)'(?:[^'\\]++|\\[\s\S])*+'?"""
 _STRUCTURE = STRING + r"|([{\[])|([}\]])|(</?(?:tool_call|function|[ |｜]{1,4}(?:DSML|tool)|\|))"
