@@ -34,8 +34,8 @@ def write_content(
     return [*parts, *([{"type": "text", "text": text}] if text else [])] if parts else text
 
 
-def write_call(call: ToolCall, name: str) -> Json:
-    function = {"name": name, "arguments": to_json(call.arguments)}
+def write_call(call: ToolCall) -> Json:
+    function = {"name": call.name, "arguments": to_json(call.arguments)}
     return {"id": call.id, "type": "function", "function": function}
 
 
@@ -46,7 +46,7 @@ def write_message(message: Message) -> Json:
     if message.reasoning:
         item["reasoning_content"] = message.reasoning
     if message.calls:
-        item["tool_calls"] = [write_call(call, call.name) for call in message.calls]
+        item["tool_calls"] = list(map(write_call, message.calls))
     return item
 
 

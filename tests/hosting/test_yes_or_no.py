@@ -10,10 +10,10 @@ from rich.console import Console
 from support.a2a_sdk import Official, answer, message, state
 from support.serving import SEND, site, then_report
 
+from callwright import yes_or_no
 from callwright.cli import approval
-from callwright.hosting import yes_or_no
-from callwright.hosting.yes_or_no import Answer, read_answer
 from callwright.result import Pending
+from callwright.yes_or_no import Answer, read_answer
 
 YES, NO = yes_or_no.YES.split("|"), yes_or_no.NO.split("|")
 SAID_YES = [*YES, " Approve.", "YES!!", "ｙｅｓ", "ＯＫ．", "　同意。", "同 意", "“批准”", "好的！"]

@@ -23,7 +23,7 @@ EXPECTED = {
     ],
     8: ["offered 11 of 320", "find_tools: ok", "get_depot_parcel: ok", "明天送达"],
     10: ["哪里？ → cheap", "无理数。 → flagship", "颜色？ → vision"],
-    11: ["(3+5)x12 = 96", "北京今天"],
+    11: ["(3+5)x12 = 96\n北京今天晴，气温 3°C。\n"],
     12: ["航班"],
     13: ["保修期为三年", "translate: 'The warranty lasts three years.'"],
     14: ["不能超过 12 个字", "done: 一杯龙井，半日春光"],

@@ -23,7 +23,7 @@ LAYERS = [
     "models tools journal retrieval",
     "net",
     "background callers errors events data_folder extras jsontext markup messages openai_format"
-    " redaction result threads written_code __version__",
+    " redaction result threads written_code yes_or_no __version__",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 

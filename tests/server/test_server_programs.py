@@ -13,7 +13,7 @@ from support import page_api
 from support.servers import CALLWRIGHT, serve_process
 from support.waiting import wait_for
 
-from callwright import Agent
+from callwright import Agent, Host
 from callwright.cluster.local import free_port
 from callwright.errors import ConfigError
 from callwright.journal import open_journal
@@ -160,3 +160,9 @@ def test_an_agent_with_no_journal_does_not_displace_anothers(model, tmp_path):
     with serve_process(tmp_path, "hr.py") as served, httpx2.Client(base_url=served.url) as http:
         start(http, "drop")
     assert [run.id for run in open_journal(tmp_path / "hr.db").runs()] == ["drop"]
+
+
+@pytest.mark.parametrize("setting", [{"max_runs": 5}, {"journal": ":memory:"}])
+def test_a_setting_that_belongs_to_the_host_is_refused(setting):
+    with pytest.raises(ConfigError, match="Set them there"):
+        create_app(Host(Agent("local")), **setting)

@@ -13,8 +13,6 @@ from callwright.callers import check_name
 from callwright.errors import ConfigError
 from callwright.run.setup import Setup
 
-__all__ = ["Batch", "Item"]
-
 MAX_CONCURRENCY = 10_000
 # A local server works on few requests at a time, and the rest would time out in its queue.
 _AT_ONCE, _AT_ONCE_LOCALLY = 32, 2

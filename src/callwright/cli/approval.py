@@ -15,12 +15,12 @@ from callwright.cli.text import brief, harmless, note
 from callwright.errors import ConfigError
 from callwright.events import Decided
 from callwright.hosting.questions import answer_to, awaited, listed, worded
-from callwright.hosting.yes_or_no import Answer, plain, read_answer
 from callwright.messages import to_json
 from callwright.record.decisions import gather
 from callwright.result import Pending
 from callwright.tools.edits import BadEdit, read_typed
 from callwright.written_code import CODE, code_in
+from callwright.yes_or_no import Answer, plain, read_answer
 
 UNKNOWN = "began before the run was interrupted, and may have taken effect"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from callwright.events import Decided
-from callwright.hosting.yes_or_no import plain
 from callwright.result import Pending
+from callwright.yes_or_no import plain
 
 # Any plain word could be a field's value. So could this, which a second slash says.
 _DECLINE = re.compile("/(/*)(?:decline|拒绝)")

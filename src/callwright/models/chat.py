@@ -169,7 +169,7 @@ def _message(model: Model, offer: Offer, message: Message) -> Json:
 
 
 def _call(call: ToolCall, own: bool) -> Json:
-    item = write_call(call, call.name)
+    item = write_call(call)
     if own and call.extra:
         item["extra_content"] = call.extra
     return item

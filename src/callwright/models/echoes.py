@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from html import unescape
 from typing import Any
 
 from callwright.jsontext import BadJSON, read_value
@@ -87,8 +88,6 @@ def _planted(result: Message, tools: WireTools) -> _Planted:
 
 def _readings(text: str) -> list[str]:
     """The text, and the same with any layers of JSON's and HTML's escapes taken off."""
-    from html import unescape
-
     with suppress(BadJSON):
         text = "\n".join(strings_in(read_value(text), keys=True))
     texts = [text]
@@ -110,8 +109,6 @@ def _words(texts: list[str]) -> set[str]:
 
 def _untyped(value: Any) -> Any:
     """Without what another format would change: types, nulls, outer spaces and defused markers."""
-    from html import unescape
-
     if isinstance(value, str):
         try:
             value = read_value(value)

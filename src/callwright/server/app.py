@@ -54,8 +54,8 @@ def create_app(
     if not isinstance(agents, Host):
         settings = {"journal": journal, "max_runs": max_runs, "context": context}
         return App(hosting_of(agents, temporal, **settings), tools, gate, webhook_hosts)
-    if journal or context or temporal:
-        raise ConfigError("A Host has its own journal, context and workers. Set them there.")
+    if journal or context or temporal or max_runs not in (1000, agents.hosting.max_runs):
+        raise ConfigError("A Host has its own journal, context, workers and limit. Set them there.")
     return App(agents.hosting, tools, gate, webhook_hosts)
 
 

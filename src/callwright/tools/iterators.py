@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator, Sized
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from callwright.redaction import redact_error
@@ -55,15 +56,14 @@ def drain(items: Iterator[Any], allowance: Allowance) -> list[Any]:
 
 def drained(value: Any) -> Any:
     """A blocking tool's value. Call it in the tool's thread, to which a cursor may be tied."""
-    allowance = Allowance()
+    return _replaced(value, partial(_read, Allowance()))
 
-    def read(part: Any) -> Any:
-        if not isinstance(part, Iterator):
-            return part
-        # Each item at once: a group from `groupby` is gone when the next is asked for.
-        return drain((_replaced(item, read) for item in part), allowance)
 
-    return _replaced(value, read)
+def _read(allowance: Allowance, part: Any) -> Any:
+    if not isinstance(part, Iterator):
+        return part
+    # Each item at once: a group from `groupby` is gone when the next is asked for.
+    return drain((_replaced(item, partial(_read, allowance)) for item in part), allowance)
 
 
 async def collected(value: Any) -> Any:

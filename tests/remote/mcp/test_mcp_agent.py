@@ -1,9 +1,6 @@
 """MCP tools in real runs."""
 
 import asyncio
-import subprocess
-import sys
-from pathlib import Path
 
 from support.agents import last_result, serving
 from support.mcp_servers import declared, events, plain
@@ -78,10 +75,3 @@ def test_an_image_reaches_the_model():
     with MCP({"a": plain()}) as mcp, serving(script, tools=[mcp]) as (agent, server):
         agent.run("Look")
     assert "data:image/png;base64,iVBORw==" in str(server.requests[1].messages)
-
-
-def test_the_example(monkeypatch):
-    monkeypatch.delenv("CALLWRIGHT_MODEL", raising=False)
-    example = Path(__file__).parents[3] / "examples/11_mcp_servers.py"
-    done = subprocess.run([sys.executable, example], capture_output=True, text=True, timeout=60)
-    assert (done.stdout, done.stderr) == ("(3+5)x12 = 96\n北京今天晴，气温 3°C。\n", "")

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
-from callwright.agent.batch import Batch, Item
+from callwright.agent.batch import Batch
+from callwright.agent.items import Item
 from callwright.cli.approval import why_waiting
 from callwright.cli.batch.spill import Outcome, Spill
 from callwright.errors import AuthError, BillingError, CallwrightError, JournalError, ServiceError

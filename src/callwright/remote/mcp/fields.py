@@ -12,10 +12,11 @@ import jsonschema_rs
 
 from callwright.messages import to_json
 from callwright.remote.mcp import dates
+from callwright.yes_or_no import read_answer
 
 _SKIPPING = ("skip", "跳过")
-_YES = "yes y true ok done 是 好 同意"
-_NO = "no n false cancel decline deny 否 不 不要 不用 取消 拒绝"
+# What a form may be answered with, besides the words of an approval.
+_YES, _NO = "true done", "false cancel decline 不用 取消"
 _WORDS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _COMMA = re.compile("[,，、]")
 _MAX_COMMAS = 20  # In one option of a list.
@@ -35,7 +36,8 @@ def is_field(field: Any) -> bool:
 
 def agrees(answer: Any) -> bool | None:
     """None if it is neither a yes nor a no."""
-    return _WORDS.get(_word(answer).strip("/.。!"))
+    said = read_answer(word := _word(answer).strip("/.。!"))
+    return said.yes if said and not said.reason else _WORDS.get(word)
 
 
 def worded(name: str, field: dict[str, Any], *, needed: bool) -> tuple[str, list[str]]:

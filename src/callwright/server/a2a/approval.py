@@ -9,12 +9,12 @@ from a2a.helpers import get_message_text
 from callwright.errors import ConfigError
 from callwright.events import Decided
 from callwright.hosting.questions import answer_to, awaited, to_ask, worded
-from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.record.decisions import gather
 from callwright.remote.a2a_parts import data_part, read_data, text_part
 from callwright.result import Pending
 from callwright.server.pending_text import describe, escaped
+from callwright.yes_or_no import read_answer
 
 _KINDS = ("approve", "deny", "results")
 _HOW = 'Reply in this task with "yes" (同意), or with "no" (拒绝) and any reason after a comma.'

@@ -10,12 +10,12 @@ from ag_ui import core as ui
 from callwright import events as ev
 from callwright.agent import front_end
 from callwright.errors import ConfigError, RunError
-from callwright.hosting.yes_or_no import read_answer
 from callwright.record.decisions import still_open
 from callwright.record.state import State
 from callwright.result import Pending
 from callwright.server.ag_ui.reading import Input, text_of
 from callwright.server.pending_text import describe
+from callwright.yes_or_no import read_answer
 
 _REASONS = {"approval": "tool_call", "question": "input_required"}
 _APPROVAL = {

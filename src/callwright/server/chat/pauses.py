@@ -15,12 +15,12 @@ from callwright.agent.terms import Terms
 from callwright.errors import ConfigError, RunBusy, RunError, RunNotFound
 from callwright.hosting.hosting import Hosting
 from callwright.hosting.questions import answer_to, awaited, to_ask, worded
-from callwright.hosting.yes_or_no import read_answer
 from callwright.messages import to_json
 from callwright.record.state import State
 from callwright.server.chat.own_words import own_words
 from callwright.server.chat.prompt import Json, text_of
 from callwright.server.pending_text import describe, escaped
+from callwright.yes_or_no import read_answer
 
 _MARK = re.compile(r"\(run ([\w-]+), step (\d{1,9})\)$")
 
