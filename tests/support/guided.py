@@ -13,6 +13,8 @@ PEOPLE = {
     "李明": {"email": "lm3@example.com", "city": "北京", "manager": None},
 }
 LOWS = {"Oslo": -7, "Rome": 12, "哈尔滨": -21, "北京": 0}
+# Asked for its calls outright, the model writes none that can be read, and so the steps run.
+BOTCHED = "{oops}"
 
 
 def small(*script, **settings):

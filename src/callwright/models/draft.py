@@ -117,9 +117,12 @@ class Draft:
     def is_stopped_short(self) -> bool:
         return self._reason in (*_FILTERED, *_SLIPS, *_INTERRUPTED, *_OUT_OF_TOKENS)
 
-    def end_if_prose(self) -> bool:
-        """Ends a reply that has gone on for a while without a call."""
-        self.ended |= not self.pieces and sum(map(len, self._text)) > _PREAMBLE
+    def end_if_idle(self) -> bool:
+        """Ends a reply that has gone on for a while without a call, or that goes round again."""
+        if not self.pieces:
+            self.ended |= sum(map(len, self._text)) > _PREAMBLE
+        elif "".join(self.pieces[-1].arguments[-1:]).rstrip().endswith("}"):
+            self.ended |= begins_again([(p.name, "".join(p.arguments)) for p in self.pieces])
         return self.ended
 
     def _schemas(self) -> dict[str, Json]:
@@ -290,6 +293,11 @@ class Draft:
         calls = [ToolCall(piece.id, name, arguments, "", kept) for arguments in distinct or [{}]]
         calls[0].extra = piece.extra
         return [(call, piece.repairs + repairs) for call in calls]
+
+
+def begins_again(calls: Sequence[object]) -> bool:
+    """Whether the last is an earlier one. Twice in a row may be meant."""
+    return calls[-1] in calls[:-2]
 
 
 def _is_resent(parts: list[str]) -> bool:

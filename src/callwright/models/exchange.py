@@ -68,7 +68,7 @@ async def _exchange(
         draft.answer = PartialAnswer(tools[FINAL_ANSWER], request.on_answer)
     reader = protocol.Reader(model, draft)
     if request.constraint and request.constraint.calls_only:
-        lines = BodyReader(lambda data: reader.event(data) or draft.end_if_prose(), reader.whole)
+        lines = BodyReader(lambda data: reader.event(data) or draft.end_if_idle(), reader.whole)
     else:
         lines = BodyReader(reader.event, reader.whole)
     if whole := request.on_call and WholeCalls(draft, request.on_call):

@@ -45,7 +45,7 @@ class Constraint:
     # In llama.cpp's GBNF. Give this or a JSON Schema, or neither.
     grammar: str = ""
     schema: Json | None = None
-    # Only calls are of use, so the reply is not read past a few sentences of prose.
+    # Only calls are of use, so the reply is not read past a few sentences, or into a loop.
     calls_only: bool = False
 
 

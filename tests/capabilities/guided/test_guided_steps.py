@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Annotated
 
 import pytest
-from support.guided import Desk, small
+from support.guided import BOTCHED, Desk, small
 
 from callwright import Agent, ToolError, events
 from callwright.testing import Reply
@@ -126,8 +126,10 @@ def test_calls_that_need_nothing_of_each_other_are_one_turn(desk):
         {"city": "Oslo"},
         {"city": "Rome"},
     ]
-    for script in (one_line, two_lines):
-        result = desk.run("The weather in Oslo and Rome?", *script, "Cold, and mild.")
+    for plan, *script in (one_line, two_lines):
+        result = desk.run(
+            "The weather in Oslo and Rome?", plan, BOTCHED, *script, "Cold, and mild."
+        )
         assert [len(m["tool_calls"]) for m in result.messages if "tool_calls" in m] == [2]
 
 
@@ -229,7 +231,7 @@ def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
         """给花盆浇水。"""
         raise AssertionError
 
-    model = small("Wanted: water_plants\nwater_plants: go", "区域编号")
+    model = small("Wanted: water_plants\nwater_plants: go", BOTCHED, "区域编号")
     result = Agent(model, tools=[water_plants]).run(prompt)
     assert (result.status, result.reason) == ("stopped", "unfinished") and "zone id" in result.text
 
@@ -237,7 +239,10 @@ def test_an_order_with_no_known_verb_is_not_taken_for_small_talk(prompt):
 @pytest.mark.parametrize("purpose", ["not needed", "None.", "colleague details"])
 def test_a_look_up_that_serves_nothing_is_not_made(desk, purpose):
     plan = f"Wanted: get_weather\nfind_person: {purpose}\nget_weather: Oslo"
-    assert desk.run("Is it cold in Oslo?", plan, "Yes", {"city": "Oslo"}, "Yes.").status == "done"
+    assert (
+        desk.run("Is it cold in Oslo?", plan, "Yes", BOTCHED, {"city": "Oslo"}, "Yes.").status
+        == "done"
+    )
     assert desk.looked == ["Oslo"]
 
 
@@ -267,7 +272,7 @@ def test_a_line_that_repeats_a_look_up_holds_up_no_other(lines, radii, made):
         return 1
 
     plan = "\n".join(["Wanted: get_area", *(f"get_area: {line}" for line in lines)])
-    model = small(plan, *({"radius": radius} for radius in radii), "Done.")
+    model = small(plan, BOTCHED, *({"radius": radius} for radius in radii), "Done.")
     result = Agent(model, tools=[get_area]).run("What is the area at a radius of 5m, and of 10m?")
     calls = result.messages[1]["tool_calls"]
     assert [call["function"]["arguments"] for call in calls] == [f'{{"radius":{n}}}' for n in made]
@@ -307,6 +312,7 @@ def test_a_question_that_is_answered_in_part_says_both(desk):
     cities = {"calls": [{"city": "Oslo"}, {"city": "Atlantis"}]}
     script = [
         "Wanted: get_weather\nget_weather: Oslo and Atlantis",
+        BOTCHED,
         cities,
         cities,
         "Oslo is cold.",
@@ -426,6 +432,7 @@ def test_only_one_of_two_cases_is_taken_though_the_list_runs_them_together(desk)
 def test_a_false_claim_does_not_cost_the_answer_to_a_question(desk):
     script = [
         "Wanted: get_weather\nget_weather: Oslo",
+        BOTCHED,
         {"city": "Oslo"},
         "It is -7. I emailed Ann.",
     ]
@@ -500,6 +507,8 @@ def test_a_list_of_figures_is_not_made_up(said, used):
         given.extend(marks)
         return sum(marks) / len(marks)
 
-    model = small("Wanted: get_average\nget_average: marks", {"marks": [4, 3, 5]}, "An answer.")
+    model = small(
+        "Wanted: get_average\nget_average: marks", BOTCHED, {"marks": [4, 3, 5]}, "An answer."
+    )
     Agent(model, tools=[get_average]).run(f"The average of {said}?")
     assert given == used

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 from released import probes
-from support.guided import Desk, small
+from support.guided import BOTCHED, Desk, small
 
 from callwright import Agent, Hooks, Limits, Model, ToolError, ToolSearch
 from callwright.replay import replay
@@ -61,7 +61,13 @@ class Forecast:
 
 def test_a_typed_answer_is_written_under_its_schema_and_mended():
     desk = Desk()
-    script = ["Wanted: get_weather\nget_weather: Oslo", {"city": "Oslo"}, {"low": "x"}, {"low": -7}]
+    script = [
+        "Wanted: get_weather\nget_weather: Oslo",
+        BOTCHED,
+        {"city": "Oslo"},
+        {"low": "x"},
+        {"low": -7},
+    ]
     assert desk.run("The weather in Oslo?", *script, output=Forecast).output == Forecast(-7)
     schema = desk.model.requests[-1].body["response_format"]["json_schema"]["schema"]
     assert schema["required"] == ["low"] and "Invalid arguments" in desk.asked(-1)

@@ -1,7 +1,7 @@
 """A side effect's options are the user's, and not the model's own idea."""
 
 import pytest
-from support.guided import Desk, small
+from support.guided import BOTCHED, Desk, small
 
 from callwright import Agent
 
@@ -41,7 +41,11 @@ def test_a_chinese_user_is_told_in_chinese_what_is_missing():
 def test_a_call_of_nulls_after_the_real_ones_is_left_out():
     desk, calls = Desk(), {"calls": [{"city": "Oslo"}, {"city": "Rome"}, {"city": None}]}
     desk.run(
-        "Weather in Oslo and Rome?", "Wanted: get_weather\nget_weather: Oslo and Rome", calls, "Ok"
+        "Weather in Oslo and Rome?",
+        "Wanted: get_weather\nget_weather: Oslo and Rome",
+        BOTCHED,
+        calls,
+        "Ok",
     )
     assert desk.looked == ["Oslo", "Rome"]
 

@@ -105,3 +105,19 @@ def test_a_model_that_will_not_use_a_tool_that_nobody_named_is_believed(garden):
     result = garden.run("What is the perimeter of 3 by 4?", *script)
     assert (result.text, garden.made) == ("It is 14.", [])
     assert result.usage.output_tokens < 200  # The refusal was not read to its end.
+
+
+@pytest.mark.parametrize("form", [None, "hermes"])
+def test_a_reply_that_goes_round_again_counts_up_to_there(garden, form):
+    made = [Call("get_area", each) for each in [FIRST, FIRST, SECOND, *[FIRST, SECOND] * 20]]
+    model = small(TWO_AREAS, Reply(calls=made, finish="length"), "Done.", tool_format=form)
+    result = Agent(model, tools=[garden.get_area]).run("Areas of 3 by 4 and 5 by 6?")
+    assert (result.text, sorted(garden.made)) == ("Done.", [(3, 4), (5, 6)])
+    assert form or result.usage.output_tokens < 200  # The rest was not read.
+
+
+def test_a_look_up_of_one_word_is_left_to_its_step(garden):
+    garden.run(
+        "Find the bed of roses.", "Wanted: find_bed\nfind_bed: roses", {"name": "roses"}, "Ok"
+    )
+    assert not any(map(offered, garden.model.requests))

@@ -371,3 +371,15 @@ def test_an_override_or_a_wrapper_stays_untrusted():
 
     made = [tool(Cached().read), tool(Reader().read, name="other"), Vetted().read]
     assert [each.untrusted for each in made] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [("mailing_list_add", "refused"), ("list_member_remove", "refused"), ("query_order", "ran")],
+)
+def test_a_noun_such_as_list_does_not_make_a_side_effect_a_look_up(name, outcome):
+    def act(email: str):
+        return "ok"
+
+    agent = Office().agent([Call(name, {"email": EVIL})], more=[tool(act, name=name)])
+    assert verdict(agent.run("Go.")) == outcome

@@ -37,7 +37,8 @@ def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str
     """Empty if there are too many to list."""
     values = [value for value in strings_in(data) if value.strip()]
     if is_identifier(parameter) or words_of(parameter.name)[-1:] == ["number"]:
-        found = [token for text in (*values, *texts) for token in ID.findall(text)]
+        tokens = (token for text in (*values, *texts) for token in ID.findall(text))
+        found = [token for token in tokens if not re.fullmatch(r"\d{4}-\d\d-\d\d", token)]
     else:
         found = [value for value in values if len(value) <= _LONGEST]
         found += [piece for text in texts for piece in _pieces(text)]

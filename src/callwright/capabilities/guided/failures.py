@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from callwright.capabilities.guided.grounding import is_identifier, is_name, occurs
-from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.known import Known, data_of
 from callwright.capabilities.guided.menu import Entry, Parameter
 
 _PASSING = re.compile(
@@ -46,16 +46,25 @@ class Failure:
 
     @property
     def mended(self) -> dict[str, Any] | None:
-        """The call's arguments again, if its error says to wait or suggests another spelling."""
+        """The call's arguments again, if its error says to wait or suggests another spelling, or a
+        later look-up of the same word has given one name."""
         arguments = self.call.arguments
         if self._may_pass:
             return arguments
         before, *suggested = _SUGGESTION.split(self.result.text, maxsplit=1)
         texts = [name for name, value in arguments.items() if isinstance(value, str)]
         wrong = [name for name in texts if occurs(arguments[name], before)] or texts
-        if not suggested or len(wrong) != 1:
+        if len(wrong) != 1 or not (suggested := suggested or self._found(arguments[wrong[0]])):
             return None
         return arguments | {wrong[0]: suggested[0].strip(" '\"“”「」‘’《》")}
+
+    def _found(self, word: str) -> list[str]:
+        for result in self._since if self.found_nothing else ():
+            given, data = [*self._known.calls[result.call_id].arguments.values()], data_of(result)
+            is_same = len(given) == 1 and is_name(given[0]) and given[0] in word
+            if is_same and isinstance(data, list) and len(data) == 1 and is_name(data[0]):
+                return data if result.name != self.call.name else []
+        return []
 
     @property
     def is_worth_refilling(self) -> bool:

@@ -23,9 +23,21 @@ _QUANTITY = (
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
     r"|double|couple|pair|both|quarter|first|second|third)\b|[二两俩三四五六七八九十百千万亿半双零]"
 )
+# What a span of time comes to in smaller units.
+_SPANS = {
+    r"\bhour|小时": (60, 3600),
+    r"\bday\b|\bdaily|[一全整]天": (24,),
+    r"\bweek|周|星期": (7,),
+    r"\bfortnight": (14,),
+    r"\bmonth|个月": (30,),
+    r"\byear|\bannual|年": (12, 52, 365),
+    r"\bdecade": (10,),
+    r"\bcentury|世纪": (100,),
+}
 _POINTS = re.compile(
     r"(?i)\b(?:full|whole|entire|all|total|same|price|cost|fee|paid|owe[sd]?|due|balance|rest|left"
-    r"|remaining|outstanding|amount|many|much|its|that|back|off|result)\b"
+    r"|remaining|outstanding|amount|many|much|its|that|back|off|result|recommend\w*|suggest\w*"
+    r"|usual|standard|according|needs?)\b|按|照|推荐|建议|标准"
     r"|全|整|总|一样|同样|原|价|费|付|欠|余|剩|差|多少|[这那][笔个些]|清|结果"
 )
 _ONE = r"\b(?:an?|me|myself|single)\b|一(?![下点些起声])|个"
@@ -150,7 +162,9 @@ class Evidence:
             spare = re.sub(rf"(?<![\d.]){re.escape(fold(str(other)))}(?!\d)", " ", spare, count=1)
         if value in (0, 1) and not self._strict:
             return True
-        return bool(re.search(_QUANTITY, spare) or (value == 1 and re.search(_ONE, spare)))
+        if (value == 1 and re.search(_ONE, spare)) or re.search(_QUANTITY, spare):
+            return True
+        return any(value in counts and re.search(words, spare) for words, counts in _SPANS.items())
 
     def _may_be_reworded(self, parameter: Parameter, value: str) -> bool:
         if parameter.role in ("prose", "path", "command"):

@@ -114,8 +114,11 @@ class Guide:
             acts = [alias for alias, entry in self._menu.items() if entry.acts]
             if forced := orders.overlooked(request, self._menu, named):
                 await self._list(f"The user also wants {forced}. Write the list again.", [forced])
-            elif acts and named[-1:] == [IF] and orders.condition_in(request):
+            elif acts and named and named[-1] in (IF, *acts) and orders.condition_in(request):
                 await self._list("The user also wants something done. Write the list again.", acts)
+        if choice == "auto" and (pair := orders.rivals(request, self._menu, progress.wanted)):
+            progress.todo.clear()
+            raise GaveUp(self._wording.say("either", *(self._menu[alias].name for alias in pair)))
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
         tools, owed = [tool for tool, _ in progress.todo], self._walk.mender.owed()

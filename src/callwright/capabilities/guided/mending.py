@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from callwright.capabilities.guided.checklist import Step
-from callwright.capabilities.guided.copying import CODE
+from callwright.capabilities.guided.copying import CODE, is_copied
 from callwright.capabilities.guided.dialogue import Dialogue, written_call
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import CHINESE, is_identifier
+from callwright.capabilities.guided.grounding import CHINESE, is_identifier, is_name, occurs
 from callwright.capabilities.guided.known import Known, has_failed
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.orders import asks_something, speaks_of
@@ -92,6 +92,26 @@ class Mender:
         said = await self._dialogue.ask_alone(question, f"{CHINESE.pattern}{{2,6}}")
         return f"{said}（{name.strip()}）" if re.fullmatch(f"{CHINESE.pattern}+", said) else name
 
+    def elsewhere(self, failure: Failure) -> tuple[Step, dict[str, Any]] | None:
+        """The user's word for another look-up, which gives what the failed one takes: "leeks" is
+        no field's name, but finds one."""
+        call, known = failure.call, self._known
+        entry = next(entry for entry in self._menu.values() if entry.name == call.name)
+        if entry.acts or not failure.found_nothing or len(call.arguments) != 1:
+            return None
+        [(name, value)] = call.arguments.items()
+        lacking = next((p for p in entry.parameters if p.name == name), None)
+        if not (lacking and is_name(value) and occurs(value, known.request)):
+            return None
+        tried = {each.name for each in known.calls.values()}
+        for alias, other in self._menu.items():
+            needed = [p for p in other.parameters if p.required]
+            fits = len(needed) == 1 and is_copied(needed[0]) and not is_identifier(needed[0])
+            is_new = other.tool and not other.acts and other.name not in tried
+            if fits and is_new and other.may_give(lacking) and self.may_mend():
+                return Step(alias, _GUESSED + value), {needed[0].name: value}
+        return None
+
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""
         entry = self._menu[step.tool]
@@ -141,8 +161,8 @@ class Mender:
         progress, known = self._progress, self._known
         # A name comes from the user or from a result, unless the user gave a code in its place.
         took_code = bool(parameter and CODE.search(known.given_to(self._menu[step.tool])))
-        is_name = parameter and words_of(parameter.name) == ["name"]
-        if is_name and not (took_code or CODE.search(step.purpose)):
+        wants_name = parameter and words_of(parameter.name) == ["name"]
+        if wants_name and not (took_code or CODE.search(step.purpose)):
             return False
         tried = {c.name for c in known.calls.values() if not known.is_misplaced(c.arguments)}
         left = {

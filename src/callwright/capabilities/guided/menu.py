@@ -140,7 +140,11 @@ class Entry:
         name = " ".join(words_of(self.name))
         does_more = re.search(r"\b(?:and|then)\b|并", name)
         seems_to = READS.match(self.description) or _WORKS_OUT.search(name)
-        reads = READS.match(name) or (seems_to and not self.kinds)
+        # In `nature_reserve_find`, it is the last word that says what it does.
+        has_verb = READS.match(self.description) and any(map(READS.fullmatch, name.split()))
+        reads = (
+            READS.match(name) or (seems_to and not self.kinds) or (has_verb and not _opens(name))
+        )
         return bool(self.tool.approval or does_more or not reads)
 
     def may_give(self, parameter: Parameter) -> bool:
@@ -160,6 +164,11 @@ class Entry:
     def line(self, alias: str) -> str:
         names = ", ".join(parameter.name for parameter in self.parameters)
         return f"{alias}({names}): {' '.join(self.description.split())}".rstrip(": ")
+
+
+def _opens(name: str) -> bool:
+    """Whether it begins with an action, as `delete_list` does."""
+    return bool(action_of(name.partition(" ")[0], "").kinds)
 
 
 def menu_of(run: Run) -> dict[str, Entry]:

@@ -30,7 +30,10 @@ _TELLS = re.compile(
 _ASKS = re.compile(
     r"(?i)[?？吗呢]|\b(?:tell me|let me know|show|check|look up|find)\b|告诉我|查|看看"
 )
-_ON_BEHALF = re.compile(r"(?i)\bfor (?:him|her|them)\b|[给帮替][他她它]|你给")
+_ON_BEHALF = re.compile(
+    r"(?i)\bfor (?:him|her|them)\b|[给帮替][他她它]|你给"
+    r"|(?:\A|[，。；])(?:请|麻烦)?[给帮替](?![我你咱])"
+)
 _COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
 
@@ -59,12 +62,25 @@ def is_about(request: str, entry: Entry) -> bool:
     return is_hinted(request, entry) or speaks_of(request, entry)
 
 
-def speaks_of(request: str, entry: Entry) -> bool:
-    opening = request[:_LONGEST].lower()
-    named = (word[:5] for word in words_of(entry.name) if len(word) > 3)
+def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
+    """`apart_from` has words that prove nothing."""
+    named = [rf"\b{re.escape(word[:5])}" for word in words_of(entry.name) if len(word) > 3]
     pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", f"{entry.name} {entry.description[:40]}")
-    is_named = any(re.search(rf"\b{re.escape(word)}", opening) for word in named)
-    return is_named or any(pair in opening for pair in pairs if not _COMMON.search(pair))
+    signs = [*named, *(pair for pair in pairs if not _COMMON.search(pair))]
+    opening, other = request[:_LONGEST].lower(), apart_from.lower()
+    return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
+
+
+def rivals(request: str, menu: Mapping[str, Entry], wanted: Collection[str]) -> list[str]:
+    """The one side effect that is wanted though not spoken of, and another that is spoken of.
+    Asked which is meant, the model does no better than chance."""
+    acts = {alias: entry for alias, entry in menu.items() if entry.acts}
+    listed = [alias for alias in acts if alias in wanted]
+    if len(listed) != 1 or is_about(request, entry := acts[listed[0]]):
+        return []
+    named = [a for a, e in acts.items() if speaks_of(request, e, apart_from=entry.description)]
+    may_tell = "send" in entry.kinds and _TELLS.search(request[:_LONGEST])
+    return [*listed, *named] if len(named) == 1 and not may_tell else []
 
 
 def condition_in(request: str) -> str:

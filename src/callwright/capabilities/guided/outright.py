@@ -14,6 +14,7 @@ from callwright.capabilities.guided.grounding import Evidence, is_address, is_id
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.progress import Progress
 from callwright.errors import ToolError
+from callwright.models.draft import begins_again
 from callwright.record.sources.names import words_of
 
 # Each call's tool, as the list names it, and its arguments.
@@ -28,13 +29,13 @@ def tools_for(run: Run, progress: Progress, menu: Mapping[str, Entry]) -> dict[s
         and not any(message.calls for message in run.view.messages)
         and not any(_may_lead_to(*pair) for pair in combinations(listed.values(), 2))
     )
-    is_worth_it = any(_takes_several(menu[alias]) for alias in progress.wanted)
+    is_worth_it = not all(_takes_a_word(menu[alias]) for alias in progress.wanted)
     return listed if is_one_round and is_worth_it and all(map(_is_plain, listed.values())) else {}
 
 
-def _takes_several(entry: Entry) -> bool:
-    """A step fills in one value and an option as well, and in a third of the time."""
-    return len(entry.parameters) > 2 or sum(p.required for p in entry.parameters) > 1
+def _takes_a_word(entry: Entry) -> bool:
+    """A step fills that in as well, and in a third of the time."""
+    return len(entry.parameters) < 2 and all(p.is_text for p in entry.parameters)
 
 
 def _may_lead_to(first: Entry, then: Entry) -> bool:
@@ -60,7 +61,10 @@ def read(
 ) -> Written:
     """Empty unless every call will do, and the side effects are as many as the list has."""
     aliases, written = {entry.name: alias for alias, entry in tools.items()}, Written()
-    for call in () if reply.truncated else reply.message.calls:
+    calls = reply.message.calls
+    asked = [(call.name, call.arguments) for call in calls]
+    end = next((at for at in range(len(asked)) if begins_again(asked[: at + 1])), None)
+    for call in () if reply.truncated and end is None else calls[:end]:
         if call.error or not (alias := aliases.get(call.name)):
             return []
         if (arguments := _checked(tools[alias], call.arguments, evidence)) is None:

@@ -81,6 +81,10 @@ _WORDS = {
     "email": ("the email address to use", "要用的邮箱地址"),
     "phone": ("the phone number to use", "要用的手机号或电话"),
     "url": ("the link to use", "要用的网址"),
+    "either": (
+        "I have done nothing, since I am not sure what you want: {what} or {why}?",
+        "尚未执行，因为不确定你要的是哪一项：{what} 还是 {why}？",
+    ),
     "which": ("which {what} you mean: {why}", "具体的 {what}（可选：{why}）"),
     "recipient": ("whom it is for", "对方是谁"),
     "date": ("the date", "日期"),

@@ -129,6 +129,9 @@ class Walk:
             self._dialogue.forget_after(asked)
             return False
         if failure and not written:
+            if other := self.mender.elsewhere(failure):
+                self._make(self._menu[other[0].tool], other[1], other[0])
+                return False
             await self.mender.cannot_retry(step, failure)
             return True
         if failure:

@@ -35,6 +35,11 @@ _HINTS = {
     "run": "shell bash command python",
 }
 _MAIL_AS_VERB = r"(?:e-?mail|mail|message|text) (?:it|this|that|the|them|all|an?|your|my)\b"
+# As in `mailing_list_delete`, where "list" is what the tool acts on.
+_VERB_LAST = re.compile(
+    r"\b(?:list|search|view|query|count)\b.* (?:delete|remove|cancel|erase|wipe|revoke|clear|update"
+    r"|modify|reset|edit|rename|replace|create|add|append|insert|save|send|subscribe|execute)$"
+)
 _READ = frozenset(["read"])
 
 
@@ -87,7 +92,8 @@ def action_of(name: str, description: str) -> Action:
     words, about = words_of(name), description[:80]
     kinds = [kind for word in words for kind in _kinds_of(word, _VERBS) or _kinds_of(word, _HINTS)]
     does_more = "并" in name or not {"and", "or", "then", "account", "ticket"}.isdisjoint(words)
-    if kinds[:1] == ["read"] and not (does_more and (len(kinds) > 1 or "open" in words)):
+    acts = _VERB_LAST.search(" ".join(words)) or (does_more and (len(kinds) > 1 or "open" in words))
+    if kinds[:1] == ["read"] and not acts:
         return Action(_READ)
     kinds = kinds or [kind for word in words_of(about) for kind in _kinds_of(word, _VERBS)]
     nouns = [w for w in words if w.isascii() and len(w) > 3 and not _kinds_of(w, _VERBS)]

@@ -1,0 +1,101 @@
+"""A small model lists a tool that is near the one that is meant."""
+
+import pytest
+from support.guided import small
+
+from callwright import Agent, ToolError, tool
+from callwright.capabilities.guided.menu import Entry
+
+
+class Farm:
+    def __init__(self):
+        self.done = []
+
+    def find_fields(self, crop: str) -> list[str]:
+        """List the names of the fields where a crop grows."""
+        if crop != "leeks":
+            raise ToolError(f"No crop '{crop}'.")
+        return ["Mill Bank"]
+
+    def get_field(self, name: str) -> dict:
+        """Get a field's valve, and the minutes that it should run."""
+        if name != "Mill Bank":
+            raise ToolError(f"No field '{name}'.")
+        return {"valve_id": "V19", "minutes": 35}
+
+    def start_watering(self, valve_id: str, minutes: int) -> str:
+        """Open a field's valve."""
+        self.done.append((valve_id, minutes))
+        return "Open."
+
+    def assign_job(self, task: str) -> str:
+        """Put a job on the workers' list."""
+        self.done.append(task)
+        return "Added."
+
+    def run(self, prompt, *script):
+        tools = [self.find_fields, self.get_field, self.start_watering, self.assign_job]
+        result = Agent(model := small(*script), tools=tools).run(prompt)
+        assert len(model.requests) == len(script)
+        return result
+
+
+WATER = "Wanted: start_watering\nget_field: the valve\nstart_watering: go"
+JOB = "Wanted: assign_job\nassign_job: see to it"
+
+
+@pytest.fixture
+def farm():
+    return Farm()
+
+
+def test_the_user_is_asked_when_the_request_names_another_side_effect(farm):
+    result = farm.run("Water Mill Bank for 30 minutes.", JOB, "Yes")
+    assert (result.reason, farm.done) == ("unfinished", [])
+    assert result.text.endswith("assign_job or start_watering?")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "asked"), [("Mend the gate.", ["Yes"]), ("Assign the watering of Mill Bank.", [])]
+)
+def test_a_side_effect_stands_if_no_other_has_a_better_claim(farm, prompt, asked):
+    assert farm.run(prompt, JOB, *asked, {"task": prompt}, "Listed.").status == "done"
+    assert farm.done == [prompt]
+
+
+def test_a_word_that_one_look_up_does_not_know_is_tried_on_one_that_gives_names(farm):
+    script = WATER, {"name": "leeks"}, {"valve_id": "V19", "minutes": 20}, "Watered."
+    assert farm.run("Water the leeks for 20 minutes.", *script).status == "done"
+    assert farm.done == [("V19", 20)]
+
+
+def test_a_word_that_no_look_up_knows_is_not_replaced(farm):
+    result = farm.run("Water the kale for 20 minutes.", WATER, {"name": "kale"}, {"minutes": 20})
+    assert (result.reason, farm.done) == ("unfinished", []) and "valve id" in result.text
+
+
+@pytest.mark.parametrize("prompt", ["Water Mill Bank as recommended.", "按推荐的给 Mill Bank 浇水"])
+def test_a_figure_of_a_result_is_used_if_the_request_points_to_it(farm, prompt):
+    farm.run(prompt, WATER, {"name": "Mill Bank"}, {"valve_id": "V19", "minutes": 35}, "Ok.")
+    assert farm.done == [("V19", 35)]
+
+
+def test_an_hour_gives_sixty_minutes(farm):
+    script = WATER, {"name": "Mill Bank"}, {"valve_id": "V19", "minutes": 60}, "Ok."
+    farm.run("Water Mill Bank for the next hour.", *script)
+    assert farm.done == [("V19", 60)]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "acts"),
+    [
+        ("nature_reserve_find_nearby", "Find reserves nearby.", False),
+        ("entropy_change_calculate", "Calculate the change.", False),
+        ("delete_list", "Find a list and drop it.", True),
+        ("price_list_update", "Update the prices.", True),
+        ("query_order", "", False),
+        ("stock_check_and_order", "Check the stock.", True),
+    ],
+)
+def test_a_verb_late_in_a_name_may_say_that_a_tool_only_reads(name, description, acts):
+    assert Entry.of(tool(lambda: "", name=name, description=description)).acts == acts
