@@ -128,6 +128,11 @@ def test_a_gbk_table_full_of_signs_is_not_taken_for_another(cell):
     assert plain.decode(text.encode("gb18030"), "a.csv")[0] == text
 
 
+@pytest.mark.parametrize("text", ["品名,单价\n咖啡,€3\n", "金额\n€12\n€7\n", "单价,€\n"])
+def test_a_small_table_with_a_sign_that_only_gb18030_has_is_not_taken_for_big5(text):
+    assert plain.decode(text.encode("gb18030"), "a.csv")[0] == text
+
+
 def test_plain_gbk_raises_no_doubt():
     data = "员工出差的住宿费，每晚不得超过五百元。".encode("gbk")
     assert "may be" not in plain.decode(data, "a.txt")[1]

@@ -2,14 +2,19 @@
 
 import math
 import re
+from typing import TYPE_CHECKING
 
 from callwright.errors import ToolError
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
 # Of those that can hold the bytes, the lowest is read, and looks decide only between equals. Looks
-# alone would take "°C" in UTF-8 for Chinese, and a column of ￥ in GBK for Big5. Python's gbk
-# lacks the private-use part of gb18030, where the commonest characters of Big5 fall.
-_RANKS = dict.fromkeys(_UNICODE, 0) | {"gbk": 1, "gb18030": 2, "cp950": 2, "cp1252": 3, "cp932": 4}
+# alone would take "°C" in UTF-8 for Chinese, and a column of ￥ in GBK for Big5.
+_RANKS = dict.fromkeys(_UNICODE, 0) | {"gb18030": 1, "cp950": 2, "cp1252": 3, "cp932": 4}
+# Where the commonest characters of Big5 fall, when it is read as GBK.
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _NAMES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 _REMARK = re.compile(r"\A\[The encoding was guessed: [^\n]*\]\n")
 
@@ -31,20 +36,24 @@ def _read(data: bytes, name: str) -> tuple[str, str, str]:
     matches = charset_normalizer.from_bytes(
         data, threshold=math.inf, cp_isolation=[*_RANKS], preemptive_behaviour=False
     )
-    match = min(
-        matches, key=lambda one: min(_RANKS[e] for e in one.could_be_from_charset), default=None
-    )
+    match = min(matches, key=_rank, default=None)
     if match is None or "\0" in (text := str(match)):
         raise _refusal(name)
     if match.encoding in _UNICODE:
         return text, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, ""
-    encoding = match.encoding.replace("gbk", "gb18030")
+    encoding = match.encoding
     rivals = {each.encoding for each in matches if each.chaos <= match.chaos} - {encoding}
     others = " or ".join(label for each, label in _NAMES.items() if each in rivals)
     doubt = f" It may be {others} instead." if others else ""
     # It stands among a stranger's text, where provenance would take "save it" for an order.
     remedy = "If the text looks wrong, the file needs UTF-8."
     return text, encoding, f"The encoding was guessed: {encoding}.{doubt} {remedy}"
+
+
+def _rank(match: "CharsetMatch") -> int:
+    if match.encoding == "gb18030" and _PRIVATE_USE.search(str(match)):
+        return _RANKS["cp950"]
+    return min(_RANKS[each] for each in match.could_be_from_charset)
 
 
 def without_remark(text: str) -> str:
