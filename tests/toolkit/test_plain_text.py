@@ -142,3 +142,8 @@ def test_plain_gbk_raises_no_doubt():
 def test_a_query_names_the_doubt_too(tables, name):  # noqa: F811
     save(tables, "顧客,金額\nさくら銀行の東京支店,1200\n", name, "shift_jis")
     assert "Shift-JIS" in " ".join(tables.query_tables("FROM t")["notes"])
+
+
+def test_a_hong_kong_character_does_not_spoil_a_big5_file():
+    text = "姓名,地址\n" + "陳美華,九龍觀塘道\n" * 200 + "張國榮,石硤尾邨\n"
+    assert plain.decode(text.encode("big5hkscs"), "a.csv")[0] == text

@@ -265,3 +265,18 @@ def test_a_workbook_is_the_same_as_a_file_and_as_an_attachment(tables, tmp_path)
     assert [list(row.values()) for row in result["rows"]] == expected
     assert rows(tables, "FROM sent_一月", context=context) == expected
     assert "t_一月, t_Sheet_2." in refusal(lambda: tables.query_tables("FROM 't.xlsx'"))
+
+
+def test_traditional_and_compound_scales_are_multiplied_out(tables):
+    save(tables, "地區,金額\n台北,1.5萬元\n台中,200\n高雄,2億元\n台南,3十億元\n")
+    assert tables.query_tables("SELECT sum(金額) AS n FROM t")["rows"] == [{"n": 3_200_015_200}]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("1.5萬", 15_000), ("2百亿", 2 * 10**10), ("3千克", 3), ("5 kg", 5), ("4 MB", 4)]
+    + [(each, None) for each in ("1.5k", "$2M", "3 million", "2千", "1.2w", "4千百万")],
+)
+def test_as_number_drops_no_scale(tables, written, read):
+    save(tables, "n\n1\n")
+    assert tables.query_tables(f"SELECT as_number('{written}', '.') AS n")["rows"] == [{"n": read}]

@@ -21,7 +21,7 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 GRAMMAR = 'root ::= [^\\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\\n]{1,40}'
 _SIGN = re.compile("|".join(_TESTS))
 # One figure, with a currency or a unit at most.
-_FIGURE = re.compile(r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?(万|千)?[^\d亿百]{0,16}")
+_FIGURE = re.compile(r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?([万萬千])?[^\d亿億百万萬]{0,16}")
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
 _IN_WORDS = {
     ">=": r"(.+?) (?:is )?at least (N)|(.+?) ?(N)[^\d ]{0,2} ?[及或]?以上",
@@ -29,8 +29,8 @@ _IN_WORDS = {
     ">": r"(.+?) (?:is )?(?:over|above|more than) (N)|(.+?) ?(?:超过|[大高多]于) ?(N)[^\d ]{0,2}",
     "<": r"(.+?) (?:is )?(?:under|below|less than) (N)|(.+?) ?(?:不到|[小低少]于) ?(N)[^\d ]{0,2}",
 }
-_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或万千百]")
-_MULTIPLES = {None: 1, "千": 1000, "万": 10_000}
+_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或万萬千百]")
+_MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000}
 
 Amount = float | tuple[int, ...]
 

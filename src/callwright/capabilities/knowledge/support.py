@@ -105,7 +105,7 @@ def _claims(answer: str, found: Sequence[Citation]) -> list[tuple[str, list[Cita
 def figures(text: str, *, in_words: bool = True) -> set[Decimal]:
     text = unicodedata.normalize("NFKC", text)
     found = set()
-    for digits, scale in re.findall(r"(\d{1,20}(?:,\d{3}(?!\d))*(?:\.\d{1,9})?) ?(万?)", text):
+    for digits, scale in re.findall(r"(\d{1,20}(?:,\d{3}(?!\d))*(?:\.\d{1,9})?) ?([万萬]?)", text):
         number = Decimal(digits.replace(",", ""))
         found |= {number, number * 10_000} if scale else {number}
     if in_words:  # In a table a comma parts two cells.

@@ -81,7 +81,7 @@ def _unit(figures: dict[str, Figure], heading: str, mark: str) -> str:
         remedy = f"Use as_number(TEXT, '{mark}') with GROUP BY unit_of(TEXT), to keep them apart."
         raise Doubt(f"{first!r} and {second!r} are in different units", remedy)
     scaled = {found.power > 0: value for value, found in figures.items()}
-    if len(scaled) == 2 and re.search("[万亿千]", heading):
+    if len(scaled) == 2 and re.search("[万亿千萬億]", heading):
         cause = f"{scaled[True]!r} has a scale of its own, and {scaled[False]!r} has the heading's"
         raise Doubt(cause, "Correct the file, or read its values from TEXT.")
     unit = next(iter(units), "")

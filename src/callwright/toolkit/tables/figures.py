@@ -19,7 +19,14 @@ _MEASURES = (
     "吨 公斤 千克 克 斤 米 公里 平方米 升 件 个 台 套 箱 张 次 人 天 小时 分钟 岁"
 )
 # Powers of ten, the longest name first.
-SCALES = {"万亿": 12, "千万": 7, "百万": 6, "亿": 8, "万": 4, "千元": 3}
+SCALES = {"万亿": 12, "千亿": 11, "百亿": 10, "十亿": 9, "千万": 7, "百万": 6, "十万": 5}
+SCALES |= {"亿": 8, "万": 4, "千元": 3}
+SIMPLIFIED = str.maketrans("萬億", "万亿")
+# One that is not multiplied out, or a second one, leaves a value unread.
+_OTHER_SCALE = (
+    r"[0-9] ?([十百千仟佰兆]|[kKMBwW]|(?i:bn|mn|thousand|[mb]illion|trillion))"
+    r"([^A-Za-z万亿元克米瓦卡]|$)|[十百千]{2}|万万|亿[万亿]"
+)
 # Those who write these use a decimal point.
 _WITH_POINTS = {"¥", "£", "$", "HKD", "JPY"}
 
@@ -31,7 +38,7 @@ def _either(signs: list[str]) -> str:
 _FIGURE = re.compile(
     rf"""(?P<a>[-+(]?)\ ?(?P<before>{_either([*_CURRENCIES])})?\ *(?P<b>[-+(]?)
     (?P<digits>[.,]?[0-9](?:[0-9.,'\ ]{{0,60}}[0-9])?)(?P<exponent>[eE][-+]?[0-9]{{1,3}})?
-    (?P<c>\)?)\ ?(?P<scale>万亿|千万|百万|亿|万|千(?=元))?
+    (?P<c>\)?)\ ?(?P<scale>万亿|[十百千]?[万亿]|千(?=元))?
     (?P<after>{_either([*_CURRENCIES, *_MEASURES.split()])})?(?P<d>[-)]?)""",
     re.VERBOSE,
 )
@@ -42,7 +49,7 @@ _DIGITS = {
     for mark, group in (".,", ",.")
 }
 _NOTHING = re.compile(r"|[¥$€£]? *[-–—−/]+|#?n[/.]?a\.?|null|none|nan|nil|\\n|无|暂无|空", re.I)
-_PLAIN_SIGNS = str.maketrans("−–’", "--'")
+_PLAIN_SIGNS = str.maketrans("−–’", "--'") | SIMPLIFIED
 
 _LABEL = re.compile(
     r"[号號码碼]$|版本|章节|条款|电话|手机|邮编|身份证|年份|年度$|^年$|月份|^月$|年月|期间"
@@ -65,14 +72,15 @@ _NOT_ADDITIVE = re.compile(
 
 # For a column that could not be settled, once somebody has said how it is meant.
 MACROS = rf"""
-CREATE MACRO plain_figure(x) AS translate(x, '０１２３４５６７８９．，％（－−–￥',
-    '0123456789.,%(---¥');
+CREATE MACRO plain_figure(x) AS translate(x, '０１２３４５６７８９．，％（－−–￥萬億',
+    '0123456789.,%(---¥万亿');
 CREATE MACRO as_number(x, mark) AS CASE WHEN regexp_matches(plain_figure(x),
-        '^[^0-9]*[0-9][0-9.,''’ \x{{a0}}\x{{202f}}]*[^0-9]*$') THEN
+        '^[^0-9]*[0-9][0-9.,''’ \x{{a0}}\x{{202f}}]*[^0-9]*$')
+        AND NOT regexp_matches(plain_figure(x), '{_OTHER_SCALE}') THEN
     try_cast(replace(regexp_replace(plain_figure(x), '[^0-9' || mark || ']', '', 'g'), ',', '.')
         AS DECIMAL(24, 6))
     * CASE WHEN regexp_matches(plain_figure(x), '^[^0-9]*[-(]|-$') THEN -1 ELSE 1 END
-    * CASE {" ".join(f"WHEN contains(x, '{name}') THEN {10**n}" for name, n in SCALES.items())}
+    * CASE {" ".join(f"WHEN '{s}' IN plain_figure(x) THEN {10**n}" for s, n in SCALES.items())}
         WHEN contains(plain_figure(x), '%') THEN 0.01 ELSE 1 END END;
 CREATE MACRO unit_of(x) AS regexp_replace(plain_figure(x), '[-+0-9.,()）\s万亿]', '', 'g');
 """

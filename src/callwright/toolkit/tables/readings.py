@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
+from callwright.toolkit.tables.figures import SIMPLIFIED
 from callwright.toolkit.tables.sql import literal
 
 
@@ -25,6 +26,7 @@ def narrowed(cell: str, values: list[str]) -> tuple[str, set[str]]:
     if seen & set("０１２３４５６７８９"):
         seen |= set("０１２３４５６７８９")
     forms = {c: unicodedata.normalize("NFKC", c).replace("−", "-").replace("–", "-") for c in seen}
+    forms = {c: form.translate(SIMPLIFIED) for c, form in forms.items()}
     forms |= {c: c for c in seen if unicodedata.category(c) == "Sc"}  # A currency only goes.
     for odd in sorted(c for c in seen if forms[c] != c):
         cell = f"replace({cell}, {literal(odd)}, {literal(forms[odd])})"

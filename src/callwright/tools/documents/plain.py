@@ -12,10 +12,12 @@ if TYPE_CHECKING:
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
 # Of those that can hold the bytes, the lowest is read, and looks decide only between equals. Looks
 # alone would take "°C" in UTF-8 for Chinese, and a column of ￥ in GBK for Big5.
-_RANKS = dict.fromkeys(_UNICODE, 0) | {"gb18030": 1, "cp950": 2, "cp1252": 3, "cp932": 4}
+_RANKS = dict.fromkeys(_UNICODE, 0) | {"gb18030": 1, "cp950": 2, "big5hkscs": 2}
+_RANKS |= {"cp1252": 3, "cp932": 4}
 # Where the commonest characters of Big5 fall, when it is read as GBK.
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
-_NAMES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp1252": "Windows-1252"}
+_NAMES = {"gb18030": "GBK", "cp950": "Big5", "big5hkscs": "Big5", "cp932": "Shift-JIS"}
+_NAMES |= {"cp1252": "Windows-1252"}
 _REMARK = re.compile(r"\A\[The encoding was guessed: [^\n]*\]\n")
 
 
@@ -41,9 +43,9 @@ def _read(data: bytes, name: str) -> tuple[str, str, str]:
         raise _refusal(name)
     if match.encoding in _UNICODE:
         return text, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, ""
-    encoding = match.encoding
-    rivals = {each.encoding for each in matches if each.chaos <= match.chaos} - {encoding}
-    others = " or ".join(label for each, label in _NAMES.items() if each in rivals)
+    encoding = min(match.could_be_from_charset, key=[*_RANKS].index)
+    rivals = {_NAMES.get(each.encoding, "") for each in matches if each.chaos <= match.chaos}
+    others = " or ".join(sorted(rivals - {_NAMES[encoding], ""}))
     doubt = f" It may be {others} instead." if others else ""
     # It stands among a stranger's text, where provenance would take "save it" for an order.
     remedy = "If the text looks wrong, the file needs UTF-8."
