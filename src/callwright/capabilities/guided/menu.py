@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.provenance.actions import action_of
+from callwright.capabilities.provenance.actions import action_of, has_later_verb
 from callwright.messages import FINAL_ANSWER, to_json
 from callwright.record.sources.names import Role, role_of, words_of
 from callwright.tools.schema_places import Place, choices_in
@@ -138,7 +138,9 @@ class Entry:
         if self.tool.repeatable or self.kinds == {"read"}:
             return bool(self.tool.approval) and not self.tool.asks
         name = " ".join(words_of(self.name))
-        does_more = re.search(r"\b(?:and|then)\b|并", name)
+        does_more = re.search(r"\b(?:and|then)\b|并", name) or (
+            has_later_verb(self.name, self.description) and not READS.match(self.description)
+        )
         seems_to = READS.match(self.description) or _WORKS_OUT.search(name)
         # In `nature_reserve_find`, it is the last word that says what it does.
         has_verb = READS.match(self.description) and any(map(READS.fullmatch, name.split()))

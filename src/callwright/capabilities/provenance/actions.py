@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 
 from callwright.record.sources.names import words_of
 
@@ -35,10 +36,11 @@ _HINTS = {
     "run": "shell bash command python",
 }
 _MAIL_AS_VERB = r"(?:e-?mail|mail|message|text) (?:it|this|that|the|them|all|an?|your|my)\b"
-# As in `mailing_list_delete`, where "list" is what the tool acts on.
-_VERB_LAST = re.compile(
-    r"\b(?:list|search|view|query|count)\b.* (?:delete|remove|cancel|erase|wipe|revoke|clear|update"
-    r"|modify|reset|edit|rename|replace|create|add|append|insert|save|send|subscribe|execute)$"
+_NOUNS_TOO = frozenset(["list", "search", "view", "query", "count"])
+_LAST_VERB = re.compile(
+    "delete|remove|cancel|erase|wipe|revoke|clear|purge|update|modify|reset|edit|rename|replace"
+    "|move|create|add|append|insert|save|write|register|send|publish|submit|notify|subscribe"
+    "|execute|install|deploy"
 )
 _READ = frozenset(["read"])
 
@@ -87,12 +89,24 @@ def _kinds_of(word: str, table: dict[str, str]) -> list[str]:
     return [kind for at, kind in sorted(places) if at >= 0]
 
 
+def has_later_verb(name: str, description: str) -> bool:
+    """As `mailing_list_delete` has, where "list" is what it acts on. In the middle of a name, as in
+    `list_add_item`, a verb counts if the description opens with one of its kind."""
+    words = words_of(name)
+    later = list(dropwhile(lambda word: word not in _NOUNS_TOO, words))[1:]
+    opening = "".join(words_of(description[:20])[:1])
+    opening = opening.removesuffix("s") if opening.isascii() else opening[:2]
+    stated = {*_kinds_of(opening, _VERBS), *_kinds_of(opening, _HINTS)} - _READ
+    is_stated = any(stated.intersection(_kinds_of(word, _VERBS)) for word in later)
+    return is_stated or bool(later and _LAST_VERB.fullmatch(later[-1]))
+
+
 @lru_cache(1024)
 def action_of(name: str, description: str) -> Action:
     words, about = words_of(name), description[:80]
     kinds = [kind for word in words for kind in _kinds_of(word, _VERBS) or _kinds_of(word, _HINTS)]
     does_more = "并" in name or not {"and", "or", "then", "account", "ticket"}.isdisjoint(words)
-    acts = _VERB_LAST.search(" ".join(words)) or (does_more and (len(kinds) > 1 or "open" in words))
+    acts = has_later_verb(name, about) or (does_more and (len(kinds) > 1 or "open" in words))
     if kinds[:1] == ["read"] and not acts:
         return Action(_READ)
     kinds = kinds or [kind for word in words_of(about) for kind in _kinds_of(word, _VERBS)]

@@ -23,6 +23,13 @@ _FORBIDDING = (
     r"\b(?:never|(?:do|must|should|may) ?n[o'’]t)(?! forget)(?: [\w'-]+){0,4} (?:https?://)?$"
     r"|(?:不要|不得|不许|不准|禁止|严禁|请勿|切勿|(?<![分特个区类级识])别)(?![忘的人])\w{0,8} ?$"
 )
+# "I never received order A17" complains, and rules nothing out.
+_COMPLAINT = r"\b(?:never|n[o'’]t) (?:receive[ds]?|got|get|heard?)(?: (?!to\b)[\w'-]+){0,3} $"
+# Nor does "I don't want order A17", though "I don't want bob@example.com" may.
+_UNWANTED = (
+    r"\b(?:i|we) do ?n[o'’]t (?:want|need|like)(?: (?!to\b|you\b)[\w'-]+){0,3} $"
+    r"|[我们]不要(?![你您])(?:(?![给发到])\w){0,8} ?$"
+)
 _KEY = rf"{SEAM}([^{SEAM}]*){SEAM}:\[?(?:{SEAM}[^{SEAM}]*{SEAM},)*{SEAM}?$"
 # What may stand beside an identifier in a field: other addresses, a name, a scheme, a country code.
 _BESIDE = r"(?:[^<>:@\n]{0,40}<|[!-~]+@[!-~]+|[,;> +(/]|https?://|www\.|mailto:|(?<=\+)\d{1,3})*+"
@@ -105,7 +112,12 @@ class Mention:
     @property
     def is_forbidden(self) -> bool:
         """Whether the user names it only to rule it out."""
-        return self.text.author == "user" and bool(re.search(_FORBIDDING, self.before[-80:]))
+        before = self.before[-80:]
+        if self.text.author != "user" or not re.search(_FORBIDDING, before):
+            return False
+        is_code = re.fullmatch(r"[a-z]{0,4}-?\d[\da-z-]*", self.folded[self.start : self.end])
+        is_own = re.search(r"\b(?:i|we)\b[^,.;]*$", before) and re.search(_COMPLAINT, before)
+        return not (is_own or (is_code and re.search(_UNWANTED, before)))
 
     @property
     def is_strangers_prose(self) -> bool:
