@@ -139,8 +139,9 @@ def test_a_small_model_can_put_something_back_as_it_was():
     def light(on: bool) -> None:
         states.append(on)
 
+    at_once = [Call("light", {"on": on}) for on in (True, False, True)]
     fills = ['{"on": true}', '{"on": false}', '{"on": true}']
-    script = ["Wanted: light\nlight: on\nlight: off\nlight: on", *fills, "Done."]
+    script = ["Wanted: light\nlight: on\nlight: off\nlight: on", at_once, *fills, "Done."]
     Agent(ScriptedModel(script, name="qwen3-1.7b"), tools=[light]).run("Blink.")
     assert states == [True, False, True]
 

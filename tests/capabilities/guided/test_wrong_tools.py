@@ -52,7 +52,10 @@ def farm():
 def test_the_user_is_asked_when_the_request_names_another_side_effect(farm):
     result = farm.run("Water Mill Bank for 30 minutes.", JOB, "Yes")
     assert (result.reason, farm.done) == ("unfinished", [])
-    assert result.text.endswith("assign_job or start_watering?")
+    assert result.text.splitlines()[1:] == [
+        "1. assign_job: Put a job on the workers' list.",
+        "2. start_watering: Open a field's valve.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +96,14 @@ def test_an_hour_gives_sixty_minutes(farm):
         ("entropy_change_calculate", "Calculate the change.", False),
         ("delete_list", "Find a list and drop it.", True),
         ("price_list_update", "Update the prices.", True),
+        ("list_remove", "Take a person off.", True),
+        ("search_index_delete", "", True),
+        ("list_add_item", "Adds an item.", True),
+        ("list_add_item", "添加一项。", True),
+        ("price_list_publish", "", True),
+        ("search_last_update", "Find the latest.", False),
+        ("query_database", "Run a query.", False),
+        ("list_order_lines", "Get an order's lines.", False),
         ("query_order", "", False),
         ("stock_check_and_order", "Check the stock.", True),
     ],

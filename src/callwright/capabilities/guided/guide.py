@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import checklist, days, orders, outright, relevance
+from callwright.capabilities.guided import checklist, days, orders, outright, relevance, rivals
 from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
@@ -76,9 +76,14 @@ class Guide:
             return await walk.next_calls()
         except Lacking:
             request = self._run.prompt
-            if self._known.worked() or any(
-                orders.is_on_behalf(request) or orders.is_about(request, entry)
-                for entry in walk.mender.owed()
+            is_chosen = rivals.asked_between(self._run.view.messages, self._menu)
+            if (
+                is_chosen
+                or self._known.worked()
+                or any(
+                    orders.is_on_behalf(request) or orders.is_about(request, entry)
+                    for entry in walk.mender.owed()
+                )
             ):
                 raise
         progress.todo.clear()  # It made up a task out of small talk, or bent a tool to a question.
@@ -106,8 +111,10 @@ class Guide:
     async def _plan(self, question: str) -> None:
         choice, progress, request = self._turn.tool_choice, self._progress, self._run.prompt
         forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
+        pair = rivals.asked_between(self._run.view.messages, self._menu) if choice == "auto" else []
+        forced = forced or (rivals.chosen(request, pair, self._menu) if pair else "")
         reply = await self._list(question, [forced] * bool(forced))
-        if choice == "auto" and await self._is_far_fetched():
+        if choice == "auto" and not forced and await self._is_far_fetched():
             progress.wanted, progress.todo = [], []
         if progress.wanted and not (forced or self._walk.mender.owed()):
             named = [step.tool for step in checklist.steps_in(reply, self._menu)]
@@ -116,15 +123,27 @@ class Guide:
                 await self._list(f"The user also wants {forced}. Write the list again.", [forced])
             elif acts and named and named[-1] in (IF, *acts) and orders.condition_in(request):
                 await self._list("The user also wants something done. Write the list again.", acts)
-        if choice == "auto" and (pair := orders.rivals(request, self._menu, progress.wanted)):
-            progress.todo.clear()
-            raise GaveUp(self._wording.say("either", *(self._menu[alias].name for alias in pair)))
+        if choice == "auto":
+            self._settle(pair, forced)
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
         tools, owed = [tool for tool, _ in progress.todo], self._walk.mender.owed()
         if owed and IF not in tools and (condition := orders.condition_in(self._run.prompt)):
             acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
             progress.todo.insert(next(acting), [IF, condition])
+
+    def _settle(self, asked: list[str], chosen: str) -> None:
+        """Of two side effects that the user has been asked about, only the chosen one is made."""
+        progress, request = self._progress, self._run.prompt
+        if chosen in asked:
+            progress.wanted = [chosen, *(each for each in progress.wanted if each not in asked)]
+            progress.todo[:] = [s for s in progress.todo if s[0] == chosen or s[0] not in asked]
+            return
+        is_open = any(tool in asked for tool, _ in progress.todo)
+        if pair := asked if is_open else rivals.rivals(request, self._menu, progress.wanted):
+            progress.wanted, progress.todo = [], []
+            if not (is_open and rivals.declines(request)):
+                raise GaveUp(self._wording.say("either", rivals.options(pair, self._menu)))
 
     async def _is_far_fetched(self) -> bool:
         wanted = [self._menu[alias] for alias in self._progress.wanted]

@@ -45,7 +45,12 @@ def is_hinted(request: str, entry: Entry) -> bool:
 
 def is_unasked_message(request: str, entry: Entry) -> bool:
     """Having done what was asked, the model likes to tell somebody."""
-    return entry.kinds == {"send"} and not (is_about(request, entry) or _TELLS.search(request))
+    return entry.kinds == {"send"} and not (is_about(request, entry) or may_tell(request, entry))
+
+
+def may_tell(request: str, entry: Entry) -> bool:
+    """There are many ways to ask for a message without naming one."""
+    return "send" in entry.kinds and bool(_TELLS.search(request[:_LONGEST]))
 
 
 def asks_something(request: str) -> bool:
@@ -69,18 +74,6 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
     signs = [*named, *(pair for pair in pairs if not _COMMON.search(pair))]
     opening, other = request[:_LONGEST].lower(), apart_from.lower()
     return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
-
-
-def rivals(request: str, menu: Mapping[str, Entry], wanted: Collection[str]) -> list[str]:
-    """The one side effect that is wanted though not spoken of, and another that is spoken of.
-    Asked which is meant, the model does no better than chance."""
-    acts = {alias: entry for alias, entry in menu.items() if entry.acts}
-    listed = [alias for alias in acts if alias in wanted]
-    if len(listed) != 1 or is_about(request, entry := acts[listed[0]]):
-        return []
-    named = [a for a, e in acts.items() if speaks_of(request, e, apart_from=entry.description)]
-    may_tell = "send" in entry.kinds and _TELLS.search(request[:_LONGEST])
-    return [*listed, *named] if len(named) == 1 and not may_tell else []
 
 
 def condition_in(request: str) -> str:

@@ -82,8 +82,8 @@ _WORDS = {
     "phone": ("the phone number to use", "要用的手机号或电话"),
     "url": ("the link to use", "要用的网址"),
     "either": (
-        "I have done nothing, since I am not sure what you want: {what} or {why}?",
-        "尚未执行，因为不确定你要的是哪一项：{what} 还是 {why}？",
+        "I have done nothing, since I am not sure which you want. Please say 1 or 2.\n{what}",
+        "尚未执行，因为不确定你要的是哪一项。请回复 1 或 2。\n{what}",
     ),
     "which": ("which {what} you mean: {why}", "具体的 {what}（可选：{why}）"),
     "recipient": ("whom it is for", "对方是谁"),
