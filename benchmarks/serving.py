@@ -1,6 +1,6 @@
 """`callwright serve` under load: many streams at once, and its memory over many runs.
 
-    python benchmarks/serving.py [--streams 500] [--runs 10000]
+    python benchmarks/serving.py [--streams 500] [--runs 20000]
 
 The server is a real process with its default SQLite journal. Each run asks a scripted model,
 calls a tool and streams an answer that only that run can give. Memory and CPU are read from
@@ -24,7 +24,8 @@ import aiohttp
 from callwright.testing import Call, ScriptedServer
 
 AT_ONCE = 32
-# Over the last four fifths of the runs. At full size, leaking a kilobyte a run exceeds it.
+# Over the last two fifths of the runs, by when the server holds all the 10,000 requests that it
+# remembers for retries. At full size, leaking a kilobyte a run exceeds it.
 MAX_GROWTH = 1.05
 AGENT = """
 import asyncio
@@ -82,11 +83,11 @@ async def measure(url, pid, streams, runs):
             wrong += await count_wrong(session, url, prompts, AT_ONCE)
             sizes.append(megabytes(pid))
         seconds, each = time.perf_counter() - began, (cpu_seconds(pid) - cpu) / (5 * part)
-        growth = sizes[-1] / sizes[0]
+        growth = sizes[-1] / sizes[2]
         print(f"{5 * part:,} runs, {AT_ONCE} at once: {wrong} wrong, {seconds:.1f} s")
         print(f"  server CPU per run: {each * 1000:.1f} ms")
         print(f"  MB after each fifth: {', '.join(f'{size:.1f}' for size in sizes)}")
-        print(f"  last / first: {growth:.3f}", flush=True)
+        print(f"  last / third: {growth:.3f}", flush=True)
 
         began, cpu = time.perf_counter(), cpu_seconds(pid)
         prompts = (f"together {n} 号;" for n in range(streams))
@@ -101,7 +102,7 @@ async def measure(url, pid, streams, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--streams", type=int, default=500)
-    parser.add_argument("--runs", type=int, default=10_000)
+    parser.add_argument("--runs", type=int, default=20_000)
     sizes = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
