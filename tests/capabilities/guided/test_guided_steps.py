@@ -314,7 +314,6 @@ def test_a_question_that_is_answered_in_part_says_both(desk):
         "Wanted: get_weather\nget_weather: Oslo and Atlantis",
         BOTCHED,
         cities,
-        cities,
         "Oslo is cold.",
     ]
     text = unfinished(desk.run("The weather in Oslo and Atlantis?", *script))

@@ -5,7 +5,7 @@ import pytest
 from callwright.capabilities.guided.comparing import Comparison, amount_in
 from callwright.capabilities.guided.days import named_in
 from callwright.capabilities.guided.grounding import occurs
-from callwright.capabilities.guided.orders import condition_in
+from callwright.capabilities.guided.provisos import proviso_in
 from callwright.capabilities.guided.reports import without_claims
 
 
@@ -85,7 +85,31 @@ def test_history_is_no_claim_in_plain_talk():
         ("If you can, refund it.", ""),
         ("告诉他如果下雨就不去了", ""),
         ("方便的话，退个款", ""),
+        ("想一句鼓励的话吧", ""),
+        ("不超过 300 就给孩子报", "不超过 300"),
+        ("告诉他不到五点就别来", ""),
+        ("Is it late? If so, refund it.", "Is it late?"),
+        ("Hi. Does it cost 2.5? Then buy it if it does.", "Does it cost 2.5?"),
+        ("Has it come? If not, refund it.", "not: Has it come?"),
+        ("到了吗？没有的话就退款。", "not: 到了吗？"),
+        ("Is it late? If it is lost, refund it. If not, wait.", "it is lost"),
     ],
 )
 def test_a_condition_is_told_from_a_courtesy_and_a_message(words, condition):
-    assert condition_in(words) == condition
+    found = proviso_in(words, may_quote=True)
+    assert (found.condition if found else "") == condition
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("Refund A1 if it is lost.", ("it is lost", "Refund A1")),
+        ("Hi. Refund A1 unless it has come.", ("not: it has come", "Refund A1")),
+        ("Check if it is lost, and refund A1.", None),
+        ("Refund A1 even if it has come.", None),
+        ("Refund A1 if possible.", None),
+    ],
+)
+def test_a_condition_may_follow_an_order_that_passes_on_no_words(words, found):
+    assert proviso_in(words, may_quote=False) == found
+    assert proviso_in(words, may_quote=True) is None

@@ -105,6 +105,10 @@ def test_an_hour_gives_sixty_minutes(farm):
         ("query_database", "Run a query.", False),
         ("list_order_lines", "Get an order's lines.", False),
         ("query_order", "", False),
+        ("describe_club", "Give a club's id and fee.", False),
+        ("class_teacher", "Say who teaches a class.", False),
+        ("report_fault", "Tell the caretaker what is broken.", True),
+        ("show_and_delete", "", True),
         ("stock_check_and_order", "Check the stock.", True),
     ],
 )

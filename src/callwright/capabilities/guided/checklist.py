@@ -11,20 +11,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from callwright.capabilities.guided import orders
-from callwright.capabilities.guided.grounding import CHINESE
+from callwright.capabilities.guided.grounding import CHINESE, is_identifier
 from callwright.capabilities.guided.menu import Entry
 from callwright.messages import to_json
 
 IF, ELSE = "if", "else"
 MAX_STEPS = 24
 _OTHERWISE = re.compile(
-    r"(?is)otherwise|\belse\b|\bif\b.*\bif\b|否则|不然|要不|反之|就.*[不没].*就"
+    r"(?is)otherwise|\belse\b|否则|不然|要不|反之|就.*[不没].*就"
+    r"|\bif\b.*\bif (?!so\b|you\b|possible|(?:it|that) (?:works|fits|suits|does|is)(?:[.,!]|\Z))"
 )
 _AND = re.compile(r"(?i)\b(?:and|also|then)\b|[,;、；和与及再也]|分别|\n")
-_PURPOSE = r'purpose ::= ": " [^\n]{1,120}'
+# One sentence, since the model repeats itself in a second. "Dr. Lee" ends none.
+_PURPOSE = r'purpose ::= ": " ([^\n.。] | "." [^ \n] | [A-Z] [a-z]{0,2} ". "){1,120} [.。]?'
 _NOTHING = re.compile(
     r"(?i)(?:otherwise|if not|else),? (?:just )?(?:leave|do nothing|don|never mind|no need|skip)"
-    r"|(?:否则|不然|就)(?:不用|别|算了|不必|不要)"
+    r"|(?:否则|不然|就)(?:不用|别|算了|不必|不要|不.了)"
 )
 _NO_PURPOSE = re.compile(
     r"(?i)\W*(?:none|n/a|no|skip|unused|(?:not|no) (?:need|appl|rel|req|use).*"
@@ -110,7 +112,10 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
         acts = step.tool in menu and menu[step.tool].acts
         if not is_unasked and step not in (kept[-1:] if acts else kept):
             kept.append(step)
-    last = max((at for at, step in enumerate(kept) if step.tool in wanted), default=-1)
+    # Having wanted a search, it may go on to open what that finds.
+    opens = [alias for alias, entry in menu.items() if any(map(is_identifier, entry.parameters))]
+    ends = wanted if any(menu[name].acts for name in wanted) else wanted + opens * bool(wanted)
+    last = max((at for at, step in enumerate(kept) if step.tool in ends), default=-1)
     listed = {step.tool for step in kept}
     unlisted = [Step(name, "") for name in wanted if name not in listed and menu[name].acts]
     steps = kept + unlisted if unlisted else kept[: last + 1]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from callwright.record.numerals import from_chinese
 from callwright.record.sources.values import fold
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -18,24 +19,30 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "=": operator.eq,
 }
-GRAMMAR = 'root ::= [^\\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\\n]{1,40}'
+GRAMMAR = r'[^\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\n]{1,40}'
 _SIGN = re.compile("|".join(_TESTS))
-# One figure, with a currency or a unit at most.
-_FIGURE = re.compile(r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?([万萬千])?[^\d亿億百万萬]{0,16}")
+# One figure, with a currency or a unit at most. With an owner's mark, it is an id.
+_FIGURE = re.compile(
+    r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?([万萬千])?[^\d亿億百万萬的号'’]{0,16}"
+)
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
+_LIMIT = r"(?<![\d.,:-])-?\d+(?:\.\d+)?"
 _IN_WORDS = {
-    ">=": r"(.+?) (?:is )?at least (N)|(.+?) ?(N)[^\d ]{0,2} ?[及或]?以上",
-    "<=": r"(.+?) (?:is )?at most (N)|(.+?) ?(N)[^\d ]{0,2} ?[及或]?以[下内]",
-    ">": r"(.+?) (?:is )?(?:over|above|more than) (N)|(.+?) ?(?:超过|[大高多]于) ?(N)[^\d ]{0,2}",
-    "<": r"(.+?) (?:is )?(?:under|below|less than) (N)|(.+?) ?(?:不到|[小低少]于) ?(N)[^\d ]{0,2}",
+    ">=": r"(.+?) (?:is )?at least (N)|(.*?) ?(N)U ?[及或]?以上|(.*?) ?(?:够|满|不[低少]于) ?(N)U",
+    "<=": r"(.+?) (?:is )?at most (N)|(.*?) ?(N)U ?[及或]?以[下内]|(.*?) ?不(?:超过|高于) ?(N)U",
+    ">": r"(.+?) (?:is )?(?:over|above|more than) (N)|(.*?) ?(?:超过|[大高多]于) ?(N)U",
+    "<": r"(.+?) (?:is )?(?:under|below|less than) (N)|(.*?) ?(?:不[到足够满]|[小低少]于) ?(N)U",
 }
-_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或万萬千百]")
+_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或]|零下")
+# Not 三百八, which is 380, nor 两个半.
+_SMALL_NUMERAL = re.compile(r"(?<=[够满到足过于])[一二两三四五六七八九十]{1,3}")
 _MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000}
 
 Amount = float | tuple[int, ...]
 
 
 class Comparison(NamedTuple):
+    # What is read from the results. Empty if the words give only a limit.
     left: str
     sign: str
     right: str
@@ -51,11 +58,13 @@ class Comparison(NamedTuple):
     @classmethod
     def in_words(cls, condition: str) -> "Comparison | None":
         """Such as "the rent is over 3500", where nothing can be read in two ways."""
+        words = _SMALL_NUMERAL.sub(lambda found: str(from_chinese(found[0])), condition.strip())
         for sign, pattern in _IN_WORDS.items():
-            found = re.fullmatch(pattern.replace("N", r"-?\d+(?:\.\d+)?"), condition.strip())
-            if found and not _NOT_PLAIN.search(condition.replace("不到", "")):
-                left, right = filter(None, found.groups())
-                return None if "零下" in left else cls(left.rstrip("在 "), sign, right)
+            whole = pattern.replace("N", _LIMIT).replace("U", r" ?[^\d 万萬千百亿億半成折]{0,2}")
+            if found := re.fullmatch(whole, words):
+                left, right = (group for group in found.groups() if group is not None)
+                if not _NOT_PLAIN.search(left):
+                    return cls(left.rstrip("在 "), sign, right)
         return None
 
     @property

@@ -1,16 +1,19 @@
 """Decides a checklist's `if`. The model copies the values, and code compares them."""
 
 import re
+from itertools import permutations
 from typing import Any, NamedTuple
 
-from callwright.capabilities import Constraint
 from callwright.capabilities.guided import comparing
-from callwright.capabilities.guided.comparing import Amount, Comparison, amount_in
+from callwright.capabilities.guided.comparing import Comparison, amount_in
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.filling import as_object
 from callwright.capabilities.guided.grounding import CHINESE, occurs
 from callwright.capabilities.guided.known import Known, data_of
+from callwright.capabilities.guided.provisos import NOT
+from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
+from callwright.record.sources.values import fold
 
 _JOINT = re.compile(r"(?i)\s(and|or)\s|(&&|并且|且)|(\|\||或者|或)")
 _BY_SIZE = re.compile(
@@ -28,7 +31,9 @@ _ABOVE = re.compile(
 _TURNED = re.compile(
     r"(?i)\b(?:not?|unless|otherwise|else)\b|n['’]t|[不没未][超满够低高少多有]|否则|除非"
 )
+_DENIED = re.compile(r"(?i)\b(?:not?|non|never|except)\b|n['’]t|[不没未非无除]")
 _COUNT = re.compile(r"(?i)\b(?:count|number|many|len)|数")
+_REQUEST_TOKENS = 100
 
 
 class Verdict(NamedTuple):
@@ -43,6 +48,8 @@ class Judge:
         self._dialogue, self._known = dialogue, known
 
     async def verdict(self, condition: str) -> Verdict:
+        if condition.startswith(NOT):
+            return await self._denied(condition.removeprefix(NOT))
         parts = _JOINT.split(condition)[::4]
         if len(parts) == 1 or not all(map(Comparison.of, parts)):
             return await self._one(condition)
@@ -59,24 +66,70 @@ class Judge:
         comparison = Comparison.of(condition) or Comparison.in_words(condition)
         if comparison is None and _BY_SIZE.search(condition):
             question = f'Write "{condition}" as a comparison, such as: days late > 7'
-            reply = await self._dialogue.ask(question, Constraint(comparing.GRAMMAR))
-            if (comparison := Comparison.of(reply.message.text.strip())) is None:
+            written = await self._dialogue.ask_alone(question, comparing.GRAMMAR)
+            if (comparison := Comparison.of(written)) is None:
                 return Verdict(None)
-        if comparison and (comparison.is_order or amount_in(comparison.right) is not None):
-            left, right = [await self._amount(side) for side in (comparison.left, comparison.right)]
-            if left is None or right is None or not self._is_as_asked(comparison):
-                return Verdict(None)
-            read = ((comparison.left, left), (comparison.right, right))
-            shown = (
-                f"{_OWNER.sub('', side)} = {value}" if self._is_readable(side) else str(value)
-                for side, (value, _) in read
-                if amount_in(side) is None
-            )
-            return Verdict(comparison.holds(left[1], right[1]), ", ".join(shown))
-        answer = await self._dialogue.choose(
-            f"Do the results show this: {condition}?", ["yes", "no"]
-        )
+        if comparison is None:
+            return await self._asked(condition)
+        if comparison.is_order or amount_in(comparison.right) is not None:
+            return await self._computed(comparison)
+        if shown := await self._matching(comparison.left, comparison.right):
+            return Verdict(comparison.sign != "!=", shown)
+        return await self._asked(condition)
+
+    async def _denied(self, condition: str) -> Verdict:
+        """The model's no may only mean that the results do not say, so it is not turned round."""
+        if not _BY_SIZE.search(condition):
+            return await self._asked(f'the answer to "{condition}" is no')
+        verdict = await self.verdict(condition)
+        return Verdict(not verdict.holds, verdict.shown) if verdict.shown else Verdict(None)
+
+    async def _asked(self, condition: str) -> Verdict:
+        question = f"Do the results show this: {condition.rstrip('?？')}?"
+        answer = await self._dialogue.choose(question, ["yes", "no"])
         return Verdict(answer == "yes" if answer else None)
+
+    async def _matching(self, what: str, word: str) -> str:
+        """The value that holds the word, if one does. Shown "meets on Mondays", the model denies
+        that the day is Monday."""
+        named = re.compile(rf"(?<![a-z]){re.escape(fold(word))}s?(?![a-z])")
+        if any(named.search(fold(result.text)) for result in self._known.worked()):
+            value = await self._copied(what)
+            if isinstance(value, str) and named.search(fold(value)) and not _DENIED.search(value):
+                return self._shown(what, value)
+        return ""
+
+    async def _computed(self, comparison: Comparison) -> Verdict:
+        read, shown = [], []
+        for side, other in permutations((comparison.left, comparison.right)):
+            value = self._dialogue.days.get(side.lower(), side)
+            is_limit = amount_in(value) is not None
+            if is_limit and side == comparison.left and amount_in(other) is not None:
+                is_limit = self._is_given(side, other)
+            if not is_limit and (value := self._plainly(side)) is None:
+                value = await self._copied(side)
+                if amount_in(value) == amount_in(other) and not self._is_in_a_result(value):
+                    return Verdict(None)  # It has copied the limit.
+            if (amount := amount_in(value)) is None:
+                return Verdict(None)
+            read.append(amount)
+            shown += [self._shown(side, value)] * (value != side)
+        if not self._is_as_asked(comparison):
+            return Verdict(None)
+        return Verdict(comparison.holds(*read), ", ".join(shown))
+
+    def _is_given(self, figure: str, limit: str) -> bool:
+        """The list is written before any result, so "4839 weight > 20" opens with an id, and the
+        25 of "25 > 20" is a guess unless the user gave it."""
+        is_bare = not set(filter(str.isalpha, figure)).difference(limit)
+        keys = to_json([call.arguments for call in self._known.calls.values()])
+        number = amount_in(figure)
+        given = number if isinstance(number, float) else figure
+        return is_bare and occurs(given, self._known.request) and not occurs(given, keys)
+
+    def _shown(self, words: str, value: Any) -> str:
+        is_named = words and self._is_readable(words)
+        return f"{_OWNER.sub('', words)} = {value}" if is_named else str(value)
 
     def _is_readable(self, words: str) -> bool:
         """A list takes its language from the tools' descriptions as often as from the user."""
@@ -97,16 +150,16 @@ class Judge:
         is_plain = below != above and not _TURNED.search(request)
         return not is_plain or comparison.sign[0] not in (">≥" if below else "<≤")
 
-    async def _amount(self, words: str) -> tuple[Any, Amount] | None:
-        """As it is written, and as it is compared."""
-        value: Any = self._dialogue.days.get(words.lower(), words)
-        if amount_in(value) is None and (value := self._plainly(words)) is None:
-            schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
-            question = f'Copy from the results: {words}. Give JSON of "value", or null.'
-            value = (await self._dialogue.ask_for(question, schema) or {}).get("value")
-            if value is None or not occurs(value, self._known.all_text(), signed=True):
-                return None
-        return None if (amount := amount_in(value)) is None else (value, amount)
+    async def _copied(self, words: str) -> Any:
+        """None unless it is there."""
+        schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
+        asked = f"the figure that answers this: {clip(self._known.request, _REQUEST_TOKENS)}"
+        question = f'Copy from the results: {words or asked}. Give JSON of "value", or null.'
+        value = (await self._dialogue.ask_for(question, schema) or {}).get("value")
+        return value if occurs(value, self._known.all_text(), signed=True) else None
+
+    def _is_in_a_result(self, value: Any) -> bool:
+        return any(occurs(value, result.text) for result in self._known.results.values())
 
     def _plainly(self, words: str) -> Any:
         """The value, if the results leave only one that it can be."""

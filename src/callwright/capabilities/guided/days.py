@@ -29,6 +29,12 @@ A_TIME = re.compile(
     r"|\b(?:at \d|at (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
     r"|o'clock|half past|now|noon|midnight)"
 )
+# A server's grammar for the format "date-time" demands a zone, so the model would write Z.
+WITHOUT_ZONE = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2})?$"
+A_ZONE = re.compile(
+    r"(?i)\b(?:utc|gmt|[ecmp][sd]t|ces?t|bst|offset)\b|zone|时区|北京时间|:\d\d[z+]"
+)
+_MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)")
 # Any sign that a day or a time was given.
 WHEN = re.compile(
     "|".join([*_OFFSETS.values(), _ENGLISH_DAY, _CHINESE_DAY, _A_DAY, A_TIME.pattern])
@@ -58,6 +64,12 @@ def named_in(request: str, today: date) -> dict[str, date]:
         shift = 7 * (weeks.count("下") - weeks.count("上"))
         offsets[found[0]] = ahead + shift if weeks else ahead % 7
     return {words: today + timedelta(offset) for words, offset in offsets.items()}
+
+
+def is_listed(moment: str, text: str) -> bool:
+    """With or without its seconds."""
+    found = _MINUTE.match(moment)
+    return bool(found and found.groups() in _MINUTE.findall(text))
 
 
 def has_others(request: str, named: Iterable[str]) -> bool:

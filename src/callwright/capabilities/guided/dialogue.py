@@ -49,6 +49,7 @@ notify: 告诉王明被罚了5元""",
     "Request: Tim asks if Emma is late. What should I say?",
     "Wanted: get_loan\nget_loan: how late Emma is",
 )
+_NAMES = ("Ann Lee", "Emma", "Dune", "Tim", "王明", "活着", "三体")
 _ARGUMENT_TOKENS = 30
 
 
@@ -130,6 +131,11 @@ class Dialogue:
     def has_asked(self, words: str) -> bool:
         return any(words in each["question"] for each in self._progress.exchanges)
 
+    def wrote(self, call: ToolCall) -> bool:
+        """Whether any of its values is from a reply of JSON."""
+        replies = [each["reply"] for each in self._progress.exchanges if "{" in each["reply"]]
+        return any(to_json(value) in text for value in call.arguments.values() for text in replies)
+
     def _written(self, view: Sequence[Message], exchanges: list[dict[str, Any]]) -> list[Message]:
         made = set(self._progress.made)
         calls = {call.id: call for message in view for call in message.calls}
@@ -165,7 +171,8 @@ class Dialogue:
 
 
 def is_from_examples(value: Any) -> bool:
-    return isinstance(value, str) and len(value) > 5 and any(value in each for each in _EXAMPLES)
+    is_line = isinstance(value, str) and len(value) > 5
+    return value in _NAMES or (is_line and not value.isalpha() and value in "\n".join(_EXAMPLES))
 
 
 def fact(call: ToolCall, result: Message) -> str:

@@ -66,16 +66,15 @@ class Failure:
                 return data if result.name != self.call.name else []
         return []
 
-    @property
-    def is_worth_refilling(self) -> bool:
-        """Whether the model has results to go on, or wrote something that it could mend."""
+    def is_worth_refilling(self, *, is_its_own: bool) -> bool:
+        """Whether the model has results to go on, or wrote something that it could mend. Unless the
+        call `is_its_own`, code filled it in from the step's words."""
         if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
             return True
         texts = [value for value in self.call.arguments.values() if is_name(value)]
         is_copy = all(occurs(value, self._known.request) for value in texts)
-        # A lone value may have been filled in by code, from the step's words.
         may_learn = any(result in self._since for result in self._known.worked()) or (
-            len(self.call.arguments) == 1 and bool(self._known.worked())
+            not is_its_own and bool(self._known.worked())
         )
         return self.found_nothing and (not is_copy or may_learn)
 

@@ -4,7 +4,7 @@ have been given or follow from what was."""
 import re
 from typing import Any
 
-from callwright.capabilities.guided import carried, copying, grounding
+from callwright.capabilities.guided import carried, copying, days, grounding
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue, is_from_examples
@@ -170,6 +170,9 @@ class Filler:
         for parameter in filter(copying.is_copied, asked if copy and not entry.acts else ()):
             if listed := copying.choices(parameter, *self._known.to_copy()):
                 schemas[parameter.name] = {"enum": listed}
+        for parameter in (p for p in asked if p.is_moment):
+            if not days.A_ZONE.search(f"{self._evidence.text} {parameter.description}"):
+                schemas[parameter.name] = {"type": "string", "pattern": days.WITHOUT_ZONE}
         # Left free to skip a date, the model would ask about today.
         needed = [
             p.name for p in asked if p.required or (p.shape == "date" and self._dialogue.days)
@@ -187,12 +190,12 @@ class Filler:
             value = written.get(parameter.name)
             if parameter.shape == "date":
                 value = self._dialogue.days.get(str(value).lower(), value)
-            if (
-                parameter.is_body
-                and is_from_examples(value)
-                and not occurs(value, self._evidence.text)
-            ):
-                raise Unwritten
+            elif grounding.is_identifier(parameter):
+                value = grounding.as_given(value, self._evidence.text)
+            if is_from_examples(value) and not occurs(value, self._evidence.text):
+                if parameter.is_body:
+                    raise Unwritten
+                value = None
             others = [each for name, each in written.items() if name != parameter.name]
             if value is not None and self._evidence.supports(parameter, value, others):
                 found[parameter.name] = value

@@ -70,7 +70,16 @@ def has_shape(value: Any, shape: str) -> bool:
 
 
 def is_identifier(parameter: Parameter) -> bool:
-    return is_address(parameter) or parameter.role in ("id", "account", "link")
+    is_numbered = parameter.is_text and "".join(words_of(parameter.name)[1:][-1:]) in _NUMBERS
+    return is_address(parameter) or is_numbered or parameter.role in ("id", "account", "link")
+
+
+def as_given(value: Any, text: str) -> Any:
+    """The whole code, where the model has left the P out of P5264."""
+    if not (isinstance(value, str) and value.isdecimal()):
+        return value
+    codes = set(re.findall(rf"(?<![A-Za-z\d])[A-Za-z]*{value}(?!\d)", text))
+    return codes.pop() if len(codes) == 1 else value
 
 
 def is_name(value: Any) -> bool:
@@ -176,6 +185,8 @@ class Evidence:
             return True
         if parameter.shape == "date" or re.match(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", value):
             has_time = re.search(r"(?<![:\d])(?!00:00)\d\d?:\d\d", value)
+            if has_time and days.is_listed(value, self.text):
+                return True
             return bool((days.A_TIME if has_time else days.WHEN).search(self._said))
         is_code = re.fullmatch(r"[A-Z]{2,5}|[a-z]{2}(?:-[A-Z]{2})?", value)
         translated = CHINESE.search(self._said) and not CHINESE.search(value)

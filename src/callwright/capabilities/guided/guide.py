@@ -4,13 +4,22 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import checklist, days, orders, outright, relevance, rivals
+from callwright.capabilities.guided import (
+    checklist,
+    days,
+    intent,
+    orders,
+    outright,
+    relevance,
+    rivals,
+)
 from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking
 from callwright.capabilities.guided.menu import entry_for, menu_of
 from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.provisos import proviso_in
 from callwright.capabilities.guided.reports import Wording, without_claims
 from callwright.capabilities.guided.walk import Walk
 from callwright.capabilities.prose import as_prose
@@ -116,21 +125,41 @@ class Guide:
         reply = await self._list(question, [forced] * bool(forced))
         if choice == "auto" and not forced and await self._is_far_fetched():
             progress.wanted, progress.todo = [], []
-        if progress.wanted and not (forced or self._walk.mender.owed()):
-            named = [step.tool for step in checklist.steps_in(reply, self._menu)]
-            acts = [alias for alias, entry in self._menu.items() if entry.acts]
-            if forced := orders.overlooked(request, self._menu, named):
-                await self._list(f"The user also wants {forced}. Write the list again.", [forced])
-            elif acts and named and named[-1] in (IF, *acts) and orders.condition_in(request):
-                await self._list("The user also wants something done. Write the list again.", acts)
+        only_reads = progress.wanted and not (forced or self._walk.mender.owed())
+        if only_reads and (forced := await self._overlooked(reply)):
+            await self._list(f"The user also wants {forced}. Write the list again.", [forced])
         if choice == "auto":
             self._settle(pair, forced)
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
-        tools, owed = [tool for tool, _ in progress.todo], self._walk.mender.owed()
-        if owed and IF not in tools and (condition := orders.condition_in(self._run.prompt)):
+        self._keep_condition()
+
+    async def _overlooked(self, listed: str) -> str:
+        """The side effect that is asked for, though the list only reads."""
+        request, menu = self._run.prompt, self._menu
+        named = [step.tool for step in checklist.steps_in(listed, menu)]
+        acts = [alias for alias, entry in menu.items() if entry.acts]
+        if (ordered := orders.overlooked(request, menu, named)) or not acts:
+            return ordered
+        proviso = proviso_in(request, may_quote=True)
+        if proviso and (then := await intent.side_effect(self._dialogue, menu, proviso.then)):
+            return then
+        # A list may trail off into one by chance, so both opinions are needed.
+        last = named[-1] if named and named[-1] in acts else ""
+        return (
+            last if last and last == await intent.side_effect(self._dialogue, menu, request) else ""
+        )
+
+    def _keep_condition(self) -> None:
+        tools, owed = [tool for tool, _ in self._progress.todo], self._walk.mender.owed()
+        may_quote = any(p.role == "prose" for entry in owed for p in entry.parameters)
+        if (
+            owed
+            and IF not in tools
+            and (found := proviso_in(self._run.prompt, may_quote=may_quote))
+        ):
             acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
-            progress.todo.insert(next(acting), [IF, condition])
+            self._progress.todo.insert(next(acting), [IF, found.condition])
 
     def _settle(self, asked: list[str], chosen: str) -> None:
         """Of two side effects that the user has been asked about, only the chosen one is made."""
@@ -149,7 +178,13 @@ class Guide:
         wanted = [self._menu[alias] for alias in self._progress.wanted]
         # A look-up may be on the way to an action that the list has overlooked.
         acts = any(e.acts and orders.is_hinted(self._run.prompt, e) for e in self._menu.values())
-        if acts or len(wanted) != 1 or not relevance.is_doubtful(self._run, wanted[0]):
+        is_alone = len({tool for tool, _ in self._progress.todo}) < 2
+        if (
+            acts
+            or not is_alone
+            or len(wanted) != 1
+            or not relevance.is_doubtful(self._run, wanted[0])
+        ):
             return False
         return await relevance.is_unrelated(self._run, self._dialogue, wanted[0])
 

@@ -205,7 +205,11 @@ class Known:
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""
-        fields = {word for _, record in self.records() for key in record for word in words_of(key)}
+        data = map(data_of, self.worked())
+        items = (item for each in data for item in (each[:1] if isinstance(each, list) else [each]))
+        fields = {
+            w for item in items if isinstance(item, dict) for key in item for w in words_of(key)
+        }
         used = to_json([self.calls[result.call_id].arguments for result in self.worked()])
         has_id = any(not occurs(token, used) for token in ID.findall(self._run.view.task.text))
         return bool(self.key_for(entry)) or all(

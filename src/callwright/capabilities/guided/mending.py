@@ -68,6 +68,13 @@ class Mender:
             if failure.is_final or not self.may_mend():
                 raise self._gave_up(failure)
 
+    def respell(self, old: dict[str, Any], new: dict[str, Any]) -> None:
+        """Or the model takes the result for another person's."""
+        for name in (name for name in old if old[name] and old[name] != new[name]):
+            for step in self._progress.todo:
+                if new[name] not in step[1]:
+                    step[1] = step[1].replace(old[name], new[name])
+
     def failure_of(self, entry: Entry) -> Failure | None:
         failures = (Failure(self._known, id_) for id_ in self._progress.retrying)
         return next((each for each in failures if each.call.name == entry.name), None)
@@ -162,8 +169,6 @@ class Mender:
         # A name comes from the user or from a result, unless the user gave a code in its place.
         took_code = bool(parameter and CODE.search(known.given_to(self._menu[step.tool])))
         wants_name = parameter and words_of(parameter.name) == ["name"]
-        if wants_name and not (took_code or CODE.search(step.purpose)):
-            return False
         tried = {c.name for c in known.calls.values() if not known.is_misplaced(c.arguments)}
         left = {
             alias: entry
@@ -173,9 +178,14 @@ class Mender:
             if alias not in progress.sought or known.key_for(entry)
         }
         likely = [alias for alias, entry in left.items() if parameter and entry.may_give(parameter)]
+        if wants_name and not (took_code or CODE.search(step.purpose)):
+            left = {a: entry for a, entry in left.items() if entry.may_name(self._menu[step.tool])}
+            likely = list(left) if self._is_needed(step) else []
         ready = [alias for alias, entry in left.items() if known.can_begin(entry)]
         is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
         is_worth_it |= took_code
+        # A list that small talk has prompted is best left to fail.
+        is_worth_it &= bool(known.calls or self.owed() or asks_something(known.request))
         if not (options := likely or (ready if is_worth_it else [])) or not self.may_mend():
             return False
         tool: str | None = options[0]

@@ -21,8 +21,11 @@ _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool
 READS = re.compile(
     r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
     r"|convert|estimate|translate|analy[sz]e|predict|forecast|compare|determine|identify"
+    r"|describe|explain|locate|summari[sz]e|show"
     r"|check(?!s?[ -]?(?:in|out)\b))s?\b"
-    r"|(?:(?:按|根据)[^，。]{1,12}?)?(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译|分析|预测))"
+    r"|(?:(?:say|tell|report)s? (?:you )?)?(?:who|what|which|where|whether|how m(?:any|uch))\b"
+    r"|(?:(?:按|根据)[^，。]{1,12}?)?"
+    r"(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译|分析|预测|显示|介绍))"
 )
 _WORKS_OUT = re.compile(r"\b(?:analy[sz]\w+|forecast|prediction|calcul\w+)$")
 _SHAPES = {
@@ -30,6 +33,10 @@ _SHAPES = {
     "phone": r"phone|mobile|\bsms\b|手机|电话|短信",
     "url": r"\bur[li]s?\b|网址",
 }
+_KEYS = ("id", "name", "number", "no")
+_BY_KEY = re.compile(
+    r"\b(?:by|from|given) (?:[\w'’]+ ){0,3}(?:name|id|number)\b|(?:按|根据)..?.?名字?"
+)
 _DEFAULT = r"(?i)(?:defaults?(?: value)?(?: is| to)?|默认[为是]?)[ :：='\"]*"
 _BREAK = re.compile(r"(?:[.:]\s+|[。：]\s*)(?=\S)")
 _BOILERPLATE_BYTES = 60
@@ -47,7 +54,8 @@ class Parameter:
 
     @property
     def role(self) -> Role:
-        return role_of(self.name)
+        role = role_of(self.name)
+        return "other" if role == "prose" and self.choices else role
 
     @property
     def description(self) -> str:
@@ -79,6 +87,10 @@ class Parameter:
         found = ([s for s, sign in _SHAPES.items() if re.search(sign, t.lower())] for t in about)
         shapes = next(filter(None, found), [])
         return shapes[0] if len(shapes) == 1 else ""
+
+    @property
+    def is_moment(self) -> bool:
+        return any(option.get("format") == "date-time" for option in self.place.options)
 
     @property
     def is_body(self) -> bool:
@@ -151,12 +163,24 @@ class Entry:
 
     def may_give(self, parameter: Parameter) -> bool:
         """Whether its description says that it returns such a value."""
-        words = [word for word in words_of(parameter.name) if word not in ("id", "name", "number")]
+        words = [word for word in words_of(parameter.name) if word not in _KEYS]
         sign = _SHAPES.get(parameter.shape) or "|".join(rf"\b{re.escape(word)}" for word in words)
         sign = r"姓名|名字|\bname" if parameter.name == "name" else sign
         takes_it = any(each.name == parameter.name for each in self.parameters)
-        about = " ".join([*words_of(self.name), self.description.lower()])
+        about = " ".join([*words_of(self.name), self._returns])
         return bool(sign and not (takes_it or parameter.is_body) and re.search(sign, about))
+
+    def may_name(self, other: "Entry") -> bool:
+        """Whether it returns the thing that the other looks up, as "a pet's vet and medicine" has
+        one for `get_medicine`."""
+        own = words_of(" ".join([self.name, *(parameter.name for parameter in self.parameters)]))
+        noun = "".join(words_of(other.name)[1:][-1:])
+        named = rf"\b{re.escape(noun)}\b(?!['’]s)"
+        return bool(noun and noun not in own and re.search(named, self._returns))
+
+    @property
+    def _returns(self) -> str:
+        return _BY_KEY.sub("", self.description.lower())
 
     def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """A call is the same whether or not it spells them out."""

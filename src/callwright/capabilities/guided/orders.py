@@ -16,19 +16,13 @@ _SENDS = re.compile(
 _NO_ORDER = re.compile(
     r"(?i)\b(?:not|never|no need|how)\b|n['’]t|[?？吗别]|不[要用必]|没|已经|怎么|如何|是否|过"
 )
-_CONDITION = re.compile(
-    r"(?i)(?:\A|[.?!;] |, (?:and|but) |\bonly )if "
-    r"(?!you\b|possible|needed|so\b|not\b)([^,.;?!]{3,120})"
-    r"|(?:\A|[，。；？！])(?:(?!告诉|通知|提醒|跟|发)[^，。；？！]){0,12}?(?:如果|要是|假如)"
-    r"(?!你|可以|方便)([^，。；？！就]{2,60})"
-    r"|(?:\A|[，。；？！])(?!.{0,2}(?:可以|方便))([^，。；？！说]{1,60})的话"
-)
 _TELLS = re.compile(
     r"(?i)\b(?:text|remind|warn|inform|ping|drop|note|know|contact|alert|confirm|invit|thank|apolog"
     r"|say|word|update)|提醒|催|[跟和对向].{1,12}说|说一|联系|转告|告知|知会|回|问|让|叫|请|谢|道歉|消息"
 )
 _ASKS = re.compile(
     r"(?i)[?？吗呢]|\b(?:tell me|let me know|show|check|look up|find)\b|告诉我|查|看看"
+    r"|\b(?:what|which|who|where|how m(?:any|uch))\b|多少|哪|什么|谁"
 )
 _ON_BEHALF = re.compile(
     r"(?i)\bfor (?:him|her|them)\b|[给帮替][他她它]|你给"
@@ -74,12 +68,6 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
     signs = [*named, *(pair for pair in pairs if not _COMMON.search(pair))]
     opening, other = request[:_LONGEST].lower(), apart_from.lower()
     return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
-
-
-def condition_in(request: str) -> str:
-    """One that opens a clause, and so is no part of a message that is to be passed on."""
-    found = _CONDITION.search(request[:_LONGEST])
-    return found[found.lastindex or 0].strip() if found else ""
 
 
 def overlooked(request: str, menu: Mapping[str, Entry], named: Collection[str]) -> str:

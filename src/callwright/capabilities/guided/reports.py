@@ -115,7 +115,9 @@ class Wording:
     def name(self, parameter: Parameter) -> str:
         about = f" ({parameter.description.rstrip('.。')})" * bool(parameter.description)
         kind = "body" if parameter.is_body else parameter.shape or "parameter"
-        return self.say(kind, parameter.name.replace("_", " ") + about)
+        return self.say(
+            kind, re.sub(r" (?:no|num)$", " number", parameter.name.replace("_", " ")) + about
+        )
 
     def unfinished(self, cause: str, owed: Sequence[str], done: Sequence[str]) -> str:
         lists = {"done": done, "owed": list(dict.fromkeys(owed))}

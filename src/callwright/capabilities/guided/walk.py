@@ -17,6 +17,7 @@ from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.outright import Written
 from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.provisos import NOT
 from callwright.capabilities.guided.reports import Wording
 from callwright.messages import ToolCall, unique_id
 
@@ -85,11 +86,14 @@ class Walk:
             end = len(todo)
         else:
             verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
-            if verdict.holds is None or (progress.dropped and not self._known.worked()):
-                if not await self.mender.look_for(step, None):
-                    raise GaveUp(self._wording.say("unread", step.purpose))
+            is_unread = verdict.holds is None or (progress.dropped and not self._known.worked())
+            # The look-up that was dropped may be the one that the model's word should rest on.
+            is_unsure = is_unread or (progress.dropped and not verdict.shown)
+            if is_unsure and await self.mender.look_for(step, None):
                 progress.dropped = False
                 return
+            if is_unread:
+                raise GaveUp(self._wording.say("unread", step.purpose.removeprefix(NOT)))
             progress.tested = verdict.shown
             other = next((at for at, tool in enumerate(tools) if at and tool == ELSE), len(todo))
             # A second `if` that follows a side effect is another case, and not a further test.
@@ -147,7 +151,8 @@ class Walk:
         entry, strict = self._menu[step.tool], bool(self.mender.owed())
         if (mended := failure.mended) is not None:
             written = [mended]
-        elif not failure.is_worth_refilling:
+            self.mender.respell(failure.call.arguments, mended)
+        elif not failure.is_worth_refilling(is_its_own=self._dialogue.wrote(failure.call)):
             return []
         elif (filled := await self._filled(step, entry)) is None:
             return None
@@ -221,7 +226,8 @@ class Walk:
         may_choose = entry.acts and (entry.kinds or self._known.calls)
         for flag in (p for p in entry.parameters if may_choose and not p.required):
             await self._keep_if_asked_for(flag, written)
-        if may_choose and not choices.EACH.search(self._wording.request):
+        is_one = lines == len(written) == 1 and self._known.given_to(entry) == "[]"
+        if may_choose and (is_one or not choices.EACH.search(self._wording.request)):
             for arguments in written:
                 await self._confirm(entry, arguments)
         return written

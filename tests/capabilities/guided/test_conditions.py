@@ -1,0 +1,136 @@
+"""A side effect waits on the user's condition, however the request or the list words it."""
+
+import pytest
+from support.guided import BOTCHED, small
+
+from callwright import Agent, ToolError
+
+ORDER = {"pet_id": 7284, "packs": 2}
+READ = "Wanted: order_refill\nget_record: pet 7284"
+REFILL = "order_refill: two packs"
+
+
+class Vet:
+    def __init__(self):
+        self.ordered = []
+
+    def get_record(self, pet_id: int) -> dict:
+        """Get a pet's record."""
+        return {"kg": 14.2, "age": 3, "visits": "on Mondays", "jabs": "not overdue"}
+
+    def get_plan(self, name: str) -> dict:
+        """Get a health plan."""
+        raise ToolError(f"No plan '{name}'.")
+
+    def order_refill(self, pet_id: int, packs: int) -> str:
+        """Order a pet's medicine."""
+        self.ordered.append(packs)
+        return "Ordered."
+
+    def book_visit(self, pet_id: int) -> str:
+        """Book a visit."""
+        raise AssertionError
+
+    def run(self, prompt, *script):
+        tools = [self.get_record, self.get_plan, self.order_refill, self.book_visit]
+        result = Agent(model := small(*script), tools=tools).run(prompt)
+        assert len(model.requests) == len(script)
+        self.asked = [request.messages[-1]["content"] for request in model.requests]
+        return result
+
+
+@pytest.fixture
+def vet():
+    return Vet()
+
+
+@pytest.mark.parametrize("side", ["7284 号的体重", "7284's weight", "7284 weight", "7284", "25"])
+def test_a_figure_that_opens_a_comparison_is_not_taken_for_the_value(vet, side):
+    listed = f"{READ}\nif: {side} > 20 kg\n{REFILL}"
+    result = vet.run("If pet 7284 is over 20 kg, order 2 packs.", listed, {"value": 14.2}, "No.")
+    assert vet.ordered == [] and "14.2" in result.text
+
+
+def test_a_figure_that_the_user_gave_is_compared_as_it_stands(vet):
+    listed = f"{READ}\nif: 25 > 20\n{REFILL}"
+    vet.run("Pet 7284 is 25 kg now. If that is over 20, order 2 packs.", listed, ORDER, "Done.")
+    assert vet.ordered == [2]
+
+
+@pytest.mark.parametrize(("limit", "holds"), [("100 以内", True), ("100 以上", False)])
+def test_a_bare_limit_is_compared_with_a_result(vet, limit, holds):
+    script = f"{READ}\n{REFILL}", {"value": 14.2}, *[ORDER] * holds, "好。"
+    vet.run(f"7284 多重？{limit}的话续 2 盒。", *script)
+    assert vet.ordered == [2] * holds
+
+
+def test_a_limit_is_not_compared_with_itself(vet):
+    script = f"{READ}\n{REFILL}", {"value": 20}, {"name": None}, {"value": 20}
+    assert vet.run("7284 多重？20 以上的话续 2 盒。", *script).reason == "unfinished"
+    assert vet.ordered == []
+
+
+@pytest.mark.parametrize("said", ["yes", "no"])
+@pytest.mark.parametrize(
+    ("prompt", "question"),
+    [
+        ("Is 7284 overdue? If so, order 2 packs.", "this: Is 7284 overdue? Say"),
+        ("Order 2 packs for 7284 if it is overdue.", "this: it is overdue? Say"),
+        ("Is 7284 overdue? If not, order 2 packs.", '"Is 7284 overdue?" is no? Say'),
+        ("Order 2 packs for 7284 unless it is overdue.", '"it is overdue" is no? Say'),
+    ],
+)
+def test_a_condition_that_points_back_or_comes_last_is_kept(vet, prompt, question, said):
+    holds = said == "yes"
+    vet.run(prompt, f"{READ}\n{REFILL}", said, *[ORDER] * holds, "Ok.")
+    assert vet.ordered == [2] * holds and question in vet.asked[1]
+
+
+@pytest.mark.parametrize(("limit", "holds"), [(10, False), (20, True)])
+def test_unless_turns_a_comparison_round(vet, limit, holds):
+    script = f"{READ}\n{REFILL}", *[ORDER] * holds, "Ok."
+    vet.run(f"Order 2 packs for 7284 unless its kg is over {limit}.", *script)
+    assert vet.ordered == [2] * holds
+
+
+@pytest.mark.parametrize(
+    ("condition", "replies", "holds"),
+    [
+        ("day == monday", [{"value": "on Mondays"}], True),
+        ("day != monday", [{"value": "on Mondays"}], False),
+        ("jabs == overdue", [{"value": "not overdue"}, "no"], False),
+        ("day != friday", ["no"], False),
+    ],
+)
+def test_a_word_is_matched_by_code_and_a_no_is_never_turned_round(vet, condition, replies, holds):
+    script = f"{READ}\nif: {condition}\n{REFILL}", *replies, *[ORDER] * holds, "Ok."
+    vet.run(f"If {condition} for 7284, order 2 packs.", *script)
+    assert vet.ordered == [2] * holds
+
+
+def test_a_condition_said_twice_has_no_other_case(vet):
+    listed = f"{READ}\nif: it is overdue\n{REFILL}\nelse\n{REFILL}"
+    vet.run("2 packs for 7284, only if it is overdue. Order them if it is.", listed, "no", "No.")
+    assert vet.ordered == []
+
+
+QUESTION = "Wanted: get_record\nget_record: pet 7284"
+
+
+def test_a_list_that_stops_at_the_question_is_written_again_for_the_chosen_side_effect(vet):
+    again = f"{READ}\nif: kg < 20\n{REFILL}"
+    vet.run("7284 多重？不到 20 的话续 2 盒。", QUESTION, "order_refill", again, ORDER, "好。")
+    assert vet.ordered == [2] and vet.asked[1].endswith("Message: 续 2 盒")
+
+
+def test_a_condition_that_leads_to_no_side_effect_forces_none(vet):
+    script = f"{QUESTION}\nif", "none", BOTCHED, "It is 14.2 kg."
+    assert vet.run("Get the record of 7284. If it is under 20, say so.", *script).text == script[-1]
+
+
+@pytest.mark.parametrize("opinion", ["none", "book_visit", "order_refill"])
+def test_a_side_effect_that_a_list_trails_off_into_needs_a_second_opinion(vet, opinion):
+    agrees = opinion == "order_refill"
+    rest = [f"{READ}\n{REFILL}", ORDER] if agrees else [BOTCHED]
+    vet.run("7284 续 2 盒", f"{QUESTION}\norder_refill", opinion, *rest, "好。")
+    assert vet.ordered == [2] * agrees
