@@ -23,7 +23,7 @@ from model_server import SMOLLM3, serving  # noqa: E402
 from speed import PEERS, python_with  # noqa: E402
 
 LIBRARIES = {"callwright": "Callwright", "pydantic_ai": "Pydantic AI", "qwen_agent": "Qwen-Agent"}
-TUNED_ON = ("office", "shop", "sports", "library", "garage", "farm", "clinic", "school")
+TUNED_ON = "office shop sports library garage farm clinic school hotel lettings"
 
 
 def results(options, library):
@@ -59,7 +59,7 @@ def report(options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--set", choices=(*TUNED_ON, "held_out"), default="held_out")
+    parser.add_argument("--set", choices=(*TUNED_ON.split(), "held_out"), default="held_out")
     parser.add_argument("--with", dest="libraries", choices=LIBRARIES, action="append")
     parser.add_argument("--model", default=SMOLLM3, help="as after local:")
     parser.add_argument("--tool-aware", action="store_true", help="mend the model's template")

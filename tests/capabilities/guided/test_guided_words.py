@@ -108,6 +108,10 @@ def test_a_condition_is_told_from_a_courtesy_and_a_message(words, condition):
         ("Check if it is lost, and refund A1.", None),
         ("Refund A1 even if it has come.", None),
         ("Refund A1 if possible.", None),
+        ("Run the test to determine if they differ.", None),
+        ("Train it on the provided data.", None),
+        ("Refund A1 provided it is lost.", ("it is lost", "Refund A1")),
+        ("What is the force if the mass is 5 kg?", None),
     ],
 )
 def test_a_condition_may_follow_an_order_that_passes_on_no_words(words, found):

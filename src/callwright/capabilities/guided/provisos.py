@@ -25,10 +25,13 @@ _IF_SO = re.compile(
 )
 # "Check if" opens a question.
 _AFTER_AN_ORDER = re.compile(
-    r"(?i)\b(?!(?:check|see|ask|know|me|out|wonder|sure|even|as) )\w+,? "
-    r"(?P<whole>(?:if|(?P<no>unless)|provided(?: that)?|as long as) "
+    r"(?i)\b(?!(?:check|see|ask|verify|determin|confirm|test|decid|wonder)(?:e|ing)? "
+    r"|(?:know|me|us|out|sure|even|as) )\w+,? "
+    r"(?P<whole>(?:if|(?P<no>unless)|provided(?: that|(?= (?:it|s?he|they|there)\b))|as long as) "
     r"(?!you\b|possible|needed|necessary|so\b|not\b|that['’]s (?:ok|all))(?P<it>[^,.;?!]{3,120}))"
 )
+# In these, an "if" only gives the figures to work from.
+_SUPPOSES = re.compile(r"(?i)\W*(?:wh\w+|how|calculate|compute|estimate|predict|find)\b")
 _STOP = re.compile(r"[.!?](?: |\Z)|[。！？\n]")
 _QUESTION = re.compile(r"(?:[^.;!?。；！？\n]|\.\d){1,160}[?？]")
 _LONGEST = 2000
@@ -50,7 +53,8 @@ def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
         return Proviso(NOT * bool(pointer["no"]) + asked[-1].strip(), _around(text, pointer.span()))
     if opening:
         return Proviso(opening[opening.lastindex or 0].strip(), _around(text, opening.span()))
-    if not may_quote and (later := _AFTER_AN_ORDER.search(text)):
+    later = None if may_quote else _AFTER_AN_ORDER.search(text)
+    if later and not _SUPPOSES.match(_STOP.split(text[: later.end()])[-1]):
         condition = NOT * bool(later["no"]) + later["it"].strip()
         return Proviso(condition, _around(text, later.span("whole")))
     return None
