@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from support.guided import small
 
-from callwright import Agent, ToolError
+from callwright import Agent, ToolError, tool
 
 BOOK = "Wanted: book_visit\nfind_pet: Rex\nbook_visit: book Rex"
 VISIT = {"pet_no": "P52", "start": "2026-03-20T15:00", "reason": "dental"}
@@ -87,6 +87,81 @@ def test_one_choice_is_confirmed_though_the_request_says_them(vet):
 def test_later_steps_have_the_corrected_spelling(vet):
     vet.run("Book Rax a dental.", BOOK.replace("Rex", "Rax"), {"nickname": "Rax"}, VISIT, "Done.")
     assert "book_visit: book Rex" in vet.requests[2].messages[-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("given", "suggested", "is_taken"),
+    [
+        ("A", "Phoebe Marsh", False),
+        ("the tenant", "Ben Tennyson-Smith", False),
+        ("客人", "沈嘉怡", False),
+        ("王", "王芳芳芳", False),
+        ("Marsh", "Phoebe Marsh", True),
+        ("Febe Marsh", "Phoebe Marsh", True),
+        ("王方", "王芳", True),
+        ("河滩", "东河滩西头那块地", True),
+    ],
+)
+def test_a_suggestion_is_taken_only_if_it_is_like_what_was_given(given, suggested, is_taken):
+    asked = []
+
+    def find_tenant(who: str) -> str:
+        asked.append(who)
+        if who != suggested:
+            raise ToolError(f"No tenant '{who}'. Did you mean {suggested}?")
+        return "Flat 5."
+
+    model = small("Wanted: find_tenant\nfind_tenant: them", {"who": given}, "Flat 5.")
+    result = Agent(model, tools=[find_tenant]).run(f"Find {given}.")
+    assert asked == [given, *[suggested] * is_taken] and (is_taken or suggested in result.text)
+
+
+def test_a_code_that_a_side_effect_does_not_know_is_looked_up_and_given_to_no_other():
+    charged, opened = [], []
+
+    def find_extra(name: str) -> dict:
+        """Get the code of an extra."""
+        return {"extra_code": "X8"}
+
+    def get_booking(booking_id: str) -> dict:
+        """Get a booking."""
+        opened.append(booking_id)
+        return {}
+
+    def add_charge(extra_code: str) -> None:
+        if extra_code != "X8":
+            raise ToolError(f"No extra has the code '{extra_code}'.")
+        charged.append(extra_code)
+
+    tools, tea = [find_extra, get_booking, add_charge], {"name": "tea"}
+    codes = {"extra_code": "tea"}, tea, {"extra_code": "X8"}
+    Agent(small("Wanted: add_charge\nadd_charge: tea", *codes, "Ok."), tools=tools).run("Add tea.")
+    listed = "Wanted: get_booking\nfind_extra: tea\nget_booking: his"
+    Agent(small(listed, tea, {"booking_id": None}), tools=tools).run("Is tea on his booking?")
+    assert (charged, opened) == (["X8"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "record", "is_used"),
+    [
+        ("room", {"room": 214}, True),
+        ("room", {"room_no": "214"}, True),
+        ("room_number", "She is in room 214.", True),
+        ("room", {"room": 2145, "rate": 214}, False),
+        ("amount", {"amount": 214}, False),
+        ("nights", {"nights": 214}, False),
+    ],
+)
+def test_a_results_figure_is_passed_on_if_it_says_which_and_not_how_much(name, record, is_used):
+    used, schema = [], {"properties": {name: {"type": "integer"}}, "required": [name]}
+    tools = [
+        tool(lambda: record, name="get_booking"),
+        tool(lambda **given: used.append(given), name="send_towels", schema=schema),
+    ]
+    listed = "Wanted: send_towels\nget_booking: hers\nsend_towels: up"
+    model = small(listed, {name: 214}, "Sent." if is_used else {name: 214})
+    Agent(model, tools=tools).run("Send Ann towels.")
+    assert used == [{name: 214}] * is_used
 
 
 def test_a_word_may_be_copied_with_a_capital(vet):

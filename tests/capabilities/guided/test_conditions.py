@@ -59,13 +59,13 @@ def test_a_figure_that_the_user_gave_is_compared_as_it_stands(vet):
 
 @pytest.mark.parametrize(("limit", "holds"), [("100 以内", True), ("100 以上", False)])
 def test_a_bare_limit_is_compared_with_a_result(vet, limit, holds):
-    script = f"{READ}\n{REFILL}", {"value": 14.2}, *[ORDER] * holds, "好。"
+    script = f"{READ}\n{REFILL}", "order_refill", {"value": 14.2}, *[ORDER] * holds, "好。"
     vet.run(f"7284 多重？{limit}的话续 2 盒。", *script)
     assert vet.ordered == [2] * holds
 
 
 def test_a_limit_is_not_compared_with_itself(vet):
-    script = f"{READ}\n{REFILL}", {"value": 20}, {"name": None}, {"value": 20}
+    script = f"{READ}\n{REFILL}", "order_refill", {"value": 20}, {"name": None}, {"value": 20}
     assert vet.run("7284 多重？20 以上的话续 2 盒。", *script).reason == "unfinished"
     assert vet.ordered == []
 
@@ -83,6 +83,7 @@ def test_a_limit_is_not_compared_with_itself(vet):
 def test_a_condition_that_points_back_or_comes_last_is_kept(vet, prompt, question, said):
     holds = said == "yes"
     vet.run(prompt, f"{READ}\n{REFILL}", said, *[ORDER] * holds, "Ok.")
+    assert ('answer "Is 7284 overdue?"' in vet.asked[-1]) == ("?" in prompt and not holds)
     assert vet.ordered == [2] * holds and question in vet.asked[1]
 
 

@@ -169,7 +169,7 @@ def test_a_value_that_nobody_gave_is_asked_of_the_user(desk, written, lacking):
     assert f"tell me the {lacking}" in text and desk.paid == []
 
 
-@pytest.mark.parametrize(("prompt", "amount"), [("Refund A1 a dozen.", 12), ("给A1退十五元", 15)])
+@pytest.mark.parametrize(("prompt", "amount"), [("Refund A1 a dozen.", 12), ("给A1退款十五元", 15)])
 def test_a_value_may_be_reworded(desk, prompt, amount):
     desk.run(prompt, "Wanted: refund\nrefund: A1", {"order_id": "A1", "amount": amount}, "OK")
     assert desk.paid == [("A1", amount)]

@@ -73,11 +73,12 @@ def answered(answer, *script):
         """Refund an order."""
         done.append("refund")
 
-    model = small(*["Wanted: refund\nrefund: A17"] * 2, *script)
+    listed = "Wanted: refund\nrefund: A17"
+    model = small(listed, "refund", listed, *script)
     agent = Agent(model, tools=[cancel_order, refund])
     assert "1. refund" in agent.run("Cancel order A17.", conversation="c").text
     result = agent.run(answer, conversation="c")
-    assert len(model.requests) == 2 + len(script)
+    assert len(model.requests) == 3 + len(script)
     return result, done
 
 

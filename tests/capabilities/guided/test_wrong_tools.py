@@ -50,7 +50,7 @@ def farm():
 
 
 def test_the_user_is_asked_when_the_request_names_another_side_effect(farm):
-    result = farm.run("Water Mill Bank for 30 minutes.", JOB, "Yes")
+    result = farm.run("Water Mill Bank for 30 minutes.", JOB, "Yes", "assign_job")
     assert (result.reason, farm.done) == ("unfinished", [])
     assert result.text.splitlines()[1:] == [
         "1. assign_job: Put a job on the workers' list.",
@@ -59,11 +59,43 @@ def test_the_user_is_asked_when_the_request_names_another_side_effect(farm):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "asked"), [("Mend the gate.", ["Yes"]), ("Assign the watering of Mill Bank.", [])]
+    ("prompt", "asked"),
+    [("Mend the gate.", ["Yes", "assign_job"]), ("Assign the watering of Mill Bank.", [])],
 )
 def test_a_side_effect_stands_if_no_other_has_a_better_claim(farm, prompt, asked):
     assert farm.run(prompt, JOB, *asked, {"task": prompt}, "Listed.").status == "done"
     assert farm.done == [prompt]
+
+
+THIRSTY = "Mill Bank 浇 20 分钟"
+VALVE = {"name": "Mill Bank"}, {"valve_id": "V19", "minutes": 20}
+
+
+def test_a_second_opinion_that_holds_in_both_orders_replaces_the_list(farm):
+    result = farm.run(THIRSTY, JOB, "start_watering", "start_watering", WATER, *VALVE, "好。")
+    assert (result.text, farm.done) == ("好。", [("V19", 20)])
+
+
+@pytest.mark.parametrize("opinions", [["none"], ["assign_job", "start_watering"]])
+def test_one_that_does_not_leaves_it(farm, opinions):
+    farm.run(THIRSTY, WATER, *opinions, *VALVE, "好。")
+    assert farm.done == [("V19", 20)]
+
+
+BOTH = (
+    "Wanted: start_watering, assign_job\nget_field: it\nstart_watering: go\nassign_job: see to it"
+)
+
+
+def test_a_second_side_effect_that_the_model_does_not_keep_to_is_left_out_and_named(farm):
+    result = farm.run(THIRSTY, BOTH, "start_watering", "none", WATER, *VALVE, "好。")
+    assert farm.done == [("V19", 20)] and "没有执行 assign_job" in result.text
+
+
+def test_a_second_side_effect_that_it_keeps_to_is_made(farm):
+    script = BOTH, "start_watering", "assign_job", *VALVE, {"task": "补网"}, "好。"
+    assert farm.run(f"{THIRSTY}，再派人补网", *script).text == "好。"
+    assert farm.done == [("V19", 20), "补网"]
 
 
 def test_a_word_that_one_look_up_does_not_know_is_tried_on_one_that_gives_names(farm):
@@ -77,9 +109,14 @@ def test_a_word_that_no_look_up_knows_is_not_replaced(farm):
     assert (result.reason, farm.done) == ("unfinished", []) and "valve id" in result.text
 
 
-@pytest.mark.parametrize("prompt", ["Water Mill Bank as recommended.", "按推荐的给 Mill Bank 浇水"])
-def test_a_figure_of_a_result_is_used_if_the_request_points_to_it(farm, prompt):
-    farm.run(prompt, WATER, {"name": "Mill Bank"}, {"valve_id": "V19", "minutes": 35}, "Ok.")
+@pytest.mark.parametrize(
+    ("prompt", "asked"),
+    [("Water Mill Bank as recommended.", []), ("按推荐的给 Mill Bank 浇水", ["start_watering"])],
+)
+def test_a_figure_of_a_result_is_used_if_the_request_points_to_it(farm, prompt, asked):
+    farm.run(
+        prompt, WATER, *asked, {"name": "Mill Bank"}, {"valve_id": "V19", "minutes": 35}, "Ok."
+    )
     assert farm.done == [("V19", 35)]
 
 

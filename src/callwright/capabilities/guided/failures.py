@@ -1,6 +1,7 @@
 """What a failed call's error says, and what may be tried in its place."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Any
 
 from callwright.capabilities.guided.grounding import is_identifier, is_name, occurs
@@ -21,6 +22,15 @@ _MENDABLE = re.compile(
     r"(?i)valid|format|must|should|expected|instead|available|\btry\b|look|"
     r"无效|格式|必须|应[为该是]|请[改换用]|可[选用]|不正确|有误"
 )
+_QUOTES = " '\"“”「」‘’《》"
+
+
+def _is_like(given: str, suggested: str) -> bool:
+    one, other = (each.strip(_QUOTES).casefold()[:200] for each in (given, suggested))
+    is_part = any(
+        len(a.encode()) > 2 and len(a) > 1 and occurs(a, b) for a, b in ((one, other), (other, one))
+    )
+    return is_part or SequenceMatcher(None, one, other).ratio() >= (0.6 if one.isascii() else 0.5)
 
 
 class Failure:
@@ -40,6 +50,12 @@ class Failure:
     def found_nothing(self) -> bool:
         return bool(_NOT_FOUND.search(self.result.text))
 
+    def refused(self, entry: Entry) -> Parameter | None:
+        """The one whose value the error names, or else a look-up's first."""
+        given, needed = self.call.arguments, [p for p in entry.parameters if p.required]
+        named = [p for p in needed if p.is_text and occurs(given.get(p.name), self.result.text)]
+        return next(iter(named if len(named) == 1 else needed * (not entry.acts)), None)
+
     @property
     def _may_pass(self) -> bool:
         return bool(_PASSING.search(self.result.text))
@@ -51,12 +67,21 @@ class Failure:
         arguments = self.call.arguments
         if self._may_pass:
             return arguments
+        if self._suggests_another:
+            return None
         before, *suggested = _SUGGESTION.split(self.result.text, maxsplit=1)
         texts = [name for name, value in arguments.items() if isinstance(value, str)]
         wrong = [name for name in texts if occurs(arguments[name], before)] or texts
         if len(wrong) != 1 or not (suggested := suggested or self._found(arguments[wrong[0]])):
             return None
-        return arguments | {wrong[0]: suggested[0].strip(" '\"“”「」‘’《》")}
+        return arguments | {wrong[0]: suggested[0].strip(_QUOTES)}
+
+    @property
+    def _suggests_another(self) -> bool:
+        """A service may offer its nearest name however far that is: Phoebe Marsh for "A"."""
+        suggested = _SUGGESTION.search(self.result.text)
+        given = (value for value in self.call.arguments.values() if isinstance(value, str))
+        return bool(suggested and not any(_is_like(each, suggested[1]) for each in given))
 
     def _found(self, word: str) -> list[str]:
         for result in self._since if self.found_nothing else ():
@@ -69,6 +94,8 @@ class Failure:
     def is_worth_refilling(self, *, is_its_own: bool) -> bool:
         """Whether the model has results to go on, or wrote something that it could mend. Unless the
         call `is_its_own`, code filled it in from the step's words."""
+        if self._suggests_another:
+            return False
         if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
             return True
         texts = [value for value in self.call.arguments.values() if is_name(value)]

@@ -40,6 +40,10 @@ _POINTS = re.compile(
     r"|usual|standard|according|needs?)\b|按|照|推荐|建议|标准"
     r"|全|整|总|一样|同样|原|价|费|付|欠|余|剩|差|多少|[这那][笔个些]|清|结果"
 )
+_AMOUNTS = re.compile(
+    r"amount|sum|total|price|cost|fee|balance|value|credit|quantity|qty|count|stock|limit|s$"
+    r"|[额量价费数]"
+)
 _ONE = r"\b(?:an?|me|myself|single)\b|一(?![下点些起声])|个"
 _PLACEHOLDER = re.compile(
     r"\[[^\]\n\d\"',]{2,40}\](?!\()|\{[a-z_.]+\}|\bx{3,}\b|\A\W*(?:unknown|none|null|n/a|未知)?\W*\Z",
@@ -145,7 +149,7 @@ class Evidence:
         if isinstance(value, str) or is_identifier(parameter):
             if occurs(value, self.text):
                 return True
-        elif occurs(value, self._figures):
+        elif occurs(value, self._figures) or self._is_label(parameter, value):
             return True
         if is_address(parameter):
             given = addresses_in(str(value), parameter.shape)
@@ -155,6 +159,14 @@ class Evidence:
         if isinstance(value, str):
             return self._may_be_reworded(parameter, value)
         return self._may_be_counted(value, others)
+
+    def _is_label(self, parameter: Parameter, value: Any) -> bool:
+        """As the 214 of "room 214" is, which says which one and not how much."""
+        words = words_of(parameter.name)
+        name = "[ _]".join(re.escape(word) for word in words if word not in _NUMBERS)
+        labelled = rf'\b{name}(?:[ _](?:{"|".join(_NUMBERS)}))?"?:? ?"?{value}(?!\.?\d)'
+        is_amount = not name or type(value) is not int or _AMOUNTS.search(" ".join(words))
+        return not is_amount and bool(re.search(labelled, self.text, re.IGNORECASE))
 
     def _may_be_chosen(self, parameter: Parameter, value: Any) -> bool:
         """Offered an optional filter, a small model picks one, and so answers another question."""

@@ -5,21 +5,19 @@ from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
 from callwright.capabilities.guided import (
-    checklist,
     days,
-    intent,
     orders,
     outright,
     relevance,
     rivals,
 )
-from callwright.capabilities.guided.checklist import IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking
 from callwright.capabilities.guided.menu import entry_for, menu_of
+from callwright.capabilities.guided.planning import Planner
 from callwright.capabilities.guided.progress import Progress
-from callwright.capabilities.guided.provisos import proviso_in
+from callwright.capabilities.guided.provisos import questions_in
 from callwright.capabilities.guided.reports import Wording, without_claims
 from callwright.capabilities.guided.walk import Walk
 from callwright.capabilities.prose import as_prose
@@ -72,13 +70,14 @@ class Guide:
     async def _calls(self) -> list[ToolCall]:
         progress, walk = self._progress, self._walk
         searched = FIND_TOOLS in map(self._name_of, progress.awaited)
-        walk.mender.take_results()
+        await walk.mender.take_results()
         if self._turn.tool_choice in ("none", FINAL_ANSWER):
             if walk.mender.owed():
                 raise GaveUp(self._wording.say("stopped"))
             return []
         if self._menu and (searched or not progress.exchanges):
-            await self._plan("There are new tools. Write the list again." * searched)
+            planner = Planner(self._run, self._turn, progress, self._menu, self._dialogue)
+            await planner.plan("There are new tools. Write the list again." * searched)
             if calls := await self._outright():
                 return calls
         try:
@@ -117,87 +116,6 @@ class Guide:
         call = self._known.calls.get(call_id)
         return call.name if call else ""
 
-    async def _plan(self, question: str) -> None:
-        choice, progress, request = self._turn.tool_choice, self._progress, self._run.prompt
-        forced = next((alias for alias, entry in self._menu.items() if entry.name == choice), "")
-        pair = rivals.asked_between(self._run.view.messages, self._menu) if choice == "auto" else []
-        forced = forced or (rivals.chosen(request, pair, self._menu) if pair else "")
-        reply = await self._list(question, [forced] * bool(forced))
-        if choice == "auto" and not forced and await self._is_far_fetched():
-            progress.wanted, progress.todo = [], []
-        only_reads = progress.wanted and not (forced or self._walk.mender.owed())
-        if only_reads and (forced := await self._overlooked(reply)):
-            await self._list(f"The user also wants {forced}. Write the list again.", [forced])
-        if choice == "auto":
-            self._settle(pair, forced)
-        if forced and all(tool != forced for tool, _ in progress.todo):
-            progress.todo.append([forced, ""])
-        self._keep_condition()
-
-    async def _overlooked(self, listed: str) -> str:
-        """The side effect that is asked for, though the list only reads."""
-        request, menu = self._run.prompt, self._menu
-        named = [step.tool for step in checklist.steps_in(listed, menu)]
-        acts = [alias for alias, entry in menu.items() if entry.acts]
-        if (ordered := orders.overlooked(request, menu, named)) or not acts:
-            return ordered
-        proviso = proviso_in(request, may_quote=True)
-        if proviso and (then := await intent.side_effect(self._dialogue, menu, proviso.then)):
-            return then
-        # A list may trail off into one by chance, so both opinions are needed.
-        last = named[-1] if named and named[-1] in acts else ""
-        return (
-            last if last and last == await intent.side_effect(self._dialogue, menu, request) else ""
-        )
-
-    def _keep_condition(self) -> None:
-        tools, owed = [tool for tool, _ in self._progress.todo], self._walk.mender.owed()
-        may_quote = any(p.role == "prose" for entry in owed for p in entry.parameters)
-        if (
-            owed
-            and IF not in tools
-            and (found := proviso_in(self._run.prompt, may_quote=may_quote))
-        ):
-            acting = (at for at, tool in enumerate(tools) if self._menu.get(tool) is owed[0])
-            self._progress.todo.insert(next(acting), [IF, found.condition])
-
-    def _settle(self, asked: list[str], chosen: str) -> None:
-        """Of two side effects that the user has been asked about, only the chosen one is made."""
-        progress, request = self._progress, self._run.prompt
-        if chosen in asked:
-            progress.wanted = [chosen, *(each for each in progress.wanted if each not in asked)]
-            progress.todo[:] = [s for s in progress.todo if s[0] == chosen or s[0] not in asked]
-            return
-        is_open = any(tool in asked for tool, _ in progress.todo)
-        if pair := asked if is_open else rivals.rivals(request, self._menu, progress.wanted):
-            progress.wanted, progress.todo = [], []
-            if not (is_open and rivals.declines(request)):
-                raise GaveUp(self._wording.say("either", rivals.options(pair, self._menu)))
-
-    async def _is_far_fetched(self) -> bool:
-        wanted = [self._menu[alias] for alias in self._progress.wanted]
-        # A look-up may be on the way to an action that the list has overlooked.
-        acts = any(e.acts and orders.is_hinted(self._run.prompt, e) for e in self._menu.values())
-        is_alone = len({tool for tool, _ in self._progress.todo}) < 2
-        if (
-            acts
-            or not is_alone
-            or len(wanted) != 1
-            or not relevance.is_doubtful(self._run, wanted[0])
-        ):
-            return False
-        return await relevance.is_unrelated(self._run, self._dialogue, wanted[0])
-
-    async def _list(self, question: str, only: list[str]) -> str:
-        menu, request, optional = self._menu, self._run.prompt, self._turn.tool_choice == "auto"
-        rules = Constraint(checklist.grammar(menu, request, optional=optional, only=only))
-        whole = await self._dialogue.ask(question, rules)
-        wanted, steps = checklist.read(reply := whole.message.text, menu, request)
-        if len(steps) > checklist.MAX_STEPS or (whole.truncated and wanted):
-            raise GaveUp(self._wording.say("long"))
-        self._progress.wanted, self._progress.todo = wanted, list(map(list, steps))
-        return reply
-
     async def _answer(self) -> Completion:
         run, progress, say = self._run, self._progress, self._wording.say
         if not progress.skipped and (left := self._known.left_out()):
@@ -211,6 +129,8 @@ class Guide:
             note = say("skipped", skipped, f" ({progress.tested})" * bool(progress.tested))
         else:
             note = say("met", progress.tested) * bool(progress.tested)
+        if progress.doubted:
+            note = f"{note}\n{say('doubted', ', '.join(progress.doubted))}".strip()
         reply = await self._worded(skipped, has_acted=bool(effects), aloud=not note)
         results = "\n".join(self._known.results[id_].text for id_ in progress.made) or None
         said = reply.message.text.strip()
@@ -232,6 +152,8 @@ class Guide:
             return self._dialogue.latest
         is_question = not has_acted or re.search(r"[?？]|(?i:tell me)|告诉我", self._run.prompt)
         what = "answer the request" if is_question else "tell the user what you did"
+        if skipped and (asked := questions_in(self._run.prompt)):
+            what = f'answer "{asked[0]}"'
         question = f"Now {what}{self._wording.language}, in a sentence or two."
         if skipped:
             question = f"The condition is false, so {skipped} was not called. {question}"

@@ -1,27 +1,64 @@
-"""A second opinion on which side effect a request asks for.
+"""A second opinion on which side effects a request asks for.
 
-Given a question and then an order, the model's list often stops at the question. Made to write the
-list again, it takes any side effect. Shown only those, it chooses well.
+The model's list may stop at a question that comes before an order, or bill a guest for the towels
+that they asked to be sent. Shown only the side effects, it chooses better, and its slips change
+with their order.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.orders import is_about, may_tell
+from callwright.capabilities.guided.provisos import proviso_in
 from callwright.messages import clip, to_json
 
 _QUESTION = (
-    "Actions:\n{}none: The user only asks for information, or chats.\n\n"
+    "Actions:\n{}none: The user only asks for information, or chats{}.\n\n"
     "Which action does this message ask for, even if only on a condition? Give its name.\n\n"
     "Message: {}"
 )
 _DESCRIPTION_TOKENS, _MESSAGE_TOKENS = 40, 150
 
 
-async def side_effect(dialogue: Dialogue, menu: Mapping[str, Entry], message: str) -> str:
-    """Empty for none."""
-    acts = {alias: " ".join(e.description.split()) for alias, e in menu.items() if e.acts}
-    lines = (f"{alias}: {clip(about, _DESCRIPTION_TOKENS)}\n" for alias, about in acts.items())
-    question = _QUESTION.format("".join(lines), clip(message, _MESSAGE_TOKENS))
-    said = await dialogue.ask_alone(question, " | ".join(map(to_json, ["none", *acts])))
-    return name if (name := said.strip("`*.\"' ")) in acts else ""
+class Intent:
+    def __init__(self, dialogue: Dialogue, menu: Mapping[str, Entry]) -> None:
+        self._dialogue, self._menu = dialogue, menu
+        self.acts = [alias for alias, entry in menu.items() if entry.acts]
+
+    async def of(self, message: str) -> str:
+        """Empty for none."""
+        return await self._choice(message, self.acts)
+
+    async def corrected(self, request: str, listed: list[str]) -> list[str]:
+        """The side effects to make. One that the request's own words point to always stands."""
+        entries = {alias: self._menu[alias] for alias in listed}
+        doubted = [
+            a for a, e in entries.items() if not (is_about(request, e) or may_tell(request, e))
+        ]
+        # A long request is shown only in part, and the rest may ask for anything.
+        if not doubted or len(self.acts) < 2 or clip(request, _MESSAGE_TOKENS) != request:
+            return listed
+        first, proviso = await self.of(request), proviso_in(request, may_quote=True)
+        if not first and proviso and listed[1:]:
+            first = then if (then := await self.of(proviso.then)) in listed else ""
+        if not first:
+            return listed
+        if first not in listed:
+            holds = doubted == listed and first == await self._choice(request, self.acts[::-1])
+            return [first] if holds else listed
+        return [
+            alias
+            for alias in listed
+            if alias == first
+            or alias not in doubted
+            or await self._choice(request, [alias], besides=first)
+        ]
+
+    async def _choice(self, message: str, acts: Sequence[str], *, besides: str = "") -> str:
+        about = (" ".join(self._menu[alias].description.split()) for alias in acts)
+        lines = (f"{a}: {clip(b, _DESCRIPTION_TOKENS)}\n" for a, b in zip(acts, about, strict=True))
+        other = f", or wants {besides}" * bool(besides)
+        question = _QUESTION.format("".join(lines), other, clip(message, _MESSAGE_TOKENS))
+        said = await self._dialogue.ask_alone(question, " | ".join(map(to_json, ["none", *acts])))
+        return name if (name := said.strip("`*.\"' ")) in acts else ""

@@ -199,9 +199,16 @@ class Known:
             text = "\n".join([self.request[:5000], *(result.text[:5000] for result in worked)])
             used = to_json(taken)
             found = [code for code in set(CODE.findall(text)) if not occurs(code, used)]
+            found = [code for code in found if code not in self._meant_for_others(name)]
         tried = [c.arguments.get(name) for c in self.calls.values() if c.name == entry.name]
         left = {each for each in found if isinstance(each, str) and each not in tried}
         return {name: left.pop()} if len(left) == 1 else {}
+
+    def _meant_for_others(self, name: str) -> list[Any]:
+        """The values of fields that have the name of another parameter."""
+        tools = self._run.tools.by_name.values()
+        others = {each for tool in tools for each in tool.parameters.get("properties", ())} - {name}
+        return [record[key] for _, record in self.records() for key in others & record.keys()]
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""

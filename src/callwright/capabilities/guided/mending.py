@@ -52,7 +52,7 @@ class Mender:
         self._progress.mends += 1
         return self._progress.mends <= MAX_MENDS
 
-    def take_results(self) -> None:
+    async def take_results(self) -> None:
         """The step of each call that failed goes back on the list."""
         progress, results = self._progress, self._known.results
         awaited, progress.awaited = progress.awaited, {}
@@ -66,7 +66,7 @@ class Mender:
         progress.retrying[:0] = failed
         for failure in (Failure(self._known, id_) for id_ in failed):
             if failure.is_final or not self.may_mend():
-                raise self._gave_up(failure)
+                raise await self._gave_up(failure)
 
     def respell(self, old: dict[str, Any], new: dict[str, Any]) -> None:
         """Or the model takes the result for another person's."""
@@ -122,13 +122,13 @@ class Mender:
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""
         entry = self._menu[step.tool]
-        needed = next((p for p in entry.parameters if p.required), None)
-        is_absent = not entry.acts and needed and failure.found_nothing
-        if is_absent and await self.look_for(step, needed):
+        needed = failure.refused(entry)
+        is_absent = needed and failure.found_nothing
+        if is_absent and await self.look_for(step, needed, may_guess=not entry.acts):
             return
         may_matter = self._writes() and not step.purpose.startswith(_GUESSED)
         if self._is_needed(step) or may_matter or not is_absent:
-            raise self._gave_up(failure)
+            raise await self._gave_up(failure)
         self._progress.retrying.remove(failure.call.id)
         self._drop()
 
@@ -151,6 +151,7 @@ class Mender:
         is_last = len(self._progress.todo) == 1
         # Where the user only gave an order, a look-up is a means, whatever the model calls it.
         is_means = self.owed() and not (self._writes() or asks_something(self._known.request))
+        is_means = is_means or step.purpose.startswith(_GUESSED)
         is_wanted = step.tool in self._progress.wanted and not is_means
         return is_last or is_wanted or self._menu[step.tool].acts
 
@@ -163,7 +164,9 @@ class Mender:
         self._progress.dropped = True
         del self._progress.todo[0]
 
-    async def look_for(self, step: Step, parameter: Parameter | None) -> bool:
+    async def look_for(
+        self, step: Step, parameter: Parameter | None, *, may_guess: bool = True
+    ) -> bool:
         """Puts at the head of the list a look-up that has not been tried."""
         progress, known = self._progress, self._known
         # A name comes from the user or from a result, unless the user gave a code in its place.
@@ -185,7 +188,9 @@ class Mender:
         is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
         is_worth_it |= took_code
         # A list that small talk has prompted is best left to fail.
-        is_worth_it &= bool(known.calls or self.owed() or asks_something(known.request))
+        is_worth_it &= may_guess and bool(
+            known.calls or self.owed() or asks_something(known.request)
+        )
         if not (options := likely or (ready if is_worth_it else [])) or not self.may_mend():
             return False
         tool: str | None = options[0]
@@ -199,7 +204,7 @@ class Mender:
             progress.todo.insert(0, [tool, f"{'for ' if likely else _GUESSED}{purpose}"])
         return bool(tool)
 
-    def _gave_up(self, failure: Failure) -> GaveUp:
+    async def _gave_up(self, failure: Failure) -> GaveUp:
         result, call = failure.result, failure.call
         why = re.sub(r"\A\w+Error: ", "", clip(result.shown or result.text, 150))
         kind = "unknown" if result.outcome == "unknown" else "failed"
@@ -208,5 +213,5 @@ class Mender:
         owed = self.owed()
         needed = [p for entry in owed[:1] for p in entry.parameters if is_identifier(p)]
         if needed and owed[0].name != call.name:
-            cause += "\n" + self._wording.say("or give", self._wording.name(needed[0]))
+            cause += "\n" + self._wording.say("or give", await self._name(needed[0], owed[0]))
         return GaveUp(cause)

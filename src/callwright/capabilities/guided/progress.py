@@ -23,6 +23,8 @@ class Progress:
     today: str = ""
     # The tools with side effects that a condition ruled out.
     skipped: list[str] = field(default_factory=list)
+    # Those that the model listed, and then did not take to be asked for.
+    doubted: list[str] = field(default_factory=list)
     # What the last condition read.
     tested: str = ""
     # How often it has planned again, and the failed calls whose steps are back on the list.

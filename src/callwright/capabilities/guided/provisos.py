@@ -49,8 +49,8 @@ def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
     opening, pointer = _OPENING.search(text), _IF_SO.search(text)
     # In "If it is late, refund it. If not, tell me", the second is only the other case.
     is_first = pointer and not (opening and opening.end() < pointer.start())
-    if pointer and is_first and (asked := _QUESTION.findall(text[: pointer.start()])):
-        return Proviso(NOT * bool(pointer["no"]) + asked[-1].strip(), _around(text, pointer.span()))
+    if pointer and is_first and (asked := questions_in(text[: pointer.start()])):
+        return Proviso(NOT * bool(pointer["no"]) + asked[-1], _around(text, pointer.span()))
     if opening:
         return Proviso(opening[opening.lastindex or 0].strip(), _around(text, opening.span()))
     later = None if may_quote else _AFTER_AN_ORDER.search(text)
@@ -58,6 +58,10 @@ def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
         condition = NOT * bool(later["no"]) + later["it"].strip()
         return Proviso(condition, _around(text, later.span("whole")))
     return None
+
+
+def questions_in(request: str) -> list[str]:
+    return [each.strip() for each in _QUESTION.findall(request[:_LONGEST])]
 
 
 def _around(text: str, span: tuple[int, int]) -> str:

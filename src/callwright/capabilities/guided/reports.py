@@ -70,6 +70,10 @@ _WORDS = {
         "The condition was not met{why}, so I did not run {what}.",
         "条件不满足{why}，所以没有执行 {what}。",
     ),
+    "doubted": (
+        "I did not run {what}. If you want that too, please say so.",
+        "没有执行 {what}，如果也需要，请告诉我。",
+    ),
     "met": ("The condition was met ({what}).", "条件满足（{what}）。"),
     "or give": (
         "To go on, please check that, or tell me {what}.",

@@ -1,0 +1,119 @@
+"""Has the model write its checklist, and holds that against the request."""
+
+from collections.abc import Mapping
+
+from callwright.capabilities import Constraint, Run, Turn
+from callwright.capabilities.guided import checklist, orders, relevance, rivals
+from callwright.capabilities.guided.checklist import IF
+from callwright.capabilities.guided.dialogue import Dialogue
+from callwright.capabilities.guided.intent import Intent
+from callwright.capabilities.guided.mending import GaveUp
+from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.provisos import proviso_in
+from callwright.capabilities.guided.reports import Wording
+
+
+class Planner:
+    def __init__(
+        self,
+        run: Run,
+        turn: Turn,
+        progress: Progress,
+        menu: Mapping[str, Entry],
+        dialogue: Dialogue,
+    ) -> None:
+        self._run, self._request, self._choice = run, run.prompt, turn.tool_choice
+        self._progress, self._menu, self._dialogue = progress, menu, dialogue
+        self._wording, self._intent = Wording(run.prompt), Intent(dialogue, menu)
+
+    async def plan(self, question: str) -> None:
+        progress, menu, is_free = self._progress, self._menu, self._choice == "auto"
+        forced = next((alias for alias, entry in menu.items() if entry.name == self._choice), "")
+        pair = rivals.asked_between(self._run.view.messages, menu) if is_free else []
+        forced = forced or (rivals.chosen(self._request, pair, menu) if pair else "")
+        reply = await self._list(question, forced)
+        if is_free and not forced and await self._is_far_fetched():
+            progress.wanted, progress.todo = [], []
+        if progress.wanted and not forced:
+            if not self._side_effects():
+                if forced := await self._overlooked(reply):
+                    await self._list(f"The user also wants {forced}. Write the list again.", forced)
+            elif len(self._run.view.messages) == 1:  # A follow-up may not say what it is about.
+                forced = await self._correct(question)
+        if is_free:
+            self._settle(pair, forced)
+        if forced and all(tool != forced for tool, _ in progress.todo):
+            progress.todo.append([forced, ""])
+        self._keep_condition()
+
+    def _side_effects(self) -> list[str]:
+        return [*dict.fromkeys(t for t, _ in self._progress.todo if t in self._intent.acts)]
+
+    async def _list(self, question: str, only: str) -> str:
+        menu, request, optional = self._menu, self._request, self._choice == "auto"
+        grammar = checklist.grammar(menu, request, optional=optional, only=[only] * bool(only))
+        whole = await self._dialogue.ask(question, Constraint(grammar))
+        wanted, steps = checklist.read(reply := whole.message.text, menu, request)
+        if len(steps) > checklist.MAX_STEPS or (whole.truncated and wanted):
+            raise GaveUp(self._wording.say("long"))
+        self._progress.wanted, self._progress.todo = wanted, list(map(list, steps))
+        return reply
+
+    async def _is_far_fetched(self) -> bool:
+        wanted = [self._menu[alias] for alias in self._progress.wanted]
+        if len(wanted) != 1 or len({tool for tool, _ in self._progress.todo}) > 1:
+            return False
+        # A look-up may be on the way to an action that the list has overlooked.
+        acts = any(orders.is_hinted(self._request, self._menu[each]) for each in self._intent.acts)
+        if acts or not relevance.is_doubtful(self._run, wanted[0]):
+            return False
+        return await relevance.is_unrelated(self._run, self._dialogue, wanted[0])
+
+    async def _overlooked(self, listed: str) -> str:
+        """The side effect that is asked for, though the list only reads."""
+        request, intent = self._request, self._intent
+        named = [step.tool for step in checklist.steps_in(listed, self._menu)]
+        if (ordered := orders.overlooked(request, self._menu, named)) or not intent.acts:
+            return ordered
+        proviso = proviso_in(request, may_quote=True)
+        if proviso and (then := await intent.of(proviso.then)):
+            return then
+        # A list may trail off into one by chance, so both opinions are needed.
+        is_agreed = named and named[-1] in intent.acts and named[-1] == await intent.of(request)
+        return named[-1] if is_agreed else ""
+
+    async def _correct(self, question: str) -> str:
+        """The one side effect that the list has been written again for, if it has."""
+        progress, listed = self._progress, self._side_effects()
+        if (meant := await self._intent.corrected(self._request, listed)) == listed:
+            return ""
+        dropped = [alias for alias in listed if alias not in meant]
+        if only := "".join(meant * (len(meant) == 1)):
+            self._dialogue.forget_after(len(progress.exchanges) - 1)  # Or it would copy that.
+            await self._list(question, only)
+        progress.wanted = [alias for alias in progress.wanted if alias not in dropped]
+        progress.todo[:] = [step for step in progress.todo if step[0] not in dropped]
+        progress.doubted = [self._menu[alias].name for alias in dropped if meant[0] in listed]
+        return only
+
+    def _settle(self, asked: list[str], chosen: str) -> None:
+        """Of two side effects that the user has been asked about, only the chosen one is made."""
+        progress, request = self._progress, self._request
+        if chosen in asked:
+            progress.wanted = [chosen, *(each for each in progress.wanted if each not in asked)]
+            progress.todo[:] = [s for s in progress.todo if s[0] == chosen or s[0] not in asked]
+            return
+        is_open = any(tool in asked for tool, _ in progress.todo)
+        if pair := asked if is_open else rivals.rivals(request, self._menu, progress.wanted):
+            progress.wanted, progress.todo = [], []
+            if not (is_open and rivals.declines(request)):
+                raise GaveUp(self._wording.say("either", rivals.options(pair, self._menu)))
+
+    def _keep_condition(self) -> None:
+        tools, acts = [tool for tool, _ in self._progress.todo], self._side_effects()
+        if not acts or IF in tools:
+            return
+        may_quote = any(p.role == "prose" for alias in acts for p in self._menu[alias].parameters)
+        if found := proviso_in(self._request, may_quote=may_quote):
+            self._progress.todo.insert(tools.index(acts[0]), [IF, found.condition])
