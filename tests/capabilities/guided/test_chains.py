@@ -62,8 +62,8 @@ BOOKED = [("P52", datetime(2026, 3, 20, 15), "dental")]
 REX = {"nickname": "Rex"}
 
 
-@pytest.mark.parametrize("slip", [{"pet_no": "52"}, {"start": "2026-03-20T15:00:00"}])
-def test_a_code_keeps_its_letter_and_a_time_may_gain_its_seconds(vet, slip):
+@pytest.mark.parametrize("slip", [{"pet_no": "52"}, {"start": "2026-03-20T15:00:00Z"}])
+def test_a_code_keeps_its_letter_and_a_time_gains_no_zone(vet, slip):
     vet.run("Book Rex a dental at the vet's free slot.", BOOK, REX, VISIT | slip, "Done.")
     assert vet.booked == BOOKED
 
@@ -96,6 +96,8 @@ def test_later_steps_have_the_corrected_spelling(vet):
         ("the tenant", "Ben Tennyson-Smith", False),
         ("客人", "沈嘉怡", False),
         ("王", "王芳芳芳", False),
+        ("A1017", "A1018", False),
+        ("a-1017", "A1017", True),
         ("Marsh", "Phoebe Marsh", True),
         ("Febe Marsh", "Phoebe Marsh", True),
         ("王方", "王芳", True),
@@ -113,7 +115,7 @@ def test_a_suggestion_is_taken_only_if_it_is_like_what_was_given(given, suggeste
 
     model = small("Wanted: find_tenant\nfind_tenant: them", {"who": given}, "Flat 5.")
     result = Agent(model, tools=[find_tenant]).run(f"Find {given}.")
-    assert asked == [given, *[suggested] * is_taken] and (is_taken or suggested in result.text)
+    assert asked == [given, *[suggested] * is_taken] and suggested in result.text
 
 
 def test_a_code_that_a_side_effect_does_not_know_is_looked_up_and_given_to_no_other():

@@ -109,6 +109,34 @@ def test_a_word_is_matched_by_code_and_a_no_is_never_turned_round(vet, condition
     assert vet.ordered == [2] * holds
 
 
+@pytest.mark.parametrize("listed", ["", "if: kg > 10\n"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Order 2 packs for 7284 unless kg is over 10.",
+        "Don't order 2 packs for 7284 unless kg is under 10.",
+        "If 7284's kg is over 10 do nothing, otherwise order 2 packs.",
+    ],
+)
+def test_a_condition_with_a_not_in_it_is_read_from_the_request(vet, prompt, listed):
+    assert "was not met" in vet.run(prompt, f"{READ}\n{listed}{REFILL}", "Ok.").text
+    assert vet.ordered == []
+
+
+def test_only_one_case_is_taken_though_the_list_has_no_if(vet):
+    listed = f"Wanted: order_refill, book_visit\nget_record: 7284\n{REFILL}\nbook_visit: it"
+    prompt = "If kg is over 10, order a refill of 2 packs for 7284, otherwise book a visit."
+    vet.run(prompt, listed, ORDER, "Ok.")
+    assert vet.ordered == [2]
+
+
+@pytest.mark.parametrize("opinion", ["none", "book_visit"])
+@pytest.mark.parametrize("prompt", ["7284 不要预约，看看就行", "Just look, and don't book 7284."])
+def test_a_side_effect_that_the_user_rules_out_is_not_made(vet, prompt, opinion):
+    listed = "Wanted: book_visit\nbook_visit: 7284"
+    assert "book_visit" in vet.run(prompt, listed, opinion, "Ok.").text
+
+
 def test_a_condition_said_twice_has_no_other_case(vet):
     listed = f"{READ}\nif: it is overdue\n{REFILL}\nelse\n{REFILL}"
     vet.run("2 packs for 7284, only if it is overdue. Order them if it is.", listed, "no", "No.")

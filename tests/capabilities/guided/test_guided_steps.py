@@ -35,6 +35,12 @@ def test_a_chain_and_each_request_extends_the_last(desk):
     assert not any(request.tools for request in desk.model.requests)
 
 
+def test_a_blank_for_the_senders_name_is_cut(desk):
+    signed = {"body": "It is late. Best regards,\n[Your Name]"}
+    desk.run("Tell Ann Lee that it is late.", TELL, signed, "I told her.")
+    assert desk.sent == ANN
+
+
 def test_two_tasks_share_all_but_the_request(desk):
     agent = desk.agent(*["Wanted: none", "Hello."] * 2)
     assert [agent.run(prompt).text for prompt in ("Hi", "你好")] == ["Hello."] * 2
@@ -397,6 +403,16 @@ def test_an_order_that_was_left_out_is_said_to_be(desk):
     script = ["Wanted: refund\nrefund: the order", {"order_id": "A17", "amount": 25}]
     text = unfinished(desk.run("Refund 25 for A17, 30 for B18.", *script))
     assert "nothing for B18" in text and 'Done: refund("A17"' in text
+
+
+@pytest.mark.parametrize(
+    ("then", "paid"), [("refund B18 5", []), ("refund it 5, as with B18", [("A17", 5)])]
+)
+def test_an_id_that_only_the_condition_names_is_not_acted_on(desk, then, paid):
+    desk.tools = desk.tools[3:]
+    script = "Wanted: refund\nrefund: the order", "yes", {"order_id": "A17", "amount": 5}
+    unfinished(desk.run(f"If A17 has shipped, {then}.", *script))
+    assert desk.paid == paid
 
 
 def test_a_second_recipient_is_looked_up(desk):

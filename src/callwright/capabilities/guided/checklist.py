@@ -60,15 +60,15 @@ def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: Se
         if alias in reads:
             lists.append(f"{name} read{{0,4}} {last} act?")
         else:
-            last += rf' ("\nelse" {other}{{0,3}} {last})?' * _has_otherwise(request)
+            last += rf' ("\nelse" {other}{{0,3}} {last})?' * has_otherwise(request)
             lists.append(f"{name} before{{0,4}} {last}")
         if not only:
-            between = rf'({other} | "\nelse")' if _has_otherwise(request) else other
+            between = rf'({other} | "\nelse")' if has_otherwise(request) else other
             lists.append(f'(tool ", "){{1,3}} {name} {between}{{0,7}} {last}')
     return "\n".join([rf'root ::= "Wanted: " ({" | ".join(lists)}) "\n"? "\n"?', *rules])
 
 
-def _has_otherwise(request: str) -> bool:
+def has_otherwise(request: str) -> bool:
     """Left to itself, the model makes up something to do in the other case."""
     return bool(_OTHERWISE.search(text := request[:2000]) and not _NOTHING.search(text))
 
@@ -98,7 +98,7 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
     for step in steps:
         if step.tool == IF and re.fullmatch(r"(?i)\W*(else|otherwise|否则)\W*", step.purpose):
             step = Step(ELSE, "")
-        if step.tool == ELSE and not _has_otherwise(request):
+        if step.tool == ELSE and not has_otherwise(request):
             break
         if _is_idle(step, menu, wanted, request):
             continue
@@ -121,12 +121,6 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
     steps = kept + unlisted if unlisted else kept[: last + 1]
     if not any(step.tool in menu and menu[step.tool].acts for step in steps):
         steps = [step for step in steps if step.tool in menu]  # Reading needs no condition.
-    tools = [step.tool for step in steps]
-    acting = [at for at, tool in enumerate(tools) if tool in menu and menu[tool].acts]
-    if IF in tools and ELSE not in tools and _has_otherwise(request):
-        cases = [at for at in acting if at > tools.index(IF)]
-        if len(cases) > 1 and tools.count(IF) == 1:  # Or it would do both.
-            steps.insert(cases[-2] + 1, Step(ELSE, ""))
     return wanted, steps
 
 

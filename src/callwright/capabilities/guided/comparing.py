@@ -21,12 +21,13 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 }
 GRAMMAR = r'[^\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\n]{1,40}'
 _SIGN = re.compile("|".join(_TESTS))
-# One figure, with a currency or a unit at most. With an owner's mark, it is an id.
+# One figure, with a currency or a unit at most. "17's" is an id, and "2m" may be two million.
 _FIGURE = re.compile(
-    r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)\s?([万萬千])?[^\d亿億百万萬的号'’]{0,16}"
+    r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)(?!m\b)"
+    r"\s?([万萬千]|(?:k|hundred|thousand|grand|[mb]illion)\b)?[^\d亿億百万萬的号'’]{0,16}"
 )
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
-_LIMIT = r"(?<![\d.,:-])-?\d+(?:\.\d+)?"
+_LIMIT = r"(?<![\d.,:-])-?\d+(?:,\d{3})*(?:\.\d+)?"
 _IN_WORDS = {
     ">=": r"(.+?) (?:is )?at least (N)|(.*?) ?(N)U ?[及或]?以上|(.*?) ?(?:够|满|不[低少]于) ?(N)U",
     "<=": r"(.+?) (?:is )?at most (N)|(.*?) ?(N)U ?[及或]?以[下内]|(.*?) ?不(?:超过|高于) ?(N)U",
@@ -36,7 +37,9 @@ _IN_WORDS = {
 _NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或]|零下")
 # Not 三百八, which is 380, nor 两个半.
 _SMALL_NUMERAL = re.compile(r"(?<=[够满到足过于])[一二两三四五六七八九十]{1,3}")
-_MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000}
+_PRONOUN = re.compile(r"(?i)\A(?:it|that|this|they|there)(?:['’]s|['’]re| are)?\Z")
+_MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000, "hundred": 100, "k": 1000}
+_MULTIPLES |= {"thousand": 1000, "grand": 1000, "million": 10**6, "billion": 10**9}
 
 Amount = float | tuple[int, ...]
 
@@ -64,7 +67,7 @@ class Comparison(NamedTuple):
             if found := re.fullmatch(whole, words):
                 left, right = (group for group in found.groups() if group is not None)
                 if not _NOT_PLAIN.search(left):
-                    return cls(left.rstrip("在 "), sign, right)
+                    return cls(_PRONOUN.sub("", left).rstrip("在 "), sign, right)
         return None
 
     @property

@@ -32,7 +32,8 @@ A_TIME = re.compile(
 # A server's grammar for the format "date-time" demands a zone, so the model would write Z.
 WITHOUT_ZONE = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2})?$"
 A_ZONE = re.compile(
-    r"(?i)\b(?:utc|gmt|[ecmp][sd]t|ces?t|bst|offset)\b|zone|时区|北京时间|:\d\d[z+]"
+    r"(?i)\b(?:utc|gmt|[ecmp][sd]t|ces?t|bst|offset)\b|zone|时区|北京时间"
+    r"|(?-i:[a-z] [A-Z][a-z]+) time\b|:\d\d[z+]"
 )
 _MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)")
 # Any sign that a day or a time was given.

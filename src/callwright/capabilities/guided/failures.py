@@ -27,6 +27,8 @@ _QUOTES = " '\"“”「」‘’《》"
 
 def _is_like(given: str, suggested: str) -> bool:
     one, other = (each.strip(_QUOTES).casefold()[:200] for each in (given, suggested))
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False  # A1018 is another order than A1017.
     is_part = any(
         len(a.encode()) > 2 and len(a) > 1 and occurs(a, b) for a, b in ((one, other), (other, one))
     )
@@ -44,7 +46,10 @@ class Failure:
         """A person said no, it may have taken effect, or only the user can choose what is meant."""
         suggested = _SUGGESTION.search(self.result.text)
         is_ambiguous = bool(suggested and _ALTERNATIVES.search(suggested[1]))
-        return is_ambiguous or self.result.outcome not in ("error", "invalid", "ok")
+        # A service may offer its nearest name however far that is: Phoebe Marsh for "A".
+        given = (value for value in self.call.arguments.values() if isinstance(value, str))
+        is_far = bool(suggested and not any(_is_like(each, suggested[1]) for each in given))
+        return is_ambiguous or is_far or self.result.outcome not in ("error", "invalid", "ok")
 
     @property
     def found_nothing(self) -> bool:
@@ -67,21 +72,12 @@ class Failure:
         arguments = self.call.arguments
         if self._may_pass:
             return arguments
-        if self._suggests_another:
-            return None
         before, *suggested = _SUGGESTION.split(self.result.text, maxsplit=1)
         texts = [name for name, value in arguments.items() if isinstance(value, str)]
         wrong = [name for name in texts if occurs(arguments[name], before)] or texts
         if len(wrong) != 1 or not (suggested := suggested or self._found(arguments[wrong[0]])):
             return None
         return arguments | {wrong[0]: suggested[0].strip(_QUOTES)}
-
-    @property
-    def _suggests_another(self) -> bool:
-        """A service may offer its nearest name however far that is: Phoebe Marsh for "A"."""
-        suggested = _SUGGESTION.search(self.result.text)
-        given = (value for value in self.call.arguments.values() if isinstance(value, str))
-        return bool(suggested and not any(_is_like(each, suggested[1]) for each in given))
 
     def _found(self, word: str) -> list[str]:
         for result in self._since if self.found_nothing else ():
@@ -94,8 +90,6 @@ class Failure:
     def is_worth_refilling(self, *, is_its_own: bool) -> bool:
         """Whether the model has results to go on, or wrote something that it could mend. Unless the
         call `is_its_own`, code filled it in from the step's words."""
-        if self._suggests_another:
-            return False
         if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
             return True
         texts = [value for value in self.call.arguments.values() if is_name(value)]

@@ -68,6 +68,9 @@ class Filler:
                 raise
             question = f"Nobody gave that {missing.parameter.name}. Again, with null if unknown."
             written = await self._ask(question, schema, asked)
+        for parameter in asked if entry.acts else ():
+            if any(self._known.is_only_tested(each.get(parameter.name)) for each in written):
+                raise Missing(parameter)
         order = [parameter.name for parameter in entry.parameters]
         whole = [settled | each for each in written]
         for each in whole if "send" in entry.kinds else ():
@@ -170,9 +173,8 @@ class Filler:
         for parameter in filter(copying.is_copied, asked if copy and not entry.acts else ()):
             if listed := copying.choices(parameter, *self._known.to_copy()):
                 schemas[parameter.name] = {"enum": listed}
-        for parameter in (p for p in asked if p.is_moment):
-            if not days.A_ZONE.search(f"{self._evidence.text} {parameter.description}"):
-                schemas[parameter.name] = {"type": "string", "pattern": days.WITHOUT_ZONE}
+        for parameter in filter(self._evidence.is_local, asked):
+            schemas[parameter.name] = {"type": "string", "pattern": days.WITHOUT_ZONE}
         # Left free to skip a date, the model would ask about today.
         needed = [
             p.name for p in asked if p.required or (p.shape == "date" and self._dialogue.days)
@@ -187,11 +189,9 @@ class Filler:
     def _checked(self, asked: list[Parameter], written: dict[str, Any]) -> dict[str, Any]:
         found = {}
         for parameter in asked:
-            value = written.get(parameter.name)
+            value = self._evidence.tidied(parameter, written.get(parameter.name))
             if parameter.shape == "date":
                 value = self._dialogue.days.get(str(value).lower(), value)
-            elif grounding.is_identifier(parameter):
-                value = grounding.as_given(value, self._evidence.text)
             if is_from_examples(value) and not occurs(value, self._evidence.text):
                 if parameter.is_body:
                     raise Unwritten

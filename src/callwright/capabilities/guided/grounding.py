@@ -44,6 +44,10 @@ _AMOUNTS = re.compile(
     r"amount|sum|total|price|cost|fee|balance|value|credit|quantity|qty|count|stock|limit|s$"
     r"|[额量价费数]"
 )
+_SIGNATURE = re.compile(
+    r"(?i)(?:\s(?:(?:best|kind|warm) )?(?:regards|best|sincerely|thanks|cheers),)?"
+    r"\s*\[(?:your|my|[你您]的)[^\]]{0,20}(?:name|名字?)\]\W*\Z"
+)
 _ONE = r"\b(?:an?|me|myself|single)\b|一(?![下点些起声])|个"
 _PLACEHOLDER = re.compile(
     r"\[[^\]\n\d\"',]{2,40}\](?!\()|\{[a-z_.]+\}|\bx{3,}\b|\A\W*(?:unknown|none|null|n/a|未知)?\W*\Z",
@@ -78,14 +82,6 @@ def is_identifier(parameter: Parameter) -> bool:
     return is_address(parameter) or is_numbered or parameter.role in ("id", "account", "link")
 
 
-def as_given(value: Any, text: str) -> Any:
-    """The whole code, where the model has left the P out of P5264."""
-    if not (isinstance(value, str) and value.isdecimal()):
-        return value
-    codes = set(re.findall(rf"(?<![A-Za-z\d])[A-Za-z]*{value}(?!\d)", text))
-    return codes.pop() if len(codes) == 1 else value
-
-
 def is_name(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[^\d@/]{2,40}", value))
 
@@ -118,6 +114,25 @@ class Evidence:
             figures.append(re.sub(_DATE, "", results))
         # Nor are the digits of an id.
         self._figures = re.sub(r"(?<![A-Za-z])[A-Z]{1,2}-?\d+", "", "\n".join(figures))
+
+    def is_local(self, parameter: Parameter) -> bool:
+        """Whether it is a moment for which nobody has named a zone."""
+        return parameter.is_moment and not days.A_ZONE.search(
+            f"{self.text} {parameter.description}"
+        )
+
+    def tidied(self, parameter: Parameter, value: Any) -> Any:
+        """Without a made-up zone or "Regards, [Your Name]", and with the P that P5264 has lost."""
+        if not isinstance(value, str):
+            return value
+        if self.is_local(parameter):
+            return re.sub(r"(?:Z|[+-]\d\d:\d\d)\Z", "", value)
+        if parameter.is_body:
+            return _SIGNATURE.sub("", value)
+        if not (is_identifier(parameter) and value.isdecimal()):
+            return value
+        codes = set(re.findall(rf"(?<![A-Za-z\d])[A-Za-z]*{value}(?!\d)", self.text))
+        return codes.pop() if len(codes) == 1 else value
 
     def supports(self, parameter: Parameter, value: Any, others: Iterable[Any]) -> bool:
         """`others` are the call's other values, each of which accounts for some of the words."""

@@ -129,9 +129,9 @@ class Guide:
             note = say("skipped", skipped, f" ({progress.tested})" * bool(progress.tested))
         else:
             note = say("met", progress.tested) * bool(progress.tested)
-        if progress.doubted:
-            note = f"{note}\n{say('doubted', ', '.join(progress.doubted))}".strip()
-        reply = await self._worded(skipped, has_acted=bool(effects), aloud=not note)
+        remarks = [say("respelt", *pair) for pair in progress.respelt if pair[0] in run.prompt]
+        remarks += [say("doubted", ", ".join(progress.doubted))] * bool(progress.doubted)
+        reply = await self._worded(skipped, has_acted=bool(effects), aloud=not (note or remarks))
         results = "\n".join(self._known.results[id_].text for id_ in progress.made) or None
         said = reply.message.text.strip()
         text = without_claims(said, self._known.kinds_done(), results).strip()
@@ -142,7 +142,8 @@ class Guide:
                 raise GaveUp(say("unplanned"))
         if text != said and effects:
             text += "\n" + say("done", ", ".join(effects))
-        return replace(reply, message=replace(reply.message, text=f"{text}\n{note}".strip()))
+        text = "\n".join(filter(None, [text.strip(), note, *remarks]))
+        return replace(reply, message=replace(reply.message, text=text))
 
     async def _worded(self, skipped: str, *, has_acted: bool, aloud: bool) -> Completion:
         if not self._progress.made:

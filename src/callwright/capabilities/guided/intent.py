@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.menu import Entry
-from callwright.capabilities.guided.orders import is_about, may_tell
+from callwright.capabilities.guided.orders import forbids, is_about, may_tell
 from callwright.capabilities.guided.provisos import proviso_in
 from callwright.messages import clip, to_json
 
@@ -32,10 +32,7 @@ class Intent:
 
     async def corrected(self, request: str, listed: list[str]) -> list[str]:
         """The side effects to make. One that the request's own words point to always stands."""
-        entries = {alias: self._menu[alias] for alias in listed}
-        doubted = [
-            a for a, e in entries.items() if not (is_about(request, e) or may_tell(request, e))
-        ]
+        doubted = [alias for alias in listed if not _is_named(request, self._menu[alias])]
         # A long request is shown only in part, and the rest may ask for anything.
         if not doubted or len(self.acts) < 2 or clip(request, _MESSAGE_TOKENS) != request:
             return listed
@@ -62,3 +59,7 @@ class Intent:
         question = _QUESTION.format("".join(lines), other, clip(message, _MESSAGE_TOKENS))
         said = await self._dialogue.ask_alone(question, " | ".join(map(to_json, ["none", *acts])))
         return name if (name := said.strip("`*.\"' ")) in acts else ""
+
+
+def _is_named(request: str, entry: Entry) -> bool:
+    return (is_about(request, entry) or may_tell(request, entry)) and not forbids(request, entry)

@@ -11,6 +11,7 @@ from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.orders import is_hinted
 from callwright.capabilities.guided.progress import Progress
+from callwright.capabilities.guided.provisos import proviso_in
 from callwright.capabilities.guided.reports import ALL_KINDS
 from callwright.capabilities.provenance.actions import action_of
 from callwright.events import CallFinished
@@ -25,6 +26,7 @@ _SEVERAL = re.compile(
 )
 _AGAIN = re.compile(r"(?i)\b(?:again|more|same|re-?\w+|yes|ok|go|do)\b|再|重|又|还|同样|好的|是")
 _NAMED = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[A-Z]+-?\d+\b)", re.ASCII)
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|both|too|also)\b|[它其这那该都也]")
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
 _MOST_RESULTS = 20
 
@@ -184,6 +186,14 @@ class Known:
         forms = {_form(value) for value in acted_on if isinstance(value, str)}
         named = dict.fromkeys(_NAMED.findall(self.request[:5000]))
         return [each for each in named if _form(each) in forms and not occurs(each, used)]
+
+    def is_only_tested(self, value: Any) -> bool:
+        """As A17 is in "If A17 has shipped, cancel A18"."""
+        found = proviso_in(self.request, may_quote=False)
+        if not (found and isinstance(value, str) and self.request.count(value) == 1):
+            return False
+        has_another = _form(value) in map(_form, _NAMED.findall(found.then))
+        return has_another and value in found.condition and not _POINTS_BACK.search(found.then)
 
     def key_for(self, entry: Entry) -> dict[str, Any]:
         """For a look-up of one thing, where the model finds nothing to give it: what another call

@@ -71,6 +71,7 @@ class Mender:
     def respell(self, old: dict[str, Any], new: dict[str, Any]) -> None:
         """Or the model takes the result for another person's."""
         for name in (name for name in old if old[name] and old[name] != new[name]):
+            self._progress.respelt.append([old[name], new[name]])
             for step in self._progress.todo:
                 if new[name] not in step[1]:
                     step[1] = step[1].replace(old[name], new[name])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.provisos import proviso_in
 from callwright.capabilities.provenance.actions import action_of
 from callwright.record.sources.names import words_of
 
@@ -27,6 +28,9 @@ _ASKS = re.compile(
 _ON_BEHALF = re.compile(
     r"(?i)\bfor (?:him|her|them)\b|[给帮替][他她它]|你给"
     r"|(?:\A|[，。；])(?:请|麻烦)?[给帮替](?![我你咱])"
+)
+_DONT = re.compile(
+    r"(?:\b(?:do not|don['’]?t|no need to) |不[要用必]再?|(?<![分特个区类级识])别再?)\Z"
 )
 _COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
@@ -68,6 +72,15 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
     signs = [*named, *(pair for pair in pairs if not _COMMON.search(pair))]
     opening, other = request[:_LONGEST].lower(), apart_from.lower()
     return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
+
+
+def forbids(request: str, entry: Entry) -> bool:
+    """Whether its verb is there, and always after a "don't" that no condition limits."""
+    verb, text = action_of("".join(words_of(entry.name)[:1]), ""), request[:_LONGEST].lower()
+    is_plain = verb.kinds and not proviso_in(request, may_quote=False)
+    found = list(verb.order.finditer(text)) if is_plain else []
+    own = [each for each in found if not each[0].isascii() or each[0] in entry.name.lower()]
+    return bool(own) and all(_DONT.search(text[: each.start()][-12:]) for each in found)
 
 
 def overlooked(request: str, menu: Mapping[str, Entry], named: Collection[str]) -> str:

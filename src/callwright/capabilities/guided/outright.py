@@ -85,8 +85,9 @@ def _checked(entry: Entry, arguments: dict[str, Any], evidence: Evidence) -> dic
     kept = {}
     for parameter in (p for p in entry.parameters if p.name in arguments):
         others = [value for name, value in arguments.items() if name != parameter.name]
-        if evidence.supports(parameter, arguments[parameter.name], others):
-            kept[parameter.name] = arguments[parameter.name]
+        value = evidence.tidied(parameter, arguments[parameter.name])
+        if evidence.supports(parameter, value, others):
+            kept[parameter.name] = value
         elif parameter.required:
             return None
     return kept

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from callwright.capabilities import Constraint, Run, Turn
 from callwright.capabilities.guided import checklist, orders, relevance, rivals
-from callwright.capabilities.guided.checklist import IF
+from callwright.capabilities.guided.checklist import ELSE, IF
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.mending import GaveUp
@@ -39,7 +39,7 @@ class Planner:
             if not self._side_effects():
                 if forced := await self._overlooked(reply):
                     await self._list(f"The user also wants {forced}. Write the list again.", forced)
-            elif len(self._run.view.messages) == 1:  # A follow-up may not say what it is about.
+            else:
                 forced = await self._correct(question)
         if is_free:
             self._settle(pair, forced)
@@ -86,7 +86,11 @@ class Planner:
     async def _correct(self, question: str) -> str:
         """The one side effect that the list has been written again for, if it has."""
         progress, listed = self._progress, self._side_effects()
-        if (meant := await self._intent.corrected(self._request, listed)) == listed:
+        meant = listed
+        if len(self._run.view.messages) == 1:  # A follow-up may not say what it is about.
+            meant = await self._intent.corrected(self._request, listed)
+        meant = [each for each in meant if not orders.forbids(self._request, self._menu[each])]
+        if meant == listed:
             return ""
         dropped = [alias for alias in listed if alias not in meant]
         if only := "".join(meant * (len(meant) == 1)):
@@ -94,7 +98,7 @@ class Planner:
             await self._list(question, only)
         progress.wanted = [alias for alias in progress.wanted if alias not in dropped]
         progress.todo[:] = [step for step in progress.todo if step[0] not in dropped]
-        progress.doubted = [self._menu[alias].name for alias in dropped if meant[0] in listed]
+        progress.doubted = [self._menu[alias].name for alias in dropped if {*meant} <= {*listed}]
         return only
 
     def _settle(self, asked: list[str], chosen: str) -> None:
@@ -111,9 +115,18 @@ class Planner:
                 raise GaveUp(self._wording.say("either", rivals.options(pair, self._menu)))
 
     def _keep_condition(self) -> None:
-        tools, acts = [tool for tool, _ in self._progress.todo], self._side_effects()
-        if not acts or IF in tools:
+        todo, acts = self._progress.todo, self._side_effects()
+        tools = [tool for tool, _ in todo]
+        if not acts or ELSE in tools or tools.count(IF) > 1:
             return
         may_quote = any(p.role == "prose" for alias in acts for p in self._menu[alias].parameters)
-        if found := proviso_in(self._request, may_quote=may_quote):
-            self._progress.todo.insert(tools.index(acts[0]), [IF, found.condition])
+        found = proviso_in(self._request, may_quote=may_quote)
+        if found and IF not in tools:
+            todo.insert(tools.index(acts[0]), [IF, found.condition])
+        elif found and found.is_turned:
+            todo[tools.index(IF)] = [IF, found.condition]
+        tools = [tool for tool, _ in todo]
+        cases = [at for at, tool in enumerate(tools) if tool in acts and IF in tools[:at]]
+        has_two = checklist.has_otherwise(self._request) and not (found and found.is_idle)
+        if has_two and len(cases) > 1:  # Or it would do both.
+            todo.insert(cases[-2] + 1, [ELSE, ""])

@@ -25,6 +25,8 @@ class Progress:
     skipped: list[str] = field(default_factory=list)
     # Those that the model listed, and then did not take to be asked for.
     doubted: list[str] = field(default_factory=list)
+    # Each name that a tool did not know, and the spelling that was taken for it.
+    respelt: list[list[str]] = field(default_factory=list)
     # What the last condition read.
     tested: str = ""
     # How often it has planned again, and the failed calls whose steps are back on the list.

@@ -74,6 +74,7 @@ _WORDS = {
         "I did not run {what}. If you want that too, please say so.",
         "没有执行 {what}，如果也需要，请告诉我。",
     ),
+    "respelt": ("I took “{what}” to mean “{why}”.", "已把“{what}”理解为“{why}”。"),
     "met": ("The condition was met ({what}).", "条件满足（{what}）。"),
     "or give": (
         "To go on, please check that, or tell me {what}.",

@@ -30,6 +30,11 @@ _UNWANTED = (
     r"\b(?:i|we) do ?n[o'’]t (?:want|need|like)(?: (?!to\b|you\b)[\w'-]+){0,3} $"
     r"|[我们]不要(?![你您])(?:(?![给发到])\w){0,8} ?$"
 )
+# Nor does "Don't cancel A17, just refund it", where no other id follows, nor "A17 unless".
+_INSTEAD = (
+    r",? unless\b|[,;.。] ?(?:(?:just|only|but|instead,?) \w+ it\b|\w+ (?:it |[$\d]+ )+instead"
+    r"|[^,;.。a-z别其另]{1,12}(?:就[行好]|即可))(?![^.。]*[a-z]-?\d)"
+)
 _KEY = rf"{SEAM}([^{SEAM}]*){SEAM}:\[?(?:{SEAM}[^{SEAM}]*{SEAM},)*{SEAM}?$"
 # What may stand beside an identifier in a field: other addresses, a name, a scheme, a country code.
 _BESIDE = r"(?:[^<>:@\n]{0,40}<|[!-~]+@[!-~]+|[,;> +(/]|https?://|www\.|mailto:|(?<=\+)\d{1,3})*+"
@@ -117,7 +122,8 @@ class Mention:
             return False
         is_code = re.fullmatch(r"[a-z]{0,4}-?\d[\da-z-]*", self.folded[self.start : self.end])
         is_own = re.search(r"\b(?:i|we)\b[^,.;]*$", before) and re.search(_COMPLAINT, before)
-        return not (is_own or (is_code and re.search(_UNWANTED, before)))
+        is_at_issue = re.search(_UNWANTED, before) or re.match(_INSTEAD, self.after)
+        return not (is_own or (is_code and is_at_issue))
 
     @property
     def is_strangers_prose(self) -> bool:
