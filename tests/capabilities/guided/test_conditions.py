@@ -137,6 +137,12 @@ def test_a_side_effect_that_the_user_rules_out_is_not_made(vet, prompt, opinion)
     assert "book_visit" in vet.run(prompt, listed, opinion, "Ok.").text
 
 
+def test_a_sum_that_is_listed_as_a_second_condition_holds_nothing_back(vet):
+    listed = f"{READ}\nif: kg > 10\nif: packs = age - 1\n{REFILL}"
+    vet.run("If 7284 is over 10 kg, order 2 packs.", listed, ORDER, "Ok.")
+    assert vet.ordered == [2]
+
+
 def test_a_condition_said_twice_has_no_other_case(vet):
     listed = f"{READ}\nif: it is overdue\n{REFILL}\nelse\n{REFILL}"
     vet.run("2 packs for 7284, only if it is overdue. Order them if it is.", listed, "no", "No.")

@@ -32,6 +32,8 @@ _NO_PURPOSE = re.compile(
     r"(?i)\W*(?:none|n/a|no|skip|unused|(?:not|no) (?:need|appl|rel|req|use).*"
     r"|无|不需要.*|无需.*|不用)\W*"
 )
+# "if: refund = paid - 20" tests nothing.
+_SUM = re.compile(r" = .+ [-+*/×] ")
 _LINE = re.compile(r"(?m)^[\s\d.)*`-]*(\w+)[*`]*(?:\([^)\n]*\))? ?(?:[:：](.*))?$")
 
 
@@ -100,7 +102,8 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
             step = Step(ELSE, "")
         if step.tool == ELSE and not has_otherwise(request):
             break
-        if _is_idle(step, menu, wanted, request):
+        is_sum = step.tool == IF and _SUM.search(step.purpose) and IF in dict(kept)
+        if is_sum or _is_idle(step, menu, wanted, request):
             continue
         is_unasked = step.tool in menu and menu[step.tool].acts and step.tool not in wanted
         if kept and step.tool in menu and not menu[step.tool].acts:
