@@ -143,6 +143,17 @@ def test_a_sum_that_is_listed_as_a_second_condition_holds_nothing_back(vet):
     assert vet.ordered == [2]
 
 
+def test_a_limit_that_is_not_the_users_gives_way_to_theirs(vet):
+    vet.run("If 7284's kg is over 20, order 2 packs.", f"{READ}\nif: kg > 2.5\n{REFILL}", "No.")
+    assert vet.ordered == []
+
+
+def test_a_condition_in_words_is_judged_on_the_results_that_worked_alone(vet):
+    listed = f"{READ}\nget_plan: gold\nif: it is overdue\n{REFILL}"
+    vet.run("If 7284, on gold, is overdue, order 2 packs.", listed, {"name": "gold"}, "no", "No.")
+    assert vet.asked[2].startswith("get_record(7284) ->") and "gold" not in vet.asked[2]
+
+
 def test_a_condition_said_twice_has_no_other_case(vet):
     listed = f"{READ}\nif: it is overdue\n{REFILL}\nelse\n{REFILL}"
     vet.run("2 packs for 7284, only if it is overdue. Order them if it is.", listed, "no", "No.")

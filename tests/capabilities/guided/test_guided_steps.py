@@ -102,9 +102,7 @@ def test_a_comparison_is_computed(desk, city, condition, sends):
 
 
 def test_a_condition_in_words_is_rewritten_and_a_value_from_nowhere_decides_nothing(desk):
-    plan = (
-        "Wanted: send_email\nget_weather: Oslo\nif: it is below zero\nsend_email: warn a@b.example"
-    )
+    plan = "Wanted: send_email\nget_weather: Oslo\nif: it is below freezing\nsend_email: warn a@b.example"
     start = ["If Oslo is below zero, warn a@b.example.", plan, {"city": "Oslo"}, "temperature < 0"]
     lost = desk.run(*start, {"value": 7}, {"name": None}, {"value": None})
     assert "Not done: send_email" in unfinished(lost) and desk.sent == []
@@ -299,7 +297,7 @@ def test_a_list_is_read_without_a_grammar_and_names_may_be_odd():
 def test_a_condition_that_the_list_left_out_still_holds_the_effect_back(desk):
     plan = "Wanted: refund\nget_weather: Rome\nrefund: A1"
     script = [plan, {"city": "Rome"}, "low < 0", "It is mild."]
-    assert "did not run refund" in desk.run("If Rome is below zero, refund A1 5.", *script).text
+    assert "did not run refund" in desk.run("If Rome is below freezing, refund A1 5.", *script).text
     assert desk.paid == []
 
 

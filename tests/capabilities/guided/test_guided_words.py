@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from callwright.capabilities.guided.comparing import Comparison, amount_in
-from callwright.capabilities.guided.days import named_in
+from callwright.capabilities.guided.days import in_figures, named_in
 from callwright.capabilities.guided.grounding import occurs
 from callwright.capabilities.guided.provisos import proviso_in
 from callwright.capabilities.guided.reports import without_claims
@@ -48,6 +48,19 @@ def test_days_are_counted_from_a_tuesday(words, day):
 )
 def test_comparisons(left, sign, right, holds):
     assert Comparison.of(f"x {sign} y").holds(amount_in(left), amount_in(right)) is holds
+
+
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        ("before 15 September", "before 2026-09-15"),
+        ("after Jan 3rd", "after 2027-01-03"),
+        ("9 月 15 号之前", "2026-09-15之前"),
+        *[(same, same) for same in ("15 May 2020", "2020年9月15日", "31 June")],
+    ],
+)
+def test_a_day_without_its_year_is_the_nearest(words, written):
+    assert in_figures(words, date(2026, 9, 8)) == written
 
 
 def test_a_figure_is_not_found_inside_another():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from callwright.record.numerals import from_chinese
+from callwright.record.numerals import NUMERAL, from_chinese
 from callwright.record.sources.values import fold
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -19,26 +19,45 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "=": operator.eq,
 }
-GRAMMAR = r'[^\n<>=!]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\n]{1,40}'
+GRAMMAR = r'root ::= [^\n<>=!:]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\n]{1,40}'
 _SIGN = re.compile("|".join(_TESTS))
 # One figure, with a currency or a unit at most. "17's" is an id, and "2m" may be two million.
 _FIGURE = re.compile(
     r"[$¥€£]?\s?(-?\d+(?:,\d{3})*(?:\.\d+)?)(?!m\b)"
-    r"\s?([万萬千]|(?:k|hundred|thousand|grand|[mb]illion)\b)?[^\d亿億百万萬的号'’]{0,16}"
+    r"\s?([万萬千]|(?:k|dozen|hundred|thousand|grand|[mb]illion)\b)?[^\d亿億百万萬的号'’]{0,16}"
 )
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d)?[t ]?(?:\d\d?:\d\d(?::\d\d)?)?")
-_LIMIT = r"(?<![\d.,:-])-?\d+(?:,\d{3})*(?:\.\d+)?"
-_IN_WORDS = {
-    ">=": r"(.+?) (?:is )?at least (N)|(.*?) ?(N)U ?[及或]?以上|(.*?) ?(?:够|满|不[低少]于) ?(N)U",
-    "<=": r"(.+?) (?:is )?at most (N)|(.*?) ?(N)U ?[及或]?以[下内]|(.*?) ?不(?:超过|高于) ?(N)U",
-    ">": r"(.+?) (?:is )?(?:over|above|more than) (N)|(.*?) ?(?:超过|[大高多]于) ?(N)U",
-    "<": r"(.+?) (?:is )?(?:under|below|less than) (N)|(.*?) ?(?:不[到足够满]|[小低少]于) ?(N)U",
+_NUMBER = r"(?<![\d.,:-])[$¥€£]?-?\d+(?:,\d{3})*(?:\.\d+)?"
+# What stands for each capital below: a limit in English, one in Chinese, and a day.
+_LIMITS = {
+    "E": rf"({_NUMBER}(?: ?[%°a-zCF]{{1,8}})?)",
+    "Z": rf"({_NUMBER}[万萬千]?) ?[^\d 万萬千百亿億半成折一二三四五六七八九]{{0,2}}",
+    "D": r"(\d{4}-\d\d-\d\d)",
 }
-_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或]|零下")
-# Not 三百八, which is 380, nor 两个半.
-_SMALL_NUMERAL = re.compile(r"(?<=[够满到足过于])[一二两三四五六七八九十]{1,3}")
+_IN_WORDS = {
+    ">=": "(.+?) at least E|(.+?) E or more|(.*?)Z ?[及或]?以上|(.*?)(?:够|满|不[低少]于) ?Z",
+    "<=": "(.+?) (?:at most|no more than) E|(.+?) E or less|(.*?)Z ?[及或]?以[下内]"
+    "|(.*?)不(?:超过|高于) ?Z",
+    ">": "(.+?) (?:over|above|more than) E|(.*?)(?:超过|[大高多]于) ?Z"
+    "|(.+?) after D|(.*?)D ?[之以]后.{0,3}",
+    "<": "(.+?) (?:under|below|less than|fewer than) E|(.*?)(?:不[到足够满]|[小低少]于) ?Z"
+    "|(.+?) before D|(.*?)D ?[之以]前.{0,3}",
+}
+_NOT_PLAIN = re.compile(r"(?i)\b(?:not?|and|or)\b|n['’]t|[不没未且或]|零下|(?:\d|degrees?|°\w?)\Z")
+# Not 三百八, which is 380.
+_NUMERAL = re.compile(rf"(?<=[够满到足过于])(?>{NUMERAL})(?<![百千万][一二两三四五六七八九])")
+_ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBER_WORD = re.compile(rf"\b(?:{_ENGLISH.replace(' ', '|')})\b(?!-)")
 _PRONOUN = re.compile(r"(?i)\A(?:it|that|this|they|there)(?:['’]s|['’]re| are)?\Z")
-_MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000, "hundred": 100, "k": 1000}
+_MULTIPLES = {
+    None: 1,
+    "千": 1000,
+    "万": 10_000,
+    "萬": 10_000,
+    "dozen": 12,
+    "hundred": 100,
+    "k": 1000,
+}
 _MULTIPLES |= {"thousand": 1000, "grand": 1000, "million": 10**6, "billion": 10**9}
 
 Amount = float | tuple[int, ...]
@@ -61,13 +80,14 @@ class Comparison(NamedTuple):
     @classmethod
     def in_words(cls, condition: str) -> "Comparison | None":
         """Such as "the rent is over 3500", where nothing can be read in two ways."""
-        words = _SMALL_NUMERAL.sub(lambda found: str(from_chinese(found[0])), condition.strip())
+        words = _NUMERAL.sub(lambda found: str(from_chinese(found[0])), condition.strip())
+        words = _NUMBER_WORD.sub(lambda found: str(_ENGLISH.split().index(found[0])), words)
         for sign, pattern in _IN_WORDS.items():
-            whole = pattern.replace("N", _LIMIT).replace("U", r" ?[^\d 万萬千百亿億半成折]{0,2}")
-            if found := re.fullmatch(whole, words):
+            if found := re.fullmatch(re.sub("[EZD]", lambda at: _LIMITS[at[0]], pattern), words):
                 left, right = (group for group in found.groups() if group is not None)
                 if not _NOT_PLAIN.search(left):
-                    return cls(_PRONOUN.sub("", left).rstrip("在 "), sign, right)
+                    left = left.strip().removesuffix(" is").rstrip("在")
+                    return cls(_PRONOUN.sub("", left), sign, right)
         return None
 
     @property

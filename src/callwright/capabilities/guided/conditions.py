@@ -1,10 +1,12 @@
 """Decides a checklist's `if`. The model copies the values, and code compares them."""
 
 import re
+from datetime import date
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from callwright.capabilities.guided import comparing
+from callwright.capabilities import Constraint
+from callwright.capabilities.guided import comparing, days
 from callwright.capabilities.guided.comparing import Comparison, amount_in
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.filling import as_object
@@ -33,7 +35,7 @@ _TURNED = re.compile(
 )
 _DENIED = re.compile(r"(?i)\b(?:not?|non|never|except)\b|n['’]t|[不没未非无除]")
 _COUNT = re.compile(r"(?i)\b(?:count|number|many|len)|数")
-_REQUEST_TOKENS = 100
+_REQUEST_TOKENS, _FACT_TOKENS = 100, 200
 
 
 class Verdict(NamedTuple):
@@ -63,11 +65,13 @@ class Judge:
         return Verdict(holds, ", ".join(filter(None, (each.shown for each in verdicts))))
 
     async def _one(self, condition: str) -> Verdict:
-        comparison = Comparison.of(condition) or Comparison.in_words(condition)
+        today = date.fromisoformat(days.today_in(self._known.instructions))
+        words = days.in_figures(condition, today)
+        comparison = Comparison.of(words) or Comparison.in_words(words)
         if comparison is None and _BY_SIZE.search(condition):
             question = f'Write "{condition}" as a comparison, such as: days late > 7'
-            written = await self._dialogue.ask_alone(question, comparing.GRAMMAR)
-            if (comparison := Comparison.of(written)) is None:
+            reply = await self._dialogue.ask(question, Constraint(comparing.GRAMMAR))
+            if (comparison := Comparison.of(reply.message.text.strip())) is None:
                 return Verdict(None)
         if comparison is None:
             return await self._asked(condition)
@@ -86,6 +90,9 @@ class Judge:
 
     async def _asked(self, condition: str) -> Verdict:
         question = f"Do the results show this: {condition.rstrip('?？')}?"
+        # Apart from the failed calls and its own lines, it reads a few short results far better.
+        if (facts := self._known.facts()) and clip(facts, _FACT_TOKENS) == facts:
+            return Verdict(await self._dialogue.yes_or_no(f"{facts}\n{question} Say yes or no."))
         answer = await self._dialogue.choose(question, ["yes", "no"])
         return Verdict(answer == "yes" if answer else None)
 

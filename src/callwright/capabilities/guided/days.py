@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 
 _OFFSETS = {
@@ -23,6 +24,11 @@ _A_DAY = (
     rf"\d[-/.]\d\d?[-/.]\d|\d/\d|\d(?:st|nd|rd|th)\b|\b(?:{_MONTHS})[a-z]*\.? \d|\d (?:{_MONTHS})"
     r"|\b(?:days?|weeks?|weekend|months?|years?)\b|(?<!\d)\d\d? ?[月日号天周]"
     r"|[一二两三四五六七八九十][月日号天周]|周末|月[底初末]|[今明去]年"
+)
+_DAY_OF_A_MONTH = re.compile(
+    rf"(?i)\b(?:(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{_MONTHS})[a-z]*"
+    rf"|(?P<first>{_MONTHS})[a-z]* (?P<second>\d\d?)(?:st|nd|rd|th)?)\b(?!,? \d)"
+    r"|(?<![年\d])(?<!年 )(?P<number>\d\d?) ?月 ?(?P<last>\d\d?) ?[号日]"
 )
 A_TIME = re.compile(
     r"\d:\d|\d ?(?:[ap]\.?m|[点时])|[一二两三四五六七八九十]点|现在|中午"
@@ -65,6 +71,21 @@ def named_in(request: str, today: date) -> dict[str, date]:
         shift = 7 * (weeks.count("下") - weeks.count("上"))
         offsets[found[0]] = ahead + shift if weeks else ahead % 7
     return {words: today + timedelta(offset) for words, offset in offsets.items()}
+
+
+def in_figures(text: str, today: date) -> str:
+    """With "15 September" or 9月15号 as the nearest such day, in ISO's form."""
+
+    def nearest(found: re.Match[str]) -> str:
+        named = found["month"] or found["first"]
+        month = _MONTHS.split("|").index(named.lower()) + 1 if named else int(found["number"])
+        day = int(found["day"] or found["second"] or found["last"])
+        with suppress(ValueError):
+            near = [date(today.year + shift, month, day) for shift in (-1, 0, 1)]
+            return min(near, key=lambda each: abs(each - today)).isoformat()
+        return found[0]
+
+    return _DAY_OF_A_MONTH.sub(nearest, text)
 
 
 def is_listed(moment: str, text: str) -> bool:

@@ -102,7 +102,10 @@ class Filler:
         """A look-up's name, where the step is for "Ann Lee's phone" and the user said "Ann Lee"."""
         found = _WHOSE.match(step.purpose)
         words = words_of(entry.parameters[0].name) if len(entry.parameters) == 1 else []
-        if not found or words[-1:] != ["name"] or entry.acts or self._known.has_tried(entry):
+        if not (found and words) or entry.acts or self._known.has_tried(entry):
+            return {}
+        is_whole = found[1] == step.purpose and copying.is_copied(entry.parameters[0])
+        if words[-1] != "name" and (not is_whole or grounding.is_identifier(entry.parameters[0])):
             return {}
         name = found[1] or found[2]
         is_new = all(call.name != entry.name for call in self._known.calls.values())

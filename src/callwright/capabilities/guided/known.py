@@ -6,7 +6,7 @@ from typing import Any
 
 from callwright.capabilities import Run
 from callwright.capabilities.guided.copying import CODE, ID, is_copied
-from callwright.capabilities.guided.dialogue import written_call
+from callwright.capabilities.guided.dialogue import fact, written_call
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.orders import is_hinted
@@ -71,6 +71,14 @@ class Known:
         found = ((self.calls[result.call_id], data_of(result)) for result in self.worked())
         single = ((c, x[0] if isinstance(x, list) and len(x) == 1 else x) for c, x in found)
         return [(call, record) for call, record in single if isinstance(record, dict)]
+
+    def facts(self) -> str:
+        """The list's calls that worked, as the model was shown them. Empty if a picture or an
+        earlier turn may hold one."""
+        messages, worked = self._run.view.messages, {result.call_id for result in self.worked()}
+        if sum(m.role == "user" for m in messages) > 1 or any(m.media for m in messages):
+            return ""
+        return "\n".join(fact(self.calls[m.call_id], m) for m in messages if m.call_id in worked)
 
     def has_passages(self) -> bool:
         return any(found_by(result.name, result.text) for result in self.worked())

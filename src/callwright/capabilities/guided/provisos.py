@@ -67,6 +67,15 @@ class Proviso(NamedTuple):
     # Whether `then` says to do nothing.
     is_idle: bool = False
 
+    def contradicts(self, listed: str) -> bool:
+        """Whether a list's comparison ends in a figure that is not among this one's."""
+        given, written = (
+            re.findall(r"[1-9]\d*", t.replace(",", "")) for t in (self.condition, listed)
+        )
+        has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
+        figures = {each.rstrip("0") for each in given}  # 9万 is 90000.
+        return bool(has_limit and given and written) and written[-1].rstrip("0") not in figures
+
 
 def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
     """If the request `may_quote` a message to pass on, an "if" in mid-clause is part of that."""
