@@ -84,6 +84,11 @@ def test_one_choice_is_confirmed_though_the_request_says_them(vet):
     assert vet.booked == BOOKED
 
 
+def test_a_choice_that_was_not_just_the_first_is_not_overruled(vet):
+    result = vet.run("Rex has bad teeth. Book him in.", BOOK, REX, VISIT, "check")
+    assert vet.booked == [] and "check, dental" in result.text
+
+
 def test_later_steps_have_the_corrected_spelling(vet):
     vet.run("Book Rax a dental.", BOOK.replace("Rex", "Rax"), {"nickname": "Rax"}, VISIT, "Done.")
     assert "book_visit: book Rex" in vet.requests[2].messages[-1]["content"]

@@ -102,7 +102,7 @@ def test_a_comparison_is_computed(desk, city, condition, sends):
 
 
 def test_a_condition_in_words_is_rewritten_and_a_value_from_nowhere_decides_nothing(desk):
-    plan = "Wanted: send_email\nget_weather: Oslo\nif: it is below freezing\nsend_email: warn a@b.example"
+    plan = "Wanted: send_email\nget_weather: Oslo\nif: below freezing\nsend_email: a@b.example"
     start = ["If Oslo is below zero, warn a@b.example.", plan, {"city": "Oslo"}, "temperature < 0"]
     lost = desk.run(*start, {"value": 7}, {"name": None}, {"value": None})
     assert "Not done: send_email" in unfinished(lost) and desk.sent == []

@@ -56,9 +56,13 @@ async def confirmed(
         return value
     question = f"The request is: {clip(to_json(request), 100)}\nWhich {parameter.name} fits it?"
     second = await dialogue.choose(question, list(options)[::-1])
-    if second != str(value) and second != await dialogue.choose("And once more?", list(options)):
+    if second == str(value):
+        return value
+    # Only the first is picked for want of a reason, so no other is overruled.
+    if value != next(iter(options.values())):
         return None
-    return options.get(second or "")
+    is_kept_to = second == await dialogue.choose("And once more?", list(options))
+    return options.get(second or "") if is_kept_to else None
 
 
 async def is_asked_for(dialogue: Dialogue, said: str, flag: Parameter) -> bool:

@@ -90,8 +90,9 @@ class Judge:
 
     async def _asked(self, condition: str) -> Verdict:
         question = f"Do the results show this: {condition.rstrip('?？')}?"
-        # Apart from the failed calls and its own lines, it reads a few short results far better.
-        if (facts := self._known.facts()) and clip(facts, _FACT_TOKENS) == facts:
+        # With a failed call in view, it says no.
+        is_cluttered = len(self._known.worked()) < len(self._known.calls)
+        if is_cluttered and (facts := self._known.facts()) and clip(facts, _FACT_TOKENS) == facts:
             return Verdict(await self._dialogue.yes_or_no(f"{facts}\n{question} Say yes or no."))
         answer = await self._dialogue.choose(question, ["yes", "no"])
         return Verdict(answer == "yes" if answer else None)

@@ -123,7 +123,7 @@ class Planner:
         found = proviso_in(self._request, may_quote=may_quote)
         if found and IF not in tools:
             todo.insert(tools.index(acts[0]), [IF, found.condition])
-        elif found and (found.is_turned or found.contradicts(todo[tools.index(IF)][1])):
+        elif found and found.should_replace(todo[tools.index(IF)][1]):
             todo[tools.index(IF)] = [IF, found.condition]
         tools = [tool for tool, _ in todo]
         cases = [at for at, tool in enumerate(tools) if tool in acts and IF in tools[:at]]

@@ -67,8 +67,10 @@ class Proviso(NamedTuple):
     # Whether `then` says to do nothing.
     is_idle: bool = False
 
-    def contradicts(self, listed: str) -> bool:
-        """Whether a list's comparison ends in a figure that is not among this one's."""
+    def should_replace(self, listed: str) -> bool:
+        """A list's comparison may be the wrong way round, or end in another figure."""
+        if self.is_turned:
+            return True
         given, written = (
             re.findall(r"[1-9]\d*", t.replace(",", "")) for t in (self.condition, listed)
         )
