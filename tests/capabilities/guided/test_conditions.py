@@ -144,7 +144,7 @@ def test_a_sum_that_is_listed_as_a_second_condition_holds_nothing_back(vet):
 
 
 def test_a_limit_that_is_not_the_users_gives_way_to_theirs(vet):
-    vet.run("If 7284's kg is over 20, order 2 packs.", f"{READ}\nif: kg > 2.5\n{REFILL}", "No.")
+    vet.run("If 7284's kg is over 20, order 2 packs.", f"{READ}\nif: kg > 2\n{REFILL}", "No.")
     assert vet.ordered == []
 
 
@@ -152,6 +152,18 @@ def test_a_condition_in_words_is_judged_on_the_results_that_worked_alone(vet):
     listed = f"{READ}\nget_plan: gold\nif: it is overdue\n{REFILL}"
     vet.run("If 7284, on gold, is overdue, order 2 packs.", listed, {"name": "gold"}, "no", "No.")
     assert vet.asked[2].startswith("get_record(7284) ->") and "gold" not in vet.asked[2]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        ["Wanted: book_visit\nget_record: 7284\nbook_visit: it", "book_visit"],
+        ["Wanted: get_record\nget_record: 7284\nif", "book_visit", BOTCHED],
+    ],
+)
+def test_a_side_effect_that_a_condition_only_rules_out_is_not_made(vet, script):
+    result = vet.run("Get the record of 7284. If it is overdue, don't book it.", *script, "Ok.")
+    assert result.status == "done"
 
 
 def test_a_condition_said_twice_has_no_other_case(vet):

@@ -29,9 +29,8 @@ def _is_like(given: str, suggested: str) -> bool:
     one, other = (each.strip(_QUOTES).casefold()[:200] for each in (given, suggested))
     if re.findall(r"\d+", one) != re.findall(r"\d+", other):
         return False  # A1018 is another order than A1017.
-    is_part = any(
-        len(a.encode()) > 2 and len(a) > 1 and occurs(a, b) for a, b in ((one, other), (other, one))
-    )
+    short, long = sorted((one, other), key=len)
+    is_part = len(short) > (2 if short.isascii() else 1) and occurs(short, long)
     return is_part or SequenceMatcher(None, one, other).ratio() >= (0.6 if one.isascii() else 0.5)
 
 
@@ -49,6 +48,7 @@ class Failure:
         # A service may offer its nearest name however far that is: Phoebe Marsh for "A".
         given = (value for value in self.call.arguments.values() if isinstance(value, str))
         is_far = bool(suggested and not any(_is_like(each, suggested[1]) for each in given))
+        is_far &= self.result.outcome != "invalid"  # That is about the schema.
         return is_ambiguous or is_far or self.result.outcome not in ("error", "invalid", "ok")
 
     @property

@@ -75,9 +75,10 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
 
 
 def forbids(request: str, entry: Entry) -> bool:
-    """Whether its verb is there, and always after a "don't" that no condition limits."""
+    """Whether its verb comes only after a "don't" that no "unless" or "otherwise" lifts."""
     verb, text = action_of("".join(words_of(entry.name)[:1]), ""), request[:_LONGEST].lower()
-    is_plain = verb.kinds and not proviso_in(request, may_quote=False)
+    proviso = proviso_in(request, may_quote=False)
+    is_plain = verb.kinds and not (proviso and proviso.is_turned)
     found = list(verb.order.finditer(text)) if is_plain else []
     own = [each for each in found if not each[0].isascii() or each[0] in entry.name.lower()]
     return bool(own) and all(_DONT.search(text[: each.start()][-12:]) for each in found)

@@ -35,12 +35,13 @@ class Planner:
         reply = await self._list(question, forced)
         if is_free and not forced and await self._is_far_fetched():
             progress.wanted, progress.todo = [], []
-        if progress.wanted and not forced:
-            if not self._side_effects():
-                if forced := await self._overlooked(reply):
-                    await self._list(f"The user also wants {forced}. Write the list again.", forced)
-            else:
-                forced = await self._correct(question)
+        if not forced and self._side_effects():
+            forced = await self._correct(question)
+        elif not forced and progress.wanted:
+            missed = await self._overlooked(reply)
+            if missed and not orders.forbids(self._request, menu[missed]):
+                forced = missed
+                await self._list(f"The user also wants {forced}. Write the list again.", forced)
         if is_free:
             self._settle(pair, forced)
         if forced and all(tool != forced for tool, _ in progress.todo):
@@ -93,7 +94,7 @@ class Planner:
         if meant == listed:
             return ""
         dropped = [alias for alias in listed if alias not in meant]
-        if only := "".join(meant * (len(meant) == 1)):
+        if only := meant[0] if len(meant) == 1 else "":
             self._dialogue.forget_after(len(progress.exchanges) - 1)  # Or it would copy that.
             await self._list(question, only)
         progress.wanted = [alias for alias in progress.wanted if alias not in dropped]

@@ -8,13 +8,14 @@ NOT = "not: "
 _IDLE = r"do nothing|(?:do not|don['’]?t|never)\b|leave (?:it|them)|skip|no need|forget it|hold off"
 _COURTESY = (
     r"you\b|possible|needed|necessary|so\b|not\b|any(?:one|body) asks|in doubt"
-    r"|(?:it|that|this)(?:['’]s| is) (?:ok|all ?right|fine|a pain|no bother|not too much)"
+    r"|(?:it|that|this)(?:['’]s| is) (?:\w+ (?:with|by) you|a pain|no bother|not too much)"
+    r"|that['’]s (?:ok|okay|all ?right)[.?!]*\Z"
 )
 _WHAT = rf"(?!{_COURTESY})(?P<it>(?:(?! (?:then )?(?:{_IDLE}))[^,.;?!]|[,.]\d){{3,120}})"
 _CLAUSE_ZH = r"(?:\A|[，。；？！,])"
 _LEAD_ZH = rf"{_CLAUSE_ZH}(?:(?!告诉|通知|提醒|跟|发)[^，。；？！,]){{0,12}}?"
 _WHAT_ZH = r"(?:[^，。；？！,就才则]|,\d)"
-_COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题|有人问)"
+_COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
 # Those that open a clause.
 _OPENINGS = [
     rf"(?i)(?:\A|[.?!;] |, (?:and|but) |\bonly |\b(?P<no>not) )if {_WHAT}",
@@ -44,7 +45,10 @@ _AFTER_AN_ORDER = re.compile(
     rf" {_WHAT})"
 )
 # In these, an "if" only gives the figures to work from.
-_SUPPOSES = re.compile(r"(?i)\W*(?:wh\w+|how|calculate|compute|estimate|predict|find)\b")
+_SUPPOSES = re.compile(
+    r"(?i)\W*(?:wh\w+|how|calculate|compute|estimate|predict|find)\b"
+    r"(?!.*\b(?:and|then) .*\b(?:if|unless) )"
+)
 # "Don't refund it, just cancel it" does not only hold back.
 _HOLDS_BACK = re.compile(
     rf"(?i)(?:(?:then|please|just) |否则|不然|那|就|先)*(?:{_IDLE}|算了|别|不[要用必]|不(?=.了))"
@@ -71,12 +75,13 @@ class Proviso(NamedTuple):
         """A list's comparison may be the wrong way round, or end in another figure."""
         if self.is_turned:
             return True
-        given, written = (
-            re.findall(r"[1-9]\d*", t.replace(",", "")) for t in (self.condition, listed)
-        )
+        given, written = _figures(self.condition), _figures(listed)
         has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
-        figures = {each.rstrip("0") for each in given}  # 9万 is 90000.
-        return bool(has_limit and given and written) and written[-1].rstrip("0") not in figures
+        return bool(has_limit and given and written) and written[-1] not in given
+
+
+def _figures(text: str) -> list[str]:
+    return re.findall(r"[1-9]\d*", text.replace(",", ""))
 
 
 def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
