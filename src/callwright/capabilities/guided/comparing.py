@@ -49,16 +49,8 @@ _NUMERAL = re.compile(rf"(?<=[够满到足过于])(?>{NUMERAL})(?<![百千万][�
 _ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve"
 _NUMBER_WORD = re.compile(rf"\b(?:{_ENGLISH.replace(' ', '|')})\b(?!-)")
 _PRONOUN = re.compile(r"(?i)\A(?:it|that|this|they|there)(?:['’]s|['’]re| are)?\Z")
-_MULTIPLES = {
-    None: 1,
-    "千": 1000,
-    "万": 10_000,
-    "萬": 10_000,
-    "dozen": 12,
-    "hundred": 100,
-    "k": 1000,
-}
-_MULTIPLES |= {"thousand": 1000, "grand": 1000, "million": 10**6, "billion": 10**9}
+_MULTIPLES = {None: 1, "千": 1000, "万": 10_000, "萬": 10_000, "dozen": 12, "hundred": 100}
+_MULTIPLES |= {"k": 1000, "thousand": 1000, "grand": 1000, "million": 10**6, "billion": 10**9}
 
 Amount = float | tuple[int, ...]
 

@@ -36,16 +36,16 @@ def is_copied(parameter: Parameter) -> bool:
 def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str]:
     """Empty if there are too many to list."""
     values = [value for value in strings_in(data) if value.strip()]
-    is_words = not (is_identifier(parameter) or words_of(parameter.name)[-1:] == ["number"])
-    if not is_words:
+    cased: list[str] = []
+    if is_identifier(parameter) or words_of(parameter.name)[-1:] == ["number"]:
         tokens = (token for text in (*values, *texts) for token in ID.findall(text))
         found = [token for token in tokens if not re.fullmatch(r"\d{4}-\d\d-\d\d", token)]
     else:
         found = [value for value in values if len(value) <= _LONGEST]
         found += [piece for text in texts for piece in _pieces(text)]
-    # Wanting "Chess" where the user wrote "chess", it would be forced on into "Chandran".
-    cased = [form for each in found if each.islower() for form in (each.capitalize(), each.title())]
-    lists = (list(dict.fromkeys(each)) for each in (found + cased * is_words, found))
+        # Wanting "Chess" where the user wrote "chess", it would be forced on into "Chandran".
+        cased = [form for x in found if x.islower() for form in (x.capitalize(), x.title())]
+    lists = (list(dict.fromkeys(each)) for each in (found + cased, found))
     return next((each for each in lists if len(each) <= _MOST), [])
 
 

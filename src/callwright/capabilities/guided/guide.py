@@ -4,13 +4,7 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import (
-    days,
-    orders,
-    outright,
-    relevance,
-    rivals,
-)
+from callwright.capabilities.guided import days, orders, outright, relevance, rivals
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking

@@ -216,8 +216,8 @@ class Known:
         if not (found := [each[name] for each in taken if name in each]):
             text = "\n".join([self.request[:5000], *(result.text[:5000] for result in worked)])
             used = to_json(taken)
-            found = [code for code in set(CODE.findall(text)) if not occurs(code, used)]
-            found = [code for code in found if code not in self._meant_for_others(name)]
+            others = self._meant_for_others(name)
+            found = [c for c in set(CODE.findall(text)) if not occurs(c, used) and c not in others]
         tried = [c.arguments.get(name) for c in self.calls.values() if c.name == entry.name]
         left = {each for each in found if isinstance(each, str) and each not in tried}
         return {name: left.pop()} if len(left) == 1 else {}

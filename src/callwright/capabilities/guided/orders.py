@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.provisos import proviso_in
-from callwright.capabilities.provenance.actions import action_of
+from callwright.capabilities.provenance.actions import Action, action_of
 from callwright.record.sources.names import words_of
 
 # "Tell" and "let" are too common to count.
@@ -74,9 +74,14 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
     return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
 
 
+def verb_of(entry: Entry) -> Action:
+    """By its first word alone, since the "order" of `refund_order` is no purchase."""
+    return action_of("".join(words_of(entry.name)[:1]), "")
+
+
 def forbids(request: str, entry: Entry) -> bool:
     """Whether its verb comes only after a "don't" that no "unless" or "otherwise" lifts."""
-    verb, text = action_of("".join(words_of(entry.name)[:1]), ""), request[:_LONGEST].lower()
+    verb, text = verb_of(entry), request[:_LONGEST].lower()
     proviso = proviso_in(request, may_quote=False)
     is_plain = verb.kinds and not (proviso and proviso.is_turned)
     found = list(verb.order.finditer(text)) if is_plain else []

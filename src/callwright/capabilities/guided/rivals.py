@@ -8,8 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from callwright.capabilities import Message
 from callwright.capabilities.guided.menu import Entry
-from callwright.capabilities.guided.orders import is_hinted, may_tell, speaks_of
-from callwright.capabilities.provenance.actions import Action, action_of
+from callwright.capabilities.guided.orders import is_hinted, may_tell, speaks_of, verb_of
 from callwright.messages import clip
 from callwright.record.sources.names import words_of
 
@@ -76,19 +75,14 @@ def _prefers(request: str, entry: Entry, other: Entry) -> bool:
     for term in _terms(entry) & _terms(other):
         whole = rf"(?<![a-z]){term}s?(?![a-z])" if term.isascii() else term
         clauses = [re.sub(whole, " ", clause) for clause in clauses]
-    said, rival = "\n".join(clauses), _verb_of(other)
+    said, rival = "\n".join(clauses), verb_of(other)
     is_wished = rival.wish.search(said) if rival.kinds else is_hinted(said, other)
     if entry is other or is_wished or speaks_of(said, other):
         return False
     orders = "\n".join(_REPORTS.sub("", clause) for clause in clauses)
-    verb = _verb_of(entry)
+    verb = verb_of(entry)
     is_verb_used = bool(verb.kinds & _PLAIN_KINDS and verb.order.search(orders))
     return is_verb_used or speaks_of(orders, entry, apart_from=other.description)
-
-
-def _verb_of(entry: Entry) -> Action:
-    """By its first word alone, since the "order" of `refund_order` is no purchase."""
-    return action_of("".join(words_of(entry.name)[:1]), "")
 
 
 def _terms(entry: Entry) -> set[str]:
