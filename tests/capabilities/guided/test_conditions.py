@@ -166,6 +166,12 @@ def test_a_side_effect_that_a_condition_only_rules_out_is_not_made(vet, script):
     assert result.status == "done"
 
 
+def test_a_comparison_that_cannot_be_made_is_not_turned_into_a_yes(vet):
+    prompt = "Order 2 packs for 7284 unless its age is before 2020-01-01."
+    result = vet.run(prompt, f"{READ}\n{REFILL}", {"name": None})
+    assert (result.reason, vet.ordered) == ("unfinished", [])
+
+
 def test_a_condition_said_twice_has_no_other_case(vet):
     listed = f"{READ}\nif: it is overdue\n{REFILL}\nelse\n{REFILL}"
     vet.run("2 packs for 7284, only if it is overdue. Order them if it is.", listed, "no", "No.")

@@ -86,7 +86,8 @@ class Judge:
         if not _BY_SIZE.search(condition):
             return await self._asked(f'the answer to "{condition}" is no')
         verdict = await self.verdict(condition)
-        return Verdict(not verdict.holds, verdict.shown) if verdict.shown else Verdict(None)
+        is_computed = verdict.shown and verdict.holds is not None
+        return Verdict(not verdict.holds, verdict.shown) if is_computed else Verdict(None)
 
     async def _asked(self, condition: str) -> Verdict:
         question = f"Do the results show this: {condition.rstrip('?？')}?"
