@@ -84,8 +84,8 @@ def test_one_choice_is_confirmed_though_the_request_says_them(vet):
     assert vet.booked == BOOKED
 
 
-def test_a_choice_that_was_not_just_the_first_is_not_overruled(vet):
-    result = vet.run("Rex has bad teeth. Book him in.", BOOK, REX, VISIT, "check")
+def test_a_choice_that_the_model_does_not_keep_to_goes_to_the_user(vet):
+    result = vet.run("Rex has bad teeth. Book him in.", BOOK, REX, VISIT, "check", "vet")
     assert vet.booked == [] and "check, dental" in result.text
 
 
@@ -97,9 +97,9 @@ def test_later_steps_have_the_corrected_spelling(vet):
 @pytest.mark.parametrize(
     ("given", "suggested", "is_taken"),
     [
-        ("A", "Phoebe Marsh", False),
-        ("the tenant", "Ben Tennyson-Smith", False),
-        ("客人", "沈嘉怡", False),
+        ("B", "Phoebe Marsh", False),
+        ("the tennis pro", "Ben Tennyson-Smith", False),
+        ("嘉宾", "沈嘉怡", False),
         ("王", "王芳芳芳", False),
         ("A1017", "A1018", False),
         ("a-1017", "A1017", True),
@@ -185,7 +185,7 @@ def test_a_name_is_sought_in_the_record_that_speaks_of_such_things(vet):
 
 def test_a_question_goes_on_from_the_search_that_was_wanted_to_what_it_finds(vet):
     listed = "Wanted: find_pet\nfind_pet: Rex\nget_record: which vet\nfind_pet: Rex"
-    vet.run("Which vet does Rex see?", listed, REX, {"pet_no": "P52"}, "Dr Lee.")
+    vet.run("Which vet does Rex see?", listed, REX, {"pet_no": "P52"}, {"value": "Dr Lee"}, "Lee.")
     assert vet.made == ["find_pet", "get_record"]
 
 

@@ -225,7 +225,9 @@ def test_a_claim_beyond_what_was_done_is_cut(desk):
 
 def test_a_task_made_up_from_small_talk_is_dropped(desk):
     desk.tools = desk.tools[2:]
-    result = desk.run("谢谢，明天见！", "Wanted: send_email\nsend_email: 感谢", "明天见！")
+    result = desk.run(
+        "谢谢，明天见！", "Wanted: send_email\nsend_email: 感谢", "action", "明天见！"
+    )
     assert (result.status, result.text) == ("done", "明天见！")
 
 
@@ -427,7 +429,9 @@ def test_thanks_are_no_second_order(desk):
     assert desk.paid == [("A17", 25)]
 
 
-@pytest.mark.parametrize(("asked", "listed"), [("below -20", "low < 20"), ("above 0", "low < 0")])
+@pytest.mark.parametrize(
+    ("asked", "listed"), [("below -20", "low < 20"), ("above freezing", "low < 0")]
+)
 def test_a_comparison_that_is_not_the_users_decides_nothing(desk, asked, listed):
     desk.tools = desk.tools[1::2]
     plan = f"Wanted: refund\nget_weather: Oslo\nif: {listed}\nrefund: A1"

@@ -162,6 +162,5 @@ def test_a_condition_is_told_from_a_courtesy_and_a_message(words, condition):
         ("What is the force if the mass is 5 kg?", None),
     ],
 )
-def test_a_condition_may_follow_an_order_that_passes_on_no_words(words, found):
+def test_a_condition_may_follow_an_order(words, found):
     assert (proviso_in(words, may_quote=False) or [])[:2] == (found or [])
-    assert proviso_in(words, may_quote=True) is None

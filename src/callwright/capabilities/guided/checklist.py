@@ -13,21 +13,15 @@ from typing import NamedTuple
 from callwright.capabilities.guided import orders
 from callwright.capabilities.guided.grounding import CHINESE, is_identifier
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.provisos import has_otherwise
 from callwright.messages import to_json
 
-IF, ELSE = "if", "else"
+# Only code writes the last, after which no condition holds a step back.
+IF, ELSE, END = "if", "else", "end if"
 MAX_STEPS = 24
-_OTHERWISE = re.compile(
-    r"(?is)otherwise|\belse\b|否则|不然|要不|反之|就.*[不没].*就"
-    r"|\bif\b.*\bif (?!so\b|you\b|possible|(?:it|that) (?:works|fits|suits|does|is)(?:[.,!]|\Z))"
-)
 _AND = re.compile(r"(?i)\b(?:and|also|then)\b|[,;、；和与及再也]|分别|\n")
 # One sentence, since the model repeats itself in a second. "Dr. Lee" ends none.
 _PURPOSE = r'purpose ::= ": " ([^\n.。] | "." [^ \n] | [A-Z] [a-z]{0,2} ". "){1,120} [.。]?'
-_NOTHING = re.compile(
-    r"(?i)(?:otherwise|if not|else),? (?:just )?(?:leave|do nothing|don|never mind|no need|skip)"
-    r"|(?:否则|不然|就)(?:不用|别|算了|不必|不要|不.了)"
-)
 _NO_PURPOSE = re.compile(
     r"(?i)\W*(?:none|n/a|no|skip|unused|(?:not|no) (?:need|appl|rel|req|use).*"
     r"|无|不需要.*|无需.*|不用)\W*"
@@ -68,11 +62,6 @@ def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: Se
             between = rf'({other} | "\nelse")' if has_otherwise(request) else other
             lists.append(f'(tool ", "){{1,3}} {name} {between}{{0,7}} {last}')
     return "\n".join([rf'root ::= "Wanted: " ({" | ".join(lists)}) "\n"? "\n"?', *rules])
-
-
-def has_otherwise(request: str) -> bool:
-    """Left to itself, the model makes up something to do in the other case."""
-    return bool(_OTHERWISE.search(text := request[:2000]) and not _NOTHING.search(text))
 
 
 def _one_of(names: Iterable[str]) -> str:

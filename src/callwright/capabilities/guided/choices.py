@@ -1,29 +1,36 @@
 """A side effect's choice of one among several: an item of a result's list, or a member of an enum.
 
-A small model that does not know takes the first. So it is asked again with the order turned round,
-and a choice stands only if it is made twice running.
+A small model that does not know takes the first. So it is asked again, of that alone and with the
+order turned round, and a choice stands only if it is made twice.
 """
 
 import re
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import occurs
 from callwright.capabilities.guided.known import Known, data_of
-from callwright.capabilities.guided.menu import Parameter
+from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 
 EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|都|各|他们|全部")
-_MOST = 12
+_MOST, _TOKENS = 12, 60
 
 
-def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Any]:
-    """By how each is put to the model. Empty if there was no choice to make."""
+class Option(NamedTuple):
+    value: Any
+    # All that is known of it, such as "K41 at 07:30".
+    text: str
+
+
+def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
+    """By how the model names each. Empty if there was no choice to make."""
     if parameter.choices:
-        named = {str(choice): choice for choice in parameter.choices}
-        return named if 1 < len(named) <= _MOST else {}
+        named = {str(choice): Option(choice, str(choice)) for choice in parameter.choices}
+        return named if len(named) > 1 else {}
     if parameter.role == "prose" or not ID.fullmatch(str(value)):
         return {}
     for result in known.worked():
@@ -34,35 +41,58 @@ def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Any
     return {}
 
 
-def _alike(value: Any, items: list[Any]) -> dict[str, Any]:
+def _alike(value: Any, items: list[Any]) -> dict[str, Option]:
     """What each item has in the place where one of them has this value."""
-    for item in items:
-        if isinstance(item, dict) and (keys := [k for k, v in item.items() if v == value]):
-            found = [each.get(keys[0]) for each in items if isinstance(each, dict)]
-            return {str(each): each for each in found if each is not None}
-    firsts = [ID.search(str(item)) for item in items if not isinstance(item, dict | list)]
-    tokens = [first[0] for first in firsts if first]
-    if str(value) not in tokens:
-        return {}
-    return {t: int(t) if type(value) is int and t.isdigit() else t for t in tokens}
+    records = [item for item in items if isinstance(item, dict)]
+    for record in records:
+        if keys := [key for key, each in record.items() if each == value]:
+            found = (Option(each.get(keys[0]), to_json(each)) for each in records)
+            return {str(each.value): each for each in found if each.value is not None}
+    firsts = (ID.search(str(item)) for item in items if not isinstance(item, dict | list))
+    is_number = type(value) is int
+    tokens = {
+        first[0]: Option(
+            int(first[0]) if is_number and first[0].isdigit() else first[0], first.string
+        )
+        for first in firsts
+        if first
+    }
+    return tokens if str(value) in tokens else {}
 
 
-async def confirmed(
-    dialogue: Dialogue, request: str, parameter: Parameter, value: Any, options: dict[str, Any]
-) -> Any:
-    """None if the model does not keep to one."""
-    said = [label for label in options if occurs(label, request)]
-    if str(value) in said or len(options) > _MOST:
-        return value
-    question = f"The request is: {clip(to_json(request), 100)}\nWhich {parameter.name} fits it?"
-    second = await dialogue.choose(question, list(options)[::-1])
-    if second == str(value):
-        return value
-    # Only the first is picked for want of a reason, so no other is overruled.
-    if value != next(iter(options.values())):
-        return None
-    is_kept_to = second == await dialogue.choose("And once more?", list(options))
-    return options.get(second or "") if is_kept_to else None
+@dataclass
+class Question:
+    dialogue: Dialogue
+    known: Known
+    entry: Entry
+    parameter: Parameter
+    options: dict[str, Option]
+
+    async def confirmed(self, value: Any) -> Any:
+        """None if the model does not keep to one."""
+        labels, written = list(self.options), str(value)
+        if occurs(written, self.known.request) or len(labels) > _MOST:
+            return value
+        if (backwards := await self._choice(labels[::-1])) == written:
+            return value
+        forwards = await self._choice(labels)
+        # Only the first is picked for want of a reason, so no other is overruled.
+        if written != labels[0]:
+            return value if forwards == written else None
+        return self.options[forwards].value if forwards and forwards == backwards else None
+
+    async def _choice(self, labels: list[str]) -> str | None:
+        name, texts = self.parameter.name, (self.options[label].text for label in labels)
+        about = " ".join([self.entry.description, self.parameter.description]).split()
+        lines = [f"{self.entry.name}: {clip(' '.join(about), _TOKENS)}", f"Its {name} is one of:"]
+        lines += [f"- {clip(text, _TOKENS)}" for text in texts]
+        lines += ["", f'Which {name} does this message mean? Give JSON of "{name}".', ""]
+        lines += [f"Message: {clip(self.known.said(), 3 * _TOKENS)}"]
+        # A result may be what decides it, as a ticket's own priority does.
+        results = (result.text for result in self.known.worked() if self.parameter.choices)
+        told = (text for text in results if any(occurs(label, text) for label in labels))
+        lines += [f"Known: {clip(text, 2 * _TOKENS)}" for text in told][-2:]
+        return await self.dialogue.choose("\n".join(lines), name, labels, alone=True)
 
 
 async def is_asked_for(dialogue: Dialogue, said: str, flag: Parameter) -> bool:

@@ -1,15 +1,13 @@
 """Decides a checklist's `if`. The model copies the values, and code compares them."""
 
 import re
-from datetime import date
 from itertools import permutations
 from typing import Any, NamedTuple
 
 from callwright.capabilities import Constraint
 from callwright.capabilities.guided import comparing, days
 from callwright.capabilities.guided.comparing import Comparison, amount_in
-from callwright.capabilities.guided.dialogue import Dialogue
-from callwright.capabilities.guided.filling import as_object
+from callwright.capabilities.guided.dialogue import Dialogue, as_object
 from callwright.capabilities.guided.grounding import CHINESE, occurs
 from callwright.capabilities.guided.known import Known, data_of
 from callwright.capabilities.guided.provisos import NOT
@@ -65,8 +63,8 @@ class Judge:
         return Verdict(holds, ", ".join(filter(None, (each.shown for each in verdicts))))
 
     async def _one(self, condition: str) -> Verdict:
-        today = date.fromisoformat(days.today_in(self._known.instructions))
-        words = days.in_figures(condition, today)
+        is_dated = days.DAY_OF_A_MONTH.search(condition)
+        words = days.in_figures(condition, self._known.today) if is_dated else condition
         comparison = Comparison.of(words) or Comparison.in_words(words)
         if comparison is None and _BY_SIZE.search(condition):
             question = f'Write "{condition}" as a comparison, such as: days late > 7'
@@ -95,8 +93,7 @@ class Judge:
         is_cluttered = len(self._known.worked()) < len(self._known.calls)
         if is_cluttered and (facts := self._known.facts()) and clip(facts, _FACT_TOKENS) == facts:
             return Verdict(await self._dialogue.yes_or_no(f"{facts}\n{question} Say yes or no."))
-        answer = await self._dialogue.choose(question, ["yes", "no"])
-        return Verdict(answer == "yes" if answer else None)
+        return Verdict(await self._dialogue.yes_or_no(f"{question} Say yes or no.", alone=False))
 
     async def _matching(self, what: str, word: str) -> str:
         """The value that holds the word, if one does. Shown "meets on Mondays", the model denies

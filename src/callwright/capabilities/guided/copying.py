@@ -21,6 +21,22 @@ _REWORDED = re.compile(
 ID = re.compile(r"[A-Za-z-]*\d[\w-]*", re.ASCII)
 # One that cannot be an amount or a date, such as R4172.
 CODE = re.compile(r"\b[A-Za-z]+-?\d[\w-]*", re.ASCII)
+_JOINS = re.compile(r"\b(?:to|for|me|my|his|her|is|was|and \w+ed)\b|\b(?:an?|the|and|of|on|in)\Z")
+_PEOPLE = ("who", "person", "owner", "customer", "member", "guest")
+_ANYBODY = re.compile(
+    r"(?i)(?:(?:an?|the|this|that|our|my|one|some|another|new)\b ?)*"
+    r"(?:(?:gentleman|lady|man|woman|guy|person|someone|somebody|he|she|they|him|her|them|guest"
+    r"|customer|client|tenant|member|patient|pupil|student|parent|colleague|user|caller|owner"
+    r"|reader|driver|child|kid)s?(?:['’]s)?(?: name)?)?"
+    r"|有?[一这那某]?[位个名]?(?:人|客人|顾客|客户|租客|住户|会员|病人|患者|学生|同学|家长|孩子|同事"
+    r"|员工|用户|读者|车主|主人|先生|女士|[他她]们?)的?(?:名字|姓名)?"
+)
+
+
+def names_nobody(parameter: Parameter, value: Any) -> bool:
+    """Made to copy where "a guest" has no name, the model takes those words."""
+    wants_name = words_of(parameter.name)[-1:] == ["name"] or parameter.name in _PEOPLE
+    return wants_name and isinstance(value, str) and bool(_ANYBODY.fullmatch(value))
 
 
 def is_copied(parameter: Parameter) -> bool:
@@ -44,7 +60,8 @@ def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str
         found = [value for value in values if len(value) <= _LONGEST]
         found += [piece for text in texts for piece in _pieces(text)]
         # Wanting "Chess" where the user wrote "chess", it would be forced on into "Chandran".
-        cased = [form for x in found if x.islower() for form in (x.capitalize(), x.title())]
+        plain = (each for each in found if each.islower() and not _JOINS.search(each))
+        cased = [form for each in plain for form in (each.capitalize(), each.title())]
     lists = (list(dict.fromkeys(each)) for each in (found + cased, found))
     return next((each for each in lists if len(each) <= _MOST), [])
 

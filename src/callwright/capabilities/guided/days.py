@@ -25,7 +25,7 @@ _A_DAY = (
     r"|\b(?:days?|weeks?|weekend|months?|years?)\b|(?<!\d)\d\d? ?[月日号天周]"
     r"|[一二两三四五六七八九十][月日号天周]|周末|月[底初末]|[今明去]年"
 )
-_DAY_OF_A_MONTH = re.compile(
+DAY_OF_A_MONTH = re.compile(
     rf"(?i)\b(?:(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{_MONTHS})[a-z]*"
     rf"|(?P<first>{_MONTHS})[a-z]* (?P<second>\d\d?)(?:st|nd|rd|th)?)\b(?!,? \d)"
     r"|(?<![年\d])(?<!年 )(?P<number>\d\d?) ?月 ?(?P<last>\d\d?) ?[号日]"
@@ -85,7 +85,7 @@ def in_figures(text: str, today: date) -> str:
             return min(near, key=lambda each: abs(each - today)).isoformat()
         return found[0]
 
-    return _DAY_OF_A_MONTH.sub(nearest, text)
+    return DAY_OF_A_MONTH.sub(nearest, text)
 
 
 def is_listed(moment: str, text: str) -> bool:

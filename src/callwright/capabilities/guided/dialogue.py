@@ -102,27 +102,37 @@ class Dialogue:
         )
         return self.latest
 
-    async def ask_alone(self, question: str, grammar: str) -> str:
+    async def ask_alone(self, question: str, constraint: Constraint) -> str:
         """With none of the model's own lines in view, since it would agree with them."""
         alone = self._turn.but(
             with_tools=False,
-            constraint=Constraint(rf'root ::= "\n"? ({grammar})'),
+            constraint=constraint,
             rewrite=lambda messages: [Message("user", question)],
             quiet=lambda: True,
         )
         return (await self._send(alone)).message.text.strip()
 
-    async def yes_or_no(self, question: str) -> bool | None:
-        """Asked alone. None if it says neither."""
-        said = re.match(r"(?i)\W*(?:(yes)|no\b)", await self.ask_alone(question, '"Yes" | "No"'))
-        return bool(said[1]) if said else None
+    async def yes_or_no(self, question: str, *, alone: bool = True) -> bool | None:
+        """None if it says neither."""
+        said = await self._said(question, Constraint(r'root ::= "\n"? ("Yes" | "No")'), alone)
+        found = re.match(r"(?i)\W*(?:(yes)|no\b)", said)
+        return bool(found[1]) if found else None
 
-    async def choose(self, question: str, choices: Sequence[str]) -> str | None:
-        rules = Constraint(f"root ::= {' | '.join(map(to_json, choices))}")
-        reply = await self.ask(f"{question} Say {' or '.join(choices)}.", rules)
-        said = reply.message.text.strip().lstrip("*\"'").lower()
+    async def choose(
+        self, question: str, key: str, choices: Sequence[str], *, alone: bool = False
+    ) -> str | None:
+        """The question asks for JSON of `key`. Held to a bare word, a model that would open with
+        "The" is left to choose among tokens that it finds all unlikely, and picks by chance."""
+        rules = Constraint(schema=as_object({key: {"enum": list(choices)}}, [key]))
+        said = (await self._said(question, rules, alone)).lower()
+        said = said.split(f'"{key.lower()}":')[-1].lstrip(" \n*`\"'")
         named = (each for each in choices if re.match(rf"{re.escape(each.lower())}(?![a-z])", said))
         return max(named, key=len, default=None)
+
+    async def _said(self, question: str, constraint: Constraint, alone: bool) -> str:
+        if alone:
+            return await self.ask_alone(question, constraint)
+        return (await self.ask(question, constraint)).message.text
 
     def forget_after(self, count: int) -> None:
         """For replies that came too early to be of use, and that the model would only repeat."""
@@ -182,3 +192,8 @@ def fact(call: ToolCall, result: Message) -> str:
 def written_call(call: ToolCall) -> str:
     given = (clip(to_json(value), _ARGUMENT_TOKENS) for value in call.arguments.values())
     return re.sub(r"\n\[….*…\]\n", "…", f"{call.name}({', '.join(given)})")
+
+
+def as_object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+    closed = {"required": required, "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}

@@ -7,7 +7,7 @@ from typing import Any
 from callwright.capabilities.guided import carried, copying, days, grounding
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
-from callwright.capabilities.guided.dialogue import Dialogue, is_from_examples
+from callwright.capabilities.guided.dialogue import Dialogue, as_object, is_from_examples
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
@@ -58,7 +58,8 @@ class Filler:
         try:
             question = self._question(step, asked, several=several)
             if entry.acts and self._known.calls:  # By now it is far behind, and a purpose is brief.
-                question = f"Request: {clip(self._known.request, _REQUEST_TOKENS)}\n{question}"
+                request = clip(self._known.respelt_request, _REQUEST_TOKENS)
+                question = f"Request: {request}\n{question}"
             written = await self._ask(question, schema, asked)
         except Missing as missing:
             if not missing.is_made_up and (key := self._known.key_for(entry)):
@@ -111,6 +112,7 @@ class Filler:
         is_new = all(call.name != entry.name for call in self._known.calls.values())
         # In Chinese nothing tells a name from "the owner", who is in a result if anywhere.
         is_plain = is_new and (found[1] or not self._known.calls)
+        is_plain = is_plain and not copying.names_nobody(entry.parameters[0], name)
         return (
             {entry.parameters[0].name: name}
             if is_plain and occurs(name, self._evidence.text)
@@ -144,6 +146,17 @@ class Filler:
         if not is_plain or self._known.has_tried(entry) or self._dialogue.names_other_days:
             return {}
         return {dates[0].name: days.pop()}
+
+    def _on_the_day(self, moment: Any) -> Any:
+        """The model may put the right time on another day than the only one that was named."""
+        named = set(self._dialogue.days.values())
+        is_plain = len(named) == 1 and not self._dialogue.names_other_days
+        if not (is_plain and isinstance(moment, str)) or days.is_listed(
+            moment, self._evidence.text
+        ):
+            return moment
+        is_converted = days.A_ZONE.search(self._evidence.text)
+        return moment if is_converted else re.sub(r"\A\d{4}-\d\d-\d\d(?=[T ])", named.pop(), moment)
 
     def _is_plainly_unknown(self, step: Step, parameter: Parameter) -> bool:
         if parameter.shape in ("email", "phone"):
@@ -195,9 +208,13 @@ class Filler:
             value = self._evidence.tidied(parameter, written.get(parameter.name))
             if parameter.shape == "date":
                 value = self._dialogue.days.get(str(value).lower(), value)
+                if sum(each.shape == "date" for each in asked) == 1:
+                    value = self._on_the_day(value)
             if is_from_examples(value) and not occurs(value, self._evidence.text):
                 if parameter.is_body:
                     raise Unwritten
+                value = None
+            if copying.names_nobody(parameter, value) and f'"{value}"' not in self._evidence.text:
                 value = None
             others = [each for name, each in written.items() if name != parameter.name]
             if value is not None and self._evidence.supports(parameter, value, others):
@@ -208,8 +225,3 @@ class Filler:
                 is_figure = type(value) in (int, float) and not grounding.is_identifier(parameter)
                 raise Missing(parameter, is_made_up=is_figure)
         return found
-
-
-def as_object(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
-    closed = {"required": required, "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from callwright.capabilities.guided import days
+from callwright.capabilities.guided import clock, days
 from callwright.capabilities.guided.menu import Parameter
 from callwright.capabilities.provenance.invented import FIGURE
 from callwright.record.sources.names import words_of
@@ -18,6 +18,11 @@ _WORDS = re.compile(r"\D*[ \u4e00-\u9fff]\D*")
 _PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
 _SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(?<![\d.])(\d+(?:,\d{3})*(?:\.\d+)?)"
 _DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
+_MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d?:\d\d(?::\d\d)?")
+_WHOLE_DAYS = re.compile(
+    r"(?i)(?<![a-z])(?:due|deadline|expir\w+|since|from|until|all.day|whole day)(?![a-z])"
+    r"|截止|到期|[全整]天"
+)
 _QUANTITY = (
     FIGURE + r"|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen|half|twice"
@@ -105,7 +110,7 @@ def occurs(value: Any, text: str, *, signed: bool = False) -> bool:
 class Evidence:
     def __init__(self, said: str, setting: str, results: str, *, strict: bool) -> None:
         """`setting` is the instructions and dates. `strict` is for a list with a side effect."""
-        self._said, self._strict = fold(said), strict
+        self._said, self._found, self._strict = fold(said), results, strict
         self.text = "\n".join([setting, said, results])
         # Today's date would otherwise give any quantity of 1.
         figures = [re.sub(_DATE, "", setting), said]
@@ -126,7 +131,9 @@ class Evidence:
         if not isinstance(value, str):
             return value
         if self.is_local(parameter):
-            return re.sub(r"(?:Z|[+-]\d\d:\d\d)\Z", "", value)
+            value = re.sub(r"(?:Z|[+-]\d\d:\d\d)\Z", "", value)
+        if _MOMENT.fullmatch(value) and not self._is_given(value):
+            return clock.corrected(value, self._said)
         if parameter.is_body:
             return _SIGNATURE.sub("", value)
         if not (is_identifier(parameter) and value.isdecimal()):
@@ -202,6 +209,21 @@ class Evidence:
             return True
         return any(value in counts and re.search(words, spare) for words, counts in _SPANS.items())
 
+    def _is_given(self, moment: str) -> bool:
+        """By a result, or in a zone that it may have been converted to."""
+        return days.is_listed(moment, self._found) or bool(days.A_ZONE.search(self.text))
+
+    def _may_be_when(self, parameter: Parameter, value: str) -> bool:
+        time = clock.time_of(value)
+        # Midnight is how the model says that it has no time, which will do for a deadline.
+        if not time or (time == "00:00" and _WHOLE_DAYS.search(f"{parameter} {self._said}")):
+            return bool(days.WHEN.search(self._said))
+        if days.is_listed(value, self.text):
+            return True
+        if not (days.A_TIME.search(self._said) or clock.named_in(self._said)):
+            return False
+        return self._is_given(value) or clock.may_follow(value, self._said)
+
     def _may_be_reworded(self, parameter: Parameter, value: str) -> bool:
         if parameter.role in ("prose", "path", "command"):
             return True
@@ -211,10 +233,7 @@ class Evidence:
         if not self._strict:
             return True
         if parameter.shape == "date" or re.match(r"\d{4}-\d\d-\d\d|\d\d?:\d\d", value):
-            has_time = re.search(r"(?<![:\d])(?!00:00)\d\d?:\d\d", value)
-            if has_time and days.is_listed(value, self.text):
-                return True
-            return bool((days.A_TIME if has_time else days.WHEN).search(self._said))
+            return self._may_be_when(parameter, value)
         is_code = re.fullmatch(r"[A-Z]{2,5}|[a-z]{2}(?:-[A-Z]{2})?", value)
         translated = CHINESE.search(self._said) and not CHINESE.search(value)
         if is_code or translated or occurs(value, parameter.description):

@@ -150,6 +150,8 @@ class Guide:
         if skipped and (asked := questions_in(self._run.prompt)):
             what = f'answer "{asked[0]}"'
         question = f"Now {what}{self._wording.language}, in a sentence or two."
+        if self._progress.unanswered:
+            question += " If the results do not say, say that."
         if skipped:
             question = f"The condition is false, so {skipped} was not called. {question}"
         return await self._dialogue.ask(question, Constraint(), aloud=aloud)

@@ -11,12 +11,19 @@ from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.orders import forbids, is_about, may_tell
 from callwright.capabilities.guided.provisos import proviso_in
-from callwright.messages import clip, to_json
+from callwright.messages import clip
 
 _QUESTION = (
     "Actions:\n{}none: The user only asks for information, or chats{}.\n\n"
-    "Which action does this message ask for, even if only on a condition? Give its name.\n\n"
+    "Which action does this message ask for, even if only on a condition? "
+    'Give JSON of "action".\n\n'
     "Message: {}"
+)
+_KIND = (
+    "Kinds of message:\nchat: thanks, small talk, general knowledge, or help with wording.\n"
+    "look-up: asks for a fact from our records.\n"
+    "action: asks to send, book, change or record something.\n\n"
+    'Which kind is this message? Give JSON of "kind".\n\nMessage: {}'
 )
 _DESCRIPTION_TOKENS, _MESSAGE_TOKENS = 40, 150
 
@@ -30,8 +37,21 @@ class Intent:
         """Empty for none."""
         return await self._choice(message, self.acts)
 
-    async def corrected(self, request: str, listed: list[str]) -> list[str]:
-        """The side effects to make. One that the request's own words point to always stands."""
+    async def agreed(self, message: str) -> str:
+        """Empty unless it is the same in both orders."""
+        first = await self.of(message)
+        return first if first and first == await self._choice(message, self.acts[::-1]) else ""
+
+    async def is_chat(self, message: str) -> bool:
+        question, kinds = (
+            _KIND.format(clip(message, _MESSAGE_TOKENS)),
+            ["chat", "look-up", "action"],
+        )
+        return await self._dialogue.choose(question, "kind", kinds, alone=True) == "chat"
+
+    async def corrected(self, request: str, listed: list[str], stepless: list[str]) -> list[str]:
+        """The side effects to make. One that the request's own words point to always stands.
+        The model wanted the `stepless`, and then wrote no line for them."""
         doubted = [alias for alias in listed if not _is_named(request, self._menu[alias])]
         # A long request is shown only in part, and the rest may ask for anything.
         if not doubted or len(self.acts) < 2 or clip(request, _MESSAGE_TOKENS) != request:
@@ -49,7 +69,7 @@ class Intent:
             for alias in listed
             if alias == first
             or alias not in doubted
-            or await self._choice(request, [alias], besides=first)
+            or (alias not in stepless and await self._choice(request, [alias], besides=first))
         ]
 
     async def _choice(self, message: str, acts: Sequence[str], *, besides: str = "") -> str:
@@ -57,8 +77,8 @@ class Intent:
         lines = (f"{a}: {clip(b, _DESCRIPTION_TOKENS)}\n" for a, b in zip(acts, about, strict=True))
         other = f", or wants {besides}" * bool(besides)
         question = _QUESTION.format("".join(lines), other, clip(message, _MESSAGE_TOKENS))
-        said = await self._dialogue.ask_alone(question, " | ".join(map(to_json, ["none", *acts])))
-        return name if (name := said.strip("`*.\"' ")) in acts else ""
+        name = await self._dialogue.choose(question, "action", ["none", *acts], alone=True)
+        return name if name in acts else ""
 
 
 def _is_named(request: str, entry: Entry) -> bool:

@@ -2,13 +2,15 @@
 
 import re
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from callwright.capabilities import Run
 from callwright.capabilities.guided.copying import CODE, ID, is_copied
+from callwright.capabilities.guided.days import today_in
 from callwright.capabilities.guided.dialogue import fact, written_call
-from callwright.capabilities.guided.grounding import Evidence, occurs
-from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
+from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.orders import is_hinted
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.provisos import proviso_in
@@ -62,6 +64,20 @@ class Known:
         self.results, self.request = view.results, view.task.text
         self.instructions = view.instructions
 
+    @property
+    def today(self) -> date:
+        """Recorded on its first use, so that a later resume or replay reads the same."""
+        self._progress.today = self._progress.today or today_in(self.instructions)
+        return date.fromisoformat(self._progress.today)
+
+    @property
+    def respelt_request(self) -> str:
+        """With each name as its tool spells it, or the model takes the result for another's."""
+        request = self.request
+        for old, new in self._progress.respelt:
+            request = request if new in request else request.replace(old, new)
+        return request
+
     def worked(self) -> list[CallFinished]:
         ended = (self.results[id_] for id_ in self._progress.made if id_ in self.results)
         return [result for result in ended if not has_failed(result)]
@@ -88,6 +104,20 @@ class Known:
 
     def given_to(self, entry: Entry) -> str:
         return to_json([c.arguments for c in self.calls.values() if c.name == entry.name])
+
+    def source_of(self, entry: Entry, parameter: Parameter) -> str:
+        """The look-up that gave an earlier call of this side effect its value."""
+        worked = [(self.calls[result.call_id], result) for result in self.worked()]
+        given = [
+            call.arguments.get(parameter.name) for call, _ in worked if call.name == entry.name
+        ]
+        found = (
+            call.name
+            for call, result in worked
+            if not self._acts(call.name) and call.arguments
+            if given and given[0] not in call.arguments.values() and occurs(given[0], result.text)
+        )
+        return next(found, "") if entry.acts and is_identifier(parameter) else ""
 
     def is_misplaced(self, arguments: dict[str, Any]) -> bool:
         """Whether it has a code that has failed under that name, and has worked under another."""
@@ -207,7 +237,9 @@ class Known:
         """For a look-up of one thing, where the model finds nothing to give it: what another call
         took under that name, or else the one code that no call has had a use for."""
         needed = [p for p in entry.parameters if p.required]
-        if entry.acts or len(needed) != 1 or not is_copied(needed[0]):
+        if entry.acts or len(needed) != 1:
+            return {}
+        if not (is_copied(needed[0]) or (needed[0].is_text and needed[0].name == "code")):
             return {}
         name, worked = needed[0].name, self.worked()
         if words_of(name)[-1:] == ["name"]:

@@ -4,22 +4,19 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from callwright.capabilities import Constraint
 from callwright.capabilities.guided.checklist import Step
-from callwright.capabilities.guided.copying import CODE, is_copied
 from callwright.capabilities.guided.dialogue import Dialogue, written_call
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import CHINESE, is_identifier, is_name, occurs
+from callwright.capabilities.guided.grounding import CHINESE, is_identifier
 from callwright.capabilities.guided.known import Known, has_failed
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.orders import asks_something, speaks_of
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording, is_chinese
+from callwright.capabilities.guided.seeking import GUESSED, Seeker
 from callwright.messages import clip
-from callwright.record.sources.names import words_of
 
-MAX_MENDS = 5
-# Opens the purpose of a look-up that was added on the chance that it helps.
-_GUESSED = "to help with "
 _TRANSLATE = 'A tool: {}\nTranslate its parameter "{}" into Chinese. Give only the word.'
 
 
@@ -42,15 +39,12 @@ class Mender:
     ) -> None:
         self._wording, self._progress, self._menu = wording, progress, menu
         self._known, self._dialogue = known, dialogue
+        self.seeker = Seeker(progress, menu, known, dialogue)
 
     def owed(self) -> list[Entry]:
         """The tools with side effects that the list has yet to call."""
         listed = (self._menu.get(tool) for tool, _ in self._progress.todo)
         return [entry for entry in listed if entry and entry.acts]
-
-    def may_mend(self) -> bool:
-        self._progress.mends += 1
-        return self._progress.mends <= MAX_MENDS
 
     async def take_results(self) -> None:
         """The step of each call that failed goes back on the list."""
@@ -65,7 +59,7 @@ class Mender:
         progress.todo[:0] = [*map(list, lost), *owed]
         progress.retrying[:0] = failed
         for failure in (Failure(self._known, id_) for id_ in failed):
-            if failure.is_final or not self.may_mend():
+            if failure.is_final or not progress.may_mend():
                 raise await self._gave_up(failure)
 
     def respell(self, old: dict[str, Any], new: dict[str, Any]) -> None:
@@ -81,11 +75,13 @@ class Mender:
         return next((each for each in failures if each.call.name == entry.name), None)
 
     async def lacks(self, step: Step, parameter: Parameter, fact: str) -> None:
-        if self._drop_if_answered(step) or await self.look_for(step, parameter):
+        if self._drop_if_answered(step) or self.seeker.as_before(step, parameter):
+            return
+        if await self._seek(step, parameter, may_guess=True):
             return
         if failure := self.failure_of(self._menu[step.tool]):
             await self.cannot_retry(step, failure)
-        elif self._is_needed(step):
+        elif self._is_needed(step) and not self._is_outdone(step):
             what = fact or await self._name(parameter, self._menu[step.tool])
             raise Lacking(self._wording.say("missing", what))
         else:
@@ -97,37 +93,18 @@ class Mender:
         if not is_chinese(self._wording.request) or CHINESE.search(name):
             return name
         question = _TRANSLATE.format(clip(entry.description, 60), name.strip())
-        said = await self._dialogue.ask_alone(question, f"{CHINESE.pattern}{{2,6}}")
+        rules = Constraint(rf'root ::= "\n"? {CHINESE.pattern}{{2,6}}')
+        said = await self._dialogue.ask_alone(question, rules)
         return f"{said}（{name.strip()}）" if re.fullmatch(f"{CHINESE.pattern}+", said) else name
-
-    def elsewhere(self, failure: Failure) -> tuple[Step, dict[str, Any]] | None:
-        """The user's word for another look-up, which gives what the failed one takes: "leeks" is
-        no field's name, but finds one."""
-        call, known = failure.call, self._known
-        entry = next(entry for entry in self._menu.values() if entry.name == call.name)
-        if entry.acts or not failure.found_nothing or len(call.arguments) != 1:
-            return None
-        [(name, value)] = call.arguments.items()
-        lacking = next((p for p in entry.parameters if p.name == name), None)
-        if not (lacking and is_name(value) and occurs(value, known.request)):
-            return None
-        tried = {each.name for each in known.calls.values()}
-        for alias, other in self._menu.items():
-            needed = [p for p in other.parameters if p.required]
-            fits = len(needed) == 1 and is_copied(needed[0]) and not is_identifier(needed[0])
-            is_new = other.tool and not other.acts and other.name not in tried
-            if fits and is_new and other.may_give(lacking) and self.may_mend():
-                return Step(alias, _GUESSED + value), {needed[0].name: value}
-        return None
 
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""
         entry = self._menu[step.tool]
         needed = failure.refused(entry)
         is_absent = needed and failure.found_nothing
-        if is_absent and await self.look_for(step, needed, may_guess=not entry.acts):
+        if needed and is_absent and await self._seek(step, needed, may_guess=not entry.acts):
             return
-        may_matter = self._writes() and not step.purpose.startswith(_GUESSED)
+        may_matter = self._writes() and not step.purpose.startswith(GUESSED)
         if self._is_needed(step) or may_matter or not is_absent:
             raise await self._gave_up(failure)
         self._progress.retrying.remove(failure.call.id)
@@ -149,12 +126,23 @@ class Mender:
         return is_answered
 
     def _is_needed(self, step: Step) -> bool:
-        is_last = len(self._progress.todo) == 1
+        later = [tool for tool, _ in self._progress.todo[1:]]
+        is_last = not (later or step.purpose.startswith(GUESSED))
         # Where the user only gave an order, a look-up is a means, whatever the model calls it.
         is_means = self.owed() and not (self._writes() or asks_something(self._known.request))
-        is_means = is_means or step.purpose.startswith(_GUESSED)
+        is_means = is_means or step.purpose.startswith(GUESSED)
         is_wanted = step.tool in self._progress.wanted and not is_means
+        # The model may open with a line that only says what the tool does.
+        is_wanted &= not (step.tool in later and step.purpose in self._menu[step.tool].description)
         return is_last or is_wanted or self._menu[step.tool].acts
+
+    def _is_outdone(self, step: Step) -> bool:
+        """The search for a look-up's key may have found the very fact that it was listed for."""
+        found = {self._known.calls[result.call_id].name for result in self._known.worked()}
+        has_found = any(self._menu[alias].name in found for alias in self._progress.sought)
+        return (
+            has_found and bool(self.owed()) and not (self._menu[step.tool].acts or self._writes())
+        )
 
     def _writes(self) -> bool:
         """Prose could be written without the fact that it is for. No other argument can."""
@@ -165,45 +153,12 @@ class Mender:
         self._progress.dropped = True
         del self._progress.todo[0]
 
-    async def look_for(
-        self, step: Step, parameter: Parameter | None, *, may_guess: bool = True
-    ) -> bool:
-        """Puts at the head of the list a look-up that has not been tried."""
-        progress, known = self._progress, self._known
-        # A name comes from the user or from a result, unless the user gave a code in its place.
-        took_code = bool(parameter and CODE.search(known.given_to(self._menu[step.tool])))
-        wants_name = parameter and words_of(parameter.name) == ["name"]
-        tried = {c.name for c in known.calls.values() if not known.is_misplaced(c.arguments)}
-        left = {
-            alias: entry
-            for alias, entry in self._menu.items()
-            if entry.tool and not entry.acts
-            if entry.name not in tried and alias != step.tool
-            if alias not in progress.sought or known.key_for(entry)
-        }
-        likely = [alias for alias, entry in left.items() if parameter and entry.may_give(parameter)]
-        if wants_name and not (took_code or CODE.search(step.purpose)):
-            left = {a: entry for a, entry in left.items() if entry.may_name(self._menu[step.tool])}
-            likely = list(left) if self._is_needed(step) else []
-        ready = [alias for alias, entry in left.items() if known.can_begin(entry)]
-        is_worth_it = step.tool not in self._menu or self._is_needed(step) or not known.calls
-        is_worth_it |= took_code
+    async def _seek(self, step: Step, parameter: Parameter, *, may_guess: bool) -> bool:
         # A list that small talk has prompted is best left to fail.
-        is_worth_it &= may_guess and bool(
-            known.calls or self.owed() or asks_something(known.request)
+        is_task = self._known.calls or self.owed() or asks_something(self._known.request)
+        return await self.seeker.for_value(
+            step, parameter, is_needed=self._is_needed(step), may_guess=may_guess and bool(is_task)
         )
-        if not (options := likely or (ready if is_worth_it else [])) or not self.may_mend():
-            return False
-        tool: str | None = options[0]
-        if options[1:]:
-            what = f"the {parameter.name}" if parameter and not parameter.is_body else "the facts"
-            question = f"{step.tool}: {step.purpose}\nWhich tool finds {what} for that?"
-            tool = await self._dialogue.choose(question, options)
-        if tool:
-            progress.sought.append(tool)
-            purpose = step.purpose.removeprefix(_GUESSED).removeprefix("for ")[:50]
-            progress.todo.insert(0, [tool, f"{'for ' if likely else _GUESSED}{purpose}"])
-        return bool(tool)
 
     async def _gave_up(self, failure: Failure) -> GaveUp:
         result, call = failure.result, failure.call

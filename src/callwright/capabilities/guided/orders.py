@@ -32,6 +32,11 @@ _ON_BEHALF = re.compile(
 _DONT = re.compile(
     r"(?:\b(?:do not|don['’]?t|no need to) |不[要用必]再?|(?<![分特个区类级识])别再?)\Z"
 )
+_PLEASANT = re.compile(
+    r"(?i)\b(?:thank|cheers|hello|hi\b|hey|morning|good ?night|bye|see you|lovely|nice|great|ha ?ha"
+    r"|joke|poem|wording|suggest|think of|idea)|[!！～~]"
+    r"|谢|辛苦|你好|早[上啊安]|晚安|见|哈|[啦呀]|真|想[一个]|写[一句个]|起个"
+)
 _COMMON = re.compile("[一个的了是在你我请]")
 _LONGEST = 2000
 
@@ -60,6 +65,12 @@ def is_on_behalf(request: str) -> bool:
     return bool(_ON_BEHALF.search(request[:_LONGEST]))
 
 
+def may_be_chat(request: str, wanted: Collection[Entry]) -> bool:
+    """Whether it has a pleasantry, and no figure or word that points to these tools."""
+    is_pointed = re.search(r"\d", request) or any(is_about(request, entry) for entry in wanted)
+    return len(request) < _LONGEST and not is_pointed and bool(_PLEASANT.search(request))
+
+
 def is_about(request: str, entry: Entry) -> bool:
     """Whether it asks for such an action, or speaks of what the tool works on."""
     return is_hinted(request, entry) or speaks_of(request, entry)
@@ -72,6 +83,16 @@ def speaks_of(request: str, entry: Entry, *, apart_from: str = "") -> bool:
     signs = [*named, *(pair for pair in pairs if not _COMMON.search(pair))]
     opening, other = request[:_LONGEST].lower(), apart_from.lower()
     return any(re.search(sign, opening) and not re.search(sign, other) for sign in signs)
+
+
+def singles_out(words: str, entry: Entry, others: Collection[Entry]) -> bool:
+    """Whether they have its verb or its subject, and that is not another's too."""
+    verb, text = verb_of(entry), words.lower()
+    is_own = verb.kinds and all(verb.kinds != verb_of(other).kinds for other in others)
+    signs = (other.name + other.description[:40] for other in others)
+    sends = "send" in verb.kinds and _SENDS.search(words)
+    has_verb = bool(is_own and (sends or verb.order.search(text)))
+    return has_verb or speaks_of(words, entry, apart_from=" ".join(signs).replace("_", " "))
 
 
 def verb_of(entry: Entry) -> Action:

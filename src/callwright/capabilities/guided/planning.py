@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from callwright.capabilities import Constraint, Run, Turn
 from callwright.capabilities.guided import checklist, orders, relevance, rivals
-from callwright.capabilities.guided.checklist import ELSE, IF
+from callwright.capabilities.guided.branches import Branches
+from callwright.capabilities.guided.checklist import IF, Step
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.mending import GaveUp
@@ -33,7 +34,7 @@ class Planner:
         pair = rivals.asked_between(self._run.view.messages, menu) if is_free else []
         forced = forced or (rivals.chosen(self._request, pair, menu) if pair else "")
         reply = await self._list(question, forced)
-        if is_free and not forced and await self._is_far_fetched():
+        if is_free and not forced and (await self._is_chat() or await self._is_far_fetched()):
             progress.wanted, progress.todo = [], []
         if not forced and self._side_effects():
             forced = await self._correct(question)
@@ -46,7 +47,10 @@ class Planner:
             self._settle(pair, forced)
         if forced and all(tool != forced for tool, _ in progress.todo):
             progress.todo.append([forced, ""])
-        self._keep_condition()
+        steps = [Step(*step) for step in progress.todo]
+        if (held := await Branches(self._request, menu, self._intent).held(steps)) is None:
+            raise GaveUp(self._wording.say("cases"))
+        progress.todo[:] = map(list, held)
 
     def _side_effects(self) -> list[str]:
         return [*dict.fromkeys(t for t, _ in self._progress.todo if t in self._intent.acts)]
@@ -60,6 +64,14 @@ class Planner:
             raise GaveUp(self._wording.say("long"))
         self._progress.wanted, self._progress.todo = wanted, list(map(list, steps))
         return reply
+
+    async def _is_chat(self) -> bool:
+        """Told "that's all for today", the model may list today's weather and a mail about it."""
+        wanted = [self._menu[alias] for alias in self._progress.wanted]
+        is_doubtful = wanted and len(self._run.view.messages) == 1
+        if not (is_doubtful and orders.may_be_chat(self._request, wanted)):
+            return False
+        return await self._intent.is_chat(self._request)
 
     async def _is_far_fetched(self) -> bool:
         wanted = [self._menu[alias] for alias in self._progress.wanted]
@@ -80,6 +92,8 @@ class Planner:
         proviso = proviso_in(request, may_quote=True)
         if proviso and (then := await intent.of(proviso.then)):
             return then
+        if proviso and IF in named and (whole := await intent.agreed(request)):
+            return whole  # By itself, "give it to him" says nothing.
         # A list may trail off into one by chance, so both opinions are needed.
         is_agreed = named and named[-1] in intent.acts and named[-1] == await intent.of(request)
         return named[-1] if is_agreed else ""
@@ -89,7 +103,8 @@ class Planner:
         progress, listed = self._progress, self._side_effects()
         meant = listed
         if len(self._run.view.messages) == 1:  # A follow-up may not say what it is about.
-            meant = await self._intent.corrected(self._request, listed)
+            stepless = [tool for tool, purpose in progress.todo if not purpose]
+            meant = await self._intent.corrected(self._request, listed, stepless)
         meant = [each for each in meant if not orders.forbids(self._request, self._menu[each])]
         if meant == listed:
             return ""
@@ -114,20 +129,3 @@ class Planner:
             progress.wanted, progress.todo = [], []
             if not (is_open and rivals.declines(request)):
                 raise GaveUp(self._wording.say("either", rivals.options(pair, self._menu)))
-
-    def _keep_condition(self) -> None:
-        todo, acts = self._progress.todo, self._side_effects()
-        tools = [tool for tool, _ in todo]
-        if not acts or ELSE in tools or tools.count(IF) > 1:
-            return
-        may_quote = any(p.role == "prose" for alias in acts for p in self._menu[alias].parameters)
-        found = proviso_in(self._request, may_quote=may_quote)
-        if found and IF not in tools:
-            todo.insert(tools.index(acts[0]), [IF, found.condition])
-        elif found and found.should_replace(todo[tools.index(IF)][1]):
-            todo[tools.index(IF)] = [IF, found.condition]
-        tools = [tool for tool, _ in todo]
-        cases = [at for at, tool in enumerate(tools) if tool in acts and IF in tools[:at]]
-        has_two = checklist.has_otherwise(self._request) and not (found and found.is_idle)
-        if has_two and len(cases) > 1:  # Or it would do both.
-            todo.insert(cases[-2] + 1, [ELSE, ""])

@@ -6,6 +6,8 @@ from typing import Any
 from callwright.capabilities import View
 from callwright.messages import FINAL_ANSWER
 
+MAX_MENDS = 5
+
 
 @dataclass
 class Progress:
@@ -35,11 +37,17 @@ class Progress:
     # The look-ups that were added to find a value, and whether one was dropped for want of it.
     sought: list[str] = field(default_factory=list)
     dropped: bool = False
+    # Whether the model could not find in the results what the user asked.
+    unanswered: bool = False
     # What to tell the user, once it has given up, and in which turn it did.
     report: str = ""
     gave_up_at: int = 0
     # Whose list it is.
     agent: str = ""
+
+    def may_mend(self) -> bool:
+        self.mends += 1
+        return self.mends <= MAX_MENDS
 
     def is_over(self, view: View) -> bool:
         """Whether an answer, a hand-over or another model's turn has come, so a new list is due."""

@@ -1,24 +1,30 @@
-"""The condition that a request sets, in its own words. A list often leaves it out, or turns it."""
+"""The conditions that a request sets, in its own words. A list may leave one out, or turn it."""
 
 import re
 from typing import NamedTuple
 
+from callwright.capabilities.guided.comparing import Comparison, amount_in
+
 # Opens a condition that is to be false.
 NOT = "not: "
+# These stand for the condition of a case that follows the others.
+OTHERWISE, ANYWAY = "otherwise", "anyway"
 _IDLE = r"do nothing|(?:do not|don['’]?t|never)\b|leave (?:it|them)|skip|no need|forget it|hold off"
+_IDLE_ZH = "算了|别|不[要用必]|不(?=.了)"
 _COURTESY = (
     r"you\b|possible|needed|necessary|so\b|not\b|any(?:one|body) asks|in doubt"
     r"|(?:it|that|this)(?:['’]s| is) (?:\w+ (?:with|by) you|a pain|no bother|not too much)"
     r"|that['’]s (?:ok|okay|all ?right)[.?!]*\Z"
 )
-_WHAT = rf"(?!{_COURTESY})(?P<it>(?:(?! (?:then )?(?:{_IDLE}))[^,.;?!]|[,.]\d){{3,120}})"
+_ITS_END = rf" (?:then )?(?:{_IDLE}|unless|otherwise)"
+_WHAT = rf"(?!{_COURTESY})(?P<it>(?:(?!{_ITS_END})[^,.;?!]|[,.]\d){{3,120}})"
 _CLAUSE_ZH = r"(?:\A|[，。；？！,])"
 _LEAD_ZH = rf"{_CLAUSE_ZH}(?:(?!告诉|通知|提醒|跟|发)[^，。；？！,]){{0,12}}?"
 _WHAT_ZH = r"(?:[^，。；？！,就才则]|,\d)"
 _COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
 # Those that open a clause.
 _OPENINGS = [
-    rf"(?i)(?:\A|[.?!;] |, (?:and|but) |\bonly |\b(?P<no>not) )if {_WHAT}",
+    rf"(?i)(?:\A|[.?!;] (?:(?:and|but|also),? )?|, (?:and|but) |\bonly |\b(?P<no>not) )if {_WHAT}",
     rf"(?i)(?:\A|[.?!;] )(?P<no>unless) {_WHAT}",
     rf"(?i)\bonly (?:when|once) {_WHAT}",
     rf"{_LEAD_ZH}(?:如果|要是|假如|只要|只有(?=[^，。]+，?才)){_COURTESY_ZH}(?P<it>{_WHAT_ZH}{{2,60}})",
@@ -51,11 +57,32 @@ _SUPPOSES = re.compile(
 )
 # "Don't refund it, just cancel it" does not only hold back.
 _HOLDS_BACK = re.compile(
-    rf"(?i)(?:(?:then|please|just) |否则|不然|那|就|先)*(?:{_IDLE}|算了|别|不[要用必]|不(?=.了))"
-    r"(?! forget| hesitate|忘)(?![^,，]*[,，](?! ?(?:otherwise|else|but if|否则|不然)))"
+    rf"(?i)(?:(?:then|please|just) |否则|不然|那|就|先)*(?:{_IDLE}|{_IDLE_ZH})"
+    r"(?! forget| hesitate|忘)(?![^,，]*[,，])"
     r"(?: (?:it|them|bother|mind|alone|be)\b|了|管)* ?(?P<verb>[a-z]+|\w?)"
 )
-_OTHER_CASE = re.compile(r"(?i)otherwise|\belse\b|\bif not\b|否则|不然|反之")
+_ELSE = r"otherwise|(?<!thing )(?<!one )(?<!body )(?<!what )\belse\b|否则|要?不然|要不|反之"
+_OTHER_CASE = re.compile(
+    rf"(?i){_ELSE}|\bif (?:not\b|no(?=,)|{_IT}(?: \w+n['’]t|(?: \w+|['’]\w+) not)(?=[,.;!]|\Z))"
+    r"|(?<=[，。；,])(?:如果|要是)?[不没](?![管论])[^，。；,\d]{0,3}?(?:的话|就)"
+)
+_TWO_CASES = re.compile(
+    rf"(?is){_ELSE}|就.*[不没].*就"
+    r"|\bif\b.*\bif (?!so\b|you\b|possible|(?:it|that) (?:works|fits|suits|does|is)(?:[.,!]|\Z))"
+)
+_OR_NOTHING = re.compile(
+    rf"(?i)(?:otherwise|if not|else),? (?:just )?(?:{_IDLE})|(?:否则|不然|就)(?:{_IDLE_ZH})"
+)
+_ANYWAY = re.compile(
+    r"(?i)\b(?:either way|in (?:any|either) (?:case|event)|regardless|anyway|whether or not[^,.]*"
+    r"|(?:whatever|no matter)[^,.]*)|(?:不管|无论|不论)[^，。；,都]*|反正"
+)
+# What follows these is for the reader, as in "Tell Ann to take a coat if it rains".
+_OPENS_A_MESSAGE = re.compile(
+    r"[:\"“]| ['‘]|(?i:\b(?:that|say\w*|ask\w*|know|s?he|they|we|I|[\w’']+['’]ll|will)\b)"
+    r"| to (?!(?:the|an?|his|her|their|our|my|me|us|him|them)\b)[a-z]+(?![\w.@-])"
+)
+_BUT = re.compile(r"(?i)\bbut\b|但|不过")
 _STOP = re.compile(r"[.!?;](?: |\Z)|[。！？；\n]")
 _QUESTION = re.compile(r"(?:[^.;!?。；！？\n]|\.\d){1,160}[?？]")
 _LONGEST = 2000
@@ -70,51 +97,119 @@ class Proviso(NamedTuple):
     is_turned: bool = False
     # Whether `then` says to do nothing.
     is_idle: bool = False
+    # Further conditions, such as the second of "If it is late, refund it, unless it was free".
+    further: tuple[str, ...] = ()
 
-    def should_replace(self, listed: str) -> bool:
+    def corrected(self, listed: str) -> str:
         """A list's comparison may be the wrong way round, or end in another figure."""
-        if self.is_turned:
-            return True
         given, written = _figures(self.condition), _figures(listed)
         has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
-        return bool(has_limit and given and written) and written[-1] not in given
+        if self.is_turned or (has_limit and given and written and written[-1] not in given):
+            return self.condition
+        meant, read = Comparison.in_words(self.condition), Comparison.of(listed)
+        if meant and read and amount_in(meant.right) == amount_in(read.right):
+            return f"{read.left} {meant.sign} {read.right}"
+        return listed
 
 
 def _figures(text: str) -> list[str]:
     return re.findall(r"[1-9]\d*", text.replace(",", ""))
 
 
+def has_otherwise(request: str) -> bool:
+    """Left to itself, the model makes up something to do in the other case."""
+    return bool(_TWO_CASES.search(text := request[:_LONGEST]) and not _OR_NOTHING.search(text))
+
+
 def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
-    """If the request `may_quote` a message to pass on, an "if" in mid-clause is part of that."""
+    return next(iter(cases_in(request, may_quote=may_quote)), None)
+
+
+def cases_in(request: str, *, may_quote: bool) -> list[Proviso]:
+    """If the request `may_quote` a message to pass on, an "if" within that is no condition."""
     text = request[:_LONGEST]
-    found = filter(None, (re.search(pattern, text) for pattern in _OPENINGS))
-    opening, pointer = min(found, key=re.Match.start, default=None), _IF_SO.search(text)
+    marks = [first] if (first := _first_mark(text, may_quote=may_quote)) else []
+    while marks and (mark := _next_mark(text, marks[-1].end, may_quote=may_quote)):
+        marks.append(mark)
+    starts = [0, *(mark.end for mark in marks)]
+    ends = [*(mark.start for mark in marks[1:]), len(text)]
+    cases: list[Proviso] = []
+    for mark, start, end in zip(marks, starts, ends, strict=False):
+        case = _read(text, mark, start, end)
+        is_exception = case.is_idle and _BUT.search(text[max(mark.start - 4, 0) : mark.end])
+        is_test = case.condition not in (OTHERWISE, ANYWAY)
+        if cases and is_test and (is_exception or case.then in ("", cases[-1].then)):
+            cases[-1] = cases[-1]._replace(further=(*cases[-1].further, case.condition))
+        else:
+            cases.append(case)
+    return cases
+
+
+class _Mark(NamedTuple):
+    """The words that set a condition."""
+
+    start: int
+    end: int
+    condition: str
+    is_denied: bool = False
+
+    @classmethod
+    def of(cls, found: re.Match[str], condition: str, group: int | str = 0) -> "_Mark":
+        return cls(*found.span(group), condition.strip(), bool(found.groupdict().get("no")))
+
+
+def _first_mark(text: str, *, may_quote: bool) -> _Mark | None:
+    opening, pointer = _opening(text, 0), _IF_SO.search(text)
     # In "If it is late, refund it. If not, tell me", the second is only the other case.
-    is_first = pointer and not (opening and opening.end() < pointer.start())
+    is_first = pointer and not (opening and opening.end < pointer.start())
     if pointer and is_first and (asked := questions_in(text[: pointer.start()])):
-        return _read(asked[-1], pointer, pointer.span())
-    if opening:
-        return _read(opening["it"].removesuffix("的话"), opening, opening.span())
-    later = None if may_quote else _AFTER_AN_ORDER.search(text)
-    if later and not _SUPPOSES.match(_STOP.split(text[: later.end()])[-1]):
-        return _read(later["it"], later, later.span("whole"))
-    return None
+        return _Mark.of(pointer, asked[-1])
+    later = _after_an_order(text, 0, may_quote=may_quote)
+    is_apart = later and opening and _STOP.search(text, later.end, opening.start + 2)
+    return later if is_apart else opening or later
+
+
+def _next_mark(text: str, start: int, *, may_quote: bool) -> _Mark | None:
+    if text.startswith(("，否则", "，不然"), start):  # This only goes with 除非.
+        start += 3
+    signs = {OTHERWISE: _OTHER_CASE, ANYWAY: _ANYWAY}
+    marks = [_Mark.of(x, name) for name, sign in signs.items() if (x := sign.search(text, start))]
+    later = [_opening(text, start), _after_an_order(text, start, may_quote=may_quote)]
+    return min([*marks, *filter(None, later)], key=lambda mark: mark.end, default=None)
+
+
+def _opening(text: str, start: int) -> _Mark | None:
+    found = filter(None, (re.compile(pattern).search(text, start) for pattern in _OPENINGS))
+    first = min(found, key=re.Match.start, default=None)
+    return first and _Mark.of(first, first["it"].removesuffix("的话"))
+
+
+def _after_an_order(text: str, start: int, *, may_quote: bool) -> _Mark | None:
+    if not (found := _AFTER_AN_ORDER.search(text, text.rfind(" ", 0, start) + 1)):
+        return None
+    order = _STOP.split(text[: found.start("whole")])[-1]
+    is_quoted = may_quote and _OPENS_A_MESSAGE.search(order)
+    is_none = is_quoted or _SUPPOSES.match(order + found["whole"])
+    return None if is_none else _Mark.of(found, found["it"], "whole")
 
 
 def questions_in(request: str) -> list[str]:
     return [each.strip() for each in _QUESTION.findall(request[:_LONGEST])]
 
 
-def _read(condition: str, found: re.Match[str], span: tuple[int, int]) -> Proviso:
-    after = _STOP.split(found.string[span[1] :])[0].strip(" ,，")
-    then = after or _STOP.split(found.string[: span[0]])[-1].strip(" ,，")
-    is_denied, held = bool(found.groupdict().get("no")), _HOLDS_BACK.match(then)
+def _read(text: str, mark: _Mark, start: int, end: int) -> Proviso:
+    """Its words are between `start` and `end`, where those of other conditions end and begin."""
+    after = _STOP.split(text[mark.end : end])[0].strip(" ,，")
+    after = re.sub(r"(?i)[ ,]*\b(?:and|but|or)\Z", "", after)
+    then = after or _STOP.split(text[start : mark.start])[-1].strip(" ,，")
+    held = _HOLDS_BACK.match(then)
+    if mark.condition in (OTHERWISE, ANYWAY):
+        return Proviso(mark.condition, then, is_idle=held is not None)
     # By itself, "If she is away, don't deliver" asks for a cancellation.
     is_idle = held is not None and bool(
-        is_denied
-        or held["verb"].lower() in found.string[: span[0]].lower()
-        or _OTHER_CASE.search(found.string, span[1])
+        mark.is_denied
+        or held["verb"].lower() in text[: mark.start].lower()
+        or _OTHER_CASE.search(text, mark.end)
     )
-    return Proviso(
-        NOT * (is_denied != is_idle) + condition.strip(), then, is_denied or is_idle, is_idle
-    )
+    is_turned = mark.is_denied or is_idle
+    return Proviso(NOT * (mark.is_denied != is_idle) + mark.condition, then, is_turned, is_idle)

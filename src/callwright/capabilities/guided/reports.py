@@ -57,6 +57,10 @@ _WORDS = {
         "That is more than I can plan at once. Please ask for it in parts.",
         "一次要做的事太多了，请分几次提出。",
     ),
+    "cases": (
+        "I am not sure what to do in which case. Please put it as “If …, do …; otherwise …”.",
+        "不确定哪种情况下该做哪件事。请按“如果……就……，否则……”的说法再说一遍。",
+    ),
     "left out": (
         "I could not finish this: I did nothing for {what}.",
         "未能完成：没有处理 {what}。",
@@ -118,7 +122,10 @@ class Wording:
         return _WORDS[kind][self._chinese].format(what=what, why=why)
 
     def name(self, parameter: Parameter) -> str:
-        about = f" ({parameter.description.rstrip('.。')})" * bool(parameter.description)
+        is_readable = parameter.description and (
+            self._chinese or not CHINESE.search(parameter.description)
+        )
+        about = f" ({parameter.description.rstrip('.。')})" * bool(is_readable)
         kind = "body" if parameter.is_body else parameter.shape or "parameter"
         return self.say(
             kind, re.sub(r" (?:no|num)$", " number", parameter.name.replace("_", " ")) + about

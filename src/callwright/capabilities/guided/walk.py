@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from callwright.capabilities.guided import choices, recipients
-from callwright.capabilities.guided.checklist import ELSE, IF, Step
+from callwright.capabilities.guided.checklist import ELSE, END, IF, Step
 from callwright.capabilities.guided.conditions import Judge
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue
@@ -42,11 +43,11 @@ class Walk:
     async def next_calls(self) -> list[ToolCall]:
         """Those that can be made together. With none, the list is done."""
         todo = self._progress.todo
-        while todo:
+        while todo or (not self._calls and await self.mender.seeker.for_answer()):
             step = Step(*todo[0])
             if self._calls and not self._may_join(step):
                 break
-            if step.tool in (IF, ELSE):
+            if step.tool in (IF, ELSE, END):
                 await self._branch(step)
             elif step.tool not in self._menu:
                 raise GaveUp(self._wording.say("unplanned"))
@@ -81,30 +82,36 @@ class Walk:
 
     async def _branch(self, step: Step) -> None:
         progress, todo = self._progress, self._progress.todo
-        tools = [tool for tool, _ in todo]
-        if step.tool == ELSE:  # The steps before it were the ones to take.
-            end = len(todo)
-        else:
-            verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
-            is_unread = verdict.holds is None or (progress.dropped and not self._known.worked())
-            # The look-up that was dropped may be the one that the model's word should rest on.
-            is_unsure = is_unread or (progress.dropped and not verdict.shown)
-            if is_unsure and await self.mender.look_for(step, None):
-                progress.dropped = False
+        tools = [tool for tool, _ in takewhile(lambda each: each[0] != END, todo)]
+        end = max(len(tools), 1)  # At an `else`, the steps before it were the ones to take.
+        if step.tool == IF:
+            if (holds := await self._holds(step)) is None:
                 return
-            if is_unread:
-                raise GaveUp(self._wording.say("unread", step.purpose.removeprefix(NOT)))
-            progress.tested = verdict.shown
-            other = next((at for at, tool in enumerate(tools) if at and tool == ELSE), len(todo))
+            other = tools.index(ELSE) if ELSE in tools else end - 1
             # A second `if` that follows a side effect is another case, and not a further test.
             acted = next(
-                (at for at, t in enumerate(tools) if t in self._menu and self._menu[t].acts), 0
+                (at for at, t in enumerate(tools) if t in self._menu and self._menu[t].acts), end
             )
             later = next((at for at in range(acted + 1, other) if tools[at] == IF), other + 1)
-            end = 1 if verdict.holds else later
-        entries = filter(None, map(self._menu.get, tools[:end]))
-        progress.skipped += [entry.name for entry in entries if entry.acts and step.tool == IF]
+            end = 1 if holds else later
+            entries = filter(None, map(self._menu.get, tools[:end]))
+            progress.skipped += [entry.name for entry in entries if entry.acts]
         del todo[:end]
+
+    async def _holds(self, step: Step) -> bool | None:
+        """None if a look-up has been put before it."""
+        progress = self._progress
+        verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
+        is_unread = verdict.holds is None or (progress.dropped and not self._known.worked())
+        # The look-up that was dropped may be the one that the model's word should rest on.
+        is_unsure = is_unread or (progress.dropped and not verdict.shown)
+        if is_unsure and await self.mender.seeker.for_facts(step):
+            progress.dropped = False
+            return None
+        if is_unread:
+            raise GaveUp(self._wording.say("unread", step.purpose.removeprefix(NOT)))
+        progress.tested = verdict.shown
+        return verdict.holds
 
     async def _take(self, step: Step) -> bool:
         """False if it has to wait for the calls before it."""
@@ -133,7 +140,7 @@ class Walk:
             self._dialogue.forget_after(asked)
             return False
         if failure and not written:
-            if other := self.mender.elsewhere(failure):
+            if other := self.mender.seeker.elsewhere(failure):
                 self._make(self._menu[other[0].tool], other[1], other[0])
                 return False
             await self.mender.cannot_retry(step, failure)
@@ -144,6 +151,8 @@ class Walk:
             if not self._is_done(entry, arguments):
                 self._make(entry, arguments, step)
         del self._progress.todo[0]
+        if not (self._calls or entry.acts or self.mender.owed()):
+            self.mender.seeker.onward(step)
         return True
 
     async def _again(self, step: Step, failure: Failure) -> list[dict[str, Any]] | None:
@@ -242,13 +251,13 @@ class Walk:
                 del arguments[flag.name]
 
     async def _confirm(self, entry: Entry, arguments: dict[str, Any]) -> None:
-        request = self._wording.request
         for parameter in (p for p in entry.parameters if p.name in arguments):
             value = arguments[parameter.name]
             if value == parameter.schema.get("default"):
                 continue
             if options := choices.options_for(parameter, value, self._known):
-                chosen = await choices.confirmed(self._dialogue, request, parameter, value, options)
+                question = choices.Question(self._dialogue, self._known, entry, parameter, options)
+                chosen = await question.confirmed(value)
                 if chosen is None:
                     which = self._wording.say("which", parameter.name, ", ".join(options))
                     raise Lacking(self._wording.say("missing", which))
@@ -256,12 +265,13 @@ class Walk:
 
     async def _address(self, step: Step, contacts: list[recipients.Contact]) -> str | None:
         names = recipients.candidates(self._wording.request, step.purpose, contacts)
-        question = f"{step.tool}: {step.purpose}\nWho is it for?"
-        name = await self._dialogue.choose(question, names) if names[1:] else names[0]
+        question = f"{step.tool}: {step.purpose}\nWho is it for: {' or '.join(names)}? "
+        question += 'Give JSON of "name".'
+        name = await self._dialogue.choose(question, "name", names) if names[1:] else names[0]
         for each in contacts:
             if each.name == name:
                 return each.address
-        if name is None or not self.mender.may_mend():
+        if name is None or not self._progress.may_mend():
             raise Lacking(self._wording.say("missing", self._wording.say("recipient")))
         if not self._calls:
             tool, entry = next(p for p in self._menu.items() if p[1].name == contacts[0].call.name)

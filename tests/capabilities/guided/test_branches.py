@@ -1,0 +1,202 @@
+"""Each side effect waits on the condition that the request sets for it, whatever the list says."""
+
+import re
+
+import pytest
+
+from callwright import Agent
+from callwright.testing import ScriptedModel
+
+READ = "get_record: pet 7284"
+ORDER, BOOK, TELL = "order_refill: packs", "book_visit: a visit", "send_note: the owner"
+STEPS = {"order": ORDER, "book": BOOK, "tell": TELL}
+
+
+def effects(prompt, *lines, kg, is_overdue=False):
+    """What is done for a pet, by a model that writes this list and then answers truly."""
+    done = []
+
+    def get_record(pet_id: int) -> dict:
+        """Get a pet's record."""
+        return {"kg": kg, "age": 3}
+
+    def order_refill(pet_id: int, packs: int) -> None:
+        """Order a pet's medicine."""
+        done.append(packs)
+
+    def book_visit(pet_id: int) -> None:
+        """预约就诊。"""
+        done.append("book")
+
+    def send_note(pet_id: int, text: str) -> None:
+        """Send a pet's owner a note."""
+        done.append("tell")
+
+    def reply(request):
+        asked = request.messages[-1]["content"]
+        if "New tools:" in asked:
+            listed = [STEPS.get(line, line) for line in lines]
+            names = (line.partition(":")[0] for line in listed)
+            wanted = dict.fromkeys(name for name in names if "_" in name)
+            return "\n".join([f"Wanted: {', '.join(wanted)}", READ, *listed])
+        if asked.startswith("Actions:"):
+            said = asked.partition("Message:")[2]
+            return (
+                "book_visit"
+                if "vet" in said
+                else "order_refill"
+                if said.startswith(" 再订")
+                else "none"
+            )
+        if "Copy from" in asked:
+            return f'{{"value": {kg}}}'
+        if "results show" in asked:
+            is_denied = re.search(r"\bnot\b|is no\b", asked.partition("results show")[2])
+            return "yes" if is_overdue != bool(is_denied) else "no"
+        packs = re.search(r"(?m)^order_refill: \D*(\d)\b", asked)
+        given = f'"packs": {packs[1] if packs else 2}, "text": "Hello"'
+        return f'{{"pet_id": 7284, {given}}}' if "Give JSON" in asked else "Ok."
+
+    tools = [get_record, order_refill, book_visit, send_note]
+    result = Agent(ScriptedModel([reply] * 20, small=True), tools=tools).run(prompt)
+    return done if result.status == "done" else result.text
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, order 2 packs, otherwise book a visit.",
+        "Order 2 packs for 7284 if its kg is over 10. If not, book a visit.",
+        "If 7284's kg is over 10, order 2 packs. If it isn't, have the vet see it.",
+        "Book 7284 a visit unless its kg is over 10. Otherwise order 2 packs.",
+        "7284 超过 10 公斤就订购 2 盒，没超过就预约就诊。",
+        "如果 7284 超过 10 公斤就订购 2 盒，否则预约就诊。",
+    ],
+)
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["if: kg > 10", "order", "else", "book"],
+        ["order", "else", "book"],
+        ["order", "book"],
+        ["book", "order"],
+        ["if: kg > 10", "book", "else", "order"],
+        ["if: kg <= 10", "book", "else", "order"],
+        ["if: kg < 10", "order", "else", "book"],
+        ["if: kg > 1", "order", "else", "book"],
+        ["if: kg > 10", "order", "if: kg > 1", "book"],
+        ["order", "if: kg > 10", "book"],
+    ],
+)
+def test_one_of_two_cases_is_taken(prompt, lines):
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 10)] == [[2], ["book"]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["if: kg > 10", "order_refill: 3 packs", "else", "order_refill: 1 pack"],
+        ["if: kg > 10", "order_refill: 1 pack", "else", "order_refill: 3 packs"],
+        ["if: kg <= 10", "order_refill: 1 pack", "else", "order_refill: 3 packs"],
+        ["order_refill: 3 packs or 1"],
+    ],
+)
+def test_one_tool_in_both_cases_takes_the_values_of_each_from_the_request(lines):
+    prompt = "If 7284's kg is over 10, order 3 packs, otherwise order 1."
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[3], [1]]
+
+
+@pytest.mark.parametrize("ending", ["", " Otherwise order 1."])
+def test_only_the_first_of_several_tiers_is_taken(ending):
+    prompt = f"If 7284's kg is over 20, order 3 packs. If it's over 10, order 2.{ending}"
+    lines = ["if: kg > 20", "order", "if: kg > 10", "order", *["else", "order"] * bool(ending)]
+    assert [effects(prompt, *lines, kg=kg) for kg in (25, 15, 5)] == [[3], [2], [1] * bool(ending)]
+
+
+@pytest.mark.parametrize("second", [[], ["else"], ["if: age > 5"]])
+@pytest.mark.parametrize(("age", "booked"), [(5, []), (2, ["book"])])
+def test_two_conditions_about_different_things_are_each_tested(second, age, booked):
+    prompt = f"If 7284's kg is over 10, order 2 packs. And if its age is over {age}, book a visit."
+    lines = ["if: kg > 10", "order", *second, "book"]
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2, *booked], booked]
+
+
+@pytest.mark.parametrize("test", [[], ["if: it is not overdue"]])
+def test_a_condition_in_words_that_the_list_denies_is_taken_from_the_request(test):
+    prompt = "If 7284 is overdue, order 3 packs, otherwise order 1."
+    lines = [*test, "order_refill: 1 pack", "else", "order_refill: 3 packs"]
+    assert [effects(prompt, *lines, kg=1, is_overdue=x) for x in (True, False)] == [[3], [1]]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, order 2 packs. Either way, book a visit.",
+        "If 7284's kg is over 10, order 2 packs. Book a visit regardless.",
+        "Book 7284 a visit, and if its kg is over 10, order 2 packs.",
+        "7284 超过 10 公斤就订购 2 盒。不管超没超，都预约就诊。",
+        "给 7284 预约就诊，如果超过 10 公斤，再订购 2 盒。",
+    ],
+)
+@pytest.mark.parametrize(
+    "lines", [["if: kg > 10", "order", "book"], ["if: kg > 10", "book", "order"], ["book", "order"]]
+)
+def test_an_order_that_stands_either_way_is_carried_out(prompt, lines):
+    assert [{*effects(prompt, *lines, kg=kg)} for kg in (14, 9)] == [{2, "book"}, {"book"}]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, order 2 packs and book a visit.",
+        "Order 2 packs for 7284 and book a visit, but only if its kg is over 10.",
+        "Could you order 2 packs for 7284 and book a visit? Only if its kg is over 10, though.",
+        "If 7284's kg is over 10, order 2 packs. Book a visit too.",
+    ],
+)
+@pytest.mark.parametrize("lines", [["order", "book"], ["if: kg > 10", "book", "order"]])
+def test_two_orders_may_wait_on_one_condition(prompt, lines):
+    assert [{*effects(prompt, *lines, kg=kg)} for kg in (14, 9)] == [{2, "book"}, set()]
+
+
+@pytest.mark.parametrize("lines", [["order"], ["if: kg > 10", "order"], ["order", "if: kg > 10"]])
+def test_an_order_may_be_for_the_other_case_alone(lines):
+    prompt = "If 7284's kg is over 10, that's fine. Otherwise order 2 packs."
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[], [2]]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, order 2 packs, unless its kg is over 20.",
+        "If 7284's kg is over 10, order 2 packs. But if its kg is over 20, don't.",
+        "Order 2 packs for 7284 if its kg is over 10 unless its kg is over 20.",
+        "7284 超过 10 公斤就订购 2 盒，不过要是超过 20 公斤就别订了。",
+    ],
+)
+def test_an_exception_holds_an_order_back(prompt):
+    assert [effects(prompt, "if: kg > 10", "order", kg=kg) for kg in (9, 14, 25)] == [[], [2], []]
+
+
+def test_a_limit_is_reached_or_passed_as_the_request_says():
+    prompt = "If 7284's kg is at least 10, order 2 packs."
+    assert effects(prompt, "if: kg > 10", "order", kg=10) == [2]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_sent"),
+    [
+        ("Send a note to the owner of 7284 if its kg is over 10.", False),
+        ("Send 7284's owner a warning unless its kg is under 10.", False),
+        ("Tell the owner of 7284 to ring if its kg is over 10.", True),
+        ("Send the owner of 7284 a note: ring if its kg is over 10.", True),
+        ("Ask the owner of 7284 if its kg is over 10.", True),
+    ],
+)
+def test_an_if_is_a_condition_unless_a_message_has_begun(prompt, is_sent):
+    assert effects(prompt, "tell", kg=9) == ["tell"] * is_sent
+
+
+def test_two_cases_with_no_condition_to_be_found_are_put_to_the_user():
+    said = effects("7284: heavy, order 2 packs, else book it.", "order", "else", "book", kg=9)
+    assert said.startswith("I am not sure what to do in which case.")
