@@ -188,7 +188,7 @@ def test_a_list_that_stops_at_the_question_is_written_again_for_the_chosen_side_
 
 
 def test_a_condition_that_leads_to_no_side_effect_forces_none(vet):
-    script = f"{QUESTION}\nif", "none", BOTCHED, "It is 14.2 kg."
+    script = f"{QUESTION}\nif", "none", "none", BOTCHED, "It is 14.2 kg."
     assert vet.run("Get the record of 7284. If it is under 20, say so.", *script).text == script[-1]
 
 

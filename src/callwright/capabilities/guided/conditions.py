@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from callwright.capabilities import Constraint
 from callwright.capabilities.guided import comparing, days
 from callwright.capabilities.guided.comparing import Comparison, amount_in
-from callwright.capabilities.guided.dialogue import Dialogue, as_object
+from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE, occurs
 from callwright.capabilities.guided.known import Known, data_of
 from callwright.capabilities.guided.provisos import NOT
@@ -158,10 +158,9 @@ class Judge:
 
     async def _copied(self, words: str) -> Any:
         """None unless it is there."""
-        schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
         asked = f"the figure that answers this: {clip(self._known.request, _REQUEST_TOKENS)}"
         question = f'Copy from the results: {words or asked}. Give JSON of "value", or null.'
-        value = (await self._dialogue.ask_for(question, schema) or {}).get("value")
+        value = await self._dialogue.ask_for_value(question)
         return value if occurs(value, self._known.all_text(), signed=True) else None
 
     def _is_in_a_result(self, value: Any) -> bool:

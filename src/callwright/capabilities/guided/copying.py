@@ -21,7 +21,7 @@ _REWORDED = re.compile(
 ID = re.compile(r"[A-Za-z-]*\d[\w-]*", re.ASCII)
 # One that cannot be an amount or a date, such as R4172.
 CODE = re.compile(r"\b[A-Za-z]+-?\d[\w-]*", re.ASCII)
-_JOINS = re.compile(r"\b(?:to|for|me|my|his|her|is|was|and \w+ed)\b|\b(?:an?|the|and|of|on|in)\Z")
+_JOINS = re.compile(r"\b(?:to|for|me|my|his|her|is|was)\b|\b(?:an?|the|and|of|on|in)\Z")
 _PEOPLE = ("who", "person", "owner", "customer", "member", "guest")
 _ANYBODY = re.compile(
     r"(?i)(?:(?:an?|the|this|that|our|my|one|some|another|new)\b ?)*"

@@ -94,6 +94,10 @@ class Dialogue:
         except BadJSON:
             return None
 
+    async def ask_for_value(self, question: str) -> Any:
+        schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
+        return (await self.ask_for(question, schema) or {}).get("value")
+
     async def ask_for_calls(self, names: Sequence[str]) -> Completion:
         """Apart from the rest: the conversation as any model is sent it, with only these tools."""
         rules = Constraint(calls_only=True)

@@ -91,6 +91,16 @@ def is_name(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[^\d@/]{2,40}", value))
 
 
+def is_foreign(name: Any, text: str, results: str) -> bool:
+    """Whether no part of it is in the text, though it cannot be a translation from the results."""
+    if not is_name(name) or is_placeholder(name):
+        return False
+    is_comparable = bool(CHINESE.search(name)) == bool(CHINESE.search(results))
+    pieces = re.findall(r"[a-z]{3,5}", fold(name)) + re.findall(r"(?=([^\x00-\x7f]{2}))", name)
+    known = fold(text)
+    return is_comparable and bool(pieces) and not any(piece in known for piece in pieces)
+
+
 def occurs(value: Any, text: str, *, signed: bool = False) -> bool:
     """`signed` tells -7 from 7, which a user who says "7 below zero" does not."""
     folded = fold(text)

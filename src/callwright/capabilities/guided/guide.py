@@ -125,7 +125,11 @@ class Guide:
             note = say("met", progress.tested) * bool(progress.tested)
         remarks = [say("respelt", *pair) for pair in progress.respelt if pair[0] in run.prompt]
         remarks += [say("doubted", ", ".join(progress.doubted))] * bool(progress.doubted)
-        reply = await self._worded(skipped, has_acted=bool(effects), aloud=not (note or remarks))
+        guess = progress.guess * progress.unanswered
+        aloud = not (note or remarks or guess)
+        reply = await self._worded(skipped, has_acted=bool(effects), aloud=aloud)
+        if guess and guess in reply.message.text and guess not in self._known.all_text():
+            raise GaveUp(say("unanswered"))
         results = "\n".join(self._known.results[id_].text for id_ in progress.made) or None
         said = reply.message.text.strip()
         text = without_claims(said, self._known.kinds_done(), results).strip()

@@ -56,13 +56,14 @@ class Intent:
         # A long request is shown only in part, and the rest may ask for anything.
         if not doubted or len(self.acts) < 2 or clip(request, _MESSAGE_TOKENS) != request:
             return listed
-        first, proviso = await self.of(request), proviso_in(request, may_quote=True)
-        if not first and proviso and listed[1:]:
-            first = then if (then := await self.of(proviso.then)) in listed else ""
+        message, first = request, await self.of(request)
+        if not first and (proviso := proviso_in(request, may_quote=True)):
+            # A question that comes before the order may be all that it sees.
+            message, first = proviso.then, await self.of(proviso.then)
         if not first:
             return listed
         if first not in listed:
-            holds = doubted == listed and first == await self._choice(request, self.acts[::-1])
+            holds = doubted == listed and first == await self._choice(message, self.acts[::-1])
             return [first] if holds else listed
         return [
             alias

@@ -133,7 +133,8 @@ class Mender:
         is_means = is_means or step.purpose.startswith(GUESSED)
         is_wanted = step.tool in self._progress.wanted and not is_means
         # The model may open with a line that only says what the tool does.
-        is_wanted &= not (step.tool in later and step.purpose in self._menu[step.tool].description)
+        is_blank = step.purpose[:6] in self._menu[step.tool].description
+        is_wanted &= not (is_blank and step.tool in later)
         return is_last or is_wanted or self._menu[step.tool].acts
 
     def _is_outdone(self, step: Step) -> bool:
@@ -168,6 +169,8 @@ class Mender:
         # The user can give what a look-up could not find.
         owed = self.owed()
         needed = [p for entry in owed[:1] for p in entry.parameters if is_identifier(p)]
+        if owed and not needed:
+            needed = [p for p in owed[0].parameters[:1] if p.required and not p.choices]
         if needed and owed[0].name != call.name:
             cause += "\n" + self._wording.say("or give", await self._name(needed[0], owed[0]))
         return GaveUp(cause)

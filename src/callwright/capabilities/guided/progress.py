@@ -37,8 +37,9 @@ class Progress:
     # The look-ups that were added to find a value, and whether one was dropped for want of it.
     sought: list[str] = field(default_factory=list)
     dropped: bool = False
-    # Whether the model could not find in the results what the user asked.
+    # Whether the model did not find in the results what the user asked, and a name that it made up.
     unanswered: bool = False
+    guess: str = ""
     # What to tell the user, once it has given up, and in which turn it did.
     report: str = ""
     gave_up_at: int = 0

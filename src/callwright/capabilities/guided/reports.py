@@ -44,6 +44,7 @@ _WORDS = {
         "I could not finish this: the results do not give {what}.",
         "未能完成：查询结果里没有 {what}。",
     ),
+    "unanswered": ("I could not find that in the results.", "查询结果里没有这项信息。"),
     "failed": ("I could not finish this. {what} failed: {why}", "未能完成。{what} 失败：{why}"),
     "unknown": (
         "I could not finish this. {what} was interrupted, and may or may not have taken effect.",

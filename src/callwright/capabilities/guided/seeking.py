@@ -6,9 +6,9 @@ from typing import Any
 
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import CODE, is_copied
-from callwright.capabilities.guided.dialogue import Dialogue, as_object
+from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import is_identifier, is_name, occurs
+from callwright.capabilities.guided.grounding import is_foreign, is_identifier, is_name, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.progress import Progress
@@ -21,7 +21,13 @@ GUESSED = "to help with "
 _FOR_A_FACT = re.compile(
     r"(?i)\b(?:who|whose|which|where|when|what|how (?:many|much|long|old))\b|多少|哪|什么|谁|几"
 )
-_PURPOSE_LENGTH, _REQUEST_TOKENS = 50, 100
+_WHO = re.compile(r"(?i)\bwho\b|谁")
+_FOR_A_NAME = re.compile(r"(?i)\b(?:who|whose|which|where)\b|谁|哪(?![天年月])")
+_WHICH = (
+    "Look-ups:\n{}\n\nWhich look-up returns the very fact that this question asks for? "
+    'Give JSON of "tool".\n\nQuestion: {}'
+)
+_PURPOSE_LENGTH, _REQUEST_TOKENS, _DESCRIPTION_TOKENS = 50, 100, 40
 
 
 class Seeker:
@@ -54,23 +60,35 @@ class Seeker:
 
     async def for_answer(self) -> bool:
         """Where a list stops one look-up short, the model makes the answer up."""
-        known, progress = self._known, self._progress
+        known, progress, ready = self._known, self._progress, self._ready(self._untried(""))
         request = clip(known.request, _REQUEST_TOKENS)
         is_question = _FOR_A_FACT.search(request) and not (progress.skipped or known.effects())
-        is_open = self._ready(self._untried("")) or progress.unanswered
-        if not (is_question and is_open and known.worked()) or known.has_passages():
+        is_open = (ready or progress.unanswered) and known.worked() and not known.has_passages()
+        if not (is_question and is_open):
             return False
+        has_sought, progress.unanswered = progress.unanswered, not await self._is_answered(request)
+        if has_sought or not (progress.unanswered and ready):
+            return False
+        if ready[1:]:
+            about = (clip(self._menu[alias].description, _DESCRIPTION_TOKENS) for alias in ready)
+            lines = "\n".join(map(": ".join, zip(ready, about, strict=True)))
+            question = _WHICH.format(lines, request)
+            ready = [await self._dialogue.choose(question, "tool", ready, alone=True) or ready[0]]
+        return await self._add(ready, Step("", request), "", GUESSED)
+
+    async def _is_answered(self, request: str) -> bool:
         question = f"Copy from the results the value that answers this: {request}\n"
         question += 'Give JSON of "value", null if they do not say.'
-        schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
-        count = len(progress.exchanges)
-        value = (await self._dialogue.ask_for(question, schema) or {}).get("value")
-        is_found = value is not None and any(occurs(value, each.text) for each in known.worked())
-        has_sought, progress.unanswered = progress.unanswered, not is_found
-        if is_found:
-            return False
+        count = len(self._progress.exchanges)
+        value = await self._dialogue.ask_for_value(question)
+        results = "\n".join(result.text for result in self._known.worked())
+        is_a_key = _WHO.search(request) and CODE.fullmatch(str(value))
+        if value is not None and occurs(value, results) and not is_a_key:
+            return True
         self._dialogue.forget_after(count)  # Or it would keep to its guess.
-        return not has_sought and await self.for_facts(Step("Question", request))
+        if _FOR_A_NAME.search(request) and is_foreign(value, self._known.all_text(), results):
+            self._progress.guess = value
+        return False
 
     def as_before(self, step: Step, parameter: Parameter) -> bool:
         """The second person's id is found as the first's was."""
