@@ -1,5 +1,6 @@
 """Each side effect waits on the condition that the request sets for it, whatever the list says."""
 
+import random
 import re
 
 import pytest
@@ -66,6 +67,7 @@ def effects(prompt, *lines, kg, is_overdue=False):
     "prompt",
     [
         "If 7284's kg is over 10, order 2 packs, otherwise book a visit.",
+        "If 7284's kg is over 10 order 2 packs, otherwise book a visit.",
         "Order 2 packs for 7284 if its kg is over 10. If not, book a visit.",
         "If 7284's kg is over 10, order 2 packs. If it isn't, have the vet see it.",
         "Book 7284 a visit unless its kg is over 10. Otherwise order 2 packs.",
@@ -200,3 +202,49 @@ def test_an_if_is_a_condition_unless_a_message_has_begun(prompt, is_sent):
 def test_two_cases_with_no_condition_to_be_found_are_put_to_the_user():
     said = effects("7284: heavy, order 2 packs, else book it.", "order", "else", "book", kg=9)
     assert said.startswith("I am not sure what to do in which case.")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, order 2 packs and tell the owner to come anyway.",
+        "If 7284's kg is over 10, order 2 packs. Tell the owner we're open anyway.",
+        "If 7284's kg is over 10, order 2 packs, otherwise it will run out, and tell the owner.",
+        "如果 7284 超过 10 公斤就订购 2 盒，不然药会不够，再告诉主人。",
+        "如果 7284 超过 10 公斤就订购 2 盒。反正不贵，订了就告诉主人一声。",
+    ],
+)
+def test_a_reason_or_a_message_frees_nothing_from_its_condition(prompt):
+    lines = ["if: kg > 10", "order", "tell"]
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2, "tell"], []]
+
+
+def test_tiers_that_only_the_list_marks_rule_each_other_out():
+    lines = ["if: kg > 20", "order_refill: 3 packs", "if: kg > 10", "order_refill: 1 pack"]
+    prompt = "7284 超过20公斤订3盒，超过10公斤订1盒。"
+    assert [effects(prompt, *lines, kg=kg) for kg in (25, 15, 5)] == [[3], [1], []]
+
+
+def test_a_chinese_message_may_open_with_an_if():
+    assert effects("告诉 7284 的主人，如果超过 10 公斤就来复查。", "tell", kg=9) == ["tell"]
+
+
+def test_any_request_and_list_end_in_an_answer_with_no_side_effect_made_twice():
+    chance = random.Random(0)
+    words = (
+        "if|If|unless|kg is over 10|it|order 2 packs|book a visit|otherwise|anyway|either way|not"
+    )
+    words += "|then|but|,|,|.|.|?|如果|超过10|就|订购|否则|除非|不管|的话|，|。"
+    lines = ["if: kg > 10", "if: it is overdue", "else", "order", "book"]
+    for _ in range(150):
+        prompt = " ".join(["7284 2", *chance.choices(words.split("|"), k=12)]).replace(" ,", ",")
+        done = effects(prompt.replace(" .", "."), *chance.choices(lines, k=4), "book", kg=14)
+        assert isinstance(done, str) or len(done) == len(set(done)), prompt
+
+
+def test_a_stricter_tier_that_comes_later_replaces_the_same_order_and_adds_to_another():
+    prompt = "If 7284's kg is over 10, order 1 pack. If it's over 20, "
+    lines = ["if: kg > 10", "order_refill: 1 pack", "if: kg > 20"]
+    same = [effects(prompt + "order 3.", *lines, "order", kg=kg) for kg in (25, 15, 5)]
+    assert same == [[3], [1], []]
+    assert effects(prompt + "book a visit.", *lines, "book", kg=25) == [1, "book"]

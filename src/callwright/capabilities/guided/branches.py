@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from callwright.capabilities.guided import orders
+from callwright.capabilities.guided import orders, tiers
 from callwright.capabilities.guided.checklist import ELSE, END, IF, Step
 from callwright.capabilities.guided.comparing import Comparison
 from callwright.capabilities.guided.intent import Intent
@@ -58,8 +58,8 @@ class Branches:
         self._place_by_words(effects, cases)
         await self._place_ahead(effects, cases[0])
         await self._place_by_asking(effects, cases)
-        _place_in_order(effects, len(cases))
-        return [*_written(effects, cases), *rest.before]
+        _place_in_order(effects, cases)
+        return tiers.ordered([*_written(effects, cases), *rest.before])
 
     def _effects(self, steps: list[Step]) -> list[_Effect]:
         """The last holds only what follows the others."""
@@ -82,14 +82,15 @@ class Branches:
         cases = [at for at, t in enumerate(tools) if t in self._intent.acts and IF in tools[:at]]
         if has_otherwise(self._request) and tools.count(IF) == 1 and cases[1:]:  # Or it does both.
             steps.insert(cases[-2] + 1, Step(ELSE, ""))
-        return steps
+        return tiers.ordered(steps)
 
     def _place_by_words(self, effects: list[_Effect], cases: list[Proviso]) -> None:
         tools = dict.fromkeys(effect.step.tool for effect in effects)
         for tool in tools:
             own = [effect for effect in effects if effect.step.tool == tool]
             named = [at for at, case in enumerate(cases) if self._is_named(case.then, tool)]
-            if len(tools) == 1 and len(own) == len(cases):  # As in "otherwise just one".
+            is_each = len(own) == len(cases) and cases[-1].condition != ANYWAY
+            if len(tools) == 1 and is_each:  # As in "otherwise just one".
                 named = [*range(len(cases))]
             if len(named) == len(own) > 1:
                 # The list may have their values either way round.
@@ -117,6 +118,8 @@ class Branches:
 
     async def _place_ahead(self, effects: list[_Effect], first: Proviso) -> None:
         """One that is ordered before the condition, which is for another."""
+        if not first.then:
+            return
         opening = self._request.partition(first.then)[0].replace(first.condition, "")
         tested = next((at for at, effect in enumerate(effects) if effect.tests), 0)
         for at, effect in enumerate(effects):
@@ -129,12 +132,13 @@ class Branches:
                 effect.case = _FIRST if is_for_another else None
 
 
-def _place_in_order(effects: list[_Effect], count: int) -> None:
+def _place_in_order(effects: list[_Effect], cases: list[Proviso]) -> None:
     """Where nothing else tells, a step goes with the one before, or opens a case that has none."""
+    tested = [at for at, case in enumerate(cases) if case.condition != ANYWAY]
     for at, effect in enumerate(effects):
         if effect.case is None:
-            earlier = max([each.case or 0 for each in effects[:at]], default=_FIRST)
-            free = [n for n in range(count) if all(each.case != n for each in effects)]
+            earlier = max({each.case or 0 for each in effects[:at]} & {*tested}, default=_FIRST)
+            free = [n for n in tested if all(each.case != n for each in effects)]
             left = sum(each.case is None for each in effects)
             is_new = effect.follows_else or effect.tests or earlier == _FIRST or len(free) >= left
             effect.case = free[0] if free and is_new else max(earlier, 0)
@@ -200,7 +204,7 @@ def _is_exclusive(cases: Sequence[Proviso], at: int) -> bool:
     before, own = (cases[n].condition for n in (at - 1, at))
     first, second = Comparison.in_words(before), Comparison.in_words(own)
     if first and second:
-        return second.left in ("", first.left)
+        return second.left in ("", first.left) and not tiers.is_stricter(second, first)
     return bool(_DENIES.search(before)) != bool(_DENIES.search(own)) and _is_about_one(before, own)
 
 

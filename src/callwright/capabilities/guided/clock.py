@@ -16,10 +16,11 @@ _ENGLISH = re.compile(
 _NUMERAL = r"\d\d?|[零一二两三四五六七八九十]{1,3}"
 _CHINESE = re.compile(
     r"(?P<half>凌晨|早上|早晨|上午|[明今][早晚]|中午|下午|傍晚|晚上|夜里)? ?"
-    rf"(?<![\d快早晚慢多少有])(?P<hour>{_NUMERAL}) ?(?:[点:]|(?<!小)时) ?"
+    rf"(?<!\d)(?P<hour>{_NUMERAL}) ?(?:[点:]|(?<!小)时) ?"
     rf"(?P<minute>半|[一三]刻|{_NUMERAL})?"
 )
 _MORNING = re.compile(r"\Aa(?!t|f)|morning|凌晨|早|上午")
+_NIGHT = re.compile("night|晚上|夜里|[明今]晚")
 _PART_OF_DAY = re.compile(r"morning|afternoon|evening|tonight|[上下]午|早上|晚上|[明今][早晚]")
 _MINUTES = {"half past ": 30, "quarter past ": 15, "quarter to ": -15}
 _MINUTES |= {"半": 30, "一刻": 15, "三刻": 45}
@@ -44,14 +45,16 @@ def named_in(request: str) -> list[str]:
         hours = [hour % 12 + 12 * (not is_morning) for is_morning in sorted(halves, reverse=True)]
         if not 0 < hour <= 12 or (half == "中午" and hour > 10):
             hours = [hour]
-        elif hour == 12 and half in ("晚上", "夜里", "今晚", "明晚", "at night", "tonight"):
-            hours = [0]
+        elif hour % 12 < 5 and _NIGHT.search(half or text):
+            hours = [hour % 12, *([] if half else hours)]
         found += ["{:02}:{:02}".format(*divmod((h * 60 + minute) % 1440, 60)) for h in hours]
     return list(dict.fromkeys(found))
 
 
 def _read(text: str) -> Iterator[tuple[int, int, str]]:
-    chinese = [each for each in _CHINESE.finditer(text) if each["half"] or ":" not in each[0]]
+    # By itself, 一点 is "a little", and 3:15 is read below.
+    found = _CHINESE.finditer(text)
+    chinese = [x for x in found if x["half"] or not (":" in x[0] or x[0].strip() == "一点")]
     for each in chinese:
         yield _number(each["hour"]), _number(each["minute"] or "0"), each["half"] or ""
     for each in _ENGLISH.finditer(text):

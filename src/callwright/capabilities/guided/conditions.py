@@ -81,7 +81,7 @@ class Judge:
 
     async def _denied(self, condition: str) -> Verdict:
         """The model's no may only mean that the results do not say, so it is not turned round."""
-        if not _BY_SIZE.search(condition):
+        if not (_BY_SIZE.search(condition) or re.search("[<>]", condition)):
             return await self._asked(f'the answer to "{condition}" is no')
         verdict = await self.verdict(condition)
         is_computed = verdict.shown and verdict.holds is not None

@@ -24,7 +24,7 @@ CODE = re.compile(r"\b[A-Za-z]+-?\d[\w-]*", re.ASCII)
 _JOINS = re.compile(r"\b(?:to|for|me|my|his|her|is|was)\b|\b(?:an?|the|and|of|on|in)\Z")
 _PEOPLE = ("who", "person", "owner", "customer", "member", "guest")
 _ANYBODY = re.compile(
-    r"(?i)(?:(?:an?|the|this|that|our|my|one|some|another|new)\b ?)*"
+    r"(?i)(?:(?:an?|the|this|that|our|my|one|of|some|another|new)\b ?)*"
     r"(?:(?:gentleman|lady|man|woman|guy|person|someone|somebody|he|she|they|him|her|them|guest"
     r"|customer|client|tenant|member|patient|pupil|student|parent|colleague|user|caller|owner"
     r"|reader|driver|child|kid)s?(?:['’]s)?(?: name)?)?"
@@ -33,10 +33,15 @@ _ANYBODY = re.compile(
 )
 
 
-def names_nobody(parameter: Parameter, value: Any) -> bool:
-    """Made to copy where "a guest" has no name, the model takes those words."""
+def names_nobody(parameter: Parameter, value: Any, text: str) -> bool:
+    """Made to copy where "a guest" has no name, the model takes those words. Mr Guest has one."""
     wants_name = words_of(parameter.name)[-1:] == ["name"] or parameter.name in _PEOPLE
-    return wants_name and isinstance(value, str) and bool(_ANYBODY.fullmatch(value))
+    if not (wants_name and isinstance(value, str) and _ANYBODY.fullmatch(value)):
+        return False
+    is_proper = (
+        value[1:] and value.istitle() and re.search(rf"(?:\w|Mrs?\.|[MD][sr]\.) {value}", text)
+    )
+    return not (is_proper or f'"{value}"' in text)
 
 
 def is_copied(parameter: Parameter) -> bool:

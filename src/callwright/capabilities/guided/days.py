@@ -31,7 +31,7 @@ DAY_OF_A_MONTH = re.compile(
     r"|(?<![年\d])(?<!年 )(?P<number>\d\d?) ?月 ?(?P<last>\d\d?) ?[号日]"
 )
 A_TIME = re.compile(
-    r"\d:\d|\d ?(?:[ap]\.?m|[点时])|[一二两三四五六七八九十]点|现在|中午"
+    r"\d:\d|\d ?(?:[ap]\.?m|[点时])|(?:十一|[二两三四五六七八九十])点|现在|中午"
     r"|\b(?:at \d|at (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
     r"|o'clock|half past|now|noon|midnight)"
 )

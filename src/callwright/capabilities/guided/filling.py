@@ -4,7 +4,7 @@ have been given or follow from what was."""
 import re
 from typing import Any
 
-from callwright.capabilities.guided import carried, copying, days, grounding
+from callwright.capabilities.guided import carried, clock, copying, days, grounding
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue, as_object, is_from_examples
@@ -112,7 +112,7 @@ class Filler:
         is_new = all(call.name != entry.name for call in self._known.calls.values())
         # In Chinese nothing tells a name from "the owner", who is in a result if anywhere.
         is_plain = is_new and (found[1] or not self._known.calls)
-        is_plain = is_plain and not copying.names_nobody(entry.parameters[0], name)
+        is_plain = is_plain and not copying.names_nobody(entry.parameters[0], name, "")
         return (
             {entry.parameters[0].name: name}
             if is_plain and occurs(name, self._evidence.text)
@@ -155,7 +155,8 @@ class Filler:
             moment, self._evidence.text
         ):
             return moment
-        is_converted = days.A_ZONE.search(self._evidence.text)
+        # The small hours of "tonight" are tomorrow's.
+        is_converted = days.A_ZONE.search(self._evidence.text) or clock.time_of(moment) < "05"
         return moment if is_converted else re.sub(r"\A\d{4}-\d\d-\d\d(?=[T ])", named.pop(), moment)
 
     def _is_plainly_unknown(self, step: Step, parameter: Parameter) -> bool:
@@ -214,7 +215,7 @@ class Filler:
                 if parameter.is_body:
                     raise Unwritten
                 value = None
-            if copying.names_nobody(parameter, value) and f'"{value}"' not in self._evidence.text:
+            if copying.names_nobody(parameter, value, self._evidence.text):
                 value = None
             others = [each for name, each in written.items() if name != parameter.name]
             if value is not None and self._evidence.supports(parameter, value, others):

@@ -96,9 +96,15 @@ def is_foreign(name: Any, text: str, results: str) -> bool:
     if not is_name(name) or is_placeholder(name):
         return False
     is_comparable = bool(CHINESE.search(name)) == bool(CHINESE.search(results))
-    pieces = re.findall(r"[a-z]{3,5}", fold(name)) + re.findall(r"(?=([^\x00-\x7f]{2}))", name)
+    return is_comparable and shares_nothing(name, text)
+
+
+def shares_nothing(words: str, text: str) -> bool:
+    pieces = re.findall(r"[a-z]{3,5}|\d+", fold(words)) + re.findall(
+        r"(?=([^\x00-\x7f]{2}))", words
+    )
     known = fold(text)
-    return is_comparable and bool(pieces) and not any(piece in known for piece in pieces)
+    return bool(pieces) and not any(piece in known for piece in pieces)
 
 
 def occurs(value: Any, text: str, *, signed: bool = False) -> bool:

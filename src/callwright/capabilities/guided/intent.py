@@ -79,7 +79,7 @@ class Intent:
         other = f", or wants {besides}" * bool(besides)
         question = _QUESTION.format("".join(lines), other, clip(message, _MESSAGE_TOKENS))
         name = await self._dialogue.choose(question, "action", ["none", *acts], alone=True)
-        return name if name in acts else ""
+        return name if name and name in acts else ""
 
 
 def _is_named(request: str, entry: Entry) -> bool:

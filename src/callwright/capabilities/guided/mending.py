@@ -8,7 +8,7 @@ from callwright.capabilities import Constraint
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.dialogue import Dialogue, written_call
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import CHINESE, is_identifier
+from callwright.capabilities.guided.grounding import CHINESE, is_identifier, shares_nothing
 from callwright.capabilities.guided.known import Known, has_failed
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.orders import asks_something, speaks_of
@@ -133,7 +133,7 @@ class Mender:
         is_means = is_means or step.purpose.startswith(GUESSED)
         is_wanted = step.tool in self._progress.wanted and not is_means
         # The model may open with a line that only says what the tool does.
-        is_blank = step.purpose[:6] in self._menu[step.tool].description
+        is_blank = shares_nothing(step.purpose, self._known.request)
         is_wanted &= not (is_blank and step.tool in later)
         return is_last or is_wanted or self._menu[step.tool].acts
 

@@ -61,7 +61,13 @@ _HOLDS_BACK = re.compile(
     r"(?! forget| hesitate|忘)(?![^,，]*[,，])"
     r"(?: (?:it|them|bother|mind|alone|be)\b|了|管)* ?(?P<verb>[a-z]+|\w?)"
 )
-_ELSE = r"otherwise|(?<!thing )(?<!one )(?<!body )(?<!what )\belse\b|否则|要?不然|要不|反之"
+# "Otherwise the pipes will freeze" gives a reason, and no other case.
+_ELSE = (
+    r"(?:otherwise|(?<!thing )(?<!one )(?<!body )(?<!what )\belse\b)"
+    r"(?!,?(?: \w+){1,3}(?:['’]ll| will| won['’]t| would| might| may| could)"
+    r" (?!like|need|want|take|have))"
+    r"|(?:否则|要?不然|要不(?!然)|反之)(?![^，。；就]{0,8}(?:会(?![员议])|来不及|可能|容易|怕))"
+)
 _OTHER_CASE = re.compile(
     rf"(?i){_ELSE}|\bif (?:not\b|no(?=,)|{_IT}(?: \w+n['’]t|(?: \w+|['’]\w+) not)(?=[,.;!]|\Z))"
     r"|(?<=[，。；,])(?:如果|要是)?[不没](?![管论])[^，。；,\d]{0,3}?(?:的话|就)"
@@ -74,9 +80,20 @@ _OR_NOTHING = re.compile(
     rf"(?i)(?:otherwise|if not|else),? (?:just )?(?:{_IDLE})|(?:否则|不然|就)(?:{_IDLE_ZH})"
 )
 _ANYWAY = re.compile(
-    r"(?i)\b(?:either way|in (?:any|either) (?:case|event)|regardless|anyway|whether or not[^,.]*"
-    r"|(?:whatever|no matter)[^,.]*)|(?:不管|无论|不论)[^，。；,都]*|反正"
+    r"(?i)(?:[.,;?!] (?:(?:and|but),? )?(?:either way|in (?:any|either) (?:case|event)|regardless"
+    r"|(?:whether or not|whatever|no matter)[^,.]*)"
+    r"|[.;?!] (?P<order>[^.;?!]{3,120}?) (?:either way|regardless|anyway)(?=[.!]|\Z))"
+    r"|(?<=[，。；？,])(?:但是?)?(?:不管|无论|不论)[^，。；,都]*"
 )
+# Where no comma ends a condition.
+_COMMAND = re.compile(
+    r"(?<!\bthe)(?<!\ban)(?<!\ba)(?<!\bto)(?<!\bis) (?:then |please |just )*"
+    r"(?=(?:send|e-?mail|text|tell|let|book|order|refund|cancel|set|open|close|start|stop|turn|add"
+    r"|put|give|sign|pay|charge|move|remove|delete|renew|remind|warn) (?!is |are |has |was ))"
+    r"| then "
+)
+# As in 告诉小王，如果下雨就带伞, where the rest is the message.
+_ADDRESSES = re.compile(r"(?:告诉|转告|提醒|通知|跟(?=.{1,6}说))[^，。；我]{1,10}\Z")
 # What follows these is for the reader, as in "Tell Ann to take a coat if it rains".
 _OPENS_A_MESSAGE = re.compile(
     r"[:\"“]| ['‘]|(?i:\b(?:that|say\w*|ask\w*|know|s?he|they|we|I|[\w’']+['’]ll|will)\b)"
@@ -102,14 +119,14 @@ class Proviso(NamedTuple):
 
     def corrected(self, listed: str) -> str:
         """A list's comparison may be the wrong way round, or end in another figure."""
-        given, written = _figures(self.condition), _figures(listed)
-        has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
-        if self.is_turned or (has_limit and given and written and written[-1] not in given):
-            return self.condition
-        meant, read = Comparison.in_words(self.condition), Comparison.of(listed)
+        words = self.condition.removeprefix(NOT)
+        meant, read = Comparison.in_words(words), Comparison.of(listed)
         if meant and read and amount_in(meant.right) == amount_in(read.right):
-            return f"{read.left} {meant.sign} {read.right}"
-        return listed
+            return f"{NOT * (words != self.condition)}{read.left} {meant.sign} {read.right}"
+        given, written = _figures(words), _figures(listed)
+        has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
+        is_another = has_limit and given and written and written[-1] not in given
+        return self.condition if self.is_turned or is_another else listed
 
 
 def _figures(text: str) -> list[str]:
@@ -138,7 +155,9 @@ def cases_in(request: str, *, may_quote: bool) -> list[Proviso]:
         case = _read(text, mark, start, end)
         is_exception = case.is_idle and _BUT.search(text[max(mark.start - 4, 0) : mark.end])
         is_test = case.condition not in (OTHERWISE, ANYWAY)
-        if cases and is_test and (is_exception or case.then in ("", cases[-1].then)):
+        is_joined = cases and case.then in ("", cases[-1].then)
+        is_joined = is_joined and not _STOP.search(text, start, mark.start + 2)
+        if cases and is_test and (is_exception or is_joined):
             cases[-1] = cases[-1]._replace(further=(*cases[-1].further, case.condition))
         else:
             cases.append(case)
@@ -164,6 +183,8 @@ def _first_mark(text: str, *, may_quote: bool) -> _Mark | None:
     is_first = pointer and not (opening and opening.end < pointer.start())
     if pointer and is_first and (asked := questions_in(text[: pointer.start()])):
         return _Mark.of(pointer, asked[-1])
+    if may_quote and opening and _ADDRESSES.search(text, 0, opening.start):
+        opening = None if _STOP.split(text[opening.end :])[0].strip("，") else opening
     later = _after_an_order(text, 0, may_quote=may_quote)
     is_apart = later and opening and _STOP.search(text, later.end, opening.start + 2)
     return later if is_apart else opening or later
@@ -172,16 +193,27 @@ def _first_mark(text: str, *, may_quote: bool) -> _Mark | None:
 def _next_mark(text: str, start: int, *, may_quote: bool) -> _Mark | None:
     if text.startswith(("，否则", "，不然"), start):  # This only goes with 除非.
         start += 3
-    signs = {OTHERWISE: _OTHER_CASE, ANYWAY: _ANYWAY}
-    marks = [_Mark.of(x, name) for name, sign in signs.items() if (x := sign.search(text, start))]
+    marks = [_Mark.of(found, OTHERWISE)] if (found := _OTHER_CASE.search(text, start)) else []
+    if (found := _ANYWAY.search(text, start)) and not found["order"]:
+        marks.append(_Mark.of(found, ANYWAY))
+    elif found and not re.search(r"(?i)\b(?:tell|that|say|we|I)\b", found["order"]):
+        marks.append(_Mark(found.start(), found.start("order"), ANYWAY))
     later = [_opening(text, start), _after_an_order(text, start, may_quote=may_quote)]
-    return min([*marks, *filter(None, later)], key=lambda mark: mark.end, default=None)
+    marks += [mark for mark in later if mark and mark.end > start]
+    return min(marks, key=lambda mark: mark.end, default=None)
 
 
 def _opening(text: str, start: int) -> _Mark | None:
     found = filter(None, (re.compile(pattern).search(text, start) for pattern in _OPENINGS))
     first = min(found, key=re.Match.start, default=None)
-    return first and _Mark.of(first, first["it"].removesuffix("的话"))
+    if first is None:
+        return None
+    mark = _Mark.of(first, first["it"].removesuffix("的话"))
+    is_unended = not re.match(r", (?!(?:and|but) if|otherwise|else)", text[mark.end :])
+    command = is_unended and _COMMAND.search(text, first.start("it") + 8, mark.end)
+    if command and not first[0].lower().startswith("only"):
+        return mark._replace(end=command.end(), condition=text[first.start("it") : command.start()])
+    return mark
 
 
 def _after_an_order(text: str, start: int, *, may_quote: bool) -> _Mark | None:

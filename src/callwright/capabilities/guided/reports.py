@@ -97,6 +97,7 @@ _WORDS = {
     ),
     "which": ("which {what} you mean: {why}", "具体的 {what}（可选：{why}）"),
     "recipient": ("whom it is for", "对方是谁"),
+    "moment": ("the date and time", "日期和时间"),
     "date": ("the date", "日期"),
     "body": ("what the message should say", "消息的具体内容"),
 }
@@ -128,6 +129,7 @@ class Wording:
         )
         about = f" ({parameter.description.rstrip('.。')})" * bool(is_readable)
         kind = "body" if parameter.is_body else parameter.shape or "parameter"
+        kind = "moment" if parameter.is_moment else kind
         return self.say(
             kind, re.sub(r" (?:no|num)$", " number", parameter.name.replace("_", " ")) + about
         )

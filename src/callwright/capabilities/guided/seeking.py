@@ -63,8 +63,8 @@ class Seeker:
         known, progress, ready = self._known, self._progress, self._ready(self._untried(""))
         request = clip(known.request, _REQUEST_TOKENS)
         is_question = _FOR_A_FACT.search(request) and not (progress.skipped or known.effects())
-        is_open = (ready or progress.unanswered) and known.worked() and not known.has_passages()
-        if not (is_question and is_open):
+        is_open = ready or progress.unanswered or _FOR_A_NAME.search(request)
+        if not (is_question and is_open and known.worked()) or known.has_passages():
             return False
         has_sought, progress.unanswered = progress.unanswered, not await self._is_answered(request)
         if has_sought or not (progress.unanswered and ready):

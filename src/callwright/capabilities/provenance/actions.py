@@ -42,6 +42,13 @@ _LAST_VERB = re.compile(
     "|move|create|add|append|insert|save|write|register|send|publish|submit|notify|subscribe"
     "|execute|install|deploy"
 )
+# A page that is opened is only read. A door or a valve is not.
+_OPENS = re.compile(r"(?:open|follow|load) |打开.")
+_READABLE = re.compile(
+    r"\b(?:url|link|(?:web ?)?page|(?:web)?site|browser|tab|file|folder|doc|pdf|image|data|skill"
+    r"|attachment|e?mail|message|note|record|text|content|read|return)"
+    r"|网[页址站]|链接|页面|文[件档]|附件|邮件|内容|返回"
+)
 _READ = frozenset(["read"])
 
 
@@ -107,6 +114,8 @@ def action_of(name: str, description: str) -> Action:
     kinds = [kind for word in words for kind in _kinds_of(word, _VERBS) or _kinds_of(word, _HINTS)]
     does_more = "并" in name or not {"and", "or", "then", "account", "ticket"}.isdisjoint(words)
     acts = has_later_verb(name, about) or (does_more and (len(kinds) > 1 or "open" in words))
+    if _OPENS.match(" ".join(words)) and not _READABLE.search(f"{' '.join(words)} {about.lower()}"):
+        acts = True
     if kinds[:1] == ["read"] and not acts:
         return Action(_READ)
     kinds = kinds or [kind for word in words_of(about) for kind in _kinds_of(word, _VERBS)]
