@@ -41,14 +41,9 @@ def effects(prompt, *lines, kg, is_overdue=False):
             wanted = dict.fromkeys(name for name in names if "_" in name)
             return "\n".join([f"Wanted: {', '.join(wanted)}", READ, *listed])
         if asked.startswith("Actions:"):
-            said = asked.partition("Message:")[2]
-            return (
-                "book_visit"
-                if "vet" in said
-                else "order_refill"
-                if said.startswith(" 再订")
-                else "none"
-            )
+            said = re.sub("the order", "", asked.partition("Message:")[2].lower())
+            meant = {"book_visit": "vet|visit|预约", "order_refill": "order|订", "none": ""}
+            return next(name for name, words in meant.items() if re.search(words, said))
         if "Copy from" in asked:
             return f'{{"value": {kg}}}'
         if "results show" in asked:
@@ -248,3 +243,16 @@ def test_a_stricter_tier_that_comes_later_replaces_the_same_order_and_adds_to_an
     same = [effects(prompt + "order 3.", *lines, "order", kg=kg) for kg in (25, 15, 5)]
     assert same == [[3], [1], []]
     assert effects(prompt + "book a visit.", *lines, "book", kg=25) == [1, "book"]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "If 7284's kg is over 10, get it 2 packs. Either way, tell me about the order.",
+        "If 7284's kg is over 10, get it 2 packs. Otherwise tell me about the order.",
+        "About the order for 7284. If its kg is over 10, get it 2 packs then book a visit.",
+    ],
+)
+def test_a_noun_frees_nothing_from_its_condition(prompt):
+    done = effects(prompt, "if: kg > 10", "order", *["book"] * ("book" in prompt), kg=9)
+    assert done == [] or done.startswith("I am not sure")

@@ -219,3 +219,18 @@ def test_whatever_the_model_writes_the_run_ends_and_invents_and_repeats_nothing(
     assert len(desk.sent) == len({to for to, _ in desk.sent})
     assert all(to.endswith("@example.com") for to, _ in desk.sent)
     assert desk.paid in ([], [("A1", 5)])
+
+
+@pytest.mark.parametrize(("city", "paid"), [("Oslo", [("A17", 5)]), ("Rome", [])])
+def test_an_order_that_stands_either_way_waits_for_approval_and_is_resumed(tmp_path, city, paid):
+    desk, journal = Desk(approval=True), tmp_path / "runs.db"
+    prompt = f"If {city} is below 0, refund A17 5. Either way, email al7@example.com."
+    listed = (
+        f"Wanted: refund, send_email\nget_weather: {city}\nif: low < 0\nrefund: 5\nsend_email: hi"
+    )
+    refund = [{"order_id": "A17", "amount": 5}] * bool(paid)
+    mail = {"to": "al7@example.com", "body": "Hello"}
+    script = listed, {"action": "send_email"}, {"city": city}, *refund, mail
+    paused = desk.run(prompt, *script, journal=journal)
+    result = desk.agent("Done.", journal=journal).resume(paused.run_id, approve=paused.pending)
+    assert (result.status, desk.paid, len(desk.sent)) == ("done", paid, 1)

@@ -22,7 +22,7 @@ from callwright.capabilities.guided.provisos import (
 )
 
 _DENIES = re.compile(r"(?i)\b(?:not?|never)\b|n['’]t|!=|[不没未]")
-_AND = re.compile(r"(?i)\b(?:and|also|too)\b|[,，]|并|同时|.再|也")
+_AND = re.compile(r"(?i)\b(?:and|also|too)\b| then |[,，]|并|同时|.再|也")
 # The place of a side effect that comes before any condition.
 _FIRST = -1
 
@@ -56,8 +56,13 @@ class Branches:
         if has_else and len(cases) == 1 and not cases[0].is_turned:
             cases.append(Proviso(OTHERWISE, ""))
         self._place_by_words(effects, cases)
+        doubted = [effect for effect in effects if await self._is_doubted(effect, effects, cases)]
+        for effect in doubted:
+            effect.case = None
         await self._place_ahead(effects, cases[0])
         await self._place_by_asking(effects, cases)
+        if any(effect.case is None and not effects[1:] for effect in doubted):
+            return None
         _place_in_order(effects, cases)
         return tiers.ordered([*_written(effects, cases), *rest.before])
 
@@ -108,6 +113,15 @@ class Branches:
         others = [self._menu[each] for each in self._intent.acts if each != tool]
         return orders.singles_out(words, self._menu[tool], others)
 
+    async def _is_doubted(self, own: _Effect, effects: list[_Effect], cases: list[Proviso]) -> bool:
+        """One word may put it in a later case than the list does: "either way, tell me about the
+        order" does not ask for `refund_order`."""
+        if not own.case or own.step.purpose == cases[own.case].then:
+            return False
+        if own is not effects[0] and cases[own.case].condition != ANYWAY:
+            return False
+        return await self._intent.of(cases[own.case].then) != own.step.tool
+
     async def _place_by_asking(self, effects: list[_Effect], cases: list[Proviso]) -> None:
         for at, case in enumerate(cases if cases[1:] else ()):
             left = [effect for effect in effects if effect.case is None]
@@ -122,14 +136,16 @@ class Branches:
             return
         opening = self._request.partition(first.then)[0].replace(first.condition, "")
         tested = next((at for at, effect in enumerate(effects) if effect.tests), 0)
+        intent = self._intent
         for at, effect in enumerate(effects):
             others = [each for each in effects if each is not effect and each.case in (0, None)]
             is_ahead = at < tested or self._is_named(opening, effect.step.tool)
             if effect.case is None and others and is_ahead and not _AND.search(first.then):
                 is_for_another = any(each.case == 0 for each in others) or (
-                    await self._intent.of(first.then) in {each.step.tool for each in others}
+                    await intent.of(first.then) in {each.step.tool for each in others}
                 )
-                effect.case = _FIRST if is_for_another else None
+                if is_for_another and (at < tested or await intent.of(opening) == effect.step.tool):
+                    effect.case = _FIRST
 
 
 def _place_in_order(effects: list[_Effect], cases: list[Proviso]) -> None:

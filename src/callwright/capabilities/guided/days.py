@@ -23,7 +23,7 @@ _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _A_DAY = (
     rf"\d[-/.]\d\d?[-/.]\d|\d/\d|\d(?:st|nd|rd|th)\b|\b(?:{_MONTHS})[a-z]*\.? \d|\d (?:{_MONTHS})"
     r"|\b(?:days?|weeks?|weekend|months?|years?)\b|(?<!\d)\d\d? ?[月日号天周]"
-    r"|[一二两三四五六七八九十][月日号天周]|周末|月[底初末]|[今明去]年"
+    r"|[一二两三四五六七八九十][月日号天周]|[那当]天|周末|月[底初末]|[今明去]年"
 )
 DAY_OF_A_MONTH = re.compile(
     rf"(?i)\b(?:(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>{_MONTHS})[a-z]*"

@@ -147,17 +147,16 @@ class Filler:
             return {}
         return {dates[0].name: days.pop()}
 
-    def _on_the_day(self, moment: Any) -> Any:
+    def _on_the_day(self, value: Any) -> Any:
         """The model may put the right time on another day than the only one that was named."""
-        named = set(self._dialogue.days.values())
-        is_plain = len(named) == 1 and not self._dialogue.names_other_days
-        if not (is_plain and isinstance(moment, str)) or days.is_listed(
-            moment, self._evidence.text
-        ):
-            return moment
+        named, time = set(self._dialogue.days.values()), clock.time_of(str(value))
+        found = re.match(r"\d{4}-\d\d-\d\d(?=[T ])", str(value))
+        if not found or len(named) != 1 or self._dialogue.names_other_days:
+            return value
+        is_given = any(found[0] in result.text for result in self._known.worked())
         # The small hours of "tonight" are tomorrow's.
-        is_converted = days.A_ZONE.search(self._evidence.text) or clock.time_of(moment) < "05"
-        return moment if is_converted else re.sub(r"\A\d{4}-\d\d-\d\d(?=[T ])", named.pop(), moment)
+        may_differ = is_given or days.A_ZONE.search(self._evidence.text) or time < "05"
+        return value if may_differ else value.replace(found[0], named.pop(), 1)
 
     def _is_plainly_unknown(self, step: Step, parameter: Parameter) -> bool:
         if parameter.shape in ("email", "phone"):

@@ -89,11 +89,14 @@ _ANYWAY = re.compile(
 _COMMAND = re.compile(
     r"(?<!\bthe)(?<!\ban)(?<!\ba)(?<!\bto)(?<!\bis) (?:then |please |just )*"
     r"(?=(?:send|e-?mail|text|tell|let|book|order|refund|cancel|set|open|close|start|stop|turn|add"
-    r"|put|give|sign|pay|charge|move|remove|delete|renew|remind|warn) (?!is |are |has |was ))"
+    r"|put|give|sign|pay|charge|move|remove|delete|renew|remind|warn) "
+    r"(?:(?:the|an?|it|him|her|them|me)\b|[\dA-Z])(?![^,.]* (?:is|are|has|was|were) ))"
     r"| then "
 )
 # As in 告诉小王，如果下雨就带伞, where the rest is the message.
-_ADDRESSES = re.compile(r"(?:告诉|转告|提醒|通知|跟(?=.{1,6}说))[^，。；我]{1,10}\Z")
+_ADDRESSES = re.compile(
+    r"\A(?:请|帮我|麻烦)*(?:告诉|转告|提醒|通知|跟(?=.{1,6}说))[^，。；我]{1,10}\Z"
+)
 # What follows these is for the reader, as in "Tell Ann to take a coat if it rains".
 _OPENS_A_MESSAGE = re.compile(
     r"[:\"“]| ['‘]|(?i:\b(?:that|say\w*|ask\w*|know|s?he|they|we|I|[\w’']+['’]ll|will)\b)"
@@ -199,7 +202,8 @@ def _next_mark(text: str, start: int, *, may_quote: bool) -> _Mark | None:
     elif found and not re.search(r"(?i)\b(?:tell|that|say|we|I)\b", found["order"]):
         marks.append(_Mark(found.start(), found.start("order"), ANYWAY))
     later = [_opening(text, start), _after_an_order(text, start, may_quote=may_quote)]
-    marks += [mark for mark in later if mark and mark.end > start]
+    # "If it is" only says the last one again.
+    marks += [x for x in later if x and x.end > start and not _IF_SO.fullmatch(f"if {x.condition}")]
     return min(marks, key=lambda mark: mark.end, default=None)
 
 
