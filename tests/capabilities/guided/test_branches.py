@@ -2,8 +2,10 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
+from support.guided import LOWS, Desk
 
 from callwright import Agent
 from callwright.testing import ScriptedModel
@@ -66,6 +68,9 @@ def effects(prompt, *lines, kg, is_overdue=False):
         "Order 2 packs for 7284 if its kg is over 10. If not, book a visit.",
         "If 7284's kg is over 10, order 2 packs. If it isn't, have the vet see it.",
         "Book 7284 a visit unless its kg is over 10. Otherwise order 2 packs.",
+        "Order 2 packs for 7284 if its kg is over 10, book a visit if it isn't.",
+        "Pet 7284:\n- if its kg is over 10, order 2 packs\n- otherwise book a visit",
+        "7284 超過 10 公斤的話订购 2 盒，否則预约就诊。",
         "7284 超过 10 公斤就订购 2 盒，没超过就预约就诊。",
         "如果 7284 超过 10 公斤就订购 2 盒，否则预约就诊。",
     ],
@@ -168,6 +173,7 @@ def test_an_order_may_be_for_the_other_case_alone(lines):
         "If 7284's kg is over 10, order 2 packs, unless its kg is over 20.",
         "If 7284's kg is over 10, order 2 packs. But if its kg is over 20, don't.",
         "Order 2 packs for 7284 if its kg is over 10 unless its kg is over 20.",
+        "Order 2 packs for 7284 if its kg is over 10, except if its kg is over 20.",
         "7284 超过 10 公斤就订购 2 盒，不过要是超过 20 公斤就别订了。",
     ],
 )
@@ -256,3 +262,57 @@ def test_a_stricter_tier_that_comes_later_replaces_the_same_order_and_adds_to_an
 def test_a_noun_frees_nothing_from_its_condition(prompt):
     done = effects(prompt, "if: kg > 10", "order", *["book"] * ("book" in prompt), kg=9)
     assert done == [] or done.startswith("I am not sure")
+
+
+@pytest.mark.parametrize(
+    ("words", "listed", "done"),
+    [
+        ("kg is over 10 and it is overdue", "kg > 10 and overdue", [[], [], [], [2]]),
+        ("kg is over 10 and it is overdue", "kg > 10", [[], [], [], [2]]),
+        ("kg is over 10 or it is overdue", "overdue or kg > 10", [[], [2], [2], [2]]),
+        ("kg is between 10 and 20", "10 <= kg <= 20", [[], [], [2], [2]]),
+    ],
+)
+def test_each_part_of_a_joined_condition_counts(words, listed, done):
+    prompt, pets = f"If 7284's {words}, order 2 packs.", product((9, 14), (False, True))
+    assert [effects(prompt, f"if: {listed}", "order", kg=k, is_overdue=x) for k, x in pets] == done
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Order 7284 1 pack if its kg is under 5, 2 if under 10, and 3 otherwise.",
+        "7284 如果 5 公斤以内订 1 盒，5 到 10 公斤订 2 盒，再重订 3 盒。",
+    ],
+)
+def test_a_right_list_of_three_cases_is_not_spoilt(prompt):
+    one, two, three = (f"order_refill: {count}" for count in (1, 2, 3))
+    lines = ["if: kg < 5", one, "else", "if: kg < 10", two, "else", three]
+    assert [effects(prompt, *lines, kg=kg) for kg in (2, 7, 12)] == [[1], [2], [3]]
+
+
+def test_an_order_in_place_of_another_follows_a_list_of_two_cases_or_goes_back_to_the_user():
+    prompt = "Book 7284 a visit, or if its kg is over 10, order 2 packs instead."
+    lines = ["if: kg > 10", "order", "else", "book"]
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2], ["book"]]
+    assert effects(prompt, "book", "if: kg > 10", "order", kg=14).startswith("I am not sure")
+
+
+@pytest.mark.parametrize(("first", "second"), [("Oslo", "Rome"), ("Rome", "Oslo")])
+def test_a_condition_is_tested_for_each_thing_that_the_list_tests_it_for(first, second):
+    desk, ids, script = Desk(), {"Oslo": "A1", "Rome": "A2"}, []
+    lines = [f"get_weather: {x}\nif: low < 0\nrefund: {ids[x]} 5" for x in (first, second)]
+    for city in (first, second):
+        script += [{"city": city}, *[{"value": LOWS[city]}] * (city == second)]
+        script += [{"order_id": "A1", "amount": 5}] * (city == "Oslo")
+    prompt = f"If {first} is below 0, refund {ids[first]} 5. Same for {second} and {ids[second]}."
+    desk.run(prompt, "\n".join(["Wanted: refund", *lines]), *script, "Ok.")
+    assert desk.paid == [("A1", 5)]
+
+
+def test_what_the_model_makes_up_for_the_other_case_is_done_in_neither():
+    prompt, lines = (
+        "If 7284's kg is over 10, order 2 packs.",
+        ["if: kg > 10", "order", "else", "book"],
+    )
+    assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2], []]

@@ -1,43 +1,32 @@
 """Puts each side effect of a list under the condition that the request sets for it.
 
 The model leaves an `if` out, lists two cases the wrong way round, or puts under one an order that
-stands either way. So the cases are the request's, and the list gives only their steps.
+stands either way. So the cases are the request's, and the list gives only their steps. Where the
+list has more cases than can be read from the request, it stands as it is.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
-from callwright.capabilities.guided import orders, tiers
+from callwright.capabilities.guided import tiers
+from callwright.capabilities.guided.characters import simplified
 from callwright.capabilities.guided.checklist import ELSE, END, IF, Step
-from callwright.capabilities.guided.comparing import Comparison
+from callwright.capabilities.guided.comparing import JOINT, Comparison
 from callwright.capabilities.guided.intent import Intent
+from callwright.capabilities.guided.marks import ANYWAY, OTHERWISE
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.placing import FIRST, Effect, Placer
 from callwright.capabilities.guided.provisos import (
-    ANYWAY,
-    OTHERWISE,
     Proviso,
     cases_in,
     has_otherwise,
 )
 
 _DENIES = re.compile(r"(?i)\b(?:not?|never)\b|n['’]t|!=|[不没未]")
-_AND = re.compile(r"(?i)\b(?:and|also|too)\b| then |[,，]|并|同时|.再|也")
-# The place of a side effect that comes before any condition.
-_FIRST = -1
-
-
-@dataclass
-class _Effect:
-    """A side effect's step, and what the list has between it and the one before."""
-
-    step: Step = field(default=Step("", ""))
-    before: list[Step] = field(default_factory=list)
-    # Each `if`, and the look-ups that follow the first of them.
-    tests: list[Step] = field(default_factory=list)
-    follows_else: bool = False
-    # Its index among the request's cases.
-    case: int | None = None
+_INVOLVED = re.compile(
+    r"(?i)\b(?:instead|make it|same (?:for|with|goes)|whoever|whichever|each (?:one|of them) if)\b"
+    r"|, or [^,.]*\bif\b|谁[^。]*谁|也一样|.{4}，(?:如果|要是)[^。]*改[成为]"
+)
 
 
 class Branches:
@@ -52,112 +41,44 @@ class Branches:
         cases = _in_force(cases_in(self._request, may_quote=may_quote))
         if not (effects and cases):
             return self._as_listed(steps, effects)
-        has_else = any(effect.follows_else for effect in effects)
-        if has_else and len(cases) == 1 and not cases[0].is_turned:
-            cases.append(Proviso(OTHERWISE, ""))
-        self._place_by_words(effects, cases)
-        doubted = [effect for effect in effects if await self._is_doubted(effect, effects, cases)]
-        for effect in doubted:
-            effect.case = None
-        await self._place_ahead(effects, cases[0])
-        await self._place_by_asking(effects, cases)
-        if any(effect.case is None and not effects[1:] for effect in doubted):
+        branches = 1 + sum(bool(each.follows_else or each.tests) for each in effects[1:])
+        has_its_own = effects[0].tests and branches > 1
+        # The request says more than has been read from it.
+        if effects[1:] and _INVOLVED.search(simplified(self._request)):
+            return self._as_listed(steps, effects) if has_its_own else None
+        if branches > len(cases) and (has_its_own or ELSE in dict(steps)):
+            is_sure = not (cases[0].is_turned or cases[0].further)
+            return self._as_listed(steps, effects) if is_sure else None
+        if not await Placer(self._request, self._menu, self._intent).place(effects, cases):
             return None
-        _place_in_order(effects, cases)
         return tiers.ordered([*_written(effects, cases), *rest.before])
 
-    def _effects(self, steps: list[Step]) -> list[_Effect]:
+    def _effects(self, steps: list[Step]) -> list[Effect]:
         """The last holds only what follows the others."""
-        effects = [_Effect()]
+        effects = [Effect()]
         for step in steps:
             last = effects[-1]
             if step.tool == ELSE:
                 last.follows_else = True
             elif step.tool in self._intent.acts:
                 last.step = step
-                effects.append(_Effect())
+                effects.append(Effect())
             else:
                 (last.tests if step.tool == IF or last.tests else last.before).append(step)
         return effects
 
-    def _as_listed(self, steps: list[Step], effects: list[_Effect]) -> list[Step] | None:
+    def _as_listed(self, steps: list[Step], effects: list[Effect]) -> list[Step] | None:
         tools = [step.tool for step in steps]
-        if ELSE in tools:
-            return steps if IF in tools[: tools.index(ELSE)] or not effects else None
+        if ELSE in tools and effects and IF not in tools[: tools.index(ELSE)]:
+            return None
         cases = [at for at, t in enumerate(tools) if t in self._intent.acts and IF in tools[:at]]
-        if has_otherwise(self._request) and tools.count(IF) == 1 and cases[1:]:  # Or it does both.
+        if ELSE not in tools and tools.count(IF) > 1:
+            # Or the look-up for a later test would be skipped with the first.
+            for at, effect in reversed([*zip(cases, effects[-len(cases) :][1:], strict=False)]):
+                steps[at + 1 : at + 1] = [Step(END, "")] * bool(effect.tests and effect.before)
+        elif ELSE not in tools and has_otherwise(self._request) and cases[1:]:  # Or it does both.
             steps.insert(cases[-2] + 1, Step(ELSE, ""))
         return tiers.ordered(steps)
-
-    def _place_by_words(self, effects: list[_Effect], cases: list[Proviso]) -> None:
-        tools = dict.fromkeys(effect.step.tool for effect in effects)
-        for tool in tools:
-            own = [effect for effect in effects if effect.step.tool == tool]
-            named = [at for at, case in enumerate(cases) if self._is_named(case.then, tool)]
-            is_each = len(own) == len(cases) and cases[-1].condition != ANYWAY
-            if len(tools) == 1 and is_each:  # As in "otherwise just one".
-                named = [*range(len(cases))]
-            if len(named) == len(own) > 1:
-                # The list may have their values either way round.
-                for effect, at in zip(own, named, strict=True):
-                    effect.case, effect.step = at, Step(tool, cases[at].then)
-            elif len(named) == 1 and (len(own) == 1 or not cases[1:]):
-                for effect in own:
-                    effect.case = named[0]
-            elif named[1:] and len(own) == 1 == len(tools):  # It has listed one for all.
-                own[0].case, own[0].step = named[0], Step(tool, cases[named[0]].then)
-                effects += [_Effect(Step(tool, cases[at].then), case=at) for at in named[1:]]
-
-    def _is_named(self, words: str, tool: str) -> bool:
-        """By words that no other side effect has a claim to."""
-        others = [self._menu[each] for each in self._intent.acts if each != tool]
-        return orders.singles_out(words, self._menu[tool], others)
-
-    async def _is_doubted(self, own: _Effect, effects: list[_Effect], cases: list[Proviso]) -> bool:
-        """One word may put it in a later case than the list does: "either way, tell me about the
-        order" does not ask for `refund_order`."""
-        if not own.case or own.step.purpose == cases[own.case].then:
-            return False
-        if own is not effects[0] and cases[own.case].condition != ANYWAY:
-            return False
-        return await self._intent.of(cases[own.case].then) != own.step.tool
-
-    async def _place_by_asking(self, effects: list[_Effect], cases: list[Proviso]) -> None:
-        for at, case in enumerate(cases if cases[1:] else ()):
-            left = [effect for effect in effects if effect.case is None]
-            if left and case.then and all(effect.case != at for effect in effects):
-                chosen = await self._intent.of(case.then)
-                for effect in [each for each in left if each.step.tool == chosen][:1]:
-                    effect.case = at
-
-    async def _place_ahead(self, effects: list[_Effect], first: Proviso) -> None:
-        """One that is ordered before the condition, which is for another."""
-        if not first.then:
-            return
-        opening = self._request.partition(first.then)[0].replace(first.condition, "")
-        tested = next((at for at, effect in enumerate(effects) if effect.tests), 0)
-        intent = self._intent
-        for at, effect in enumerate(effects):
-            others = [each for each in effects if each is not effect and each.case in (0, None)]
-            is_ahead = at < tested or self._is_named(opening, effect.step.tool)
-            if effect.case is None and others and is_ahead and not _AND.search(first.then):
-                is_for_another = any(each.case == 0 for each in others) or (
-                    await intent.of(first.then) in {each.step.tool for each in others}
-                )
-                if is_for_another and (at < tested or await intent.of(opening) == effect.step.tool):
-                    effect.case = _FIRST
-
-
-def _place_in_order(effects: list[_Effect], cases: list[Proviso]) -> None:
-    """Where nothing else tells, a step goes with the one before, or opens a case that has none."""
-    tested = [at for at, case in enumerate(cases) if case.condition != ANYWAY]
-    for at, effect in enumerate(effects):
-        if effect.case is None:
-            earlier = max({each.case or 0 for each in effects[:at]} & {*tested}, default=_FIRST)
-            free = [n for n in tested if all(each.case != n for each in effects)]
-            left = sum(each.case is None for each in effects)
-            is_new = effect.follows_else or effect.tests or earlier == _FIRST or len(free) >= left
-            effect.case = free[0] if free and is_new else max(earlier, 0)
 
 
 def _in_force(cases: list[Proviso]) -> list[Proviso]:
@@ -171,27 +92,29 @@ def _in_force(cases: list[Proviso]) -> list[Proviso]:
     return [first, *later]
 
 
-def _written(effects: list[_Effect], cases: list[Proviso]) -> Iterator[Step]:
+def _written(effects: list[Effect], cases: list[Proviso]) -> Iterator[Step]:
     yield from effects[0].before
     effects[0].before = []
     places = [effect.case or 0 for effect in effects]
-    for at in range(_FIRST, max(places) + 1):
+    for at in range(FIRST, max(places) + 1):
         own = [effect for effect in effects if effect.case == at]
         if at > 0:
-            yield Step(ELSE if _is_exclusive(cases, at) else END, "")
+            # With a look-up of its own, it is about something else.
+            is_apart = own and own[0].before and own[0].tests and not own[0].follows_else
+            is_apart = is_apart and all(case.condition != OTHERWISE for case in cases)
+            yield Step(ELSE if _is_exclusive(cases, at) and not is_apart else END, "")
         if not own and at >= 0 and cases[at].condition not in (OTHERWISE, ANYWAY):
             # Its test matters only to a later case that it would rule out.
             yield from [Step(IF, cases[at].condition)] * _is_exclusive(cases, at + 1)
         for effect in own:
             yield from effect.before
-            if at == _FIRST or cases[at].condition in (OTHERWISE, ANYWAY):
+            if at == FIRST or cases[at].condition in (OTHERWISE, ANYWAY):
                 yield from (step for step in effect.tests if step.tool != IF)
             elif effect is own[0]:
-                is_in_order = places == sorted(places) and not effect.follows_else
+                is_in_order = places == sorted(places) and (at > 0 or not effect.follows_else)
                 yield from _tests(
                     effect.tests, cases[at], is_sure=is_in_order, is_one=not cases[1:]
                 )
-                yield from (Step(IF, each) for each in cases[at].further)
             else:
                 yield from effect.tests
             yield effect.step
@@ -206,9 +129,12 @@ def _tests(listed: list[Step], case: Proviso, *, is_sure: bool, is_one: bool) ->
         if not Comparison.in_words(case.condition)
     )
     corrected = [case.corrected(each) for each in conditions]
+    further = [Step(IF, each) for each in case.further]
     if is_reversed or not (is_sure and conditions) or case.condition in corrected:
-        return [*(step for step in listed if step.tool != IF), Step(IF, case.condition)]
-    return [Step(IF, corrected.pop(0)) if step.tool == IF else step for step in listed]
+        return [*(step for step in listed if step.tool != IF), Step(IF, case.condition), *further]
+    has_all = sum(len(JOINT.split(each)) for each in conditions) > len(further)
+    kept = [Step(IF, corrected.pop(0)) if step.tool == IF else step for step in listed]
+    return kept if has_all else kept + further
 
 
 def _is_exclusive(cases: Sequence[Proviso], at: int) -> bool:

@@ -28,6 +28,7 @@ _NO_PURPOSE = re.compile(
 )
 # "if: refund = paid - 20" tests nothing.
 _SUM = re.compile(r" = .+ [-+*/×] ")
+_ELSE_IF = re.compile(r"(?m)^else:?\nif:")
 _LINE = re.compile(r"(?m)^[\s\d.)*`-]*(\w+)[*`]*(?:\([^)\n]*\))? ?(?:[:：](.*))?$")
 
 
@@ -86,10 +87,13 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
     asked = [name for name in wanted if not orders.is_unasked_message(request, menu[name])]
     wanted = asked if any(menu[name].acts for name in asked) else wanted
     wanted, kept = list(dict.fromkeys(wanted)), list[Step]()
+    has_cases = has_otherwise(request) or _ELSE_IF.search(reply)
     for step in steps:
         if step.tool == IF and re.fullmatch(r"(?i)\W*(else|otherwise|否则)\W*", step.purpose):
             step = Step(ELSE, "")
-        if step.tool == ELSE and not has_otherwise(request):
+        if step.tool == ELSE and not has_cases:
+            # What it has made up for the other case is not to be done in this one.
+            wanted = [name for name in wanted if name in dict(kept) or name not in dict(steps)]
             break
         is_sum = step.tool == IF and _SUM.search(step.purpose) and IF in dict(kept)
         if is_sum or _is_idle(step, menu, wanted, request):
@@ -100,9 +104,9 @@ def read(reply: str, menu: Mapping[str, Entry], request: str) -> tuple[list[str]
                 continue
             if _says_more(step, kept[-1]):
                 kept.pop()
-        # A side effect may be wanted again after another, as a light is switched on, off and on.
-        acts = step.tool in menu and menu[step.tool].acts
-        if not is_unasked and step not in (kept[-1:] if acts else kept):
+        # A test or a side effect may be wanted again, as a light is switched on, off and on.
+        may_recur = step.tool not in menu or menu[step.tool].acts
+        if not is_unasked and step not in (kept[-1:] if may_recur else kept):
             kept.append(step)
     # Having wanted a search, it may go on to open what that finds.
     opens = [alias for alias, entry in menu.items() if any(map(is_identifier, entry.parameters))]

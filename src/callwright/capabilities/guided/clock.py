@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from callwright.capabilities.guided.characters import simplified
 from callwright.record.numerals import from_chinese
 
 _HOURS = "one two three four five six seven eight nine ten eleven twelve"
 _HOUR = rf"\d\d?|{_HOURS.replace(' ', '|')}"
 _HALF_OF_DAY = r"[ap]\.?m\b|in the (?:morning|afternoon|evening)|at night|tonight"
 _ENGLISH = re.compile(
-    r"(?<![\w:.$£€-])(?P<lead>at |(?:half|quarter) past |quarter to )?"
+    r"(?<![\w:.$£€-])(?P<lead>at |(?:half|quarter) past |half |quarter to )?"
     rf"(?P<hour>{_HOUR})(?:(?P<sign>[:.])(?P<minute>[0-5]\d))?(?![\d%]|[.,]\d)"
     rf" ?(?P<clock>o['’]clock ?)?(?P<half>{_HALF_OF_DAY})?"
 )
@@ -22,7 +23,7 @@ _CHINESE = re.compile(
 _MORNING = re.compile(r"\Aa(?!t|f)|morning|凌晨|早|上午")
 _NIGHT = re.compile("night|晚上|夜里|[明今]晚")
 _PART_OF_DAY = re.compile(r"morning|afternoon|evening|tonight|[上下]午|早上|晚上|[明今][早晚]")
-_MINUTES = {"half past ": 30, "quarter past ": 15, "quarter to ": -15}
+_MINUTES = {"half past ": 30, "half ": 30, "quarter past ": 15, "quarter to ": -15}
 _MINUTES |= {"半": 30, "一刻": 15, "三刻": 45}
 # With these, the time to write may be another than the one that is named.
 _IS_COUNTED = re.compile(
@@ -36,7 +37,7 @@ _LONGEST = 2000
 
 def named_in(request: str) -> list[str]:
     """As HH:MM. "At 3" gives both of the times that it may be."""
-    text = request[-_LONGEST:].lower().replace("：", ":")
+    text = simplified(request[-_LONGEST:].lower()).replace("：", ":")
     parts = {bool(_MORNING.search(each)) for each in _PART_OF_DAY.findall(text)}
     found = ["12:00"] * bool(re.search(r"\b(?:noon|midday)|中午(?! ?[\d十一])|正午", text))
     found += ["00:00"] * bool(re.search(r"midnight|午夜", text))
@@ -89,5 +90,7 @@ def corrected(value: str, request: str) -> str:
 def may_follow(value: str, request: str) -> bool:
     """Whether its time is one that the request names, or may have been counted from one."""
     named = named_in(request)
-    is_free = not named or _IS_COUNTED.search(request) or re.search(r"(?i)[ap]\.?m", value)
+    is_free = (
+        not named or _IS_COUNTED.search(simplified(request)) or re.search(r"(?i)[ap]\.?m", value)
+    )
     return bool(is_free) or time_of(value) in named

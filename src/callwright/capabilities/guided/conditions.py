@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from callwright.capabilities import Constraint
 from callwright.capabilities.guided import comparing, days
-from callwright.capabilities.guided.comparing import Comparison, amount_in
+from callwright.capabilities.guided.comparing import JOINT, Comparison, amount_in
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE, occurs
 from callwright.capabilities.guided.known import Known, data_of
@@ -15,7 +15,7 @@ from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 from callwright.record.sources.values import fold
 
-_JOINT = re.compile(r"(?i)\s(and|or)\s|(&&|并且|且)|(\|\||或者|或)")
+_RANGE = re.compile(r"(-?[\d.]+) ?<(=?) ?([^<>=]+?) ?(<=? ?-?[\d.]+)")
 _BY_SIZE = re.compile(
     r"(?i)\b(?:above|below|over|under|than|least|most|exceeds?|enough|before|after)\b"
     r"|[大小高低多少早晚]于|超过|不足|不到|少于|达到|满|够|以[上下内]|零下"
@@ -23,13 +23,14 @@ _BY_SIZE = re.compile(
 # The name of a tool, as in "get_weather's low", which says nothing to the user.
 _OWNER = re.compile(r"\w+_\w+(?:['’]s |\.|的)")
 _BELOW = re.compile(
-    r"(?i)\b(?:below|under|less than|fewer than|at most)\b|[小低少]于|不到|不足|以下"
+    r"(?i)\b(?:below|under|less than|fewer than|at most)\b|[小低少]于|不到|不足|以[下内]"
 )
 _ABOVE = re.compile(
     r"(?i)\b(?:above|over|more than|at least|exceeds?)\b|[大高多]于|超过|以上|满|够"
 )
 _TURNED = re.compile(
     r"(?i)\b(?:not?|unless|otherwise|else)\b|n['’]t|[不没未][超满够低高少多有]|否则|除非"
+    r"|\d ?(?:to|到|至) ?\d"
 )
 _DENIED = re.compile(r"(?i)\b(?:not?|non|never|except)\b|n['’]t|[不没未非无除]")
 _COUNT = re.compile(r"(?i)\b(?:count|number|many|len)|数")
@@ -50,17 +51,18 @@ class Judge:
     async def verdict(self, condition: str) -> Verdict:
         if condition.startswith(NOT):
             return await self._denied(condition.removeprefix(NOT))
-        parts = _JOINT.split(condition)[::4]
-        if len(parts) == 1 or not all(map(Comparison.of, parts)):
+        condition = _RANGE.sub(r"\3 >\2 \1 and \3 \4", condition)
+        parts = JOINT.split(condition)
+        if len(parts) == 1 or not any(Comparison.of(x) or _BY_SIZE.search(x) for x in parts):
             return await self._one(condition)
-        joints = {
-            bool(re.fullmatch(r"(?i) or |\|\||或者?", j[0])) for j in _JOINT.finditer(condition)
-        }
-        verdicts = [await self._one(part) for part in parts]
-        if len(joints) > 1 or any(each.holds is None for each in verdicts):
+        # What one part settles the whole at: true for "or", and false for "and".
+        settles = {bool(re.search(r"(?i)or|\||或", joint)) for joint in JOINT.findall(condition)}
+        if len(settles) > 1:
             return Verdict(None)
-        holds = (any if joints == {True} else all)(each.holds for each in verdicts)
-        return Verdict(holds, ", ".join(filter(None, (each.shown for each in verdicts))))
+        verdicts = [await self._one(part) for part in parts]
+        found, shown = {each.holds for each in verdicts}, (each.shown for each in verdicts)
+        holds = settles.pop() if settles & found else None if None in found else found.pop()
+        return Verdict(holds, ", ".join(dict.fromkeys(filter(None, shown))))
 
     async def _one(self, condition: str) -> Verdict:
         is_dated = days.DAY_OF_A_MONTH.search(condition)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 
+from callwright.capabilities.guided.characters import simplified
+
 _OFFSETS = {
     -2: "day before yesterday|前天",
     -1: "(?<!before )yesterday|昨[天晚日]",
@@ -58,7 +60,7 @@ def today_in(instructions: str) -> str:
 
 
 def named_in(request: str, today: date) -> dict[str, date]:
-    text, offsets = request.lower(), dict[str, int]()
+    text, offsets = simplified(request.lower()), dict[str, int]()
     for offset, words in _OFFSETS.items():
         offsets |= dict.fromkeys(re.findall(words, text), offset)
     for found in re.finditer(_ENGLISH_DAY, text):
@@ -96,7 +98,7 @@ def is_listed(moment: str, text: str) -> bool:
 
 def has_others(request: str, named: Iterable[str]) -> bool:
     """Whether it may speak of a day besides these."""
-    rest = request.lower()
+    rest = simplified(request.lower())
     for words in named:
         rest = rest.replace(words, " ")
     return bool(re.search(_A_DAY, rest))

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from callwright.capabilities.guided import clock, days
+from callwright.capabilities.guided.characters import simplified
 from callwright.capabilities.guided.menu import Parameter
 from callwright.capabilities.provenance.invented import FIGURE
 from callwright.record.sources.names import words_of
@@ -233,7 +234,7 @@ class Evidence:
         time = clock.time_of(value)
         # Midnight is how the model says that it has no time, which will do for a deadline.
         if not time or (time == "00:00" and _WHOLE_DAYS.search(f"{parameter} {self._said}")):
-            return bool(days.WHEN.search(self._said))
+            return bool(days.WHEN.search(simplified(self._said)))
         if days.is_listed(value, self.text):
             return True
         if not (days.A_TIME.search(self._said) or clock.named_in(self._said)):

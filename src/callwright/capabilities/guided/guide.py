@@ -7,11 +7,11 @@ from callwright.capabilities import Completion, Constraint, Message, Run, Send, 
 from callwright.capabilities.guided import days, orders, outright, relevance, rivals
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.marks import questions_in
 from callwright.capabilities.guided.mending import GaveUp, Lacking
 from callwright.capabilities.guided.menu import entry_for, menu_of
 from callwright.capabilities.guided.planning import Planner
 from callwright.capabilities.guided.progress import Progress
-from callwright.capabilities.guided.provisos import questions_in
 from callwright.capabilities.guided.reports import Wording, without_claims
 from callwright.capabilities.guided.walk import Walk
 from callwright.capabilities.prose import as_prose

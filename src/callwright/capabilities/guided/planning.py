@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from callwright.capabilities import Constraint, Run, Turn
 from callwright.capabilities.guided import checklist, orders, relevance, rivals
 from callwright.capabilities.guided.branches import Branches
-from callwright.capabilities.guided.checklist import IF, Step
+from callwright.capabilities.guided.checklist import ELSE, IF, Step
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.mending import GaveUp
@@ -102,7 +102,8 @@ class Planner:
         """The one side effect that the list has been written again for, if it has."""
         progress, listed = self._progress, self._side_effects()
         meant = listed
-        if len(self._run.view.messages) == 1:  # A follow-up may not say what it is about.
+        # A follow-up may not say what it is about, and one answer cannot stand for two cases.
+        if len(self._run.view.messages) == 1 and [ELSE, ""] not in progress.todo:
             stepless = [tool for tool, purpose in progress.todo if not purpose]
             meant = await self._intent.corrected(self._request, listed, stepless)
         meant = [each for each in meant if not orders.forbids(self._request, self._menu[each])]
