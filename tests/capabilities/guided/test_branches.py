@@ -295,7 +295,8 @@ def test_an_order_in_place_of_another_follows_a_list_of_two_cases_or_goes_back_t
     prompt = "Book 7284 a visit, or if its kg is over 10, order 2 packs instead."
     lines = ["if: kg > 10", "order", "else", "book"]
     assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2], ["book"]]
-    assert effects(prompt, "book", "if: kg > 10", "order", kg=14).startswith("I am not sure")
+    for lines in (["book", "if: kg > 10", "order"], ["book"]):
+        assert effects(prompt, *lines, kg=14).startswith("I am not sure")
 
 
 @pytest.mark.parametrize(("first", "second"), [("Oslo", "Rome"), ("Rome", "Oslo")])

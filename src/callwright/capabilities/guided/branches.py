@@ -16,22 +16,19 @@ from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.marks import ANYWAY, OTHERWISE
 from callwright.capabilities.guided.menu import Entry
 from callwright.capabilities.guided.placing import FIRST, Effect, Placer
-from callwright.capabilities.guided.provisos import (
-    Proviso,
-    cases_in,
-    has_otherwise,
-)
+from callwright.capabilities.guided.provisos import Proviso, cases_in, has_otherwise
 
 _DENIES = re.compile(r"(?i)\b(?:not?|never)\b|n['’]t|!=|[不没未]")
+# With these, a request says more than is read from it.
 _INVOLVED = re.compile(
     r"(?i)\b(?:instead|make it|same (?:for|with|goes)|whoever|whichever|each (?:one|of them) if)\b"
-    r"|, or [^,.]*\bif\b|谁[^。]*谁|也一样|.{4}，(?:如果|要是)[^。]*改[成为]"
+    r"|, or [^,.]*\bif\b|谁[^。]*谁|也一样|吧，(?:如果|要是)[^。]*改[成为]"
 )
 
 
 class Branches:
     def __init__(self, request: str, menu: Mapping[str, Entry], intent: Intent) -> None:
-        self._request, self._menu, self._intent = request, menu, intent
+        self._request, self._menu, self._intent = simplified(request), menu, intent
 
     async def held(self, steps: list[Step]) -> list[Step] | None:
         """None if there are two cases, and nothing says when to take which."""
@@ -43,13 +40,14 @@ class Branches:
             return self._as_listed(steps, effects)
         branches = 1 + sum(bool(each.follows_else or each.tests) for each in effects[1:])
         has_its_own = effects[0].tests and branches > 1
-        # The request says more than has been read from it.
-        if effects[1:] and _INVOLVED.search(simplified(self._request)):
+        placer = Placer(self._request, self._menu, self._intent)
+        is_several = effects[1:] or placer.is_named_before(effects[0], cases[0])
+        if is_several and _INVOLVED.search(self._request):
             return self._as_listed(steps, effects) if has_its_own else None
         if branches > len(cases) and (has_its_own or ELSE in dict(steps)):
             is_sure = not (cases[0].is_turned or cases[0].further)
             return self._as_listed(steps, effects) if is_sure else None
-        if not await Placer(self._request, self._menu, self._intent).place(effects, cases):
+        if not await placer.place(effects, cases):
             return None
         return tiers.ordered([*_written(effects, cases), *rest.before])
 

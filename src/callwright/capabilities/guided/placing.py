@@ -9,9 +9,7 @@ from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.marks import ANYWAY
 from callwright.capabilities.guided.menu import Entry
-from callwright.capabilities.guided.provisos import (
-    Proviso,
-)
+from callwright.capabilities.guided.provisos import Proviso
 
 _AND = re.compile(r"(?i)\band\b| then |[,，]|并|同时|.再")
 # The place of a side effect that comes before any condition.
@@ -67,6 +65,14 @@ class Placer:
                 own[0].case, own[0].step = named[0], Step(tool, cases[named[0]].then)
                 effects += [Effect(Step(tool, cases[at].then), case=at) for at in named[1:]]
 
+    def is_named_before(self, effect: Effect, first: Proviso) -> bool:
+        tool = effect.step.tool
+        return self._is_named(self._opening(first), tool) and not self._is_named(first.then, tool)
+
+    def _opening(self, first: Proviso) -> str:
+        before = self._request.partition(first.then)[0] if first.then else ""
+        return before.replace(first.condition, "")
+
     def _is_named(self, words: str, tool: str) -> bool:
         """By words that no other side effect has a claim to."""
         others = [self._menu[each] for each in self._intent.acts if each != tool]
@@ -93,12 +99,11 @@ class Placer:
         """One that is ordered before the condition, which is for another."""
         if not first.then:
             return
-        opening = self._request.partition(first.then)[0].replace(first.condition, "")
         tested = next((at for at, effect in enumerate(effects) if effect.tests), 0)
-        intent = self._intent
+        intent, opening = self._intent, self._opening(first)
         for at, effect in enumerate(effects):
             others = [each for each in effects if each is not effect and each.case in (0, None)]
-            is_ahead = at < tested or self._is_named(opening, effect.step.tool)
+            is_ahead = at < tested or self.is_named_before(effect, first)
             if effect.case is None and others and is_ahead and not _AND.search(first.then):
                 is_for_another = any(each.case == 0 for each in others) or (
                     await intent.of(first.then) in {each.step.tool for each in others}
