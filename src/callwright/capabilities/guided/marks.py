@@ -20,7 +20,8 @@ _WHAT_ZH = r"(?:[^，。；？！,就才则\n]|,\d|，(?=而且|并且|或者))"
 _COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
 # Those that open a clause.
 _OPENINGS = [
-    rf"(?i)(?:\A|[.?!;] (?:(?:and|but|also),? )?|, (?:and|but) |\bonly |\b(?P<no>not) )if {_WHAT}",
+    rf"(?i)(?:\A|[.?!;] (?:(?:and|but|also),? )?|, (?:and|but|or) |\bonly |\b(?P<no>not) )"
+    rf"if {_WHAT}",
     rf"(?i)(?:\A|[.?!;] )(?P<no>unless) {_WHAT}",
     rf"(?i)\bonly (?:when|once) {_WHAT}",
     rf"{_LEAD_ZH}(?:如果|要是|假如|只要|只有(?=[^，。]+，?才)){_COURTESY_ZH}(?P<it>{_WHAT_ZH}{{2,60}})",
