@@ -95,6 +95,8 @@ _HAS_ITS_OWN_END = re.compile(r"\w+ \w+ .*\b(?:we|I|they|s?he)(?:['’]ll| will)
 STOP = re.compile(r"[.!?;](?: |\Z)|[。！？；\n]")
 _QUESTION = re.compile(r"(?:[^.;!?。；！？\n]|\.\d){1,160}[?？]")
 LONGEST = 2000
+# More cases than a list can have.
+_MOST = 25
 
 
 class Mark(NamedTuple):
@@ -114,7 +116,7 @@ class Mark(NamedTuple):
 
 def marks_in(text: str, *, may_quote: bool) -> list[Mark]:
     marks = [first] if (first := _first_mark(text, may_quote=may_quote)) else []
-    while marks and (mark := _next_mark(text, marks[-1].end, may_quote=may_quote)):
+    while 0 < len(marks) < _MOST and (mark := _next_mark(text, marks[-1].end, may_quote=may_quote)):
         marks.append(mark)
     return marks
 
