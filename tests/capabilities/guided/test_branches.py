@@ -317,3 +317,13 @@ def test_what_the_model_makes_up_for_the_other_case_is_done_in_neither():
         ["if: kg > 10", "order", "else", "book"],
     )
     assert [effects(prompt, *lines, kg=kg) for kg in (14, 9)] == [[2], []]
+
+
+@pytest.mark.parametrize("later", ["it works", "its age is over 1"])
+def test_a_later_if_does_not_get_round_an_only_if(later):
+    prompt = f"7284 may have more, but only if its kg is over 10. Order 2 packs if {later}."
+    assert [effects(prompt, "order", kg=kg, is_overdue=True) for kg in (14, 9)] == [[2], []]
+
+
+def test_a_figure_that_the_list_makes_up_for_a_condition_in_words_is_not_compared():
+    assert effects("If 7284 is overdue, order 2 packs.", "if: kg != 17", "order", kg=9) == []

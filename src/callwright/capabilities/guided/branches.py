@@ -94,16 +94,21 @@ def _written(effects: list[Effect], cases: list[Proviso]) -> Iterator[Step]:
     yield from effects[0].before
     effects[0].before = []
     places = [effect.case or 0 for effect in effects]
+    # An "only if" with no side effect of its own holds back those that follow.
+    guards_all = cases[0].is_only and 0 not in places
     for at in range(FIRST, max(places) + 1):
         own = [effect for effect in effects if effect.case == at]
-        if at > 0:
-            # With a look-up of its own, it is about something else.
-            is_apart = own and own[0].before and own[0].tests and not own[0].follows_else
-            is_apart = is_apart and all(case.condition != OTHERWISE for case in cases)
-            yield Step(ELSE if _is_exclusive(cases, at) and not is_apart else END, "")
+        # With a look-up of its own, it is about something else.
+        is_apart = own and own[0].before and own[0].tests and not own[0].follows_else
+        is_apart = is_apart and all(case.condition != OTHERWISE for case in cases)
+        if at > 0 and _is_exclusive(cases, at) and not is_apart:
+            yield Step(ELSE, "")
+        elif at > 0 and not guards_all:
+            yield Step(END, "")
         if not own and at >= 0 and cases[at].condition not in (OTHERWISE, ANYWAY):
-            # Its test matters only to a later case that it would rule out.
-            yield from [Step(IF, cases[at].condition)] * _is_exclusive(cases, at + 1)
+            # Any other test matters only to a later case that it would rule out.
+            matters = (guards_all and at == 0) or _is_exclusive(cases, at + 1)
+            yield from [Step(IF, cases[at].condition)] * matters
         for effect in own:
             yield from effect.before
             if at == FIRST or cases[at].condition in (OTHERWISE, ANYWAY):

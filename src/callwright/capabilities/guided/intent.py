@@ -56,10 +56,12 @@ class Intent:
         # A long request is shown only in part, and the rest may ask for anything.
         if not doubted or len(self.acts) < 2 or clip(request, _MESSAGE_TOKENS) != request:
             return listed
-        message, first = request, await self.of(request)
-        if not first and (proviso := proviso_in(request, may_quote=True)):
-            # A question that comes before the order may be all that it sees.
-            message, first = proviso.then, await self.of(proviso.then)
+        # A question that comes before the order may be all that it sees, or tip it to another.
+        proviso, first = proviso_in(request, may_quote=True), ""
+        messages = [request, proviso.then] if proviso else [request]
+        for message in messages[::-1] if listed[1:] else messages:
+            if first := await self.of(message):
+                break
         if not first:
             return listed
         if first not in listed:

@@ -35,7 +35,8 @@ _AFTER_A_QUESTION = r"(?<=[？?])\s*(?:如果|要是)?(?:{})(?:的话|就|，)"
 _IT = r"(?:it|s?he|they|there)"
 # These stand for a yes or a no to the question before them.
 _IF_SO = re.compile(
-    rf"(?i)\bif (?:so\b|yes\b|{_IT} (?:is|are|do|does|did|has|have|was|were|can)(?=[,.;!]|\Z))"
+    rf"(?i)\bif (?:so\b|yes\b|{_IT} (?:is|are|do|does|did|has|have|was|were|can|works|fits|suits)"
+    r"(?=[,.;!]|\Z))"
     rf"|\bin (?:that|which) case|{_AFTER_A_QUESTION.format('[是有对在能]')}"
     rf"|(?P<no>\bif (?:not\b|no(?=,)|{_IT} (?:\w+n['’]t|\w+ not)(?=[,.;!]|\Z))"
     rf"|{_AFTER_A_QUESTION.format('不[是在能]|没有?')})"

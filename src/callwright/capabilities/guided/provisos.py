@@ -47,6 +47,8 @@ class Proviso(NamedTuple):
     is_idle: bool = False
     # Further conditions, such as the second of "If it is late, refund it, unless it was free".
     further: tuple[str, ...] = ()
+    # Whether it is an "only if", which no later case gets round.
+    is_only: bool = False
 
     def corrected(self, listed: str) -> str:
         """A list's comparison may be the wrong way round, or end in another figure."""
@@ -61,7 +63,13 @@ class Proviso(NamedTuple):
             return f"{NOT * (words != self.condition)}{read.left} {meant.sign} {read.right}"
         given, written = _figures(words), _figures(listed)
         has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
-        is_another = has_limit and given and written and written[-1] not in given
+        # "Freezing" may be written as "< 0", but "on a Thursday" is not "== 17".
+        is_another = (
+            has_limit
+            and (given or (read and not read.is_order))
+            and written
+            and written[-1] not in given
+        )
         return self.condition if self.is_turned or is_another else listed
 
 
@@ -118,4 +126,6 @@ def _read(text: str, mark: Mark, start: int, end: int) -> Proviso:
         or OTHER_CASE.search(text, mark.end)
     )
     is_turned = mark.is_denied or is_idle
-    return Proviso(NOT * (mark.is_denied != is_idle) + mark.condition, then, is_turned, is_idle)
+    condition = NOT * (mark.is_denied != is_idle) + mark.condition
+    is_only = bool(re.search(r"(?i)\bonly (?:if|when|once)|只有", text[mark.start : mark.end]))
+    return Proviso(condition, then, is_turned, is_idle, is_only=is_only)
