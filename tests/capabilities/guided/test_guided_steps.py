@@ -439,6 +439,13 @@ def test_a_comparison_that_is_not_the_users_decides_nothing(desk, asked, listed)
     assert desk.paid == []
 
 
+def test_a_comparison_that_the_list_has_backwards_is_made_as_the_user_put_it(desk):
+    desk.tools = desk.tools[1::2]
+    plan = "Wanted: refund\nget_weather: Oslo\nif: low < 0\nrefund: A1"
+    result = desk.run("If Oslo is above 0, refund A1 5.", plan, {"city": "Oslo"}, "No.")
+    assert desk.paid == [] and "was not met (low = -7)" in result.text
+
+
 def test_only_one_of_two_cases_is_taken_though_the_list_runs_them_together(desk):
     plan = "Wanted: refund\nget_weather: Oslo\nif: low < 0\nrefund: 9\nrefund: 5"
     script = [plan, {"city": "Oslo"}, {"order_id": "A1", "amount": 9}, "Done."]

@@ -162,5 +162,6 @@ def test_a_condition_is_told_from_a_courtesy_and_a_message(words, condition):
         ("What is the force if the mass is 5 kg?", None),
     ],
 )
-def test_a_condition_may_follow_an_order(words, found):
-    assert (proviso_in(words, may_quote=False) or [])[:2] == (found or [])
+@pytest.mark.parametrize("may_quote", [False, True])
+def test_a_condition_may_follow_an_order(words, found, may_quote):
+    assert (proviso_in(words, may_quote=may_quote) or [])[:2] == (found or [])
