@@ -33,16 +33,18 @@ class Branches:
     async def held(self, steps: list[Step]) -> list[Step] | None:
         """None if there are two cases, and nothing says when to take which."""
         *effects, rest = self._effects(steps)
+        if not effects:
+            return self._as_listed(steps, [])
         entries = [self._menu[effect.step.tool] for effect in effects]
         may_quote = any(p.role == "prose" for entry in entries for p in entry.parameters)
         cases = _in_force(cases_in(self._request, may_quote=may_quote))
-        if not (effects and cases):
+        if not cases:
             return self._as_listed(steps, effects)
         branches = 1 + sum(bool(each.follows_else or each.tests) for each in effects[1:])
         has_its_own = effects[0].tests and branches > 1
         placer = Placer(self._request, self._menu, self._intent)
-        is_several = effects[1:] or placer.is_named_before(effects[0], cases[0])
-        if is_several and _INVOLVED.search(self._request):
+        is_involved = _INVOLVED.search(self._request)
+        if is_involved and (effects[1:] or placer.is_named_before(effects[0], cases[0])):
             return self._as_listed(steps, effects) if has_its_own else None
         if branches > len(cases) and (has_its_own or ELSE in dict(steps)):
             is_sure = not (cases[0].is_turned or cases[0].further)
@@ -74,7 +76,7 @@ class Branches:
             # Or the look-up for a later test would be skipped with the first.
             for at, effect in reversed([*zip(cases, effects[-len(cases) :][1:], strict=False)]):
                 steps[at + 1 : at + 1] = [Step(END, "")] * bool(effect.tests and effect.before)
-        elif ELSE not in tools and has_otherwise(self._request) and cases[1:]:  # Or it does both.
+        elif ELSE not in tools and cases[1:] and has_otherwise(self._request):  # Or it does both.
             steps.insert(cases[-2] + 1, Step(ELSE, ""))
         return tiers.ordered(steps)
 

@@ -50,17 +50,17 @@ def grammar(menu: Mapping[str, Entry], request: str, *, optional: bool, only: Se
         rf'act ::= "\n" ({_one_of([IF, *acts])})',
         _PURPOSE,
     ]
-    lists = ['"none"'] * (optional and not only)
+    lists, has_else = ['"none"'] * (optional and not only), has_otherwise(request)
     for alias in only or menu:
         name, others = to_json(alias), _one_of([IF, *(each for each in menu if each != alias)])
         last, other = rf'("\n" {name} purpose){{1,{most}}}', rf'("\n" ({others}) purpose)'
         if alias in reads:
             lists.append(f"{name} read{{0,4}} {last} act?")
         else:
-            last += rf' ("\nelse" {other}{{0,3}} {last})?' * has_otherwise(request)
+            last += rf' ("\nelse" {other}{{0,3}} {last})?' * has_else
             lists.append(f"{name} before{{0,4}} {last}")
         if not only:
-            between = rf'({other} | "\nelse")' if has_otherwise(request) else other
+            between = rf'({other} | "\nelse")' if has_else else other
             lists.append(f'(tool ", "){{1,3}} {name} {between}{{0,7}} {last}')
     return "\n".join([rf'root ::= "Wanted: " ({" | ".join(lists)}) "\n"? "\n"?', *rules])
 

@@ -31,7 +31,7 @@ _IS_COUNTED = re.compile(
     r"|\d ?(?:-|–|to) ?\d\d?(?:[:.]\d\d)? ?[ap]\.?m|\b(?:ten|five|twenty) (?:past|to)\b|thirty"
     r"|小时|分钟|钟头|[之以][前后]|点[前后]|提前|推迟|现在|差[五十一]"
 )
-TIME = re.compile(r"(?<![:\d+-])(\d\d?):(\d\d)")
+_TIME = re.compile(r"(?<![:\d+-])(\d\d?):(\d\d)")
 _LONGEST = 2000
 
 
@@ -74,7 +74,7 @@ def _number(word: str) -> int:
 
 def time_of(value: str) -> str:
     """Empty if it holds none."""
-    found = TIME.search(value)
+    found = _TIME.search(value)
     return f"{int(found[1]):02}:{found[2]}" if found else ""
 
 
@@ -84,7 +84,7 @@ def corrected(value: str, request: str) -> str:
     if not written or written in named or re.search(r"(?i)[ap]\.?m", value):
         return value
     other = f"{(int(written[:2]) + 12) % 24:02}{written[2:]}"
-    return TIME.sub(other, value, count=1) if other in named else value
+    return _TIME.sub(other, value, count=1) if other in named else value
 
 
 def may_follow(value: str, request: str) -> bool:

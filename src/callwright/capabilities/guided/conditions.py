@@ -61,12 +61,16 @@ class Judge:
             return Verdict(None)
         verdicts = [await self._one(part) for part in parts]
         found, shown = {each.holds for each in verdicts}, (each.shown for each in verdicts)
-        holds = settles.pop() if settles & found else None if None in found else found.pop()
+        decisive = settles.pop()
+        if decisive in found:
+            holds: bool | None = decisive
+        else:
+            holds = None if None in found else not decisive
         return Verdict(holds, ", ".join(dict.fromkeys(filter(None, shown))))
 
     async def _one(self, condition: str) -> Verdict:
         is_dated = days.DAY_OF_A_MONTH.search(condition)
-        words = days.in_figures(condition, self._known.today) if is_dated else condition
+        words = days.in_figures(condition, self._known.today()) if is_dated else condition
         comparison = Comparison.of(words) or Comparison.in_words(words)
         if comparison is None and _BY_SIZE.search(condition):
             question = f'Write "{condition}" as a comparison, such as: days late > 7'

@@ -125,8 +125,8 @@ class Dialogue:
     async def choose(
         self, question: str, key: str, choices: Sequence[str], *, alone: bool = False
     ) -> str | None:
-        """The question asks for JSON of `key`. Held to a bare word, a model that would open with
-        "The" is left to choose among tokens that it finds all unlikely, and picks by chance."""
+        """The question asks for JSON of `key`. Held to one bare word, a small model picks about
+        as well as chance."""
         rules = Constraint(schema=as_object({key: {"enum": list(choices)}}, [key]))
         said = (await self._said(question, rules, alone)).lower()
         said = said.split(f'"{key.lower()}":')[-1].lstrip(" \n*`\"'")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from callwright.capabilities import Completion, Constraint, Message, Run, Send, Turn
-from callwright.capabilities.guided import days, orders, outright, relevance, rivals
+from callwright.capabilities.guided import orders, outright, relevance, rivals
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.marks import questions_in
@@ -26,10 +26,9 @@ class Guide:
     def __init__(self, run: Run, turn: Turn, send: Send, progress: Progress) -> None:
         self._run, self._turn, self._send, self._progress = run, turn, send, progress
         self._menu = menu = menu_of(run)
-        takes_dates = any(p.shape == "date" for entry in menu.values() for p in entry.parameters)
-        if takes_dates and not progress.today:
-            progress.today = days.today_in(run.view.instructions)
         self._wording, self._known = Wording(run.prompt), Known(run, progress)
+        if any(p.shape == "date" for entry in menu.values() for p in entry.parameters):
+            self._known.today()  # Records it, for the dialogue to count days from.
         self._dialogue = Dialogue(run, turn, send, progress, menu)
         self._walk = Walk(self._wording, progress, menu, self._known, self._dialogue)
 

@@ -43,10 +43,8 @@ class Intent:
         return first if first and first == await self._choice(message, self.acts[::-1]) else ""
 
     async def is_chat(self, message: str) -> bool:
-        question, kinds = (
-            _KIND.format(clip(message, _MESSAGE_TOKENS)),
-            ["chat", "look-up", "action"],
-        )
+        question = _KIND.format(clip(message, _MESSAGE_TOKENS))
+        kinds = ["chat", "look-up", "action"]
         return await self._dialogue.choose(question, "kind", kinds, alone=True) == "chat"
 
     async def corrected(self, request: str, listed: list[str], stepless: list[str]) -> list[str]:

@@ -64,7 +64,6 @@ class Known:
         self.results, self.request = view.results, view.task.text
         self.instructions = view.instructions
 
-    @property
     def today(self) -> date:
         """Recorded on its first use, so that a later resume or replay reads the same."""
         self._progress.today = self._progress.today or today_in(self.instructions)

@@ -56,14 +56,15 @@ _SUPPOSES = re.compile(
     r"(?!.*\b(?:and|then) .*\b(?:if|unless) )"
 )
 # "Otherwise the pipes will freeze" gives a reason, and no other case.
-ELSE = (
+ELSE_WORDS = (
     r"(?:otherwise|(?<!thing )(?<!one )(?<!body )(?<!what )\belse\b)"
     r"(?!,?(?: \w+){1,3}(?:['’]ll| will| won['’]t| would| might| may| could)"
     r" (?!like|need|want|take|have))"
     r"|(?:否则|要?不然|要不(?!然)|反之)(?![^，。；就]{0,8}(?:会(?![员议])|来不及|可能|容易|怕))"
 )
 OTHER_CASE = re.compile(
-    rf"(?i){ELSE}|\bif (?:not\b|no(?=,)|{_IT}(?: \w+n['’]t|(?: \w+|['’]\w+) not)(?=[,.;!]|\Z))"
+    rf"(?i){ELSE_WORDS}"
+    rf"|\bif (?:not\b|no(?=,)|{_IT}(?: \w+n['’]t|(?: \w+|['’]\w+) not)(?=[,.;!]|\Z))"
     r"|(?<=[，。；,])(?:如果|要是)?[不没](?![管论])[^，。；,\d]{0,3}?(?:的话|就)"
 )
 _ANYWAY = re.compile(

@@ -41,7 +41,7 @@ class Placer:
             effect.case = None
         await self._place_ahead(effects, cases[0])
         await self._place_by_asking(effects, cases)
-        if any(effect.case is None and not effects[1:] for effect in doubted):
+        if doubted and len(effects) == 1 and effects[0].case is None:
             return False
         _place_in_order(effects, cases)
         return True
@@ -97,14 +97,14 @@ class Placer:
 
     async def _place_ahead(self, effects: list[Effect], first: Proviso) -> None:
         """One that is ordered before the condition, which is for another."""
-        if not first.then:
+        if not first.then or _AND.search(first.then):
             return
         tested = next((at for at, effect in enumerate(effects) if effect.tests), 0)
         intent, opening = self._intent, self._opening(first)
         for at, effect in enumerate(effects):
             others = [each for each in effects if each is not effect and each.case in (0, None)]
             is_ahead = at < tested or self.is_named_before(effect, first)
-            if effect.case is None and others and is_ahead and not _AND.search(first.then):
+            if effect.case is None and others and is_ahead:
                 is_for_another = any(each.case == 0 for each in others) or (
                     await intent.of(first.then) in {each.step.tool for each in others}
                 )

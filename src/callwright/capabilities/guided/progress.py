@@ -21,7 +21,7 @@ class Progress:
     awaited: dict[str, list[str]] = field(default_factory=dict)
     # The requests so far: the results that each showed, what it asked, and the reply.
     exchanges: list[dict[str, Any]] = field(default_factory=list)
-    # The date that "tomorrow" counts from, if a tool takes dates.
+    # The date that "tomorrow" counts from, if a tool takes dates or a condition names one.
     today: str = ""
     # The tools with side effects that a condition ruled out.
     skipped: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from callwright.capabilities.guided.characters import simplified
 from callwright.capabilities.guided.comparing import JOINT, Comparison, amount_in
 from callwright.capabilities.guided.marks import (
     ANYWAY,
-    ELSE,
+    ELSE_WORDS,
     IDLE,
     IDLE_ZH,
     LONGEST,
@@ -27,7 +27,8 @@ _HOLDS_BACK = re.compile(
     r"(?: (?:it|them|bother|mind|alone|be)\b|了|管)* ?(?P<verb>[a-z]+|\w?)"
 )
 _TWO_CASES = re.compile(
-    rf"(?is){ELSE}|就.*[不没].*就|\binstead\b|\bmake it\b|, or [^,.]*\bif\b|(?:如果|要是).*改[成为]"
+    rf"(?is){ELSE_WORDS}|就.*[不没].*就|\binstead\b|\bmake it\b|, or [^,.]*\bif\b"
+    r"|(?:如果|要是).*改[成为]"
     r"|\bif\b.*\bif (?!so\b|you\b|possible|(?:it|that) (?:works|fits|suits|does|is)(?:[.,!]|\Z))"
 )
 _OR_NOTHING = re.compile(

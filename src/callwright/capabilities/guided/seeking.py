@@ -60,11 +60,13 @@ class Seeker:
 
     async def for_answer(self) -> bool:
         """Where a list stops one look-up short, the model makes the answer up."""
-        known, progress, ready = self._known, self._progress, self._ready(self._untried(""))
+        known, progress = self._known, self._progress
         request = clip(known.request, _REQUEST_TOKENS)
         is_question = _FOR_A_FACT.search(request) and not (progress.skipped or known.effects())
-        is_open = ready or progress.unanswered or _FOR_A_NAME.search(request)
-        if not (is_question and is_open and known.worked()) or known.has_passages():
+        if not (is_question and known.worked()) or known.has_passages():
+            return False
+        ready = self._ready(self._untried(""))
+        if not (ready or progress.unanswered or _FOR_A_NAME.search(request)):
             return False
         has_sought, progress.unanswered = progress.unanswered, not await self._is_answered(request)
         if has_sought or not (progress.unanswered and ready):
