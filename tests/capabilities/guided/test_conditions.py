@@ -194,7 +194,31 @@ def test_a_condition_that_leads_to_no_side_effect_forces_none(vet):
 
 @pytest.mark.parametrize("opinion", ["none", "book_visit", "order_refill"])
 def test_a_side_effect_that_a_list_trails_off_into_needs_a_second_opinion(vet, opinion):
-    agrees = opinion == "order_refill"
+    agrees, opinions = opinion == "order_refill", [opinion] * (1 + (opinion != "none"))
     rest = [f"{READ}\n{REFILL}", ORDER] if agrees else [BOTCHED]
-    vet.run("7284 续 2 盒", f"{QUESTION}\norder_refill", opinion, *rest, "好。")
+    vet.run("7284 续 2 盒", f"{QUESTION}\norder_refill", *opinions, *rest, "好。")
     assert vet.ordered == [2] * agrees
+
+
+@pytest.mark.parametrize("said", ["yes", "no"])
+def test_unless_this_or_that_needs_both_shown_not_to_hold(vet, said):
+    prompt, holds = "Order 2 packs for 7284 unless kg is over 20 or it is overdue.", said == "yes"
+    vet.run(prompt, f"{READ}\n{REFILL}", said, *[ORDER] * holds, "Ok.")
+    assert vet.ordered == [2] * holds and '"it is overdue" is no?' in vet.asked[1]
+
+
+def test_a_wave_ends_a_clause(vet):
+    vet.run("7284 要续药～已经欠费的话就订购 2 盒", f"{READ}\n{REFILL}", "no", "好。")
+    assert vet.ordered == [] and "this: 已经欠费?" in vet.asked[1]
+
+
+def test_a_list_that_trails_off_into_an_if_after_an_order_is_written_again(vet):
+    script = f"{QUESTION}\nif", "order_refill", "order_refill", f"{READ}\n{REFILL}", ORDER, "Ok."
+    vet.run("7284's record is low again, 2 more packs pls", *script)
+    assert vet.ordered == [2]
+
+
+def test_a_case_is_shown_in_the_characters_that_the_user_typed(vet):
+    prompt = "7284 超過 10 公斤的話订购 2 盒給陳會來，否則订购 1 盒。"
+    vet.run(prompt, f"{READ}\nif: kg > 10\n{REFILL}\nelse\n{REFILL}", ORDER, "好。")
+    assert "陳會來)" in vet.asked[1] and "陳会来" not in vet.asked[1]

@@ -34,7 +34,7 @@ def test_an_option_is_on_only_if_the_request_implies_it(request_, answers, expre
 
 
 def test_a_chinese_user_is_told_in_chinese_what_is_missing():
-    made, result, _ = order("那个零件，你给他弄一个。", {"code": None}, "零件编号")
+    made, result, _ = order("那个零件，你给他弄一个。", {"code": None}, {"chinese": "零件编号"})
     assert not made and "请提供零件编号（code）" in result.text
 
 

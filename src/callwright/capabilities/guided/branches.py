@@ -7,6 +7,7 @@ list has more cases than can be read from the request, it stands as it is.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from callwright.capabilities.guided import tiers
 from callwright.capabilities.guided.characters import simplified
@@ -29,6 +30,7 @@ _INVOLVED = re.compile(
 class Branches:
     def __init__(self, request: str, menu: Mapping[str, Entry], intent: Intent) -> None:
         self._request, self._menu, self._intent = simplified(request), menu, intent
+        self._as_typed = request
 
     async def held(self, steps: list[Step]) -> list[Step] | None:
         """None if there are two cases, and nothing says when to take which."""
@@ -51,7 +53,15 @@ class Branches:
             return self._as_listed(steps, effects) if is_sure else None
         if not await placer.place(effects, cases):
             return None
+        for effect, case in product(effects, cases):
+            effect.step = self._unsimplified(effect.step, case.then)
         return tiers.ordered([*_written(effects, cases), *rest.before])
+
+    def _unsimplified(self, step: Step, words: str) -> Step:
+        """The model copies a name or a message from its step."""
+        at = self._request.find(words)
+        typed = self._as_typed[at : at + len(words)] if at >= 0 else words
+        return step._replace(purpose=step.purpose.replace(words, typed))
 
     def _effects(self, steps: list[Step]) -> list[Effect]:
         """The last holds only what follows the others."""

@@ -8,15 +8,19 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from callwright.capabilities.guided import clock
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue
-from callwright.capabilities.guided.grounding import occurs
-from callwright.capabilities.guided.known import Known, data_of
+from callwright.capabilities.guided.grounding import is_identifier, occurs
+from callwright.capabilities.guided.known import Known, data_of, rows_in
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 
 EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|都|各|他们|全部")
+_IN_ALL = re.compile(
+    r"(?i)\b(?:both|each|altogether|combined|in total)\b|加起来|一共|总共|合计|分别"
+)
 _MOST, _TOKENS = 12, 60
 
 
@@ -26,19 +30,37 @@ class Option(NamedTuple):
     text: str
 
 
+def is_for_each(entry: Entry, known: Known) -> bool:
+    """Whether the user wants a total, and the last result lists keys for this look-up."""
+    rows = [row for result in known.worked()[-1:] for row in rows_in(data_of(result))]
+    counts = [sum(p.name in row for row in rows) for p in entry.parameters if is_identifier(p)]
+    return max(counts, default=0) > 1 and bool(_IN_ALL.search(known.request))
+
+
 def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
     """By how the model names each. Empty if there was no choice to make."""
     if parameter.choices:
-        named = {str(choice): Option(choice, str(choice)) for choice in parameter.choices}
+        said = known.said()
+        named = {str(x): Option(x, clock.glossed(str(x), said)) for x in parameter.choices}
         return named if len(named) > 1 else {}
     if parameter.role == "prose" or not ID.fullmatch(str(value)):
         return {}
+    if named := _under_its_name(parameter, value, known):
+        return named
     for result in known.worked():
         data = data_of(result)
         for items in data.values() if isinstance(data, dict) else [data]:
             if isinstance(items, list) and len(options := _alike(value, items)) > 1:
                 return options
     return {}
+
+
+def _under_its_name(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
+    """The results' pagers, where the model gave for `pager` the number that it had looked up."""
+    name, used = parameter.name, (call.arguments for call in known.calls.values())
+    own = {str(x[name]): Option(x[name], to_json(x)) for x in known.rows() if x.get(name)}
+    is_another = str(value) not in own and any(value in x.values() and name not in x for x in used)
+    return own if parameter.is_numbered and is_another else {}
 
 
 def _alike(value: Any, items: list[Any]) -> dict[str, Option]:
@@ -73,11 +95,13 @@ class Question:
         labels, written = list(self.options), str(value)
         if occurs(written, self.known.request) or len(labels) > _MOST:
             return value
+        if (named := clock.part_of_day(labels, self.known.said())) and named != written:
+            return named if await self._choice(labels) == named else None
         if (backwards := await self._choice(labels[::-1])) == written:
             return value
         forwards = await self._choice(labels)
         # Only the first is picked for want of a reason, so no other is overruled.
-        if written != labels[0]:
+        if written in labels[1:]:
             return value if forwards == written else None
         return self.options[forwards].value if forwards and forwards == backwards else None
 

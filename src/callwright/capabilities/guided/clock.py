@@ -33,6 +33,12 @@ _IS_COUNTED = re.compile(
 )
 _TIME = re.compile(r"(?<![:\d+-])(\d\d?):(\d\d)")
 _LONGEST = 2000
+_PARTS_IN_CHINESE = {
+    "morning": re.compile("(?:上午|早[上晨])(?!好)|[今明]早"),
+    "afternoon": re.compile("下午(?!好)"),
+    "evening": re.compile("晚上(?!好)|傍晚|[今明]晚"),
+}
+_NOTHING = re.compile("(?!)")
 
 
 def named_in(request: str) -> list[str]:
@@ -94,3 +100,15 @@ def may_follow(value: str, request: str) -> bool:
         not named or _IS_COUNTED.search(simplified(request)) or re.search(r"(?i)[ap]\.?m", value)
     )
     return bool(is_free) or time_of(value) in named
+
+
+def glossed(choice: str, said: str) -> str:
+    """With the user's Chinese word for it, since the model may take 晚上 for "morning"."""
+    found = _PARTS_IN_CHINESE.get(choice.lower(), _NOTHING).search(simplified(said))
+    return f"{choice} ({found[0]})" if found else choice
+
+
+def part_of_day(choices: list[str], said: str) -> str:
+    """The only one that the user has named in Chinese, if there is one."""
+    named = [choice for choice in choices if glossed(choice, said) != choice]
+    return named[0] if len(named) == 1 else ""

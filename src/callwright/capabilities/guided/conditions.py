@@ -49,19 +49,19 @@ class Judge:
         self._dialogue, self._known = dialogue, known
 
     async def verdict(self, condition: str) -> Verdict:
-        if condition.startswith(NOT):
-            return await self._denied(condition.removeprefix(NOT))
-        condition = _RANGE.sub(r"\3 >\2 \1 and \3 \4", condition)
+        is_denied = condition.startswith(NOT)
+        decide = self._denied if is_denied else self._one
+        condition = _RANGE.sub(r"\3 >\2 \1 and \3 \4", condition.removeprefix(NOT))
         parts = JOINT.split(condition)
         if len(parts) == 1 or not any(Comparison.of(x) or _BY_SIZE.search(x) for x in parts):
-            return await self._one(condition)
+            return await decide(condition)
         # What one part settles the whole at: true for "or", and false for "and".
         settles = {bool(re.search(r"(?i)or|\||或", joint)) for joint in JOINT.findall(condition)}
         if len(settles) > 1:
             return Verdict(None)
-        verdicts = [await self._one(part) for part in parts]
+        verdicts = [await decide(part) for part in parts]
         found, shown = {each.holds for each in verdicts}, (each.shown for each in verdicts)
-        decisive = settles.pop()
+        decisive = settles.pop() != is_denied  # "Not A or B" is "not A" and "not B".
         if decisive in found:
             holds: bool | None = decisive
         else:
@@ -89,7 +89,7 @@ class Judge:
         """The model's no may only mean that the results do not say, so it is not turned round."""
         if not (_BY_SIZE.search(condition) or re.search("[<>]", condition)):
             return await self._asked(f'the answer to "{condition}" is no')
-        verdict = await self.verdict(condition)
+        verdict = await self._one(condition)
         is_computed = verdict.shown and verdict.holds is not None
         return Verdict(not verdict.holds, verdict.shown) if is_computed else Verdict(None)
 

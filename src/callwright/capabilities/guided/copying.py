@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from callwright.capabilities.guided.grounding import CHINESE, is_identifier
-from callwright.capabilities.guided.menu import Parameter
+from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.messages import strings_in
 from callwright.record.sources.names import words_of
 
@@ -22,6 +22,11 @@ ID = re.compile(r"[A-Za-z-]*\d[\w-]*", re.ASCII)
 # One that cannot be an amount or a date, such as R4172.
 CODE = re.compile(r"\b[A-Za-z]+-?\d[\w-]*", re.ASCII)
 _JOINS = re.compile(r"\b(?:to|for|me|my|his|her|is|was)\b|\b(?:an?|the|and|of|on|in)\Z")
+_TITLE = re.compile(r"\b[A-Z][a-z]+['’]s(?: [A-Z][a-z]+){1,3}")
+_A_NAME = re.compile(
+    r"(?<=[\w,:] )(?!\w+day\b)[A-Z][\w-]*(?: [A-Z][\w-]*)*|(?<=[\"“])[^\"“”\n]+(?=[\"”])"
+    r"|\w*[\d\u4e00-\u9fff][\w-]*"
+)
 _PEOPLE = ("who", "person", "owner", "customer", "member", "guest")
 _ANYBODY = re.compile(
     r"(?i)(?:(?:an?|the|this|that|our|my|one|of|some|another|new)\b ?)*"
@@ -29,7 +34,7 @@ _ANYBODY = re.compile(
     r"|customer|client|tenant|member|patient|pupil|student|parent|colleague|user|caller|owner"
     r"|reader|driver|child|kid)s?(?:['’]s)?(?: name)?)?"
     r"|有?[一这那某]?[位个名]?(?:人|客人|顾客|客户|租客|住户|会员|病人|患者|学生|同学|家长|孩子|同事"
-    r"|员工|用户|读者|车主|主人|先生|女士|[他她]们?)的?(?:名字|姓名)?"
+    r"|员工|用户|读者|车主|主人|先生|女士|小伙子?|姑娘|师傅|[他她]们?)的?(?:名字|姓名)?"
 )
 
 
@@ -47,19 +52,35 @@ def names_nobody(parameter: Parameter, value: Any, text: str) -> bool:
 def is_copied(parameter: Parameter) -> bool:
     if parameter.place.kinds - {"null"} != {"string"} or parameter.choices or parameter.shape:
         return False
-    if parameter.role not in ("other", "id") or {"pattern", "format"} & parameter.schema.keys():
+    if (
+        parameter.role not in ("other", "id", "recipient")
+        or {"pattern", "format"} & parameter.schema.keys()
+    ):
         return False
     return is_identifier(parameter) or not _REWORDED.search(
         f"{parameter.name} {parameter.description}"
     )
 
 
+def word_for(entry: Entry) -> Parameter | None:
+    """All that it needs, if that is the name of a thing."""
+    needed = [p for p in entry.parameters if p.required]
+    fits = len(needed) == 1 and is_copied(needed[0]) and not is_identifier(needed[0])
+    return needed[0] if fits else None
+
+
+def names_in(instructions: str) -> str:
+    """No more is offered: on its way to "Wang", the model would be led to "With The Staff"."""
+    return "\n".join(_A_NAME.findall(instructions))
+
+
 def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str]:
     """Empty if there are too many to list."""
-    values = [value for value in strings_in(data) if value.strip()]
+    # Of "leeks: 65 g", a look-up takes the leeks.
+    values = [re.split(r": (?=\d)", value)[0] for value in strings_in(data) if value.strip()]
     cased: list[str] = []
     if is_identifier(parameter) or words_of(parameter.name)[-1:] == ["number"]:
-        tokens = (token for text in (*values, *texts) for token in ID.findall(text))
+        tokens = (token for text in (*strings_in(data), *texts) for token in ID.findall(text))
         found = [token for token in tokens if not re.fullmatch(r"\d{4}-\d\d-\d\d", token)]
     else:
         found = [value for value in values if len(value) <= _LONGEST]
@@ -72,8 +93,9 @@ def choices(parameter: Parameter, texts: list[str], data: list[Any]) -> list[str
 
 
 def _pieces(text: str) -> Iterator[str]:
+    yield from _TITLE.findall(text[:2000])
     for phrase in re.split(
-        r"[,;:!?\"()，。；：！？、“”《》（）\n]|\.(?: |$)|['’]s\b| '|' |'$", text[:2000]
+        r"[,;:!?\"()，。；：！？、“”《》（）\n]|\.(?: |$)|['’]s\b| '|'(?!\w)", text[:2000]
     ):
         units = list(re.finditer(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+", phrase))
         for at, first in enumerate(units):

@@ -83,16 +83,12 @@ class Dialogue:
         exchanges.append(exchange | {"reply": reply.message.text.strip()})
         return reply
 
-    async def ask_for(self, question: str, schema: dict[str, Any]) -> dict[str, Any] | None:
+    async def ask_for(
+        self, question: str, schema: dict[str, Any], *, alone: bool = False
+    ) -> dict[str, Any] | None:
         """None if the reply holds no whole JSON object."""
-        reply = await self.ask(question, Constraint(schema=schema))
-        text = reply.message.text
-        if reply.truncated or not (written := text[text.find("{") : text.rfind("}") + 1]):
-            return None
-        try:
-            return next(iter(read_call(written, "", {})[0]), {})
-        except BadJSON:
-            return None
+        reply = await self._asked(question, Constraint(schema=schema), alone)
+        return None if reply.truncated else _object_in(reply.message.text)
 
     async def ask_for_value(self, question: str) -> Any:
         schema = as_object({"value": {"type": ["number", "string", "null"]}}, ["value"])
@@ -106,37 +102,34 @@ class Dialogue:
         )
         return self.latest
 
-    async def ask_alone(self, question: str, constraint: Constraint) -> str:
-        """With none of the model's own lines in view, since it would agree with them."""
-        alone = self._turn.but(
-            with_tools=False,
-            constraint=constraint,
-            rewrite=lambda messages: [Message("user", question)],
-            quiet=lambda: True,
-        )
-        return (await self._send(alone)).message.text.strip()
-
     async def yes_or_no(self, question: str, *, alone: bool = True) -> bool | None:
         """None if it says neither."""
-        said = await self._said(question, Constraint(r'root ::= "\n"? ("Yes" | "No")'), alone)
-        found = re.match(r"(?i)\W*(?:(yes)|no\b)", said)
+        reply = await self._asked(question, Constraint(r'root ::= "\n"? ("Yes" | "No")'), alone)
+        found = re.match(r"(?i)\W*(?:(yes)|no\b)", reply.message.text)
         return bool(found[1]) if found else None
 
     async def choose(
         self, question: str, key: str, choices: Sequence[str], *, alone: bool = False
     ) -> str | None:
         """The question asks for JSON of `key`. Held to one bare word, a small model picks about
-        as well as chance."""
+        as well as chance. One that no server holds may still give just the word."""
         rules = Constraint(schema=as_object({key: {"enum": list(choices)}}, [key]))
-        said = (await self._said(question, rules, alone)).lower()
-        said = said.split(f'"{key.lower()}":')[-1].lstrip(" \n*`\"'")
+        text = (await self._asked(question, rules, alone)).message.text
+        said = str((_object_in(text) or {}).get(key, text)).lower().lstrip(" \n*`\"'")
         named = (each for each in choices if re.match(rf"{re.escape(each.lower())}(?![a-z])", said))
         return max(named, key=len, default=None)
 
-    async def _said(self, question: str, constraint: Constraint, alone: bool) -> str:
-        if alone:
-            return await self.ask_alone(question, constraint)
-        return (await self.ask(question, constraint)).message.text
+    async def _asked(self, question: str, constraint: Constraint, alone: bool) -> Completion:
+        """If `alone`, none of the model's own lines are in view, since it would agree with them."""
+        if not alone:
+            return await self.ask(question, constraint)
+        turn = self._turn.but(
+            with_tools=False,
+            constraint=constraint,
+            rewrite=lambda messages: [Message("user", question)],
+            quiet=lambda: True,
+        )
+        return await self._send(turn)
 
     def forget_after(self, count: int) -> None:
         """For replies that came too early to be of use, and that the model would only repeat."""
@@ -182,6 +175,15 @@ class Dialogue:
                 yield f"Your reply: {message.text}"
         if self.dates:
             yield f"({self.dates})"
+
+
+def _object_in(text: str) -> dict[str, Any] | None:
+    if not (written := text[text.find("{") : text.rfind("}") + 1]):
+        return None
+    try:
+        return next(iter(read_call(written, "", {})[0]), {})
+    except BadJSON:
+        return None
 
 
 def is_from_examples(value: Any) -> bool:

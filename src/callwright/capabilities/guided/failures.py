@@ -92,6 +92,10 @@ class Failure:
         call `is_its_own`, code filled it in from the step's words."""
         if self.result.outcome == "invalid" or _MENDABLE.search(self.result.text):
             return True
+        if any(
+            each.name in self.result.text for each in self._since if each.name != self.call.name
+        ):
+            return True  # It has said what to call first.
         texts = [value for value in self.call.arguments.values() if is_name(value)]
         is_copy = all(occurs(value, self._known.request) for value in texts)
         may_learn = any(result in self._since for result in self._known.worked()) or (

@@ -15,6 +15,7 @@ from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 
 _REQUEST_TOKENS = 100
+_NO_ECHO = "That is the user's request. Again, and tell the reader what the results say."
 _WHOSE = re.compile(
     r"([A-Z][a-z]+ [A-Z][a-z]+)(?:['’]s [a-z ]+)?\Z|([\u4e00-\u9fff]{2,3})(?:的|\Z)"
 )
@@ -29,7 +30,7 @@ class Missing(Exception):
 
 
 class Unwritten(Exception):
-    """The reply was cut off, is no JSON, or is a line of the examples."""
+    """The reply was cut off, is no JSON, or only repeats an example or the request."""
 
 
 class Filler:
@@ -72,11 +73,21 @@ class Filler:
         for parameter in asked if entry.acts else ():
             if any(self._known.is_only_tested(each.get(parameter.name)) for each in written):
                 raise Missing(parameter)
+        if self._is_an_echo(asked, written):
+            written = await self._ask(_NO_ECHO, schema, asked)
+            if self._is_an_echo(asked, written):
+                raise Unwritten
         order = [parameter.name for parameter in entry.parameters]
         whole = [settled | each for each in written]
         for each in whole if "send" in entry.kinds else ():
             self._check_message(entry, each)
         return [{name: each[name] for name in order if name in each} for each in whole]
+
+    def _is_an_echo(self, asked: list[Parameter], written: list[dict[str, Any]]) -> bool:
+        """Whether a message that waited for results is only the user's request again."""
+        request = self._known.request.strip()
+        bodies = (str(each.get(p.name)) for each in written for p in asked if p.is_body)
+        return bool(self._known.worked()) and any(request in body for body in bodies)
 
     def _check_message(self, entry: Entry, arguments: dict[str, Any]) -> None:
         """Its subject may hold the fact too."""
@@ -162,7 +173,7 @@ class Filler:
         if parameter.shape in ("email", "phone"):
             return not grounding.addresses_in(self._evidence.text, parameter.shape)
         if parameter.role == "id" and parameter.place.kinds == {"integer"}:
-            return not re.search(r"\d", self._known.all_text())
+            return not self._known.may_have_number(parameter)
         # As `city` is in "Tom's city", before anything has been looked up.
         owned = rf"['’]s (?:\w+ )?{re.escape(parameter.name)}\b"
         return bool(not self._known.calls and parameter.is_text and re.search(owned, step.purpose))
@@ -187,7 +198,7 @@ class Filler:
         which for a side effect would turn a made-up address into another person's real one."""
         schemas = {parameter.name: parameter.schema for parameter in asked}
         for parameter in filter(copying.is_copied, asked if copy and not entry.acts else ()):
-            if listed := copying.choices(parameter, *self._known.to_copy()):
+            if listed := copying.choices(parameter, *self._known.to_copy(entry)):
                 schemas[parameter.name] = {"enum": listed}
         for parameter in filter(self._evidence.is_local, asked):
             schemas[parameter.name] = {"type": "string", "pattern": days.WITHOUT_ZONE}

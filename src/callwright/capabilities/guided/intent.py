@@ -25,7 +25,7 @@ _KIND = (
     "action: asks to send, book, change or record something.\n\n"
     'Which kind is this message? Give JSON of "kind".\n\nMessage: {}'
 )
-_DESCRIPTION_TOKENS, _MESSAGE_TOKENS = 40, 150
+_MESSAGE_TOKENS = 150
 
 
 class Intent:
@@ -74,8 +74,7 @@ class Intent:
         ]
 
     async def _choice(self, message: str, acts: Sequence[str], *, besides: str = "") -> str:
-        about = (" ".join(self._menu[alias].description.split()) for alias in acts)
-        lines = (f"{a}: {clip(b, _DESCRIPTION_TOKENS)}\n" for a, b in zip(acts, about, strict=True))
+        lines = (f"{alias}: {self._menu[alias].summary}\n" for alias in acts)
         other = f", or wants {besides}" * bool(besides)
         question = _QUESTION.format("".join(lines), other, clip(message, _MESSAGE_TOKENS))
         name = await self._dialogue.choose(question, "action", ["none", *acts], alone=True)

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.guided.copying import CODE, ID, is_copied
+from callwright.capabilities.guided.copying import CODE, ID, is_copied, names_in
 from callwright.capabilities.guided.days import today_in
 from callwright.capabilities.guided.dialogue import fact, written_call
 from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
@@ -29,6 +29,7 @@ _SEVERAL = re.compile(
 _AGAIN = re.compile(r"(?i)\b(?:again|more|same|re-?\w+|yes|ok|go|do)\b|再|重|又|还|同样|好的|是")
 _NAMED = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[A-Z]+-?\d+\b)", re.ASCII)
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|both|too|also)\b|[它其这那该都也]")
+_A_TIME = re.compile(r"\d\d?(?::\d\d|[ap]m\b| ?[点月])")
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
 _MOST_RESULTS = 20
 
@@ -44,6 +45,12 @@ def data_of(result: CallFinished) -> Any:
         with suppress(BadJSON):
             return read_value(result.text, exact=True)
     return result.value
+
+
+def rows_in(data: Any) -> list[dict[str, Any]]:
+    inner = data.values() if isinstance(data, dict) else [data]
+    items = [data, *(item for each in inner if isinstance(each, list) for item in each)]
+    return [item for item in items if isinstance(item, dict)]
 
 
 def has_failed(result: CallFinished) -> bool:
@@ -86,6 +93,18 @@ class Known:
         found = ((self.calls[result.call_id], data_of(result)) for result in self.worked())
         single = ((c, x[0] if isinstance(x, list) and len(x) == 1 else x) for c, x in found)
         return [(call, record) for call, record in single if isinstance(record, dict)]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Each object that the list's calls returned, by itself or in a list."""
+        return [row for result in self.worked() for row in rows_in(data_of(result))]
+
+    def may_have_number(self, parameter: Parameter) -> bool:
+        """Whether any figure that has been given could be this id."""
+        words, results = {"id", "number", "no", *words_of(parameter.name)}, self.worked()
+        has_field = any(words.intersection(words_of(key)) for row in self.rows() for key in row)
+        is_tabled = self.facts() and all(rows_in(data_of(result)) for result in results)
+        text = self.said() if is_tabled and not has_field else self.all_text()
+        return bool(re.search(r"\d", _A_TIME.sub("", text)))
 
     def facts(self) -> str:
         """The list's calls that worked, as the model was shown them. Empty if a picture or an
@@ -130,7 +149,7 @@ class Known:
             for name, value in arguments.items()
         )
 
-    def to_copy(self) -> tuple[list[str], list[Any]]:
+    def to_copy(self, entry: Entry) -> tuple[list[str], list[Any]]:
         """The latest words, of which any piece may be a value, and the results that are data."""
         view = self._run.view
         said = [message.text for message in view.messages if message.role == "user"][-3:]
@@ -138,7 +157,9 @@ class Known:
         data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
         plain = [text for text in texts if not text.startswith(("{", "["))]
-        return [*said, *plain, view.instructions[:300]], data
+        if self.has_news_for(entry):  # Or it would take the user's word again.
+            return plain, data
+        return [*said, *plain, names_in(view.instructions[:300])], data
 
     def said(self) -> str:
         """The user's words, with their answers to questions."""
@@ -188,6 +209,28 @@ class Known:
             if self._acts(call.name):
                 break
         return False
+
+    def has_missed(self, entry: Entry, arguments: dict[str, Any]) -> bool:
+        """Whether the list has tried just this, in vain, and has gone on without it."""
+        left = (call for call in self.missed(entry) if call.id not in self._progress.retrying)
+        return not self.effects() and any(call.arguments == arguments for call in left)
+
+    def missed(self, entry: Entry) -> list[ToolCall]:
+        """Its calls that have failed."""
+        own = (call for call in self.calls.values() if call.name == entry.name)
+        return [call for call in own if has_failed(self.results[call.id])]
+
+    def has_only_missed(self, entry: Entry) -> bool:
+        """Whether it is a look-up that has been dropped after one try."""
+        own = [call for call in self.calls.values() if call.name == entry.name]
+        is_dropped = not (entry.acts or self.has_tried(entry))
+        return is_dropped and len(own) == 1 and own == self.missed(entry)
+
+    def has_news_for(self, entry: Entry) -> bool:
+        """Whether such a one may have been tried too early, since another has worked after it."""
+        ids = list(self.calls)
+        later = ids[ids.index(self.missed(entry)[0].id) :] if self.has_only_missed(entry) else []
+        return any(result.call_id in later for result in self.worked())
 
     def has_done(self, entry: Entry, arguments: dict[str, Any], coming: list[ToolCall]) -> bool:
         """Whether it would only put in other words a side effect of this task."""

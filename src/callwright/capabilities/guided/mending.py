@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from callwright.capabilities import Constraint
 from callwright.capabilities.guided.checklist import Step
-from callwright.capabilities.guided.dialogue import Dialogue, written_call
+from callwright.capabilities.guided.dialogue import Dialogue, as_object, written_call
 from callwright.capabilities.guided.failures import Failure
 from callwright.capabilities.guided.grounding import CHINESE, is_identifier, shares_nothing
 from callwright.capabilities.guided.known import Known, has_failed
@@ -17,7 +16,8 @@ from callwright.capabilities.guided.reports import Wording, is_chinese
 from callwright.capabilities.guided.seeking import GUESSED, Seeker
 from callwright.messages import clip
 
-_TRANSLATE = 'A tool: {}\nTranslate its parameter "{}" into Chinese. Give only the word.'
+_TRANSLATE = 'A tool: {}\nTranslate the word "{}" there into Chinese. Give JSON of "chinese".'
+_TRANSLATED = as_object({"chinese": {"type": "string"}}, ["chinese"])
 
 
 class GaveUp(Exception):
@@ -92,13 +92,17 @@ class Mender:
         name = self._wording.name(parameter)
         if not is_chinese(self._wording.request) or CHINESE.search(name):
             return name
-        question = _TRANSLATE.format(clip(entry.description, 60), name.strip())
-        rules = Constraint(rf'root ::= "\n"? {CHINESE.pattern}{{2,6}}')
-        said = await self._dialogue.ask_alone(question, rules)
-        return f"{said}（{name.strip()}）" if re.fullmatch(f"{CHINESE.pattern}+", said) else name
+        question = _TRANSLATE.format(entry.summary, name.strip())
+        said = (await self._dialogue.ask_for(question, _TRANSLATED, alone=True) or {}).get(
+            "chinese"
+        )
+        is_a_word = re.fullmatch(f"{CHINESE.pattern}{{2,6}}", str(said))
+        return f"{said}（{name.strip()}）" if is_a_word else name
 
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""
+        if self.seeker.as_told(failure):
+            return
         entry = self._menu[step.tool]
         needed = failure.refused(entry)
         is_absent = needed and failure.found_nothing
@@ -157,8 +161,11 @@ class Mender:
     async def _seek(self, step: Step, parameter: Parameter, *, may_guess: bool) -> bool:
         # A list that small talk has prompted is best left to fail.
         is_task = self._known.calls or self.owed() or asks_something(self._known.request)
+        owed = (p for entry in self.owed() for p in entry.parameters if p.required)
+        is_shared = parameter.name != "name" and any(p.name == parameter.name for p in owed)
+        is_needed = self._is_needed(step) or (is_shared and not self._known.worked())
         return await self.seeker.for_value(
-            step, parameter, is_needed=self._is_needed(step), may_guess=may_guess and bool(is_task)
+            step, parameter, is_needed=is_needed, may_guess=may_guess and bool(is_task)
         )
 
     async def _gave_up(self, failure: Failure) -> GaveUp:

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.provenance.actions import action_of, has_later_verb
-from callwright.messages import FINAL_ANSWER, to_json
+from callwright.capabilities.guided.reading import only_reads
+from callwright.capabilities.provenance.actions import action_of
+from callwright.messages import FINAL_ANSWER, clip, to_json
 from callwright.record.sources.names import Role, role_of, words_of
 from callwright.tools.schema_places import Place, choices_in
 from callwright.tools.tool import Tool
@@ -18,16 +19,6 @@ from callwright.written_code import RUN_CODE
 # The checklist is itself a plan or a script, and a typed answer comes after it.
 _NEVER_LISTED = (FINAL_ANSWER, "run_plan")
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
-READS = re.compile(
-    r"(?i)(?:(?:get|look|find|list|return|search|retrieve|fetch|count|track|calculate|calc|compute"
-    r"|convert|estimate|translate|analy[sz]e|predict|forecast|compare|determine|identify"
-    r"|describe|explain|locate|summari[sz]e|show"
-    r"|check(?!s?[ -]?(?:in|out)\b))s?\b"
-    r"|(?:(?:say|tell|report)s? (?:you )?)?(?:who|what|which|where|whether|how m(?:any|uch))\b"
-    r"|(?:(?:按|根据)[^，。]{1,12}?)?"
-    r"(?:查|获取|计算|搜索|列出|返回|统计|换算|翻译|分析|预测|显示|介绍))"
-)
-_WORKS_OUT = re.compile(r"\b(?:analy[sz]\w+|forecast|prediction|calcul\w+)$")
 _SHAPES = {
     "email": r"e-?mail|邮箱|邮件",
     "phone": r"phone|mobile|\bsms\b|手机|电话|短信",
@@ -37,9 +28,12 @@ _KEYS = ("id", "name", "number", "no")
 _BY_KEY = re.compile(
     r"\b(?:by|from|given) (?:[\w'’]+ ){0,3}(?:name|id|number)\b|(?:按|根据)..?.?名字?"
 )
+_NUMBERED = re.compile(r"\b([a-z]+) (?:number|id)s?\b(?! of)")
+_COUNTS = re.compile(r"^(?:.|total|max\w*|min\w*|page|base|target)$")
 _DEFAULT = r"(?i)(?:defaults?(?: value)?(?: is| to)?|默认[为是]?)[ :：='\"]*"
 _BREAK = re.compile(r"(?:[.:]\s+|[。：]\s*)(?=\S)")
-_BOILERPLATE_BYTES = 60
+_STOP = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)")
+_BOILERPLATE_BYTES, _SUMMARY_TOKENS = 60, 40
 _BODIES = {"body", "text", "content", "message", "msg", "note", "comment", "正文", "内容", "消息"}
 
 
@@ -51,10 +45,14 @@ class Parameter:
     required: bool
     # The words of its tool, which tell what a parameter such as `to` holds.
     setting: str
+    # Whether some tool speaks of its "number", so that it says which one and not how many.
+    is_numbered: bool = False
 
     @property
     def role(self) -> Role:
         role = role_of(self.name)
+        if role == "other" and self.is_numbered and self.place.kinds - {"null"} == {"integer"}:
+            return "id"
         return "other" if role == "prose" and self.choices else role
 
     @property
@@ -124,6 +122,8 @@ class Entry:
     schema: dict[str, Any]
     # None for one that works on the run, such as a search for more tools.
     tool: Tool | None
+    # The things that any tool on offer says have a number, as in "pager numbers".
+    numbered: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, tool: Tool) -> "Entry":
@@ -132,11 +132,13 @@ class Entry:
     @cached_property
     def parameters(self) -> list[Parameter]:
         required, setting = self.schema.get("required", ()), f"{self.name} {self.description[:80]}"
-        return [
-            Parameter(name, own, Place.of(own, self.schema), name in required, setting)
-            for name, schema in self.schema.get("properties", {}).items()
-            for own in [schema if isinstance(schema, dict) else {}]
-        ]
+        found = []
+        for name, schema in self.schema.get("properties", {}).items():
+            own = schema if isinstance(schema, dict) else {}
+            is_numbered = name.lower() in self.numbered and not _COUNTS.search(name.lower())
+            place = Place.of(own, self.schema)
+            found.append(Parameter(name, own, place, name in required, setting, is_numbered))
+        return found
 
     @property
     def kinds(self) -> frozenset[str]:
@@ -149,17 +151,7 @@ class Entry:
             return self.name in ("withdraw_call", "call_again")
         if self.tool.repeatable or self.kinds == {"read"}:
             return bool(self.tool.approval) and not self.tool.asks
-        name = " ".join(words_of(self.name))
-        does_more = re.search(r"\b(?:and|then)\b|并", name) or (
-            has_later_verb(self.name, self.description) and not READS.match(self.description)
-        )
-        seems_to = READS.match(self.description) or _WORKS_OUT.search(name)
-        # In `nature_reserve_find`, it is the last word that says what it does.
-        has_verb = READS.match(self.description) and any(map(READS.fullmatch, name.split()))
-        reads = (
-            READS.match(name) or (seems_to and not self.kinds) or (has_verb and not _opens(name))
-        )
-        return bool(self.tool.approval or does_more or not reads)
+        return bool(self.tool.approval) or not only_reads(self.name, self.description)
 
     def may_give(self, parameter: Parameter) -> bool:
         """Whether its description says that it returns such a value."""
@@ -187,14 +179,14 @@ class Entry:
         spelt = {p.name for p in self.parameters if p.is_default(arguments.get(p.name))}
         return {name: value for name, value in arguments.items() if name not in spelt}
 
+    @property
+    def summary(self) -> str:
+        """Its first sentence."""
+        return clip(_STOP.split(" ".join(self.description[:500].split()))[0], _SUMMARY_TOKENS)
+
     def line(self, alias: str) -> str:
         names = ", ".join(parameter.name for parameter in self.parameters)
         return f"{alias}({names}): {' '.join(self.description.split())}".rstrip(": ")
-
-
-def _opens(name: str) -> bool:
-    """Whether it begins with an action, as `delete_list` does."""
-    return bool(action_of(name.partition(" ")[0], "").kinds)
 
 
 def menu_of(run: Run) -> dict[str, Entry]:
@@ -202,8 +194,10 @@ def menu_of(run: Run) -> dict[str, Entry]:
     menu: dict[str, Entry] = {}
     unlisted = _NEVER_LISTED + (RUN_CODE,) * (RUN_CODE not in run.tools.by_name)
     entries = [entry_for(run, name) for name in run.view.offered if name not in unlisted]
+    about = "\n".join(entry.description[:300].lower() for entry in entries)
+    numbered = frozenset(["sku", *_NUMBERED.findall(about)])
     for entry in _without_boilerplate(entries):
-        menu[_identifier(entry.name, menu)] = entry
+        menu[_identifier(entry.name, menu)] = replace(entry, numbered=numbered)
     return menu
 
 

@@ -30,6 +30,9 @@ def tools_for(run: Run, progress: Progress, menu: Mapping[str, Entry]) -> dict[s
         and not any(_may_lead_to(*pair) for pair in combinations(listed.values(), 2))
     )
     is_worth_it = not all(_takes_a_word(menu[alias]) for alias in progress.wanted)
+    needs = (p for entry in listed.values() for p in entry.parameters if p.required)
+    if any(p.place.kinds == {"integer"} and (p.role == "id" or len(listed) > 1) for p in needs):
+        is_worth_it &= any(map(str.isdigit, run.prompt))  # Or it would make one up.
     return listed if is_one_round and is_worth_it and all(map(_is_plain, listed.values())) else {}
 
 

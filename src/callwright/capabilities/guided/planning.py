@@ -92,10 +92,11 @@ class Planner:
         proviso = proviso_in(request, may_quote=True)
         if proviso and (then := await intent.of(proviso.then)):
             return then
-        if proviso and IF in named and (whole := await intent.agreed(request)):
+        goes_on = IF in named and (proviso or not orders.asks_something(request))
+        if goes_on and (whole := await intent.agreed(request)):
             return whole  # By itself, "give it to him" says nothing.
         # A list may trail off into one by chance, so both opinions are needed.
-        is_agreed = named and named[-1] in intent.acts and named[-1] == await intent.of(request)
+        is_agreed = named and named[-1] in intent.acts and named[-1] == await intent.agreed(request)
         return named[-1] if is_agreed else ""
 
     async def _correct(self, question: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from callwright.capabilities import View
 from callwright.messages import FINAL_ANSWER
 
-MAX_MENDS = 5
+MAX_MENDS = 7
 
 
 @dataclass

@@ -34,6 +34,10 @@ _TWO_CASES = re.compile(
 _OR_NOTHING = re.compile(
     rf"(?i)(?:otherwise|if not|else),? (?:just )?(?:{IDLE})|(?:否则|不然|就)(?:{IDLE_ZH})"
 )
+# In a chat, these stand for a comma.
+_PAUSE = re.compile(
+    r"(?<=[\u4e00-\u9fff》”])(?<![一二两三四五六七八九十百千万点号日月元块])[～~…]+(?![～~…\d])"
+)
 _BUT = re.compile(r"(?i)\bbut\b|但|不过")
 
 
@@ -91,7 +95,7 @@ def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
 
 def cases_in(request: str, *, may_quote: bool) -> list[Proviso]:
     """If the request `may_quote` a message to pass on, an "if" within that is no condition."""
-    text = simplified(request[:LONGEST])
+    text = _PAUSE.sub("，", simplified(request[:LONGEST]))
     marks = marks_in(text, may_quote=may_quote)
     starts = [0, *(mark.end for mark in marks)]
     ends = [*(mark.start for mark in marks[1:]), len(text)]

@@ -7,7 +7,8 @@ itself, it often sees that. The question leans towards yes, since a wrong no cos
 from callwright.capabilities import Run
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE
-from callwright.capabilities.guided.menu import READS, Entry
+from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.reading import READS
 from callwright.messages import clip
 from callwright.record.sources.names import words_of
 

@@ -99,6 +99,7 @@ _WORDS = {
     "recipient": ("whom it is for", "对方是谁"),
     "moment": ("the date and time", "日期和时间"),
     "date": ("the date", "日期"),
+    "name": ("the {what}", "姓名或名称"),
     "body": ("what the message should say", "消息的具体内容"),
 }
 
@@ -129,6 +130,7 @@ class Wording:
         )
         about = f" ({parameter.description.rstrip('.。')})" * bool(is_readable)
         kind = "body" if parameter.is_body else parameter.shape or "parameter"
+        kind = "name" if parameter.name == "name" and not about else kind
         kind = "moment" if parameter.is_moment else kind
         return self.say(
             kind, re.sub(r" (?:no|num)$", " number", parameter.name.replace("_", " ")) + about

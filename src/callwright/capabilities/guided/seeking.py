@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from callwright.capabilities.guided.checklist import Step
-from callwright.capabilities.guided.copying import CODE, is_copied
+from callwright.capabilities.guided.copying import CODE, word_for
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.failures import Failure
 from callwright.capabilities.guided.grounding import is_foreign, is_identifier, is_name, occurs
@@ -27,7 +27,7 @@ _WHICH = (
     "Look-ups:\n{}\n\nWhich look-up returns the very fact that this question asks for? "
     'Give JSON of "tool".\n\nQuestion: {}'
 )
-_PURPOSE_LENGTH, _REQUEST_TOKENS, _DESCRIPTION_TOKENS = 50, 100, 40
+_PURPOSE_LENGTH, _REQUEST_TOKENS = 50, 100
 
 
 class Seeker:
@@ -43,6 +43,7 @@ class Seeker:
     ) -> bool:
         """One that is said to give such a value, or else, if it `may_guess`, any that can begin."""
         known, entry, left = self._known, self._menu[step.tool], self._untried(step.tool)
+        left = {alias: other for alias, other in left.items() if not self._lacks(other, parameter)}
         likely = [alias for alias, other in left.items() if other.may_give(parameter)]
         # A name comes from the user or from a result, unless the user gave a code in its place.
         took_code = bool(CODE.search(known.given_to(entry)))
@@ -52,11 +53,22 @@ class Seeker:
         what = "the facts" if parameter.is_body else f"the {parameter.name}"
         if likely:
             return await self._add(likely, step, what, "for ")
-        may_guess &= is_needed or took_code or not known.calls
-        return may_guess and await self._add(self._ready(left), step, what, GUESSED)
+        is_first = not (known.calls or step.tool in self._progress.sought)
+        may_guess &= is_needed or took_code or is_first
+        ready = self._ready(left) or self._by_a_word(left) * is_needed
+        if not (may_guess and await self._add(ready, step, what, GUESSED)):
+            return False
+        # What the guess finds may be what one that would give the value was lacking.
+        for alias, other in self._menu.items():
+            if alias != step.tool and other.may_give(parameter) and known.has_only_missed(other):
+                self._progress.todo.insert(1, [alias, self._progress.todo[0][1]])
+        return True
 
     async def for_facts(self, step: Step) -> bool:
-        return await self._add(self._ready(self._untried("")), step, "the facts", GUESSED)
+        left = self._untried("")
+        return await self._add(
+            self._ready(left) or self._by_a_word(left), step, "the facts", GUESSED
+        )
 
     async def for_answer(self) -> bool:
         """Where a list stops one look-up short, the model makes the answer up."""
@@ -72,8 +84,7 @@ class Seeker:
         if has_sought or not (progress.unanswered and ready):
             return False
         if ready[1:]:
-            about = (clip(self._menu[alias].description, _DESCRIPTION_TOKENS) for alias in ready)
-            lines = "\n".join(map(": ".join, zip(ready, about, strict=True)))
+            lines = "\n".join(f"{alias}: {self._menu[alias].summary}" for alias in ready)
             question = _WHICH.format(lines, request)
             ready = [await self._dialogue.choose(question, "tool", ready, alone=True) or ready[0]]
         return await self._add(ready, Step("", request), "", GUESSED)
@@ -100,6 +111,19 @@ class Seeker:
         is_new = alias and not self._dialogue.has_asked(": ".join(line))
         return bool(is_new) and self._put(line)
 
+    def as_told(self, failure: Failure) -> bool:
+        """An error may name the look-up that should have come first."""
+        step = Step(*self._progress.todo[0])
+        named = [
+            alias
+            for alias, entry in self._untried(step.tool).items()
+            if "_" in entry.name and entry.name in re.findall(r"\w+", failure.result.text, re.ASCII)
+        ]
+        if len(named) != 1:
+            return False
+        self._progress.sought.append(named[0])
+        return self._put([named[0], f"for {step.purpose[:_PURPOSE_LENGTH]}"])
+
     def onward(self, step: Step) -> bool:
         """A look-up that is listed again for another fact is the wrong one for it. The id that it
         gave may open the right one."""
@@ -125,11 +149,10 @@ class Seeker:
             return None
         tried = {each.name for each in known.calls.values()}
         for alias, other in self._menu.items():
-            needed = [p for p in other.parameters if p.required]
-            fits = len(needed) == 1 and is_copied(needed[0]) and not is_identifier(needed[0])
+            word = word_for(other)
             is_new = other.tool and not other.acts and other.name not in tried
-            if fits and is_new and other.may_give(lacking) and self._progress.may_mend():
-                return Step(alias, GUESSED + value), {needed[0].name: value}
+            if word and is_new and other.may_give(lacking) and self._progress.may_mend():
+                return Step(alias, GUESSED + value), {word.name: value}
         return None
 
     def _untried(self, besides: str) -> dict[str, Entry]:
@@ -139,12 +162,21 @@ class Seeker:
             alias: entry
             for alias, entry in self._menu.items()
             if entry.tool and not entry.acts
-            if entry.name not in tried and alias != besides
+            if alias != besides and (entry.name not in tried or known.has_news_for(entry))
             if alias not in self._progress.sought or known.key_for(entry)
         }
 
     def _ready(self, entries: Mapping[str, Entry]) -> list[str]:
         return [alias for alias, entry in entries.items() if self._known.can_begin(entry)]
+
+    def _lacks(self, entry: Entry, parameter: Parameter) -> bool:
+        """Whether it needs the very value that is being sought."""
+        takes_it = any(p.name == parameter.name and p.required for p in entry.parameters)
+        return takes_it and words_of(parameter.name) != ["name"] and not self._known.key_for(entry)
+
+    def _by_a_word(self, entries: Mapping[str, Entry]) -> list[str]:
+        """Those that take the name of a thing, such as a dish, which the request may have."""
+        return [alias for alias, entry in entries.items() if word_for(entry)]
 
     async def _add(self, options: list[str], step: Step, what: str, opening: str) -> bool:
         if not (options and self._progress.may_mend()):

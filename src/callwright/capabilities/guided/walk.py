@@ -124,7 +124,7 @@ class Walk:
             written = await (self._again(step, failure) if failure else self._filled(step, entry))
         except Missing as missing:
             if not self._calls:
-                if missing.fact:  # Or the model would copy the text that lacks it.
+                if missing.fact or entry.acts:  # Or the model would keep to what it made up.
                     self._dialogue.forget_after(asked)
                 await self.mender.lacks(step, missing.parameter, missing.fact)
                 return True
@@ -194,7 +194,10 @@ class Walk:
             is_rival = self._is_rival(entry, arguments)
             return is_rival or self._known.has_done(entry, arguments, self._calls)
         coming = (entry.without_defaults(c.arguments) for c in self._calls if c.name == entry.name)
-        return entry.without_defaults(arguments) in coming or self._known.has_read(entry, arguments)
+        is_known = self._known.has_read(entry, arguments) or self._known.has_missed(
+            entry, arguments
+        )
+        return is_known or entry.without_defaults(arguments) in coming
 
     def _is_rival(self, entry: Entry, arguments: dict[str, Any]) -> bool:
         """Whether it is for another item of a list, of which the user wanted one."""
@@ -216,6 +219,7 @@ class Walk:
         is_listing = all(map(_LISTING.search, (step.purpose, self._wording.request)))
         is_listing &= not has_body and step.tool in progress.wanted
         several = lines == 1 and bool(choices.EACH.search(step.purpose) or is_listing)
+        several |= not entry.acts and choices.is_for_each(entry, self._known)
         settled: dict[str, Any] = {}
         addressed = (p for p in entry.parameters if p.required and p.shape in ("email", "phone"))
         if entry.acts and (parameter := next(addressed, None)) and parameter.is_text:

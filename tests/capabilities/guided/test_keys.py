@@ -1,0 +1,152 @@
+"""Tools whose keys are plain numbers or words, and lists that call them in the wrong order."""
+
+from typing import Literal
+
+import pytest
+from support.guided import small
+
+from callwright import Agent, ToolError
+
+SHOWS = {"Salt": [{"performance": 41, "day": "Friday"}, {"performance": 47, "day": "Sunday"}]}
+CREW = [{"job": "sound", "pager": 214}, {"job": "props", "pager": 352}]
+PAGE = "Page the props hand at Friday's Salt to say hello."
+SALT, FRIDAY = {"show": "Salt"}, {"performance": 41}
+
+
+def list_performances(show: str) -> list[dict]:
+    """This week's performances of a show."""
+    return SHOWS[show]
+
+
+def get_crew(performance: int) -> list[dict]:
+    """Who works, with their pager numbers, for a performance number."""
+    return CREW
+
+
+def page_crew(pager: int, message: str) -> str:
+    """Send a message to a pager."""
+    return "Delivered."
+
+
+def get_recipe(dish: str) -> list[str]:
+    """List what goes into a dish."""
+    return ["pollock: 180 g"]
+
+
+def get_stock(ingredient: str) -> str:
+    """Show an ingredient's SKU and its supplier."""
+    if ingredient != "pollock":
+        raise ToolError(f"No ingredient '{ingredient}'.")
+    return "SKU 4071, from Trewin"
+
+
+def place_order(sku: int, kilos: int) -> str:
+    """Order an ingredient."""
+    return "Ordered."
+
+
+THEATRE, KITCHEN = [list_performances, get_crew, page_crew], [get_recipe, get_stock, place_order]
+
+
+def run(tools, prompt, *script, instructions=""):
+    model = small(*script)
+    result = Agent(model, tools=tools, instructions=instructions).run(prompt)
+    assert len(model.requests) == len(script)
+    made = [call["function"] for each in result.messages for call in each.get("tool_calls", ())]
+    return result, [call["name"] + call["arguments"] for call in made], model
+
+
+def offered(request):
+    schema = request.body["response_format"]["json_schema"]["schema"]
+    return next(iter(schema["properties"].values()))["anyOf"][0]["enum"]
+
+
+def test_a_number_that_says_which_one_is_looked_up_before_the_model_is_asked_for_it():
+    hello = {"pager": 352, "message": "Hello."}
+    script = "Wanted: page_crew\npage_crew: hello", SALT, FRIDAY, hello, {"pager": "352"}, "Paged."
+    result, made, _ = run(THEATRE, PAGE, *script)
+    assert [each.partition("{")[0] for each in made] == [tool.__name__ for tool in THEATRE]
+    assert result.status == "done" and "352" in made[-1]
+
+
+@pytest.mark.parametrize(("second", "paged"), [("352", True), ("214", False)])
+def test_one_kind_of_number_is_not_given_for_another(second, paged):
+    script = "Wanted: page_crew\npage_crew: hello", SALT, FRIDAY, {"pager": 41, "message": "Hi."}
+    _, made, _ = run(THEATRE, PAGE, *script, {"pager": "352"}, {"pager": second}, *["Ok."] * paged)
+    assert made[2:] == ['page_crew{"pager":352,"message":"Hi."}'] * paged
+
+
+def test_a_total_is_read_for_each_item_of_a_list():
+    listed = "Wanted: get_crew\nlist_performances: Salt\nget_crew: the crew"
+    both = {"calls": [FRIDAY, {"performance": 47}]}
+    _, made, _ = run(THEATRE[:2], "Count Salt's crew in total.", listed, SALT, both, "Four.")
+    assert made[1:] == ['get_crew{"performance":41}', 'get_crew{"performance":47}']
+
+
+@pytest.mark.parametrize("again", [False, True])
+def test_the_request_is_not_sent_as_the_message(again):
+    echo, hello = ({"pager": 352, "message": text} for text in (PAGE, "Hello."))
+    rest = [echo] if again else [hello, {"pager": "352"}, "Paged."]
+    result, made, _ = run(
+        THEATRE, PAGE, "Wanted: page_crew\npage_crew: hello", SALT, FRIDAY, echo, *rest
+    )
+    assert made[2:] == ['page_crew{"pager":352,"message":"Hello."}'] * (not again)
+    assert (result.reason == "unfinished") == again
+
+
+def test_a_look_up_that_an_error_names_is_tried():
+    def get_bay(shelf: str) -> str:
+        """Get a bay."""
+        if shelf != "top":
+            raise ToolError("That is wrong. See find_place.")
+        return "Bay 8."
+
+    def find_place(day: Literal["today"]) -> str:
+        """Find where things are."""
+        return "top"
+
+    script = "Wanted: get_bay\nget_bay: bay of lamp", {"shelf": "lamp"}, {"day": "today"}
+    _, made, _ = run([get_bay, find_place], "The bay of the lamp.", *script, {"shelf": "top"}, "8")
+    assert made[1:] == ['find_place{"day":"today"}', 'get_bay{"shelf":"top"}']
+
+
+def test_a_look_up_that_came_too_early_is_tried_again_with_what_was_found_since():
+    listed = "Wanted: place_order\nget_stock: fish\nget_recipe: the pie\nplace_order: 4 kilos"
+    script = listed, {"ingredient": "fish"}, {"dish": "Forager's Pie"}, {"sku": 12, "kilos": 4}
+    rest = {"ingredient": "pollock"}, {"sku": 4071, "kilos": 4}, "Ordered."
+    _, made, model = run(KITCHEN, "Order 4 kilos of the fish in Forager's Pie.", *script, *rest)
+    assert made[-1] == 'place_order{"sku":4071,"kilos":4}'
+    assert "Forager's Pie" in offered(model.requests[2])
+    assert {"fish", "pollock", "pollock: 180 g"} & {*offered(model.requests[4])} == {"pollock"}
+
+
+def test_a_look_up_that_failed_is_not_made_again_as_it_was():
+    listed = "Wanted: place_order\nget_stock: fish\nget_recipe: pie\nget_stock: the fish\n"
+    script = {"ingredient": "fish"}, {"dish": "pie"}, {"ingredient": "fish"}
+    rest = {"sku": 4071, "kilos": 4}, "Ordered."
+    prompt = "Order 4 kilos of 4071, the fish in the pie."
+    _, made, _ = run(KITCHEN, prompt, listed + "place_order: 4 kilos", *script, *rest)
+    assert made.count('get_stock{"ingredient":"fish"}') == 1 and len(made) == 3
+
+
+def test_of_the_instructions_only_names_can_be_copied():
+    instructions = "You work with the staff of Harbour House. Today is Monday."
+    listed = "Wanted: get_stock\nget_recipe: 鱼饼\nget_stock: 鱼"
+    script = listed, {"dish": "鱼饼"}, {"ingredient": "pollock"}, "有。"
+    _, _, model = run(KITCHEN, "鱼饼的鱼有货吗", *script, instructions=instructions)
+    english = {each for each in offered(model.requests[1]) if each.isascii()}
+    assert english == {"Harbour", "Harbour House", "House"}
+
+
+@pytest.mark.parametrize(("chosen", "booked"), [("evening", ["evening"]), ("morning", [])])
+def test_a_part_of_the_day_is_not_taken_for_another(chosen, booked):
+    slots = []
+
+    def book_delivery(slot: Literal["morning", "evening"]) -> str:
+        """预约派送。"""
+        slots.append(slot)
+        return "OK"
+
+    script = "Wanted: book_delivery\nbook_delivery: 白天", {"slot": "morning"}, {"slot": chosen}
+    _, _, model = run([book_delivery], "白天没人，预约晚上派送。", *script, *["好。"] * len(booked))
+    assert slots == booked and "evening (晚上)" in str(model.requests[2].messages)
