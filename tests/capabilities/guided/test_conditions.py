@@ -200,9 +200,11 @@ def test_a_side_effect_that_a_list_trails_off_into_needs_a_second_opinion(vet, o
     assert vet.ordered == [2] * agrees
 
 
+@pytest.mark.parametrize("joint", [" or", ", or"])
 @pytest.mark.parametrize("said", ["yes", "no"])
-def test_unless_this_or_that_needs_both_shown_not_to_hold(vet, said):
-    prompt, holds = "Order 2 packs for 7284 unless kg is over 20 or it is overdue.", said == "yes"
+def test_unless_this_or_that_needs_both_shown_not_to_hold(vet, said, joint):
+    prompt = f"Order 2 packs for 7284 unless kg is over 20{joint} it is overdue."
+    holds = said == "yes"
     vet.run(prompt, f"{READ}\n{REFILL}", said, *[ORDER] * holds, "Ok.")
     assert vet.ordered == [2] * holds and '"it is overdue" is no?' in vet.asked[1]
 

@@ -150,3 +150,43 @@ def test_a_part_of_the_day_is_not_taken_for_another(chosen, booked):
     script = "Wanted: book_delivery\nbook_delivery: 白天", {"slot": "morning"}, {"slot": chosen}
     _, _, model = run([book_delivery], "白天没人，预约晚上派送。", *script, *["好。"] * len(booked))
     assert slots == booked and "evening (晚上)" in str(model.requests[2].messages)
+
+
+@pytest.mark.parametrize("title", ["Red Sails", "Old Moon"])
+def test_the_thing_that_the_user_named_is_not_swapped_for_one_that_a_result_names(title):
+    films = {"Red Sails": "F1", "Blue Hill": "F2"}
+
+    def get_screen(name: str) -> dict:
+        """Get a screen."""
+        return {"showing": "Blue Hill"}
+
+    def find_film(title: str) -> dict:
+        """Find a film's id."""
+        if title not in films:
+            raise ToolError(f"No film '{title}'.")
+        return {"film_id": films[title]}
+
+    def add_film(film_id: str, screen: str) -> str:
+        """Add a film to a screen."""
+        return "Added."
+
+    listed = f"Wanted: add_film\nget_screen: Big Room\nadd_film: {title} for Big Room"
+    guess, found = ({"film_id": each, "screen": "Big Room"} for each in ("X9", "F1"))
+    rest = [found, "Added."] if title in films else [{"title": "Blue Hill"}, {"name": None}]
+    prompt = f"Please add {title} to Big Room."
+    _, made, _ = run([get_screen, find_film, add_film], prompt, listed, guess, *rest)
+    assert made[1] == f'find_film{{"title":"{title}"}}' and len(made) == 2 + (title in films)
+
+
+def test_a_look_up_waits_for_the_one_that_is_listed_after_it():
+    def get_special(day: Literal["Friday", "Sunday"]) -> str:
+        """Get the special."""
+        return "pollock"
+
+    listed = "Wanted: place_order, get_stock\nget_stock: the special\nget_special: Friday\n"
+    script = {"ingredient": "special"}, {"day": "Friday"}, {"ingredient": "pollock"}
+    rest = {"sku": 4071, "kilos": 4}, "Ordered."
+    prompt = "How much is there of Friday's special? Order 4 kilos."
+    tools = [get_stock, get_special, place_order]
+    _, made, _ = run(tools, prompt, listed + "place_order: 4 kilos", *script, *rest)
+    assert made[2:] == ['get_stock{"ingredient":"pollock"}', 'place_order{"sku":4071,"kilos":4}']

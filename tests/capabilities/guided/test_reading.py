@@ -32,7 +32,9 @@ def is_called_unasked(name, description):
         ("dish_facts", "Provides nutritional information."),
         ("parcels_for", "根据收件人全名，列出他的运单号。"),
         ("label", "读取面单。"),
-        ("driver", "某条线路某一天的当班司机。"),
+        ("order_status", "订单的当前状态。"),
+        ("order_details", "Fetches the details of an order."),
+        ("factorial", "Returns the factorial."),
     ],
 )
 def test_a_look_up_needs_no_verb_in_its_name(name, description):
@@ -54,6 +56,16 @@ def test_a_look_up_needs_no_verb_in_its_name(name, description):
         ("play_song", "Searches for a song and plays the first."),
         ("tidy_logs", "Searches for and deletes old logs."),
         ("sprinkler", "查询湿度，并开始浇水。"),
+        ("return_book", "Return a book."),
+        ("admin_access", ""),
+        ("unsubscribe", "Returns nothing."),
+        ("queue_pop", "Returns the first item of the queue, removing it."),
+        ("new_invoice", "The new invoice for a customer."),
+        ("terminate_contract", "The contract's end date."),
+        ("seal", "查封某个仓库。"),
+        ("card_loss", "某张银行卡的挂失。"),
+        ("guest_arrival", "Checks a guest in."),
+        ("ticket_status", "Get or set a ticket's status."),
         ("solve_ticket", "Solve a ticket."),
     ],
 )

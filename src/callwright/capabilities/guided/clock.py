@@ -33,12 +33,12 @@ _IS_COUNTED = re.compile(
 )
 _TIME = re.compile(r"(?<![:\d+-])(\d\d?):(\d\d)")
 _LONGEST = 2000
-_PARTS_IN_CHINESE = {
-    "morning": re.compile("(?:上午|早[上晨])(?!好)|[今明]早"),
-    "afternoon": re.compile("下午(?!好)"),
-    "evening": re.compile("晚上(?!好)|傍晚|[今明]晚"),
+# How an enum may spell each part of the day, and how a user may.
+_PARTS = {
+    "morning|am|上午": "(?:上午|早[上晨])(?!好)|[今明]早",
+    "afternoon|pm|下午": "下午(?!好)",
+    "evening|night|晚上": "晚上(?!好)|傍晚|[今明]晚",
 }
-_NOTHING = re.compile("(?!)")
 
 
 def named_in(request: str) -> list[str]:
@@ -104,7 +104,9 @@ def may_follow(value: str, request: str) -> bool:
 
 def glossed(choice: str, said: str) -> str:
     """With the user's Chinese word for it, since the model may take 晚上 for "morning"."""
-    found = _PARTS_IN_CHINESE.get(choice.lower(), _NOTHING).search(simplified(said))
+    words = next((words for name, words in _PARTS.items() if choice.lower() in name.split("|")), "")
+    clauses = re.split(r"[，。；,（(]", simplified(said[-_LONGEST:]))
+    found = words and re.search(words, " ".join(x for x in clauses if not re.search("[不没别]", x)))
     return f"{choice} ({found[0]})" if found else choice
 
 

@@ -21,8 +21,8 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
 }
 GRAMMAR = r'root ::= [^\n<>=!:]{1,40} " " ("<" | "<=" | ">" | ">=" | "==" | "!=") " " [^\n]{1,40}'
 JOINT = re.compile(
-    r"(?i) and (?![$£€]?\d)| or (?!(?:more|less|fewer|over|under|above|below)\b(?! than| [$£€]?\d))"
-    r"|&&|\|\||，?(?:而且|并且|且|或者|或(?!以[上下]))"
+    r"(?i) and (?![$£€]?\d)|,? or (?!(?:more|less|fewer|over|under|above|below)\b"
+    r"(?! than| [$£€]?\d))|&&|\|\||，?(?:而且|并且|且|或者|或是|或(?!以[上下]))"
 )
 _SIGN = re.compile("|".join(_TESTS))
 # One figure, with a currency or a unit at most. "17's" is an id, and "2m" may be two million.

@@ -135,6 +135,9 @@ class Dialogue:
         """For replies that came too early to be of use, and that the model would only repeat."""
         del self._progress.exchanges[count:]
 
+    def forget_last(self) -> None:
+        self._progress.exchanges.pop()
+
     def has_asked(self, words: str) -> bool:
         return any(words in each["question"] for each in self._progress.exchanges)
 

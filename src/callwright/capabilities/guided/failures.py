@@ -110,12 +110,14 @@ class Failure:
             return tries == 1 and self._may_pass
         if not strict or self.result.outcome == "invalid":
             return True
-        return all(self._may_change(p, arguments.get(p.name)) for p in entry.parameters)
+        # A search may be reworded, but a look-up of another title is another errand.
+        kept = (p for p in entry.parameters if p.role != "prose" or (p.is_title and not entry.acts))
+        return all(self._may_change(p, arguments.get(p.name)) for p in kept)
 
     def _may_change(self, parameter: Parameter, new: Any) -> bool:
         """Another amount or day is another errand, whatever the error suggests."""
         old, request = self.call.arguments.get(parameter.name), self._known.request
-        if new == old or parameter.role == "prose":
+        if new == old:
             return True
         is_amount = type(old) in (int, float) and not is_identifier(parameter)
         if is_amount or re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", str(old)):

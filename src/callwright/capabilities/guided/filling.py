@@ -13,9 +13,10 @@ from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
+from callwright.record.sources.values import fold
 
 _REQUEST_TOKENS = 100
-_NO_ECHO = "That is the user's request. Again, and tell the reader what the results say."
+_NO_ECHO = "Say what the results show."
 _WHOSE = re.compile(
     r"([A-Z][a-z]+ [A-Z][a-z]+)(?:['’]s [a-z ]+)?\Z|([\u4e00-\u9fff]{2,3})(?:的|\Z)"
 )
@@ -27,6 +28,8 @@ class Missing(Exception):
     def __init__(self, parameter: Parameter, *, is_made_up: bool = False, fact: str = "") -> None:
         """`fact` is what a message's text lacks."""
         self.parameter, self.is_made_up, self.fact = parameter, is_made_up, fact
+        # The call as the model wrote it, if it was asked.
+        self.written: dict[str, Any] = {}
 
 
 class Unwritten(Exception):
@@ -74,7 +77,9 @@ class Filler:
             if any(self._known.is_only_tested(each.get(parameter.name)) for each in written):
                 raise Missing(parameter)
         if self._is_an_echo(asked, written):
-            written = await self._ask(_NO_ECHO, schema, asked)
+            self._dialogue.forget_last()  # Or it would say the same again.
+            question = f"{self._question(step, asked, several=several)} {_NO_ECHO}"
+            written = await self._ask(question, schema, asked)
             if self._is_an_echo(asked, written):
                 raise Unwritten
         order = [parameter.name for parameter in entry.parameters]
@@ -85,8 +90,8 @@ class Filler:
 
     def _is_an_echo(self, asked: list[Parameter], written: list[dict[str, Any]]) -> bool:
         """Whether a message that waited for results is only the user's request again."""
-        request = self._known.request.strip()
-        bodies = (str(each.get(p.name)) for each in written for p in asked if p.is_body)
+        request = fold(self._known.request).strip(" \n.!?。")
+        bodies = (fold(str(each.get(p.name))) for each in written for p in asked if p.is_body)
         return bool(self._known.worked()) and any(request in body for body in bodies)
 
     def _check_message(self, entry: Entry, arguments: dict[str, Any]) -> None:
@@ -112,11 +117,13 @@ class Filler:
 
     def _named(self, step: Step, entry: Entry) -> dict[str, Any]:
         """A look-up's name, where the step is for "Ann Lee's phone" and the user said "Ann Lee"."""
-        found = _WHOSE.match(step.purpose)
+        purpose = re.sub(r"\Afor (?=[A-Z][a-z]+ [A-Z][a-z]+\Z)", "", step.purpose)
+        found = _WHOSE.match(purpose)
         words = words_of(entry.parameters[0].name) if len(entry.parameters) == 1 else []
         if not (found and words) or entry.acts or self._known.has_tried(entry):
             return {}
-        is_whole = found[1] == step.purpose and copying.is_copied(entry.parameters[0])
+        is_a_word = entry.parameters[0].is_title or copying.is_copied(entry.parameters[0])
+        is_whole = found[1] == purpose and is_a_word
         if words[-1] != "name" and (not is_whole or grounding.is_identifier(entry.parameters[0])):
             return {}
         name = found[1] or found[2]
@@ -234,5 +241,7 @@ class Filler:
                 found[parameter.name] = None
             elif parameter.required:
                 is_figure = type(value) in (int, float) and not grounding.is_identifier(parameter)
-                raise Missing(parameter, is_made_up=is_figure)
+                missing = Missing(parameter, is_made_up=is_figure)
+                missing.written = written
+                raise missing
         return found

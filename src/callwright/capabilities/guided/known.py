@@ -29,6 +29,7 @@ _SEVERAL = re.compile(
 _AGAIN = re.compile(r"(?i)\b(?:again|more|same|re-?\w+|yes|ok|go|do)\b|再|重|又|还|同样|好的|是")
 _NAMED = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[A-Z]+-?\d+\b)", re.ASCII)
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|both|too|also)\b|[它其这那该都也]")
+_PROPER = re.compile(r"\b([A-Z][a-z]+(?: [A-Z][a-z]+)+)|《([^《》]+)》")
 _A_TIME = re.compile(r"\d\d?(?::\d\d|[ap]m\b| ?[点月])")
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
 _MOST_RESULTS = 20
@@ -266,6 +267,14 @@ class Known:
         forms = {_form(value) for value in acted_on if isinstance(value, str)}
         named = dict.fromkeys(_NAMED.findall(self.request[:5000]))
         return [each for each in named if _form(each) in forms and not occurs(each, used)]
+
+    def unused_name(self, words: str, arguments: dict[str, Any]) -> str:
+        """The one name from the request that is in these words, and in no call or result."""
+        calls = [call.arguments for call in self.calls.values()]
+        used = "\n".join([to_json([arguments, calls]), *(each.text for each in self.worked())])
+        names = {"".join(found) for found in _PROPER.findall(words)}
+        left = [name for name in names if name in self.request and not occurs(name, used)]
+        return left[0] if len(left) == 1 else ""
 
     def is_only_tested(self, value: Any) -> bool:
         """As A17 is in "If A17 has shipped, cancel A18"."""

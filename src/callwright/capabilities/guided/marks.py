@@ -13,10 +13,11 @@ _COURTESY = (
     r"|that['’]s (?:ok|okay|all ?right)[.?!]*\Z"
 )
 _ITS_END = rf" (?:then )?(?:{IDLE}|unless|except|otherwise|(?:and )?either way)"
-_WHAT = rf"(?!{_COURTESY})(?P<it>(?:(?!{_ITS_END})[^,.;?!\n]|[,.]\d){{3,120}})"
+_OR_A_CLAUSE = r",(?= or (?!if|else|other)(?:[\w'’]+ ){1,5}(?:is|are|has|have|was|were) )"
+_WHAT = rf"(?!{_COURTESY})(?P<it>(?:(?!{_ITS_END})[^,.;?!\n]|[,.]\d|{_OR_A_CLAUSE}){{3,120}})"
 _CLAUSE_ZH = r"(?:\A|[，。；？！,])"
 _LEAD_ZH = rf"{_CLAUSE_ZH}(?:(?!告诉|通知|提醒|跟|发)[^，。；？！,]){{0,12}}?"
-_WHAT_ZH = r"(?:[^，。；？！,就才则\n]|,\d|，(?=而且|并且|或者))"
+_WHAT_ZH = r"(?:[^，。；？！,就才则\n]|,\d|，(?=而且|并且|或者|或是))"
 _COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
 # Those that open a clause.
 _OPENINGS = [

@@ -110,9 +110,22 @@ class Mender:
             return
         may_matter = self._writes() and not step.purpose.startswith(GUESSED)
         if self._is_needed(step) or may_matter or not is_absent:
+            if is_absent and self._postpone():
+                return
             raise await self._gave_up(failure)
         self._progress.retrying.remove(failure.call.id)
         self._drop()
+
+    def _postpone(self) -> bool:
+        """A look-up may be listed before the one that finds what it takes."""
+        todo = self._progress.todo
+        pair = [entry for tool, _ in todo[:2] if (entry := self._menu.get(tool)) and not entry.acts]
+        is_ahead = len(pair) == 2 and all(
+            c.name != pair[1].name for c in self._known.calls.values()
+        )
+        if moves := is_ahead and self._progress.may_mend():
+            todo.insert(1, todo.pop(0))
+        return moves
 
     def drop_if_misplaced(self, entry: Entry, arguments: dict[str, Any]) -> bool:
         """Not knowing what kind of thing R4172 is, the model lists every look-up for it."""

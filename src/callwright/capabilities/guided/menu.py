@@ -28,8 +28,8 @@ _KEYS = ("id", "name", "number", "no")
 _BY_KEY = re.compile(
     r"\b(?:by|from|given) (?:[\w'’]+ ){0,3}(?:name|id|number)\b|(?:按|根据)..?.?名字?"
 )
-_NUMBERED = re.compile(r"\b([a-z]+) (?:number|id)s?\b(?! of)")
-_COUNTS = re.compile(r"^(?:.|total|max\w*|min\w*|page|base|target)$")
+_NUMBERED = re.compile(r"\b([a-z]+) (?:numbers?\b|ids?\b|no\.|号)")
+_COUNTS = re.compile(r"^(?:.|total|max\w*|min\w*|page|base|target|\w*count|quantity|size)$")
 _DEFAULT = r"(?i)(?:defaults?(?: value)?(?: is| to)?|默认[为是]?)[ :：='\"]*"
 _BREAK = re.compile(r"(?:[.:]\s+|[。：]\s*)(?=\S)")
 _STOP = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)")
@@ -95,6 +95,10 @@ class Parameter:
         """Whether it is the text of a message, which is written once the facts are known."""
         return self.is_text and not _BODIES.isdisjoint(words_of(self.name)[-1:])
 
+    @property
+    def is_title(self) -> bool:
+        return self.is_text and words_of(self.name)[-1:] == ["title"]
+
     def is_default(self, value: Any) -> bool:
         """By its schema or, as is common, only by its description."""
         named = rf"{_DEFAULT}{re.escape(str(value))}(?!\w|\.\d)"
@@ -149,9 +153,9 @@ class Entry:
         """Whether it seems to have a side effect. This steers the list, and no guarantee."""
         if self.tool is None:
             return self.name in ("withdraw_call", "call_again")
-        if self.tool.repeatable or self.kinds == {"read"}:
+        if self.tool.repeatable or only_reads(self.name, self.description):
             return bool(self.tool.approval) and not self.tool.asks
-        return bool(self.tool.approval) or not only_reads(self.name, self.description)
+        return True
 
     def may_give(self, parameter: Parameter) -> bool:
         """Whether its description says that it returns such a value."""

@@ -112,7 +112,7 @@ class Planner:
             return ""
         dropped = [alias for alias in listed if alias not in meant]
         if only := meant[0] if len(meant) == 1 else "":
-            self._dialogue.forget_after(len(progress.exchanges) - 1)  # Or it would copy that.
+            self._dialogue.forget_last()  # Or it would copy that.
             await self._list(question, only)
         progress.wanted = [alias for alias in progress.wanted if alias not in dropped]
         progress.todo[:] = [step for step in progress.todo if step[0] not in dropped]

@@ -126,7 +126,9 @@ class Walk:
             if not self._calls:
                 if missing.fact or entry.acts:  # Or the model would keep to what it made up.
                     self._dialogue.forget_after(asked)
-                await self.mender.lacks(step, missing.parameter, missing.fact)
+                await self.mender.lacks(
+                    self._narrowed(step, missing), missing.parameter, missing.fact
+                )
                 return True
             written = []
         except Unwritten:
@@ -154,6 +156,16 @@ class Walk:
         if not (self._calls or entry.acts or self.mender.owed()):
             self.mender.seeker.onward(step)
         return True
+
+    def _narrowed(self, step: Step, missing: Missing) -> Step:
+        """To the name that a side effect's id is for. Or the model may look up another thing that
+        a result has named."""
+        entry = self._menu[step.tool]
+        is_plain = entry.acts and all(p.role != "prose" for p in entry.parameters)
+        is_keyed = is_plain and missing.written and is_identifier(missing.parameter)
+        others = {k: v for k, v in missing.written.items() if k != missing.parameter.name}
+        name = self._known.unused_name(step.purpose, others) if is_keyed else ""
+        return Step(step.tool, name) if name and self._known.worked() else step
 
     async def _again(self, step: Step, failure: Failure) -> list[dict[str, Any]] | None:
         """Empty if nothing may stand in for the call."""
