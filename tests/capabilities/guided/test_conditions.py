@@ -224,3 +224,25 @@ def test_a_case_is_shown_in_the_characters_that_the_user_typed(vet):
     prompt = "7284 超過 10 公斤的話订购 2 盒給陳會來，否則订购 1 盒。"
     vet.run(prompt, f"{READ}\nif: kg > 10\n{REFILL}\nelse\n{REFILL}", ORDER, "好。")
     assert "陳會來)" in vet.asked[1] and "陳会来" not in vet.asked[1]
+
+
+@pytest.mark.parametrize("said", ["yes", "no"])
+@pytest.mark.parametrize(
+    ("prompt", "condition"),
+    [
+        ("Look at 7284. Overdue? Then order 2 packs.", "Overdue"),
+        ("Look at 7284. Not overdue? Order 2 packs.", "Not overdue"),
+        ("7284 什么情况？过期了就订购 2 盒。", "过期了"),
+    ],
+)
+def test_a_condition_may_be_put_as_a_question_or_with_no_if(vet, prompt, condition, said):
+    holds = said == "yes"
+    vet.run(prompt, f"{READ}\n{REFILL}", said, *[ORDER] * holds, "Ok.")
+    assert vet.ordered == [2] * holds and f"this: {condition}?" in vet.asked[1]
+
+
+def test_a_case_that_only_asks_to_be_told_gets_no_side_effect(vet):
+    prompt = "If 7284 is over 10 kg, just tell me. If it is under 5 kg, get it 2 packs."
+    listed = f"{READ}\nif: kg > 10\n{REFILL}\norder_refill: packs for it"
+    vet.run(prompt, listed, *["none"] * 4, {"value": 14.2}, "It is 14.2 kg.")
+    assert vet.ordered == []

@@ -1,5 +1,6 @@
 """Tools whose keys are plain numbers or words, and lists that call them in the wrong order."""
 
+from datetime import date
 from typing import Literal
 
 import pytest
@@ -190,3 +191,84 @@ def test_a_look_up_waits_for_the_one_that_is_listed_after_it():
     tools = [get_stock, get_special, place_order]
     _, made, _ = run(tools, prompt, listed + "place_order: 4 kilos", *script, *rest)
     assert made[2:] == ['get_stock{"ingredient":"pollock"}', 'place_order{"sku":4071,"kilos":4}']
+
+
+def test_a_condition_that_no_result_speaks_of_gets_its_look_up():
+    def get_label(waybill: str) -> dict:
+        """Get a parcel's label."""
+        return {"kg": 3}
+
+    def get_scans(waybill: str) -> str:
+        """Get a parcel's scans."""
+        return "Delivered."
+
+    def pay_claim(waybill: str) -> str:
+        """Pay a claim."""
+        return "Paid."
+
+    listed = "Wanted: pay_claim\nget_label: K82\nif: it is lost\npay_claim: K82"
+    script = listed, {"waybill": "K82"}, "yes", {"waybill": "K82"}, "no"
+    tools = [get_label, get_scans, pay_claim]
+    _, made, _ = run(tools, "If K82 is lost, pay the claim.", *script, "It is not.")
+    assert [each.partition("{")[0] for each in made] == ["get_label", "get_scans"]
+
+
+def get_berth(berth: str) -> dict:
+    """Show which boat is on a berth."""
+    return {"boat": "Morwenna"}
+
+
+def get_boat(name: str) -> dict:
+    """Get a boat's id and its insurance."""
+    if name != "Morwenna":
+        raise ToolError(f"No boat '{name}'.")
+    return {"boat_id": "V41"}
+
+
+def get_tide(day: date) -> dict:
+    """Get the high tide."""
+    return {"metres": 4.5}
+
+
+def book_lift(boat_id: str, day: date) -> str:
+    """Book the hoist."""
+    return "Booked."
+
+
+TODAY = "Today is 2027-04-13."
+
+
+@pytest.mark.parametrize("prompt", ["Book a lift for 22 April.", "预约 4 月 22 号吊船。"])
+def test_the_day_of_a_date_is_no_key(prompt):
+    listed = "Wanted: book_lift\nget_berth: the boat\nbook_lift: it"
+    script = [{"berth": "22"}, {}] * 2 + [{}] * (not prompt.isascii())
+    result, made, _ = run([get_berth, book_lift], prompt, listed, *script)
+    assert (made, result.reason) == ([], "unfinished")
+
+
+@pytest.mark.parametrize(("written", "year"), [(2023, 2027), (2027, 2027), (2028, 2028)])
+def test_a_year_from_nowhere_is_corrected(written, year):
+    script = "Wanted: book_lift\nbook_lift: V41", {"boat_id": "V41", "day": f"{written}-04-21"}
+    _, made, _ = run([book_lift], "Book V41 for 21 April.", *script, "Ok.", instructions=TODAY)
+    assert made == [f'book_lift{{"boat_id":"V41","day":"{year}-04-21"}}']
+
+
+def test_a_code_that_was_another_tools_is_not_offered_again():
+    script = "Wanted: get_boat\nget_boat: the boat on D31", {"name": "D31"}, {"berth": "D31"}
+    _, made, model = run(
+        [get_berth, get_boat], "Get the boat on D31.", *script, {"name": "Morwenna"}, "V41."
+    )
+    assert made[-1] == 'get_boat{"name":"Morwenna"}' and "D31" not in offered(model.requests[3])
+
+
+def test_a_tool_that_was_picked_for_its_description_is_not_doubted():
+    script = "Wanted: get_boat\nget_boat: Morwenna", {"name": "Morwenna"}, "It has none."
+    assert run([get_boat, book_lift], "Any insurance on Morwenna?", *script)[1]
+
+
+def test_a_look_up_by_day_is_found_for_a_condition():
+    listed = "Wanted: book_lift\nif: metres > 4\nbook_lift: V41"
+    prompt = "If the tide tomorrow is over 4 metres, book V41."
+    script = listed, {"value": None}, {"boat_id": "V41"}, "Ok."
+    _, made, _ = run([get_tide, book_lift], prompt, *script, instructions=TODAY)
+    assert made[0] == 'get_tide{"day":"2027-04-14"}' and len(made) == 2

@@ -26,6 +26,7 @@ def is_called_unasked(name, description):
         ("seat_availability", "Free seats and the price of each."),
         ("supplier_info", "Our rep at a supplier, and their phone number."),
         ("order_status", "Status of an order."),
+        ("high_tide", "Time and height of the high tide."),
         ("next_bus", "The next bus from a stop."),
         ("chess_rating", "Fetches a player's rating."),
         ("film_brief", "This function retrieves a brief about a film."),

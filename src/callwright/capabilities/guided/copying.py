@@ -27,21 +27,25 @@ _A_NAME = re.compile(
     r"(?<=[\w,:] )(?!\w+day\b)[A-Z][\w-]*(?: [A-Z][\w-]*)*|(?<=[\"“])[^\"“”\n]+(?=[\"”])"
     r"|\w*[\d\u4e00-\u9fff][\w-]*"
 )
-_PEOPLE = ("who", "person", "owner", "customer", "member", "guest")
+_PEOPLE = ("who", "person", "owner", "customer", "member", "guest", "recipient")
 _ANYBODY = re.compile(
     r"(?i)(?:(?:an?|the|this|that|our|my|one|of|some|another|new)\b ?)*"
     r"(?:(?:gentleman|lady|man|woman|guy|person|someone|somebody|he|she|they|him|her|them|guest"
     r"|customer|client|tenant|member|patient|pupil|student|parent|colleague|user|caller|owner"
     r"|reader|driver|child|kid)s?(?:['’]s)?(?: name)?)?"
     r"|有?[一这那某]?[位个名]?(?:人|客人|顾客|客户|租客|住户|会员|病人|患者|学生|同学|家长|孩子|同事"
-    r"|员工|用户|读者|车主|主人|先生|女士|小伙子?|姑娘|师傅|[他她]们?)的?(?:名字|姓名)?"
+    r"|员工|用户|读者|车主|主人|先生|女士|小伙子?|姑娘|师傅|大[姐哥爷妈]|阿姨|叔叔|老人|[他她]们?)的?(?:名字|姓名)?"
 )
+
+
+def is_for_a_name(parameter: Parameter) -> bool:
+    is_named = words_of(parameter.name)[-1:] == ["name"] or parameter.is_title
+    return is_named or parameter.name in _PEOPLE
 
 
 def names_nobody(parameter: Parameter, value: Any, text: str) -> bool:
     """Made to copy where "a guest" has no name, the model takes those words. Mr Guest has one."""
-    wants_name = words_of(parameter.name)[-1:] == ["name"] or parameter.name in _PEOPLE
-    if not (wants_name and isinstance(value, str) and _ANYBODY.fullmatch(value)):
+    if not (is_for_a_name(parameter) and isinstance(value, str) and _ANYBODY.fullmatch(value)):
         return False
     is_proper = (
         value[1:] and value.istitle() and re.search(rf"(?:\w|Mrs?\.|[MD][sr]\.) {value}", text)

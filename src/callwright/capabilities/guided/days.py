@@ -90,6 +90,15 @@ def in_figures(text: str, today: date) -> str:
     return DAY_OF_A_MONTH.sub(nearest, text)
 
 
+def in_its_year(written: str, text: str, today: date) -> str:
+    """Given "21 April", the model may write a year from its training."""
+    found = re.match(r"(\d{4})(-\d\d-\d\d)", written)
+    if not found or found[1] in text or abs(int(found[1]) - today.year) < 2:
+        return written
+    year = re.search(rf"(\d{{4}}){found[2]}", in_figures(text, today))
+    return year[1] + written[4:] if year else written
+
+
 def is_listed(moment: str, text: str) -> bool:
     """With or without its seconds."""
     found = _MINUTE.match(moment)

@@ -11,6 +11,7 @@ from callwright.capabilities.guided.dialogue import Dialogue, as_object, is_from
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.seeking import GUESSED
 from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 from callwright.record.sources.values import fold
@@ -145,6 +146,7 @@ class Filler:
             return {}
         used = to_json([call.arguments for call in known.calls.values()])
         named = [token for token in ID.findall(step.purpose) if not occurs(token, used)]
+        named = [token for token in named if token[2:] or not step.purpose.startswith(GUESSED)]
         found = [token for token in named if occurs(token, self._evidence.text)]
         for _, record in () if named or len(words) < 2 else known.records():
             found += [str(v) for key, v in record.items() if {*words[:-1]} <= {*words_of(key)}]
@@ -226,6 +228,8 @@ class Filler:
             value = self._evidence.tidied(parameter, written.get(parameter.name))
             if parameter.shape == "date":
                 value = self._dialogue.days.get(str(value).lower(), value)
+                if isinstance(value, str):
+                    value = days.in_its_year(value, self._evidence.text, self._known.today())
                 if sum(each.shape == "date" for each in asked) == 1:
                     value = self._on_the_day(value)
             if is_from_examples(value) and not occurs(value, self._evidence.text):

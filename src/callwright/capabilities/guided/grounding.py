@@ -20,6 +20,7 @@ _PHONE = r"(?<![\w-])\+?\d[\d ()-]{3,30}\d"
 _SIGNED = r"((?<![\da-z])[-−]|零下 ?|minus )?(?<![\d.])(\d+(?:,\d{3})*(?:\.\d+)?)"
 _DATE = r"\d{4}[-/年]\d\d?[-/月]\d\d?"
 _MOMENT = re.compile(r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d?:\d\d(?::\d\d)?")
+_OF_A_DATE = re.compile(r"(?i)day|month|date|[日月]")
 _WHOLE_DAYS = re.compile(
     r"(?i)(?<![a-z])(?:due|deadline|expir\w+|since|from|until|all.day|whole day)(?![a-z])"
     r"|截止|到期|[全整]天"
@@ -183,6 +184,8 @@ class Evidence:
         is_numbered = parameter.role == "account" and words_of(parameter.name)[-1] in _NUMBERS
         if (parameter.role == "id" or is_numbered) and _WORDS.fullmatch(str(value)):
             return False  # Words that say which one, in place of its id.
+        if self._is_only_a_day(parameter, value):
+            return False
         if is_address(parameter) and not has_shape(value, parameter.shape):
             return False
         if isinstance(value, str) or is_identifier(parameter):
@@ -198,6 +201,16 @@ class Evidence:
         if isinstance(value, str):
             return self._may_be_reworded(parameter, value)
         return self._may_be_counted(value, others)
+
+    def _is_only_a_day(self, parameter: Parameter, value: Any) -> bool:
+        """The 22 of "22 April" is no berth and no account."""
+        is_a_key = is_identifier(parameter) or (parameter.is_text and parameter.role == "other")
+        if not (is_a_key and re.fullmatch(r"\d\d?", str(value))) or _OF_A_DATE.search(
+            parameter.name
+        ):
+            return False
+        rest = days.DAY_OF_A_MONTH.sub("", re.sub(_DATE, "", self.text))
+        return occurs(int(value), self._said) and not occurs(int(value), rest)
 
     def _is_label(self, parameter: Parameter, value: Any) -> bool:
         """As the 214 of "room 214" is, which says which one and not how much."""

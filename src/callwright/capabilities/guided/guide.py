@@ -150,7 +150,7 @@ class Guide:
             return self._dialogue.latest
         is_question = not has_acted or re.search(r"[?？]|(?i:tell me)|告诉我", self._run.prompt)
         what = "answer the request" if is_question else "tell the user what you did"
-        if skipped and (asked := questions_in(self._run.prompt)):
+        if skipped and len(asked := questions_in(self._run.prompt)) == 1:
             what = f'answer "{asked[0]}"'
         question = f"Now {what}{self._wording.language}, in a sentence or two."
         if self._progress.unanswered:

@@ -6,8 +6,8 @@ from datetime import date
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.guided.copying import CODE, ID, is_copied, names_in
-from callwright.capabilities.guided.days import today_in
+from callwright.capabilities.guided.copying import CODE, ID, is_copied, is_for_a_name, names_in
+from callwright.capabilities.guided.days import WHEN, today_in
 from callwright.capabilities.guided.dialogue import fact, written_call
 from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
 from callwright.capabilities.guided.menu import Entry, Parameter
@@ -158,9 +158,17 @@ class Known:
         data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
         plain = [text for text in texts if not text.startswith(("{", "["))]
-        if self.has_news_for(entry):  # Or it would take the user's word again.
+        if self.has_news_for(entry) or self._was_another_key(
+            entry
+        ):  # Or it would take the user's word again.
             return plain, data
         return [*said, *plain, names_in(view.instructions[:300])], data
+
+    def _was_another_key(self, entry: Entry) -> bool:
+        """Whether it has failed on a code that has then worked in another look-up."""
+        worked = to_json([self.calls[result.call_id].arguments for result in self.worked()])
+        given = (value for call in self.missed(entry) for value in call.arguments.values())
+        return any(CODE.fullmatch(str(value)) and occurs(value, worked) for value in given)
 
     def said(self) -> str:
         """The user's words, with their answers to questions."""
@@ -224,7 +232,10 @@ class Known:
     def has_only_missed(self, entry: Entry) -> bool:
         """Whether it is a look-up that has been dropped after one try."""
         own = [call for call in self.calls.values() if call.name == entry.name]
-        is_dropped = not (entry.acts or self.has_tried(entry))
+        # In place of a name that is not known, it might be given someone else's.
+        is_dropped = not (
+            entry.acts or self.has_tried(entry) or any(map(is_for_a_name, entry.parameters))
+        )
         return is_dropped and len(own) == 1 and own == self.missed(entry)
 
     def has_news_for(self, entry: Entry) -> bool:
@@ -324,6 +335,7 @@ class Known:
             words[-1:] == ["name"]
             or words[:1] == [*fields & {*words[:1]}]
             or (has_id and p.role == "id")
+            or (p.shape == "date" and bool(WHEN.search(self.request[:2000].lower())))
             for p in entry.parameters
             if p.required
             for words in [words_of(p.name)]

@@ -31,6 +31,12 @@ _OPENINGS = [
     rf"{_CLAUSE_ZH}(?!.{{0,2}}(?:可以|方便|有空|麻烦)|[按照听])"
     r"(?P<it>[^，。；？！,说]{1,60})的话(?![吧。！]|\Z)",
     rf"{_LEAD_ZH}(?P<it>(?:[不没]?(?:超过|够|[低高少多大小]于)|不[到足满]){_WHAT_ZH}{{0,12}})[就才]",
+    # "Signed for? Then close it. No signature? Pay her."
+    r"(?:\A|[.?!] )(?!(?:Can|Could|Would|Will|Wh\w+|How) )(?P<it>[^.?!\n]{3,80})\? Then,? ",
+    r"(?:\A|[.?!] )(?P<it>(?:No|Not|Nothing) (?!idea|rush|sure)[^.?!\n]{2,40})\? "
+    r"(?!If )(?=[A-Z])",
+    r"(?<=[？?])(?![那我你他她这是有对在能不没如要查找看]|[好完]了)"
+    r"(?P<it>[^，。；？！,就 ]{1,4}了)就",
 ]
 _AFTER_A_QUESTION = r"(?<=[？?])\s*(?:如果|要是)?(?:{})(?:的话|就|，)"
 _IT = r"(?:it|s?he|they|there)"

@@ -15,6 +15,7 @@ from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.reports import Wording, is_chinese
 from callwright.capabilities.guided.seeking import GUESSED, Seeker
 from callwright.messages import clip
+from callwright.record.sources.names import words_of
 
 _TRANSLATE = 'A tool: {}\nTranslate the word "{}" there into Chinese. Give JSON of "chinese".'
 _TRANSLATED = as_object({"chinese": {"type": "string"}}, ["chinese"])
@@ -92,12 +93,13 @@ class Mender:
         name = self._wording.name(parameter)
         if not is_chinese(self._wording.request) or CHINESE.search(name):
             return name
-        question = _TRANSLATE.format(entry.summary, name.strip())
+        word = " ".join(words_of(parameter.name))
+        question = _TRANSLATE.format(entry.summary, word)
         said = (await self._dialogue.ask_for(question, _TRANSLATED, alone=True) or {}).get(
             "chinese"
         )
-        is_a_word = re.fullmatch(f"{CHINESE.pattern}{{2,6}}", str(said))
-        return f"{said}（{name.strip()}）" if is_a_word else name
+        is_a_word = re.fullmatch(f"{CHINESE.pattern}{{1,6}} ?(?:ID)?", str(said))
+        return f"{said}（{word}）" if is_a_word else name
 
     async def cannot_retry(self, step: Step, failure: Failure) -> None:
         """It may have been given the wrong kind of thing, such as a person for a city."""

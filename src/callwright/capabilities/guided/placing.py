@@ -43,7 +43,7 @@ class Placer:
         await self._place_by_asking(effects, cases)
         if doubted and len(effects) == 1 and effects[0].case is None:
             return False
-        _place_in_order(effects, cases)
+        _place_in_order(effects, cases, self._idle(effects, cases))
         return True
 
     def _place_by_words(self, effects: list[Effect], cases: list[Proviso]) -> None:
@@ -52,7 +52,9 @@ class Placer:
             own = [effect for effect in effects if effect.step.tool == tool]
             named = [at for at, case in enumerate(cases) if self._is_named(case.then, tool)]
             is_each = len(own) == len(cases) and cases[-1].condition != ANYWAY
-            if len(tools) == 1 and is_each:  # As in "otherwise just one".
+            if (
+                len(tools) == 1 and is_each and not self._idle(effects, cases)
+            ):  # As in "otherwise just one".
                 named = [*range(len(cases))]
             if len(named) == len(own) > 1:
                 for effect, at in zip(own, named, strict=True):
@@ -64,6 +66,12 @@ class Placer:
             elif named[1:] and len(own) == 1 == len(tools):  # It has listed one for all.
                 own[0].case, own[0].step = named[0], Step(tool, cases[named[0]].then)
                 effects += [Effect(Step(tool, cases[at].then), case=at) for at in named[1:]]
+
+    def _idle(self, effects: list[Effect], cases: list[Proviso]) -> list[Proviso]:
+        """Those that ask for none of these. "Tell me" may ask for a message."""
+        sends = any("send" in self._menu[effect.step.tool].kinds for effect in effects)
+        idle = [case for case in cases if case.only_tells and not sends]
+        return idle if any(case not in idle and case.condition != ANYWAY for case in cases) else []
 
     def is_named_before(self, effect: Effect, first: Proviso) -> bool:
         tool = effect.step.tool
@@ -119,9 +127,9 @@ def _for_case(step: Step, cases: list[Proviso], at: int) -> Step:
     return Step(step.tool, own if is_swapped else f"{step.purpose} ({own})")
 
 
-def _place_in_order(effects: list[Effect], cases: list[Proviso]) -> None:
+def _place_in_order(effects: list[Effect], cases: list[Proviso], idle: list[Proviso]) -> None:
     """Where nothing else tells, a step goes with the one before, or opens a case that has none."""
-    tested = [at for at, case in enumerate(cases) if case.condition != ANYWAY]
+    tested = [at for at, case in enumerate(cases) if case.condition != ANYWAY and case not in idle]
     for at, effect in enumerate(effects):
         if effect.case is None:
             earlier = max({each.case or 0 for each in effects[:at]} & {*tested}, default=FIRST)

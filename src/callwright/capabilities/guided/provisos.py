@@ -38,6 +38,10 @@ _OR_NOTHING = re.compile(
 _PAUSE = re.compile(
     r"(?<=[\u4e00-\u9fff》”])(?<![一二两三四五六七八九十百千万点号日月元块])[～~…]+(?![～~…\d])"
 )
+_TELL_ME = re.compile(
+    r"(?i)(?:(?:then|just|please) )*(?:tell me|let me know|say so)(?:(?! and | then )[^,])*"
+    r"|(?:就|只)*(?:告诉我|跟我说)[^，并再]*"
+)
 _BUT = re.compile(r"(?i)\bbut\b|但|不过")
 
 
@@ -54,6 +58,11 @@ class Proviso(NamedTuple):
     further: tuple[str, ...] = ()
     # Whether it is an "only if", which no later case gets round.
     is_only: bool = False
+
+    @property
+    def only_tells(self) -> bool:
+        """Whether the user just wants to know, in this case."""
+        return bool(_TELL_ME.fullmatch(self.then))
 
     def corrected(self, listed: str) -> str:
         """A list's comparison may be the wrong way round, or end in another figure."""

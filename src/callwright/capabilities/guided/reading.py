@@ -31,6 +31,7 @@ _FACTS_ZH = "状态|信息|详情|余额|价格|列表|名单|电话|库存|天�
 # A docstring that names what comes back, as "The next delivery date" does, and no deed.
 _NAMES_A_FACT = re.compile(
     r"(?i)(?:(?:the|our|current|latest|next|upcoming|available|remaining|when)\b|\w+['’]s "
+    r"|\w+ and \w+ of "
     rf"|(?:\w+ ){{0,2}}(?:{_FACTS}|number)(?: of| for| in| at| about|\.)(?!\w))"
     r"(?![^.]*\b(?:new|to|that|will|is \w+ed|are \w+ed|gets?|for \w+ing)\b)"
 )

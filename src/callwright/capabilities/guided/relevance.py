@@ -4,6 +4,8 @@ Offered only `get_sunrise`, a small model wants it for the sunset too. Asked abo
 itself, it often sees that. The question leans towards yes, since a wrong no costs a true answer.
 """
 
+import re
+
 from callwright.capabilities import Run
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.grounding import CHINESE
@@ -36,6 +38,10 @@ def _share_named(run: Run, entry: Entry) -> float:
         return 1
     subject = [word[:5] for word in words_of(entry.name) if len(word) > 3 and not READS.match(word)]
     if not subject or CHINESE.search(request + entry.description):
+        return 1
+    # Then the model has picked it from among others, and for a reason.
+    described = re.findall(r"[a-z]{7,}", entry.description[:300].lower())
+    if len(run.view.offered) > 1 and any(word in request for word in described):
         return 1
     return sum(word in request for word in subject) / len(subject)
 

@@ -8,7 +8,13 @@ from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import CODE, word_for
 from callwright.capabilities.guided.dialogue import Dialogue
 from callwright.capabilities.guided.failures import Failure
-from callwright.capabilities.guided.grounding import is_foreign, is_identifier, is_name, occurs
+from callwright.capabilities.guided.grounding import (
+    is_foreign,
+    is_identifier,
+    is_name,
+    occurs,
+    shares_nothing,
+)
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
 from callwright.capabilities.guided.progress import Progress
@@ -88,6 +94,20 @@ class Seeker:
             question = _WHICH.format(lines, request)
             ready = [await self._dialogue.choose(question, "tool", ready, alone=True) or ready[0]]
         return await self._add(ready, Step("", request), "", GUESSED)
+
+    def for_condition(self, step: Step) -> bool:
+        """Asked about something that no result speaks of, the model says yes or no all the same.
+        So the thing's other records are read first."""
+        known, worked = self._known, self._known.worked()
+        used = [known.calls[result.call_id].arguments for result in worked]
+        keys = {alias: known.key_for(entry) for alias, entry in self._untried("").items()}
+        left = [
+            a for a, key in keys.items() if key and key in used and a not in self._progress.sought
+        ]
+        if not (left and shares_nothing(step.purpose, " ".join(each.text for each in worked))):
+            return False
+        self._progress.sought.append(left[0])
+        return self._put([left[0], GUESSED + step.purpose[:_PURPOSE_LENGTH]])
 
     async def _is_answered(self, request: str) -> bool:
         question = f"Copy from the results the value that answers this: {request}\n"
@@ -176,7 +196,10 @@ class Seeker:
 
     def _by_a_word(self, entries: Mapping[str, Entry]) -> list[str]:
         """Those that take the name of a thing, such as a dish, which the request may have."""
-        return [alias for alias, entry in entries.items() if word_for(entry)]
+        asked, has_results = self._dialogue.has_asked, self._known.worked()
+        return [
+            a for a, e in entries.items() if word_for(e) and (has_results or not asked(f"{a}: "))
+        ]
 
     async def _add(self, options: list[str], step: Step, what: str, opening: str) -> bool:
         if not (options and self._progress.may_mend()):

@@ -100,13 +100,16 @@ class Walk:
 
     async def _holds(self, step: Step) -> bool | None:
         """None if a look-up has been put before it."""
-        progress = self._progress
+        progress, asked = self._progress, len(self._progress.exchanges)
         verdict = await Judge(self._dialogue, self._known).verdict(step.purpose)
         is_unread = verdict.holds is None or (progress.dropped and not self._known.worked())
         # The look-up that was dropped may be the one that the model's word should rest on.
         is_unsure = is_unread or (progress.dropped and not verdict.shown)
         if is_unsure and await self.mender.seeker.for_facts(step):
             progress.dropped = False
+            return None
+        if not (is_unread or verdict.shown) and self.mender.seeker.for_condition(step):
+            self._dialogue.forget_after(asked)
             return None
         if is_unread:
             raise GaveUp(self._wording.say("unread", step.purpose.removeprefix(NOT)))
