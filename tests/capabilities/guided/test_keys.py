@@ -272,3 +272,10 @@ def test_a_look_up_by_day_is_found_for_a_condition():
     script = listed, {"value": None}, {"boat_id": "V41"}, "Ok."
     _, made, _ = run([get_tide, book_lift], prompt, *script, instructions=TODAY)
     assert made[0] == 'get_tide{"day":"2027-04-14"}' and len(made) == 2
+
+
+@pytest.mark.parametrize("first", ["It is 4,071.", "It is 4150."])
+def test_an_answer_with_a_figure_from_nowhere_is_written_again(first):
+    again = [{"value": 4071}, "It is 4071."] * ("4150" in first)
+    script = "Wanted: get_stock\nget_stock: pollock", {"ingredient": "pollock"}, first, *again
+    assert "071" in run([get_stock], "Get the stock code of pollock.", *script)[0].text

@@ -16,8 +16,7 @@ from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
 from callwright.record.sources.values import fold
 
-_REQUEST_TOKENS = 100
-_NO_ECHO = "Say what the results show."
+_REQUEST_TOKENS, _FACT_TOKENS = 100, 400
 _WHOSE = re.compile(
     r"([A-Z][a-z]+ [A-Z][a-z]+)(?:['’]s [a-z ]+)?\Z|([\u4e00-\u9fff]{2,3})(?:的|\Z)"
 )
@@ -77,23 +76,29 @@ class Filler:
         for parameter in asked if entry.acts else ():
             if any(self._known.is_only_tested(each.get(parameter.name)) for each in written):
                 raise Missing(parameter)
-        if self._is_an_echo(asked, written):
-            self._dialogue.forget_last()  # Or it would say the same again.
-            question = f"{self._question(step, asked, several=several)} {_NO_ECHO}"
-            written = await self._ask(question, schema, asked)
-            if self._is_an_echo(asked, written):
-                raise Unwritten
+        for body in (p for p in asked if p.is_body):
+            for each in (each for each in written if self._is_an_echo(each.get(body.name))):
+                each[body.name] = await self._from_the_facts(step, body)
         order = [parameter.name for parameter in entry.parameters]
         whole = [settled | each for each in written]
         for each in whole if "send" in entry.kinds else ():
             self._check_message(entry, each)
         return [{name: each[name] for name in order if name in each} for each in whole]
 
-    def _is_an_echo(self, asked: list[Parameter], written: list[dict[str, Any]]) -> bool:
+    def _is_an_echo(self, text: Any) -> bool:
         """Whether a message that waited for results is only the user's request again."""
         request = fold(self._known.request).strip(" \n.!?。")
-        bodies = (fold(str(each.get(p.name))) for each in written for p in asked if p.is_body)
-        return bool(self._known.worked()) and any(request in body for body in bodies)
+        return bool(self._known.worked()) and request in fold(str(text))
+
+    async def _from_the_facts(self, step: Step, body: Parameter) -> str:
+        """With the request in view, the model would copy it again."""
+        facts = clip(self._known.facts(), _FACT_TOKENS)
+        question = f"{facts}\n{self._question(step, [body], several=False)}".strip()
+        schema = as_object({body.name: body.schema}, [body.name])
+        text = (await self._dialogue.ask_for(question, schema, alone=True) or {}).get(body.name)
+        if not isinstance(text, str) or self._is_an_echo(text):
+            raise Unwritten
+        return str(self._checked([body], {body.name: text}).get(body.name, ""))
 
     def _check_message(self, entry: Entry, arguments: dict[str, Any]) -> None:
         """Its subject may hold the fact too."""

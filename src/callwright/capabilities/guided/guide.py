@@ -20,6 +20,7 @@ from callwright.events import Retrying
 from callwright.messages import FINAL_ANSWER, ToolCall, Usage, to_json, unique_id
 
 _UNTRUE = "Its answer claimed something that was not done."
+_UNFOUNDED = "Its answer had a figure that no result gave."
 
 
 class Guide:
@@ -127,6 +128,12 @@ class Guide:
         guess = progress.guess * progress.unanswered
         aloud = not (note or remarks or guess)
         reply = await self._worded(skipped, has_acted=bool(effects), aloud=aloud)
+        if not effects and self._known.lacks_a_figure_of(reply.message.text):
+            # It may have worked that out, so it is only made to look again.
+            await run.record(Retrying(self._turn.key, self._turn.model.name, _UNFOUNDED))
+            self._dialogue.forget_last()
+            await self._walk.mender.seeker.is_answered()
+            reply = await self._worded(skipped, has_acted=False, aloud=aloud)
         if guess and guess in reply.message.text and guess not in self._known.all_text():
             raise GaveUp(say("unanswered"))
         results = "\n".join(self._known.results[id_].text for id_ in progress.made) or None

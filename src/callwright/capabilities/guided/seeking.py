@@ -86,7 +86,7 @@ class Seeker:
         ready = self._ready(self._untried(""))
         if not (ready or progress.unanswered or _FOR_A_NAME.search(request)):
             return False
-        has_sought, progress.unanswered = progress.unanswered, not await self._is_answered(request)
+        has_sought, progress.unanswered = progress.unanswered, not await self.is_answered()
         if has_sought or not (progress.unanswered and ready):
             return False
         if ready[1:]:
@@ -109,7 +109,8 @@ class Seeker:
         self._progress.sought.append(left[0])
         return self._put([left[0], GUESSED + step.purpose[:_PURPOSE_LENGTH]])
 
-    async def _is_answered(self, request: str) -> bool:
+    async def is_answered(self) -> bool:
+        request = clip(self._known.request, _REQUEST_TOKENS)
         question = f"Copy from the results the value that answers this: {request}\n"
         question += 'Give JSON of "value", null if they do not say.'
         count = len(self._progress.exchanges)
