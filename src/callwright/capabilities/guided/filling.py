@@ -11,6 +11,7 @@ from callwright.capabilities.guided.dialogue import Dialogue, as_object, is_from
 from callwright.capabilities.guided.grounding import Evidence, occurs
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.misses import Misses
 from callwright.capabilities.guided.seeking import GUESSED
 from callwright.messages import clip, to_json
 from callwright.record.sources.names import words_of
@@ -211,8 +212,10 @@ class Filler:
         """Only a look-up is limited to the values that were given. A server forces the nearest,
         which for a side effect would turn a made-up address into another person's real one."""
         schemas = {parameter.name: parameter.schema for parameter in asked}
+        misses = Misses(self._known, entry)
+        is_spent = misses.was_early or misses.took_another_key  # It would give the same word again.
         for parameter in filter(copying.is_copied, asked if copy and not entry.acts else ()):
-            if listed := copying.choices(parameter, *self._known.to_copy(entry)):
+            if listed := copying.choices(parameter, *self._known.to_copy(only_results=is_spent)):
                 schemas[parameter.name] = {"enum": listed}
         for parameter in filter(self._evidence.is_local, asked):
             schemas[parameter.name] = {"type": "string", "pattern": days.WITHOUT_ZONE}

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from callwright.capabilities import Run
-from callwright.capabilities.guided.copying import CODE, ID, is_copied, is_for_a_name, names_in
+from callwright.capabilities.guided.copying import CODE, ID, is_copied, names_in
 from callwright.capabilities.guided.days import WHEN, today_in
 from callwright.capabilities.guided.dialogue import fact, written_call
 from callwright.capabilities.guided.grounding import Evidence, is_identifier, occurs
@@ -71,6 +71,10 @@ class Known:
         self.calls = {call.id: call for call in ended}
         self.results, self.request = view.results, view.task.text
         self.instructions = view.instructions
+
+    @property
+    def retrying(self) -> list[str]:
+        return self._progress.retrying
 
     def today(self) -> date:
         """Recorded on its first use, so that a later resume or replay reads the same."""
@@ -150,7 +154,7 @@ class Known:
             for name, value in arguments.items()
         )
 
-    def to_copy(self, entry: Entry) -> tuple[list[str], list[Any]]:
+    def to_copy(self, *, only_results: bool) -> tuple[list[str], list[Any]]:
         """The latest words, of which any piece may be a value, and the results that are data."""
         view = self._run.view
         said = [message.text for message in view.messages if message.role == "user"][-3:]
@@ -158,17 +162,9 @@ class Known:
         data = [data_of(self.results[id_]) for id_ in ids[-_MOST_RESULTS:]]
         texts = [self.results[i].text for i in ids[-3:] if not has_failed(self.results[i])]
         plain = [text for text in texts if not text.startswith(("{", "["))]
-        if self.has_news_for(entry) or self._was_another_key(
-            entry
-        ):  # Or it would take the user's word again.
+        if only_results:
             return plain, data
         return [*said, *plain, names_in(view.instructions[:300])], data
-
-    def _was_another_key(self, entry: Entry) -> bool:
-        """Whether it has failed on a code that has then worked in another look-up."""
-        worked = to_json([self.calls[result.call_id].arguments for result in self.worked()])
-        given = (value for call in self.missed(entry) for value in call.arguments.values())
-        return any(CODE.fullmatch(str(value)) and occurs(value, worked) for value in given)
 
     def said(self) -> str:
         """The user's words, with their answers to questions."""
@@ -225,31 +221,6 @@ class Known:
             if self._acts(call.name):
                 break
         return False
-
-    def has_missed(self, entry: Entry, arguments: dict[str, Any]) -> bool:
-        """Whether the list has tried just this, in vain, and has gone on without it."""
-        left = (call for call in self.missed(entry) if call.id not in self._progress.retrying)
-        return not self.effects() and any(call.arguments == arguments for call in left)
-
-    def missed(self, entry: Entry) -> list[ToolCall]:
-        """Its calls that have failed."""
-        own = (call for call in self.calls.values() if call.name == entry.name)
-        return [call for call in own if has_failed(self.results[call.id])]
-
-    def has_only_missed(self, entry: Entry) -> bool:
-        """Whether it is a look-up that has been dropped after one try."""
-        own = [call for call in self.calls.values() if call.name == entry.name]
-        # In place of a name that is not known, it might be given someone else's.
-        is_dropped = not (
-            entry.acts or self.has_tried(entry) or any(map(is_for_a_name, entry.parameters))
-        )
-        return is_dropped and len(own) == 1 and own == self.missed(entry)
-
-    def has_news_for(self, entry: Entry) -> bool:
-        """Whether such a one may have been tried too early, since another has worked after it."""
-        ids = list(self.calls)
-        later = ids[ids.index(self.missed(entry)[0].id) :] if self.has_only_missed(entry) else []
-        return any(result.call_id in later for result in self.worked())
 
     def has_done(self, entry: Entry, arguments: dict[str, Any], coming: list[ToolCall]) -> bool:
         """Whether it would only put in other words a side effect of this task."""

@@ -17,6 +17,7 @@ from callwright.capabilities.guided.grounding import (
 )
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.misses import Misses
 from callwright.capabilities.guided.progress import Progress
 from callwright.messages import clip
 from callwright.record.sources.names import words_of
@@ -66,7 +67,7 @@ class Seeker:
             return False
         # What the guess finds may be what one that would give the value was lacking.
         for alias, other in self._menu.items():
-            if alias != step.tool and other.may_give(parameter) and known.has_only_missed(other):
+            if alias != step.tool and other.may_give(parameter) and Misses(known, other).is_dropped:
                 self._progress.todo.insert(1, [alias, self._progress.todo[0][1]])
         return True
 
@@ -183,7 +184,7 @@ class Seeker:
             alias: entry
             for alias, entry in self._menu.items()
             if entry.tool and not entry.acts
-            if alias != besides and (entry.name not in tried or known.has_news_for(entry))
+            if alias != besides and (entry.name not in tried or Misses(known, entry).was_early)
             if alias not in self._progress.sought or known.key_for(entry)
         }
 

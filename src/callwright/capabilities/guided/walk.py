@@ -16,6 +16,7 @@ from callwright.capabilities.guided.grounding import addresses_in, is_identifier
 from callwright.capabilities.guided.known import Known
 from callwright.capabilities.guided.mending import GaveUp, Lacking, Mender
 from callwright.capabilities.guided.menu import Entry, Parameter
+from callwright.capabilities.guided.misses import Misses
 from callwright.capabilities.guided.outright import Written
 from callwright.capabilities.guided.progress import Progress
 from callwright.capabilities.guided.provisos import NOT
@@ -209,9 +210,8 @@ class Walk:
             is_rival = self._is_rival(entry, arguments)
             return is_rival or self._known.has_done(entry, arguments, self._calls)
         coming = (entry.without_defaults(c.arguments) for c in self._calls if c.name == entry.name)
-        is_known = self._known.has_read(entry, arguments) or self._known.has_missed(
-            entry, arguments
-        )
+        known = self._known
+        is_known = known.has_read(entry, arguments) or Misses(known, entry).has(arguments)
         return is_known or entry.without_defaults(arguments) in coming
 
     def _is_rival(self, entry: Entry, arguments: dict[str, Any]) -> bool:
