@@ -246,3 +246,10 @@ def test_a_case_that_only_asks_to_be_told_gets_no_side_effect(vet):
     listed = f"{READ}\nif: kg > 10\n{REFILL}\norder_refill: packs for it"
     vet.run(prompt, listed, *["none"] * 4, {"value": 14.2}, "It is 14.2 kg.")
     assert vet.ordered == []
+
+
+@pytest.mark.parametrize("listed", ["the record is found", "pet_id = 7284", "查到了记录"])
+def test_a_condition_of_the_models_own_does_not_stand_for_the_users(vet, listed):
+    script = f"{READ}\nif: {listed}\n{REFILL}", "no", "It is not."
+    vet.run("Look at 7284. If it's overdue, order 2 packs.", *script)
+    assert vet.ordered == [] and "this: it's overdue?" in vet.asked[1]

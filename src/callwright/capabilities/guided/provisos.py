@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from callwright.capabilities.guided.characters import simplified
 from callwright.capabilities.guided.comparing import JOINT, Comparison, amount_in
+from callwright.capabilities.guided.grounding import CHINESE, shares_nothing
 from callwright.capabilities.guided.marks import (
     ANYWAY,
     ELSE_WORDS,
@@ -75,6 +76,10 @@ class Proviso(NamedTuple):
         meant, read = Comparison.in_words(words), Comparison.of(listed)
         if meant and read and amount_in(meant.right) == amount_in(read.right):
             return f"{NOT * (words != self.condition)}{read.left} {meant.sign} {read.right}"
+        # Such as "the member is found" for "he is a patron". A translation cannot be told.
+        is_comparable = CHINESE.search(listed) or not CHINESE.search(words)
+        if is_comparable and not (read and read.is_order) and shares_nothing(words, listed):
+            return self.condition
         given, written = _figures(words), _figures(listed)
         has_limit = re.search(r"[<>=≤≥]\D*\d", listed) and not re.search(r"\d:\d", listed)
         # "Freezing" may be written as "< 0", but "on a Thursday" is not "== 17".
