@@ -4,7 +4,7 @@ from datetime import date
 from typing import Literal
 
 import pytest
-from support.guided import small
+from support.guided import Desk, small
 
 from callwright import Agent, ToolError
 
@@ -279,3 +279,14 @@ def test_an_answer_with_a_figure_from_nowhere_is_written_again(first):
     again = [{"value": 4071}, "It is 4071."] * ("4150" in first)
     script = "Wanted: get_stock\nget_stock: pollock", {"ingredient": "pollock"}, first, *again
     assert "071" in run([get_stock], "Get the stock code of pollock.", *script)[0].text
+
+
+def test_a_short_answer_of_the_users_may_be_in_the_message():
+    desk, body = Desk(), "Ann Lee, lunch is at noon."
+    model = small(
+        "Wanted: send_email\nfind_person: Ann Lee\nsend_email: lunch", {"body": body}, "Ok."
+    )
+    earlier = [("user", "Send an email that lunch is at noon."), ("assistant", "To whom?")]
+    messages = [{"role": role, "content": text} for role, text in [*earlier, ("user", "Ann Lee")]]
+    Agent(model, tools=desk.tools).run(messages)
+    assert desk.sent == [("al7@example.com", body)]

@@ -87,9 +87,10 @@ class Filler:
         return [{name: each[name] for name in order if name in each} for each in whole]
 
     def _is_an_echo(self, text: Any) -> bool:
-        """Whether a message that waited for results is only the user's request again."""
+        """Whether a message that waited for results is only the user's request again. A follow-up
+        has no `facts`, and may be a name that the message rightly holds."""
         request = fold(self._known.request).strip(" \n.!?。")
-        return bool(self._known.worked()) and request in fold(str(text))
+        return bool(request and self._known.facts()) and request in fold(str(text))
 
     async def _from_the_facts(self, step: Step, body: Parameter) -> str:
         """With the request in view, the model would copy it again."""
