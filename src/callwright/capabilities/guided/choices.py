@@ -32,9 +32,11 @@ class Option(NamedTuple):
 
 def is_for_each(entry: Entry, known: Known) -> bool:
     """Whether the user wants a total, and the last result lists keys for this look-up."""
+    if not _IN_ALL.search(known.request):
+        return False
     rows = [row for result in known.worked()[-1:] for row in rows_in(data_of(result))]
     counts = [sum(p.name in row for row in rows) for p in entry.parameters if is_identifier(p)]
-    return max(counts, default=0) > 1 and bool(_IN_ALL.search(known.request))
+    return max(counts, default=0) > 1
 
 
 def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
@@ -45,7 +47,7 @@ def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Opt
         return named if len(named) > 1 else {}
     if parameter.role == "prose" or not ID.fullmatch(str(value)):
         return {}
-    if named := _under_its_name(parameter, value, known):
+    if parameter.is_numbered and (named := _under_its_name(parameter, value, known)):
         return named
     for result in known.worked():
         data = data_of(result)
@@ -60,7 +62,7 @@ def _under_its_name(parameter: Parameter, value: Any, known: Known) -> dict[str,
     name, used = parameter.name, (call.arguments for call in known.calls.values())
     own = {str(x[name]): Option(x[name], to_json(x)) for x in known.rows() if x.get(name)}
     is_another = str(value) not in own and any(value in x.values() and name not in x for x in used)
-    return own if parameter.is_numbered and is_another else {}
+    return own if is_another else {}
 
 
 def _alike(value: Any, items: list[Any]) -> dict[str, Option]:

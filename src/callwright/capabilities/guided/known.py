@@ -179,10 +179,11 @@ class Known:
 
     def lacks_a_figure_of(self, answer: str) -> bool:
         """A short one is more often a count, an hour or a day."""
-        given = f"{self.instructions}\n{self._progress.today}\n{self.all_text()}".replace(",", "")
         figures = re.findall(r"(?<![\d.])\d{3,}", answer.replace(",", ""))
-        is_read = self.facts() and self.worked()
-        return bool(is_read) and any(figure not in given for figure in figures)
+        if not (figures and self.facts()):
+            return False
+        given = f"{self.instructions}\n{self._progress.today}\n{self.all_text()}".replace(",", "")
+        return any(figure not in given for figure in figures)
 
     def evidence(self, dates: str, *, strict: bool) -> Evidence:
         view = self._run.view

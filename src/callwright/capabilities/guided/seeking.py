@@ -107,8 +107,7 @@ class Seeker:
         ]
         if not (left and shares_nothing(step.purpose, " ".join(each.text for each in worked))):
             return False
-        self._progress.sought.append(left[0])
-        return self._put([left[0], GUESSED + step.purpose[:_PURPOSE_LENGTH]])
+        return self._seek(left[0], GUESSED, step)
 
     async def is_answered(self) -> bool:
         request = clip(self._known.request, _REQUEST_TOKENS)
@@ -136,15 +135,9 @@ class Seeker:
     def as_told(self, failure: Failure) -> bool:
         """An error may name the look-up that should have come first."""
         step = Step(*self._progress.todo[0])
-        named = [
-            alias
-            for alias, entry in self._untried(step.tool).items()
-            if "_" in entry.name and entry.name in re.findall(r"\w+", failure.result.text, re.ASCII)
-        ]
-        if len(named) != 1:
-            return False
-        self._progress.sought.append(named[0])
-        return self._put([named[0], f"for {step.purpose[:_PURPOSE_LENGTH]}"])
+        words = {word for word in re.findall(r"\w+", failure.result.text, re.ASCII) if "_" in word}
+        named = [alias for alias, entry in self._untried(step.tool).items() if entry.name in words]
+        return len(named) == 1 and self._seek(named[0], "for ", step)
 
     def onward(self, step: Step) -> bool:
         """A look-up that is listed again for another fact is the wrong one for it. The id that it
@@ -216,6 +209,10 @@ class Seeker:
             purpose = step.purpose.removeprefix(GUESSED).removeprefix("for ")[:_PURPOSE_LENGTH]
             self._progress.todo.insert(0, [tool, opening + purpose])
         return bool(tool)
+
+    def _seek(self, tool: str, opening: str, step: Step) -> bool:
+        self._progress.sought.append(tool)
+        return self._put([tool, opening + step.purpose[:_PURPOSE_LENGTH]])
 
     def _put(self, line: list[str]) -> bool:
         if may_mend := self._progress.may_mend():
