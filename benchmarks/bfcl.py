@@ -7,6 +7,7 @@ carries on. On two cores a case takes half a minute to a minute for each.
 """
 
 import argparse
+import itertools
 import json
 import random
 import sys
@@ -98,14 +99,16 @@ ARMS = {
 
 
 def ask(cases, arms):
+    """Case by case, since the template holds the date, and the server can reuse a shared prompt."""
+    kept = {arm: Kept(f"bfcl/{arm}") for arm in arms}
     with serving(tool_aware=True) as server:
-        for arm in arms:
-            kept = Kept(f"bfcl/{arm}")
-            for case in (case for _, case in cases if case.id not in kept.rows):
-                try:
-                    kept.add({"id": case.id, "calls": ARMS[arm][1](server, case)})
-                except (openai.APIStatusError, ValueError) as error:
-                    kept.add({"id": case.id, "calls": [], "error": str(error)})
+        for (_, case), arm in itertools.product(cases, arms):
+            if case.id in kept[arm].rows:
+                continue
+            try:
+                kept[arm].add({"id": case.id, "calls": ARMS[arm][1](server, case)})
+            except (openai.APIStatusError, ValueError) as error:
+                kept[arm].add({"id": case.id, "calls": [], "error": str(error)})
 
 
 def official_checker():
