@@ -290,3 +290,42 @@ def test_a_short_answer_of_the_users_may_be_in_the_message():
     messages = [{"role": role, "content": text} for role, text in [*earlier, ("user", "Ann Lee")]]
     Agent(model, tools=desk.tools).run(messages)
     assert desk.sent == [("al7@example.com", body)]
+
+
+@pytest.mark.parametrize("words", ["performance 41", "performance no. 41", "Performance #41"])
+def test_a_number_that_the_request_gives_to_another_thing_is_not_the_key(words):
+    listed, wrong = "Wanted: page_crew\npage_crew: props", {"pager": 41, "message": "Hi."}
+    rest = FRIDAY, wrong | {"pager": 352}, {"pager": "352"}, "Paged."
+    _, made, _ = run(THEATRE[1:], f"Page the props hand of {words}: hi.", listed, wrong, *rest)
+    assert made == ['get_crew{"performance":41}', 'page_crew{"pager":352,"message":"Hi."}']
+
+
+def test_two_things_may_have_one_number():
+    listed, call = "Wanted: page_crew\npage_crew: 41", {"pager": 41, "message": "Hi."}
+    _, made, _ = run(THEATRE[1:], "Page 41 about performance 41: hi.", listed, call, "Paged.")
+    assert made == ['page_crew{"pager":41,"message":"Hi."}']
+
+
+@pytest.mark.parametrize(
+    ("prompt", "choices", "called"),
+    [
+        ("叫炒锅的师傅来一下", ["黎文斌", "黎文斌"], ["黎文斌"]),
+        ("叫炒锅的师傅来一下", ["黎文斌", "阮小蕾"], []),
+        ("叫烧烤的师傅来一下", ["郝一鸣"], ["郝一鸣"]),
+        ("叫 grill 的师傅来一下", [], ["郝一鸣"]),
+    ],
+)
+def test_a_name_from_a_rota_is_chosen_again_by_its_post(prompt, choices, called):
+    def get_rota() -> dict:
+        """Who works each station."""
+        return {"grill": "郝一鸣", "wok": "黎文斌", "pastry": "阮小蕾"}
+
+    def summon(cook: str) -> None:
+        """Summon a cook."""
+        summoned.append(cook)
+
+    summoned, listed = [], "Wanted: summon\nget_rota: 排班\nsummon: 师傅"
+    script = listed, *({"cook": name} for name in ["郝一鸣", *choices]), *["好。"] * len(called)
+    _, _, model = run([get_rota, summon], prompt, *script)
+    assert summoned == called
+    assert not choices or "- wok: 黎文斌\n" in model.requests[2].messages[-1]["content"]

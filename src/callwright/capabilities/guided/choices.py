@@ -21,6 +21,7 @@ EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|�
 _IN_ALL = re.compile(
     r"(?i)\b(?:both|each|altogether|combined|in total)\b|加起来|一共|总共|合计|分别"
 )
+_A_PERSON = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){1,2}|[\u4e00-\u9fff]{2,3}")
 _MOST, _TOKENS = 12, 60
 
 
@@ -54,6 +55,17 @@ def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Opt
         for items in data.values() if isinstance(data, dict) else [data]:
             if isinstance(items, list) and len(options := _alike(value, items)) > 1:
                 return options
+    return {}
+
+
+def by_post(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
+    """A rota's names, unless the request has the post of the one that the model took."""
+    for _, record in known.records() if parameter.role != "prose" else ():
+        are_names = all(_A_PERSON.fullmatch(str(name)) for name in record.values())
+        posts = [post for post, name in record.items() if name == value]
+        if are_names and len(record) > 2 and posts and not occurs(posts[0], known.request):
+            # With the post after the name, the model does not match it to the request.
+            return {name: Option(name, f"{post}: {name}") for post, name in record.items()}
     return {}
 
 

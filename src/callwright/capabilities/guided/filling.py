@@ -26,11 +26,17 @@ _WHOSE = re.compile(
 class Missing(Exception):
     """Neither the user nor a result has given this parameter."""
 
-    def __init__(self, parameter: Parameter, *, is_made_up: bool = False, fact: str = "") -> None:
-        """`fact` is what a message's text lacks."""
+    def __init__(
+        self,
+        parameter: Parameter,
+        *,
+        is_made_up: bool = False,
+        fact: str = "",
+        written: dict[str, Any] | None = None,
+    ) -> None:
+        """`fact` is what a message's text lacks. `written` is the model's call, if it was asked."""
         self.parameter, self.is_made_up, self.fact = parameter, is_made_up, fact
-        # The call as the model wrote it, if it was asked.
-        self.written: dict[str, Any] = {}
+        self.written = written or {}
 
 
 class Unwritten(Exception):
@@ -75,8 +81,9 @@ class Filler:
             question = f"Nobody gave that {missing.parameter.name}. Again, with null if unknown."
             written = await self._ask(question, schema, asked)
         for parameter in asked if entry.acts else ():
-            if any(self._known.is_only_tested(each.get(parameter.name)) for each in written):
-                raise Missing(parameter)
+            for value in (each.get(parameter.name) for each in written):
+                if self._known.is_only_tested(value) or self._is_another_key(parameter, value):
+                    raise Missing(parameter)
         for body in (p for p in asked if p.is_body):
             for each in (each for each in written if self._is_an_echo(each.get(body.name))):
                 each[body.name] = await self._from_the_facts(step, body)
@@ -85,6 +92,17 @@ class Filler:
         for each in whole if "send" in entry.kinds else ():
             self._check_message(entry, each)
         return [{name: each[name] for name in order if name in each} for each in whole]
+
+    def _is_another_key(self, parameter: Parameter, value: Any) -> bool:
+        """As the 12 of "bed 12" is for a pager, where some tool takes a bed."""
+        if not (grounding.is_identifier(parameter) and str(value).isdecimal()):
+            return False
+        if any(parameter.name in row for row in self._known.rows()):
+            return False  # The model is asked to choose among those.
+        own = f"{parameter} {parameter.setting}".lower()
+        nouns = [re.escape(noun) for noun in self._known.keyed_nouns() if noun not in own]
+        label = rf"(?i)(?<![a-z])(?:{'|'.join(nouns)})(?:[ _](?:id|no|number))?[ .:#\"]*{value}\b"
+        return bool(nouns) and not occurs(value, re.sub(label, "", self._evidence.text))
 
     def _is_an_echo(self, text: Any) -> bool:
         """Whether a message that waited for results is only the user's request again. A follow-up
@@ -254,7 +272,5 @@ class Filler:
                 found[parameter.name] = None
             elif parameter.required:
                 is_figure = type(value) in (int, float) and not grounding.is_identifier(parameter)
-                missing = Missing(parameter, is_made_up=is_figure)
-                missing.written = written
-                raise missing
+                raise Missing(parameter, is_made_up=is_figure, written=written)
         return found

@@ -19,6 +19,7 @@ _CLAUSE_ZH = r"(?:\A|[，。；？！,])"
 _LEAD_ZH = rf"{_CLAUSE_ZH}(?:(?!告诉|通知|提醒|跟|发)[^，。；？！,]){{0,12}}?"
 _WHAT_ZH = r"(?:[^，。；？！,就才则\n]|,\d|，(?=而且|并且|或者|或是))"
 _COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
+_THEN_ZH = "就(?![是行好可这在要到差会诊业餐近绪]|算了)"
 # Those that open a clause.
 _OPENINGS = [
     rf"(?i)(?:\A|[.?!;] (?:(?:and|but|also),? )?|, (?:and|but|or) |\bonly |\b(?P<no>not) )"
@@ -35,8 +36,12 @@ _OPENINGS = [
     r"(?:\A|[.?!] )(?!(?:Can|Could|Would|Will|Wh\w+|How) )(?P<it>[^.?!\n]{3,80})\? Then,? ",
     r"(?:\A|[.?!] )(?P<it>(?:No|Not|Nothing) (?!idea|rush|sure)[^.?!\n]{2,40})\? "
     r"(?!If )(?=[A-Z])",
-    r"(?<=[？?])(?![那我你他她这是有对在能不没如要查找看]|[好完]了)"
-    r"(?P<it>[^，。；？！,就 ]{1,4}了)就",
+    rf"(?:(?<=[？?])|[查看][^，。；？！,]{{0,20}}[，,])(?![那我你他她这是有对在能不没如要查找看]|[好完]了)"
+    rf"(?P<it>[^，。；？！,就 ]{{1,4}}了){_THEN_ZH}",
+    # 有货就订, 没发货就取消, 他是会员才打折.
+    rf"{_CLAUSE_ZH}(?P<it>[他她它]?(?:还?(?:没有?|未)|还?有|还在|不?是|已经?)"
+    r"(?!空|时间|事|问题|错|办法|关系|别的|想到|[的就个位一])[^，。；？！,就才]{1,8})"
+    rf"(?<![天周月年刚人快早])(?<!马上)(?:{_THEN_ZH}|才)",
 ]
 _AFTER_A_QUESTION = r"(?<=[？?])\s*(?:如果|要是)?(?:{})(?:的话|就|，)"
 _IT = r"(?:it|s?he|they|there)"
@@ -48,14 +53,12 @@ _IF_SO = re.compile(
     rf"|(?P<no>\bif (?:not\b|no(?=,)|{_IT} (?:\w+n['’]t|\w+ not)(?=[,.;!]|\Z))"
     rf"|{_AFTER_A_QUESTION.format('不[是在能]|没有?')})"
 )
-# "Check if" opens a question, and "the provided data" is no condition.
+# "Check if" opens a question.
 _AFTER_AN_ORDER = re.compile(
     r"(?i)\b(?!(?:check|see|ask|verify|determin|confirm|test|decid|wonder)(?:e|ing)? "
-    r"|(?:know|me|us|out|sure|even|as|sorry|the|an?|except|is|are|was|were|ha(?:s|ve)) )"
+    r"|(?:know|me|us|out|sure|even|as|sorry|except|is|are|was|were) )"
     r"\w+(?P<pause>[,:]?\s+[-*•] |[,:]\s+|\n|(?= )) ?"
-    r"(?P<whole>(?:if|(?P<no>unless|except (?:if|when))|as long as"
-    r"|provided(?: that)?(?=[^,.;]*(?: is| are| has|\b(?:s?he|it)['’]s|['’]re) ))"
-    rf" {_WHAT})"
+    rf"(?P<whole>(?:if|(?P<no>unless|except (?:if|when))) {_WHAT})"
 )
 # In these, an "if" only gives the figures to work from.
 _SUPPOSES = re.compile(
@@ -86,7 +89,8 @@ _COMMAND = re.compile(
     r"(?<!\bthe)(?<!\ban)(?<!\ba)(?<!\bto)(?<!\bis) (?:then |please |just )*"
     r"(?=(?:send|e-?mail|text|tell|let|book|order|refund|cancel|set|open|close|start|stop|turn|add"
     r"|put|give|sign|pay|charge|move|remove|delete|renew|remind|warn) "
-    r"(?:(?:the|an?|it|him|her|them|me)\b|[\dA-Z$£€])(?![^,.]* (?:is|are|has|was|were) ))"
+    r"(?:(?:the|an?|it|him|her|them|me|one|two|three|four|five|six|ten)\b|[\dA-Z$£€])"
+    r"(?![^,.]* (?:is|are|has|was|were) ))"
     r"| then "
 )
 # As in 告诉小王，如果下雨就带伞, where the rest is the message.

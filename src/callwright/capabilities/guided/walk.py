@@ -257,7 +257,7 @@ class Walk:
         is_one = lines == len(written) == 1 and self._known.given_to(entry) == "[]"
         if may_choose and (is_one or not choices.EACH.search(self._wording.request)):
             for arguments in written:
-                await self._confirm(entry, arguments)
+                await self._confirm(entry, arguments, is_one=is_one)
         return written
 
     async def _keep_if_asked_for(self, flag: Parameter, written: list[dict[str, Any]]) -> None:
@@ -269,12 +269,15 @@ class Walk:
             for arguments in turned_on:
                 del arguments[flag.name]
 
-    async def _confirm(self, entry: Entry, arguments: dict[str, Any]) -> None:
+    async def _confirm(self, entry: Entry, arguments: dict[str, Any], *, is_one: bool) -> None:
         for parameter in (p for p in entry.parameters if p.name in arguments):
             value = arguments[parameter.name]
             if value == parameter.schema.get("default"):
                 continue
-            if options := choices.options_for(parameter, value, self._known):
+            options = choices.options_for(parameter, value, self._known)
+            if is_one and not options:
+                options = choices.by_post(parameter, value, self._known)
+            if options:
                 question = choices.Question(self._dialogue, self._known, entry, parameter, options)
                 chosen = await question.confirmed(value)
                 if chosen is None:
