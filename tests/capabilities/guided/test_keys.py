@@ -300,6 +300,18 @@ def test_a_number_that_the_request_gives_to_another_thing_is_not_the_key(words):
     assert made == ['get_crew{"performance":41}', 'page_crew{"pager":352,"message":"Hi."}']
 
 
+@pytest.mark.parametrize("prompt", ["呼叫12床的护士", "12 号床要换药，呼叫护士", "床位12要护士"])
+def test_a_number_is_told_from_another_across_languages(prompt):
+    def get_bed(bed: int) -> dict:
+        """Get a bed's nurse, with their pager number."""
+        return {"nurse_pager": 4471}
+
+    wrong, right = ({"pager": pager, "message": "请来一下。"} for pager in (12, 4471))
+    script = "Wanted: page_crew\npage_crew: 护士", wrong, {"bed": 12}, right, "好。"
+    _, made, _ = run([get_bed, page_crew], prompt, *script)
+    assert made == ['get_bed{"bed":12}', 'page_crew{"pager":4471,"message":"请来一下。"}']
+
+
 def test_two_things_may_have_one_number():
     listed, call = "Wanted: page_crew\npage_crew: 41", {"pager": 41, "message": "Hi."}
     _, made, _ = run(THEATRE[1:], "Page 41 about performance 41: hi.", listed, call, "Paged.")
@@ -329,3 +341,18 @@ def test_a_name_from_a_rota_is_chosen_again_by_its_post(prompt, choices, called)
     _, _, model = run([get_rota, summon], prompt, *script)
     assert summoned == called
     assert not choices or "- wok: 黎文斌\n" in model.requests[2].messages[-1]["content"]
+
+
+def test_a_post_that_the_request_names_is_not_passed_over():
+    def get_rota() -> dict:
+        """Who is on duty."""
+        return {"ward": "Oak", "on_duty": {"nurse": "Ann", "doctor": "Dr. Ray"}}
+
+    def summon(person: str) -> None:
+        """Summon someone."""
+
+    names = ({"person": name} for name in ("Ann", "Dr. Ray", "Dr. Ray"))
+    script = "Wanted: summon\nget_rota: today\nsummon: the one on duty", *names, "Done."
+    assert run([get_rota, summon], "Summon the doctor.", *script)[1][1:] == [
+        'summon{"person":"Dr. Ray"}'
+    ]

@@ -25,6 +25,8 @@ from callwright.capabilities.guided.restating import restated
         "Order 2 packs for 7284 (only if its kg is over 10).",
         "Order 2 packs for 7284 — if its kg is over 10.",
         "Weigh 7284 and if it is over 10 order two packs.",
+        "Order 2 packs for 7284 when its kg is 10 or more.",
+        "Should pet 7284 weigh over 10, order 2 packs.",
         "Pet 7284. kg > 10 -> order 2 packs",
         "若 7284 超过 10 公斤，订购 2 盒。",
         "7284 若超過 10 公斤，請订购 2 盒。",
@@ -48,7 +50,11 @@ def test_a_limit_that_the_list_leaves_out_is_tested(prompt):
         "查一下 7284，没药就订购 2 盒。",
         "查一下 7284，过期了就订购 2 盒。",
         "查一下 7284，是老病号才订购 2 盒。",
-        "7284，如已过期，请订购 2 盒。",
+        "7284 如已过期，请订购 2 盒。",
+        "7284，如药品过期请订购 2 盒。",
+        "7284 有处方才订购 2 盒。",
+        "7284 过期了就订购 2 盒。",
+        "看看 7284 有没有处方，有就订购 2 盒。",
         "7284，在有处方的情况下订购 2 盒。",
     ],
 )
@@ -70,9 +76,14 @@ def test_a_condition_in_words_that_the_list_leaves_out_is_tested(prompt):
         'Text Ann: "Picnic at 3. Should it rain, we meet inside."',
         "Take the bins in, in case it rains.",
         "Order five (if you can).",
+        "Refund A17, it took as long as three weeks.",
+        "Refund A17, it was damaged when it arrived over 2 weeks ago.",
+        "通知小王气温低于5度时要开暖气",
+        "如图所示，请退款。",
         "订若干个苹果。",
         "若曦的订单退款。",
         "转账三万一给小王。",
+        "按 3 万一台订购。",
         "以防万一，把窗关上。",
         "告诉小王明天开会，如有问题请联系我。",
         "通知小王明天开会，如不能参加请回复。",
@@ -98,7 +109,12 @@ def test_the_same_words_in_everyday_use_set_no_condition(words):
         "Order 7284 1 pack; if its kg is over 10, 3.",
         "Order 7284 1 pack. If its kg is over 10, order 3.",
         "Order 7284 1 pack, or 3 if its kg is over 10.",
+        "Order 7284 1 pack (3 if its kg is over 10).",
+        "Order 7284 1 pack. If it's over 10 make it 3.",
         "给 7284 订 1 盒，如果超过 10 公斤就订 3 盒。",
+        "7284 订1盒，太重的话3盒。",
+        "给 7284 订1盒，要是太重了改订3盒",
+        "7284 正常订1盒，超重订3盒。",
     ],
 )
 def test_a_figure_that_replaces_another_needs_a_list_of_both_cases(prompt):
@@ -107,6 +123,11 @@ def test_a_figure_that_replaces_another_needs_a_list_of_both_cases(prompt):
     assert [effects(prompt, *both, kg=kg) for kg in (14, 9)] == [[3], [1]]
     for lines in ([one, "if: kg > 10", three], ["if: kg > 10", three], [three]):
         assert "如果……" in (said := effects(prompt, *lines, kg=14)) or "not sure" in said
+
+
+def test_a_case_that_is_only_a_figure_is_for_the_tool_of_the_other():
+    prompt = "Pet 7284. Order 3 packs if its kg is over 10, 1 if not."
+    assert [effects(prompt, "order_refill: 3", kg=kg) for kg in (14, 9)] == [[3], [1]]
 
 
 def test_a_figure_that_is_added_to_another_replaces_nothing():

@@ -16,13 +16,9 @@ from callwright.capabilities.guided.comparing import JOINT, Comparison
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.marks import ANYWAY, OTHERWISE
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.overrides import changes_a_figure
 from callwright.capabilities.guided.placing import FIRST, Effect, Placer
-from callwright.capabilities.guided.provisos import (
-    Proviso,
-    cases_in,
-    changes_a_figure,
-    has_otherwise,
-)
+from callwright.capabilities.guided.provisos import Proviso, cases_in, has_otherwise
 
 _DENIES = re.compile(r"(?i)\b(?:not?|never)\b|n['’]t|!=|[不没未]")
 # With these, a request says more than is read from it.
@@ -45,13 +41,15 @@ class Branches:
         entries = [self._menu[effect.step.tool] for effect in effects]
         may_quote = any(p.role == "prose" for entry in entries for p in entry.parameters)
         cases = _in_force(cases_in(self._request, may_quote=may_quote))
-        if not cases:
-            return self._as_listed(steps, effects)
         branches = 1 + sum(bool(each.follows_else or each.tests) for each in effects[1:])
         has_its_own = effects[0].tests and branches > 1
+        if changes_a_figure(self._request):
+            return self._as_listed(steps, effects) if has_its_own else None
+        if not cases:
+            return self._as_listed(steps, effects)
         placer = Placer(self._request, self._menu, self._intent)
-        has_two = effects[1:] or placer.is_named_before(effects[0], cases[0])
-        if (has_two and _INVOLVED.search(self._request)) or changes_a_figure(self._request):
+        is_involved = _INVOLVED.search(self._request)
+        if is_involved and (effects[1:] or placer.is_named_before(effects[0], cases[0])):
             return self._as_listed(steps, effects) if has_its_own else None
         if branches > len(cases) and (has_its_own or ELSE in dict(steps)):
             is_sure = not (cases[0].is_turned or cases[0].further)

@@ -21,7 +21,7 @@ EACH = re.compile(r"(?i)\b(?:each|every\w*|all|both|them)\b|每|所有|分别|�
 _IN_ALL = re.compile(
     r"(?i)\b(?:both|each|altogether|combined|in total)\b|加起来|一共|总共|合计|分别"
 )
-_A_PERSON = re.compile(r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){1,2}|[\u4e00-\u9fff]{2,3}")
+_A_PERSON = re.compile(r"[A-Z][a-z'’][\w'’.-]*(?: [A-Z][\w'’-]+){0,2}|[\u4e00-\u9fff]{2,3}")
 _MOST, _TOKENS = 12, 60
 
 
@@ -60,12 +60,16 @@ def options_for(parameter: Parameter, value: Any, known: Known) -> dict[str, Opt
 
 def by_post(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]:
     """A rota's names, unless the request has the post of the one that the model took."""
-    for _, record in known.records() if parameter.role != "prose" else ():
-        are_names = all(_A_PERSON.fullmatch(str(name)) for name in record.values())
-        posts = [post for post, name in record.items() if name == value]
-        if are_names and len(record) > 2 and posts and not occurs(posts[0], known.request):
+    records = [record for _, record in known.records() if parameter.role != "prose"]
+    inner = [each for record in records for each in record.values() if isinstance(each, dict)]
+    for record in records + inner:
+        rota = {post: name for post, name in record.items() if _A_PERSON.fullmatch(str(name))}
+        named = [name for post, name in rota.items() if occurs(post, known.request)]
+        # Where the request is in another language than the posts, only its shape tells a rota.
+        is_a_rota = named or len(rota) == len(record) > 2
+        if is_a_rota and value in rota.values() and value not in [*named, rota.get(parameter.name)]:
             # With the post after the name, the model does not match it to the request.
-            return {name: Option(name, f"{post}: {name}") for post, name in record.items()}
+            return {name: Option(name, f"{post}: {name}") for post, name in rota.items()}
     return {}
 
 

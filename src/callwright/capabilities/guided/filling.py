@@ -4,7 +4,7 @@ have been given or follow from what was."""
 import re
 from typing import Any
 
-from callwright.capabilities.guided import carried, clock, copying, days, grounding
+from callwright.capabilities.guided import carried, clock, copying, days, grounding, labels
 from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.copying import ID
 from callwright.capabilities.guided.dialogue import Dialogue, as_object, is_from_examples
@@ -82,7 +82,9 @@ class Filler:
             written = await self._ask(question, schema, asked)
         for parameter in asked if entry.acts else ():
             for value in (each.get(parameter.name) for each in written):
-                if self._known.is_only_tested(value) or self._is_another_key(parameter, value):
+                if self._known.is_only_tested(value) or labels.is_anothers(
+                    parameter, value, self._known
+                ):
                     raise Missing(parameter)
         for body in (p for p in asked if p.is_body):
             for each in (each for each in written if self._is_an_echo(each.get(body.name))):
@@ -92,17 +94,6 @@ class Filler:
         for each in whole if "send" in entry.kinds else ():
             self._check_message(entry, each)
         return [{name: each[name] for name in order if name in each} for each in whole]
-
-    def _is_another_key(self, parameter: Parameter, value: Any) -> bool:
-        """As the 12 of "bed 12" is for a pager, where some tool takes a bed."""
-        if not (grounding.is_identifier(parameter) and str(value).isdecimal()):
-            return False
-        if any(parameter.name in row for row in self._known.rows()):
-            return False  # The model is asked to choose among those.
-        own = f"{parameter} {parameter.setting}".lower()
-        nouns = [re.escape(noun) for noun in self._known.keyed_nouns() if noun not in own]
-        label = rf"(?i)(?<![a-z])(?:{'|'.join(nouns)})(?:[ _](?:id|no|number))?[ .:#\"]*{value}\b"
-        return bool(nouns) and not occurs(value, re.sub(label, "", self._evidence.text))
 
     def _is_an_echo(self, text: Any) -> bool:
         """Whether a message that waited for results is only the user's request again. A follow-up

@@ -32,7 +32,6 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:it|its|that|both|too|also)\b|[它其这那�
 _PROPER = re.compile(r"\b([A-Z][a-z]+(?: [A-Z][a-z]+)+)|《([^《》]+)》")
 _A_TIME = re.compile(r"\d\d?(?::\d\d|[ap]m\b| ?[点月])")
 _ONCE_ONLY = frozenset(["send", "pay", "book", "add"])
-_KEYS = frozenset(["id", "number", "no"])
 _MOST_RESULTS = 20
 
 
@@ -106,7 +105,7 @@ class Known:
 
     def may_have_number(self, parameter: Parameter) -> bool:
         """Whether any figure that has been given could be this id."""
-        words, results = {*_KEYS, *words_of(parameter.name)}, self.worked()
+        words, results = {"id", "number", "no", *words_of(parameter.name)}, self.worked()
         has_field = any(words.intersection(words_of(key)) for row in self.rows() for key in row)
         is_tabled = self.facts() and all(rows_in(data_of(result)) for result in results)
         text = self.said() if is_tabled and not has_field else self.all_text()
@@ -302,13 +301,9 @@ class Known:
         others = {each for tool in tools for each in tool.parameters.get("properties", ())} - {name}
         return [record[key] for _, record in self.records() for key in others & record.keys()]
 
-    def keyed_nouns(self) -> set[str]:
-        """The things that some tool takes one of, as "bed" is for `bed_id` or an integer `bed`."""
-        entries = map(Entry.of, self._run.tools.by_name.values())
-        taken = (p for entry in entries for p in entry.parameters)
-        names = (words_of(p.name) for p in taken if is_identifier(p) or "integer" in p.place.kinds)
-        nouns = {words[0] for words in names if words and set(words[1:]) <= _KEYS}
-        return nouns - {*_KEYS, "to", "from"}
+    def parameters(self) -> list[Parameter]:
+        """Those of all the tools."""
+        return [p for tool in self._run.tools.by_name.values() for p in Entry.of(tool).parameters]
 
     def can_begin(self, entry: Entry) -> bool:
         """Whether there may be something to give it: a name, a field for it, or an unused id."""

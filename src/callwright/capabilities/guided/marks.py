@@ -19,7 +19,8 @@ _CLAUSE_ZH = r"(?:\A|[，。；？！,])"
 _LEAD_ZH = rf"{_CLAUSE_ZH}(?:(?!告诉|通知|提醒|跟|发)[^，。；？！,]){{0,12}}?"
 _WHAT_ZH = r"(?:[^，。；？！,就才则\n]|,\d|，(?=而且|并且|或者|或是))"
 _COURTESY_ZH = r"(?!你|您|可以|方便|有空|不麻烦|不介意|有问题.{0,2}(?:告诉|跟|找)我|有人问)"
-_THEN_ZH = "就(?![是行好可这在要到差会诊业餐近绪]|算了)"
+_THEN_ZH = "[就才](?![是行好这在要到差会诊业餐近绪]|可以[了吧。]|算了|发现|知道|想起)"
+_CODE_ZH = r"(?:[^，。；？！,\d]{0,4}\d+ ?)"
 # Those that open a clause.
 _OPENINGS = [
     rf"(?i)(?:\A|[.?!;] (?:(?:and|but|also),? )?|, (?:and|but|or) |\bonly |\b(?P<no>not) )"
@@ -38,10 +39,11 @@ _OPENINGS = [
     r"(?!If )(?=[A-Z])",
     rf"(?:(?<=[？?])|[查看][^，。；？！,]{{0,20}}[，,])(?![那我你他她这是有对在能不没如要查找看]|[好完]了)"
     rf"(?P<it>[^，。；？！,就 ]{{1,4}}了){_THEN_ZH}",
+    rf"{_CLAUSE_ZH}(?P<it>{_CODE_ZH}[^，。；？！,就查找看 ]{{1,3}}了){_THEN_ZH}",
     # 有货就订, 没发货就取消, 他是会员才打折.
-    rf"{_CLAUSE_ZH}(?P<it>[他她它]?(?:还?(?:没有?|未)|还?有|还在|不?是|已经?)"
+    rf"{_CLAUSE_ZH}(?P<it>(?:[他她它]|{_CODE_ZH})?(?:还?(?:没有?|未)|还?有|还在|不?是|已经?)"
     r"(?!空|时间|事|问题|错|办法|关系|别的|想到|[的就个位一])[^，。；？！,就才]{1,8})"
-    rf"(?<![天周月年刚人快早])(?<!马上)(?:{_THEN_ZH}|才)",
+    rf"(?<![天周月年刚人快早])(?<!马上){_THEN_ZH}",
 ]
 _AFTER_A_QUESTION = r"(?<=[？?])\s*(?:如果|要是)?(?:{})(?:的话|就|，)"
 _IT = r"(?:it|s?he|they|there)"
@@ -88,7 +90,7 @@ _ANYWAY = re.compile(
 _COMMAND = re.compile(
     r"(?<!\bthe)(?<!\ban)(?<!\ba)(?<!\bto)(?<!\bis) (?:then |please |just )*"
     r"(?=(?:send|e-?mail|text|tell|let|book|order|refund|cancel|set|open|close|start|stop|turn|add"
-    r"|put|give|sign|pay|charge|move|remove|delete|renew|remind|warn) "
+    r"|put|give|make(?= it [$£€\d])|sign|pay|charge|move|remove|delete|renew|remind|warn) "
     r"(?:(?:the|an?|it|him|her|them|me|one|two|three|four|five|six|ten)\b|[\dA-Z$£€])"
     r"(?![^,.]* (?:is|are|has|was|were) ))"
     r"| then "

@@ -9,6 +9,7 @@ from callwright.capabilities.guided.checklist import Step
 from callwright.capabilities.guided.intent import Intent
 from callwright.capabilities.guided.marks import ANYWAY
 from callwright.capabilities.guided.menu import Entry
+from callwright.capabilities.guided.overrides import is_only_a_figure
 from callwright.capabilities.guided.provisos import Proviso
 
 _AND = re.compile(r"(?i)\band\b| then |[,，]|并|同时|.再")
@@ -51,6 +52,10 @@ class Placer:
         for tool in tools:
             own = [effect for effect in effects if effect.step.tool == tool]
             named = [at for at, case in enumerate(cases) if self._is_named(case.then, tool)]
+            if named and len(tools) == 1:
+                named = sorted(
+                    {*named, *(n for n, x in enumerate(cases) if is_only_a_figure(x.then))}
+                )
             is_each = len(own) == len(cases) and cases[-1].condition != ANYWAY
             if (
                 len(tools) == 1 and is_each and not self._idle(effects, cases)

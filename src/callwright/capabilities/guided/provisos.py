@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from callwright.capabilities.guided.characters import simplified
 from callwright.capabilities.guided.comparing import JOINT, Comparison, amount_in
 from callwright.capabilities.guided.grounding import CHINESE, shares_nothing
 from callwright.capabilities.guided.marks import (
@@ -11,13 +10,13 @@ from callwright.capabilities.guided.marks import (
     ELSE_WORDS,
     IDLE,
     IDLE_ZH,
-    LONGEST,
     OTHER_CASE,
     OTHERWISE,
     STOP,
     Mark,
     marks_in,
 )
+from callwright.capabilities.guided.overrides import changes_a_figure
 from callwright.capabilities.guided.restating import restated
 
 # Opens a condition that is to be false.
@@ -36,21 +35,10 @@ _TWO_CASES = re.compile(
 _OR_NOTHING = re.compile(
     rf"(?i)(?:otherwise|if not|else),? (?:just )?(?:{IDLE})|(?:否则|不然|就)(?:{IDLE_ZH})"
 )
-# In a chat, these stand for a comma.
-_PAUSE = re.compile(
-    r"(?<=[\u4e00-\u9fff》”])(?<![一二两三四五六七八九十百千万点号日月元块])[～~…]+(?![～~…\d])"
-)
 _TELL_ME = re.compile(
     r"(?i)(?:(?:then|just|please) )*(?:tell me|let me know|say so)(?:(?! and | then )[^,])*"
     r"|(?:就|只)*(?:告诉我|跟我说)[^，并再]*"
 )
-_FIGURE = r"(?<![A-Za-z\d])[$£€]?\d[\d,.]*"
-_STATEMENT = re.compile(r"[^\s.;!。；](?:[^.;!。；]|\.\d)*")
-_ONLY_A_FIGURE = re.compile(
-    rf"(?i)(?:then )?(?:(?P<verb>[a-z]+) (?:(?:him|her|them|it) )?)?{_FIGURE}(?: (?!more)[a-z]+)?"
-    rf"|[就则]?(?P<deed>[^\W\d再加另多]?)[他她]? ?{_FIGURE} ?(?P<unit>[\u4e00-\u9fff])钱?"
-)
-_NOT_A_LOOK = r"(?!check|look|find|see|get|read|show|wh|how)[a-z]+(?= [^?]*\Z)"
 _BUT = re.compile(r"(?i)\bbut\b|但|不过")
 
 
@@ -106,33 +94,10 @@ def _figures(text: str) -> list[str]:
 
 def has_otherwise(request: str) -> bool:
     """Left to itself, the model makes up something to do in the other case."""
-    text = _plain(request)
+    text = restated(request)
     is_read = any(case.condition == OTHERWISE for case in cases_in(request, may_quote=True))
     has_two = is_read or _TWO_CASES.search(text) or changes_a_figure(request)
     return bool(has_two) and not _OR_NOTHING.search(text)
-
-
-def changes_a_figure(request: str) -> bool:
-    """As "Charge 50; if it is late, 100" does, which is neither both nor only the second."""
-    text = _plain(request)
-    if not (marks := marks_in(text, may_quote=True)):
-        return False
-    order = _STATEMENT.findall(text[: marks[0].start])[-1:]
-    after = STOP.split(text[marks[0].end :])[0].strip(" ,，")
-    if not (order and re.search(_FIGURE, order[0])) or len(marks) > 1:
-        return False
-    if marks[0].is_last:
-        return bool(re.search(rf"(?i){_FIGURE}.*,? or {_FIGURE}( \w+)? ?\Z", order[0]))
-    if not (found := _ONLY_A_FIGURE.fullmatch(after)):
-        return False
-    if found["unit"]:
-        return bool(re.search(rf"{found['deed']}.{{0,8}}\d ?{found['unit']}", order[0]))
-    opens = rf"(?i)(?:please )?{found['verb'] or _NOT_A_LOOK}\b(?!.* (?:is|are|has|was) )"
-    return bool(re.match(opens, order[0]))
-
-
-def _plain(request: str) -> str:
-    return restated(_PAUSE.sub("，", simplified(request[:LONGEST])))
 
 
 def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
@@ -141,7 +106,7 @@ def proviso_in(request: str, *, may_quote: bool) -> Proviso | None:
 
 def cases_in(request: str, *, may_quote: bool) -> list[Proviso]:
     """If the request `may_quote` a message to pass on, an "if" within that is no condition."""
-    text = _plain(request)
+    text = restated(request)
     marks = marks_in(text, may_quote=may_quote)
     starts = [0, *(mark.end for mark in marks)]
     ends = [*(mark.start for mark in marks[1:]), len(text)]
