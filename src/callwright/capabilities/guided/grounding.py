@@ -177,7 +177,10 @@ class Evidence:
                 x for x in value if is_identifier(parameter) or type(x) in (dict, int, float)
             )
             return all(self.supports(parameter.item(), item, ()) for item in checked)
-        if value == parameter.schema.get("default"):
+        is_a_figure = type(value) in (int, float) and not is_identifier(parameter)
+        if value == parameter.schema.get("default") or (
+            is_a_figure and parameter.defaults_to(value)
+        ):
             return True
         if isinstance(value, str) and not occurs(value, self._said) and is_placeholder(value):
             return False

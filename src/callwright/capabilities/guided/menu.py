@@ -100,10 +100,12 @@ class Parameter:
         return self.is_text and words_of(self.name)[-1:] == ["title"]
 
     def is_default(self, value: Any) -> bool:
+        return self.defaults_to(value) and not self.required
+
+    def defaults_to(self, value: Any) -> bool:
         """By its schema or, as is common, only by its description."""
         named = rf"{_DEFAULT}{re.escape(str(value))}(?!\w|\.\d)"
-        stated = value == self.schema.get("default") or re.search(named, self.description)
-        return bool(stated and not self.required)
+        return bool(value == self.schema.get("default") or re.search(named, self.description))
 
     def member(self, name: str) -> "Parameter":
         place = self.place.member(name)
@@ -177,6 +179,15 @@ class Entry:
     @property
     def _returns(self) -> str:
         return _BY_KEY.sub("", self.description.lower())
+
+    def requiring(self, names: list[str]) -> "Entry":
+        """As if these had no defaults."""
+        properties = {
+            p.name: {k: v for k, v in p.schema.items() if k != "default" or p.name not in names}
+            for p in self.parameters
+        }
+        required = [*self.schema.get("required", ()), *names]
+        return replace(self, schema=self.schema | {"properties": properties, "required": required})
 
     def without_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """A call is the same whether or not it spells them out."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from callwright.capabilities.guided.grounding import addresses_in, is_name, occurs
 from callwright.capabilities.guided.known import Known
+from callwright.capabilities.guided.menu import Entry
 from callwright.messages import ToolCall, to_json
 from callwright.record.sources.names import words_of
 
@@ -27,6 +28,11 @@ _NAMED = re.compile(
     rf"{_TO}([A-Z][a-z]+(?: [A-Z][a-z]+)+)|{_TO_ZH}([\u4e00-\u9fff]{{2,3}}?)(?=[发说建，,]|$)"
 )
 _NO_NAME = re.compile("[他她它我你们的人家主客者员户方位]")
+_COPIES = {
+    "cc": r"\bcc\b|(?<!blind )\bcarbon cop|\bcopy(?:ing)? in\b|(?<!密)抄送",
+    "bcc": r"\bbcc\b|\bblind (?:carbon )?cop|密送|暗送|密抄",
+}
+_NOT = r"(?:\b(?:not?|without|never|no need to)|n['’]t) |(?:不[要用必]?|别|无需)"
 
 
 class Contact(NamedTuple):
@@ -48,6 +54,16 @@ def contacts(known: Known, shape: str) -> list[Contact]:
         if len(given) == len(addresses) == 1 and is_name(given[0]):
             found.append(Contact(call, given[0], addresses[0], record))
     return found
+
+
+def copies_asked_for(request: str, entry: Entry) -> list[str]:
+    """The model leaves an optional `cc` empty, and a message cannot be copied once it has gone."""
+    signs = {p.name: _COPIES.get("".join(words_of(p.name)[:1])) for p in entry.parameters}
+    return [
+        name
+        for name, sign in signs.items()
+        if sign and re.search(sign, re.sub(f"(?:{_NOT})(?:{sign})", "", request.lower()), re.ASCII)
+    ]
 
 
 def candidates(request: str, purpose: str, found: list[Contact]) -> list[str]:

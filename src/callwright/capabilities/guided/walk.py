@@ -250,6 +250,9 @@ class Walk:
         filler = Filler(self._dialogue, self._known, evidence, self._wording.language)
         # A task for one tool alone gives its values, and they may need rewording.
         copy = bool(self._known.calls) or any(tool != step.tool for tool, _ in progress.todo)
+        is_alone = entry.acts and lines == 1 and not several and self._known.given_to(entry) == "[]"
+        if is_alone and (copies := recipients.copies_asked_for(self._wording.request, entry)):
+            entry = entry.requiring(copies)
         written = await filler.arguments(step, entry, settled, several=several, copy=copy)
         may_choose = entry.acts and (entry.kinds or self._known.calls)
         for flag in (p for p in entry.parameters if may_choose and not p.required):
