@@ -37,7 +37,7 @@ def test_only_the_kind_of_copy_that_was_asked_for_is_needed(words, name):
 
 
 @pytest.mark.parametrize(
-    "words", ["don't cc anyone", "no cc", "发邮件不用抄送", "about the account"]
+    "words", ["don't cc anyone", "no cc", "发邮件不用抄送", "the 500 cc bike is in"]
 )
 def test_a_copy_that_was_not_asked_for_is_not_needed(words):
     assert sent_for(f"Email {ANN} hello, {words}", {})[1] == [(ANN, "", "")]

@@ -356,3 +356,16 @@ def test_a_post_that_the_request_names_is_not_passed_over():
     assert run([get_rota, summon], "Summon the doctor.", *script)[1][1:] == [
         'summon{"person":"Dr. Ray"}'
     ]
+
+
+def test_a_record_of_flags_is_no_rota():
+    def get_lights() -> dict:
+        """Get which lights are on."""
+        return {"hall": True, "porch": False, "yard": False}
+
+    def set_alarm(armed: bool) -> None:
+        """Set the alarm."""
+
+    listed = "Wanted: set_alarm\nget_lights: all\nset_alarm: on"
+    made = run([get_lights, set_alarm], "Set the alarm.", listed, {"armed": True}, "Set.")[1]
+    assert made[1:] == ['set_alarm{"armed":true}']

@@ -130,6 +130,17 @@ def test_a_case_that_is_only_a_figure_is_for_the_tool_of_the_other():
     assert [effects(prompt, "order_refill: 3", kg=kg) for kg in (14, 9)] == [[3], [1]]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "line", "done"),
+    [
+        ("告诉 7284 的主人，正常吃1片，发烧吃2片。", "tell", "tell"),
+        ("Book 7284 a visit at 5 or 6 if possible.", "book", "book"),
+    ],
+)
+def test_two_figures_in_a_message_or_a_courtesy_are_no_cases(prompt, line, done):
+    assert effects(prompt, line, kg=9) == [done]
+
+
 def test_a_figure_that_is_added_to_another_replaces_nothing():
     prompt = "Order 7284 1 pack. If its kg is over 10, order 3 more."
     assert effects(prompt, "order_refill: 1", "if: kg > 10", "order_refill: 3", kg=14) == [1, 3]

@@ -43,7 +43,9 @@ class Branches:
         cases = _in_force(cases_in(self._request, may_quote=may_quote))
         branches = 1 + sum(bool(each.follows_else or each.tests) for each in effects[1:])
         has_its_own = effects[0].tests and branches > 1
-        if changes_a_figure(self._request):
+        counts = (p for e in entries for p in e.parameters if p.place.kinds & {"integer", "number"})
+        is_a_message = may_quote and all(p.role == "id" for p in counts)
+        if not is_a_message and changes_a_figure(self._request):
             return self._as_listed(steps, effects) if has_its_own else None
         if not cases:
             return self._as_listed(steps, effects)

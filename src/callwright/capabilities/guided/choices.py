@@ -63,7 +63,7 @@ def by_post(parameter: Parameter, value: Any, known: Known) -> dict[str, Option]
     records = [record for _, record in known.records() if parameter.role != "prose"]
     inner = [each for record in records for each in record.values() if isinstance(each, dict)]
     for record in records + inner:
-        rota = {post: name for post, name in record.items() if _A_PERSON.fullmatch(str(name))}
+        rota = {k: v for k, v in record.items() if isinstance(v, str) and _A_PERSON.fullmatch(v)}
         named = [name for post, name in rota.items() if occurs(post, known.request)]
         # Where the request is in another language than the posts, only its shape tells a rota.
         is_a_rota = named or len(rota) == len(record) > 2

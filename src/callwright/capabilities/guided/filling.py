@@ -82,9 +82,8 @@ class Filler:
             written = await self._ask(question, schema, asked)
         for parameter in asked if entry.acts else ():
             for value in (each.get(parameter.name) for each in written):
-                if self._known.is_only_tested(value) or labels.is_anothers(
-                    parameter, value, self._known
-                ):
+                is_anothers = labels.is_anothers(parameter, value, self._known)
+                if is_anothers or self._known.is_only_tested(value):
                     raise Missing(parameter)
         for body in (p for p in asked if p.is_body):
             for each in (each for each in written if self._is_an_echo(each.get(body.name))):

@@ -29,8 +29,10 @@ _AS_A_RULE = re.compile(rf"(?:正常|平时|一般|默认)(\w){_FIGURE}\w?[，�
 def changes_a_figure(request: str) -> bool:
     text = restated(request)
     marks = marks_in(text, may_quote=True)
-    if len(marks) != 1 or marks[0].is_last:
-        return not marks[1:] and bool(_AS_AN_ASIDE.search(text) or _AS_A_RULE.search(text))
+    if len(marks) != 1:
+        return not marks and bool(_AS_A_RULE.search(text))
+    if _AS_AN_ASIDE.search(text):
+        return True
     order = "".join(_STATEMENT.findall(text[: marks[0].start])[-1:])
     after = STOP.split(text[marks[0].end :])[0].strip(" ,，")
     if not CHINESE.search(order) and (found := _A_FIGURE.fullmatch(after)):

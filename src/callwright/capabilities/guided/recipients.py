@@ -29,7 +29,7 @@ _NAMED = re.compile(
 )
 _NO_NAME = re.compile("[他她它我你们的人家主客者员户方位]")
 _COPIES = {
-    "cc": r"\bcc\b|(?<!blind )\bcarbon cop|\bcopy(?:ing)? in\b|(?<!密)抄送",
+    "cc": r"(?<!\d )\bcc\b|(?<!blind )\bcarbon cop|\bcopy(?:ing)? in\b|(?<!密)抄送",
     "bcc": r"\bbcc\b|\bblind (?:carbon )?cop|密送|暗送|密抄",
 }
 _NOT = r"(?:\b(?:not?|without|never|no need to)|n['’]t) |(?:不[要用必]?|别|无需)"
